@@ -1,0 +1,1 @@
+"""The rules of the games: no I/O, no clock and no text. The dice roller is passed in."""

@@ -1,0 +1,95 @@
+"""What happens in a game. Every event is public: it holds dice only once the table has seen them."""
+
+from msgspec import Struct
+
+from engine.dice import Dice
+from engine.moves import Bid
+
+
+class Event(Struct, frozen=True, tag=True, array_like=True):
+    """Events are stored by class name and field position: add fields at the end, with a default."""
+
+
+class Dealt(Event, frozen=True):
+    round: int
+    opener: int
+
+
+class Rolled(Event, frozen=True):
+    seat: int
+
+
+class Claimed(Event, frozen=True):
+    seat: int
+    rank: int
+    blind: bool = False
+
+
+class BidPlaced(Event, frozen=True):
+    seat: int
+    bid: Bid
+
+
+class CupLifted(Event, frozen=True):
+    """A call in Mia."""
+
+    caller: int
+    claim: Claimed
+    shown: int
+    loser: int
+    cost: int
+
+
+class RolledForMia(Event, frozen=True):
+    seat: int
+    shown: int
+
+
+class ClaimedTooLow(Event, frozen=True):
+    """With `norepeat`, a claim under the standing one costs a life."""
+
+    seat: int
+    rank: int
+    standing: int
+
+
+class CupsLifted(Event, frozen=True):
+    """A call in Liar's Dice."""
+
+    caller: int
+    claim: BidPlaced
+    cups: tuple[Dice, ...]
+    count: int
+    loser: int
+
+
+class Penalised(Event, frozen=True):
+    seat: int
+
+
+class Left(Event, frozen=True):
+    seat: int
+
+
+class KnockedOut(Event, frozen=True):
+    seat: int
+
+
+class GameOver(Event, frozen=True):
+    winners: tuple[int, ...]
+
+
+GameEvent = (
+    Dealt
+    | Rolled
+    | Claimed
+    | BidPlaced
+    | CupLifted
+    | RolledForMia
+    | ClaimedTooLow
+    | CupsLifted
+    | Penalised
+    | Left
+    | KnockedOut
+    | GameOver
+)

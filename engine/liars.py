@@ -1,0 +1,131 @@
+"""Liar's Dice: a cup each, and rising bids on what all the cups hold."""
+
+from typing import ClassVar, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.dice import FACES, Dice, Roller, chance_of_at_least
+from engine.events import BidPlaced, CupsLifted
+from engine.moves import Bid, Call, Illegal, Move
+from engine.rules import BaseGame, BaseView, Events
+from engine.seats import Lives, next_live
+
+
+class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag="liars"):
+    name: ClassVar[str] = "liars"
+    max_seats: ClassVar[int] = 8
+    max_lives: ClassVar[int] = 6
+    max_dice: ClassVar[int] = 6
+
+    lives: int = 2
+    dice: int = 5
+    wild: bool = False
+    classic: bool = False
+    """Ones are wild and the dice themselves are the lives, so `lives` and `wild` do not apply."""
+
+    @property
+    def ones_are_wild(self) -> bool:
+        return self.wild or self.classic
+
+    def cup_sizes(self, lives: Lives) -> tuple[int, ...]:
+        return lives if self.classic else tuple(self.dice if left else 0 for left in lives)
+
+    def count(self, dice: Dice, face: int) -> int:
+        return dice.count(face) + (dice.count(1) if self.ones_are_wild and face != 1 else 0)
+
+    def chance_per_die(self, face: int) -> float:
+        return 2 / 6 if self.ones_are_wild and face != 1 else 1 / 6
+
+    def start(self, seats: int, opener: int, roll: Roller) -> tuple["Liars", Events]:
+        lives = self.dice if self.classic else self.lives
+        return Liars(rules=self, lives=(lives,) * seats).deal(opener, roll)
+
+
+_ALL_BIDS = [
+    Bid(quantity, face)
+    for quantity in range(1, LiarsRules.max_seats * LiarsRules.max_dice + 1)
+    for face in FACES
+]
+
+
+class LiarsView(BaseView, frozen=True, kw_only=True):
+    rules: LiarsRules
+    claims: tuple[BidPlaced, ...]
+
+    @property
+    def standing(self) -> Bid | None:
+        return self.claims[-1].bid if self.claims else None
+
+    @property
+    def dice_in_play(self) -> int:
+        return sum(self.rules.cup_sizes(self.lives))
+
+    def raises(self) -> list[Bid]:
+        """Low to high."""
+        standing = self.standing
+        passed = (standing.quantity - 1) * len(FACES) + standing.face if standing else 0
+        return _ALL_BIDS[passed : self.dice_in_play * len(FACES)]
+
+    def legal_moves(self) -> list[Move]:
+        if self.winners is not None:
+            return []
+        return [*self.raises(), Call()] if self.claims else [*self.raises()]
+
+    def chance_true(self, bid: Bid) -> float:
+        """The plain odds of a bid, given the viewer's own cup."""
+        missing = bid.quantity - self.rules.count(self.dice, bid.face)
+        unseen = self.dice_in_play - len(self.dice)
+        return chance_of_at_least(missing, unseen, self.rules.chance_per_die(bid.face))
+
+    def bluff_size(self, move: Move) -> float | None:
+        # Nobody knows the other cups, so a bluff is a bid that the bidder's own cup made unlikely.
+        return max(0.0, 1 - 2 * self.chance_true(move)) if isinstance(move, Bid) else None
+
+
+class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
+    rules: LiarsRules
+    cups: tuple[Dice, ...] = ()
+    claims: tuple[BidPlaced, ...] = ()
+
+    def view(self, seat: int | None) -> LiarsView:
+        return LiarsView(
+            seat=seat,
+            dice=self.cups[seat] if seat is not None and self.winners is None else (),
+            lives=self.lives,
+            round=self.round,
+            turn=self.turn,
+            winners=self.winners,
+            rules=self.rules,
+            claims=self.claims,
+        )
+
+    def _dealt(self, roll: Roller) -> Self:
+        cups = tuple(tuple(sorted(roll(size))) if size else () for size in self.rules.cup_sizes(self.lives))
+        return replace(self, cups=cups, claims=())
+
+    def _play(self, move: Move, roll: Roller) -> tuple[Self, Events] | Illegal:
+        match move:
+            case Bid():
+                return self._bid(move)
+            case Call():
+                return self._call(roll)
+        return Illegal.OTHER_GAME
+
+    def _bid(self, bid: Bid) -> tuple[Self, Events] | Illegal:
+        if bid.face not in FACES:
+            return Illegal.NO_SUCH_FACE
+        if not 1 <= bid.quantity <= sum(map(len, self.cups)):
+            return Illegal.NO_SUCH_QUANTITY
+        if self.claims and bid <= self.claims[-1].bid:
+            return Illegal.TOO_LOW
+        placed = BidPlaced(self.turn, bid)
+        return replace(self, claims=(*self.claims, placed), turn=next_live(self.lives, self.turn)), (placed,)
+
+    def _call(self, roll: Roller) -> tuple[Self, Events] | Illegal:
+        if not self.claims:
+            return Illegal.NOTHING_TO_CALL
+        claim = self.claims[-1]
+        count = sum(self.rules.count(cup, claim.bid.face) for cup in self.cups)
+        loser = self.turn if count >= claim.bid.quantity else claim.seat
+        return self._lose(loser, 1, CupsLifted(self.turn, claim, self.cups, count, loser), roll)

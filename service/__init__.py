@@ -1,0 +1,1 @@
+"""The chat service: tables, what players are told, the store and the channels."""

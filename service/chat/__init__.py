@@ -1,0 +1,1 @@
+"""Words in and words out, the same for every channel. Pure: no I/O."""

@@ -1,0 +1,1 @@
+"""The processes: RQ jobs, the clock, their supervision and the command line."""
