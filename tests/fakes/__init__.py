@@ -1,0 +1,1 @@
+"""Strict stand-ins for Telegram and Twilio, served on loopback to the real client libraries."""
