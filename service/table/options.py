@@ -104,6 +104,12 @@ def apply_options(base: Options, words: Sequence[str]) -> Options | BadOption:
     return _combine(base, choices)
 
 
+def is_option(text: str) -> bool:
+    """Whether the text starts with an option of either game, whatever its value."""
+    first = next(_scan(text), None)
+    return first is not None and any(first[1] in _names(rules) for rules in DEFAULT_RULES.values())
+
+
 def option_words(options: Options) -> list[str]:
     """The fewest words that lead from the defaults to these options."""
     values, defaults = _values(options), _values(_defaults(options.rules))
