@@ -1,0 +1,95 @@
+"""Players' names: safe to show, easy to tell apart, and found again when typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+MAX_NAME = 32
+
+_MOST_MARKS = 4
+"""On one letter. Tibetan and Burmese need about this many; more only smears the lines around."""
+_READ_AT_MOST = 1000
+
+_JOINERS = "\u200c\u200d"
+_JOINING_SCRIPT = re.compile("[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]")
+"""Arabic, the Indic scripts and their kin, in which a joiner changes the spelling."""
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc"
+    "\U0001d159\U000e0100-\U000e01ef]"
+)
+"""Letters, marks and symbols that show nothing."""
+
+# By range and not by category, so that emoji newer than this Python survive.
+_PICTURE = (
+    "[©®‼⁉™ℹ\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2934\u2935\u2b00-\u2bff\U0001f000-\U0001faff]"
+    "[\U0001f3fb-\U0001f3ff]?[\ufe0e\ufe0f]?"
+)
+_UNIT = re.compile(
+    "(?P<emoji>[\U0001f1e6-\U0001f1ff]{2}"
+    "|\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
+    "|[0-9#*]\ufe0f?\u20e3"
+    f"|{_PICTURE}(?:\u200d{_PICTURE}){{0,4}})|.",
+    re.DOTALL,
+)
+
+
+def clean_name(raw: str) -> str:
+    """One short line of visible characters; empty if there are none."""
+    text = unicodedata.normalize("NFC", raw[:_READ_AT_MOST])
+    # Dropping a character may bring a letter and its accent together.
+    return _cut(unicodedata.normalize("NFC", "".join(_glyphs(text))), MAX_NAME)
+
+
+def distinct_name(name: str, taken: Iterable[str]) -> str:
+    """`Alex`, or `Alex 2` if there already is one."""
+    used = set(map(_key, taken))
+    numbered = (f"{_cut(name, MAX_NAME - len(f' {number}'))} {number}".strip() for number in count(2))
+    name = name if len(name) <= MAX_NAME else _cut(name, MAX_NAME)
+    return name if _key(name) not in used else next(each for each in numbered if _key(each) not in used)
+
+
+def find_named(text: str, names: Sequence[str]) -> list[int]:
+    """The seats, counted from 0, that `#2`, a whole name or else the start of one may mean."""
+    typed = _key(clean_name(text.strip().removeprefix("@")))
+    if numbered := re.fullmatch(r"# ?(\d+)", typed):
+        seat = int(numbered[1]) - 1
+        return [seat] if 0 <= seat < len(names) else []
+    keys = [_key(name).removeprefix("@") for name in names]
+    exact = [seat for seat, key in enumerate(keys) if key == typed]
+    return (exact or [seat for seat, key in enumerate(keys) if key.startswith(typed)]) if typed else []
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _cut(name: str, length: int) -> str:
+    kept = ""
+    for glyph in _glyphs(name):
+        if len(kept) + len(glyph) > length:
+            break
+        kept += glyph
+    return kept.rstrip()
+
+
+def _glyphs(text: str) -> list[str]:
+    """What is worth keeping, in pieces that must not be split: an emoji, or a letter with its marks."""
+    glyphs: list[str] = []
+    for unit in _UNIT.finditer(text):
+        char, last = unit[0], glyphs[-1] if glyphs else " "
+        if unit["emoji"]:
+            glyphs.append(char)
+        elif char.isspace():
+            if last != " ":
+                glyphs.append(" ")
+        elif char in _JOINERS:
+            if _JOINING_SCRIPT.match(last[-1]):
+                glyphs[-1] += char
+        elif _BLANK.match(char) or unicodedata.category(char).startswith("C"):
+            continue
+        elif not unicodedata.category(char).startswith("M"):
+            glyphs.append(char)
+        elif last != " " and len(unicodedata.normalize("NFD", last)) <= _MOST_MARKS:
+            glyphs[-1] += char
+    return glyphs
