@@ -25,6 +25,10 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
     """Ones are wild and the dice themselves are the lives, so `lives` and `wild` do not apply."""
 
     @property
+    def starting_lives(self) -> int:
+        return self.dice if self.classic else self.lives
+
+    @property
     def ones_are_wild(self) -> bool:
         return self.wild or self.classic
 
@@ -38,8 +42,7 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
         return 2 / 6 if self.ones_are_wild and face != 1 else 1 / 6
 
     def start(self, seats: int, opener: int, roll: Roller) -> tuple["Liars", Events]:
-        lives = self.dice if self.classic else self.lives
-        return Liars(rules=self, lives=(lives,) * seats).deal(opener, roll)
+        return Liars(rules=self, lives=(self.starting_lives,) * seats).deal(opener, roll)
 
 
 _ALL_BIDS = [

@@ -38,6 +38,10 @@ class MiaRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag="m
     norepeat: bool = False
 
     @property
+    def starting_lives(self) -> int:
+        return self.lives
+
+    @property
     def ranks(self) -> tuple[int, ...]:
         """Low to high."""
         return _LILLE_RANKS if self.lille else RANKS

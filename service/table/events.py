@@ -1,0 +1,163 @@
+"""What the referee reports. `News` is public and is stored; the rest lives only until it is told."""
+
+from enum import Enum, auto
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.events import Event, GameEvent
+from engine.moves import Illegal
+from service.table.options import BadOption
+
+Ending = Literal["played", "abandoned", "expired", "closed"]
+
+
+class TimedOut(Event, frozen=True):
+    seat: int
+
+
+class WentAway(Event, frozen=True):
+    seat: int
+
+
+class CameBack(Event, frozen=True):
+    seat: int
+
+
+class OutOfReach(Event, frozen=True):
+    seat: int
+
+
+class Paused(Event, frozen=True):
+    seat: int | None
+    """None when the group was lost."""
+
+
+class Resumed(Event, frozen=True):
+    seat: int | None
+    """None when the pause ran out."""
+
+
+class FellAsleep(Event, frozen=True):
+    pass
+
+
+class Voted(Event, frozen=True):
+    seat: int
+    target: int | None
+    """The seat to remove, or None to abandon the game."""
+
+
+class Kicked(Event, frozen=True):
+    seat: int
+
+
+class LastRound(Event, frozen=True):
+    pass
+
+
+class OutOfTime(Event, frozen=True):
+    """The last round of an `ends=` game is void."""
+
+
+class AskedAgain(Event, frozen=True):
+    seat: int
+    claimant: int
+
+
+class Repeated(Event, frozen=True):
+    seat: int
+
+
+News = (
+    GameEvent
+    | TimedOut
+    | WentAway
+    | CameBack
+    | OutOfReach
+    | Paused
+    | Resumed
+    | FellAsleep
+    | Voted
+    | Kicked
+    | LastRound
+    | OutOfTime
+    | AskedAgain
+    | Repeated
+)
+
+
+class Seated(Struct, frozen=True):
+    seat: int
+
+
+class Unseated(Struct, frozen=True):
+    """Someone left the lobby or the waiting list, or was removed from the lobby."""
+
+    name: str
+    player: str | None
+
+
+class Redraw(Struct, frozen=True):
+    """Something on the card changed that is no news, such as an option or a name."""
+
+    fresh: bool = False
+    """The card is buried or gone, so it must be posted anew."""
+
+
+class Booked(Struct, frozen=True):
+    pass
+
+
+class TurnNotice(Struct, frozen=True):
+    seat: int
+
+
+class Nudge(Struct, frozen=True):
+    seat: int
+    last_call: bool
+
+
+class StandInReport(Struct, frozen=True):
+    seat: int
+    moves: int
+    lives_lost: int
+
+
+class Finished(Struct, frozen=True):
+    pass
+
+
+class Why(Enum):
+    NOT_SEATED = auto()
+    ALREADY_SEATED = auto()
+    ALREADY_BOOKED = auto()
+    TABLE_FULL = auto()
+    TOO_FEW = auto()
+    TOO_FAST_FOR_TEXTS = auto()
+    NOT_BEGUN = auto()
+    ALREADY_BEGUN = auto()
+    FINISHED = auto()
+    OUT = auto()
+    PAUSED = auto()
+    NOT_PAUSED = auto()
+    ALREADY_AWAY = auto()
+    NOT_AWAY = auto()
+    OLD_BUTTON = auto()
+    SENT_TOO_EARLY = auto()
+    NOT_TOLD = auto()
+    QUANTITY_FIRST = auto()
+    BAD_PLAN = auto()
+    KICK_WHOM = auto()
+    ALREADY_VOTED = auto()
+    NOTHING_TO_REPEAT = auto()
+    ALREADY_ASKED = auto()
+
+
+class Refused(Struct, frozen=True):
+    why: Why | Illegal | BadOption
+
+
+TableEvent = (
+    News | Seated | Unseated | Redraw | Booked | TurnNotice | Nudge | StandInReport | Finished | Refused
+)

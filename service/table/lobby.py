@@ -1,0 +1,91 @@
+"""Before the deal: seats and options."""
+
+from engine.bots import Level
+from service.table.commands import AddBot, Begin, Join, LobbyCommand, SetOptions
+from service.table.events import Booked, Redraw, Seated, Why
+from service.table.model import Seat, Table
+from service.table.names import clean_name, distinct_name
+from service.table.options import BadOption, Options, apply_options
+from service.table.play import take_step
+from service.table.ruling import Refusal, Ruling
+
+SHORTEST_TEXT_TURN = 120
+_COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "Cog", "Nano", "Volt", "Tin")
+
+
+def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
+    if isinstance(command, Join):
+        _join(ruling, command.name)
+        return
+    if ruling.table.game:
+        raise Refusal(Why.ALREADY_BEGUN)
+    ruling.own_seat()
+    match command:
+        case AddBot(level):
+            _add_bot(ruling, level)
+        case SetOptions(words):
+            by_text = any(seat.by_text for seat in ruling.table.seats)
+            ruling.table.options = options_for(ruling.table.options, words, by_text)
+            ruling.report(Redraw())
+        case Begin():
+            _begin(ruling)
+
+
+def options_for(base: Options, words: tuple[str, ...], by_text: bool) -> Options:
+    options = apply_options(base, words)
+    if isinstance(options, BadOption):
+        raise Refusal(options)
+    if by_text and options.turn < SHORTEST_TEXT_TURN:
+        raise Refusal(Why.TOO_FAST_FOR_TEXTS)
+    return options
+
+
+def name_at(table: Table, wanted: str, but_for: Seat | None = None) -> str:
+    taken = [seat.name for seat in (*table.seats, *table.booked) if seat is not but_for]
+    return distinct_name(clean_name(wanted) or f"Player {len(taken) + 1}", taken)
+
+
+def rematch_seats(table: Table) -> list[Seat]:
+    staying = [seat for seat in (*table.seats, *table.booked) if not seat.left]
+    return [Seat(seat.name, seat.player, seat.level, seat.by_text) for seat in staying]
+
+
+def _join(ruling: Ruling, chosen_name: str) -> None:
+    table, order = ruling.table, ruling.order
+    if table.seat_of(order.player) is not None:
+        raise Refusal(Why.ALREADY_SEATED)
+    if table.is_booked(order.player):
+        raise Refusal(Why.ALREADY_BOOKED)
+    _check_room(table)
+    options_for(table.options, (), order.by_text)
+    seat = Seat(name_at(table, clean_name(chosen_name) or order.name), order.player, by_text=order.by_text)
+    if table.game:
+        table.booked.append(seat)
+        ruling.report(Booked())
+    else:
+        table.seats.append(seat)
+        ruling.report(Seated(len(table.seats) - 1))
+
+
+def _add_bot(ruling: Ruling, level: Level) -> None:
+    table = ruling.table
+    _check_room(table)
+    taken = {seat.name for seat in table.seats}
+    name = next((name for name in _COMPUTER_NAMES if name not in taken), _COMPUTER_NAMES[0])
+    table.seats.append(Seat(name_at(table, name), level=level))
+    ruling.report(Seated(len(table.seats) - 1))
+
+
+def _check_room(table: Table) -> None:
+    if len(rematch_seats(table)) >= table.options.rules.max_seats:
+        raise Refusal(Why.TABLE_FULL)
+
+
+def _begin(ruling: Ruling) -> None:
+    table, world = ruling.table, ruling.world
+    if len(table.seats) < 2:
+        raise Refusal(Why.TOO_FEW)
+    if table.options.ends is not None:
+        table.ends_at = ruling.now + table.options.ends
+    opener = world.chance.randrange(len(table.seats))
+    take_step(ruling, *table.options.rules.start(len(table.seats), opener, world.roll))

@@ -1,0 +1,111 @@
+"""The referee's working papers: what was asked, in what circumstances, and what has come of it so far."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from random import Random
+
+from engine.dice import Roller
+from engine.games import Game
+from engine.moves import Illegal
+from service.table.commands import TableCommand
+from service.table.events import Ending, Finished, TableEvent, Why
+from service.table.model import Table, Turn
+from service.table.options import BadOption
+from service.table.quiet import Quiet
+
+
+class Happening(Enum):
+    """What reaches a table other than a player's command."""
+
+    TICK = auto()
+    LOOK = auto()
+    """The player asked to see the table, so they are awake for their turn's notice."""
+    RENAMED = auto()
+    FORGOTTEN = auto()
+    UNREACHED = auto()
+    """A private message to the player did not arrive."""
+    CUT_OFF = auto()
+    """No message can reach the player, in private or in a group."""
+    GROUP_LOST = auto()
+    GROUP_FOUND = auto()
+    CLOSED_BY_HOST = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    command: TableCommand | Happening
+    player: str | None = None
+    name: str = ""
+    is_admin: bool = False
+    by_text: bool = False
+    arrived: float | None = None
+    sent: float | None = None
+    """When a typed move was sent, if the provider says."""
+    for_turn: int | None = None
+    """The turn that a button was made for."""
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    now: float
+    roll: Roller
+    chance: Random
+    quiet: Mapping[str, Quiet | None] = field(default_factory=dict)
+    outages: Sequence[tuple[float, float]] = ()
+    told: tuple[int, float] | None = None
+    """The latest turn whose notice has left the outbox, and when it did."""
+    thinking_time: float = 1.0
+    """How long computer players wait, so that people can follow them."""
+
+
+class Refusal(Exception):
+    """Raised before anything is changed."""
+
+    def __init__(self, why: Why | Illegal | BadOption) -> None:
+        self.why = why
+
+
+@dataclass(slots=True)
+class Ruling:
+    table: Table
+    order: Order
+    world: World
+    events: list[TableEvent] = field(default_factory=list)
+
+    @property
+    def now(self) -> float:
+        return self.world.now
+
+    @property
+    def game(self) -> Game:
+        if self.table.game is None:
+            raise Refusal(Why.NOT_BEGUN)
+        return self.table.game
+
+    @property
+    def turn(self) -> Turn:
+        if self.table.turn is None:
+            raise Refusal(Why.NOT_BEGUN)
+        return self.table.turn
+
+    def own_seat(self) -> int:
+        seat = self.table.seat_of(self.order.player)
+        if seat is None:
+            raise Refusal(Why.NOT_SEATED)
+        return seat
+
+    def live_seat(self) -> int:
+        seat = self.own_seat()
+        if not self.game.lives[seat]:
+            raise Refusal(Why.OUT)
+        return seat
+
+    def report(self, *events: TableEvent) -> None:
+        self.events.extend(events)
+
+    def finish(self, ending: Ending) -> None:
+        table = self.table
+        table.ending, table.finished_at = ending, self.now
+        table.turn, table.votes, table.paused = None, [], False
+        self.report(Finished())

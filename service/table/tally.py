@@ -1,0 +1,36 @@
+"""Counting bluffs and catches for the recap and the standings."""
+
+from engine.events import BidPlaced, Claimed, CupLifted, CupsLifted, Rolled, RolledForMia
+from engine.rules import Events
+from service.table.model import Bluff, Catch, Table
+
+
+def count_move(table: Table, seat: int, events: Events, bluff_size: float | None, own: bool) -> None:
+    """Call before the table takes the move's result. A move that is not `own` is not held against a seat."""
+    event, tally = events[0], table.seats[seat].tally
+    answered, table.open_bluff = table.open_bluff, None
+    if isinstance(event, CupLifted | CupsLifted):
+        caught = event.loser != seat
+        if own:
+            tally.calls += 1
+            tally.catches += caught
+        if answered and caught:
+            _note_boldest(table, answered, got_through=False)
+            if own and (table.best_catch is None or answered.size > table.best_catch.bluff.size):
+                table.best_catch = Catch(seat, answered)
+    elif answered and isinstance(event, Rolled | RolledForMia | BidPlaced):
+        _note_boldest(table, answered, got_through=True)
+    if bluff_size is not None and isinstance(event, Claimed | BidPlaced) and table.game:
+        if own:
+            tally.claims += 1
+            tally.bluffs += bluff_size > 0
+        if bluff_size > 0:
+            table.open_bluff = Bluff(event, table.game.round, round(bluff_size, 3), own)
+
+
+def _note_boldest(table: Table, bluff: Bluff, got_through: bool) -> None:
+    if not bluff.own:
+        return
+    table.seats[bluff.claim.seat].tally.got_through += got_through
+    if table.boldest is None or bluff.size > table.boldest.size:
+        table.boldest = bluff
