@@ -1,0 +1,121 @@
+"""`hard` at Liar's Dice: infer each rival's cup from their bids, then weigh the risk of each move."""
+
+from functools import reduce
+from itertools import accumulate
+from random import Random
+
+from engine.bots.liars import styles
+from engine.bots.liars.styles import BIDDING_STYLES, CALLING_PRIORS
+from engine.bots.notes import Notes, belief, updated
+from engine.bots.weights import dot, normalised, pick
+from engine.dice import FACES, chance_of_at_least
+from engine.events import CupsLifted, GameEvent
+from engine.liars import LiarsView
+from engine.moves import Bid, Call, Move
+from engine.seats import live_seats, next_live
+
+Spread = list[float]
+"""The chance of each count of one face, from 0 up."""
+
+_TEMPERATURE = 0.04
+"""Moves this close in value are mixed, so a bid that is nearly as safe as the best one serves as a bluff."""
+_BIDS_READ = 6
+"""Only a rival's latest bids are read, which bounds the time for a move in a long round."""
+_BIDS_AHEAD = 18
+_LEAST_ODDS_OF_A_JUMP = 0.3
+# What it is worth when a bid of mine is raised instead of called. Both figures were tuned by play.
+_RAISED_BY_LAST_RIVAL = 0.6
+_COST_OF_COMING_BACK = 0.4
+
+
+def learn(notes: Notes, before: LiarsView, event: GameEvent) -> Notes:
+    """Once the cups are lifted, each bid and each answer to one can be judged by the dice behind it."""
+    if not isinstance(event, CupsLifted):
+        return notes
+    bidding, calling = notes.claiming, notes.calling
+    answerers = [*(placed.seat for placed in before.claims[1:]), event.caller]
+    for index, (placed, answerer) in enumerate(zip(before.claims, answerers, strict=True)):
+        counts = styles.counts_of(event.cups[placed.seat], before.rules.ones_are_wild)
+        chances = styles.chances_of_bid(styles.situation(before, index), counts)
+        bidding = updated(bidding, placed.seat, [dot(style, chances) for style in BIDDING_STYLES])
+        held = before.rules.count(event.cups[answerer], placed.bid.face)
+        rates = styles.call_rates(_plain_odds(before, placed.bid, held, len(event.cups[answerer])))
+        calling = updated(calling, answerer, rates if placed == event.claim else [1 - rate for rate in rates])
+    return Notes(bidding, calling)
+
+
+def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
+    reading = _Reading(view, notes)
+    values: dict[Move, float] = {
+        bid: reading.value_of_bid(bid)
+        for place, bid in enumerate(view.raises()[:_BIDS_AHEAD])
+        if reading.truth(bid) > (0 if place < len(FACES) else _LEAST_ODDS_OF_A_JUMP)
+    }
+    if view.standing and (not values or view.chance_true(view.standing) < 1):
+        values[Call()] = 1 - 2 * reading.truth(view.standing)
+    return list(values)[pick(list(values.values()), _TEMPERATURE, chance)]
+
+
+class _Reading:
+    """The table as the seat on turn infers it. A round is worth -1 if that seat loses it, else +1."""
+
+    def __init__(self, view: LiarsView, notes: Notes) -> None:
+        self.view = view
+        follower = next_live(view.lives, view.turn)
+        self.calling = belief(notes.calling, follower, CALLING_PRIORS)
+        # The follower's cup is kept apart, as it decides both whether a bid is true and whether it is called.
+        self.follower = _spreads(view, notes, follower)
+        others = [seat for seat in live_seats(view.lives) if seat not in (view.turn, follower)]
+        self.last_rival = not others
+        spreads = [_spreads(view, notes, seat) for seat in others]
+        pooled = (reduce(_added, (cup[face - 1] for cup in spreads), [1.0]) for face in FACES)
+        self.others_at_least = [list(accumulate(reversed(spread)))[::-1] for spread in pooled]
+
+    def truth(self, bid: Bid) -> float:
+        return dot(self.follower[bid.face - 1], self._truth_by_followers_count(bid))
+
+    def value_of_bid(self, bid: Bid) -> float:
+        value, spread = 0.0, self.follower[bid.face - 1]
+        for held, truth in enumerate(self._truth_by_followers_count(bid)):
+            odds = _plain_odds(self.view, bid, held, len(spread) - 1)
+            called = dot(self.calling, styles.call_rates(odds))
+            # The safer a bid looks, the likelier the bidding is to come round again.
+            raised = _RAISED_BY_LAST_RIVAL if self.last_rival else 1 - _COST_OF_COMING_BACK * odds
+            value += spread[held] * (called * (2 * truth - 1) + (1 - called) * raised)
+        return value
+
+    def _truth_by_followers_count(self, bid: Bid) -> list[float]:
+        missing = bid.quantity - self.view.rules.count(self.view.dice, bid.face)
+        at_least = self.others_at_least[bid.face - 1]
+        needs = (max(0, missing - held) for held in range(len(self.follower[bid.face - 1])))
+        return [at_least[need] if need < len(at_least) else 0.0 for need in needs]
+
+
+def _plain_odds(view: LiarsView, bid: Bid, held: int, cup_size: int) -> float:
+    """Of a bid, to someone whose cup holds `held` of its face."""
+    unseen = view.dice_in_play - cup_size
+    return chance_of_at_least(bid.quantity - held, unseen, view.rules.chance_per_die(bid.face))
+
+
+def _spreads(view: LiarsView, notes: Notes, seat: int) -> list[Spread]:
+    """For each face, what the seat's cup holds, given its bids in this round."""
+    size = view.rules.cup_sizes(view.lives)[seat]
+    cups = styles.all_cups(size, view.rules.ones_are_wild)
+    style = belief(notes.claiming, seat, BIDDING_STYLES.values())
+    safest, strongest, whim, decoy = (dot(style, motive) for motive in zip(*BIDDING_STYLES, strict=True))
+    weights = cups.chances
+    for index in [index for index, placed in enumerate(view.claims) if placed.seat == seat][-_BIDS_READ:]:
+        chances = styles.chances_by_cup(styles.situation(view, index), size)
+        weights = [
+            weight * (safest * if_safest + strongest * if_strongest + whim * if_whim + decoy * if_decoy)
+            for weight, (if_safest, if_strongest, if_whim, if_decoy) in zip(weights, chances, strict=True)
+        ]
+    return [normalised([sum(map(weights.__getitem__, rows)) for rows in face]) for face in cups.holding]
+
+
+def _added(left: Spread, right: Spread) -> Spread:
+    total = [0.0] * (len(left) + len(right) - 1)
+    for count, chance in enumerate(right):
+        for both, other in enumerate(left, count):
+            total[both] += chance * other
+    return total
