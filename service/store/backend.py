@@ -1,0 +1,86 @@
+"""What the three kinds of store have in common."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Literal
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+Kind = Literal["redis", "private", "inprocess"]
+
+OLDEST_REDIS = (6, 2)
+"""RQ needs it."""
+_POOL_WAIT_SECONDS = 10
+_HEALTH_CHECK_SECONDS = 30
+
+
+class StoreError(Exception):
+    """One line for the host, with no password in it."""
+
+
+class Backend:
+    def __init__(
+        self,
+        kind: Kind,
+        description: str,
+        options: dict[str, Any],
+        save: Callable[[], None] | None = None,
+        read_only: bool = False,
+    ) -> None:
+        self.kind = kind
+        self.description = description
+        self.read_only = read_only
+        """A copy of a store that another process holds: changes to it cannot be saved."""
+        self._options = options
+        self._save = save
+
+    def connect(self, max_connections: int) -> redis.Redis:
+        """A client with a pool of its own. Callers beyond `max_connections` wait their turn."""
+        return new_client(self._options, max_connections)
+
+    def save(self) -> None:
+        """Returns once every earlier write would survive a crash. Safe from any thread."""
+        if self._save:
+            self._save()
+
+
+def new_client(options: dict[str, Any], max_connections: int = 1) -> redis.Redis:
+    defaults = {"health_check_interval": _HEALTH_CHECK_SECONDS, "timeout": _POOL_WAIT_SECONDS}
+    # No URL overrides these. A command whose answer was lost may have run, so only its caller may repeat it.
+    fixed = {
+        "retry": Retry(NoBackoff(), 0),
+        "retry_on_timeout": False,
+        "retry_on_error": [],
+        "decode_responses": False,
+        "protocol": 2,
+        "max_connections": max_connections,
+    }
+    pool = _CheckedPool(**(defaults | options | fixed))  # type: ignore[no-untyped-call]
+    return redis.Redis.from_pool(pool)
+
+
+def wait_until_loaded(client: redis.Redis, seconds: float) -> None:
+    """A Redis that has just started refuses commands while it reads its data."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            client.ping()
+            return
+        except redis.BusyLoadingError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+class _CheckedPool(redis.BlockingConnectionPool):
+    """Replaces a connection that died while idle. With retries off, redis-py would fail the command."""
+
+    def ensure_connection(self, connection: Any) -> None:
+        super().ensure_connection(connection)
+        try:
+            connection.check_health()
+        except (redis.ConnectionError, redis.TimeoutError):
+            connection.disconnect()
+            connection.connect()

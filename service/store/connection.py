@@ -1,0 +1,81 @@
+"""Opening the store that the settings name: a Redis elsewhere, or the embedded one."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import redis
+from redis.connection import parse_url
+
+from service.config import Settings
+from service.logs import redact
+from service.store.backend import OLDEST_REDIS, Backend, StoreError, new_client, wait_until_loaded
+
+__all__ = ["Backend", "StoreError", "open_backend", "throwaway_backend"]
+
+_LOADING_SECONDS = 60
+_VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ssl_check_hostname")
+
+
+@contextmanager
+def open_backend(settings: Settings, visiting: bool = False) -> Iterator[Backend]:
+    """Raises `StoreError`. A host's command is `visiting`: it may share a data folder that is in use."""
+    if settings.redis_url:
+        yield _remote_backend(settings.redis_url)
+        return
+    if os.name != "posix":
+        raise StoreError("The embedded store needs Linux, macOS or WSL. Set REDIS_URL to use a Redis server.")
+    # Imported late: it needs POSIX, and a process with a real Redis need not hold fakeredis in memory.
+    from service.store.embedded import open_folder
+
+    with open_folder(settings.data_dir, visiting) as backend:
+        yield backend
+
+
+@contextmanager
+def throwaway_backend() -> Iterator[Backend]:
+    from service.store.embedded_memory import Memory
+
+    yield Backend("inprocess", "a store in memory; nothing is saved", Memory().options)
+
+
+def _remote_backend(url: str) -> Backend:
+    try:
+        options = _options(url)
+        address = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
+        with new_client(options) as client:
+            wait_until_loaded(client, _LOADING_SECONDS)
+            version = _version(client)
+    except redis.AuthenticationError:
+        raise StoreError("Redis refused the user name or password in REDIS_URL.") from None
+    except (TypeError, ValueError) as error:
+        raise StoreError(f"REDIS_URL has an option that cannot be used: {_one_line(error)}.") from None
+    except (redis.RedisError, OSError) as error:
+        raise StoreError(f"The Redis at REDIS_URL cannot be used: {_one_line(error)}.") from None
+    if version and tuple(map(int, re.findall(r"\d+", version))) < OLDEST_REDIS:
+        oldest = ".".join(map(str, OLDEST_REDIS))
+        raise StoreError(f"The Redis at REDIS_URL is version {version}; dicecup needs {oldest} or later.")
+    return Backend(
+        "redis", f"Redis at {address}" + (" over TLS" if url.startswith("rediss:") else ""), options
+    )
+
+
+def _options(url: str) -> dict[str, Any]:
+    options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+    if url.startswith("rediss:") and not any(options.get(option) for option in _VERIFYING):
+        # Heroku's certificate is self-signed, and its URL cannot be edited.
+        options |= {"ssl_cert_reqs": "none", "ssl_check_hostname": False}
+    return options
+
+
+def _version(client: redis.Redis) -> str:
+    try:
+        return str(client.info("server").get("redis_version", ""))
+    except redis.ResponseError:  # Some providers withhold INFO.
+        return ""
+
+
+def _one_line(error: Exception) -> str:
+    return redact(" ".join(str(error).split()).rstrip("."))

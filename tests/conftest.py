@@ -1,0 +1,66 @@
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from service.config import Settings
+from service.config_sources import env_name
+
+
+def find_program(*names):
+    """Its path. Without it the test is skipped, except in CI, which installs it."""
+    for path in filter(None, map(shutil.which, names)):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running_redis(folder, *options):
+    """Yields the URL of a new server on loopback."""
+    port = free_port()
+    command = [find_program("redis-server", "valkey-server"), "--bind", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(
+        [*command, "--save", "", *options], cwd=folder, stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert server.poll() is None, "redis-server did not start"
+                time.sleep(0.005)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_settings():
+    """A developer's own REDIS_URL or bot token must never reach a test."""
+    ours = set(map(env_name, Settings.model_fields))
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.upper() in ours or name.upper().startswith("DICECUP_"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture
+def redis_url(tmp_path_factory):
+    """A real, empty Redis of this test's own."""
+    with running_redis(tmp_path_factory.mktemp("redis")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return find_program("chromium", "chromium-browser", "google-chrome")
