@@ -69,7 +69,8 @@ class Outlook:
         for seat in ring * _PASSES:
             passed_on = self.accepting[self.after[seat]][MIA_RUNG]
             self.accepting[seat][MIA_RUNG] = (1 - lucky) * self.losing[seat][1] + lucky * passed_on
-        passes = _PASSES if len(ring) > 1 and not self.view.rules.higher else 1
+        # Three equal claims in a row are too rare to be worth repeating for.
+        passes = _PASSES if len(ring) == 2 and not self.view.rules.higher else 1
         for rung in reversed(range(max(self.ladder.rung(self.view.claims), 1), MIA_RUNG)):
             for seat in ring:
                 self.accepting[seat][rung] = self.accepting[seat][rung + 1]
