@@ -13,7 +13,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from engine.bots import Level, Notes, baselines, choose, observe, sparring
+from engine.bots import Level, Notes, baselines, choose, held_out, observe, sparring
 from engine.bots.mia import solved
 from engine.bots.mia.ladder import all_ladders
 from engine.dice import roller_from
@@ -33,10 +33,20 @@ def _without_notes(play: Callable[[View, Random], Move]) -> Player:
 
 
 _BASELINES = (baselines.honest, baselines.bluffer, baselines.random)
-_SPARRING = (sparring.trusting, sparring.suspicious, sparring.liar, sparring.modest, sparring.bold)
+_SPARRING = (
+    sparring.trusting,
+    sparring.suspicious,
+    sparring.liar,
+    sparring.modest,
+    sparring.bold,
+    sparring.reader,
+    sparring.echo,
+    sparring.fickle,
+)
+_HELD_OUT = (held_out.gambler, held_out.stubborn, held_out.moody)
 PLAYERS: dict[str, Player] = {
     **{level: _at_level(level) for level in get_args(Level)},
-    **{play.__name__: _without_notes(play) for play in (*_BASELINES, *_SPARRING)},
+    **{play.__name__: _without_notes(play) for play in (*_BASELINES, *_SPARRING, *_HELD_OUT)},
 }
 _PROBLEMS = {
     "unknown": "{word!r} is not a house rule.",

@@ -26,6 +26,11 @@ _LEAST_ODDS_OF_A_JUMP = 0.3
 # What it is worth when a bid of mine is raised instead of called. Both figures were tuned by play.
 _RAISED_BY_LAST_RIVAL = 0.6
 _COST_OF_COMING_BACK = 0.4
+_BLUFFING_TURNS = 0.5
+_WORTH_OF_MISLEADING = 0.4
+"""On that share of turns, a bid on a face that I lack gains this if raised, divided among the rivals."""
+_CHANGE_OF_STYLE = 0.25
+"""The chance that a rival does not bid in this round as in the earlier ones."""
 
 
 def learn(notes: Notes, before: LiarsView, event: GameEvent) -> Notes:
@@ -46,8 +51,9 @@ def learn(notes: Notes, before: LiarsView, event: GameEvent) -> Notes:
 
 def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
     reading = _Reading(view, notes)
+    bluffing = chance.random() < _BLUFFING_TURNS
     values: dict[Move, float] = {
-        bid: reading.value_of_bid(bid)
+        bid: reading.value_of_bid(bid, bluffing)
         for place, bid in enumerate(view.raises()[:_BIDS_AHEAD])
         if reading.truth(bid) > (0 if place < len(FACES) else _LEAST_ODDS_OF_A_JUMP)
     }
@@ -66,7 +72,7 @@ class _Reading:
         # The follower's cup is kept apart, as it decides both whether a bid is true and whether it is called.
         self.follower = _spreads(view, notes, follower)
         others = [seat for seat in live_seats(view.lives) if seat not in (view.turn, follower)]
-        self.last_rival = not others
+        self.rivals = 1 + len(others)
         spreads = [_spreads(view, notes, seat) for seat in others]
         pooled = (reduce(_added, (cup[face - 1] for cup in spreads), [1.0]) for face in FACES)
         self.others_at_least = [list(accumulate(reversed(spread)))[::-1] for spread in pooled]
@@ -74,14 +80,16 @@ class _Reading:
     def truth(self, bid: Bid) -> float:
         return dot(self.follower[bid.face - 1], self._truth_by_followers_count(bid))
 
-    def value_of_bid(self, bid: Bid) -> float:
+    def value_of_bid(self, bid: Bid, bluffing: bool) -> float:
+        misleads = bluffing and not self.view.rules.count(self.view.dice, bid.face)
+        bonus = _WORTH_OF_MISLEADING / self.rivals if misleads else 0
         value, spread = 0.0, self.follower[bid.face - 1]
         for held, truth in enumerate(self._truth_by_followers_count(bid)):
             odds = _plain_odds(self.view, bid, held, len(spread) - 1)
             called = dot(self.calling, styles.call_rates(odds))
             # The safer a bid looks, the likelier the bidding is to come round again.
-            raised = _RAISED_BY_LAST_RIVAL if self.last_rival else 1 - _COST_OF_COMING_BACK * odds
-            value += spread[held] * (called * (2 * truth - 1) + (1 - called) * raised)
+            raised = _RAISED_BY_LAST_RIVAL if self.rivals == 1 else 1 - _COST_OF_COMING_BACK * odds
+            value += spread[held] * (called * (2 * truth - 1) + (1 - called) * (raised + bonus))
         return value
 
     def _truth_by_followers_count(self, bid: Bid) -> list[float]:
@@ -101,14 +109,19 @@ def _spreads(view: LiarsView, notes: Notes, seat: int) -> list[Spread]:
     """For each face, what the seat's cup holds, given its bids in this round."""
     size = view.rules.cup_sizes(view.lives)[seat]
     cups = styles.all_cups(size, view.rules.ones_are_wild)
-    style = belief(notes.claiming, seat, BIDDING_STYLES.values())
-    safest, strongest, whim, decoy = (dot(style, motive) for motive in zip(*BIDDING_STYLES, strict=True))
+    priors = BIDDING_STYLES.values()
+    learnt = zip(belief(notes.claiming, seat, priors), priors, strict=True)
+    style = [(1 - _CHANGE_OF_STYLE) * so_far + _CHANGE_OF_STYLE * prior for so_far, prior in learnt]
+    safest, strongest, whim, decoy, following = (
+        dot(style, each) for each in zip(*BIDDING_STYLES, strict=True)
+    )
     weights = cups.chances
     for index in [index for index, placed in enumerate(view.claims) if placed.seat == seat][-_BIDS_READ:]:
         chances = styles.chances_by_cup(styles.situation(view, index), size)
+        # Written out, not `dot`: this loop is most of the time for a move at a full table.
         weights = [
-            weight * (safest * if_safest + strongest * if_strongest + whim * if_whim + decoy * if_decoy)
-            for weight, (if_safest, if_strongest, if_whim, if_decoy) in zip(weights, chances, strict=True)
+            weight * (safest * a + strongest * b + whim * c + decoy * d + following * e)
+            for weight, (a, b, c, d, e) in zip(weights, chances, strict=True)
         ]
     return [normalised([sum(map(weights.__getitem__, rows)) for rows in face]) for face in cups.holding]
 

@@ -26,21 +26,24 @@ class Motives(NamedTuple):
     """No reason that depends on the cup."""
     decoy: float
     """The cup holds few of it."""
+    following: float
+    """It is the face of the standing bid."""
 
 
 BIDDING_STYLES = {
-    Motives(0.94, 0.03, 0.02, 0.01): 0.18,
-    Motives(0.7, 0.05, 0.24, 0.01): 0.18,
-    Motives(0.45, 0.4, 0.13, 0.02): 0.18,
-    Motives(0.4, 0.1, 0.45, 0.05): 0.1,
-    Motives(0.04, 0.9, 0.05, 0.01): 0.1,
-    Motives(0.04, 0.55, 0.33, 0.08): 0.1,
-    Motives(0.02, 0.04, 0.9, 0.04): 0.1,
-    Motives(0.02, 0.03, 0.15, 0.8): 0.06,
+    Motives(0.93, 0.03, 0.02, 0.01, 0.01): 0.16,
+    Motives(0.7, 0.05, 0.23, 0.01, 0.01): 0.16,
+    Motives(0.45, 0.38, 0.13, 0.02, 0.02): 0.18,
+    Motives(0.4, 0.1, 0.43, 0.05, 0.02): 0.1,
+    Motives(0.04, 0.89, 0.05, 0.01, 0.01): 0.1,
+    Motives(0.04, 0.55, 0.31, 0.08, 0.02): 0.1,
+    Motives(0.02, 0.04, 0.88, 0.04, 0.02): 0.08,
+    Motives(0.02, 0.03, 0.14, 0.8, 0.01): 0.04,
+    Motives(0.1, 0.1, 0.05, 0.01, 0.74): 0.08,
 }
 """Each with its prior chance."""
-_SAFEST_JUMPS, _JUMPS = 0.01, 0.25
-"""The chance of a bid beyond the next six: for the first motive, and for the others."""
+_PLAIN_JUMPS, _JUMPS = 0.01, 0.25
+"""The chance of a bid beyond the next six: for the safest and the following bid, and for the others."""
 
 _CALL_RATES = (0.03, 0.3, 0.6, 0.97)
 _CALL_BELOW_ODDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75)
@@ -59,6 +62,7 @@ class Situation(NamedTuple):
 
     wild: bool
     face: int
+    opened: bool
     jumped: bool
     order: tuple[int, ...]
     """The faces of the next six bids, low to high."""
@@ -77,7 +81,7 @@ def situation(view: LiarsView, index: int) -> Situation:
     base = min(standing.quantity, size)
     needs = tuple(base + (face <= standing.face) + handicap * (face == 1) for face in order)
     jumped = placed.bid > Bid(standing.quantity + 1, standing.face)
-    return Situation(rules.ones_are_wild, placed.bid.face, jumped, order, needs)
+    return Situation(rules.ones_are_wild, placed.bid.face, index == 0, jumped, order, needs)
 
 
 def counts_of(cup: Dice, wild: bool) -> Counts:
@@ -89,17 +93,22 @@ def chances_of_bid(bid: Situation, counts: Counts) -> Motives:
     """For each motive, the chance that this cup leads to a bid like this one."""
     margins = [min(0, counts[face - 1] - need) for face, need in zip(bid.order, bid.needs, strict=True)]
     safest = bid.order[margins.index(max(margins))] == bid.face
-    return _chances_of_face(counts, bid.face, safest, bid.jumped)
+    following = safest if bid.opened else bid.face == bid.order[-1]
+    return _chances_of_face(counts, bid.face, safest, following, bid.jumped)
 
 
 @cache
-def _chances_of_face(counts: Counts, face: int, safest: bool, jumped: bool) -> Motives:
+def _chances_of_face(counts: Counts, face: int, safest: bool, following: bool, jumped: bool) -> Motives:
     strongest = normalised([(count + 0.1) ** 3 for count in counts])[face - 1]
     decoy = normalised([0.15**count for count in counts])[face - 1]
-    if jumped:
-        return Motives(_SAFEST_JUMPS * strongest, _JUMPS * strongest, _JUMPS / len(FACES), _JUMPS * decoy)
-    steps = 1 - _JUMPS
-    return Motives((1 - _SAFEST_JUMPS) * safest, steps * strongest, steps / len(FACES), steps * decoy)
+    plain, others = (_PLAIN_JUMPS, _JUMPS) if jumped else (1 - _PLAIN_JUMPS, 1 - _JUMPS)
+    return Motives(
+        safest=plain * (strongest if jumped else safest),
+        strongest=others * strongest,
+        whim=others / len(FACES),
+        decoy=others * decoy,
+        following=plain * following,
+    )
 
 
 class Cups(NamedTuple):
