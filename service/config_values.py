@@ -76,6 +76,10 @@ def folder(text: str) -> Path:
     # A Windows path in double quotes ends up like this: its `\n` and `\t` are read as escapes.
     if re.search(r"[\x00-\x1f]", text):
         raise ValueError("holds a control character; write the path in single quotes or none")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise ValueError("has letters that this locale cannot put in a path; set LANG=C.UTF-8") from None
     return Path(os.path.expanduser(os.path.expandvars(text)))
 
 
