@@ -1,0 +1,3 @@
+web: dicecup web
+worker: dicecup worker
+release: dicecup release

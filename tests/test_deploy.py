@@ -1,0 +1,96 @@
+"""The deployment files must agree with the code and with each other."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+import redis
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from service.config import Settings, load_settings
+from service.config_sources import env_name
+from tests.conftest import find_program, running_redis
+
+ROOT = Path(__file__).parent.parent
+NAMES = set(map(env_name, Settings.model_fields))
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_the_example_names_every_setting_and_changes_none():
+    assert set(re.findall(r"(?m)^(\w+)=", read("deploy/example.env"))) == NAMES
+    assert load_settings(ROOT / "deploy/example.env") == Settings()
+
+
+def test_requirements_pin_every_dependency_and_install_dicecup():
+    *lines, last = (line for line in read("requirements.txt").splitlines() if not line.startswith("#"))
+    assert last == "."
+    pins = dict(re.fullmatch(r"([\w.-]+)==([\w.]+)(?: ; .*)?", line).groups() for line in lines)
+    for wanted in map(Requirement, tomllib.loads(read("pyproject.toml"))["project"]["dependencies"]):
+        pinned = pins.get(canonicalize_name(wanted.name))
+        assert pinned and pinned in wanted.specifier, f"{wanted}: run `make pins`"
+
+
+def test_heroku_runs_the_procfile_with_known_settings():
+    app = json.loads(read("app.json"))
+    processes = dict(line.split(": ") for line in read("Procfile").splitlines())
+    assert processes == {name: f"dicecup {name}" for name in [*app["formation"], "release"]}
+    assert set(app["env"]) <= NAMES
+    # A second package manager's file fails the build.
+    assert not [name for name in ("uv.lock", "poetry.lock", "Pipfile.lock") if (ROOT / name).exists()]
+
+
+def test_the_image_is_not_root_and_has_herokus_python_and_every_package():
+    dockerfile = read("deploy/Dockerfile")
+    assert set(re.findall(r"(?m)^FROM python:([\d.]+)", dockerfile)) == {read(".python-version").strip()}
+    assert int(re.findall(r"(?m)^USER (\d+)", dockerfile)[-1]) > 0
+    project = tomllib.loads(read("pyproject.toml"))
+    needed = [
+        *project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"],
+        project["project"]["readme"],
+    ]
+    assert {"*", *(f"!{name}" for name in needed)} <= set(read(".dockerignore").splitlines())
+
+
+def test_compose_has_valid_settings_and_keeps_redis_private(monkeypatch, tmp_path):
+    services = yaml.safe_load(read("deploy/compose.yaml"))["services"]
+    for name, value in services["dicecup"]["environment"].items():
+        monkeypatch.setenv(name, value)
+    settings = load_settings(tmp_path / "none")
+    assert settings.redis_url == "redis://redis:6379"
+    assert not settings.browser_on(settings.host)
+    assert "ports" not in services["redis"]
+    assert "redis-data:/data" in services["redis"]["volumes"]
+
+
+def test_redis_with_our_configuration_loses_nothing_when_killed(tmp_path):
+    options = ("--include", str(ROOT / "deploy/redis.conf"))
+    with running_redis(tmp_path, *options) as url, redis.Redis.from_url(url) as client:
+        settings = client.config_get("appendfsync", "maxmemory-policy")
+        assert settings == {"appendfsync": "always", "maxmemory-policy": "noeviction"}
+        client.set("dc:dice", "54")
+    assert any(b"dc:dice" in file.read_bytes() for file in tmp_path.rglob("*.aof"))
+
+
+@pytest.mark.parametrize("changed", [None, "pyproject.toml", "requirements.txt"])
+@pytest.mark.parametrize("target", ["run", "test"])
+def test_make_installs_again_only_after_a_change(tmp_path, target, changed):
+    shutil.copy(ROOT / "Makefile", tmp_path)
+    (tmp_path / ".venv").mkdir()
+    files = ["pyproject.toml", "requirements.txt", *(f".venv/{s}.stamp" for s in ("ready", "runtime", "dev"))]
+    for name in files:
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (2000, 2000) if name == changed else (1000, 1000))
+    command = [find_program("make"), "--dry-run", target]
+    plan = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
+    assert ("pip install" in plan) == bool(changed)
+    assert "-m venv" not in plan
