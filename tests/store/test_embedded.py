@@ -275,9 +275,11 @@ def test_callers_share_the_connections_they_were_given(redis_url):
 
 def test_a_command_that_may_have_run_is_not_repeated(redis_url):
     with opened(Settings(redis_url=redis_url + "?socket_timeout=0.3&retry_on_timeout=true")) as (_, client):
+        before = client.client_id()
         with pytest.raises(redis.TimeoutError):
             client.blpop("nothing", 0)
-        assert client.info("commandstats")["cmdstat_blpop"]["calls"] == 1
+        # A retry would have used up a connection of its own.
+        assert client.client_id() == before + 1
 
 
 def test_a_connection_that_died_while_idle_is_replaced(redis_url):
