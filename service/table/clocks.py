@@ -110,7 +110,7 @@ def give_back(table: Table, world: World) -> None:
     if (queued := turn.notice_queued) is not None:
         if world.told and world.told[0] == turn.number:
             turn.notice_queued = None
-            lost.append((queued, world.told[1]))
+            lost.append((queued, max(queued, world.told[1])))
         else:
             lost.append((queued, min(world.now, queued + LONGEST_NOTICE_WAIT)))
     for start, end in sorted(lost):

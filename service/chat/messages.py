@@ -1,0 +1,81 @@
+"""What goes out, in terms that every channel understands."""
+
+from msgspec import Struct
+
+from engine.dice import Dice
+from service.chat.buttons import Keyboard
+from service.chat.text import Text
+from service.table.quiet import Quiet
+
+
+class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
+    to: str
+    text: Text
+    buttons: Keyboard = []
+    topic: int | None = None
+    silent: bool = False
+    table: str | None = None
+    turn: int | None = None
+    perishable: bool = False
+    """Not worth sending once `turn` is over."""
+    is_notice: bool = False
+    """Tells a player that `turn` is theirs; their clock waits until it has gone."""
+    is_nudge: bool = False
+    quiet: Quiet | None = None
+    """Set on messages that nobody asked for, in case they are held up until the reader is asleep."""
+
+
+class Post(Outgoing, kw_only=True):
+    """A message that anyone might see."""
+
+    fleeting: bool = False
+    """Removed from a group once it has served."""
+    points_at_card: bool = False
+
+
+class Card(Outgoing, kw_only=True):
+    """A table's live message, edited in place."""
+
+    fresh: bool = False
+    """Post it anew and remove the old one."""
+    is_last: bool = False
+
+
+class Secret(Outgoing, kw_only=True):
+    """May hold hidden dice or a plan. It goes to its owner's private chat or nowhere."""
+
+
+class Answer(Outgoing, kw_only=True):
+    """The pop-up that answers a tap. Only the tapper sees it, so it may hold their dice."""
+
+    tap: str
+    tapped_at: float
+    alert: bool = False
+
+
+class BoardSeat(Struct, frozen=True):
+    name: str
+    lives: int
+    away: bool
+    computer: bool
+
+
+class Board(Secret, kw_only=True):
+    """The whole table as one seat sees it, for channels that draw it. `text` says what is going on."""
+
+    game: str
+    title: str
+    status: str
+    round: int
+    seats: list[BoardSeat]
+    full_lives: int
+    me: int | None
+    on_turn: int | None
+    claims: list[tuple[int, str]]
+    deadline: float | None
+    dice: Dice
+    rules: Text
+    winners: tuple[int, ...]
+
+
+Message = Post | Card | Secret | Answer | Board

@@ -1,0 +1,46 @@
+"""Turns a table's events into messages: who is told what, and when."""
+
+from collections.abc import Sequence
+
+from engine.events import Claimed, Dealt, Event, Rolled, RolledForMia
+from service.chat.group_posts import to_group
+from service.chat.letters import to_seat
+from service.chat.messages import Message
+from service.chat.readers import Room
+from service.chat.views.private import board
+from service.chat.views.scene import Scene
+from service.table.events import News, Repeated, TableEvent
+from service.table.model import Table
+
+STORY_LENGTH = 24
+
+
+def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Message]:
+    """`table` is the referee's result. Its `telling`, and its turn's notice, are brought up to date."""
+    _extend_story(table, news_in(events))
+    messages = to_group(table, events, room, room.group) if room.group else []
+    for number, seat in enumerate(table.seats):
+        if seat.player and not seat.left:
+            messages += to_seat(table, number, events, room)
+        else:
+            table.telling.owed.pop(number, None)
+    for reader in room.players.values():
+        asked = room.asker is not None and room.asker.player == reader.address
+        if reader.voice.medium == "screen" and (events or asked):
+            messages.append(board(Scene(table, reader.voice, room.now), room.venue, reader.address))
+    if table.turn and any(message.is_notice for message in messages):
+        table.turn.notice_queued = room.now
+    return messages
+
+
+def news_in(events: Sequence[TableEvent]) -> list[News]:
+    return [event for event in events if isinstance(event, Event)]
+
+
+def _extend_story(table: Table, news: list[News]) -> None:
+    telling = table.telling
+    worth_telling = [event for event in news if not isinstance(event, Rolled)]
+    telling.story = [*telling.story, *worth_telling][-STORY_LENGTH:]
+    telling.total += len(worth_telling)
+    if any(isinstance(event, Claimed | RolledForMia | Dealt | Repeated) for event in news):
+        telling.listened = []

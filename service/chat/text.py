@@ -1,0 +1,47 @@
+"""Rich text as a list of pieces. Users' words are never parsed, so they can never become markup."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Span(Struct, frozen=True, array_like=True):
+    text: str
+    style: Literal["bold", "code", "mention", "time", "link"]
+    ref: str = ""
+    """mention: the player. time: Unix seconds. link: the address."""
+
+
+Text = list[str | Span]
+
+
+def bold(text: str) -> Span:
+    return Span(text, "bold")
+
+
+def joined(separator: str, parts: Iterable[Text | None]) -> Text:
+    """Join the parts that are not empty."""
+    text: Text = []
+    for part in parts:
+        if part:
+            if text:
+                text.append(separator)
+            text.extend(part)
+    return text
+
+
+def sentences(*parts: Text | None) -> Text:
+    return joined(" ", parts)
+
+
+def lines(*parts: Text | None) -> Text:
+    return joined("\n", parts)
+
+
+def paragraphs(*parts: Text | None) -> Text:
+    return joined("\n\n", parts)
+
+
+def plain(text: Text) -> str:
+    return "".join(piece if isinstance(piece, str) else piece.text for piece in text)

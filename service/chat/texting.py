@@ -1,0 +1,37 @@
+"""Fitting words into SMS: GSM-7 only, and never more than two segments in a text."""
+
+from collections.abc import Sequence
+
+from service.chat.gsm import TWO_SEGMENTS, cut, septets, to_gsm
+from service.chat.text import Text, plain
+
+
+def as_sms(text: Text) -> str:
+    rows = (" ".join(to_gsm(row).split()) for row in plain(text).splitlines())
+    return "\n".join(row for row in rows if row)
+
+
+def with_catch_up(lead: Text, story: Sequence[Text], closing: Text) -> Text:
+    """One text, with as much of the story as fits. The oldest events are dropped first."""
+    first, last = as_sms(lead), as_sms(closing)
+    room = TWO_SEGMENTS - septets(first) - septets(last) - 2
+    kept: list[str] = []
+    for line in map(as_sms, reversed(story)):
+        room -= septets(line) + 1
+        if room < 0:
+            break
+        kept.insert(0, line)
+    return ["\n".join(part for part in (first, " ".join(kept), last) if part)]
+
+
+def split_into_texts(body: str) -> list[str]:
+    """Break between lines where that is enough, and else between words."""
+    texts = [""]
+    for row in body.split("\n"):
+        for n, piece in enumerate([row] if septets(row) <= TWO_SEGMENTS else row.split(" ")):
+            longer = f"{texts[-1]}{' ' if n else chr(10)}{piece}" if texts[-1] else piece
+            if septets(longer) <= TWO_SEGMENTS:
+                texts[-1] = longer
+            else:
+                texts.append(cut(piece, TWO_SEGMENTS))
+    return [text for text in texts if text]

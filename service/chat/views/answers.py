@@ -1,0 +1,69 @@
+"""What a player is told when their command worked and the table's news does not already say so."""
+
+from collections.abc import Sequence
+
+from service.chat.text import Text, sentences
+from service.chat.views import liars, lobby, private
+from service.chat.views.scene import Scene
+from service.table.commands import (
+    AddBot,
+    Away,
+    Back,
+    HoldQuantity,
+    Join,
+    Kick,
+    Leave,
+    PlanCommand,
+    SetOptions,
+    TableCommand,
+)
+from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated
+
+
+def confirmation(scene: Scene, player: str, command: TableCommand, events: Sequence[TableEvent]) -> Text:
+    voice, table, code = scene.voice, scene.table, scene.table.code
+    seat = table.seat_of(player)
+    match command:
+        case Leave() | Kick() if seat is None and (isinstance(command, Leave) or _unseats(events, player)):
+            return voice.say("You have left table {code}.", code=code)
+        case Join() if Booked() in events:
+            return voice.say(
+                "The game has begun, so you have a seat in the rematch of table {code}.", code=code
+            )
+        case Join() if seat is not None:
+            return voice.say("You are seated at table {code} as {name}.", code=code, name=scene.name(seat))
+        case AddBot():
+            seated = voice.say("{name} joins table {code}.", name=scene.name(len(table.seats) - 1), code=code)
+            return sentences(seated, lobby.next_step(scene))
+        case SetOptions():
+            return [*lobby.rules_in_force(voice, table.options), "."]
+        case HoldQuantity(quantity):
+            return liars.quantity_held(voice, quantity)
+        case Away():
+            return voice.say("A stand-in plays for you until you move or say /back.")
+        case Back() if table.game is None:
+            return voice.say("Welcome back.")
+        case Kick() if table.game is None and Finished() not in events:
+            gone = next(event.name for event in events if isinstance(event, Unseated))
+            return voice.say("{name} is no longer seated.", name=gone)
+    if isinstance(command, PlanCommand) and seat is not None:
+        return private.plan_status(scene, seat)
+    return []
+
+
+def _unseats(events: Sequence[TableEvent], player: str) -> bool:
+    return any(isinstance(event, Unseated) and event.player == player for event in events)
+
+
+def stand_in_account(scene: Scene, events: Sequence[TableEvent]) -> Text:
+    voice = scene.voice
+    report = next((event for event in events if isinstance(event, StandInReport)), None)
+    if report is None:
+        return []
+    if not report.moves:
+        return voice.say("Welcome back. The stand-in had nothing to do.")
+    turns = voice.count("{n} turn", "{n} turns", report.moves)
+    if not report.lives_lost:
+        return voice.say("Welcome back. The stand-in took {turns} and lost nothing.", turns=turns)
+    lives = voice.count("{n} life", "{n} lives", report.lives_lost)
+    return voice.say("Welcome back. The stand-in took {turns} and lost {lives}.", turns=turns, lives=lives)

@@ -1,0 +1,132 @@
+"""Why something was not done, and what to do instead."""
+
+from engine.games import DEFAULT_RULES
+from engine.liars import LiarsView
+from engine.mia import MiaView
+from engine.moves import Illegal
+from service.chat.requests import Unclear
+from service.chat.text import Text, sentences
+from service.chat.views import liars, mia
+from service.chat.views.games import title, views_of
+from service.chat.views.scene import Scene
+from service.chat.voice import Voice, later
+from service.table.events import Why
+from service.table.options import BadOption
+
+_REASONS: dict[Why | Illegal, str] = {
+    Why.NOT_SEATED: later("You have no seat at table {code}. /join gets you one."),
+    Why.ALREADY_SEATED: later("You are already seated at table {code}."),
+    Why.ALREADY_BOOKED: later("You already have a seat in the rematch."),
+    Why.TABLE_FULL: later("Table {code} is full."),
+    Why.TOO_FEW: later("A game needs two players. Wait for a friend, or /addbot."),
+    Why.TOO_FAST_FOR_TEXTS: later(
+        "A table with an SMS player needs turns of 2 minutes or more: /set turn=2m."
+    ),
+    Why.NOT_BEGUN: later("The game has not begun. Anyone seated may /begin."),
+    Why.ALREADY_BEGUN: later("The game has already begun."),
+    Why.FINISHED: later("The game at table {code} is over."),
+    Why.OUT: later("You are out of this game."),
+    Why.PAUSED: later("The game is paused. /resume carries on."),
+    Why.NOT_PAUSED: later("The game is not paused."),
+    Why.ALREADY_AWAY: later("The stand-in already has your seat. /back takes it again."),
+    Why.NOT_AWAY: later("You were not away: the seat is yours."),
+    Why.OLD_BUTTON: later("That button was for an earlier turn, so nothing happened."),
+    Why.SENT_TOO_EARLY: later("That move was sent before this turn began, so it does not count."),
+    Why.NOT_TOLD: later("That came before I told you of this turn, so it does not count."),
+    Why.QUANTITY_FIRST: later("Tap how many first, then the face."),
+    Why.KICK_WHOM: later("Remove whom? Name a player who is still in, as in /kick Ben."),
+    Why.ALREADY_VOTED: later("You have already voted for that."),
+    Why.NOTHING_TO_REPEAT: later("There is nothing to repeat."),
+    Why.ALREADY_ASKED: later("The claimant has been asked, and need not answer."),
+    Illegal.GAME_OVER: later("The game at table {code} is over."),
+    Illegal.NOTHING_TO_CALL: later("There is nothing to call yet: you open this round."),
+    Illegal.NO_SUCH_RANK: later("There is no such roll. Each die shows 1 to 6, as in 54."),
+    Illegal.ROLL_FIRST: later("You must /roll first, or else call /liar."),
+    Illegal.ALREADY_ROLLED: later("You have already rolled. Now make your claim."),
+    Illegal.CALL_AFTER_ROLL: later("You have rolled, so it is too late to call. Make your claim."),
+    Illegal.OPENER_BLIND: later("The opener cannot go blind. Make a claim."),
+    Illegal.BLIND_IS_OFF: later("This table plays without the blind re-roll."),
+    Illegal.MIA_WAS_SHOWN: later("That Mia was rolled in the open, so you can only /roll."),
+    Illegal.NO_SUCH_FACE: later("There is no such face. Dice show 1 to 6."),
+}
+
+_USAGE = {
+    "say": later("In Mia, claim a roll: /say 54, or /say mia."),
+    "bid": later("In Liar's Dice, bid how many and then the face: /bid 3 5 is three fives."),
+    "plan": later("Try /plan call 65 in Mia, /plan call 4 5 in Liar's Dice, /plan auto or /plan off."),
+    "new": later("To open a table: /mia or /liars, with any options after it."),
+    "addbot": later("Try /addbot easy or /addbot hard."),
+    "set": later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
+    "rules": later("Try /rules, /rules mia or /rules liars."),
+}
+
+
+def refusal(scene: Scene, why: Why | Illegal | BadOption) -> Text:
+    voice = scene.voice
+    if isinstance(why, BadOption):
+        return bad_option(voice, why)
+    if why in _REASONS:
+        return voice.say(_REASONS[why], code=scene.table.code)
+    if why is Why.BAD_PLAN:
+        return voice.say(
+            "That can't be claimed here. Try /plan call {example}.", example=views_of(scene).EXAMPLE_PLAN
+        )
+    view = scene.public
+    match why, view:
+        case Illegal.NOT_YOUR_TURN, _:
+            return voice.say("It is not your turn: {name} is on turn.", name=scene.name(view.turn))
+        case Illegal.NO_SUCH_QUANTITY, LiarsView():
+            return voice.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
+        case Illegal.TOO_LOW, LiarsView():
+            return voice.say(
+                "Too low. The lowest raise is {bid}.", bid=liars.bid_label(voice, view.raises()[0])
+            )
+        case Illegal.TOO_LOW, MiaView():
+            lowest = mia.rank_label(voice, view.rules.claims_after(view.standing)[0])
+            return voice.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
+    return voice.say("That is not a move in {game}. /rules explains.", game=title(voice, view.rules))
+
+
+def refusal_to_open(voice: Voice, why: Why | Illegal | BadOption) -> Text:
+    if isinstance(why, BadOption):
+        return bad_option(voice, why)
+    return voice.say("By SMS, a turn must last 2 minutes or more, as in turn=2m.")
+
+
+def bad_option(voice: Voice, bad: BadOption) -> Text:
+    match bad.why:
+        case "unknown":
+            guess = voice.say("Did you mean {word}?", word=bad.hint) if bad.hint else None
+            example = voice.say("Options look like quick, lives=3 or turn=2h.")
+            return sentences(voice.say("I don't know the option “{word}”.", word=bad.word), guess or example)
+        case "other_game":
+            game = title(voice, DEFAULT_RULES[bad.hint])
+            return voice.say("“{word}” is an option of {game} only.", word=bad.word, game=game)
+        case "bad_value":
+            return voice.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)
+        case "conflict":
+            return voice.say("“{word}” can't be combined with {other}.", word=bad.word, other=bad.hint)
+
+
+def unclear(voice: Voice, what: Unclear) -> Text:
+    command = voice.command(what.hint)
+    match what.why:
+        case "typo":
+            return voice.say("Did you mean {command}? Nothing has happened yet.", command=command)
+        case "several":
+            return voice.say("That is more than one move. Which do you mean? Send just that one.")
+        case "split_bid":
+            return voice.say(
+                "Do you mean {bid}? Send how many and the face, with a space between.", bid=what.hint
+            )
+        case "too_long":
+            return voice.say("That is too long for me to read. Send just the move or the command.")
+        case "usage" if what.hint in _USAGE:
+            return voice.say(_USAGE[what.hint])
+        case "usage":
+            return voice.say(
+                "If you mean {command}, send just that. Nothing has happened yet.", command=command
+            )
+        case "empty":
+            return voice.say("I can only read words. /status shows your table, and /help what I understand.")
+    return voice.say("I didn't understand that. /status shows your table, and /help what I understand.")

@@ -1,0 +1,67 @@
+"""A table as one reader's views need it."""
+
+from functools import cached_property, lru_cache
+
+from engine.dice import Dice
+from engine.games import View
+from engine.mia import MiaRules
+from service.chat.buttons import Button, Style, Target, button_data
+from service.chat.gsm import short_names
+from service.chat.text import Span, Text, bold, joined
+from service.chat.voice import Voice
+from service.table import clocks
+from service.table.model import Table
+
+_GLYPHS = " ⚀⚁⚂⚃⚄⚅"
+_SHORT_TURN = 600
+
+_names_for_texts = lru_cache(maxsize=1024)(short_names)
+
+
+def glyphs(dice: Dice) -> str:
+    return "".join(_GLYPHS[die] for die in dice)
+
+
+class Scene:
+    def __init__(self, table: Table, voice: Voice, now: float) -> None:
+        self.table, self.voice, self.now = table, voice, now
+        names = tuple(seat.name for seat in table.seats)
+        self.names = _names_for_texts(names) if voice.by_text else names
+        self._button_prefix = button_data(Target(table.code, table.stamp, table.turn_number), "")
+
+    @cached_property
+    def public(self) -> View:
+        return self.view(None)
+
+    def view(self, seat: int | None) -> View:
+        assert self.table.game, "a lobby has no game to look at"
+        return self.table.game.view(seat)
+
+    @property
+    def hides_claims(self) -> bool:
+        rules = self.table.options.rules
+        return isinstance(rules, MiaRules) and rules.norepeat
+
+    def name(self, seat: int) -> Span:
+        return bold(self.names[seat])
+
+    def button(self, label: str, command: str, style: Style = "") -> Button:
+        return Button(label, self._button_prefix + command, style)
+
+    def lives_line(self) -> Text:
+        lives = self.table.lives
+        seats = [n for n, seat in enumerate(self.table.seats) if not seat.left]
+        if self.voice.by_text:
+            return self.voice.say(
+                "Lives: {lives}.", lives=", ".join(f"{self.names[n]} {lives[n]}" for n in seats)
+            )
+        return joined(" · ", ([self.names[n], f" ♥{lives[n]}"] for n in seats))
+
+    def deadline(self) -> Text:
+        voice, deadline = self.voice, clocks.deadline(self.table)
+        if deadline is None:
+            return []
+        # Telegram shows a time in each reader's own zone; elsewhere we need to know theirs.
+        if self.table.options.turn < _SHORT_TURN or (voice.zone is None and voice.medium != "chat"):
+            return voice.say("{duration} left.", duration=voice.duration(deadline - self.now, units=1))
+        return voice.say("Move by {time}.", time=voice.moment(deadline, self.now))

@@ -1,0 +1,136 @@
+"""Wording for one reader: their language, their time zone, and what their channel can show.
+
+Every sentence goes through `say`, `words`, `count` or `later`, which is how Babel finds it.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+from io import BytesIO
+from string import Formatter
+
+from babel.dates import format_date, get_day_names
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from service.chat.addresses import Medium
+from service.chat.text import Span, Text, joined, plain
+from service.table.quiet import zone_info
+
+ENGLISH = "en"
+_LOCALES = files("service.chat") / "locales"
+LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.name.endswith(".po")))
+
+Value = str | int | Span | Text
+
+_COMMAND = re.compile(r"(?<![\w/])/([a-z]+)")
+# Carriers answer HELP themselves, and MIA alone is a claim.
+_TEXTED_COMMANDS = {"help": "COMMANDS", "mia": "NEW MIA", "liars": "NEW LIARS"}
+
+
+def later(template: str) -> str:
+    """Mark a template for the catalogue; `Voice.say` translates it when it is used."""
+    return template
+
+
+def supported_language(tag: str | None) -> str | None:
+    """`de` for `de-AT`; None if there is no catalogue for it."""
+    language = re.split("[-_]", (tag or "").strip().lower())[0]
+    return language if language in LANGUAGES else None
+
+
+@cache
+def _catalogue(language: str) -> NullTranslations:
+    # Compiled on first use, so that no build step stands between a .po file and the players.
+    if language == ENGLISH or language not in LANGUAGES:
+        return NullTranslations()
+    compiled = BytesIO()
+    with (_LOCALES / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+def _texted(command: str) -> str:
+    return _TEXTED_COMMANDS.get(command, command.upper())
+
+
+@cache
+def _pieces(template: str, by_text: bool) -> list[tuple[str, str | None]]:
+    if by_text:
+        template = _COMMAND.sub(lambda found: _texted(found[1]), template)
+    return [(literal, name) for literal, name, _, _ in Formatter().parse(template)]
+
+
+@cache
+def _weekday(language: str, day: int) -> str:
+    return str(get_day_names("abbreviated", locale=language)[day]).rstrip(".")
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    language: str = ENGLISH
+    medium: Medium = "chat"
+    zone: str | None = None
+
+    @property
+    def by_text(self) -> bool:
+        return self.medium == "text"
+
+    def say(self, template: str, /, **values: Value) -> Text:
+        """Translate and fill in a template. By text, `/roll` is written `ROLL`."""
+        return self._fill(_catalogue(self.language).gettext(template), values)
+
+    def words(self, template: str, /, **values: Value) -> str:
+        return plain(self.say(template, **values))
+
+    def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
+        return self._fill(_catalogue(self.language).ngettext(one, many, n), {"n": n, **values})
+
+    def command(self, word: str) -> str:
+        return _texted(word) if self.by_text else f"/{word}"
+
+    def listed(self, items: Sequence[Text]) -> Text:
+        if len(items) < 2:
+            return joined("", items)
+        return self.say("{several} and {last}", several=joined(", ", items[:-1]), last=items[-1])
+
+    def moment(self, at: float, now: float) -> Span:
+        local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
+        day = _weekday(self.language, local.weekday())
+        if at - now > 6 * 24 * 3600:
+            day = format_date(local.date(), "d MMM", locale=self.language)
+        label = f"{day} {local.hour:02}:{local.minute:02}"
+        return Span(label if self.zone else f"{label} UTC", "time", str(int(at)))
+
+    def duration(self, seconds: float, units: int = 2) -> Text:
+        """Such as `1 hour 30 minutes`, rounded to at most that many units."""
+        sizes = (24 * 3600, 3600, 60, 1)
+        largest = next((n for n, size in enumerate(sizes) if seconds >= size), len(sizes) - 1)
+        grain = sizes[min(largest + units - 1, len(sizes) - 1)]
+        minutes, secs = divmod(max(1, round(seconds / grain)) * grain, 60)
+        hours, minutes = divmod(minutes, 60)
+        days, hours = divmod(hours, 24)
+        parts = (
+            days and self.count("{n} day", "{n} days", days),
+            hours and self.count("{n} hour", "{n} hours", hours),
+            minutes and self.count("{n} minute", "{n} minutes", minutes),
+            secs and self.count("{n} second", "{n} seconds", secs),
+        )
+        return joined(" ", (part or None for part in parts))
+
+    def _fill(self, template: str, values: dict[str, Value]) -> Text:
+        text: Text = []
+        for literal, name in _pieces(template, self.by_text):
+            if literal:
+                text.append(literal)
+            if name is not None:
+                value = values[name]
+                if isinstance(value, list):
+                    text.extend(value)
+                else:
+                    text.append(str(value) if isinstance(value, int) else value)
+        return text
