@@ -1,0 +1,88 @@
+"""What is remembered about players and groups."""
+
+from typing import Protocol
+
+from msgspec import Struct, field
+
+from service.table.model import Table, Tally
+from service.table.options import Options
+from service.table.quiet import DEFAULT_HOURS
+
+
+class Standing(Struct, omit_defaults=True):
+    name: str = ""
+    games: int = 0
+    wins: int = 0
+    tally: Tally = field(default_factory=Tally)
+    skill: tuple[float, float] | None = None
+    """openskill's mu and sigma."""
+
+
+class Player(Struct, omit_defaults=True):
+    id: str
+    name: str = ""
+    language: str | None = None
+    zone: str | None = None
+    """These three are as the channel last reported them; the player's own choices outrank them."""
+    chosen_name: str = ""
+    chosen_language: str | None = None
+    chosen_zone: str | None = None
+    quiet_hours: tuple[int, int] | None = DEFAULT_HOURS
+    reachable: bool | None = None
+    """Whether a private message gets through; None until one has been tried."""
+    opted_out: bool = False
+    welcomed: bool = False
+    """Has had the notice that must come with the first SMS."""
+    hinted_at: float | None = None
+    wrong_codes: list[float] = []
+    away: bool = False
+    tables: list[str] = []
+    past_tables: list[str] = []
+    """Finished or left, but still stored; the latest last."""
+    groups: list[str] = []
+    """The groups in which they have played, and which they have not left."""
+    ranked_in: list[str] = []
+    standing: Standing = field(default_factory=Standing)
+
+    @property
+    def is_stranger(self) -> bool:
+        return not (self.tables or self.past_tables or self.standing.games)
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        has_chosen = self.chosen_zone or self.chosen_language or self.quiet_hours != DEFAULT_HOURS
+        return bool(has_chosen or self.opted_out or not self.is_stranger)
+
+
+class Group(Struct, omit_defaults=True):
+    id: str
+    """The address at which we first met it."""
+    moved_to: str | None = None
+    alias_of: str | None = None
+    """Set on the stub that stands at a moved group's new address."""
+    tables: dict[int, str] = {}
+    """The latest table of each topic; 0 stands for no topic."""
+    options: dict[str, Options] = {}
+    zone: str | None = None
+    language: str | None = None
+    standings: dict[str, Standing] = {}
+
+    @property
+    def address(self) -> str:
+        return self.moved_to or self.id
+
+
+Record = Table | Player | Group
+
+
+class Records(Protocol):
+    """One unit of work. Asking twice gives the same object, and changes to it are saved."""
+
+    def table(self, code: str) -> Table | None: ...
+    def player(self, player_id: str) -> Player | None: ...
+    def group(self, group_id: str) -> Group | None: ...
+    def put(self, record: Record) -> None: ...
+    def drop(self, record: Record) -> None: ...
+
+    def told(self, code: str) -> tuple[int, float] | None:
+        """The table's latest turn whose notice has left the outbox, and when it did."""
