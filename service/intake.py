@@ -1,0 +1,63 @@
+"""The one way in: store an input, wake a worker, and only then let the channel acknowledge it."""
+
+import secrets
+
+from msgspec.structs import replace
+from redis import RedisError
+
+from service.chat.parser import MAX_TEXT
+from service.desk.inputs import Envelope, ForTable, GroupNews, Input, Reach, Said
+from service.queues import Queues
+from service.store.backend import StoreError
+from service.store.inboxes import Acceptance
+from service.store.store import Store
+
+STORE_ERRORS = (RedisError, OSError, StoreError)
+INPUTS_A_MINUTE = 60
+_LONGEST_NAME = 200
+
+
+class Intake:
+    """Its methods raise one of `STORE_ERRORS` if the input may not have been stored."""
+
+    def __init__(self, store: Store, queues: Queues, rate_limits: bool) -> None:
+        self._store, self._queues = store, queues
+        self._limit = INPUTS_A_MINUTE if rate_limits else 0
+
+    def hear(self, input_id: str, said: Said) -> Acceptance:
+        """`input_id` is the provider's, so that a repeated delivery is recognised."""
+        # One character too many is enough for the parser to refuse it.
+        said = replace(
+            said, text=_storable(said.text, MAX_TEXT + 1), name=_storable(said.name, _LONGEST_NAME)
+        )
+        chat, table = said.group or said.player, said.target.code if said.target else None
+        status = self._accept(input_id, said, chat, table, said.player)
+        if status == "limit_reached":
+            self._accept(f"{input_id}:flood", replace(said, text="", is_flood=True), chat)
+        return status
+
+    def note(self, news: Reach | GroupNews, input_id: str | None = None, seen_in: str | None = None) -> None:
+        chat = seen_in or (news.player if isinstance(news, Reach) else news.group)
+        self._accept(input_id or _own_id(), news, chat)
+
+    def close_table(self, code: str) -> None:
+        self._accept(_own_id(), ForTable(what="close"), code)
+
+    def _accept(
+        self, input_id: str, what: Input, chat: str, table: str | None = None, sender: str = ""
+    ) -> Acceptance:
+        envelope = Envelope(input_id, self._store.clock(), what)
+        status, needs_job = self._store.inboxes.accept(envelope, chat, table, sender, self._limit)
+        self._store.backend.save()
+        if needs_job:
+            self._queues.wake("advance")
+        return status
+
+
+def _own_id() -> str:
+    return f"own:{secrets.token_hex(8)}"
+
+
+def _storable(text: str, length: int) -> str:
+    """JSON can smuggle in half a surrogate pair, which UTF-8 cannot hold."""
+    return text[:length].encode(errors="replace").decode()

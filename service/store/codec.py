@@ -1,0 +1,62 @@
+"""The stored form of records, inputs and messages: JSON, each with its format version."""
+
+from typing import Any
+
+import msgspec
+
+from service.chat.messages import Card, Message
+from service.desk.inputs import Envelope, Input
+from service.store.backend import StoreError
+
+FORMAT = 1
+
+
+class NewerFormat(StoreError):
+    def __init__(self, found: int) -> None:
+        super().__init__(
+            f"The store is in format {found}, and this dicecup reads up to {FORMAT}. Upgrade dicecup."
+        )
+
+
+encode = msgspec.json.Encoder().encode
+_read_envelope = msgspec.json.Decoder(tuple[int, float, str, Input]).decode
+_read_message = msgspec.json.Decoder(tuple[int, str, str, str, int, str, Message]).decode
+
+
+def as_text(value: Any) -> str:
+    return encode(value).decode()
+
+
+def check_format(found: int) -> None:
+    if found > FORMAT:
+        raise NewerFormat(found)
+
+
+def write_envelope(envelope: Envelope) -> str:
+    """Lua reads the arrival time, so it stays in second place."""
+    return as_text((FORMAT, envelope.arrived, envelope.id, envelope.input))
+
+
+def read_envelope(raw: bytes) -> Envelope:
+    _check_entry(raw)
+    _, arrived, input_id, what = _read_envelope(raw)
+    return Envelope(input_id, arrived, what)
+
+
+def write_message(message: Message, message_id: str) -> str:
+    """Lua reads the fields before the message: what may outdate it, and whether it is a turn's notice."""
+    if isinstance(message, Card):
+        series = "card!" if message.fresh else "card"
+    else:
+        series = "nudge" if message.is_nudge else ""
+    flags = "n" * message.is_notice + "p" * message.perishable
+    return as_text((FORMAT, message_id, series, message.table or "", message.turn or 0, flags, message))
+
+
+def read_message(raw: bytes) -> Message:
+    _check_entry(raw)
+    return _read_message(raw)[-1]
+
+
+def _check_entry(raw: bytes) -> None:
+    check_format(int(raw[1 : raw.index(b",")]))

@@ -1,0 +1,67 @@
+"""What a host can look up or change from outside a game."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import msgspec
+import redis
+
+from service.desk.desk import LogEntry
+from service.store import keys
+from service.store.codec import FORMAT, check_format
+from service.store.records import Rows, UnitOfWork
+from service.store.scripts import Scripts
+from service.table.model import Table
+
+_PAGE = 100
+
+
+def _text(value: object) -> str:
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
+class Directory:
+    def __init__(self, client: redis.Redis, scripts: Scripts) -> None:
+        self._redis, self._scripts = client, scripts
+
+    def check_format(self) -> None:
+        """Raises `NewerFormat`."""
+        check_format(int(self._redis.get(keys.FORMAT) or FORMAT))
+
+    def mark_format(self) -> None:
+        self.check_format()
+        self._redis.set(keys.FORMAT, FORMAT)
+
+    def records(self) -> UnitOfWork:
+        """For reading: nothing done to these is saved."""
+        return UnitOfWork(Rows(self._scripts))
+
+    def tables(self, after: str = "") -> Iterator[Table]:
+        """In the order of their codes."""
+        while page := self._redis.zrangebylex(keys.TABLES, f"({after}" if after else "-", "+", 0, _PAGE):
+            codes, rows = list(map(_text, page)), Rows(self._scripts)
+            rows.fetch(keys.TABLE + code for code in codes)
+            yield from filter(None, map(UnitOfWork(rows).table, codes))
+            after = codes[-1]
+
+    def log(self, code: str) -> list[LogEntry]:
+        return [msgspec.json.decode(raw, type=LogEntry) for raw in self._redis.lrange(keys.LOG + code, 0, -1)]
+
+    def block(self, sender: str) -> bool:
+        return bool(self._redis.sadd(keys.BLOCKED, sender))
+
+    def unblock(self, sender: str) -> bool:
+        return bool(self._redis.srem(keys.BLOCKED, sender))
+
+    def counters(self) -> dict[str, float]:
+        return {_text(name): float(value) for name, value in self._redis.hgetall(keys.METRICS).items()}
+
+    def backlog(self, lanes: Iterable[str]) -> dict[str, int]:
+        """How many inboxes hold input, and how many chats of each lane hold messages."""
+        waiting = {"inboxes": keys.READY, **{lane: keys.LANE + lane for lane in lanes}}
+        return {name: self._redis.zcard(key) for name, key in waiting.items()}
+
+    def count(self, amounts: Mapping[str, float]) -> None:
+        with self._redis.pipeline(transaction=False) as pipe:
+            for name, amount in amounts.items():
+                pipe.hincrbyfloat(keys.METRICS, name, amount)
+            pipe.execute()

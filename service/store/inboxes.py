@@ -1,0 +1,173 @@
+"""Input on its way in: accepted once, leased in batches, and consumed together with all its effects."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+import redis
+from msgspec import Struct
+
+from service.desk.desk import Desk
+from service.desk.front import is_table_inbox
+from service.desk.inputs import Envelope
+from service.store import keys
+from service.store.codec import as_text, write_envelope
+from service.store.outboxes import queueing
+from service.store.pulse import OUTAGE_GAP
+from service.store.records import Command, Rows, UnitOfWork
+from service.store.scripts import Scripts
+from service.table import clocks
+
+INBOXES_AT_ONCE = 32
+ENTRIES_AT_ONCE = 16
+TIMERS_AT_ONCE = 16
+LEASE = 4.0
+DUPLICATES_KEPT = 26 * 3600
+"""Telegram gives up on an update after a day."""
+LOG_LENGTH = 500
+SET_ASIDE_LENGTH = 200
+SET_ASIDE_KEPT = 7 * 24 * 3600
+PUT_OFF = 60.0
+
+Acceptance = Literal["stored", "duplicate", "blocked", "limit_reached", "over_limit"]
+
+
+class Work(Struct):
+    inbox: str
+    first: str
+    consumed: int
+    versions: dict[str, str]
+    commands: list[Command]
+    has_messages: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    leased: list[tuple[str, list[bytes]]]
+    """Inboxes and their entries. One with no entries is a table whose time has come."""
+    horizon: float
+    """The time to show a table's clock: no input that arrived earlier is still waiting."""
+    next_timer: float | None
+    outages: list[tuple[float, float]]
+
+
+class Inboxes:
+    def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
+        self._redis, self._scripts, self._clock = client, scripts, clock
+
+    def accept(
+        self, envelope: Envelope, chat: str, table: str | None = None, sender: str = "", limit: int = 0
+    ) -> tuple[Acceptance, bool]:
+        """What became of the input, and whether an `advance` job must be enqueued."""
+        status, needs_job = self._scripts.run(
+            "accept",
+            id=envelope.id,
+            entry=write_envelope(envelope),
+            now=envelope.arrived,
+            chat=chat,
+            inbox=table or chat,
+            sender=sender,
+            limit=limit,
+            minute=str(int(envelope.arrived // 60)),
+            remember_for=str(DUPLICATES_KEPT),
+        )
+        return status.decode(), bool(needs_job)
+
+    def lease(self) -> Batch:
+        now = self._clock()
+        leased, horizon, next_timer, recorded, up_until = self._scripts.run(
+            "lease",
+            now=now,
+            lease_until=now + LEASE,
+            gap=OUTAGE_GAP,
+            inboxes=INBOXES_AT_ONCE,
+            entries=ENTRIES_AT_ONCE,
+            timers=TIMERS_AT_ONCE,
+        )
+        outages = [(float(start), float(end)) for start, end in map(bytes.split, recorded)]
+        if up_until and now - float(up_until) > OUTAGE_GAP:
+            outages.append((float(up_until), now))
+        return Batch(
+            [(name.decode(), entries) for name, entries in leased],
+            # Lua's six decimals may fall a hair short of the timer that they let through.
+            float(horizon) + 1e-6,
+            float(next_timer) if next_timer else None,
+            outages,
+        )
+
+    def rows_for(self, batch: Batch) -> Rows:
+        """Most of what the batch will read, in two round trips."""
+        rows, names = Rows(self._scripts), [name for name, _ in batch.leased]
+        rows.fetch(
+            prefix + name
+            for name in names
+            for prefix in ((keys.TABLE,) if is_table_inbox(name) else (keys.PLAYER, keys.GROUP))
+        )
+        rows.fetch(
+            key for name in filter(is_table_inbox, names) for key in _mentioned(rows[keys.TABLE + name].data)
+        )
+        return rows
+
+    def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:
+        """Which of the works counted, and whether a `deliver` job must be enqueued."""
+        committed, needs_job = self._scripts.run("commit", works=works)
+        return list(map(bool, committed)), bool(needs_job)
+
+    def put_off(self, inbox: str) -> None:
+        """Leave an inbox that we cannot work on for later, without letting it hold up every timer."""
+        later = self._clock() + PUT_OFF
+        with self._redis.pipeline() as pipe:
+            pipe.zadd(keys.LEASES, {inbox: later})
+            pipe.zadd(keys.READY, {inbox: float("inf")}, xx=True)
+            pipe.zadd(keys.TIMERS, {inbox: later}, xx=True)
+            pipe.execute()
+
+
+class _Sitter(Struct):
+    player: str | None = None
+
+
+class _Company(Struct):
+    """Just enough of a stored table to know whose records it will need."""
+
+    group: str | None = None
+    seats: list[_Sitter] = []
+
+
+_read_company = msgspec.json.Decoder(_Company).decode
+
+
+def _mentioned(table: bytes | None) -> Iterator[str]:
+    with suppress(msgspec.DecodeError):
+        company = _read_company(table or b"{}")
+        if company.group:
+            yield keys.GROUP + company.group
+        yield from (keys.PLAYER + seat.player for seat in company.seats if seat.player)
+
+
+def work_of(
+    inbox: str, entries: Sequence[bytes], unit: UnitOfWork, desk: Desk, is_aside: bool = False
+) -> Work:
+    """Everything that the desk did with these entries, as one commit."""
+    versions, commands = unit.finish()
+    for code, envelope in desk.forwards:
+        commands.append(("RPUSH", keys.INBOX + code, write_envelope(envelope)))
+        commands.append(("ZADD", keys.READY, "NX", repr(envelope.arrived), code))
+    for code, entry in desk.log:
+        commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
+        commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
+    for message in desk.messages:
+        commands += queueing(message, desk.now, is_awaited=bool(entries))
+    if is_aside:
+        commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
+        commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))
+        commands.append(("EXPIRE", keys.SET_ASIDE, str(SET_ASIDE_KEPT)))
+    if not entries and not commands:
+        # The tick changed nothing, so nothing has moved the timer. It must not fire again at once.
+        table = unit.table(inbox)
+        due = repr(max(clocks.next_look(table), desk.now + 1)) if table else ""
+        commands.append(("ZADD", keys.TIMERS, due, inbox) if table else ("ZREM", keys.TIMERS, inbox))
+    first = entries[0].decode(errors="replace") if entries else ""
+    return Work(inbox, first, len(entries), versions, commands, bool(desk.messages))

@@ -1,0 +1,40 @@
+-- For each inbox, all or nothing: its work counts only if the input and every record are as the worker read them.
+local unpack = unpack or table.unpack
+
+local function is_current(work)
+  if work.consumed > 0 and call('LINDEX', K.INBOX .. work.inbox, 0) ~= work.first then
+    return false
+  end
+  for key, version in pairs(work.versions) do
+    if (call('HGET', key, 'v') or '') ~= version then
+      return false
+    end
+  end
+  return true
+end
+
+local function run(commands)
+  for _, command in ipairs(commands) do
+    call(unpack(command))
+  end
+end
+
+local committed, has_messages = {}, false
+for n, work in ipairs(given.works) do
+  local inbox = K.INBOX .. work.inbox
+  call('ZREM', K.LEASES, work.inbox)
+  committed[n] = is_current(work) and 1 or 0
+  if committed[n] == 1 then
+    call('LTRIM', inbox, work.consumed, -1)
+    run(work.commands)
+    has_messages = has_messages or work.has_messages
+    -- Read afresh, so that an input that arrived meanwhile keeps its mark.
+    local waiting = call('LINDEX', inbox, 0)
+    if waiting then
+      call('ZADD', K.READY, string.match(waiting, '^%[%d+,([^,]+)'), work.inbox)
+    else
+      call('ZREM', K.READY, work.inbox)
+    end
+  end
+end
+return {committed, has_messages and ring('deliver') or 0}

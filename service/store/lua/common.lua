@@ -1,0 +1,34 @@
+-- Put in front of every script, after the table K of key names.
+local call = redis.call
+local given = cjson.decode(ARGV[1])
+
+-- Lua would print a Unix time with too few digits.
+local function exact(number)
+  return string.format('%.6f', number)
+end
+
+local function first_score(key)
+  return tonumber(call('ZRANGE', key, 0, 0, 'WITHSCORES')[2])
+end
+
+-- Wakes a job that is lingering. Returns 1 if there is none, so that the caller must enqueue one.
+local function ring(queue)
+  if call('EXISTS', K.BELL .. queue) == 0 then
+    call('RPUSH', K.BELL .. queue, 1)
+    call('EXPIRE', K.BELL .. queue, 60)
+  end
+  return call('SET', K.AWAKE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
+end
+
+-- For a job that is about to look for work.
+local function answer_bell(queue)
+  call('SET', K.AWAKE .. queue, 1, 'EX', 3)
+  call('DEL', K.BELL .. queue)
+end
+
+-- The moment up to which timers may fire: not past input that still waits, nor into an outage.
+local function horizon(now, gap)
+  local up_until = tonumber(call('HGET', K.PULSE, 'up_until'))
+  return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
+end
+

@@ -1,0 +1,32 @@
+-- Leases inboxes that hold input, then tables whose time has come.
+answer_bell('advance')
+call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
+local others = call('ZCARD', K.LEASES)
+local leased = {}
+
+local function lease(names, limit, entries_of)
+  for _, name in ipairs(names) do
+    if limit > 0 and call('ZADD', K.LEASES, 'NX', exact(given.lease_until), name) == 1 then
+      leased[#leased + 1] = {name, entries_of(name)}
+      limit = limit - 1
+    end
+  end
+end
+
+lease(call('ZRANGE', K.READY, 0, given.inboxes + others - 1), given.inboxes, function(name)
+  return call('LRANGE', K.INBOX .. name, 0, given.entries - 1)
+end)
+local fire_until = horizon(given.now, given.gap)
+local due = call('ZRANGEBYSCORE', K.TIMERS, '-inf', exact(fire_until), 'LIMIT', 0, given.timers + others + #leased)
+lease(due, given.timers, function()
+  return {}
+end)
+
+local next_timer = first_score(K.TIMERS)
+return {
+  leased,
+  exact(fire_until),
+  next_timer and exact(next_timer) or '',
+  #leased > 0 and call('LRANGE', K.OUTAGES, 0, -1) or {},
+  call('HGET', K.PULSE, 'up_until') or '',
+}

@@ -1,0 +1,36 @@
+-- Ends the lease on a chat: its message is done with, or is to be tried again.
+local now, chat = given.now, given.chat
+local outbox, chats, pace = K.OUTBOX .. chat, K.LANE .. given.lane, K.PACE .. chat
+local due = now
+
+if given.outcome == 'retry' then
+  local wait = given.wait
+  if wait < 0 then
+    wait = math.min(60, 0.25 * 2 ^ math.min(10, call('HINCRBY', pace, 'failures', 1)))
+    call('EXPIRE', pace, 600)
+  end
+  due = now + wait
+  local told = given.notice_of ~= '' and call('HGET', K.TABLE .. given.notice_of, 'told')
+  if told and string.match(told, '^%d+') == given.turn then
+    call('HDEL', K.TABLE .. given.notice_of, 'told')
+  end
+else
+  call('LREM', outbox, 1, given.entry)
+  call('HDEL', pace, 'failures')
+  if given.outcome == 'sent' and given.gap > 0 then
+    local booked = math.max(now, tonumber(call('HGET', pace, 'booked')) or now) + given.steady_gap
+    due = math.max(now + given.gap, booked - (given.burst - 1) * given.steady_gap)
+    call('HSET', pace, 'booked', exact(booked), 'free_at', exact(due))
+    call('EXPIRE', pace, 600)
+  end
+end
+
+if call('EXISTS', outbox) == 1 then
+  call('ZADD', chats, exact(due), chat)
+else
+  call('ZREM', chats, chat)
+end
+for _, counter in ipairs(given.counters) do
+  call('HINCRBY', K.METRICS, counter, 1)
+end
+return ring('deliver')

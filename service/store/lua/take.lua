@@ -1,0 +1,75 @@
+-- Leases the next message of each chat that is due, as far as the flood limits allow.
+answer_bell('deliver')
+local now = given.now
+
+local function header(entry)
+  local series, code, turn, flags = string.match(entry, '^%[%d+,"[^"]*","([^"]*)","([^"]*)",(%d+),"(%a*)"')
+  flags = flags or ''
+  return series or '', code, turn, string.find(flags, 'n') ~= nil, string.find(flags, 'p') ~= nil
+end
+
+local function is_outdated(outbox, entry)
+  local series, code, turn, is_notice, is_perishable = header(entry)
+  if is_perishable and call('HGET', K.TABLE .. code, 'turn') ~= turn then
+    return true
+  end
+  if series ~= '' and not is_notice then
+    for _, later in ipairs(call('LRANGE', outbox, 1, -1)) do
+      local later_series, later_code = header(later)
+      -- A fresh card, `card!`, outdates an edit, but not the other way round.
+      if later_code == code and (later_series == series or later_series == series .. '!') then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+local function next_entry(outbox)
+  local entry = call('LINDEX', outbox, 0)
+  while entry and is_outdated(outbox, entry) do
+    call('LPOP', outbox)
+    entry = call('LINDEX', outbox, 0)
+  end
+  return entry
+end
+
+local function note_told(entry)
+  local _, code, turn, is_notice = header(entry)
+  if is_notice and call('HGET', K.TABLE .. code, 'turn') == turn then
+    call('HSET', K.TABLE .. code, 'told', turn .. ' ' .. exact(now))
+  end
+end
+
+local taken, soonest = {}, nil
+for _, lane in ipairs(given.lanes) do
+  local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
+  -- `booked` is when the lane would be free if its sends were spread evenly; a burst may run ahead of that.
+  local booked = math.max(now, lane.gap > 0 and tonumber(call('GET', pace)) or now)
+  local slack = (lane.burst - 1) * lane.gap + 0.000001
+  for _, chat in ipairs(call('ZRANGEBYSCORE', chats, '-inf', exact(now), 'LIMIT', 0, room * 4)) do
+    if room == 0 or booked - slack > now then
+      break
+    end
+    local free_at = tonumber(call('HGET', K.PACE .. chat, 'free_at'))
+    local entry = next_entry(K.OUTBOX .. chat)
+    if not entry then
+      call('ZREM', chats, chat)
+    elseif free_at and free_at > now then
+      call('ZADD', chats, exact(free_at), chat)
+    else
+      call('ZADD', chats, exact(given.lease_until), chat)
+      note_told(entry)
+      taken[#taken + 1] = {lane.name, chat, entry}
+      room, booked = room - 1, booked + lane.gap
+    end
+  end
+  if lane.gap > 0 and room < lane.room then
+    call('SET', pace, exact(booked), 'EX', 60)
+  end
+  local due = room > 0 and first_score(chats)
+  if due then
+    soonest = math.min(soonest or math.huge, math.max(due, booked - slack))
+  end
+end
+return {taken, soonest and exact(soonest) or ''}

@@ -1,0 +1,107 @@
+"""Messages on their way out: in order within a chat, paced, and kept until they have gone."""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import redis
+
+from service.chat.addresses import channel_of
+from service.chat.messages import Answer, Message
+from service.store import keys
+from service.store.codec import read_message, write_message
+from service.store.records import Command
+from service.store.scripts import Scripts
+
+TAPS = "taps"
+"""The lane for pop-ups, which wait behind nothing. Every other lane is a channel."""
+OUTBOX_LENGTH = 100
+OUTBOX_KEPT = 3 * 24 * 3600
+LEASE = 4.0
+HEAD_START = 600.0
+"""Someone is waiting for the answer to their move, so it goes ahead of a backlog of nudges."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """At least `gap` seconds between sends; over time one in `steady_gap`, with bursts of `burst`."""
+
+    gap: float = 0.0
+    steady_gap: float = 0.0
+    burst: int = 1
+
+
+UNPACED = Pace()
+
+
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    lane: str
+    chat: str
+    entry: bytes
+
+
+def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
+    is_tap = isinstance(message, Answer)
+    chat = f"tap:{message.tap}" if isinstance(message, Answer) else message.to
+    outbox, lane = keys.OUTBOX + chat, keys.LANE + (TAPS if is_tap else channel_of(chat))
+    return [
+        ("RPUSH", outbox, write_message(message, secrets.token_hex(4))),
+        *([] if is_tap else [("LTRIM", outbox, str(-OUTBOX_LENGTH), "-1")]),
+        ("EXPIRE", outbox, str(60 if is_tap else OUTBOX_KEPT)),
+        ("ZADD", lane, "NX", repr(now - (HEAD_START if is_awaited else 1)), chat),
+    ]
+
+
+class Outboxes:
+    def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
+        self._redis, self._scripts, self._clock = client, scripts, clock
+
+    def take(self, lanes: Mapping[str, tuple[int, Pace]]) -> tuple[list[Parcel], float | None]:
+        """Lease up to so many messages in each lane. Also returns when the next one is due."""
+        now = self._clock()
+        wanted = [
+            {"name": name, "room": room, "gap": pace.steady_gap, "burst": pace.burst}
+            for name, (room, pace) in lanes.items()
+        ]
+        taken, soonest = self._scripts.run("take", now=now, lease_until=now + LEASE, lanes=wanted)
+        parcels = [Parcel(lane.decode(), chat.decode(), entry) for lane, chat, entry in taken]
+        return parcels, float(soonest) if soonest else None
+
+    def renew(self, parcels: Iterable[Parcel]) -> None:
+        with self._redis.pipeline(transaction=False) as pipe:
+            for parcel in parcels:
+                pipe.zadd(keys.LANE + parcel.lane, {parcel.chat: self._clock() + LEASE}, xx=True)
+            pipe.execute()
+
+    def settle(
+        self,
+        parcel: Parcel,
+        outcome: Literal["sent", "dropped", "retry"],
+        message: Message | None = None,
+        pace: Pace = UNPACED,
+        wait: float | None = None,
+        counters: Sequence[str] = (),
+    ) -> bool:
+        """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued."""
+        needs_job = self._scripts.run(
+            "settle",
+            now=self._clock(),
+            lane=parcel.lane,
+            chat=parcel.chat,
+            entry=parcel.entry.decode(errors="replace"),
+            outcome=outcome,
+            wait=-1 if wait is None else wait,
+            notice_of=message.table if message and message.is_notice else "",
+            turn=str(message.turn) if message else "",
+            gap=pace.gap,
+            steady_gap=pace.steady_gap,
+            burst=pace.burst,
+            counters=counters,
+        )
+        return bool(needs_job)
+
+    def latest(self, chat: str) -> Message | None:
+        entry = self._redis.lindex(keys.OUTBOX + chat, -1)
+        return read_message(entry) if isinstance(entry, bytes) else None

@@ -1,0 +1,134 @@
+"""Tables, players and groups: read in bulk, changed in memory, and written back only if they differ."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from service.desk.records import Group, Player, Record
+from service.store import keys
+from service.store.codec import FORMAT, check_format, encode
+from service.store.scripts import Scripts
+from service.table import clocks
+from service.table.model import Table
+
+STRANGER_KEPT = 30 * 24 * 3600
+
+Command = tuple[str, ...]
+_Kind = TypeVar("_Kind", Table, Player, Group)
+_PREFIXES: dict[type, str] = {Table: keys.TABLE, Player: keys.PLAYER, Group: keys.GROUP}
+_DECODERS: dict[type, Callable[[bytes], Record]] = {
+    kind: msgspec.json.Decoder(kind).decode for kind in _PREFIXES
+}
+
+
+class Row(NamedTuple):
+    format: int = FORMAT
+    version: str = ""
+    """Random and not a count, so that a record that was deleted and made anew is never taken for the old."""
+    data: bytes | None = None
+    told: bytes | None = None
+
+
+def key_of(record: Record) -> str:
+    return _PREFIXES[type(record)] + (record.code if isinstance(record, Table) else record.id)
+
+
+class Rows:
+    """Records as stored, shared by the inboxes of one batch."""
+
+    def __init__(self, scripts: Scripts) -> None:
+        self._scripts = scripts
+        self._rows: dict[str, Row] = {}
+
+    def fetch(self, wanted: Iterable[str]) -> None:
+        if missing := [key for key in dict.fromkeys(wanted) if key not in self._rows]:
+            for key, found in zip(missing, self._scripts.run("fetch", keys=missing), strict=True):
+                stored_format, version, data, told = found
+                self._rows[key] = Row(int(stored_format), version.decode(), data, told) if data else Row()
+
+    def __getitem__(self, key: str) -> Row:
+        if key not in self._rows:
+            self.fetch([key])
+        return self._rows[key]
+
+    def __setitem__(self, key: str, row: Row) -> None:
+        self._rows[key] = row
+
+
+class UnitOfWork:
+    """The desk's `Records`."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self._held: dict[str, Record | None] = {}
+
+    def table(self, code: str) -> Table | None:
+        return self._get(Table, code)
+
+    def player(self, player_id: str) -> Player | None:
+        return self._get(Player, player_id)
+
+    def group(self, group_id: str) -> Group | None:
+        return self._get(Group, group_id)
+
+    def put(self, record: Record) -> None:
+        check_format(self._rows[key_of(record)].format)
+        self._held[key_of(record)] = record
+
+    def drop(self, record: Record) -> None:
+        self._held[key_of(record)] = None
+
+    def told(self, code: str) -> tuple[int, float] | None:
+        told = self._rows[keys.TABLE + code].told
+        if not told:
+            return None
+        turn, at = told.split()
+        return int(turn), float(at)
+
+    def _get(self, kind: type[_Kind], name: str) -> _Kind | None:
+        key = _PREFIXES[kind] + name
+        if key not in self._held:
+            row = self._rows[key]
+            check_format(row.format)
+            self._held[key] = _DECODERS[kind](row.data) if row.data else None
+        record = self._held[key]
+        return record if isinstance(record, kind) else None
+
+    def finish(self) -> tuple[dict[str, str], list[Command]]:
+        """The versions that the work rests on, and the commands that save it.
+
+        Later work in the batch builds on this work's rows, so if this commit is refused, theirs is too.
+        """
+        versions, commands = {}, list[Command]()
+        for key, record in self._held.items():
+            row = self._rows[key]
+            versions[key] = row.version
+            data = None if record is None else encode(record)
+            if data != row.data:
+                self._rows[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
+                commands += _deletion(key) if record is None else saving(record, row)
+        return versions, commands
+
+
+def saving(record: Record, row: Row) -> Iterator[Command]:
+    key, data = key_of(record), (row.data or b"").decode()
+    write = ("HSET", key, "f", str(row.format), "v", row.version, "d", data)
+    if isinstance(record, Table):
+        yield (*write, "turn", str(record.turn_number))
+        yield ("ZADD", keys.TIMERS, repr(clocks.next_look(record)), record.code)
+        yield ("ZADD", keys.TABLES, "0", record.code)
+        return
+    yield write
+    if isinstance(record, Player):
+        yield ("PERSIST", key) if record.is_worth_keeping else ("EXPIRE", key, str(STRANGER_KEPT))
+
+
+def _deletion(key: str) -> Iterator[Command]:
+    yield ("DEL", key)
+    if key.startswith(keys.TABLE):
+        code = key.removeprefix(keys.TABLE)
+        yield from (("DEL", keys.LOG + code), ("ZREM", keys.TIMERS, code), ("ZREM", keys.TABLES, code))
+    elif key.startswith(keys.PLAYER):
+        yield ("DEL", keys.FEED + key.removeprefix(keys.PLAYER))

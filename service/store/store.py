@@ -1,0 +1,26 @@
+"""One process's handle on the store."""
+
+from collections.abc import Callable
+
+from service.store.backend import Backend
+from service.store.directory import Directory
+from service.store.inboxes import Inboxes
+from service.store.memos import Memos
+from service.store.outboxes import Outboxes
+from service.store.pulse import Pulse
+from service.store.scripts import Scripts
+
+CONNECTIONS = 4
+"""With RQ's own, a web and a worker process stay within the 20 of Heroku's smallest plan."""
+
+
+class Store:
+    def __init__(self, backend: Backend, clock: Callable[[], float]) -> None:
+        self.backend, self.clock = backend, clock
+        self.redis = backend.connect(CONNECTIONS)
+        scripts = Scripts(self.redis)
+        self.inboxes = Inboxes(self.redis, scripts, clock)
+        self.outboxes = Outboxes(self.redis, scripts, clock)
+        self.pulse = Pulse(self.redis, scripts, clock)
+        self.memos = Memos(self.redis, scripts)
+        self.directory = Directory(self.redis, scripts)
