@@ -1,0 +1,1 @@
+"""Updates in, messages out, and nothing about games."""

@@ -1,0 +1,18 @@
+"""What the web process needs of a channel."""
+
+from starlette.routing import BaseRoute
+
+
+class Receiver:
+    def routes(self) -> list[BaseRoute]:
+        """A route may let `STORE_ERRORS` through: the answer is then 503."""
+        raise NotImplementedError
+
+    async def start(self) -> None:
+        """Raises `SettingsError` if it can never work as it is set up."""
+
+    async def run(self) -> None:
+        """Runs beside the web server until it is cancelled."""
+
+    async def close(self) -> None:
+        pass

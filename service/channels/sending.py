@@ -1,0 +1,40 @@
+"""What the `deliver` job needs of a channel."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from service.chat.messages import Message
+from service.desk.inputs import GroupNews, Reach
+from service.store.outboxes import UNPACED, Pace
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    kind: Literal["sent", "dropped", "retry"]
+    wait: float | None = None
+    """Seconds until a retry; None backs off."""
+    failure: str = ""
+    """For the log, so it names no person."""
+    news: Reach | GroupNews | None = None
+
+
+SENT = Outcome("sent")
+NEEDLESS = Outcome("dropped")
+
+
+class Sender:
+    """Made on, and used from, one long-lived event loop. A chat has one message in flight at most."""
+
+    in_flight = 16
+    pace = UNPACED
+    """For all chats together."""
+
+    def chat_pace(self, chat: str) -> Pace:
+        return UNPACED
+
+    async def send(self, message: Message) -> Outcome:
+        """Expected failures are outcomes. If this raises, the message is dropped."""
+        raise NotImplementedError
+
+    async def close(self) -> None:
+        pass

@@ -1,0 +1,88 @@
+"""Sending texts through Twilio, within the daily caps."""
+
+import asyncio
+import logging
+
+from aiohttp import ClientConnectorError, ClientError
+from twilio.base.exceptions import TwilioException, TwilioRestException
+from twilio.http.async_http_client import AsyncTwilioHttpClient
+from twilio.rest import Client
+
+from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.channels.sms.inbound import OPTED_OUT_ERROR
+from service.chat.addresses import local_id
+from service.chat.gsm import segments
+from service.chat.messages import Message
+from service.chat.text import plain
+from service.config import Settings
+from service.desk.inputs import Reach
+from service.logs import log
+from service.store.outboxes import Pace
+from service.store.store import Store
+
+TIMEOUT = 10.0
+DAY = 24 * 3600
+_NUMBER_UNUSABLE = {21211, 21408, 21608, 21612, 21614}
+_LOOK_AT_CAP_EVERY = 600.0
+_EVERYONE = "all"
+
+_logger = logging.getLogger(__name__)
+
+
+class SmsSender(Sender):
+    in_flight = 4
+    pace = Pace(steady_gap=1.0)
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings, self._store = settings, store
+        self._http = AsyncTwilioHttpClient()
+        self._client = Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=self._http)
+        if settings.twilio_api_url:
+            self._client.api.base_url = settings.twilio_api_url
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def send(self, message: Message) -> Outcome:
+        if not (body := plain(message.text)):
+            return NEEDLESS
+        player = self._store.directory.records().player(message.to)
+        if player and player.opted_out:
+            return NEEDLESS
+        now, cost, cap = self._store.clock(), segments(body), self._settings.sms_daily_cap
+        # Two segments at least, or one long text could wait for ever.
+        day, budgets = str(int(now // DAY)), [(_EVERYONE, cap), (message.to, max(2, cap // 5))]
+        if exceeded := self._store.memos.spend(day, cost, budgets):
+            whose = (
+                "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
+            )
+            log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=whose, cap=cap)
+            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY))
+        try:
+            async with asyncio.timeout(TIMEOUT):
+                await self._client.messages.create_async(
+                    to=local_id(message.to),
+                    from_=self._settings.twilio_from_number,
+                    body=body,
+                    status_callback=f"{self._settings.public_url}/sms/status",
+                )
+        except TwilioRestException as refusal:
+            self._store.memos.spend(day, -cost, budgets)
+            return _outcome_of(refusal, message.to)
+        except (TimeoutError, ClientError, TwilioException, ValueError) as error:
+            # With no answer the text may have gone, and been billed; if we never connected, it has not.
+            if isinstance(error, ClientConnectorError):
+                self._store.memos.spend(day, -cost, budgets)
+            return Outcome("retry", failure=type(error).__name__)
+        self._store.directory.count({"sms_segments": cost})
+        return SENT
+
+
+def _outcome_of(refusal: TwilioRestException, player: str) -> Outcome:
+    # Twilio's own wording quotes the number.
+    failure = f"Twilio {refusal.status}, error {refusal.code}"
+    if refusal.code == OPTED_OUT_ERROR:
+        return Outcome("dropped", failure=failure, news=Reach(player=player, state="opted_out"))
+    if refusal.code in _NUMBER_UNUSABLE:
+        return Outcome("dropped", failure=failure, news=Reach(player=player, state="closed"))
+    return Outcome("dropped" if refusal.status == 400 else "retry", failure=failure)

@@ -1,0 +1,29 @@
+"""Making a `Bot`."""
+
+import os
+from datetime import timedelta
+
+from telegram import Bot
+from telegram.error import RetryAfter
+from telegram.request import HTTPXRequest
+
+from service.config import Settings
+
+IN_FLIGHT = 16
+"""One httpx pool is fastest at about this many requests; at 64 it manages less than half."""
+TIMEOUT = 10.0
+USERNAME_MEMO = "telegram:username"
+
+# Without this, python-telegram-bot warns at every `retry_after` that it will become a timedelta.
+os.environ.setdefault("PTB_TIMEDELTA", "1")
+
+
+def new_bot(settings: Settings) -> Bot:
+    assert settings.telegram_bot_token, "Telegram is off"
+    request = HTTPXRequest(IN_FLIGHT, read_timeout=TIMEOUT, write_timeout=TIMEOUT, pool_timeout=TIMEOUT)
+    return Bot(settings.telegram_bot_token, base_url=f"{settings.telegram_api_url}/bot", request=request)
+
+
+def seconds_asked(busy: RetryAfter) -> float:
+    asked = busy.retry_after
+    return asked.total_seconds() if isinstance(asked, timedelta) else float(asked)

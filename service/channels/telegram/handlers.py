@@ -1,0 +1,184 @@
+"""Telegram's updates as our inputs. A handler only stores; it sends nothing."""
+
+import asyncio
+import logging
+import re
+from contextvars import ContextVar
+from typing import Any
+
+from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Update
+from telegram.error import TelegramError
+from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
+
+from service.chat.addresses import TELEGRAM, address
+from service.chat.buttons import read_button
+from service.chat.parser import parse
+from service.desk.inputs import GroupNews, Reach, Said
+from service.intake import STORE_ERRORS, Intake
+from service.logs import log
+from service.table.commands import Abandon, Kick
+
+UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
+
+_logger = logging.getLogger(__name__)
+_ADDRESSEE = re.compile(r"\s*(?:/\w+)?@(\w+)")
+_ADMIN_CHECK_SECONDS = 3.0
+_LONGEST_TAP_ID = 64
+_failures: ContextVar[list[BaseException]] = ContextVar("failures")
+
+
+class Handlers:
+    def __init__(self, bot: Bot, intake: Intake) -> None:
+        self.bot, self._intake = bot, intake
+        self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
+        # Editing a message must not make its move a second time.
+        new = filters.UpdateType.MESSAGE
+        self.application.add_handler(CallbackQueryHandler(self._on_tap))
+        self.application.add_handler(ChatMemberHandler(self._on_membership))
+        self.application.add_handler(MessageHandler(new & filters.StatusUpdate.ALL, self._on_group_change))
+        self.application.add_handler(MessageHandler(new, self._on_message))
+        self.application.add_error_handler(_keep_failure)
+
+    async def process(self, update: Update | dict[str, Any]) -> None:
+        """Raises only if the update may not have been stored, so that Telegram should send it again."""
+        _failures.set(failures := [])
+        try:
+            await self.application.process_update(
+                update if isinstance(update, Update) else Update.de_json(update, self.bot)
+            )
+        except Exception as malformed:
+            failures.append(malformed)
+        for failure in failures:
+            if isinstance(failure, STORE_ERRORS):
+                raise failure
+            log(_logger, "unusable update", logging.WARNING, error=type(failure).__name__)
+
+    async def _on_tap(self, update: Update, _: object) -> None:
+        tap = update.callback_query
+        if tap is None or tap.message is None or len(tap.id) > _LONGEST_TAP_ID:
+            return
+        # Forged data is answered like any text that means nothing.
+        target, command = read_button(tap.data or "") or (None, "\N{REPLACEMENT CHARACTER}")
+        chat, user = tap.message.chat, tap.from_user
+        said = Said(
+            player=_address_of(user.id),
+            text=command,
+            name=user.full_name,
+            language=_optional_text(user.language_code),
+            group=_group(chat),
+            topic=_topic(tap.message) if isinstance(tap.message, Message) else None,
+            tap=str(tap.id),
+            target=target,
+            is_admin=await self._is_admin(chat, user.id, command),
+        )
+        await asyncio.to_thread(self._intake.hear, f"tg:tap:{tap.id}", said)
+
+    async def _on_message(self, update: Update, _: object) -> None:
+        message = update.message
+        if message is None or (user := message.from_user) is None:
+            return
+        text, chat, is_anonymous = message.text or "", message.chat, message.sender_chat is not None
+        addressee = found[1].lower() if (found := _ADDRESSEE.match(text)) else None
+        is_named = addressee == self.bot.username.lower()
+        if (user.is_bot and not is_anonymous) or message.is_automatic_forward:
+            return
+        if _group(chat):
+            replied_to = message.reply_to_message and message.reply_to_message.from_user
+            is_ours = text.lstrip().startswith("/") or (
+                replied_to is not None and replied_to.id == self.bot.id
+            )
+            if not (is_named or (text and is_ours and addressee is None)):
+                return
+        if message.sender_chat:
+            is_admin = message.sender_chat.id == chat.id
+        else:
+            is_admin = await self._is_admin(chat, user.id, text)
+        said = Said(
+            player=_address_of(message.sender_chat.id if message.sender_chat else user.id),
+            text=text,
+            name=user.full_name,
+            language=_optional_text(user.language_code),
+            group=_group(chat),
+            topic=_topic(message),
+            sent=message.date.timestamp(),
+            is_admin=is_admin,
+            is_anonymous=is_anonymous,
+            is_addressed=is_named or _group(chat) is None,
+        )
+        await asyncio.to_thread(self._intake.hear, _id_of(update), said)
+
+    async def _on_group_change(self, update: Update, _: object) -> None:
+        message = update.message
+        if message is None or (group := _group(message.chat)) is None:
+            return
+        if message.migrate_to_chat_id:
+            news = GroupNews(group=group, what="moved", subject=_address_of(message.migrate_to_chat_id))
+        elif message.migrate_from_chat_id:
+            news = GroupNews(group=_address_of(message.migrate_from_chat_id), what="moved", subject=group)
+        elif (gone := message.left_chat_member) and gone.id == self.bot.id:
+            news = GroupNews(group=group, what="lost")
+        elif gone:
+            news = GroupNews(group=group, what="member_left", subject=_address_of(gone.id))
+        elif message.forum_topic_reopened:
+            news = GroupNews(group=group, what="found", topic=_topic(message) or 0)
+        else:
+            return
+        await asyncio.to_thread(self._intake.note, news, _id_of(update), group)
+
+    async def _on_membership(self, update: Update, _: object) -> None:
+        change = update.my_chat_member
+        if change is None or (can_post := _can_post(change.new_chat_member)) == _can_post(
+            change.old_chat_member
+        ):
+            return
+        news: Reach | GroupNews
+        if group := _group(change.chat):
+            language = _optional_text(change.from_user.language_code) or ""
+            news = GroupNews(group=group, what="found" if can_post else "lost", subject=language)
+        elif change.chat.type == Chat.PRIVATE:
+            news = Reach(player=_address_of(change.chat.id), state="open" if can_post else "closed")
+        else:
+            return
+        await asyncio.to_thread(self._intake.note, news, _id_of(update))
+
+    async def _is_admin(self, chat: Chat, user_id: int, text: str) -> bool:
+        """Asked only where it matters. If Telegram does not say, the command counts as a vote."""
+        if _group(chat) is None or not isinstance(parse(text).request, Kick | Abandon):
+            return False
+        try:
+            member = await self.bot.get_chat_member(chat.id, user_id, read_timeout=_ADMIN_CHECK_SECONDS)
+        except TelegramError:
+            return False
+        return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+
+async def _keep_failure(_: object, context: Any) -> None:
+    """`process_update` swallows what a handler raises, and we must not acknowledge what was not stored."""
+    _failures.get().append(context.error)
+
+
+def _id_of(update: Update) -> str:
+    return f"tg:{int(update.update_id)}"
+
+
+def _address_of(chat_id: int) -> str:
+    return address(TELEGRAM, int(chat_id))
+
+
+def _optional_text(value: object) -> str | None:
+    return value[:35] if isinstance(value, str) and value.isascii() else None
+
+
+def _group(chat: Chat) -> str | None:
+    return None if chat.type == Chat.PRIVATE else _address_of(chat.id)
+
+
+def _topic(message: Message) -> int | None:
+    # Outside forums the same field marks ordinary reply threads.
+    return int(message.message_thread_id) if message.is_topic_message and message.message_thread_id else None
+
+
+def _can_post(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member and member.can_send_messages
+    return member.status not in (ChatMember.LEFT, ChatMember.BANNED)

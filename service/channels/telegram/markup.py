@@ -1,0 +1,69 @@
+"""Our text and buttons in Telegram's terms."""
+
+import re
+from html import escape
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+
+from service.chat.addresses import TELEGRAM, channel_of, local_id
+from service.chat.buttons import Keyboard
+from service.chat.text import Span, Text, plain
+
+MAX_TEXT = 4000
+"""Telegram's 4,096, less room for the marks that `_escaped` adds."""
+MAX_POP_UP = 200
+
+_RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RTL_RUN = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
+
+
+def as_html(text: Text) -> str:
+    while _length(plain(text)) > MAX_TEXT and len(text) > 1:
+        # What matters most comes last.
+        text = text[1:]
+    return "".join(map(_piece, text))
+
+
+def _piece(piece: str | Span) -> str:
+    if isinstance(piece, str):
+        return _escaped(piece)
+    shown = _escaped(piece.text)
+    match piece.style:
+        case "mention" if channel_of(piece.ref) == TELEGRAM:
+            return f'<a href="tg://user?id={local_id(piece.ref)}">{shown}</a>'
+        case "time":
+            return f'<tg-time unix="{piece.ref}" format="wt">{shown}</tg-time>'
+        case "link":
+            return f'<a href="{escape(piece.ref)}">{shown}</a>'
+        case "code":
+            return f"<code>{shown}</code>"
+    return f"<b>{shown}</b>"
+
+
+def _escaped(text: str) -> str:
+    # Isolated, a right-to-left name cannot pull the numbers around it to its other side.
+    return _RTL_RUN.sub("\u2068\\g<0>\u2069", escape(text, quote=False))
+
+
+def as_pop_up(text: Text) -> str:
+    shown = plain(text)
+    if _length(shown) <= MAX_POP_UP:
+        return shown
+    return shown.encode("utf-16-le")[: 2 * (MAX_POP_UP - 1)].decode("utf-16-le", errors="ignore") + "…"
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def as_markup(buttons: Keyboard) -> InlineKeyboardMarkup | None:
+    rows = [
+        [
+            InlineKeyboardButton(
+                b.label, url=b.url or None, callback_data=b.data or None, style=b.style or None
+            )
+            for b in row
+        ]
+        for row in buttons
+    ]
+    return InlineKeyboardMarkup(rows) if rows else None

@@ -1,0 +1,52 @@
+"""Telling Telegram where to send updates, and which commands to offer."""
+
+import asyncio
+import hashlib
+
+from telegram import Bot, BotCommand
+from telegram.error import RetryAfter
+
+from service.channels.telegram.client import USERNAME_MEMO, seconds_asked
+from service.channels.telegram.handlers import UPDATES_WANTED
+from service.chat.views.guides import COMMAND_MENU
+from service.chat.voice import ENGLISH, LANGUAGES, Voice
+from service.config import Settings
+from service.store.memos import Memos
+
+_REGISTERED_MEMO = "telegram:registered"
+
+
+def webhook_url(settings: Settings) -> str:
+    """Empty if we poll."""
+    return f"{settings.public_url}/telegram" if settings.public_url else ""
+
+
+async def register(bot: Bot, settings: Settings, memos: Memos, force: bool = False) -> None:
+    """Unless forced, does nothing that is done already: Telegram answers a repeated `setWebhook` with 429."""
+    memos.set(USERNAME_MEMO, bot.username, kept=None)
+    url = webhook_url(settings)
+    menus = {
+        language: [BotCommand(name, Voice(language).words(text)) for name, text in COMMAND_MENU.items()]
+        for language in LANGUAGES
+    }
+    digest = hashlib.sha256(
+        repr((bot.id, url, settings.webhook_secret, UPDATES_WANTED, menus)).encode()
+    ).hexdigest()
+    registered_url = (await bot.get_webhook_info()).url
+    if not force and registered_url == url and memos.get(_REGISTERED_MEMO, str) == digest:
+        return
+    if url:
+        await _set_webhook(bot, url, settings.webhook_secret)
+    elif registered_url:
+        await bot.delete_webhook()
+    for language, commands in menus.items():
+        await bot.set_my_commands(commands, language_code=None if language == ENGLISH else language)
+    memos.set(_REGISTERED_MEMO, digest)
+
+
+async def _set_webhook(bot: Bot, url: str, secret: str | None) -> None:
+    try:
+        await bot.set_webhook(url, secret_token=secret, allowed_updates=UPDATES_WANTED)
+    except RetryAfter as busy:
+        await asyncio.sleep(seconds_asked(busy))
+        await bot.set_webhook(url, secret_token=secret, allowed_updates=UPDATES_WANTED)

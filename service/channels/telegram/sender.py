@@ -1,0 +1,197 @@
+"""Sending to Telegram, and what its refusals mean."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+from telegram import LinkPreviewOptions, ReplyParameters
+from telegram.constants import ParseMode
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.channels.telegram.client import IN_FLIGHT, new_bot, seconds_asked
+from service.channels.telegram.markup import as_html, as_markup, as_pop_up
+from service.chat.addresses import TELEGRAM, address, local_id
+from service.chat.messages import Answer, Card, Message, Post, Secret
+from service.config import Settings
+from service.desk.inputs import GroupNews, Reach
+from service.store.codec import encode
+from service.store.memos import Memos
+from service.store.outboxes import Pace
+
+ANSWER_WITHIN = 12.0
+FLEETING_FOR = 60.0
+_LITTER_REMEMBERED = 20
+
+# Telegram allows about 1 message a second in a chat, 20 a minute in a group, and 30 a second in all.
+_PRIVATE_PACE = Pace(gap=1.0)
+_GROUP_PACE = Pace(gap=1.0, steady_gap=4.05, burst=5)
+_OVERALL_PACE = Pace(steady_gap=1 / 24, burst=4)
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_CHAT_GONE = (
+    "chat not found",
+    "not enough rights",
+    "have no rights",
+    "chat_write_forbidden",
+    "peer_id_invalid",
+)
+_TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
+_CARD_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
+
+
+class _PostedCard(Struct):
+    message_id: int
+    digest: int
+
+
+def _is_group(chat: str) -> bool:
+    return local_id(chat).startswith("-")
+
+
+def _says(error: TelegramError, *phrases: str) -> bool:
+    # python-telegram-bot changes the case of descriptions.
+    return any(phrase in error.message.lower() for phrase in phrases)
+
+
+def _try_again(error: TelegramError) -> Outcome:
+    wait = seconds_asked(error) if isinstance(error, RetryAfter) else None
+    return Outcome("retry", wait, failure=type(error).__name__)
+
+
+class _BotSender(Sender):
+    in_flight = IN_FLIGHT
+
+    def __init__(self, settings: Settings, memos: Memos, clock: Callable[[], float]) -> None:
+        self._bot, self._memos, self._clock = new_bot(settings), memos, clock
+
+    async def close(self) -> None:
+        await self._bot.request.shutdown()
+
+
+class TapAnswerer(_BotSender):
+    """Has a connection pool of its own, so that no pop-up waits for a slow message."""
+
+    async def send(self, message: Message) -> Outcome:
+        if not isinstance(message, Answer) or self._clock() - message.tapped_at > ANSWER_WITHIN:
+            return Outcome("dropped", failure="too late")
+        text = as_pop_up(message.text)
+        try:
+            await self._bot.answer_callback_query(message.tap, text or None, show_alert=message.alert or None)
+        except (BadRequest, Forbidden) as error:
+            return Outcome("dropped", failure=error.message)
+        except TelegramError as error:
+            return _try_again(error)
+        return SENT
+
+
+class TelegramSender(_BotSender):
+    pace = _OVERALL_PACE
+
+    def chat_pace(self, chat: str) -> Pace:
+        return _GROUP_PACE if _is_group(chat) else _PRIVATE_PACE
+
+    async def send(self, message: Message) -> Outcome:
+        if isinstance(message, Secret) and _is_group(message.to):
+            raise ValueError("a secret was addressed to a group")
+        try:
+            if isinstance(message, Card):
+                return await self._show_card(message)
+            await self._post(message)
+        except ChatMigrated as moved:
+            new_address = address(TELEGRAM, moved.new_chat_id)
+            outcome = await self.send(replace(message, to=new_address))
+            news = GroupNews(group=message.to, what="moved", subject=new_address)
+            return Outcome(outcome.kind, outcome.wait, outcome.failure, news)
+        except (BadRequest, Forbidden) as error:
+            return Outcome("dropped", failure=error.message, news=self._news_of(error, message))
+        except TelegramError as error:
+            return _try_again(error)
+        return SENT
+
+    def _news_of(self, error: TelegramError, message: Message) -> Reach | GroupNews | None:
+        if isinstance(error, Forbidden) or _says(error, *_CHAT_GONE):
+            if _is_group(message.to):
+                return GroupNews(group=message.to, what="lost")
+            return Reach(player=message.to, state="closed")
+        if _says(error, *_TOPIC_GONE):
+            return GroupNews(group=message.to, what="lost", topic=message.topic or 0)
+        return None
+
+    async def _post(self, message: Message) -> int:
+        card = self._card_of(message) if isinstance(message, Post) and message.points_at_card else None
+        sent = await self._bot.send_message(
+            int(local_id(message.to)),
+            as_html(message.text),
+            parse_mode=ParseMode.HTML,
+            reply_markup=as_markup(message.buttons),
+            message_thread_id=message.topic,
+            disable_notification=message.silent or None,
+            link_preview_options=_NO_PREVIEW,
+            reply_parameters=ReplyParameters(card.message_id, allow_sending_without_reply=True)
+            if card
+            else None,
+        )
+        if isinstance(message, Post) and message.fleeting:
+            litter = [*self._litter(message.to), (sent.message_id, self._clock())]
+            self._memos.set(f"litter:{message.to}", litter[-_LITTER_REMEMBERED:])
+        return sent.message_id
+
+    async def _show_card(self, card: Card) -> Outcome:
+        old, memo = self._card_of(card), f"card:{card.to}:{card.table}"
+        digest = zlib.crc32(encode((card.text, card.buttons)))
+        if (old is None and card.is_last) or (old and old.digest == digest and not card.fresh):
+            return NEEDLESS
+        if old and not card.fresh and (await self._edit(old.message_id, card) or card.is_last):
+            self._memos.set(memo, _PostedCard(old.message_id, digest))
+        else:
+            self._memos.set(memo, _PostedCard(await self._post(card), digest))
+            if old:
+                await self._remove(card.to, old.message_id)
+        if card.is_last:
+            self._memos.delete(memo)
+        if _is_group(card.to):
+            await self._tidy(card.to, older_than=0 if card.is_last else FLEETING_FOR)
+        return SENT
+
+    async def _edit(self, message_id: int, card: Card) -> bool:
+        """False if there is no such message any more."""
+        try:
+            await self._bot.edit_message_text(
+                as_html(card.text),
+                int(local_id(card.to)),
+                message_id,
+                parse_mode=ParseMode.HTML,
+                reply_markup=as_markup(card.buttons),
+                link_preview_options=_NO_PREVIEW,
+            )
+        except BadRequest as error:
+            if _says(error, *_CARD_GONE):
+                return False
+            if not _says(error, "message is not modified"):
+                raise
+        return True
+
+    async def _remove(self, chat: str, message_id: int) -> None:
+        """Not worth a retry, which would repeat the post that came before it."""
+        with suppress(TelegramError):
+            try:
+                await self._bot.delete_message(int(local_id(chat)), message_id)
+            except BadRequest as error:
+                if _says(error, "can't be deleted"):  # It is over 48 hours old.
+                    await self._bot.edit_message_reply_markup(int(local_id(chat)), message_id)
+
+    async def _tidy(self, chat: str, older_than: float) -> None:
+        litter, cutoff = self._litter(chat), self._clock() - older_than
+        if stale := [message_id for message_id, at in litter if at <= cutoff]:
+            self._memos.set(f"litter:{chat}", [(message_id, at) for message_id, at in litter if at > cutoff])
+            for message_id in stale:
+                await self._remove(chat, message_id)
+
+    def _card_of(self, message: Message) -> _PostedCard | None:
+        return self._memos.get(f"card:{message.to}:{message.table}", _PostedCard)
+
+    def _litter(self, chat: str) -> list[tuple[int, float]]:
+        return self._memos.get(f"litter:{chat}", list[tuple[int, float]]) or []

@@ -1,0 +1,42 @@
+"""Tables as a host sees them: public facts only."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.events import Claimed
+from service.store.store import Store
+from service.table import clocks
+from service.table.model import Table
+
+
+def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
+    """Those that are open, or were finished in the last day."""
+    since = store.clock() - clocks.DAY
+    return (table for table in store.directory.tables(after) if (table.finished_at or since) >= since)
+
+
+def public_facts(table: Table) -> dict[str, Any]:
+    deadline = clocks.deadline(table)
+    return {
+        "code": table.code,
+        "game": table.options.rules.name,
+        "status": table.status,
+        "round": table.game.round if table.game else 0,
+        "moves": table.moves,
+        "turn": table.seats[table.turn.seat].name if table.turn else None,
+        "claim": _standing_claim(table),
+        "deadline": None if deadline is None else round(deadline),
+        "winners": [table.seats[seat].name for seat in table.winners],
+        "seats": [
+            {"name": seat.name, "lives": lives, "away": seat.away}
+            for seat, lives in zip(table.seats, table.lives, strict=True)
+        ],
+    }
+
+
+def _standing_claim(table: Table) -> str | None:
+    claims = table.game.view(None).claims if table.game and table.turn else ()
+    if not claims:
+        return None
+    claim = claims[-1]
+    return str(claim.rank) if isinstance(claim, Claimed) else f"{claim.bid.quantity}x{claim.bid.face}"
