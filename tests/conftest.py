@@ -9,6 +9,8 @@ import pytest
 
 from service.config import Settings
 from service.config_sources import env_name
+from service.store import keys
+from tests.rig import Rig
 
 
 def find_program(*names):
@@ -64,3 +66,13 @@ def redis_url(tmp_path_factory):
 @pytest.fixture(scope="session")
 def chromium():
     return find_program("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture
+def rig():
+    """The service on fakeredis. Afterwards, no provider may have had cause to refuse what it sent."""
+    with Rig() as rig:
+        yield rig
+        unexpected = [call for call in rig.telegram.refusals if call.status != 403 and "parse" in call.error]
+        assert not unexpected
+        assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"

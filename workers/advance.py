@@ -1,0 +1,115 @@
+"""The `advance` job: lease inboxes, let the desk work on them, and commit."""
+
+import logging
+from collections.abc import Sequence
+from random import Random, SystemRandom
+
+from service.desk.desk import Desk
+from service.desk.front import apologise, handle, is_table_inbox
+from service.desk.tableside import look_at_the_time
+from service.intake import STORE_ERRORS
+from service.logs import log
+from service.metrics import Tallies
+from service.store.codec import NewerFormat, read_envelope
+from service.store.inboxes import Batch, Work, work_of
+from service.store.records import Rows, UnitOfWork
+from service.table import clocks
+from service.wiring import Service
+from workers.shift import Progress, current_shift
+
+_HELD_TIMER_WAIT = 0.1
+
+_logger = logging.getLogger(__name__)
+
+
+def advance() -> None:
+    current_shift().work()
+
+
+class Advancer:
+    def __init__(self, service: Service, chance: Random | None = None) -> None:
+        self._service, self._store = service, service.store
+        self._chance = chance or SystemRandom()
+
+    def step(self) -> Progress:
+        batch = self._store.inboxes.lease()
+        if not batch.leased:
+            if batch.next_timer is None:
+                return Progress(is_busy=False)
+            wait = batch.next_timer - self._store.clock()
+            return Progress(is_busy=False, wait=wait if wait > 0 else _HELD_TIMER_WAIT)
+        rows = self._store.inboxes.rows_for(batch)
+        prepared = [
+            each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch, rows))
+        ]
+        committed, needs_job = self._store.inboxes.commit([work for work, _ in prepared])
+        if needs_job:
+            self._service.queues.wake("deliver")
+        self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
+        return Progress(is_busy=True, wait=0)
+
+    def _prepare(
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows
+    ) -> tuple[Work, list[float]] | None:
+        """The work, and when each thing in it became due."""
+        try:
+            if not entries:
+                return self._tick(inbox, batch, rows)
+            try:
+                return self._consume(inbox, entries, batch, rows)
+            except STORE_ERRORS:
+                raise
+            except Exception:
+                # One of them is at fault. Taken singly, its neighbours go on.
+                return self._consume_one(inbox, entries[0], batch, rows)
+        except NewerFormat as error:
+            log(_logger, "left for a newer worker", logging.ERROR, inbox=inbox, error=error)
+        except STORE_ERRORS:
+            raise
+        except Exception:
+            log(_logger, "table cannot be advanced", logging.ERROR, exc_info=True, inbox=inbox)
+        self._store.inboxes.put_off(inbox)
+        return None
+
+    def _open_desk(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Desk]:
+        unit = UnitOfWork(rows)
+        return unit, Desk(unit, self._service.current_venue(), self._chance, now, batch.outages)
+
+    def _tick(self, code: str, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
+        unit, desk = self._open_desk(batch, rows, batch.horizon)
+        due = [clocks.next_look(table)] if (table := unit.table(code)) else []
+        look_at_the_time(desk, code)
+        return work_of(code, (), unit, desk), due
+
+    def _consume(
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows
+    ) -> tuple[Work, list[float]]:
+        unit, desk = self._open_desk(batch, rows, self._store.clock())
+        envelopes = list(map(read_envelope, entries))
+        for envelope in envelopes:
+            handle(desk, inbox, envelope)
+        return work_of(inbox, entries, unit, desk), [envelope.arrived for envelope in envelopes]
+
+    def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
+        try:
+            return self._consume(inbox, [entry], batch, rows)
+        except STORE_ERRORS:
+            raise
+        except Exception:
+            log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
+        self._store.directory.count({"inputs_set_aside": 1})
+        unit, desk = self._open_desk(batch, rows, self._store.clock())
+        try:
+            apologise(desk, read_envelope(entry))
+        except Exception:
+            unit, desk = self._open_desk(batch, rows, self._store.clock())
+        return work_of(inbox, [entry], unit, desk, is_aside=True), []
+
+    def _count(self, committed: list[tuple[Work, list[float]]]) -> None:
+        now, tallies = self._store.clock(), Tallies()
+        for work, moments in committed:
+            tallies["inputs"] += work.consumed
+            if is_table_inbox(work.inbox):
+                for moment in moments:
+                    tallies.observe("move_latency" if work.consumed else "timer_lateness", now - moment)
+        self._store.directory.count(+tallies)

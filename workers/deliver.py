@@ -1,0 +1,131 @@
+"""The `deliver` job: many chats in flight on one long-lived event loop, each chat in order."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from service.channels.sending import Outcome, Sender
+from service.chat.addresses import medium_of
+from service.chat.messages import Message
+from service.intake import STORE_ERRORS
+from service.logs import log
+from service.store.codec import NewerFormat, read_message
+from service.store.outboxes import UNPACED, Parcel
+from service.wiring import Service
+from workers.shift import Progress, current_shift
+
+_LOOK_AT_SLEEPER_EVERY = 30.0
+_WAIT_FOR_NEWER_WORKER = 30.0
+
+_logger = logging.getLogger(__name__)
+
+
+def deliver() -> None:
+    current_shift().work()
+
+
+class Courier:
+    """The job's thread takes messages. The loop's thread sends and settles them, and outlives each job."""
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._store = service, service.store
+        self._is_paced = service.settings.rate_limits
+        self._in_flight: list[Parcel] = []
+        self._lock = threading.Lock()
+        """Keeps a lease from being renewed after it was settled."""
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, name="sending", daemon=True).start()
+        self.senders = asyncio.run_coroutine_threadsafe(self._make_senders(), self._loop).result()
+        self._renewing = asyncio.run_coroutine_threadsafe(self._renew_leases(), self._loop)
+
+    def step(self) -> Progress:
+        with self._lock:
+            flying = Counter(parcel.lane for parcel in self._in_flight)
+        lanes = {
+            lane: (sender.in_flight - flying[lane], sender.pace if self._is_paced else UNPACED)
+            for lane, sender in self.senders.items()
+        }
+        parcels, next_due = self._store.outboxes.take(lanes)
+        if parcels:
+            self._store.backend.save()
+        with self._lock:
+            self._in_flight += parcels
+        for parcel in parcels:
+            asyncio.run_coroutine_threadsafe(self._carry(parcel), self._loop)
+        is_busy = bool(parcels or flying)
+        if next_due is None:
+            return Progress(is_busy)
+        wait = next_due - self._store.clock()
+        return Progress(is_busy or wait <= 0, wait)
+
+    def close(self, seconds: float) -> None:
+        """Let what is in flight land, if it will within that time."""
+        deadline = time.monotonic() + seconds
+        while self._in_flight and time.monotonic() < deadline:
+            time.sleep(0.01)
+        with suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    async def _make_senders(self) -> dict[str, Sender]:
+        return {lane: make() for lane, make in self._service.senders.items()}
+
+    async def _close_senders(self) -> None:
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        for sender in self.senders.values():
+            await sender.close()
+
+    async def _renew_leases(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            with self._lock, suppress(*STORE_ERRORS):
+                self._store.outboxes.renew(self._in_flight)
+
+    async def _carry(self, parcel: Parcel) -> None:
+        message = None
+        try:
+            message = read_message(parcel.entry)
+            outcome = await self._send(self.senders[parcel.lane], message)
+        except NewerFormat:
+            outcome = Outcome("retry", _WAIT_FOR_NEWER_WORKER, "stored in a newer format")
+        except STORE_ERRORS as error:
+            outcome = Outcome("retry", failure=type(error).__name__)
+        except Exception as error:
+            log(_logger, "message cannot be sent", logging.ERROR, exc_info=True, chat=parcel.chat)
+            outcome = Outcome("dropped", failure=type(error).__name__)
+        with self._lock:
+            self._in_flight.remove(parcel)
+            try:
+                self._settle(parcel, message, outcome)
+            except STORE_ERRORS as error:
+                log(_logger, "message may be sent again", logging.WARNING, chat=parcel.chat, error=error)
+
+    async def _send(self, sender: Sender, message: Message) -> Outcome:
+        now = self._store.clock()
+        if message.quiet and message.quiet.covers(now):
+            # It was held up until its reader went to bed. An answer behind it shows that they are awake.
+            latest = self._store.outboxes.latest(message.to)
+            if medium_of(message.to) == "text" and (latest is None or latest.quiet):
+                return Outcome("retry", min(_LOOK_AT_SLEEPER_EVERY, message.quiet.wakes_at(now) - now))
+            message = replace(message, silent=True)
+        return await sender.send(message)
+
+    def _settle(self, parcel: Parcel, message: Message | None, outcome: Outcome) -> None:
+        counters = [f"messages:{parcel.lane}"] if outcome.kind == "sent" else []
+        if outcome.news:
+            self._service.intake.note(outcome.news)
+        if outcome.failure:
+            counters.append(f"send_failures:{parcel.lane}")
+            level = logging.INFO if outcome.news else logging.WARNING
+            log(_logger, "send failed", level, chat=parcel.chat, why=outcome.failure, then=outcome.kind)
+        pace = self.senders[parcel.lane].chat_pace(parcel.chat) if self._is_paced else UNPACED
+        if self._store.outboxes.settle(parcel, outcome.kind, message, pace, outcome.wait, counters):
+            self._service.queues.wake("deliver")

@@ -1,0 +1,62 @@
+"""A worker process: two RQ workers and the clock, each on a thread that is restarted if it ends."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from service.intake import STORE_ERRORS
+from service.logs import log
+from service.wiring import Service
+from workers.advance import Advancer
+from workers.clock import keep_time
+from workers.deliver import Courier
+from workers.rq_worker import ThreadWorker
+from workers.shift import Shift
+
+STOP_WITHIN = 12.0
+"""Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""
+_RESTART_PAUSE = 0.5
+
+_logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def workers_running(service: Service) -> Iterator[None]:
+    stop, courier = threading.Event(), Courier(service)
+    advancing, delivering = (
+        Shift(service, "advance", Advancer(service), stop),
+        Shift(service, "deliver", courier, stop),
+    )
+    duties: dict[str, Callable[[], None]] = {
+        "advance": lambda: ThreadWorker(advancing).run(),
+        "deliver": lambda: ThreadWorker(delivering).run(),
+        "clock": lambda: keep_time(service, stop),
+    }
+    threads = [
+        threading.Thread(target=_supervise, args=(name, duty, stop), name=name, daemon=True)
+        for name, duty in duties.items()
+    ]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        deadline = time.monotonic() + STOP_WITHIN
+        for thread in threads:
+            # A worker that is waiting for Redis to come back has nothing to finish.
+            thread.join(max(0.0, deadline - STOP_WITHIN / 2 - time.monotonic()))
+        courier.close(deadline - time.monotonic())
+
+
+def _supervise(name: str, duty: Callable[[], None], stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            duty()
+        except STORE_ERRORS as error:
+            log(_logger, "the store is unavailable", logging.ERROR, thread=name, error=error)
+        except Exception:
+            log(_logger, "thread failed", logging.ERROR, exc_info=True, thread=name)
+        stop.wait(_RESTART_PAUSE)
