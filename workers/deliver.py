@@ -10,8 +10,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from service.channels.sending import Outcome, Sender
-from service.chat.addresses import medium_of
-from service.chat.messages import Message
+from service.chat.messages import Card, Message
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.store.codec import NewerFormat, read_message
@@ -113,7 +112,7 @@ class Courier:
         if message.quiet and message.quiet.covers(now):
             # It was held up until its reader went to bed. An answer behind it shows that they are awake.
             latest = self._store.outboxes.latest(message.to)
-            if medium_of(message.to) == "text" and (latest is None or latest.quiet):
+            if not isinstance(message, Card) and (latest is None or latest.quiet):
                 return Outcome("retry", min(_LOOK_AT_SLEEPER_EVERY, message.quiet.wakes_at(now) - now))
             message = replace(message, silent=True)
         return await sender.send(message)
