@@ -11,6 +11,13 @@ _COMMANDS = {
     "worker": "workers.processes",
     "release": "workers.processes",
     "play": "workers.play",
+    "doctor": "workers.doctor",
+    "tables": "workers.admin",
+    "close": "workers.admin",
+    "block": "workers.admin",
+    "unblock": "workers.admin",
+    "export": "workers.backup",
+    "import": "workers.backup",
     "arena": "workers.arena",
     "solve": "workers.arena",
 }

@@ -1,6 +1,8 @@
 """What a host can look up or change from outside a game."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 import redis
@@ -51,6 +53,16 @@ class Directory:
 
     def unblock(self, sender: str) -> bool:
         return bool(self._redis.srem(keys.BLOCKED, sender))
+
+    def server_facts(self) -> dict[str, str]:
+        """Redis's INFO and its settings for saving, as far as the provider discloses them."""
+        facts: dict[Any, Any] = {}
+        with suppress(redis.ResponseError):
+            facts |= self._redis.info()
+        for name in ("save", "appendfsync"):
+            with suppress(redis.ResponseError):
+                facts |= self._redis.config_get(name)
+        return {_text(name): _text(value) for name, value in facts.items()}
 
     def counters(self) -> dict[str, float]:
         return {_text(name): float(value) for name, value in self._redis.hgetall(keys.METRICS).items()}

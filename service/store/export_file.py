@@ -1,0 +1,153 @@
+"""An export as a file: a header, one line for each key, and a last line that vouches for them all."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from service.store import keys
+from service.store.backend import StoreError
+from service.store.codec import FORMAT
+
+_LONGEST_HEADER = 1000
+_NOT_AN_EXPORT = "it is not a dicecup export"
+_CUT_SHORT = "it is cut short"
+
+Kind = Literal["string", "hash", "list", "set", "zset", "stream"]
+_Milliseconds = Annotated[int, Meta(ge=1, le=2**47)]
+_Line = TypeVar("_Line")
+
+
+class BadExport(StoreError):
+    """Why a file is refused, as a clause."""
+
+
+class Item(Struct, forbid_unknown_fields=True):
+    key: str
+    kind: Kind
+    ttl_ms: _Milliseconds | None
+    """What was left of its life, which stands still while it is in a file."""
+    rows: Annotated[list[list[str]], Meta(min_length=1)]
+    """A row is a value, a field and its value, a score and its member, or a stream's id and fields."""
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    taken_ms: int
+    up_until_ms: int
+    """The last moment at which the service is known to have run."""
+    items: list[Item]
+
+    def count(self, prefix: str) -> int:
+        return sum(item.key.startswith(prefix) for item in self.items)
+
+
+class _Version(Struct):
+    dicecup: Literal["export"]
+    format: Annotated[int, Meta(ge=1)]
+
+
+class _Header(_Version, forbid_unknown_fields=True):
+    taken_ms: _Milliseconds
+    up_until_ms: _Milliseconds
+
+
+class _End(Struct, forbid_unknown_fields=True):
+    keys: int
+    sha256: str
+
+
+def _canonical(line: Struct) -> bytes:
+    """ASCII, which no editor's choice of encoding can change. The checksum is of this form, not of the
+    file's bytes, so it survives other line ends and spacing."""
+    return json.dumps(msgspec.structs.asdict(line), separators=(",", ":")).encode() + b"\n"
+
+
+def lines_of(export: Export) -> Iterator[bytes]:
+    digest = hashlib.sha256()
+    for line in map(
+        _canonical, [_Header("export", FORMAT, export.taken_ms, export.up_until_ms), *export.items]
+    ):
+        digest.update(line)
+        yield line
+    yield _canonical(_End(len(export.items), digest.hexdigest()))
+
+
+def read_export(file: io.BufferedReader) -> Export:
+    """Raises `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
+    start = file.peek(4)[:4]
+    if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise BadExport("it is compressed; unpack it first")
+    text = io.TextIOWrapper(file, json.detect_encoding(start), errors="replace")
+    try:
+        return _read(text)
+    except UnicodeError:
+        raise BadExport(_NOT_AN_EXPORT) from None
+    finally:
+        text.detach()
+
+
+def _read(text: io.TextIOWrapper) -> Export:
+    lines = _filled_lines(text)
+    header = _header(lines)
+    digest, items = hashlib.sha256(_canonical(header)), list[Item]()
+    for number, line in lines:
+        complaint = f"line {number} is damaged" if line.endswith("\n") else _CUT_SHORT
+        fields = _parse(line, complaint)
+        if isinstance(fields, dict) and "sha256" in fields:
+            end = _convert(fields, _End, complaint)
+            break
+        item = _convert(fields, Item, complaint)
+        if not item.key.startswith(keys.PREFIX):
+            raise BadExport(complaint)
+        digest.update(_canonical(item))
+        items.append(item)
+    else:
+        raise BadExport(_CUT_SHORT)
+    if end.keys != len(items):
+        raise BadExport(f"it is damaged: it holds {len(items)} keys, and its last line says {end.keys}")
+    if end.sha256 != digest.hexdigest():
+        raise BadExport("it is damaged or was edited: its checksum does not match")
+    if extra := next(lines, None):
+        raise BadExport(f"line {extra[0]} comes after the export's end")
+    return Export(header.taken_ms, header.up_until_ms, items)
+
+
+def _filled_lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
+    # Until a header is found, this may be any file at all, and of any size.
+    number, limit = 0, _LONGEST_HEADER
+    while line := text.readline(limit):
+        number += 1
+        if line.strip().strip("\ufeff\x1a"):
+            yield number, line.lstrip("\ufeff").removesuffix("\x1a")
+            limit = -1
+
+
+def _header(lines: Iterator[tuple[int, str]]) -> _Header:
+    first = next(lines, None)
+    if first is None:
+        raise BadExport("it is empty")
+    fields = _parse(first[1], _NOT_AN_EXPORT)
+    found = _convert(fields, _Version, _NOT_AN_EXPORT).format
+    if found > FORMAT:
+        raise BadExport(f"it is in format {found}, and this dicecup reads up to {FORMAT}; upgrade dicecup")
+    return _convert(fields, _Header, f"line {first[0]} is damaged")
+
+
+def _parse(line: str, complaint: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise BadExport(complaint) from None
+
+
+def _convert(fields: Any, kind: type[_Line], complaint: str) -> _Line:
+    try:
+        return msgspec.convert(fields, kind)
+    except (msgspec.ValidationError, UnicodeError):
+        raise BadExport(complaint) from None

@@ -1,0 +1,45 @@
+-- Moves staged keys into place, all at once, if the store is empty. Returns what stands in the way, or ''.
+for _, kind in ipairs({{K.TABLE, 'tables'}, {K.GROUP, 'groups'}, {K.INBOX, 'waiting input'}}) do
+  if #call('KEYS', kind[1] .. '*') > 0 then
+    return kind[2]
+  end
+end
+for _, key in ipairs(call('KEYS', K.PLAYER .. '*')) do
+  -- The record of someone who has only said hello expires, and is no loss.
+  if call('TTL', key) == -1 then
+    return 'players'
+  end
+end
+if #given.keys == 0 then
+  return ''
+end
+for _, item in ipairs(given.keys) do
+  if call('EXISTS', given.stage .. item[1]) == 0 then
+    return 'unstaged'
+  end
+end
+
+-- A full Redis refuses a script's first write only, so from here on nothing can fail.
+call('HSET', K.PULSE, 'up_until', exact(given.now))
+for _, item in ipairs(given.keys) do
+  local key, ttl = item[1], item[2]
+  local staged = given.stage .. key
+  local kind = call('TYPE', key).ok
+  if kind == 'set' and key == K.BLOCKED then
+    call('SUNIONSTORE', staged, staged, key)
+  elseif kind == 'zset' and string.sub(key, 1, #K.LANE) == K.LANE then
+    call('ZUNIONSTORE', staged, 2, staged, key, 'AGGREGATE', 'MIN')
+  end
+  if kind == 'string' then
+    -- What a running service has noted, such as its bot's name, is newer than the file.
+    call('DEL', staged)
+  else
+    call('RENAME', staged, key)
+    if ttl == '' then
+      call('PERSIST', key)
+    else
+      call('PEXPIRE', key, ttl)
+    end
+  end
+end
+return ''
