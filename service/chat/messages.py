@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.dice import Dice
-from service.chat.buttons import Keyboard
+from service.chat.buttons import Button, Keyboard
 from service.chat.text import Text
 from service.table.quiet import Quiet
 
@@ -58,6 +58,48 @@ class BoardSeat(Struct, frozen=True):
     lives: int
     away: bool
     computer: bool
+    left: bool
+
+
+class BoardClaim(Struct, frozen=True):
+    seat: int
+    label: str
+    dice: Dice
+    times: int | None = None
+    """Set for a bid, which is drawn as so many times one die."""
+
+
+class Pick(Struct, frozen=True, omit_defaults=True):
+    """A claim or a bid that the seat may make."""
+
+    label: str
+    button: Button
+    face: int | None = None
+    """Set if it is drawn as a die."""
+    is_held: bool = False
+    """It is what the seat's own dice show."""
+
+
+class PickRow(Struct, frozen=True):
+    """The bids of one quantity, or all of Mia's ranks."""
+
+    label: str
+    picks: list[Pick]
+
+
+class BoardCup(Struct, frozen=True):
+    seat: int
+    dice: Dice
+    counted: tuple[bool, ...] = ()
+    """For each die, whether it counted towards the bid."""
+
+
+class BoardReveal(Struct, frozen=True):
+    """Dice that the whole table has seen, and what came of it."""
+
+    heading: Text
+    cups: list[BoardCup]
+    outcome: Text
 
 
 class Board(Secret, kw_only=True):
@@ -70,8 +112,13 @@ class Board(Secret, kw_only=True):
     seats: list[BoardSeat]
     full_lives: int
     me: int | None
+    is_booked: bool
     on_turn: int | None
-    claims: list[tuple[int, str]]
+    is_my_turn: bool
+    claims: list[BoardClaim]
+    picks: list[PickRow]
+    """Low to high. Every other move is in `buttons`."""
+    reveal: BoardReveal | None
     deadline: float | None
     dice: Dice
     rules: Text

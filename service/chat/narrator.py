@@ -7,7 +7,7 @@ from service.chat.group_posts import to_group
 from service.chat.letters import to_seat
 from service.chat.messages import Message
 from service.chat.readers import Room
-from service.chat.views.private import board
+from service.chat.views.board import board
 from service.chat.views.scene import Scene
 from service.table.events import News, Repeated, TableEvent
 from service.table.model import Table

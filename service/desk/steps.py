@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from service.chat.messages import Post
 from service.chat.narrator import narrate, news_in
 from service.chat.readers import Asker
-from service.chat.views.private import board
+from service.chat.views.board import board
 from service.desk import seating
 from service.desk.desk import Desk, LogEntry
 from service.desk.standings import record_result

@@ -1,14 +1,10 @@
-"""What only one seat may read. Hidden dice enter a message here and nowhere else."""
+"""What only one seat may read. Hidden dice enter a message here and in `board`, and nowhere else."""
 
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, BoardSeat
-from service.chat.readers import Venue
 from service.chat.text import Text, bold, lines, paragraphs, sentences
-from service.chat.views import card, liars, lobby, mia
-from service.chat.views.games import claim_label, title, views_of
-from service.chat.views.recap import recap, recap_keyboard
+from service.chat.views import card, liars, mia
+from service.chat.views.games import views_of
 from service.chat.views.scene import Scene
-from service.table import clocks
 from service.table.events import Nudge
 
 
@@ -93,48 +89,3 @@ def plan_status(scene: Scene, seat: int) -> Text:
         mia.rank_label(voice, threshold) if isinstance(threshold, int) else liars.bid_label(voice, threshold)
     )
     return voice.say("Your secret plan: call {claim} or higher this round.", claim=bold(label))
-
-
-def board(scene: Scene, venue: Venue, player: str) -> Board:
-    voice, table = scene.voice, scene.table
-    seat, turn = table.seat_of(player), table.turn
-    if table.ending:
-        text, buttons = recap(scene), recap_keyboard(scene)
-    elif table.game is None:
-        text = lines(lobby.estimate(scene), lobby.invitations(scene, venue))
-        buttons = lobby.lobby_keyboard(scene, venue, in_group=False)
-    else:
-        away = seat is not None and table.seats[seat].away
-        text = lines(*card.notes(scene), card.state_of_play(scene))
-        buttons = card.table_buttons(scene, anyone_away=away, with_dice=False)
-        if table.status == "playing" and table.waits_for(player) and not away:
-            views = views_of(scene)
-            situation = views.situation(scene, not scene.hides_claims)
-            text, buttons = (
-                lines(*card.notes(scene), sentences(situation, views.choices(scene))),
-                prompt_keyboard(scene),
-            )
-    claims = scene.public.claims if turn and not scene.hides_claims else ()
-    return Board(
-        to=player,
-        table=table.code,
-        turn=table.turn_number,
-        text=text,
-        buttons=buttons,
-        game=table.options.rules.name,
-        title=title(voice, table.options.rules),
-        status=table.status,
-        round=table.game.round if table.game else 0,
-        seats=[
-            BoardSeat(each.name, lives, each.away, each.level is not None)
-            for each, lives in zip(table.seats, table.lives, strict=True)
-        ],
-        full_lives=table.options.rules.starting_lives,
-        me=seat,
-        on_turn=turn.seat if turn else None,
-        claims=[(claim.seat, claim_label(voice, claim)) for claim in claims],
-        deadline=clocks.deadline(table),
-        dice=scene.view(seat).dice if turn else (),
-        rules=lobby.rules_in_force(voice, table.options),
-        winners=table.winners,
-    )
