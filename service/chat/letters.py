@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.events import BidPlaced, Claimed, Dealt, KnockedOut, Penalised, Rolled
+from service.chat.addresses import BROWSER, channel_of
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
 from service.chat.readers import Asker, Reader, Room
@@ -95,7 +96,8 @@ class _Letter:
         in_full = (
             lobby.lobby_text(scene, self.room.venue, voice.zone is None) if self.events or is_new else []
         )
-        if voice.medium != "chat" and is_new:
+        # A browser draws the lobby from its board.
+        if voice.medium != "chat" and is_new and channel_of(to) != BROWSER:
             text = lines(text, in_full)
         messages: list[Message] = [Post(to=to, table=code, text=text)] if text else []
         changed = any(not isinstance(event, Refused) for event in self.events)
