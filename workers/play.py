@@ -41,7 +41,7 @@ def play(words: tuple[str, ...], bots: int, level: str) -> None:
     if not isinstance(request, Open) or request.game is None:
         request = Open("mia", words)
     # Not the host's settings: this game must not touch their store or their bot.
-    settings = Settings.model_construct(rate_limits=False)
+    settings = Settings.model_construct(rate_limits=False, browser=False)
     set_up_logging(settings, logging.WARNING)
     with throwaway_backend() as backend:
         session = _Session(Service(settings, backend))
