@@ -1,9 +1,12 @@
 """The one place that decides which parts a process is made of."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from service.channels.browser.inbound import BrowserReceiver, NoBrowserReceiver
+from service.channels.browser.sender import BrowserSender
 from service.channels.receiving import Receiver
 from service.channels.sending import Sender
 from service.channels.sms.inbound import SmsReceiver
@@ -11,7 +14,7 @@ from service.channels.sms.sender import SmsSender
 from service.channels.telegram.client import USERNAME_MEMO
 from service.channels.telegram.inbound import TelegramReceiver
 from service.channels.telegram.sender import TapAnswerer, TelegramSender
-from service.chat.addresses import SMS, TELEGRAM
+from service.chat.addresses import BROWSER, SMS, TELEGRAM
 from service.chat.readers import Venue
 from service.config import Settings
 from service.intake import Intake
@@ -35,7 +38,12 @@ class Service:
         self.store = Store(backend, clock)
         self.queues = Queues(self.store.redis)
         self.intake = Intake(self.store, self.queues, settings.rate_limits)
+        self.stopping = threading.Event()
+        """Set once the web server wants its responses to end."""
+        has_browser = settings.browser_on(self.host)
         self.venue = Venue(
+            browser_url=self.url if has_browser else None,
+            browser_is_public=has_browser and settings.public_url is not None,
             sms_number=settings.twilio_from_number,
             allowed_chats=settings.allowed_chats,
             zone=settings.timezone,
@@ -51,6 +59,12 @@ class Service:
         if settings.sms_on:
             self.senders[SMS] = lambda: SmsSender(settings, store)
             self.receivers.append(lambda: SmsReceiver(settings, intake))
+        # Even with the page off: a seat taken while it was on must get its notices, or its clock stands.
+        self.senders[BROWSER] = lambda: BrowserSender(store.feeds)
+        if has_browser:
+            self.receivers.append(lambda: BrowserReceiver(settings, self.host, store, intake, self.stopping))
+        else:
+            self.receivers.append(NoBrowserReceiver)
 
     @property
     def url(self) -> str:

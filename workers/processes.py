@@ -108,6 +108,15 @@ def _listening(service: Service) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
+        super().__init__(config)
+        self._stopping = stopping
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn waits for responses to end, which an event stream does only when told."""
+        self._stopping.set()
+        await super().shutdown(sockets)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """uvicorn would raise the signal again afterwards, ending the process before the workers stop."""
@@ -132,7 +141,7 @@ async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> 
         log(_logger, "web started", host=service.host, port=service.settings.port)
         if greet:
             click.echo(_greeting(service))
-        await _Server(config).serve([listener])
+        await _Server(config, service.stopping).serve([listener])
     log(_logger, "web stopped")
 
 
@@ -148,4 +157,6 @@ def _greeting(service: Service) -> str:
             "Telegram is off. Send /newbot to @BotFather, and put TELEGRAM_BOT_TOKEN=<the token> in .env."
         )
         said.append("`dicecup play` works now, in a terminal.")
+    if url := service.venue.browser_url:
+        said.append(f"\nTo play, open {url} in a browser.")
     return "\n".join(said)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from service.store.backend import Backend
 from service.store.directory import Directory
+from service.store.feeds import Feeds
 from service.store.inboxes import Inboxes
 from service.store.memos import Memos
 from service.store.outboxes import Outboxes
@@ -11,7 +12,7 @@ from service.store.pulse import Pulse
 from service.store.scripts import Scripts
 
 CONNECTIONS = 4
-"""With RQ's own, a web and a worker process stay within the 20 of Heroku's smallest plan."""
+"""With RQ's and the feeds' own, a web and a worker process stay within the 20 of Heroku's smallest plan."""
 
 
 class Store:
@@ -23,4 +24,5 @@ class Store:
         self.outboxes = Outboxes(self.redis, scripts, clock)
         self.pulse = Pulse(self.redis, scripts, clock)
         self.memos = Memos(self.redis, scripts)
+        self.feeds = Feeds(backend, self.redis, scripts, clock)
         self.directory = Directory(self.redis, scripts)

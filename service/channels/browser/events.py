@@ -1,0 +1,58 @@
+"""Messages as the page gets them."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from service.chat.buttons import Keyboard
+from service.chat.messages import Board, Message, Secret
+from service.chat.text import Text
+from service.store.feeds import Entry
+
+
+class Line(Struct):
+    number: int
+    kind: Literal["talk", "private", "answer", "turn"]
+    """Only talk is public. An answer is to something that I did, and a turn says that it is mine."""
+    table: str | None
+    text: Text
+    buttons: Keyboard
+
+
+class Drawing(Struct):
+    number: int
+    board: Board
+
+
+class Profile(Struct):
+    name: str
+    language: str | None
+
+
+class Update(Struct):
+    now: float
+    """Deadlines are counted down by our clock, not by the device's."""
+    is_whole: bool = False
+    """The page must drop what it has."""
+    lines: list[Line] = []
+    boards: list[Drawing] = []
+    profile: Profile | None = None
+
+    def add(self, entry: Entry) -> None:
+        number, message = entry
+        if isinstance(message, Board):
+            self.boards.append(Drawing(number, message))
+        else:
+            self.lines.append(Line(number, _kind(message), message.table, message.text, message.buttons))
+
+    def as_event(self) -> bytes:
+        return b"data: %b\n\n" % msgspec.json.encode(self)
+
+
+def _kind(message: Message) -> Literal["talk", "private", "answer", "turn"]:
+    if message.is_notice or message.is_nudge:
+        return "turn"
+    if isinstance(message, Secret):
+        return "private" if message.silent else "answer"
+    return "talk" if message.table else "answer"

@@ -1,0 +1,141 @@
+"""The routes of browser play."""
+
+import asyncio
+import threading
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute, Mount, Route
+
+from service.channels.bodies import read_body
+from service.channels.browser import page
+from service.channels.browser.limits import Limits
+from service.channels.browser.streams import Streams
+from service.channels.browser.visitors import Door, language_of
+from service.channels.receiving import Receiver
+from service.chat.buttons import Target, read_button
+from service.chat.parser import parse
+from service.chat.voice import Voice
+from service.config import Settings
+from service.desk.inputs import Said
+from service.intake import Intake
+from service.store.store import Store
+from service.table.quiet import zone_info
+
+
+class Posted(Struct, forbid_unknown_fields=True):
+    id: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9-]{1,40}\Z")]
+    """Chosen by the page, which sends the same again if it got no answer."""
+    text: str = ""
+    table: Annotated[str, Meta(pattern=r"\A[A-Z2-9]{4,6}\Z")] | None = None
+    """The table on show while `text` was typed."""
+    button: str | None = None
+    name: str = ""
+    zone: str = ""
+
+
+class BrowserReceiver(Receiver):
+    def __init__(
+        self, settings: Settings, host: str, store: Store, intake: Intake, stopping: threading.Event
+    ) -> None:
+        self._settings, self._store, self._intake = settings, store, intake
+        self._door, self._limits = Door(host, settings.public_url), Limits(store, settings.rate_limits)
+        self._streams = Streams(store, stopping)
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            Route("/", self._page),
+            Route("/browser/events", self._events),
+            Route("/browser/say", self._say, methods=["POST"]),
+            Mount("/browser/static", page.Assets()),
+        ]
+
+    async def run(self) -> None:
+        await self._streams.run()
+
+    def _page(self, request: Request) -> Response:
+        self._door.check_host(request)
+        if self._door.wants_https(request):
+            return RedirectResponse(request.url.replace(scheme="https"))
+        player = self._door.player(request)
+        known = self._store.directory.records().player(player) if player else None
+        response = page.response((known and known.chosen_language) or language_of(request))
+        self._door.set_cookie(request, response)
+        return response
+
+    async def _events(self, request: Request) -> Response:
+        player, network = self._identify(request), self._door.network(request)
+        if not self._streams.has_room(network if self._settings.rate_limits else None):
+            raise HTTPException(503, "Too many pages are open.")
+        return StreamingResponse(
+            self._streams.follow(player, network),
+            media_type="text/event-stream",
+            headers={**page.PRIVATE, "X-Accel-Buffering": "no"},
+        )
+
+    async def _say(self, request: Request) -> Response:
+        player = self._identify(request)
+        # No form can send this type, and another site's script would have to ask first.
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+            raise HTTPException(415, "Send application/json.")
+        try:
+            posted = msgspec.json.decode(await read_body(request), type=Posted)
+        except (ValueError, RecursionError):
+            raise HTTPException(400, "That is not what the page sends.") from None
+        target, text = _command(posted)
+        said = Said(
+            player=player,
+            text=text,
+            target=target,
+            name=posted.name,
+            language=language_of(request),
+            zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
+        )
+        await asyncio.to_thread(self._hear, f"{player}:{posted.id}", said, self._door.network(request))
+        return Response(status_code=204)
+
+    def _identify(self, request: Request) -> str:
+        self._door.check_origin(request)
+        player = self._door.player(request)
+        if player is None:
+            text = _voice(request).words("Playing needs one cookie. Allow it, and reload the page.")
+            raise HTTPException(401, text)
+        return player
+
+    def _hear(self, input_id: str, said: Said, network: str) -> None:
+        voice, code = Voice(said.language or "", "screen"), parse(said.text).code
+        if not self._limits.admits(said.player, network):
+            raise HTTPException(429, voice.words("Too many new players have come. Try again in an hour."))
+        if code and not self._limits.may_try(code, said.player, network):
+            raise HTTPException(429, voice.words("That was too many wrong codes. Try again in an hour."))
+        if self._intake.hear(input_id, said) == "over_limit":
+            raise HTTPException(
+                429, voice.words("That is too much at once. I will listen again in a minute.")
+            )
+
+
+class NoBrowserReceiver(Receiver):
+    """Tells a host who opens a fresh deployment that it works."""
+
+    def routes(self) -> list[BaseRoute]:
+        text = "dicecup is running, with browser play off. DICECUP_BROWSER=on turns it on."
+        return [Route("/", lambda _: PlainTextResponse(text, 404))]
+
+
+def _voice(request: Request) -> Voice:
+    return Voice(language_of(request), "screen")
+
+
+def _command(posted: Posted) -> tuple[Target | None, str]:
+    if posted.button is not None:
+        if (tapped := read_button(posted.button)) is None:
+            raise HTTPException(400, "No button holds that.")
+        return tapped
+    # Typed text is meant for the table on show, unless it names another or the code would change its sense.
+    aimed, typed = f"{posted.table} {posted.text}", parse(posted.text)
+    is_aimed = posted.table and typed.code is None and parse(aimed).request == typed.request
+    return None, aimed if is_aimed else posted.text

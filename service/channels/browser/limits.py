@@ -1,0 +1,39 @@
+"""A new cookie costs nothing, so what the desk limits by player is limited here by network too."""
+
+from service.store.store import Store
+
+NEW_VISITORS_A_NETWORK = 30
+NEW_VISITORS_IN_ALL = 300
+WRONG_CODES_A_NETWORK = 20
+"""Each of these is for one hour of the clock."""
+
+
+class Limits:
+    def __init__(self, store: Store, are_on: bool) -> None:
+        self._store, self._are_on = store, are_on
+
+    def admits(self, player: str, network: str) -> bool:
+        """Whoever has played before is always let in."""
+        store = self._store
+        if not self._are_on or store.feeds.exists(player) or store.directory.records().player(player):
+            return True
+        return self._spend((f"new:{network}", NEW_VISITORS_A_NETWORK), ("new", NEW_VISITORS_IN_ALL))
+
+    def may_try(self, code: str, player: str, network: str) -> bool:
+        """Past the limit a right code is refused too, or the answer would still tell it from a wrong one."""
+        if not self._are_on:
+            return True
+        records = self._store.directory.records()
+        known = records.player(player)
+        if known and code in (*known.tables, *known.past_tables):
+            return True
+        budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)
+        if not self._spend(budget):
+            return False
+        if records.table(code):
+            self._spend(budget, amount=-1)
+        return True
+
+    def _spend(self, *budgets: tuple[str, int], amount: int = 1) -> bool:
+        hour = int(self._store.clock() // 3600)
+        return self._store.memos.spend(f"web:{hour}", amount, budgets) is None

@@ -1,0 +1,16 @@
+"""Delivery to a browser is an entry in the player's feed, whether or not a page is open."""
+
+import asyncio
+
+from service.channels.sending import SENT, Outcome, Sender
+from service.chat.messages import Message
+from service.store.feeds import Feeds
+
+
+class BrowserSender(Sender):
+    def __init__(self, feeds: Feeds) -> None:
+        self._feeds = feeds
+
+    async def send(self, message: Message) -> Outcome:
+        await asyncio.to_thread(self._feeds.append, message)
+        return SENT

@@ -1,0 +1,71 @@
+// Sending what the player does, and showing the answer beside where they did it.
+
+import { byId, el, plain, rich, words } from "./dom.js";
+import { post } from "./server.js";
+import { commandOf } from "./state.js";
+
+const SLOW = 6000;
+const LONGEST_NOTE = 200;
+const note = byId("note");
+const sheet = byId("sheet");
+
+let awaited = null;
+
+/** Whether something was sent from this tab, and nothing has come back yet. */
+export const isAwaiting = () => awaited !== null;
+
+/** Resolves to whether the input was stored. Its answer will appear at the end of `place`. */
+export async function send(input, place) {
+  place.append(note);
+  clearNote();
+  settle();
+  const mine = (awaited = setTimeout(() => showNote(words("slow")), SLOW));
+  document.body.classList.add("awaiting");
+  const failure = await post(input);
+  if (failure !== null) {
+    if (awaited === mine) settle();
+    showNote(failure);
+  }
+  return failure === null;
+}
+
+export function press(button) {
+  // The second half of a double click would only be told that it came too late.
+  if (isAwaiting() && !note.textContent) return;
+  sheet.close();
+  send({ button: button[1] }, byId(byId("table").hidden ? "home-command" : "controls"));
+}
+
+export function settle() {
+  clearTimeout(awaited);
+  awaited = null;
+  document.body.classList.remove("awaiting");
+  if (note.textContent === words("slow")) clearNote();
+}
+
+export function buttonFor(button, key = null) {
+  const [label, , style] = button;
+  const attributes = { type: "button", class: style, "data-key": commandOf(button), "aria-keyshortcuts": key };
+  const hint = key && el("kbd", { "aria-hidden": "true" }, key);
+  return el("button", { ...attributes, onclick: () => press(button) }, label, hint);
+}
+
+export function showAnswer({ text, buttons }) {
+  if (!buttons.length && plain(text).length <= LONGEST_NOTE) return showNote(rich(text));
+  const rows = buttons.map((row) => el("div.row", {}, row.map((button) => buttonFor(button))));
+  byId("sheet-body").replaceChildren(el("p", {}, rich(text)), ...rows);
+  if (!sheet.open) sheet.showModal();
+}
+
+export function showNote(content, place = null) {
+  place?.append(note);
+  note.replaceChildren(el("span", {}, content));
+  note.scrollIntoView({ block: "nearest" });
+}
+
+export function clearNote() {
+  note.replaceChildren();
+}
+
+byId("sheet-close").onclick = () => sheet.close();
+sheet.onclick = (event) => event.target === sheet && sheet.close();

@@ -1,0 +1,94 @@
+// Building elements. Text only ever becomes text nodes; the page's policy forbids parsing it as HTML.
+
+const WORDS = JSON.parse(document.body.dataset.words);
+const DIE_GLYPHS = "⚀⚁⚂⚃⚄⚅";
+const drawn = new WeakMap();
+
+export const byId = (id) => document.getElementById(id);
+
+export function words(key, values = {}) {
+  return WORDS[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+const present = (children) => children.flat(Infinity).filter(Boolean);
+
+/** `el("p.wide", {title: "…"}, …children)`. Attributes that are false and children that are empty are left out. */
+export function el(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  if (classes.length) node.classList.add(...classes);
+  node.append(...present(children));
+  return node;
+}
+
+/** Rebuild a region only if its facts changed, so that animations play once and no click is lost. */
+export function draw(region, facts, build) {
+  const signature = JSON.stringify(facts);
+  if (drawn.get(region) === signature) return;
+  drawn.set(region, signature);
+  const focused = region.contains(document.activeElement) && document.activeElement;
+  region.replaceChildren(...present([build()]));
+  if (!focused) return;
+  const heir = [...region.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
+  (heir ?? byId("controls")).focus({ preventScroll: true });
+}
+
+export function die(face, kind = "") {
+  return el("span.die", { "data-face": face, class: kind, "aria-hidden": "true" });
+}
+
+export function dice(faces, kindOf = () => "") {
+  const label = faces.join(" ");
+  return el("span.dice", { role: "img", "aria-label": label }, faces.map((face, n) => die(face, kindOf(n))));
+}
+
+/** The server's rich text: strings, and spans of `[text, style, ref]`. */
+export function rich(text) {
+  return text.map((piece) => {
+    if (typeof piece === "string") return piece;
+    const [shown, style, ref] = piece;
+    if (style === "link") return el("a", { href: ref, rel: "noreferrer", target: "_blank" }, shown);
+    if (style === "code") return el("code", {}, shown);
+    if (style === "time") return shown;
+    // Fonts draw the die glyphs too small to read. The digits always follow them.
+    const [, glyphs, rest] = shown.match(new RegExp(`^(?:([${DIE_GLYPHS}]+) (?=\\d))?(.*)$`, "s"));
+    const pips = [...(glyphs ?? "")].map((glyph) => die(DIE_GLYPHS.indexOf(glyph) + 1, "inline"));
+    return el("b", {}, pips, el("bdi", {}, rest));
+  });
+}
+
+export function plain(text) {
+  return text.map((piece) => (typeof piece === "string" ? piece : piece[0])).join("");
+}
+
+/** For screen readers alone. */
+export function speak(text) {
+  byId("spoken").replaceChildren(el("span", {}, text));
+}
+
+/** A switch that this browser remembers, if it may. */
+export function preference(name) {
+  let isOn = false;
+  try {
+    isOn = localStorage.getItem(name) === "on";
+  } catch {
+    // Storage is blocked: the choice lasts as long as the page.
+  }
+  return {
+    get isOn() {
+      return isOn;
+    },
+    set isOn(value) {
+      isOn = value;
+      try {
+        localStorage.setItem(name, value ? "on" : "off");
+      } catch {
+        // As above.
+      }
+    },
+  };
+}

@@ -1,0 +1,42 @@
+// Playing by keyboard.
+
+import { press } from "./asking.js";
+import { KEYS } from "./controls.js";
+import { byId, preference } from "./dom.js";
+import { look } from "./hand.js";
+import { place, stepPick, stepRow } from "./picker.js";
+import { findButton } from "./state.js";
+
+const keysOff = preference("keys-off");
+const HELD_DOWN = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () => stepPick(-1), D: () => stepPick(1) };
+
+export function listenForKeys(currentBoard) {
+  // Space presses a button that was tabbed to, but not one that merely kept the focus after a click.
+  let isTabbing = false;
+  addEventListener("pointerdown", () => (isTabbing = false));
+
+  addEventListener("keydown", (event) => {
+    const board = currentBoard();
+    const isTyping = event.target.matches("input");
+    if (event.key === "Tab") isTabbing = true;
+    if (event.key === "Escape" && isTyping && board) byId("controls").focus();
+    if (!board || isTyping || keysOff.isOn || byId("sheet").open) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // On a layout without Latin letters, a key counts by its place.
+    const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
+    if (key === " " && isTabbing && event.target.matches("button")) return;
+    const command = Object.keys(KEYS).find((name) => KEYS[name] === key);
+    if (!(key in HELD_DOWN || key === "E" || command)) return;
+    event.preventDefault();
+    isTabbing = false;
+    const button = command && findButton(board, command);
+    if (key in HELD_DOWN) HELD_DOWN[key]();
+    else if (key === "E" && !event.repeat) place();
+    else if (button && !event.repeat) press(button);
+  });
+
+  const toggle = byId("use-keys");
+  toggle.checked = !keysOff.isOn;
+  toggle.onchange = () => (keysOff.isOn = !toggle.checked);
+  toggle.onclick = () => isTabbing || toggle.blur();
+}

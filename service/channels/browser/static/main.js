@@ -1,0 +1,135 @@
+// Which table is on show, and what to do with news. The address's fragment names the table.
+
+import { clearNote, isAwaiting, send, settle, showAnswer } from "./asking.js";
+import { drawAttention, notify } from "./attention.js";
+import { drawControls } from "./controls.js";
+import { byId, draw, el, words } from "./dom.js";
+import { drawHand } from "./hand.js";
+import { drawHome, dropInvitation, forgetSteps, invitedTo, setUpLobby } from "./home.js";
+import { listenForKeys } from "./keys.js";
+import { drawLogs } from "./logs.js";
+import { listen } from "./server.js";
+import { drawStage } from "./stage.js";
+import { absorb, isMine, myTables, state } from "./state.js";
+
+const HOME = "new";
+const GRACE = 1000; // A stream that is back within this time was not worth a warning.
+
+let onShow = null;
+let warning = null;
+
+function currentBoard() {
+  const board = state.boards.get(location.hash.slice(1));
+  return board && isMine(board) ? board : null;
+}
+
+function goTo(place) {
+  dropInvitation();
+  history.replaceState(null, "", `/#${place}`);
+}
+
+function render() {
+  const board = currentBoard();
+  const tables = myTables();
+  byId("home").hidden = Boolean(board);
+  byId("table").hidden = byId("new").hidden = !board;
+  drawTabs(tables, board);
+  drawAttention(tables, board);
+  if (board) {
+    byId("table").dataset.status = board.status;
+    for (const drawPart of [drawStage, drawHand, drawControls, drawLogs]) drawPart(board);
+  } else {
+    drawHome();
+  }
+  const place = board?.table ?? HOME;
+  if (place === onShow) return;
+  byId(board ? "mine" : "home-command").append(byId("command"));
+  clearNote();
+  scrollTo(0, 0);
+  if (onShow) byId(board ? "title" : "headline").focus({ preventScroll: true });
+  onShow = place;
+}
+
+function drawTabs(tables, current) {
+  const tabs = tables
+    .map(({ table, title, status, is_my_turn: waits }) => ({ table, title, waits, isOver: status === "finished" }))
+    .sort((a, b) => a.isOver - b.isOver || a.table.localeCompare(b.table));
+  draw(byId("tabs"), [tabs, current?.table], () =>
+    tabs.map(({ table, title, waits, isOver }) =>
+      el(
+        "a",
+        { href: `#${table}`, "data-key": table, class: waits ? "waits" : isOver && "over", "aria-current": table === current?.table && "page" },
+        el("span", {}, title),
+        " ",
+        el("b", {}, table),
+        waits && el("i.unseen", {}, words("your_turn")),
+      ),
+    ),
+  );
+}
+
+function onUpdate(update) {
+  const isFirst = state.latest === null;
+  const { language } = state.profile;
+  const news = absorb(update);
+  if (!isFirst && state.profile.language !== language) return location.reload();
+  if (isFirst) chooseFirstView();
+  const wasAwaiting = isAwaiting();
+  if (news.lines.length || news.boards.length) settle();
+  for (const { board, old } of news.boards) {
+    if (isMine(board) && !(old && isMine(old))) arriveAt(board, wasAwaiting);
+    if (board.table === onShow && (old?.turn !== board.turn || old?.status !== board.status)) clearNote();
+  }
+  render();
+  for (const line of news.lines) {
+    if (line.kind === "turn") notify(line.table);
+    // In a lobby the talk is mostly answers, such as why the game cannot begin yet.
+    const isAnswer = line.kind === "answer" || (wasAwaiting && currentBoard()?.status === "lobby");
+    if (isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
+  }
+}
+
+function chooseFirstView() {
+  const invited = state.boards.get(invitedTo());
+  if (invited && isMine(invited)) goTo(invited.table);
+  else if (!invitedTo() && location.hash !== `#${HOME}` && !currentBoard()) goTo(myTables()[0]?.table ?? HOME);
+}
+
+/** A table that I opened or joined, or a rematch. Only a game in progress is not left for it unasked. */
+function arriveAt(board, wasAwaiting) {
+  if (wasAwaiting || currentBoard()?.status !== "playing") goTo(board.table);
+  setUpLobby(board);
+}
+
+function onState(connection) {
+  const banner = byId("connection");
+  if (connection === "online") {
+    clearTimeout(warning);
+    warning = null;
+    banner.textContent = "";
+  } else {
+    warning ??= setTimeout(() => {
+      banner.textContent = words(connection);
+      render();
+    }, GRACE);
+  }
+}
+
+byId("command").onsubmit = async (event) => {
+  event.preventDefault();
+  const box = byId("text");
+  const text = box.value;
+  if (!text.trim()) return;
+  box.value = "";
+  forgetSteps();
+  const board = currentBoard();
+  const input = { text, table: board?.table, name: board ? "" : byId("name").value };
+  if (!(await send(input, byId("command").parentElement))) box.value ||= text;
+};
+
+addEventListener("hashchange", () => {
+  dropInvitation();
+  render();
+});
+listenForKeys(currentBoard);
+listen(onUpdate, onState);

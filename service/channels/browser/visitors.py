@@ -1,0 +1,101 @@
+"""Who a request comes from, and whether it comes from our own page."""
+
+import hashlib
+import ipaddress
+import re
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from service.chat.addresses import BROWSER, address
+from service.chat.voice import ENGLISH, supported_language
+from service.config_values import is_loopback
+
+COOKIE = "dicecup"
+_COOKIE_KEPT = 400 * 24 * 3600
+"""The longest that browsers allow. Every visit renews it."""
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+_HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(?::[0-9]{1,5})?")
+_LANGUAGE = re.compile(r"\s*([A-Za-z-]+)\s*(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()[:32]
+
+
+def language_of(request: Request) -> str:
+    """The best-liked language in Accept-Language that has a catalogue."""
+    wishes = filter(None, map(_LANGUAGE.fullmatch, request.headers.get("accept-language", "").split(",")))
+    ranked = sorted(((float(wish[2] or 1), wish[1]) for wish in wishes), key=lambda wish: -wish[0])
+    return next(filter(None, (supported_language(tag) for weight, tag in ranked if weight)), ENGLISH)
+
+
+class Door:
+    def __init__(self, listening_on: str, public_url: str | None) -> None:
+        self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
+
+    def check_host(self, request: Request) -> None:
+        """Against DNS rebinding: a foreign site can point its own name at 127.0.0.1, but not change it."""
+        name = _host_name(request)
+        if self._is_local and not (is_loopback(name) or name == self._public.hostname):
+            raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
+
+    def check_origin(self, request: Request) -> None:
+        self.check_host(request)
+        host = request.headers.get("host", "")
+        ours = {f"http://{host}", f"https://{host}", f"{self._public.scheme}://{self._public.netloc}"}
+        origin, site = request.headers.get("origin"), request.headers.get("sec-fetch-site", "same-origin")
+        if site != "same-origin" or (origin is not None and origin not in ours):
+            raise HTTPException(403, "Requests from other sites are refused.")
+
+    def wants_https(self, request: Request) -> bool:
+        """Heroku also answers plain HTTP, on which a browser would not keep the cookie."""
+        return self._is_secure(request) and request.headers.get("x-forwarded-proto") == "http"
+
+    def player(self, request: Request) -> str | None:
+        """Named after a hash, so that neither the store nor a log holds what it takes to be them."""
+        token = self._token(request)
+        return token and address(BROWSER, _digest(token))
+
+    def set_cookie(self, request: Request, response: Response) -> None:
+        # Not Strict: a join link tapped in a chat would then arrive without it, and replace it.
+        response.set_cookie(
+            COOKIE,
+            self._token(request) or secrets.token_urlsafe(32),
+            max_age=_COOKIE_KEPT,
+            secure=self._is_secure(request),
+            httponly=True,
+            samesite="lax",
+        )
+
+    def network(self, request: Request) -> str:
+        """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
+        client = _ip(request.client.host if request.client else "")
+        if self._public.netloc and not (client and client.is_global):
+            # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
+            forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
+            client = _ip(forwarded.rpartition(",")[2].strip()) or client
+        return _digest(str(int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client))
+
+    def _token(self, request: Request) -> str | None:
+        token = request.cookies.get(COOKIE, "")
+        return token if _TOKEN.fullmatch(token) else None
+
+    def _is_secure(self, request: Request) -> bool:
+        return self._public.scheme == "https" and _host_name(request) == self._public.hostname
+
+
+def _host_name(request: Request) -> str:
+    found = _HOST.fullmatch(request.headers.get("host", "").lower())
+    return found[1].strip("[]") if found else ""
+
+
+def _ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        found = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return getattr(found, "ipv4_mapped", None) or found

@@ -1,0 +1,87 @@
+"""What each browser player has been told lately, for any web process to show."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple, cast
+
+import msgspec
+import redis
+
+from service.chat.messages import Board, Message
+from service.store import keys
+from service.store.backend import Backend
+from service.store.codec import as_text
+from service.store.scripts import Scripts
+
+LENGTH = 200
+KEPT = 30 * 24 * 3600
+"""Longer than a table may lie idle."""
+
+_read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
+
+
+class Entry(NamedTuple):
+    number: int
+    """Rises with every entry, and is about the Unix time in milliseconds."""
+    message: Message
+
+
+class Excerpt(NamedTuple):
+    entries: list[Entry]
+    is_whole: bool
+    """Whatever the reader had before is no longer in the feed."""
+
+
+class Feeds:
+    def __init__(
+        self, backend: Backend, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]
+    ) -> None:
+        self._backend, self._redis, self._scripts, self._clock = backend, client, scripts, clock
+
+    def append(self, message: Message) -> None:
+        """A board replaces its table's last one. While its game lasts, no amount of talk pushes it out."""
+        board = message if isinstance(message, Board) else None
+        self._scripts.run(
+            "feed",
+            player=message.to,
+            message=as_text(message),
+            board_of=board.table if board else "",
+            is_pinned=bool(board and board.status != "finished" and board.me is not None),
+            now_ms=int(self._clock() * 1000),
+            length=LENGTH,
+            kept=KEPT,
+        )
+
+    def exists(self, player: str) -> bool:
+        return bool(self._redis.exists(keys.FEED + player))
+
+    def read(self, player: str, after: int = 0) -> Excerpt:
+        key = keys.FEED + player
+        with self._redis.pipeline() as pipe:
+            pipe.zcount(key, "-inf", after)
+            pipe.zrangebyscore(key, f"({after}", "+inf")
+            earlier, stored = pipe.execute()
+        if stored:
+            self._backend.save()
+        return Excerpt(list(_readable(stored)), is_whole=not earlier)
+
+    def changes(self, patience: float) -> Generator[str | None, None, None]:
+        """On a connection of its own, the players whose feeds grow, and None after `patience` seconds of
+        quiet. It starts with an empty string, once it is listening."""
+        with self._backend.connect(1) as client, client.pubsub() as listener:
+            listener.subscribe(keys.FEED)
+            while True:
+                news = listener.get_message(timeout=patience)
+                if news is None:
+                    yield None
+                else:
+                    yield cast(bytes, news["data"]).decode() if news["type"] == "message" else ""
+
+
+def _readable(stored: list[bytes]) -> Iterator[Entry]:
+    for raw in stored:
+        try:
+            number, _, _, message = _read_entry(raw)
+        except msgspec.DecodeError:
+            # Another version of dicecup wrote it. The table's next step draws its board afresh.
+            continue
+        yield Entry(number, message)

@@ -1,0 +1,34 @@
+-- Appends to a player's feed. An entry is `[number, table, is_pinned, message]`, scored by its number.
+local feed = K.FEED .. given.player
+local latest = tonumber(call('ZRANGE', feed, -1, -1, 'WITHSCORES')[2]) or 0
+-- Taken from the clock, so that a feed that was erased never gives out a number again.
+local number = string.format('%.0f', math.max(latest + 1, given.now_ms))
+local entry = '[' .. number .. ',"' .. given.board_of .. '",' .. tostring(given.is_pinned) .. ',' .. given.message .. ']'
+call('ZADD', feed, number, entry)
+
+local function header(stored)
+  return string.match(stored, '^%[%d+,"(%w*)",(%a+)')
+end
+
+if given.board_of ~= '' then
+  for _, earlier in ipairs(call('ZREVRANGE', feed, 1, -1)) do
+    if header(earlier) == given.board_of then
+      call('ZREM', feed, earlier)
+      break
+    end
+  end
+end
+
+local position = 0
+while position < given.length and call('ZCARD', feed) > given.length do
+  local oldest = call('ZRANGE', feed, position, position)[1]
+  local code, is_pinned = header(oldest)
+  if is_pinned == 'true' and call('EXISTS', K.TABLE .. code) == 1 then
+    position = position + 1
+  else
+    call('ZREM', feed, oldest)
+  end
+end
+call('EXPIRE', feed, given.kept)
+call('PUBLISH', K.FEED, given.player)
+return 1
