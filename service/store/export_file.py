@@ -15,7 +15,7 @@ from service.store.backend import StoreError
 from service.store.codec import FORMAT
 
 _LONGEST_HEADER = 1000
-_NOT_AN_EXPORT = "it is not a dicecup export"
+_NOT_AN_EXPORT = "its first line is not that of a dicecup export"
 _CUT_SHORT = "it is cut short"
 
 Kind = Literal["string", "hash", "list", "set", "zset", "stream"]

@@ -1,0 +1,23 @@
+"""Running a `dicecup` command in the test's own process, which saves a second of imports each time."""
+
+import contextlib
+import io
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from service.store.export_file import read_export
+from workers.cli import main
+
+FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1.jsonl"
+
+
+def dicecup(folder, *words, input=None, **settings):
+    """In `folder`, so that no developer's .env or data is met. `settings` are environment variables."""
+    env = {"DICECUP_DATA_DIR": str(folder / "data")} | settings
+    with contextlib.chdir(folder):
+        return CliRunner().invoke(main, list(map(str, words)), input, env, catch_exceptions=False)
+
+
+def read(content):
+    return read_export(io.BufferedReader(io.BytesIO(content)))
