@@ -14,9 +14,18 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from service import intake, web
+from service.channels.bodies import MAX_BODY
+from service.chat.parser import MAX_TEXT
 from service.config import Settings, load_settings
 from service.config_sources import env_name
+from service.desk import routing, seating
+from service.store import inboxes, outboxes, records
+from service.table import clocks
+from service.table.names import MAX_NAME
 from tests.conftest import find_program, running_redis
+from tests.rig import ADMIN, DAY, HOUR
+from workers.cli import main
 
 ROOT = Path(__file__).parent.parent
 NAMES = set(map(env_name, Settings.model_fields))
@@ -29,6 +38,37 @@ def read(name):
 def test_the_example_names_every_setting_and_changes_none():
     assert set(re.findall(r"(?m)^(\w+)=", read("deploy/example.env"))) == NAMES
     assert load_settings(ROOT / "deploy/example.env") == Settings()
+
+
+def test_the_manual_names_every_setting_command_and_metric(rig):
+    manual = read("docs/operating.md")
+    metrics = re.findall(r"# TYPE (\w+)", rig.request("GET", "/metrics", headers=ADMIN).text)
+    commands = [f"dicecup {name}" for name in main.list_commands(None)]
+    assert metrics and not [name for name in (*NAMES, *commands, *metrics) if f"`{name}" not in manual]
+
+
+def test_the_manual_states_the_limits_that_the_code_has():
+    stated = dict(re.findall(r"(?m)^\| ([^|]+) \| (\d+)\b", read("docs/operating.md")))
+    limits = {
+        "A request's body": MAX_BODY / 1024,
+        "Inputs from one sender": intake.INPUTS_A_MINUTE,
+        "A typed command": MAX_TEXT,
+        "A name": MAX_NAME,
+        "Open tables of one player": seating.TABLES_PER_PLAYER,
+        "Wrong table codes from one player": routing.WRONG_CODES_AN_HOUR,
+        "Messages waiting for one chat": outboxes.OUTBOX_LENGTH,
+        "Inputs of one inbox in one batch": inboxes.ENTRIES_AT_ONCE,
+        "Tables on a page of `/admin/tables`": web.TABLES_A_PAGE,
+        "An idle lobby": clocks.IDLE_LOBBY / DAY,
+        "An idle game": clocks.IDLE_TABLE / DAY,
+        "A finished table": clocks.FINISHED_KEPT / DAY,
+        "A table's log": inboxes.LOG_LENGTH,
+        "A chat's unsent messages, from the last one queued": outboxes.OUTBOX_KEPT / DAY,
+        "The id that tells a repeated webhook": inboxes.DUPLICATES_KEPT / HOUR,
+        "An input that was set aside": inboxes.SET_ASIDE_KEPT / DAY,
+        "A player with no games or settings": records.STRANGER_KEPT / DAY,
+    }
+    assert {what: int(stated[what]) for what in limits} == limits
 
 
 def test_requirements_pin_every_dependency_and_install_dicecup():
