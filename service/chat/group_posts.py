@@ -27,8 +27,8 @@ def to_group(table: Table, events: Sequence[TableEvent], room: Room, group: Read
     shown = [event for event in events if not isinstance(event, Rolled | Refused | StandInReport)]
     if not shown or not group.reachable:
         return []
-    scene = Scene(table, group.voice, room.now)
-    silent = any(reader.sleeps(room.now) for reader in room.players.values())
+    scene = Scene(table, group.voice, room.now, room.players)
+    silent = table.ending == "expired" or any(reader.sleeps(room.now) for reader in room.players.values())
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=silent)
     messages: list[Message] = []
     if any(map(ends_round, shown)):

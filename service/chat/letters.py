@@ -9,9 +9,10 @@ from service.chat.addresses import BROWSER, channel_of
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
 from service.chat.readers import Asker, Reader, Room
-from service.chat.text import Text, lines, paragraphs, sentences
+from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.texting import with_catch_up
 from service.chat.views import card, lobby, private
+from service.chat.views.games import claim_label
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.scene import Scene
 from service.chat.views.story import ends_round, story_line
@@ -43,7 +44,7 @@ def to_seat(table: Table, seat: int, events: Sequence[TableEvent], room: Room) -
         table.telling.owed.pop(seat, None)
         return []
     asker = room.asker if room.asker and room.asker.player == reader.address else None
-    letter = _Letter(Scene(table, reader.voice, room.now), seat, reader, asker, events, room)
+    letter = _Letter(Scene(table, reader.voice, room.now, room.players), seat, reader, asker, events, room)
     return letter.in_lobby() if table.game is None and not table.ending else letter.in_game()
 
 
@@ -177,11 +178,15 @@ class _Letter:
             is_playing = self.table.lives[self.seat] and not self.table.seats[self.seat].away
             timed_out = any(not isinstance(event, KnockedOut) for event in self._personal_news)
             return self._has_new_dice or timed_out or bool(missed_a_round and is_playing)
-        if Finished() in self.events or self._personal_news:
+        # A text cannot arrive silently, and after three of them the last call has said what a timeout brings.
+        by_text = self.reader.voice.by_text
+        if Finished() in self.events or any(
+            not (by_text and isinstance(e, TimedOut)) for e in self._personal_news
+        ):
             return True
         if self.asker or self.reader.voice.medium == "screen":
             return bool(self._unheard)
-        return bool(self._unheard) and not self.reader.voice.by_text and not self.table.seats[self.seat].away
+        return bool(self._unheard) and not by_text and not self.table.seats[self.seat].away
 
     def _held_until(self) -> float | None:
         if self.quiet and self.sleeps:
@@ -239,8 +244,19 @@ class _Letter:
             # The prompt itself names the round and the standing claim.
             news = news[:-1]
         outdated = (CameBack(self.seat), None if self.table.status == "asleep" else FellAsleep())
-        told = (story_line(self.scene, event) for event in news if event not in outdated)
+        told = (self._line(event) for event in news if event not in outdated)
         return [line for line in told if line][-STORY_TOLD:]
+
+    def _line(self, event: News) -> Text | None:
+        voice = self.reader.voice
+        if (
+            self.asker
+            and event in self.events
+            and isinstance(event, Claimed | BidPlaced)
+            and event.seat == self.seat
+        ):
+            return voice.say("You say {claim}.", claim=bold(claim_label(voice, event)))
+        return story_line(self.scene, event)
 
     def _closing(self, has_story: bool) -> tuple[Text, Keyboard]:
         scene, seat, table = self.scene, self.seat, self.table
@@ -271,7 +287,8 @@ class _Letter:
         return False
 
     def _secret(self, text: Text, buttons: Keyboard, outlives_turn: bool) -> Secret:
-        is_urgent = self._ping is not None or bool(self._personal_news) or Finished() in self.events
+        is_asked = any(isinstance(event, AskedAgain | Paused) for event in self._personal_news)
+        is_urgent = self._ping is not None or is_asked or Finished() in self.events
         return Secret(
             to=self.reader.address,
             table=self.table.code,

@@ -27,7 +27,8 @@ def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Mess
     for reader in room.players.values():
         asked = room.asker is not None and room.asker.player == reader.address
         if reader.voice.medium == "screen" and (events or asked):
-            messages.append(board(Scene(table, reader.voice, room.now), room.venue, reader.address))
+            scene = Scene(table, reader.voice, room.now, room.players)
+            messages.append(board(scene, room.venue, reader.address))
     if table.turn and any(message.is_notice for message in messages):
         table.turn.notice_queued = room.now
     return messages

@@ -141,7 +141,7 @@ def near_miss(word: str) -> Unclear:
     word = re.sub(r"(.)\1\1+", r"\1", word)
     alike = [target for target in _TYPO_TARGETS if target[0] == word[0]]
     shuffled = [target for target in alike if sorted(target) == sorted(word)]
-    nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75)
+    nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
     return Unclear("typo", _TYPO_TARGETS[nearest[0]]) if nearest else UNKNOWN
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
-from service.chat.gsm import TWO_SEGMENTS, cut, septets, to_gsm
+from service.chat.gsm import ONE_SEGMENT, TWO_SEGMENTS, cut, septets, to_gsm
 from service.chat.text import Text, plain
 
 
 def as_sms(text: Text) -> str:
     rows = (" ".join(to_gsm(row).split()) for row in plain(text).splitlines())
     return "\n".join(row for row in rows if row)
+
+
+def fits_one_segment(text: Text) -> bool:
+    return septets(as_sms(text)) <= ONE_SEGMENT
 
 
 def with_catch_up(lead: Text, story: Sequence[Text], closing: Text) -> Text:
@@ -21,7 +25,8 @@ def with_catch_up(lead: Text, story: Sequence[Text], closing: Text) -> Text:
         if room < 0:
             break
         kept.insert(0, line)
-    return ["\n".join(part for part in (first, " ".join(kept), last) if part)]
+    body = "\n".join(part for part in (first, " ".join(kept), last) if part)
+    return [body] if body else []
 
 
 def split_into_texts(body: str) -> list[str]:

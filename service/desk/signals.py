@@ -19,9 +19,9 @@ def note_reach(desk: Desk, news: Reach) -> None:
         player.reachable = news.state in ("open", "opted_in")
     for table in desk.tables_of(player):
         in_group = table.group in player.groups
-        if news.state == "undelivered" or (in_group and not player.reachable):
+        if news.state == "undelivered" or (in_group and not player.reachable and not was_cut_off):
             desk.forward(table.code, ForSeat(player=player.id, what="unreached"))
-        elif not player.reachable:
+        elif not (in_group or player.reachable):
             desk.forward(table.code, ForSeat(player=player.id, what="cut_off"))
         elif was_cut_off and not in_group:
             desk.forward(table.code, ForSeat(player=player.id, what="returned"))

@@ -81,6 +81,11 @@ def next_look(table: Table) -> float:
     return min(moments + [moment for moment in optional if moment is not None])
 
 
+def wait_for_morning(turn: Turn, now: float) -> None:
+    """Put off whatever is overdue until the player, who is asleep now, wakes. The clock reads the same."""
+    turn.used, turn.counting_from = spent(turn, now), now
+
+
 def stop(table: Table, turn: Turn, now: float) -> None:
     turn.used, turn.counting_from = spent(turn, now), now
     table.stopped_at = now

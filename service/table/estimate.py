@@ -1,22 +1,32 @@
 """A rough length for the lobby. The simulated days in the tests keep it within a factor of two."""
 
+from collections.abc import Sequence
+
 from engine.liars import LiarsRules
 from service.table.model import Table
+from service.table.quiet import Quiet
 
-_WAKING_SHARE = 14 / 24
-_QUICKEST_ANSWER = 8.0
+_QUICKEST_ANSWER, _SLOWEST_ANSWER = 8.0, 3600.0
 _COMPUTER_ANSWER = 2.0
 
 
-def expected_seconds(table: Table) -> float:
+def expected_seconds(table: Table, quiet: Sequence[Quiet | None], now: float) -> float:
+    """Walks round the table from now on, as each seat's night holds up the rest. `quiet` is by seat."""
     options, seats = table.options, max(2, len(table.seats))
-    humans = seats - sum(seat.player is None for seat in table.seats)
-    # People take about an eighth of the time that they are given.
-    answer = max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8)
-    seconds = _hand_overs(table, seats) * (humans * answer + (seats - humans) * _COMPUTER_ANSWER) / seats
-    if options.keeps_quiet_hours and seconds > 8 * 3600:
-        seconds /= _WAKING_SHARE
-    return min(seconds, options.ends or seconds)
+    # People take about an eighth of the time that they are given, and one of them is late once.
+    answer = min(_SLOWEST_ANSWER, max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8))
+    late = options.turn / 2 if len(table.players()) > 2 else 0.0
+    moment = now
+    for hand_over in range(round(_hand_overs(table, seats))):
+        seat = hand_over % seats
+        is_seated = seat < len(table.seats)
+        if is_seated and table.seats[seat].player is None:
+            moment += _COMPUTER_ANSWER
+            continue
+        night = quiet[seat] if is_seated else None
+        moment = night.after_awake(moment, answer + late) if night else moment + answer + late
+        late = 0.0
+    return min(moment - now, options.ends or moment - now)
 
 
 def _hand_overs(table: Table, seats: int) -> float:

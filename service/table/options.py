@@ -247,10 +247,6 @@ def _clash(values: _Values, chosen_by: dict[str, _Choice]) -> BadOption | None:
             return BadOption("conflict", chosen_by["lives"].typed, "classic")
         if "wild" in chosen_by and not values["wild"]:
             return BadOption("conflict", chosen_by["wild"].typed, "classic")
-    if values["ends"] is not None and values["ends"] < values["turn"]:
-        for name, other in (("ends", "turn"), ("quick", "turn"), ("turn", "ends")):
-            if name in chosen_by:
-                return BadOption("conflict", chosen_by[name].typed, _word(other, values[other]))
     return None
 
 

@@ -158,7 +158,7 @@ def _nudge(ruling: Ruling, turn: Turn) -> None:
     table, now = ruling.table, ruling.now
     if clocks.awake_from(turn, now) > now:
         # We are looking late, and the player has gone to bed meanwhile: keep the nudge for the morning.
-        turn.used, turn.counting_from = clocks.spent(turn, now), now
+        clocks.wait_for_morning(turn, now)
     elif table.options.timeout == "wait":
         turn.counting_from = now
         ruling.report(Nudge(turn.seat, last_call=False))
@@ -203,9 +203,13 @@ def _settle(ruling: Ruling) -> None:
         turn.auto_at = turn.auto_at or now + plan_delay(ruling)
     else:
         turn.auto_at = None
-        if not turn.noticed and (_is_here(ruling, seat.player) or clocks.awake_from(turn, now) == now):
+        if turn.noticed:
+            return
+        if _is_here(ruling, seat.player) or clocks.awake_from(turn, now) == now:
             turn.noticed = True
             ruling.report(TurnNotice(turn.seat))
+        else:
+            clocks.wait_for_morning(turn, now)
 
 
 def _is_here(ruling: Ruling, player: str) -> bool:

@@ -84,8 +84,6 @@ def test_presets_mean_what_the_rules_say():
         (MIA, ["live slow"], ("conflict", "slow", "live")),
         (MIA, ["lives=3 lives=4"], ("conflict", "lives=4", "lives=3")),
         (MIA, ["quick quick=off"], ("conflict", "quick=off", "quick")),
-        (MIA, ["ends=1h"], ("conflict", "ends=1h", "turn=4h")),
-        (MIA, ["quick", "turn=2d"], ("conflict", "turn=2d", "ends=24h")),
         (LIARS, ["classic lives=3"], ("conflict", "lives=3", "classic")),
         (LIARS, ["classic", "wild=off"], ("conflict", "wild=off", "classic")),
     ],

@@ -2,7 +2,11 @@
 
 import os
 from datetime import timedelta
+from functools import cache
+from ssl import SSLContext
+from typing import Any
 
+import httpx
 from telegram import Bot
 from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
@@ -20,8 +24,23 @@ os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 def new_bot(settings: Settings) -> Bot:
     assert settings.telegram_bot_token, "Telegram is off"
-    request = HTTPXRequest(IN_FLIGHT, read_timeout=TIMEOUT, write_timeout=TIMEOUT, pool_timeout=TIMEOUT)
-    return Bot(settings.telegram_bot_token, base_url=f"{settings.telegram_api_url}/bot", request=request)
+    return Bot(
+        settings.telegram_bot_token,
+        base_url=f"{settings.telegram_api_url}/bot",
+        request=_pool(IN_FLIGHT),
+        get_updates_request=_pool(1),
+    )
+
+
+def _pool(size: int) -> HTTPXRequest:
+    timeouts: dict[str, Any] = dict.fromkeys(("read_timeout", "write_timeout", "pool_timeout"), TIMEOUT)
+    return HTTPXRequest(size, httpx_kwargs={"verify": _trusted_roots()}, **timeouts)
+
+
+@cache
+def _trusted_roots() -> SSLContext:
+    """Shared, as loading them takes each pool 20 ms and a megabyte."""
+    return httpx.create_ssl_context()
 
 
 def seconds_asked(busy: RetryAfter) -> float:

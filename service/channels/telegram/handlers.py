@@ -119,6 +119,8 @@ class Handlers:
             news = GroupNews(group=group, what="lost")
         elif gone:
             news = GroupNews(group=group, what="member_left", subject=_address_of(gone.id))
+        elif message.forum_topic_closed:
+            news = GroupNews(group=group, what="lost", topic=_topic(message) or 0)
         elif message.forum_topic_reopened:
             news = GroupNews(group=group, what="found", topic=_topic(message) or 0)
         else:

@@ -1,5 +1,6 @@
 """The whole table as one seat sees it, for channels that draw it. It holds that seat's hidden dice."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from engine.events import BidPlaced, Claimed, CupLifted, CupsLifted, RolledForMia
@@ -18,7 +19,7 @@ from service.chat.views.story import ends_round, story_line
 from service.table import clocks
 from service.table.events import News
 
-_PICKED = ("say", "qty", "face")
+_PICKED = ("say", "truth", "qty", "face")
 """The commands of the buttons whose place `Board.picks` takes."""
 
 
@@ -31,13 +32,14 @@ def board(scene: Scene, venue: Venue, player: str) -> Board:
     if table.ending:
         text, buttons = recap(scene), recap_keyboard(scene)
     elif table.game is None:
-        text = lines(lobby.estimate(scene), lobby.invitations(scene, venue))
+        # The page shows its own link, at the address by which it was reached.
+        text = lines(lobby.estimate(scene), lobby.invitations(scene, replace(venue, browser_url=None)))
         buttons = lobby.lobby_keyboard(scene, venue, in_group=False)
     elif mover is not None:
         views = views_of(scene)
         situation = views.situation(scene, not scene.hides_claims)
         text = lines(*card.notes(scene), sentences(situation, views.choices(scene)))
-        buttons = _beside(picks, private.prompt_keyboard(scene))
+        buttons = _unpicked(private.prompt_keyboard(scene))
     else:
         text = lines(*card.notes(scene), _waiting(scene))
         buttons = [] if seat is None else card.table_buttons(scene, anyone_away=away, with_dice=False)
@@ -64,7 +66,7 @@ def board(scene: Scene, venue: Venue, player: str) -> Board:
         claims=[_claim(scene, claim) for claim in claims],
         picks=picks,
         reveal=_last_reveal(scene, seat),
-        deadline=clocks.deadline(table),
+        deadline=clocks.deadline(table) if turn and turn.seat in table.present_humans() else None,
         dice=scene.view(seat).dice if turn else (),
         rules=lobby.rules_in_force(voice, table.options),
         winners=table.winners,
@@ -111,19 +113,19 @@ def _picks(scene: Scene, seat: int) -> list[PickRow]:
     return [row]
 
 
-def _beside(picks: list[PickRow], keyboard: Keyboard) -> Keyboard:
-    """The buttons that the picks leave over. One seat's own need not offer a truth that is too low."""
-    can_be_honest = any(pick.is_held for row in picks for pick in row.picks)
-
+def _unpicked(keyboard: Keyboard) -> Keyboard:
     def is_needed(button: Button) -> bool:
         _, command = read_button(button.data) or (None, "")
-        return command.partition(" ")[0] not in _PICKED and (command != "truth" or can_be_honest)
+        return command.partition(" ")[0] not in _PICKED
 
     return [kept for row in keyboard if (kept := list(filter(is_needed, row)))]
 
 
 def _last_reveal(scene: Scene, seat: int | None) -> BoardReveal | None:
-    """How the last round ended. Computers move fast, so it stays until this seat has claimed again."""
+    """How the last round ended. Computers move fast, so it stays until this seat has moved again."""
+    view = scene.view(seat) if scene.table.turn else None
+    if isinstance(view, MiaView) and view.claims and view.dice:
+        return None
     for event in reversed(scene.table.telling.story):
         if isinstance(event, Claimed | BidPlaced) and event.seat == seat:
             return None

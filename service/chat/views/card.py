@@ -69,7 +69,8 @@ def state_of_play(scene: Scene, mention: bool = False, nudge: Nudge | None = Non
         call = voice.say("⏰ {name}, the table is waiting for you.", name=name)
     # A text or a screen is one reader's own, and "Roll, or call" would read as if meant for them.
     choices = views.choices(scene) if voice.medium == "chat" else None
-    return lines(situation, sentences(call, choices, scene.deadline()))
+    look = voice.say("My dice shows what you hold.") if mention and not scene.public.claims else None
+    return lines(situation, sentences(call, look, choices, scene.deadline()))
 
 
 def notes(scene: Scene) -> list[Text | None]:

@@ -41,7 +41,11 @@ def rules_in_force(voice: Voice, options: Options) -> Text:
 
 
 def estimate(scene: Scene) -> Text:
-    length = scene.voice.duration(max(60, expected_seconds(scene.table)), units=1)
+    readers = (scene.players.get(seat.player or "") for seat in scene.table.seats)
+    seconds = expected_seconds(
+        scene.table, [reader.quiet if reader else None for reader in readers], scene.now
+    )
+    length = scene.voice.duration(max(60, seconds), units=1)
     return scene.voice.say("⏱ Expect about {duration}.", duration=length)
 
 
@@ -77,10 +81,11 @@ def lobby_text(scene: Scene, venue: Venue, zone_unknown: bool) -> Text:
         "Seated: {names}.", names=", ".join(seat_label(scene, n) for n in range(len(table.seats)))
     )
     if voice.by_text:
+        invite = voice.say("Friends text /join {code} and their name to this number.", code=table.code)
         return lines(
             sentences(voice.say("{game}, table {code}.", game=game, code=table.code), seated),
             [*rules_in_force(voice, table.options), "."],
-            voice.say("Friends text /join {code} and their name to this number.", code=table.code),
+            invite if len(table.seats) < 2 else None,
             next_step(scene),
             voice.say("/rules explains the game."),
         )

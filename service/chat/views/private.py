@@ -2,6 +2,7 @@
 
 from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, sentences
+from service.chat.texting import fits_one_segment
 from service.chat.views import card, liars, mia
 from service.chat.views.games import views_of
 from service.chat.views.scene import Scene
@@ -32,15 +33,13 @@ def prompt(scene: Scene, seat: int, with_claim: bool, nudge: Nudge | None = None
         urgency = None
         if nudge:
             urgency = voice.say("Last call!") if nudge.last_call else voice.say("Waiting!")
-        return sentences(
-            [f"{scene.table.code}:"],
-            urgency,
-            situation,
-            choices,
-            voice.say("Lives: {lives}.", lives=lives),
-            scene.deadline(),
+        left = sentences(voice.say("Lives: {lives}.", lives=lives), scene.deadline())
+        facts, dice = (
+            sentences([f"{scene.table.code}:"], urgency, situation, choices, left),
             _dice(scene, seat),
         )
+        warned = sentences(facts, _warning(scene, nudge), dice)
+        return warned if fits_one_segment(warned) else sentences(facts, dice)
     if nudge is None:
         call = voice.words("Your turn!")
     else:
@@ -50,9 +49,21 @@ def prompt(scene: Scene, seat: int, with_claim: bool, nudge: Nudge | None = None
         *card.notes(scene),
         card.claims_so_far(scene) if voice.medium == "chat" else None,
         sentences(situation, choices),
-        sentences(voice.count("You have {n} life.", "You have {n} lives.", lives), scene.deadline()),
+        sentences(
+            voice.count("You have {n} life.", "You have {n} lives.", lives),
+            scene.deadline(),
+            _warning(scene, nudge),
+        ),
         _dice(scene, seat),
     )
+
+
+def _warning(scene: Scene, nudge: Nudge | None) -> Text:
+    if nudge is None or not nudge.last_call:
+        return []
+    if scene.table.options.timeout == "penalty":
+        return scene.voice.say("Being late costs a life.")
+    return scene.voice.say("Then a stand-in plays until /back.")
 
 
 def prompt_keyboard(scene: Scene) -> Keyboard:

@@ -1,5 +1,6 @@
 """A table as one reader's views need it."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from engine.dice import Dice
@@ -7,6 +8,7 @@ from engine.games import View
 from engine.mia import MiaRules
 from service.chat.buttons import Button, Style, Target, button_data
 from service.chat.gsm import short_names
+from service.chat.readers import Reader
 from service.chat.text import Span, Text, bold, joined
 from service.chat.voice import Voice
 from service.table import clocks
@@ -23,8 +25,10 @@ def glyphs(dice: Dice) -> str:
 
 
 class Scene:
-    def __init__(self, table: Table, voice: Voice, now: float) -> None:
-        self.table, self.voice, self.now = table, voice, now
+    def __init__(
+        self, table: Table, voice: Voice, now: float, players: Mapping[str, Reader] | None = None
+    ) -> None:
+        self.table, self.voice, self.now, self.players = table, voice, now, players or {}
         names = tuple(seat.name for seat in table.seats)
         self.names = _names_for_texts(names) if voice.by_text else names
         self._button_prefix = button_data(Target(table.code, table.stamp, table.turn_number), "")
