@@ -6,7 +6,7 @@ BIN = .venv/bin
 INSTALL = grep == requirements.txt > .venv/pins.txt && \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint .venv/pins.txt
 
-.PHONY: run test lint bench oracle pins
+.PHONY: transcripts run test lint bench oracle pins
 .NOTPARALLEL:
 
 run: .venv/runtime.stamp
@@ -23,6 +23,11 @@ lint: .venv/dev.stamp
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Rewrites tests/transcripts/ after a change of wording. Read the diff.
+transcripts: .venv/dev.stamp
+	REWRITE_TRANSCRIPTS=1 $(BIN)/python -m pytest tests/workers/test_real_games.py tests/games/test_days.py \
+		-k 'real_games or one_day'
 
 # OpenSpiel, an independent check of Liar's Dice. Without it that test is skipped.
 oracle: .venv/dev.stamp

@@ -73,6 +73,5 @@ def rig():
     """The service on fakeredis. Afterwards, no provider may have had cause to refuse what it sent."""
     with Rig() as rig:
         yield rig
-        unexpected = [call for call in rig.telegram.refusals if call.status != 403 and "parse" in call.error]
-        assert not unexpected
+        assert rig.own_faults() == []
         assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"

@@ -205,6 +205,20 @@ class Rig:
         users[0].tap(card_in(group), "Begin")
         return code_on(card_in(group))
 
+    def own_faults(self):
+        """The calls that a provider refused, other than for something that a player or an admin did."""
+        excused = (
+            "forbidden",
+            "upgraded",
+            "not found",
+            "rights",
+            "topic_closed",
+            "be deleted",
+            "unsubscribed",
+        )
+        refused = [*self.telegram.refusals, *self.twilio.refusals]
+        return [call for call in refused if not any(excuse in call.error.lower() for excuse in excused)]
+
     def transcript(self, times=True):
         return self.telegram.transcript(self.twilio, times=times)
 
@@ -222,3 +236,10 @@ def card_in(chat):
 
 def code_on(card):
     return card.text.split(" · table ")[1].split()[0]
+
+
+def posts_in(chat, since=0):
+    """What the bot has posted, edits aside, from that place in the chat's history on."""
+    return [
+        change.message for change in chat.history[since:] if change.kind == "send" and change.message.from_bot
+    ]
