@@ -80,6 +80,6 @@ IN_SCRIPTS = {
     "offline": later("Connection lost. Trying again…"),
     "asleep": later("This tab is resting, as you have several open. Click to wake it."),
     "not_sent": later("That did not reach the table. Try again when the connection is back."),
-    "slow": later("No answer yet. It is saved, and will be dealt with as soon as the server can."),
+    "slow": later("No answer yet. The server is slow or away, and the page keeps listening."),
 }
 """By their names in `words` in the scripts."""

@@ -10,16 +10,23 @@ const note = byId("note");
 const sheet = byId("sheet");
 
 let awaited = null;
+let lastSent = { input: "", at: -Infinity };
 
-/** Whether something was sent from this tab, and nothing has come back yet. */
-export const isAwaiting = () => awaited !== null;
+/** Whether news may be the answer to something that was done in this tab. */
+export const hasJustActed = () => awaited !== null || performance.now() - lastSent.at < SLOW;
 
 /** Resolves to whether the input was stored. Its answer will appear at the end of `place`. */
 export async function send(input, place) {
+  // The second half of a double click would only be told that it came too late.
+  if (awaited !== null && JSON.stringify(input) === lastSent.input) return true;
+  lastSent = { input: JSON.stringify(input), at: performance.now() };
   place.append(note);
   clearNote();
   settle();
-  const mine = (awaited = setTimeout(() => showNote(words("slow")), SLOW));
+  const mine = (awaited = setTimeout(() => {
+    lastSent.input = "";
+    showNote(words("slow"));
+  }, SLOW));
   document.body.classList.add("awaiting");
   const failure = await post(input);
   if (failure !== null) {
@@ -30,8 +37,6 @@ export async function send(input, place) {
 }
 
 export function press(button) {
-  // The second half of a double click would only be told that it came too late.
-  if (isAwaiting() && !note.textContent) return;
   sheet.close();
   send({ button: button[1] }, byId(byId("table").hidden ? "home-command" : "controls"));
 }
@@ -45,7 +50,8 @@ export function settle() {
 
 export function buttonFor(button, key = null) {
   const [label, , style] = button;
-  const attributes = { type: "button", class: style, "data-key": commandOf(button), "aria-keyshortcuts": key };
+  const kind = label.startsWith("✓") ? "chosen" : style;
+  const attributes = { type: "button", class: kind, "data-key": commandOf(button), "aria-keyshortcuts": key };
   const hint = key && el("kbd", { "aria-hidden": "true" }, key);
   return el("button", { ...attributes, onclick: () => press(button) }, label, hint);
 }

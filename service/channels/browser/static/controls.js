@@ -12,7 +12,9 @@ let deadline = null;
 
 export function drawControls(board) {
   const { text, is_my_turn: isMyTurn, is_booked: isBooked, buttons = [] } = board;
-  byId("controls").classList.toggle("my-turn", isMyTurn);
+  const controls = byId("controls");
+  const hasBecomeMine = isMyTurn && !controls.classList.contains("my-turn");
+  controls.classList.toggle("my-turn", isMyTurn);
   draw(byId("prompt"), [text, isMyTurn, isBooked], () => [
     isMyTurn && el("h2", {}, words("your_turn")),
     el("p", {}, rich(text)),
@@ -24,6 +26,7 @@ export function drawControls(board) {
   );
   deadline = board.deadline;
   drawClock();
+  if (hasBecomeMine && !document.activeElement.matches("input")) controls.scrollIntoView({ block: "nearest" });
 }
 
 function drawClock() {

@@ -3,7 +3,7 @@
 import { byId, dice, draw, el, preference, speak, words } from "./dom.js";
 
 const LOOK_LASTS = 2500;
-const covered = preference("covered");
+export const covered = preference("covered");
 
 let held = [];
 let lookEnds;

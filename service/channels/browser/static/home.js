@@ -1,6 +1,6 @@
 // The front page: a name, a new table, or a seat at a friend's.
 
-import { isAwaiting, send, showNote } from "./asking.js";
+import { send, showNote } from "./asking.js";
 import { byId, words } from "./dom.js";
 import { findButton, state } from "./state.js";
 
@@ -28,7 +28,7 @@ export function drawHome() {
   name.defaultValue = state.profile.name;
 }
 
-/** Press the lobby's buttons for a game against the computer. */
+/** Press the new lobby's buttons, if it was opened for a game against the computer. */
 export function setUpLobby(board) {
   const buttons = lobbySteps.map((command) => findButton(board, command)).filter(Boolean);
   lobbySteps = [];
@@ -36,11 +36,13 @@ export function setUpLobby(board) {
 }
 
 function enter(text, place, steps = []) {
-  if (isAwaiting() && !byId("note").textContent) return;
   const chosen = name.value.trim();
   lobbySteps = steps;
   // The name that comes with an input counts only until one is chosen by command.
-  if (state.profile.name && chosen && chosen !== state.profile.name) send({ text: `/name ${chosen}` }, place);
+  if (state.profile.name && chosen && chosen !== state.profile.name) {
+    state.profile.name = chosen;
+    send({ text: `/name ${chosen}` }, place);
+  }
   send({ text, name: chosen }, place);
 }
 
@@ -49,7 +51,8 @@ export function forgetSteps() {
 }
 
 for (const button of document.querySelectorAll("[data-open]")) {
-  button.onclick = () => enter(button.dataset.open, button.closest(".card"), button.dataset.then?.split(","));
+  const { open, then } = button.dataset;
+  button.onclick = (event) => event.detail > 1 || enter(open, button.closest(".card"), then?.split(","));
 }
 
 for (const button of document.querySelectorAll("[data-say]")) {

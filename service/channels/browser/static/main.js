@@ -1,6 +1,6 @@
 // Which table is on show, and what to do with news. The address's fragment names the table.
 
-import { clearNote, isAwaiting, send, settle, showAnswer } from "./asking.js";
+import { clearNote, hasJustActed, send, settle, showAnswer } from "./asking.js";
 import { drawAttention, notify } from "./attention.js";
 import { drawControls } from "./controls.js";
 import { byId, draw, el, words } from "./dom.js";
@@ -74,18 +74,18 @@ function onUpdate(update) {
   const news = absorb(update);
   if (!isFirst && state.profile.language !== language) return location.reload();
   if (isFirst) chooseFirstView();
-  const wasAwaiting = isAwaiting();
+  const wasAsked = hasJustActed();
   if (news.lines.length || news.boards.length) settle();
   for (const { board, old } of news.boards) {
-    if (isMine(board) && !(old && isMine(old))) arriveAt(board, wasAwaiting);
+    if (isMine(board) && !(old && isMine(old))) arriveAt(board, wasAsked);
     if (board.table === onShow && (old?.turn !== board.turn || old?.status !== board.status)) clearNote();
   }
   render();
   for (const line of news.lines) {
     if (line.kind === "turn") notify(line.table);
     // In a lobby the talk is mostly answers, such as why the game cannot begin yet.
-    const isAnswer = line.kind === "answer" || (wasAwaiting && currentBoard()?.status === "lobby");
-    if (isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
+    const isAnswer = line.kind === "answer" || (line.table && currentBoard()?.status === "lobby");
+    if (wasAsked && isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
   }
 }
 
@@ -96,8 +96,8 @@ function chooseFirstView() {
 }
 
 /** A table that I opened or joined, or a rematch. Only a game in progress is not left for it unasked. */
-function arriveAt(board, wasAwaiting) {
-  if (wasAwaiting || currentBoard()?.status !== "playing") goTo(board.table);
+function arriveAt(board, wasAsked) {
+  if (wasAsked || currentBoard()?.status !== "playing") goTo(board.table);
   setUpLobby(board);
 }
 

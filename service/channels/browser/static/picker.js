@@ -2,6 +2,7 @@
 
 import { buttonFor, press } from "./asking.js";
 import { byId, die, draw, el, speak, words } from "./dom.js";
+import { covered } from "./hand.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
@@ -15,7 +16,7 @@ export function drawPicker(board) {
   if (offered !== JSON.stringify(rows)) {
     offered = JSON.stringify(rows);
     row = 0;
-    chosen = rows[0]?.picks.find((pick) => pick.is_held) ?? rows[0]?.picks[0];
+    chosen = rows[0]?.picks.find((pick) => pick.is_held && !covered.isOn) ?? rows[0]?.picks[0];
   }
   redraw();
 }

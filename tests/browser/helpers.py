@@ -1,0 +1,107 @@
+"""Browser players: `Visitor` speaks HTTP to a rig, and `Tab` is a page in Chromium."""
+
+import itertools
+import json
+import time
+
+import msgspec
+from starlette.requests import Request
+
+from service.channels.browser.events import Update
+from service.channels.browser.visitors import COOKIE, Door
+
+PATIENCE = 30
+_ids = itertools.count()
+
+
+def until(condition, pause=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        pause(0.02)
+    return found
+
+
+def player_with(token):
+    request = Request({"type": "http", "headers": [(b"cookie", f"{COOKIE}={token}".encode())]})
+    return Door("127.0.0.1", None).player(request)
+
+
+class Visitor:
+    def __init__(self, rig, name="", **headers):
+        self.rig, self.name = rig, name
+        self.token = f"{next(_ids):043}"
+        self.player = player_with(self.token)
+        self.headers = {"host": "localhost:8000", "cookie": f"{COOKIE}={self.token}"} | headers
+
+    def post(self, headers=None, **body):
+        body = {"id": str(next(_ids)), "name": self.name} | body
+        headers = self.headers | {"content-type": "application/json"} | (headers or {})
+        response = self.rig.request("POST", "/browser/say", content=json.dumps(body), headers=headers)
+        self.rig.settle()
+        return response
+
+    def say(self, text, **more):
+        assert self.post(text=text, **more).status_code == 204
+
+    @property
+    def update(self):
+        """The whole feed, as the page gets it."""
+        update = Update(0)
+        for entry in self.rig.store.feeds.read(self.player).entries:
+            update.add(entry)
+        return msgspec.json.decode(msgspec.json.encode(update), type=Update)
+
+    @property
+    def board(self):
+        return self.update.boards[-1].board
+
+    @property
+    def record(self):
+        return self.rig.store.directory.records().player(self.player)
+
+
+class Tab:
+    """It keeps every event and every other answer that the server sends it."""
+
+    def __init__(self, browser, url, **options):
+        self.context = browser.new_context(reduced_motion="reduce", **options)
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.page, self.url = self.context.new_page(), url
+        self.events, self.answers, self.faults = [], [], []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
+        self.page.on("request", lambda sent: sent.url.startswith(url) or self.faults.append(sent.url))
+        self.page.on("response", lambda got: got.request.method == "POST" and self.answers.append(got.status))
+        tools = self.context.new_cdp_session(self.page)
+        tools.on("Network.eventSourceMessageReceived", lambda event: self.events.append(event["data"]))
+        tools.send("Network.enable")
+
+    def open(self, path="/"):
+        self.page.goto(self.url + path)
+        self.page.wait_for_selector("#home:not([hidden]), #table:not([hidden])")
+        return self.page
+
+    def until(self, condition):
+        """Playwright hands over events only while it is called."""
+        return until(condition, lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+
+    def say(self, text):
+        self.page.fill("#text", text)
+        self.page.press("#text", "Enter")
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def tab_to(self, selector):
+        self.page.wait_for_selector(selector)
+        for _ in range(40):
+            if self.page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+            self.keys("Tab")
+        raise AssertionError(f"Tab never reaches {selector}")
+
+    @property
+    def player(self):
+        return player_with(self.context.cookies()[0]["value"])
