@@ -1,0 +1,41 @@
+"""How many texts a game costs for each SMS seat: `python -m benchmarks.texts`."""
+
+from random import Random
+
+from engine import bots
+from service.chat.gsm import segments
+from service.chat.text import plain
+from tests.desk.office import Office, typed
+
+GAMES, SEATS = 100, 4
+NAMES = ("Anna", "Ben", "Cleo", "Dave")
+
+
+def play(options, seed):
+    """One game among SMS seats who all answer at once. Returns the texts out, and how many came in."""
+    office, chance = Office(seed), Random(seed)
+    players = [f"sms:+1202555012{n}" for n in range(SEATS)]
+    sent = office.say(players[0], f"new {options} quiet=off", name=NAMES[0])
+    [code] = [table.code for table in office.tables()]
+    for player, name in zip(players[1:], NAMES[1:], strict=True):
+        sent += office.say(player, f"join {code} {name}")
+    sent += office.say(players[0], "begin")
+    received = SEATS + 1
+    while not (table := office.table(code)).ending:
+        move = bots.choose("standin", table.game.view(table.turn.seat), table.notes, chance)
+        sent += office.say(players[table.turn.seat], typed(move))
+        received += 1
+    return [plain(message.text) for message in sent], received
+
+
+def main():
+    print("| Game | Texts sent | Segments sent | Texts received |\n|---|---|---|---|")
+    for options in ("mia", "mia quick", "liars"):
+        games = [play(options, seed) for seed in range(GAMES)]
+        texts = [text for sent, _ in games for text in sent]
+        totals = (len(texts), sum(map(segments, texts)), sum(received for _, received in games))
+        print(f"| `{options}` | " + " | ".join(f"{total / GAMES / SEATS:.0f}" for total in totals) + " |")
+
+
+if __name__ == "__main__":
+    main()
