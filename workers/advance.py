@@ -4,20 +4,24 @@ import logging
 from collections.abc import Sequence
 from random import Random, SystemRandom
 
+from redis import RedisError
+
 from service.desk.desk import Desk
 from service.desk.front import apologise, handle, is_table_inbox
 from service.desk.tableside import look_at_the_time
-from service.intake import STORE_ERRORS
 from service.logs import log
 from service.metrics import Tallies
+from service.store.backend import StoreError
 from service.store.codec import NewerFormat, read_envelope
-from service.store.inboxes import Batch, Work, work_of
+from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.records import Rows, UnitOfWork
 from service.table import clocks
 from service.wiring import Service
 from workers.shift import Progress, current_shift
 
 _HELD_TIMER_WAIT = 0.1
+_STORE_ERRORS = (RedisError, StoreError)
+"""Not `OSError`: redis-py wraps its own, so here one comes from the input, and would stop every batch."""
 
 _logger = logging.getLogger(__name__)
 
@@ -56,15 +60,15 @@ class Advancer:
             if not entries:
                 return self._tick(inbox, batch, rows)
             try:
-                return self._consume(inbox, entries, batch, rows)
-            except STORE_ERRORS:
+                return self._consume(inbox, entries, batch, rows, are_all=len(entries) < ENTRIES_AT_ONCE)
+            except _STORE_ERRORS:
                 raise
             except Exception:
                 # One of them is at fault. Taken singly, its neighbours go on.
                 return self._consume_one(inbox, entries[0], batch, rows)
         except NewerFormat as error:
             log(_logger, "left for a newer worker", logging.ERROR, inbox=inbox, error=error)
-        except STORE_ERRORS:
+        except _STORE_ERRORS:
             raise
         except Exception:
             log(_logger, "table cannot be advanced", logging.ERROR, exc_info=True, inbox=inbox)
@@ -82,18 +86,22 @@ class Advancer:
         return work_of(code, (), unit, desk), due
 
     def _consume(
-        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows, are_all: bool = False
     ) -> tuple[Work, list[float]]:
         unit, desk = self._open_desk(batch, rows, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
             handle(desk, inbox, envelope)
-        return work_of(inbox, entries, unit, desk), [envelope.arrived for envelope in envelopes]
+        work = work_of(inbox, entries, unit, desk)
+        # Once a table has opened the next one, its group's input goes straight there. Whatever was still
+        # waiting at the old table, to be passed on, would be overtaken.
+        work.must_empty = are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in desk.log)
+        return work, [envelope.arrived for envelope in envelopes]
 
     def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
         try:
             return self._consume(inbox, [entry], batch, rows)
-        except STORE_ERRORS:
+        except _STORE_ERRORS:
             raise
         except Exception:
             log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)

@@ -14,12 +14,15 @@ from service.chat.messages import Card, Message
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.store.codec import NewerFormat, read_message
-from service.store.outboxes import UNPACED, Parcel
+from service.store.outboxes import TAPS, UNPACED, Parcel
 from service.wiring import Service
 from workers.shift import Progress, current_shift
 
 _LOOK_AT_SLEEPER_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
+_TAPS_HEAD_START = 0.02
+"""Writing out a card takes the loop milliseconds, which a pop-up taken with it should not wait for."""
+_SETTLE_TRIES, _SETTLE_PAUSE = 300, 0.2
 
 _logger = logging.getLogger(__name__)
 
@@ -34,7 +37,8 @@ class Courier:
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._is_paced = service.settings.rate_limits
-        self._in_flight: list[Parcel] = []
+        self._in_flight: dict[str, Parcel] = {}
+        """By chat."""
         self._lock = threading.Lock()
         """Keeps a lease from being renewed after it was settled."""
         self._loop = asyncio.new_event_loop()
@@ -44,7 +48,7 @@ class Courier:
 
     def step(self) -> Progress:
         with self._lock:
-            flying = Counter(parcel.lane for parcel in self._in_flight)
+            flying = Counter(parcel.lane for parcel in self._in_flight.values())
         lanes = {
             lane: (sender.in_flight - flying[lane], sender.pace if self._is_paced else UNPACED)
             for lane, sender in self.senders.items()
@@ -53,9 +57,11 @@ class Courier:
         if parcels:
             self._store.backend.save()
         with self._lock:
-            self._in_flight += parcels
-        for parcel in parcels:
-            asyncio.run_coroutine_threadsafe(self._carry(parcel), self._loop)
+            # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
+            parcels = [parcel for parcel in parcels if parcel.chat not in self._in_flight]
+            self._in_flight |= {parcel.chat: parcel for parcel in parcels}
+        if parcels:
+            asyncio.run_coroutine_threadsafe(self._carry_all(parcels), self._loop)
         is_busy = bool(parcels or flying)
         if next_due is None:
             return Progress(is_busy)
@@ -86,7 +92,13 @@ class Courier:
         while True:
             await asyncio.sleep(1)
             with self._lock, suppress(*STORE_ERRORS):
-                self._store.outboxes.renew(self._in_flight)
+                self._store.outboxes.renew(self._in_flight.values())
+
+    async def _carry_all(self, parcels: list[Parcel]) -> None:
+        taps = [asyncio.create_task(self._carry(parcel)) for parcel in parcels if parcel.lane == TAPS]
+        if taps:
+            await asyncio.wait(taps, timeout=_TAPS_HEAD_START)
+        await asyncio.gather(*taps, *(self._carry(parcel) for parcel in parcels if parcel.lane != TAPS))
 
     async def _carry(self, parcel: Parcel) -> None:
         message = None
@@ -100,12 +112,31 @@ class Courier:
         except Exception as error:
             log(_logger, "message cannot be sent", logging.ERROR, exc_info=True, chat=parcel.chat)
             outcome = Outcome("dropped", failure=type(error).__name__)
-        with self._lock:
-            self._in_flight.remove(parcel)
-            try:
-                self._settle(parcel, message, outcome)
-            except STORE_ERRORS as error:
-                log(_logger, "message may be sent again", logging.WARNING, chat=parcel.chat, error=error)
+        if outcome.failure:
+            level = logging.INFO if outcome.news else logging.WARNING
+            log(_logger, "send failed", level, chat=parcel.chat, why=outcome.failure, then=outcome.kind)
+        await self._land(parcel, message, outcome)
+
+    async def _land(self, parcel: Parcel, message: Message | None, outcome: Outcome) -> None:
+        """A message that is not settled will be sent again, so this waits out a restart of Redis."""
+        for tries_left in reversed(range(_SETTLE_TRIES)):
+            with self._lock:
+                del self._in_flight[parcel.chat]
+                try:
+                    self._settle(parcel, message, outcome)
+                    return
+                except STORE_ERRORS as error:
+                    if not tries_left:
+                        log(
+                            _logger,
+                            "message may be sent again",
+                            logging.WARNING,
+                            chat=parcel.chat,
+                            error=error,
+                        )
+                        return
+                self._in_flight[parcel.chat] = parcel
+            await asyncio.sleep(_SETTLE_PAUSE)
 
     async def _send(self, sender: Sender, message: Message) -> Outcome:
         now = self._store.clock()
@@ -123,8 +154,6 @@ class Courier:
             self._service.intake.note(outcome.news)
         if outcome.failure:
             counters.append(f"send_failures:{parcel.lane}")
-            level = logging.INFO if outcome.news else logging.WARNING
-            log(_logger, "send failed", level, chat=parcel.chat, why=outcome.failure, then=outcome.kind)
         pace = self.senders[parcel.lane].chat_pace(parcel.chat) if self._is_paced else UNPACED
         if self._store.outboxes.settle(parcel, outcome.kind, message, pace, outcome.wait, counters):
             self._service.queues.wake("deliver")

@@ -1,6 +1,8 @@
 """A worker process: two RQ workers and the clock, each on a thread that is restarted if it ends."""
 
+import gc
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +20,9 @@ from workers.shift import Shift
 STOP_WITHIN = 12.0
 """Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""
 _RESTART_PAUSE = 0.5
+_SWITCH_THREADS_EVERY = 0.0005
+"""A send gives up the interpreter at each system call. While `advance` is busy, Python's default would
+have it wait 5 ms to get it back, every time."""
 
 _logger = logging.getLogger(__name__)
 
@@ -38,6 +43,8 @@ def workers_running(service: Service) -> Iterator[None]:
         threading.Thread(target=_supervise, args=(name, duty, stop), name=name, daemon=True)
         for name, duty in duties.items()
     ]
+    sys.setswitchinterval(_SWITCH_THREADS_EVERY)
+    gc.freeze()  # Or each full collection walks through everything that was imported, stopping all threads.
     for thread in threads:
         thread.start()
     try:

@@ -41,6 +41,8 @@ class Work(Struct):
     versions: dict[str, str]
     commands: list[Command]
     has_messages: bool = False
+    must_empty: bool = False
+    """It counts only if no more input has come to its inbox."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +153,7 @@ def work_of(
     inbox: str, entries: Sequence[bytes], unit: UnitOfWork, desk: Desk, is_aside: bool = False
 ) -> Work:
     """Everything that the desk did with these entries, as one commit."""
-    versions, commands = unit.finish()
+    commands: list[Command] = []
     for code, envelope in desk.forwards:
         commands.append(("RPUSH", keys.INBOX + code, write_envelope(envelope)))
         commands.append(("ZADD", keys.READY, "NX", repr(envelope.arrived), code))
@@ -164,6 +166,9 @@ def work_of(
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))
         commands.append(("EXPIRE", keys.SET_ASIDE, str(SET_ASIDE_KEPT)))
+    # Last, as the rest of the batch will build on it: work that is never committed must leave no trace.
+    versions, saving = unit.finish()
+    commands = saving + commands
     if not entries and not commands:
         # The tick changed nothing, so nothing has moved the timer. It must not fire again at once.
         table = unit.table(inbox)

@@ -19,8 +19,6 @@ TAPS = "taps"
 OUTBOX_LENGTH = 100
 OUTBOX_KEPT = 3 * 24 * 3600
 LEASE = 4.0
-HEAD_START = 600.0
-"""Someone is waiting for the answer to their move, so it goes ahead of a backlog of nudges."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +41,17 @@ class Parcel:
 
 
 def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
+    """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty."""
     is_tap = isinstance(message, Answer)
     chat = f"tap:{message.tap}" if isinstance(message, Answer) else message.to
-    outbox, lane = keys.OUTBOX + chat, keys.LANE + (TAPS if is_tap else channel_of(chat))
+    outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
+    due = repr(now - 1)
     return [
         ("RPUSH", outbox, write_message(message, secrets.token_hex(4))),
         *([] if is_tap else [("LTRIM", outbox, str(-OUTBOX_LENGTH), "-1")]),
         ("EXPIRE", outbox, str(60 if is_tap else OUTBOX_KEPT)),
-        ("ZADD", lane, "NX", repr(now - (HEAD_START if is_awaited else 1)), chat),
+        ("ZADD", keys.LANE + lane, "NX", due, chat),
+        *([("ZADD", keys.AWAITED + lane, "NX", due, chat)] if is_awaited and not is_tap else []),
     ]
 
 
@@ -70,10 +71,8 @@ class Outboxes:
         return parcels, float(soonest) if soonest else None
 
     def renew(self, parcels: Iterable[Parcel]) -> None:
-        with self._redis.pipeline(transaction=False) as pipe:
-            for parcel in parcels:
-                pipe.zadd(keys.LANE + parcel.lane, {parcel.chat: self._clock() + LEASE}, xx=True)
-            pipe.execute()
+        if held := [(parcel.lane, parcel.chat, parcel.entry.decode(errors="replace")) for parcel in parcels]:
+            self._scripts.run("renew", lease_until=self._clock() + LEASE, parcels=held)
 
     def settle(
         self,
@@ -84,7 +83,10 @@ class Outboxes:
         wait: float | None = None,
         counters: Sequence[str] = (),
     ) -> bool:
-        """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued."""
+        """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued.
+
+        Safe to repeat, and to call after the lease has lapsed.
+        """
         needs_job = self._scripts.run(
             "settle",
             now=self._clock(),

@@ -100,15 +100,18 @@ class UnitOfWork:
         """The versions that the work rests on, and the commands that save it.
 
         Later work in the batch builds on this work's rows, so if this commit is refused, theirs is too.
+        If this raises, the rows are left as they were.
         """
-        versions, commands = {}, list[Command]()
+        versions, changed, commands = {}, {}, list[Command]()
         for key, record in self._held.items():
             row = self._rows[key]
             versions[key] = row.version
             data = None if record is None else encode(record)
             if data != row.data:
-                self._rows[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
+                changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
                 commands += _deletion(key) if record is None else saving(record, row)
+        for key, row in changed.items():
+            self._rows[key] = row
         return versions, commands
 
 

@@ -5,6 +5,9 @@ local function is_current(work)
   if work.consumed > 0 and call('LINDEX', K.INBOX .. work.inbox, 0) ~= work.first then
     return false
   end
+  if work.must_empty and call('LLEN', K.INBOX .. work.inbox) > work.consumed then
+    return false
+  end
   for key, version in pairs(work.versions) do
     if (call('HGET', key, 'v') or '') ~= version then
       return false

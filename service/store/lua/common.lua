@@ -26,6 +26,17 @@ local function answer_bell(queue)
   call('DEL', K.BELL .. queue)
 end
 
+-- When a chat may next be taken. With no moment, it has nothing left to send.
+local function set_due(lane, chat, moment)
+  if moment then
+    call('ZADD', K.LANE .. lane, exact(moment), chat)
+    call('ZADD', K.AWAITED .. lane, 'XX', exact(moment), chat)
+  else
+    call('ZREM', K.LANE .. lane, chat)
+    call('ZREM', K.AWAITED .. lane, chat)
+  end
+end
+
 -- The moment up to which timers may fire: not past input that still waits, nor into an outage.
 local function horizon(now, gap)
   local up_until = tonumber(call('HGET', K.PULSE, 'up_until'))

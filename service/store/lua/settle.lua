@@ -1,9 +1,12 @@
 -- Ends the lease on a chat: its message is done with, or is to be tried again.
 local now, chat = given.now, given.chat
-local outbox, chats, pace = K.OUTBOX .. chat, K.LANE .. given.lane, K.PACE .. chat
+local outbox, pace = K.OUTBOX .. chat, K.PACE .. chat
 local due = now
+-- If our lease lapsed and the chat has moved on, the lease is another's. Ending it would have the next
+-- message sent twice, and that one's second settling would do the same to the one after.
+local is_ours = call('LINDEX', outbox, 0) == given.entry
 
-if given.outcome == 'retry' then
+if given.outcome == 'retry' and is_ours then
   local wait = given.wait
   if wait < 0 then
     wait = math.min(60, 0.25 * 2 ^ math.min(10, call('HINCRBY', pace, 'failures', 1)))
@@ -14,7 +17,7 @@ if given.outcome == 'retry' then
   if told and string.match(told, '^%d+') == given.turn then
     call('HDEL', K.TABLE .. given.notice_of, 'told')
   end
-else
+elseif given.outcome ~= 'retry' then
   call('LREM', outbox, 1, given.entry)
   call('HDEL', pace, 'failures')
   if given.outcome == 'sent' and given.gap > 0 then
@@ -25,10 +28,10 @@ else
   end
 end
 
-if call('EXISTS', outbox) == 1 then
-  call('ZADD', chats, exact(due), chat)
-else
-  call('ZREM', chats, chat)
+if call('EXISTS', outbox) == 0 then
+  set_due(given.lane, chat, nil)
+elseif is_ours then
+  set_due(given.lane, chat, due)
 end
 for _, counter in ipairs(given.counters) do
   call('HINCRBY', K.METRICS, counter, 1)

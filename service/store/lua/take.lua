@@ -41,27 +41,41 @@ local function note_told(entry)
   end
 end
 
+local function lease(lane, chat)
+  -- A chat may have become awaited while it was leased, or waiting for a retry.
+  local due = tonumber(call('ZSCORE', K.LANE .. lane, chat))
+  if not due or due > now + 0.000001 then
+    return set_due(lane, chat, due)
+  end
+  local free_at = tonumber(call('HGET', K.PACE .. chat, 'free_at'))
+  local entry = next_entry(K.OUTBOX .. chat)
+  if not entry then
+    set_due(lane, chat, nil)
+  elseif free_at and free_at > now then
+    set_due(lane, chat, free_at)
+  else
+    set_due(lane, chat, given.lease_until)
+    note_told(entry)
+    return entry
+  end
+end
+
 local taken, soonest = {}, nil
 for _, lane in ipairs(given.lanes) do
   local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
   -- `booked` is when the lane would be free if its sends were spread evenly; a burst may run ahead of that.
   local booked = math.max(now, lane.gap > 0 and tonumber(call('GET', pace)) or now)
   local slack = (lane.burst - 1) * lane.gap + 0.000001
-  for _, chat in ipairs(call('ZRANGEBYSCORE', chats, '-inf', exact(now), 'LIMIT', 0, room * 4)) do
-    if room == 0 or booked - slack > now then
-      break
-    end
-    local free_at = tonumber(call('HGET', K.PACE .. chat, 'free_at'))
-    local entry = next_entry(K.OUTBOX .. chat)
-    if not entry then
-      call('ZREM', chats, chat)
-    elseif free_at and free_at > now then
-      call('ZADD', chats, exact(free_at), chat)
-    else
-      call('ZADD', chats, exact(given.lease_until), chat)
-      note_told(entry)
-      taken[#taken + 1] = {lane.name, chat, entry}
-      room, booked = room - 1, booked + lane.gap
+  for _, source in ipairs({K.AWAITED .. lane.name, chats}) do
+    for _, chat in ipairs(call('ZRANGEBYSCORE', source, '-inf', exact(now), 'LIMIT', 0, room * 4)) do
+      if room == 0 or booked - slack > now then
+        break
+      end
+      local entry = lease(lane.name, chat)
+      if entry then
+        taken[#taken + 1] = {lane.name, chat, entry}
+        room, booked = room - 1, booked + lane.gap
+      end
     end
   end
   if lane.gap > 0 and room < lane.room then

@@ -1,0 +1,220 @@
+"""What the workers do after a lapsed lease, a lost Redis, a backlog or an input that raises."""
+
+import asyncio
+import threading
+
+import pytest
+import redis
+
+from service.channels.sending import SENT, Sender
+from service.chat.messages import Answer, Post
+from service.config import Settings
+from service.desk.inputs import Said
+from service.store import inboxes, keys, records
+from service.store.connection import open_backend, throwaway_backend
+from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, queueing
+from service.wiring import Service
+from tests.rig import Clock
+from workers import advance, deliver
+from workers.advance import Advancer
+from workers.deliver import Courier
+
+
+@pytest.fixture(params=["fakeredis", "redis"])
+def service(request):
+    url = request.getfixturevalue("redis_url") if request.param == "redis" else None
+    settings = Settings(_env_file=None, redis_url=url, rate_limits=False)
+    with open_backend(settings) if url else throwaway_backend() as backend:
+        yield Service(settings, backend, clock=Clock(1_800_000_000.0))
+
+
+class HeldSender(Sender):
+    """Notes what it is given, and finishes when it is let."""
+
+    def __init__(self):
+        self.sent, self.has_begun, self.may_finish = [], threading.Event(), threading.Event()
+
+    async def send(self, message):
+        self.sent.append(message.text[0])
+        self.has_begun.set()
+        while not self.may_finish.is_set():
+            await asyncio.sleep(0.001)
+        return SENT
+
+
+@pytest.fixture
+def sender(service):
+    sender = HeldSender()
+    service.senders = {TAPS: lambda: sender, "tg": lambda: sender}
+    return sender
+
+
+def queue(service, chat, *texts, is_awaited=False):
+    for text in texts:
+        for command in queueing(Post(to=chat, text=[text]), service.store.clock(), is_awaited):
+            service.store.redis.execute_command(*command)
+
+
+def take(service, room=16):
+    return service.store.outboxes.take({"tg": (room, UNPACED)})[0]
+
+
+def two_holders_of_one_message(service):
+    queue(service, "tg:1", "first", "second", "third")
+    [stale] = take(service)
+    service.store.clock.now += LEASE + 1
+    assert take(service) == [stale]
+    service.store.outboxes.settle(stale, "sent")
+    return stale
+
+
+@pytest.mark.parametrize("outcome", ["sent", "retry"])
+def test_settling_late_does_not_end_the_lease_on_the_next_message(service, outcome):
+    stale = two_holders_of_one_message(service)
+    [second] = take(service)
+    service.store.outboxes.settle(stale, outcome, wait=0)
+    assert take(service) == []
+    service.store.outboxes.settle(second, "sent")
+    assert b"third" in take(service)[0].entry
+
+
+def test_renewing_late_does_not_hold_up_the_next_message(service):
+    service.store.outboxes.renew([two_holders_of_one_message(service)])
+    [second] = take(service)
+    service.store.clock.now += LEASE - 1
+    service.store.outboxes.renew([second])
+    service.store.clock.now += LEASE - 1
+    assert take(service) == []
+
+
+def test_a_courier_does_not_send_again_what_it_is_still_sending(service, sender):
+    courier = Courier(service)
+    queue(service, "tg:1", "hello")
+    courier.step()
+    service.store.clock.now += LEASE + 1
+    courier.step()
+    sender.may_finish.set()
+    courier.close(30)
+    assert sender.sent == ["hello"]
+
+
+def test_a_message_that_went_while_redis_was_away_is_not_sent_again(service, sender, monkeypatch):
+    settle, failures = service.store.outboxes.settle, [redis.ConnectionError()] * 2
+
+    def settle_once_redis_is_back(*arguments):
+        if failures:
+            raise failures.pop()
+        return settle(*arguments)
+
+    monkeypatch.setattr(service.store.outboxes, "settle", settle_once_redis_is_back)
+    monkeypatch.setattr(deliver, "_SETTLE_PAUSE", 0)
+    courier = Courier(service)
+    queue(service, "tg:1", "hello")
+    sender.may_finish.set()
+    courier.step()
+    courier.close(30)
+    service.store.clock.now += LEASE + 1
+    assert (sender.sent, take(service)) == (["hello"], [])
+
+
+def test_a_slow_pop_up_holds_up_no_message_that_was_taken_with_it(service, sender):
+    other = HeldSender()
+    service.senders["tg"] = lambda: other
+    courier = Courier(service)
+    for command in queueing(Answer(to="tg:1", text=["pop-up"], tap="7", tapped_at=0), 0, is_awaited=True):
+        service.store.redis.execute_command(*command)
+    queue(service, "tg:1", "card")
+    courier.step()
+    assert other.has_begun.wait(30)
+    assert sender.sent == ["pop-up"]
+    courier.close(0)
+
+
+def test_all_that_a_move_brings_goes_ahead_of_a_backlog(service):
+    outboxes, clock = service.store.outboxes, service.store.clock
+    for number in range(10):
+        queue(service, f"tg:{number}", "nudge")
+    clock.now += 3600
+    queue(service, "tg:9", "reveal", "card", is_awaited=True)
+    for text in (b"nudge", b"reveal", b"card"):
+        [parcel] = take(service, room=1)
+        assert parcel.chat == "tg:9" and text in parcel.entry
+        outboxes.settle(parcel, "sent", pace=Pace(gap=1))
+        clock.now += 1
+    queue(service, "tg:9", "a later nudge")
+    assert take(service, room=1)[0].chat == "tg:0"
+
+
+def test_an_awaited_message_breaks_no_lease(service):
+    queue(service, "tg:1", "nudge")
+    [nudge] = take(service)
+    queue(service, "tg:1", "answer", is_awaited=True)
+    assert take(service) == []
+    service.store.outboxes.settle(nudge, "sent")
+    assert b"answer" in take(service)[0].entry
+
+
+def say(service, player, text):
+    service.intake.hear(f"{player} {text}", Said(player=player, name="Anna", text=text))
+
+
+def test_an_input_that_raises_os_error_is_set_aside(service, monkeypatch):
+    handle = advance.handle
+
+    def handle_badly(desk, inbox, envelope):
+        if inbox == "tg:1":
+            raise IsADirectoryError
+        handle(desk, inbox, envelope)
+
+    monkeypatch.setattr(advance, "handle", handle_badly)
+    say(service, "tg:1", "/timezone Europe")
+    say(service, "tg:2", "/mia")
+    Advancer(service).step()
+    assert [table.players() for table in service.store.directory.tables()] == [["tg:2"]]
+    assert service.store.redis.llen(keys.SET_ASIDE) == 1
+
+
+@pytest.mark.parametrize(("module", "name"), [(records.clocks, "next_look"), (inboxes, "as_text")])
+def test_an_input_whose_work_cannot_be_written_is_set_aside(service, monkeypatch, module, name):
+    """It must not be tried for ever, which would stop every table's clock as well."""
+    monkeypatch.setattr(module, name, lambda _: 1 / 0)
+    say(service, "tg:1", "/mia")
+    Advancer(service).step()
+    assert service.store.redis.llen(keys.SET_ASIDE) == 1
+    assert not service.store.redis.exists(keys.READY, keys.TABLES)
+
+
+def test_an_inbox_that_was_put_off_wakes_a_worker_when_its_time_is_up(service):
+    say(service, "tg:1", "/help")
+    service.store.inboxes.put_off("tg:1")
+    assert service.store.pulse.queues_with_work([]) == []
+    service.store.clock.now += inboxes.PUT_OFF + 1
+    assert service.store.pulse.queues_with_work([]) == ["advance"]
+
+
+def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, monkeypatch):
+    slow, other = Advancer(service), Advancer(service)
+
+    def say_in_group(player, text):
+        said = Said(player=player, name=player[3:], text=text, group="tg:-1")
+        service.intake.hear(f"{player} {text}", said)
+        other.step()
+
+    def commit_after_a_join(works):
+        monkeypatch.undo()
+        say_in_group("tg:Ben", "/join")
+        return service.store.inboxes.commit(works)
+
+    say_in_group("tg:Anna", "/liars")
+    service.intake.close_table(next(service.store.directory.tables()).code)
+    other.step()
+    say_in_group("tg:Anna", "/mia")
+    monkeypatch.setattr(service.store.inboxes, "commit", commit_after_a_join)
+    slow.step()
+    service.store.inboxes.lease()  # By a worker that is then killed.
+    say_in_group("tg:Cleo", "/join")
+    service.store.clock.now += inboxes.LEASE + 1
+    while other.step().is_busy:
+        pass
+    [table] = (table for table in service.store.directory.tables() if not table.ending)
+    assert table.players() == ["tg:Anna", "tg:Ben", "tg:Cleo"]
