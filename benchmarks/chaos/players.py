@@ -20,6 +20,9 @@ def input_id(update: dict) -> str:
 
 
 class Players:
+    games = ("mia", "liars")
+    share_with_a_computer = 0.2
+
     def __init__(self, telegram: FakeTelegram, chance: Random, groups: int, lives: int, pause: float) -> None:
         self.telegram, self.chance, self.lives, self.pause = telegram, chance, lives, pause
         self.sent: list[Sent] = []
@@ -123,10 +126,10 @@ class Party:
         """Nobody waits for an answer, so the game begins properly only if the order is kept."""
         self.is_playing, self._acted_at = True, self._telegram.clock()
         first, *others = self._chance.sample(list(self._users.values()), 3)
-        self._type(first, f"{self._chance.choice(('mia', 'liars'))} lives={self._players.lives}")
+        self._type(first, f"{self._chance.choice(self._players.games)} lives={self._players.lives}")
         for user in others:
             self._type(user, "join")
-        if self._chance.random() < 0.2:
+        if self._chance.random() < self._players.share_with_a_computer:
             self._type(first, "addbot")
         self._type(first, "begin")
 

@@ -31,6 +31,8 @@ PATIENCE = 90.0
 class Plan:
     inputs: int = 20_000
     kills: int = 200
+    strikes: int = len(STRIKES)
+    """It goes on until it has reached all three."""
     seed: int = 1
     groups: int = 20
     lives: int = 3
@@ -71,7 +73,7 @@ def _strike(plan: Plan, site: Site, players: Players, progress: Callable[[str], 
     """Each strike waits until every group is playing again, so that a slow recovery has one cause."""
     strikes, victims, since, chance = [], cycle(STRIKES), 0.0, Random(plan.seed)
     while _wait(site, lambda since=since: players.have_played_since(since)):
-        if site.kills >= plan.kills and len(players.sent) >= plan.inputs:
+        if site.kills >= plan.kills and len(players.sent) >= plan.inputs and len(strikes) >= plan.strikes:
             break
         time.sleep(chance.uniform(0, 2 * plan.pause))
         strikes.append(site.strike(next(victims)))

@@ -1,0 +1,51 @@
+"""`make bench`, or `python -m benchmarks`."""
+
+import os
+import shutil
+import tempfile
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from service.config import Settings
+from service.config_sources import env_name
+
+SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
+"""`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "chaos"]))
+@click.option("--scale", type=click.FloatRange(0.02), default=1.0, help="Run a share of the full size.")
+@click.option("--seed", default=1, help="For the chaos run's players and faults.")
+def main(names: tuple[str, ...], scale: float, seed: int) -> None:
+    """Run the named benchmarks, or else the five that measure speed. Exits with 1 if a target is missed."""
+    _forget_real_settings()
+    all_met = True
+    for name in names or SPEED:
+        module = import_module("benchmarks.chaos.report" if name == "chaos" else f"benchmarks.speed.{name}")
+        measure = partial(module.measure, seed=seed) if name == "chaos" else module.measure
+        click.echo(f"{name}: {module.__doc__} (load before: {os.getloadavg()[0]:.1f})")
+        folder, is_met = Path(tempfile.mkdtemp(prefix=f"dicecup-{name}-")), False
+        try:
+            figures = measure(folder, scale)
+            click.echo("\n".join(map(str, figures)))
+            is_met = all(figure.is_met for figure in figures)
+        finally:
+            shutil.rmtree(folder) if is_met else click.echo(f"  Its files are kept in {folder}")
+        all_met &= is_met
+    raise SystemExit(not all_met)
+
+
+def _forget_real_settings() -> None:
+    """A host's own Redis, bot or phone number must never be used."""
+    ours = set(map(env_name, Settings.model_fields))
+    for name in list(os.environ):
+        if name.upper() in ours or name.upper().startswith("DICECUP_"):
+            del os.environ[name]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""10,000 turns run out in the same instant, while other tables go on playing."""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.figures import Figure, latencies, none_of
+from benchmarks.speed import tables
+from benchmarks.speed.live import TAPS_A_SECOND, known_places, live_service
+from service.chat.addresses import TELEGRAM
+from service.store import keys
+from service.table.events import TimedOut
+
+DEADLINES = 10_000
+WITHIN = 15.0
+NOT_HELD = 0.5
+"""A tap that waited behind the deadlines would take seconds."""
+TURN = 4 * 3600
+_SEEDING_TAKES = 12.0
+_GIVE_UP_AFTER = 120
+
+
+def measure(folder: Path, scale: float) -> list[Figure]:
+    with live_service(folder, scale) as live:
+        places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
+        live.start()
+        due, client = time.time() + max(2.0, _SEEDING_TAKES * scale), live.redis.client
+        tables.seed(client, tables.originals(due - TURN, are_nudged=True), places)
+        time.sleep(max(0.0, due - time.time()))
+        emptied_at = []
+
+        def are_committed() -> bool:
+            emptied_at.append(time.time())
+            return len(emptied_at) > 1 and not client.zcount(keys.TIMERS, "-inf", due + 0.001)
+
+        taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, until=are_committed)
+        live.wait_until_told(timeout=_GIVE_UP_AFTER)
+        told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]
+        logs = (live.directory.log(place.code) for place in places)
+        missed = sum(not (log and isinstance(log[0].news[0], TimedOut)) for log in logs)
+        refused = live.refused_moves()
+    seconds = emptied_at[-1] - due
+    return [
+        Figure(f"{len(places):,} timeouts committed in", f"{seconds:.1f} s", "15 s", seconds <= WITHIN),
+        none_of("Tables that did not time out", missed),
+        latencies("Live taps meanwhile", taps),
+        Figure("The slowest of them", f"{1000 * max(taps):.0f} ms", "under 500 ms", max(taps) < NOT_HELD),
+        Figure("Their cards and prompts had all gone within", f"{told_after:.1f} s more"),
+        Figure("Chats then still waiting to hear of a timeout", f"{backlog:,}"),
+        none_of("Taps that were refused", refused),
+    ]

@@ -1,0 +1,138 @@
+"""The service as real processes, with tables at which the benchmark taps, and a stopwatch on each tap."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+
+from benchmarks.redis_server import RedisServer
+from benchmarks.speed import tables
+from benchmarks.speed.tables import NAMES, Place
+from service.chat.buttons import Target, button_data
+from service.store import keys
+from service.store.directory import Directory
+from service.store.scripts import Scripts
+from tests.cluster import Cluster
+from tests.fakes.telegram import FakeTelegram
+from tests.fakes.telegram_users import Tap
+
+TAPS_A_SECOND = 10
+LIVE_TABLES = 50
+_SECRET = "webhook-secret-for-benchmarks"
+_TAPS_IN_A_ROW = 50
+
+
+def known_places(telegram: FakeTelegram, codes: Iterator[str]) -> Iterator[Place]:
+    """Places whose chats exist at the fake Telegram."""
+    for code in codes:
+        users = [telegram.user(name) for name in NAMES]
+        for user in users:
+            user.chat.started = True
+        group = telegram.group(code, *users)
+        yield Place(code, f"tg:{group.id}", tuple(f"tg:{user.id}" for user in users))
+
+
+class Webhook:
+    """Posts updates on one kept connection, and notes when each tap went out."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port)
+        self.posted_at = 0.0
+
+    def __call__(self, update: dict) -> None:
+        body = json.dumps(update).encode()
+        headers = {"Content-Type": "application/json", "X-Telegram-Bot-Api-Secret-Token": _SECRET}
+        self.posted_at = time.time()
+        self._connection.request("POST", "/telegram", body, headers)
+        response = self._connection.getresponse()
+        response.read()
+        if response.status != 200:
+            raise RuntimeError(f"The webhook answered {response.status}")
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class Live:
+    """`dicecup web`, one `dicecup worker` and a Redis that syncs every write, with the default settings."""
+
+    def __init__(self, stack: ExitStack, folder: Path, live_tables: int) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.redis = stack.enter_context(RedisServer(folder))
+        self.telegram = stack.enter_context(FakeTelegram())
+        self.cluster = stack.enter_context(
+            Cluster(folder, self.telegram, REDIS_URL=self.redis.url, TELEGRAM_WEBHOOK_SECRET=_SECRET)
+        )
+        self.directory = Directory(self.redis.client, Scripts(self.redis.client))
+        self.webhook = stack.enter_context(closing(Webhook(self.cluster.port)))
+        self.codes = (f"{code}2" for code in tables.codes())
+        """Those of `made_up_places` are shorter."""
+        self._places = list(islice(known_places(self.telegram, self.codes), live_tables))
+        self._turns, self._chance = cycle(self._places), Random(1)
+
+    def start(self) -> None:
+        """Returns once each live table has its card, and the first, slower taps are done with."""
+        tables.seed(self.redis.client, tables.originals(time.time()), self._places)
+        self.cluster.start("web", "worker")
+        self.telegram.sink = self.webhook
+        groups = [self.telegram.chats[_id_of(place.group)] for place in self._places]
+        for group in groups:
+            group.members[0].say(f"/status@{self.telegram.username}", group)
+        self.telegram.wait_for(lambda: all(group.last for group in groups), timeout=60)
+        self.time_taps(len(groups) // 2)
+
+    def time_taps(
+        self, count: int, webhook: Webhook | None = None, until: Callable[[], bool] = lambda: False
+    ) -> list[float]:
+        """Seconds from each webhook to Telegram having the tap's answer. Taps do not wait for answers."""
+        self.telegram.sink = webhook = webhook or self.webhook
+        began, taps = time.monotonic(), []
+        while len(taps) < count and not until():
+            tap = self._next_tap()
+            time.sleep(max(0.0, began + (len(taps) + 1) / TAPS_A_SECOND - time.monotonic()))
+            taps.append((tap(), webhook.posted_at))
+            # Leave the cores to the service before looking up the next move.
+            time.sleep(0.5 / TAPS_A_SECOND)
+        self.telegram.wait_for(lambda: all(tap.answer for tap, _ in taps), timeout=30)
+        return [tap.answer.time - posted_at for tap, posted_at in taps]
+
+    def _next_tap(self) -> Callable[[], Tap]:
+        stored = (self.directory.records().table(place.code) for place in islice(self._turns, LIVE_TABLES))
+        table = next(table for table in stored if not table.ending)
+        user = self.telegram.users[_id_of(table.seats[table.turn.seat].player)]
+        card = next(each for each in self.telegram.chats[_id_of(table.group)].bot_messages if each.buttons)
+        target = Target(table.code, table.stamp, table.turn_number)
+        data = button_data(target, tables.next_command(table, self._chance))
+        return lambda: user.tap_data(card, data)
+
+    def wait_until_told(self, timeout: float) -> None:
+        """Until no message about a live table is left to send."""
+        outboxes = [keys.OUTBOX + chat for place in self._places for chat in (place.group, *place.players)]
+        self.telegram.wait_for(lambda: not self.redis.client.exists(*outboxes), timeout)
+
+    def refused_moves(self) -> int:
+        return sum(bool(entry.refused) for place in self._places for entry in self.directory.log(place.code))
+
+
+@contextmanager
+def live_service(folder: Path, scale: float) -> Iterator[Live]:
+    with ExitStack() as stack:
+        yield Live(stack, folder, max(5, round(LIVE_TABLES * scale)))
+
+
+def in_turns(timers: Sequence[Callable[[int], list[float]]], taps: int) -> list[list[float]]:
+    """Time them in short, alternating runs, so that a change in the machine's load falls on all alike."""
+    results: list[list[float]] = [[] for _ in timers]
+    for done in range(0, taps, _TAPS_IN_A_ROW):
+        for timer, seconds in zip(timers, results, strict=True):
+            seconds += timer(min(_TAPS_IN_A_ROW, taps - done))
+            time.sleep(0.3)
+    return results
+
+
+def _id_of(address: str) -> int:
+    return int(address.partition(":")[2])

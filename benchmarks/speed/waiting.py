@@ -1,0 +1,59 @@
+"""What 100,000 waiting tables cost, against 1,000: in a move's latency, in idle CPU and in memory."""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
+from benchmarks.speed import tables
+from benchmarks.speed.live import Live, in_turns, live_service
+from workers.shift import LINGER
+
+FEW, MANY = 1_000, 100_000
+TAPS = 300
+IDLE_SECONDS = 40
+SAME_CPU = 1.2
+"""What counts as the same: two runs of one size differ by up to about this."""
+BYTES_A_TABLE = 5_000
+
+
+def measure(folder: Path, scale: float) -> list[Figure]:
+    few, many = round(FEW * scale), round(MANY * scale)
+    with live_service(folder / "few", scale) as small, live_service(folder / "many", scale) as large:
+        _fill(small, few)
+        size = _fill(large, many) / many
+        small.start()
+        large.start()
+        among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
+        refused = small.refused_moves() + large.refused_moves()
+        time.sleep((2 * LINGER + 5) * scale)  # Until the last messages have gone and their jobs have ended.
+        before, seconds = [_cpu_seconds(small), _cpu_seconds(large)], IDLE_SECONDS * scale
+        time.sleep(seconds)
+        idle_few, idle_many = (
+            (_cpu_seconds(live) - used) / seconds for live, used in zip((small, large), before, strict=True)
+        )
+    return [
+        latencies(f"A move among {few:,}", among_few),
+        latencies(f"A move among {many:,}", among_many),
+        ratio_at_most("p50, many against few", percentile(among_many, 0.5) / percentile(among_few, 0.5), 1.3),
+        Figure("Idle web, worker and Redis: few / many", f"{idle_few:.2%} / {idle_many:.2%}"),
+        ratio_at_most("Idle CPU, many against few", idle_many / idle_few, SAME_CPU),
+        Figure("Redis memory a table", f"{size:,.0f} bytes", "at most 5 KB", size <= BYTES_A_TABLE),
+        none_of("Taps that were refused", refused),
+    ]
+
+
+def _fill(live: Live, count: int) -> int:
+    """Returns the bytes that the tables take, with their players and groups."""
+    before, client = live.redis.memory(), live.redis.client
+    tables.seed(client, tables.originals(time.time()), list(islice(tables.made_up_places(), count)))
+    time.sleep(0.2)  # Redis looks ten times a second whether its file needs rewriting.
+    while client.info("persistence")["aof_rewrite_in_progress"]:
+        time.sleep(0.2)
+    return live.redis.memory() - before
+
+
+def _cpu_seconds(live: Live) -> float:
+    # Linux's name for the CPU clock of another process, as clock_getcpuclockid(3) makes it.
+    clocks = (~process.pid << 3 | 2 for process in (*live.cluster.processes, live.redis.process))
+    return sum(map(time.clock_gettime, clocks))
