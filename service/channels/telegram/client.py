@@ -1,4 +1,4 @@
-"""Making a `Bot`."""
+"""What sending and receiving share: the `Bot`, and their memos."""
 
 import os
 from datetime import timedelta
@@ -11,11 +11,14 @@ from telegram import Bot
 from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
 
+from service.channels.telegram.connections import Connections
 from service.config import Settings
+from service.store.memos import Memos
 
 IN_FLIGHT = 16
-"""One httpx pool is fastest at about this many requests; at 64 it manages less than half."""
+"""Far more than Telegram's 30 messages a second need."""
 TIMEOUT = 10.0
+_CARDS_REMEMBERED = 50
 USERNAME_MEMO = "telegram:username"
 
 # Without this, python-telegram-bot warns at every `retry_after` that it will become a timedelta.
@@ -27,7 +30,7 @@ def new_bot(settings: Settings) -> Bot:
     return Bot(
         settings.telegram_bot_token,
         base_url=f"{settings.telegram_api_url}/bot",
-        request=_pool(IN_FLIGHT),
+        request=Connections([_pool(1) for _ in range(IN_FLIGHT)]),
         get_updates_request=_pool(1),
     )
 
@@ -46,3 +49,11 @@ def _trusted_roots() -> SSLContext:
 def seconds_asked(busy: RetryAfter) -> float:
     asked = busy.retry_after
     return asked.total_seconds() if isinstance(asked, timedelta) else float(asked)
+
+
+def recent_cards(memos: Memos, group: str) -> list[int]:
+    return memos.get(f"cards:{group}", list[int]) or []
+
+
+def remember_card(memos: Memos, group: str, message_id: int) -> None:
+    memos.set(f"cards:{group}", [*recent_cards(memos, group), message_id][-_CARDS_REMEMBERED:])
