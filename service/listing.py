@@ -16,7 +16,7 @@ def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
 
 
 def public_facts(table: Table) -> dict[str, Any]:
-    deadline = clocks.deadline(table)
+    deadline = clocks.move_by(table)
     return {
         "code": table.code,
         "game": table.options.rules.name,

@@ -36,7 +36,7 @@ def to_group(table: Table, events: Sequence[TableEvent], room: Room, group: Read
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
         messages.append(post(text=text, points_at_card=table.options.is_live and not table.ending))
     if FellAsleep() in shown:
-        messages.append(post(text=story_line(scene, FellAsleep()) or [], silent=True))
+        messages.append(post(text=story_line(scene, FellAsleep()) or [], silent=True, fleeting=True))
     if Finished() in shown:
         last = Card(
             to=group.address, topic=table.topic, table=table.code, text=card.card_text(scene), is_last=True
@@ -65,8 +65,6 @@ def _card(
 
     # The player on turn has no private chat with us, so the group is where they are told.
     nudge = ping if isinstance(ping, Nudge) else None
-    if not nudge and ping.seat in table.telling.listened:
-        table.telling.listened.remove(ping.seat)
     if table.options.is_live and nudge:
         text = card.state_of_play(scene, mention=True, nudge=nudge)
         post = partial(Post, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)

@@ -30,6 +30,7 @@ from service.table.events import (
     TableEvent,
     TimedOut,
     TurnNotice,
+    Voted,
 )
 from service.table.model import Table
 from service.table.quiet import Quiet
@@ -157,18 +158,24 @@ class _Letter:
 
     @cached_property
     def _gets_prompt(self) -> bool:
-        repeated = any(isinstance(event, Repeated) for event in self.events)
-        return self._on_turn and bool(
-            self._ping or self.wants_table or repeated or Rolled(self.seat) in self.events
-        )
+        asks_anew = (Rolled(self.seat), CameBack(self.seat))
+        is_due = any(isinstance(event, Repeated) or event in asks_anew for event in self.events)
+        return self._on_turn and bool(self._ping or self.wants_table or is_due)
 
     @cached_property
     def _personal_news(self) -> list[News]:
         """What a player must not miss, even if they follow the rest in the group or pay for every text."""
-        mine = (TimedOut(self.seat), Penalised(self.seat), KnockedOut(self.seat), Paused(None))
-        return [
-            e for e in self._unheard if e in mine or (isinstance(e, AskedAgain) and e.claimant == self.seat)
-        ]
+        return list(filter(self._is_personal, self._unheard))
+
+    def _is_personal(self, event: News) -> bool:
+        match event:
+            case AskedAgain():
+                return event.claimant == self.seat
+            case Voted() if self.reader.voice.by_text and self.seat in self.table.present_humans():
+                # Their turn, which would bring the news, may be the very thing that is stuck.
+                opened = (vote for vote in self.table.votes if vote.voters == [event.seat])
+                return self.seat not in (event.seat, event.target) and any(opened)
+        return event in (TimedOut(self.seat), Penalised(self.seat), KnockedOut(self.seat), Paused(None))
 
     def _has_something_to_say(self) -> bool:
         if self.answer or self.wants_table or self._gets_prompt:

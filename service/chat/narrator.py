@@ -9,7 +9,7 @@ from service.chat.messages import Message
 from service.chat.readers import Room
 from service.chat.views.board import board
 from service.chat.views.scene import Scene
-from service.table.events import News, Repeated, TableEvent
+from service.table.events import News, Repeated, TableEvent, TurnNotice
 from service.table.model import Table
 
 STORY_LENGTH = 24
@@ -18,6 +18,10 @@ STORY_LENGTH = 24
 def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Message]:
     """`table` is the referee's result. Its `telling`, and its turn's notice, are brought up to date."""
     _extend_story(table, news_in(events))
+    turn = table.turn
+    if turn and turn.notice_repeated and TurnNotice(turn.seat) in events:
+        # The first notice did not arrive, so neither did the claim in it.
+        table.telling.listened = [seat for seat in table.telling.listened if seat != turn.seat]
     messages = to_group(table, events, room, room.group) if room.group else []
     for number, seat in enumerate(table.seats):
         if seat.player and not seat.left:
@@ -29,8 +33,8 @@ def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Mess
         if reader.voice.medium == "screen" and (events or asked):
             scene = Scene(table, reader.voice, room.now, room.players)
             messages.append(board(scene, room.venue, reader.address))
-    if table.turn and any(message.is_notice for message in messages):
-        table.turn.notice_queued = room.now
+    if turn and any(message.is_notice for message in messages):
+        turn.notice_queued = room.now
     return messages
 
 

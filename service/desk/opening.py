@@ -5,7 +5,7 @@ from service.chat.addresses import TELEGRAM, channel_of, local_id
 from service.chat.readers import Asker
 from service.chat.requests import Open
 from service.chat.views import menus, refusals
-from service.desk import seating
+from service.desk import routing, seating
 from service.desk.callers import Caller
 from service.desk.steps import rule, tell
 from service.table.codes import candidate_codes, new_stamp
@@ -15,6 +15,9 @@ from service.table.lobby import options_for, rematch_seats
 from service.table.model import Absence, Table
 from service.table.options import Options
 from service.table.ruling import Happening, Order, Refusal
+
+_BOOKING_HOLDS = 24 * 3600
+"""A latecomer is seated at the group's next table, rematch or not, if that opens this soon."""
 
 
 def open_table(caller: Caller, request: Open) -> None:
@@ -32,11 +35,24 @@ def open_table(caller: Caller, request: Open) -> None:
     except Refusal as refusal:
         caller.reply(refusals.refusal_to_open(voice, refusal.why))
         return
+    previous = routing.group_table(caller)
     table = _new_table(caller, options, caller.said.group, caller.said.topic)
     table, events = rule(desk, table, Order(Join(), player.id, caller.name, by_text=voice.by_text))
     caller.pop_up([])
     seating.welcome(caller, table)
-    tell(desk, table, [*events, Redraw(fresh=True)], Asker(player.id, [], caller.in_private))
+    if previous and previous.game and desk.now - (previous.finished_at or 0) < _BOOKING_HOLDS:
+        previous.rematch = table.code
+        for booking in previous.booked:
+            table, seated = rule(
+                desk, table, Order(Join(booking.name), booking.player, by_text=booking.by_text)
+            )
+            events += seated
+    tell(
+        desk,
+        table,
+        [*events, Redraw(fresh=True)],
+        Asker(player.id, seating.name_hint(caller), caller.in_private),
+    )
 
 
 def rematch(caller: Caller, old: Table) -> None:
@@ -48,7 +64,7 @@ def rematch(caller: Caller, old: Table) -> None:
     elif old.game is None or caller.player.id not in old.players():
         caller.reply(refusals.refusal(scene, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
     elif code := old.rematch or (current.code if current and not current.ending else None):
-        caller.reply(scene.voice.say("The next game is at table {code}.", code=code), may_post=False)
+        caller.reply(refusals.next_game(scene.voice, code), may_post=False)
     elif _may_open(caller):
         table = _new_table(caller, old.options, old.group, old.topic)
         old.rematch, table.seats = table.code, rematch_seats(old)

@@ -4,11 +4,11 @@ from service.chat.buttons import MAX_DATA
 from service.chat.requests import Numbers, Parsed, Rematch, Request, Show
 from service.chat.views import menus, overview
 from service.desk.callers import Caller
+from service.desk.records import Player
 from service.table.commands import (
     Away,
     Back,
     Join,
-    Leave,
     LobbyCommand,
     MoveCommand,
     Resume,
@@ -29,11 +29,12 @@ def group_table(caller: Caller) -> Table | None:
 def find_table(caller: Caller, parsed: Parsed) -> Table | None:
     """If there is no one table to be found, the caller is told why."""
     if parsed.code:
-        return _by_code(caller, parsed.code)
+        return _by_code(caller, parsed.code, isinstance(parsed.request, Join))
     if caller.in_private:
         return _among_own(caller, parsed.request)
     table = group_table(caller)
-    if table is None and isinstance(parsed.request, Away | Back):
+    is_seated = table is not None and table.code in caller.player.tables
+    if isinstance(parsed.request, Away | Back) and not is_seated and caller.player.tables:
         return _among_own(caller, parsed.request)
     if table is None:
         text = caller.voice.say("There is no table here. /mia or /liars opens one.")
@@ -41,16 +42,21 @@ def find_table(caller: Caller, parsed: Parsed) -> Table | None:
     return table
 
 
-def _by_code(caller: Caller, code: str) -> Table | None:
+def recent_wrong_codes(player: Player, now: float) -> list[float]:
+    return [at for at in player.wrong_codes if now - at < 3600]
+
+
+def _by_code(caller: Caller, code: str, wants_to_join: bool) -> Table | None:
     player, now, voice = caller.player, caller.desk.now, caller.voice
-    player.wrong_codes = [at for at in player.wrong_codes if now - at < 3600]
+    player.wrong_codes = recent_wrong_codes(player, now)
     if len(player.wrong_codes) >= WRONG_CODES_AN_HOUR and code not in player.tables:
         caller.hint(voice.say("That was too many wrong codes. Try again in an hour."))
         return None
     table = caller.desk.records.table(code)
     if table is None:
         player.wrong_codes.append(now)
-        caller.reply(voice.say("There is no table {code}. Check the code with whoever opened it.", code=code))
+        answer = caller.reply if wants_to_join else caller.hint
+        answer(voice.say("There is no table {code}. Check the code with whoever opened it.", code=code))
     return table
 
 
@@ -61,7 +67,7 @@ def _among_own(caller: Caller, request: Request) -> Table | None:
     if isinstance(request, Join):
         caller.hint(voice.say("Which table? Send /join and its code, as in /join K7QM."))
         return None
-    if latest and (isinstance(request, Rematch) or (not tables and not isinstance(request, Leave))):
+    if latest and (isinstance(request, Rematch) or not tables):
         return latest
     if not tables:
         text = voice.say(

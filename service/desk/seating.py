@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from service.chat.messages import Post
+from service.chat.text import Text
 from service.desk.callers import Caller
 from service.desk.desk import Desk
 from service.table.model import Table
@@ -30,6 +31,11 @@ def welcome(caller: Caller, table: Table) -> None:
         player.reachable = True
         text = caller.voice.say("You are seated at table {code}. Your dice will come here.", code=table.code)
         caller.desk.send(Post(to=player.id, text=text, silent=True))
+
+
+def name_hint(caller: Caller) -> Text:
+    """A phone number comes with no name."""
+    return [] if caller.name else caller.voice.say("Choose a name like this: /name Dave.")
 
 
 def note_presence(caller: Caller, table: Table) -> None:

@@ -12,6 +12,7 @@ from service.chat.zones import find_zone, zone_label
 from service.desk import routing
 from service.desk.callers import Caller
 from service.desk.inputs import ForSeat, ForTable
+from service.desk.records import Player
 from service.table.names import MAX_NAME, clean_name
 from service.table.quiet import parse_hours
 
@@ -42,19 +43,18 @@ def _set_zone(caller: Caller, value: str) -> None:
         buttons = [[loose_button(zone_label(zone), f"timezone {zone}")] for zone in found]
         caller.reply(sentences(voice.say("I don't know that time zone."), guess or example), buttons)
         return
-    caller.player.chosen_zone = found
-    if caller.said.group:
-        group = caller.desk.group(caller.said.group)
-        # The first zone named in a group serves everyone there who has none.
-        group.zone = found if caller.said.is_admin else group.zone or found
-        _redraw(caller)
+    corrected, caller.player.chosen_zone, shared = caller.player.chosen_zone, found, None
+    group = caller.desk.group(caller.said.group) if caller.said.group else None
+    if group and (group.zone in (None, corrected) or caller.said.is_admin):
+        group.zone, shared = found, voice.say("It also serves those in the group who have named none.")
+    _redraw(caller)
     voice = caller.voice
     done = voice.say(
         "Your time zone is {zone}, where it is {time}.",
         zone=zone_label(found),
         time=voice.moment(now, now).text,
     )
-    caller.reply(sentences(done, _quiet_hours(caller)))
+    caller.reply(sentences(done, shared, _quiet_hours(caller)))
 
 
 def _set_quiet(caller: Caller, value: str) -> None:
@@ -97,7 +97,9 @@ def _set_language(caller: Caller, value: str) -> None:
         caller.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
         return
     caller.player.chosen_language = language
-    if caller.said.group:
+    table = routing.group_table(caller)
+    is_onlooker = table is not None and not table.ending and table.code not in caller.player.tables
+    if caller.said.group and (caller.said.is_admin or not is_onlooker):
         caller.desk.group(caller.said.group).language = language
         _redraw(caller)
     caller.reply(caller.voice.say("From now on I speak English."))
@@ -152,3 +154,5 @@ def forget(caller: Caller, confirmed: bool) -> None:
         if group := desk.records.group(group_id):
             group.standings.pop(player.id, None)
     desk.records.drop(player)
+    if guesses := routing.recent_wrong_codes(player, desk.now):
+        desk.records.put(Player(player.id, wrong_codes=guesses))

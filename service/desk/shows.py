@@ -86,9 +86,13 @@ def show_at_table(caller: Caller, table: Table, request: Show) -> None:
         caller.reply(refusals.refusal(scene, why or Why.NOT_SEATED), may_post=False)
     elif request.what == "dice":
         caller.confide(private.dice_report(scene, seat), tap_my_dice(caller))
+    elif caller.player.reachable:
+        caller.reply(
+            lines(menus.plan_help(scene), private.plan_status(scene, seat)), menus.more_keyboard(scene)
+        )
     else:
-        plan = private.plan_status(scene, seat) if caller.player.reachable else None
-        caller.reply(lines(menus.plan_help(scene), plan), menus.more_keyboard(scene))
+        # This goes to the group, which must not learn that they are thinking of a plan.
+        caller.reply(voice.say("Only you will see what you tap here."), menus.more_keyboard(scene))
 
 
 def tap_my_dice(caller: Caller) -> Text:

@@ -30,7 +30,8 @@ def note_reach(desk: Desk, news: Reach) -> None:
 def note_group(desk: Desk, news: GroupNews) -> None:
     group = desk.known_group(news.group)
     codes = [code for topic, code in group.tables.items() if news.topic in (None, topic)] if group else []
-    tables = [table for code in codes if (table := desk.records.table(code)) and not table.ending]
+    latest = [table for code in codes if (table := desk.records.table(code))]
+    tables = [table for table in latest if not table.ending]
     match news.what:
         case "lost":
             for table in tables:
@@ -50,6 +51,6 @@ def note_group(desk: Desk, news: GroupNews) -> None:
         case "member_left" if group and (player := desk.records.player(news.subject)):
             if group.id in player.groups:
                 player.groups.remove(group.id)
-            for table in tables:
+            for table in latest:
                 if player.id in table.players():
                     desk.forward(table.code, ForSeat(player=player.id, what="leave"))

@@ -9,7 +9,7 @@ from service.chat.views.board import board
 from service.desk import seating
 from service.desk.desk import Desk, LogEntry
 from service.desk.standings import record_result
-from service.table.events import Finished, Refused, TableEvent
+from service.table.events import Finished, Kicked, Refused, TableEvent, TimedOut
 from service.table.model import Table
 from service.table.options import BadOption
 from service.table.referee import referee
@@ -22,7 +22,13 @@ def rule(desk: Desk, before: Table, order: Order) -> tuple[Table, list[TableEven
     seating.link(desk, table, [*before.players(), order.player])
     if table.game is None and (group := desk.known_group(table.group)):
         group.options[table.options.rules.name] = table.options
-    if Finished() in events and table.ending == "played":
+    for event in events:
+        if isinstance(event, TimedOut) and (
+            late := desk.records.player(table.seats[event.seat].player or "")
+        ):
+            late.away = True
+    # Removing the last rival is no way to climb the standings.
+    if Finished() in events and table.ending == "played" and not any(isinstance(e, Kicked) for e in events):
         record_result(desk, table)
     for player in set(before.players()) - set(table.players()):
         _see_off(desk, table, player, is_removed=player != order.player)
@@ -49,7 +55,7 @@ def _see_off(desk: Desk, table: Table, player_id: str, is_removed: bool) -> None
     reader = desk.reader(player_id, desk.known_group(table.group))
     if not reader.reachable:
         return
-    if is_removed and not reader.sleeps(desk.now):
+    if is_removed:
         text = reader.voice.say("You were removed from table {code}.", code=table.code)
         desk.send(Post(to=player_id, table=table.code, text=text, quiet=reader.quiet))
     if reader.voice.medium == "screen":

@@ -1,20 +1,17 @@
 """A table's inbox: everything that can change the table comes through here, in one order."""
 
-from collections.abc import Sequence
+from msgspec.structs import replace
 
-from engine.events import Rolled
-from service.chat.narrator import news_in
 from service.chat.parser import parse
 from service.chat.readers import Asker
 from service.chat.requests import Numbers, Open, Rematch, Request, Show, Unclear
-from service.chat.text import Text, sentences
-from service.chat.views import answers, lobby, menus, private, refusals
+from service.chat.views import answers, lobby, private, refusals
 from service.chat.views.recap import recap
-from service.chat.views.story import story_line
 from service.desk import routing, seating, shows
 from service.desk.callers import Caller, meet
 from service.desk.desk import Desk
 from service.desk.inputs import ForSeat, ForTable, Input, Said
+from service.desk.obeying import obey
 from service.desk.opening import open_table, rematch
 from service.desk.reception import answer_without_table
 from service.desk.steps import refusal_in, rule, tell
@@ -22,18 +19,14 @@ from service.table import clocks
 from service.table.commands import (
     Away,
     Back,
-    Join,
     Leave,
     Listen,
-    MoveCommand,
     PlanCall,
-    PlanCommand,
     Play,
     TableCommand,
 )
-from service.table.events import Redraw, TableEvent, Why
+from service.table.events import Redraw, Why
 from service.table.model import Table
-from service.table.names import clean_name
 from service.table.ruling import Happening, Order
 
 _SIGNALS: dict[str, TableCommand | Happening] = {
@@ -92,15 +85,28 @@ def _hear(caller: Caller, table: Table) -> None:
     parsed = parse(caller.said.text)
     request = _for_this_game(parsed.request, table)
     current = routing.group_table(caller)
-    if current and current.code != table.code and not (parsed.code or caller.said.target):
+    is_superseded = current is not None and current.group == table.group and current.code != table.code
+    if current and is_superseded and table.ending and not (parsed.code or caller.said.target):
         # A new table was opened here while this waited at the old one.
         seating.link(caller.desk, table, [caller.player.id])
         caller.desk.forward(current.code, caller.said)
         return
     match request:
-        case Open() if table.ending or current is None:
+        case Open() if current is None or current.ending:
             open_table(caller, request)
-        case Open() | Show("status"):
+        case Open() if current and current.code != table.code:
+            caller.desk.forward(current.code, replace(caller.said, text="/status", target=None))
+        case Open():
+            if table.game is None and (request.options or request.game != table.options.rules.name):
+                caller.reply(
+                    caller.voice.say(
+                        "This table is open already. /set changes its options, /abandon closes it."
+                    )
+                )
+            else:
+                caller.pop_up([])
+            _show_card(caller, table)
+        case Show("status"):
             _show_table(caller, table)
         case Show("options") if table.game is None and caller.said.target and not table.ending:
             _toggle_options(caller, table)
@@ -109,7 +115,7 @@ def _hear(caller: Caller, table: Table) -> None:
         case Listen():
             shows.listen(caller, table)
         case _ if isinstance(request, TableCommand):
-            _obey(caller, table, request, names_table=parsed.code is not None)
+            obey(caller, table, request, names_table=parsed.code is not None)
         case _ if answer_without_table(caller, request):
             pass
         case Show():
@@ -127,17 +133,19 @@ def _for_this_game(request: Request, table: Table) -> Request:
     return PlanCall(move) if request.as_plan else Play(move)
 
 
+def _show_card(caller: Caller, table: Table) -> None:
+    table, events = rule(caller.desk, table, Order(Happening.LOOK, caller.player.id))
+    tell(caller.desk, table, [*events, Redraw(fresh=True)])
+
+
 def _show_table(caller: Caller, table: Table) -> None:
     desk, player = caller.desk, caller.player
-    scene, here = (
-        desk.scene(table, player),
-        not caller.in_private and caller.group is desk.known_group(table.group),
-    )
+    scene = desk.scene(table, player)
+    is_its_group = caller.group is not None and caller.group.id == table.group
     if table.ending:
         caller.reply(recap(scene), may_post=False)
-    elif here and not caller.said.tap:
-        table, events = rule(desk, table, Order(Happening.LOOK, player.id))
-        tell(desk, table, [*events, Redraw(fresh=True)])
+    elif is_its_group and not caller.said.tap:
+        _show_card(caller, table)
     elif table.seat_of(player.id) is None or not player.reachable:
         text = (
             private.status(scene, None)
@@ -160,73 +168,3 @@ def _toggle_options(caller: Caller, table: Table) -> None:
     table.telling.options_open = not table.telling.options_open
     caller.pop_up([])
     tell(caller.desk, table, [Redraw()])
-
-
-def _obey(caller: Caller, table: Table, command: TableCommand, names_table: bool) -> None:
-    desk, said, player = caller.desk, caller.said, caller.player
-    if (
-        isinstance(command, Join)
-        and player.id not in table.players()
-        and not seating.has_room(caller, table.code)
-    ):
-        seating.link(desk, table, [player.id])
-        return
-    order = Order(
-        command,
-        player.id,
-        caller.name,
-        is_admin=said.is_admin and caller.group is not None and caller.group.id == table.group,
-        by_text=caller.voice.by_text,
-        arrived=desk.arrived,
-        sent=said.sent,
-        for_turn=said.target.turn if said.target else None,
-    )
-    table, events = rule(desk, table, order)
-    seating.note_presence(caller, table)
-    if isinstance(command, Join) and not refusal_in(events):
-        seating.welcome(caller, table)
-        if not caller.name:
-            player.chosen_name = clean_name(command.name)
-    if not names_table or isinstance(command, MoveCommand):
-        _tell_other_tables(caller, table, command)
-    tell(desk, table, events, Asker(player.id, _answer(caller, table, command, events), caller.in_private))
-
-
-def _tell_other_tables(caller: Caller, table: Table, command: TableCommand) -> None:
-    """Being away is the player's state, not one seat's."""
-    player = caller.player
-    if isinstance(command, Away | Back) or (player.away and isinstance(command, MoveCommand)):
-        player.away = isinstance(command, Away)
-        for code in player.tables:
-            if code != table.code:
-                caller.desk.forward(code, ForSeat(player=player.id, what="away" if player.away else "back"))
-
-
-def _answer(caller: Caller, table: Table, command: TableCommand, events: Sequence[TableEvent]) -> Text:
-    """Answer the caller, unless the answer is best left to lead their letter; then it is returned."""
-    player, scene = caller.player, caller.desk.scene(table, caller.player)
-    seat, refused = table.seat_of(player.id), refusal_in(events)
-    account = answers.stand_in_account(scene, events)
-    said = (
-        refusals.refusal(scene, refused.why)
-        if refused
-        else answers.confirmation(scene, player.id, command, events)
-    )
-    text = sentences(account, said)
-    has_rolled = seat is not None and Rolled(seat) in events
-    if refused and refused.why is Why.KICK_WHOM:
-        caller.reply(text, menus.kick_keyboard(scene), may_post=seat is not None)
-    elif caller.said.tap and seat is not None and has_rolled:
-        caller.pop_up(sentences(account, private.dice_report(scene, seat)), alert=True)
-    elif caller.said.tap:
-        first_news = next((line for event in news_in(events) if (line := story_line(scene, event))), [])
-        caller.pop_up(text or first_news, alert=bool(refused or account))
-    elif seat is not None and player.reachable and (caller.in_private or refused or account):
-        return text
-    elif isinstance(command, PlanCommand) and not refused:
-        caller.confide(text, scene.voice.say("Noted. Next time, keep it secret: tap More… on the card."))
-    elif has_rolled and not player.reachable:
-        caller.reply(shows.tap_my_dice(caller))
-    elif text and (caller.in_private or refused or table.is_booked(player.id)):
-        caller.reply(text)
-    return []

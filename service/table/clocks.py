@@ -39,6 +39,15 @@ def deadline(table: Table) -> float | None:
     return _moment_of(turn, table.options.turn)
 
 
+def move_by(table: Table) -> float | None:
+    """The deadline that players are told: the turn's, or the game's if that comes first."""
+    turn_ends = deadline(table)
+    if table.ends_at is None or table.turn is None or table.stopped_at is not None:
+        return turn_ends
+    void_at = table.ends_at + table.options.turn
+    return void_at if turn_ends is None else min(turn_ends, void_at)
+
+
 def nudge_marks(table: Table) -> tuple[float, ...]:
     """The seconds of a turn at which its nudges fall."""
     length = table.options.turn

@@ -64,7 +64,9 @@ def note_unreached(ruling: Ruling) -> None:
 
 
 def pause(ruling: Ruling) -> None:
-    table, seat = ruling.table, ruling.live_seat()
+    table, seat = ruling.table, ruling.own_seat()
+    if table.game is None:
+        raise Refusal(Why.NOT_BEGUN)
     if table.paused:
         raise Refusal(Why.PAUSED)
     table.paused, table.resume_at = True, ruling.now + clocks.PAUSE_LENGTH
@@ -135,25 +137,34 @@ def abandon(ruling: Ruling) -> None:
     _decide(ruling, None)
 
 
-def votes_needed(table: Table) -> int:
-    return len(table.present_humans()) // 2 + 1
+def _electorate(table: Table, vote: Vote) -> set[int]:
+    """Those still playing and not away, and anyone else at the table who cares enough to vote."""
+    playing, turn = set(table.present_humans()), table.turn
+    if turn and table.options.timeout == "wait" and turn.nudges:
+        # Nobody times out here, so a player who has been silent for a day must not block the rest.
+        playing.discard(turn.seat)
+    return playing | {seat for seat in vote.voters if not (table.seats[seat].left or table.seats[seat].away)}
+
+
+def votes_needed(table: Table, vote: Vote) -> int:
+    return len(_electorate(table, vote)) // 2 + 1
 
 
 def votes_for(table: Table, vote: Vote) -> int:
-    return len(set(vote.voters) & set(table.present_humans()))
+    return len(set(vote.voters) & _electorate(table, vote))
 
 
 def carry_votes(ruling: Ruling) -> None:
     """Act on any vote that has its majority, which can also come of a voter's rivals going away."""
     table = ruling.table
-    while carried := next((v for v in table.votes if votes_for(table, v) >= votes_needed(table)), None):
+    while carried := next((v for v in table.votes if votes_for(table, v) >= votes_needed(table, v)), None):
         table.votes.remove(carried)
         _carry_out(ruling, carried.target)
 
 
 def _check_may_decide(ruling: Ruling) -> None:
     if not ruling.order.is_admin:
-        ruling.live_seat() if ruling.table.game else ruling.own_seat()
+        ruling.own_seat()
 
 
 def _decide(ruling: Ruling, target: int | None) -> None:
@@ -161,7 +172,7 @@ def _decide(ruling: Ruling, target: int | None) -> None:
     if ruling.order.is_admin or not table.game:
         _carry_out(ruling, target)
         return
-    seat = ruling.live_seat()
+    seat = ruling.own_seat()
     vote = next((vote for vote in table.votes if vote.target == target), None)
     if vote and seat in vote.voters:
         raise Refusal(Why.ALREADY_VOTED)
@@ -169,7 +180,7 @@ def _decide(ruling: Ruling, target: int | None) -> None:
         table.votes.append(vote := Vote(target, [], ruling.now + clocks.VOTE_LENGTH))
     come_back_if_away(ruling)
     vote.voters.append(seat)
-    if votes_for(table, vote) < votes_needed(table):
+    if votes_for(table, vote) < votes_needed(table, vote):
         ruling.report(Voted(seat, target))
 
 

@@ -86,7 +86,7 @@ def _obey(ruling: Ruling) -> None:
             case Pause():
                 presence.pause(ruling)
             case Resume():
-                presence.resume(ruling, ruling.live_seat())
+                presence.resume(ruling, ruling.own_seat())
             case Leave():
                 presence.leave(ruling)
             case Kick(target):
@@ -160,7 +160,7 @@ def _nudge(ruling: Ruling, turn: Turn) -> None:
         # We are looking late, and the player has gone to bed meanwhile: keep the nudge for the morning.
         clocks.wait_for_morning(turn, now)
     elif table.options.timeout == "wait":
-        turn.counting_from = now
+        turn.counting_from, turn.nudges = now, turn.nudges + 1
         ruling.report(Nudge(turn.seat, last_call=False))
     else:
         passed = sum(mark <= clocks.spent(turn, now) for mark in clocks.nudge_marks(table))

@@ -165,3 +165,52 @@ def test_an_unreachable_seat_finds_its_menu_in_the_group(rig):
     ben.tap(card_in(group), "More…")
     ben.tap(group.last, "I'm away")
     assert "Ben (away)" in card_in(group).text
+
+
+def test_a_player_silent_for_a_day_cannot_block_a_vote_where_nobody_times_out(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia timeout=wait")
+    rig.wait(DAY + 1)
+    ben.say("/abandon", group)
+    assert rig.table().ending == "abandoned"
+
+
+def test_a_player_who_is_out_may_pause_and_vote_but_is_not_waited_for(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo], "/mia survivor lives=1", dice=[3, 1])
+    for user, command in ((anna, "/say 65"), (ben, "/liar"), (anna, "/pause"), (ben, "/abandon")):
+        user.say(command, group)
+    assert rig.table().status == "paused" and "1 of 2 votes" in card_in(group).text
+    anna.say("/abandon", group)
+    assert rig.table().ending == "abandoned"
+
+
+def test_a_move_takes_back_seats_lost_to_timeouts_at_other_tables(rig):
+    first, anna, ben = rig.friends("Anna", "Ben")
+    second = rig.telegram.group("Work", anna, ben)
+    codes = [rig.deal(group, [anna, ben], "/mia@dicecup_bot") for group in (first, second)]
+    rig.wait(4 * HOUR + 1)
+    anna.say("/liar", first)
+    assert not any(rig.table(code).seats[0].away for code in codes)
+
+
+def test_away_typed_at_someone_elses_table_covers_my_own_and_back_brings_the_prompt(rig):
+    first, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    second = rig.telegram.group("Work", anna, ben, cleo)
+    rig.deal(second, [ben, cleo], "/mia@dicecup_bot")
+    code = rig.deal(first, [anna, ben])
+    ben.say(f"{code} away")
+    anna.say("/away", second)
+    assert rig.table(code).status == "asleep"
+    anna.say("/back")
+    assert "Your turn" in anna.chat.last.text and "Say my dice" in anna.chat.last.labels
+
+
+def test_leaving_a_game_by_button_takes_a_second_tap(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    cleo.tap(card_in(group), "More…")
+    cleo.tap(cleo.chat.last, "Leave")
+    assert rig.table().lives == (6, 6, 6)
+    cleo.tap(cleo.chat.last, "Leave the game myself")
+    assert rig.table().lives == (6, 6, 0)

@@ -203,3 +203,10 @@ def test_idle_lobbies_expire_and_finished_tables_leave_nothing_behind(rig):
     assert "gone" in anna.tap_data(card, join).answer.text
     lasting = {key for key in rig.store.redis.keys("dc:*") if rig.store.redis.ttl(key) < 0}
     assert lasting == {b"dc:metrics", b"dc:memo:telegram:username", f"dc:group:tg:{group.id}".encode()}
+
+
+def test_the_deadline_told_is_the_games_if_that_comes_first():
+    with Rig(now=at("2027-01-12 21:00"), timezone="Europe/Berlin") as rig:
+        group, anna, ben = rig.friends("Anna", "Ben")
+        rig.deal(group, [anna, ben], "/mia ends=1h")
+        assert "Move by Wed 02:00" in anna.chat.last.text

@@ -81,3 +81,31 @@ def test_forget_erases_a_player_from_every_record(rig):
     )
     assert b"Anna" in stored and b"Benedikta" not in stored and str(ben.id).encode() not in stored
     assert rig.table(code).winners == (0,)
+
+
+def test_a_game_won_by_removing_the_last_rival_does_not_count(rig):
+    group, anna = rig.friends("Anna")
+    for command in ("/mia", "/addbot", "/begin", "/kick Robo", "/stats"):
+        anna.say(command, group)
+    assert "No game has been finished" in group.last.text
+
+
+def test_a_rematch_leaves_out_those_who_have_gone_since(rig):
+    group, *users = rig.friends("Anna", "Ben", "Cleo", "Dora")
+    rig.deal(group, users, "/mia lives=1")
+    users[0].say("/say 43", group)
+    users[1].say("/liar", group)
+    users[2].leave(group)
+    users[3].say("leave")
+    users[0].say("/rematch", group)
+    assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben"]
+
+
+def test_a_latecomer_is_seated_even_if_the_next_game_is_no_rematch(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    code = rig.deal(group, [anna, ben], "/mia lives=1")
+    for user, command in ((cleo, "/join"), (anna, "/say 43"), (ben, "/liar"), (anna, "/liars")):
+        user.say(command, group)
+    assert "Seated: Anna, Cleo." in card_in(group).text
+    ben.say(f"/join {code}")
+    assert code_on(card_in(group)) in ben.chat.last.text

@@ -289,3 +289,23 @@ def test_with_norepeat_a_claim_is_told_once_and_claiming_too_low_costs_a_life(ri
     ben.tap(card, "Roll")
     ben.tap(card, "63")
     assert "too low" in group.last.text and rig.table().lives == (6, 5, 6)
+
+
+def test_banter_in_reply_to_a_reveal_is_no_move(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], dice=[3, 1])
+    for user, move in ((anna, "/say 54"), (ben, "/liar"), (anna, "/say 66")):
+        user.say(move, group)
+    ben.say("Liar liar pants on fire 😂", reply_to=group.last)
+    assert rig.table().moves == 3
+
+
+def test_a_mia_rolled_in_the_open_is_in_the_rounds_post(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo], dice=[3, 1, 2, 1, 5, 3])
+    anna.say("/say mia", group)
+    ben.say("/roll", group)
+    assert (
+        "Ben rolls for Mia and gets it" in group.last.text and "Cleo rolls for Mia, gets" in group.last.text
+    )
+    assert len(posts_in(group)) == 2

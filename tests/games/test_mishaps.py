@@ -253,7 +253,7 @@ def test_a_table_pauses_while_the_bot_is_out_of_the_group(rig, is_announced):
         group.has_bot = False
         anna.say("43")
     rig.wait(3 * DAY)
-    assert rig.table().status == "paused" and "can't post in the group" in ben.chat.last.text
+    assert rig.table().status == "paused" and "could not post in the group" in ben.chat.last.text
 
     group.add_bot()
     ben.tap(card_in(group), "Resume")

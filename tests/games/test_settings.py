@@ -89,9 +89,21 @@ def test_a_flood_is_refused_once_and_holds_up_nobody_else():
 def test_guessing_codes_is_cut_short(rig):
     anna, guesser = rig.telegram.user("Anna"), rig.telegram.user("Guesser")
     anna.say("/mia")
-    for code in ("A2AA", "A2AC", "A2AD", "A2AE", "A2AF", rig.table().code):
+    for code in ("A2AA", "A2AC", "A2AD", "A2AE", "A2AF"):
         guesser.say(f"/join {code}")
+    guesser.say("/forget")
+    guesser.say(f"/join {rig.table().code}")
     assert "too many wrong codes" in guesser.chat.last.text and len(rig.table().seats) == 1
     rig.wait(61 * MINUTE)
     guesser.say(f"/join {rig.table().code}")
     assert len(rig.table().seats) == 2
+
+
+def test_a_groups_zone_is_corrected_by_whoever_named_it_or_by_an_admin(rig):
+    group, anna, ben, admin = rig.friends("Anna", "Ben", "Admin")
+    group.admins.append(admin)
+    zones = []
+    for user, city in ((anna, "Tokyo"), (ben, "Lima"), (anna, "Berlin"), (admin, "London")):
+        user.say(f"/timezone {city}", group)
+        zones.append(rig.store.directory.records().group(f"tg:{group.id}").zone)
+    assert zones == ["Asia/Tokyo", "Asia/Tokyo", "Europe/Berlin", "Europe/London"]

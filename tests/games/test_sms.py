@@ -280,3 +280,21 @@ def test_nobody_else_sees_a_number(caplog):
         assert "Player 2" in shown[0] and not any(
             number[2:] in text for number in (DAVE, ERIN) for text in shown
         )
+
+
+def test_a_vote_is_told_at_once_to_those_whose_vote_it_needs(rig):
+    phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(3)]
+    phones[0].text("new mia quiet=off")
+    assert "NAME Dave" in phones[0].inbox[0].body
+    for phone, name in zip(phones[1:], ("Bob", "Cy"), strict=True):
+        phone.text(f"join {rig.table().code} {name}")
+    phones[0].text("begin")
+    phones[1].text("kick player")
+    assert "1 of 2 votes" in phones[1].last.body and "KICK #1 agrees" in phones[2].last.body
+
+
+def test_with_norepeat_an_undelivered_prompt_is_not_the_one_hearing(rig):
+    group, anna, dave = mixed_table(rig, "/mia norepeat")
+    anna.say("/say 54", group)
+    rig.twilio.report(dave.last, "undelivered", 30003)
+    assert "Anna says 54" in dave.last.body

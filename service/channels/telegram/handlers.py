@@ -10,12 +10,15 @@ from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Updat
 from telegram.error import TelegramError
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
+from service.channels.telegram.client import recent_cards
 from service.chat.addresses import TELEGRAM, address
 from service.chat.buttons import read_button
 from service.chat.parser import parse
+from service.chat.requests import Set
 from service.desk.inputs import GroupNews, Reach, Said
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
+from service.store.memos import Memos
 from service.table.commands import Abandon, Kick
 
 UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
@@ -28,8 +31,8 @@ _failures: ContextVar[list[BaseException]] = ContextVar("failures")
 
 
 class Handlers:
-    def __init__(self, bot: Bot, intake: Intake) -> None:
-        self.bot, self._intake = bot, intake
+    def __init__(self, bot: Bot, intake: Intake, memos: Memos) -> None:
+        self.bot, self._intake, self._memos = bot, intake, memos
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         # Editing a message must not make its move a second time.
         new = filters.UpdateType.MESSAGE
@@ -83,10 +86,7 @@ class Handlers:
         if (user.is_bot and not is_anonymous) or message.is_automatic_forward:
             return
         if _group(chat):
-            replied_to = message.reply_to_message and message.reply_to_message.from_user
-            is_ours = text.lstrip().startswith("/") or (
-                replied_to is not None and replied_to.id == self.bot.id
-            )
+            is_ours = text.lstrip().startswith("/") or await self._replies_to_card(message)
             if not (is_named or (text and is_ours and addressee is None)):
                 return
         if message.sender_chat:
@@ -143,9 +143,17 @@ class Handlers:
             return
         await asyncio.to_thread(self._intake.note, news, _id_of(update))
 
+    async def _replies_to_card(self, message: Message) -> bool:
+        """A reply to a reveal is banter, even if it reads like a move."""
+        earlier = message.reply_to_message
+        if earlier is None or earlier.from_user is None or earlier.from_user.id != self.bot.id:
+            return False
+        cards = await asyncio.to_thread(recent_cards, self._memos, _address_of(message.chat.id))
+        return earlier.message_id in cards
+
     async def _is_admin(self, chat: Chat, user_id: int, text: str) -> bool:
         """Asked only where it matters. If Telegram does not say, the command counts as a vote."""
-        if _group(chat) is None or not isinstance(parse(text).request, Kick | Abandon):
+        if _group(chat) is None or not isinstance(parse(text).request, Kick | Abandon | Set):
             return False
         try:
             member = await self.bot.get_chat_member(chat.id, user_id, read_timeout=_ADMIN_CHECK_SECONDS)

@@ -32,7 +32,7 @@ _logger = logging.getLogger(__name__)
 class TelegramReceiver(Receiver):
     def __init__(self, settings: Settings, store: Store, intake: Intake) -> None:
         self._settings, self._store = settings, store
-        self._handlers = Handlers(new_bot(settings), intake)
+        self._handlers = Handlers(new_bot(settings), intake, store.memos)
         self._is_connected = False
         self._offset: int | None = None
 

@@ -11,7 +11,7 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
-from service.channels.telegram.client import IN_FLIGHT, new_bot, seconds_asked
+from service.channels.telegram.client import IN_FLIGHT, new_bot, remember_card, seconds_asked
 from service.channels.telegram.markup import as_html, as_markup, as_pop_up
 from service.chat.addresses import TELEGRAM, address, local_id
 from service.chat.messages import Answer, Card, Message, Post, Secret
@@ -147,9 +147,12 @@ class TelegramSender(_BotSender):
         if old and not card.fresh and (await self._edit(old.message_id, card) or card.is_last):
             self._memos.set(memo, _PostedCard(old.message_id, digest))
         else:
-            self._memos.set(memo, _PostedCard(await self._post(card), digest))
+            message_id = await self._post(card)
+            self._memos.set(memo, _PostedCard(message_id, digest))
+            if _is_group(card.to):
+                remember_card(self._memos, card.to, message_id)
             if old:
-                await self._remove(card.to, old.message_id)
+                await self._retire(card.to, old.message_id)
         if card.is_last:
             self._memos.delete(memo)
         if _is_group(card.to):
@@ -174,21 +177,22 @@ class TelegramSender(_BotSender):
                 raise
         return True
 
-    async def _remove(self, chat: str, message_id: int) -> None:
+    async def _retire(self, chat: str, card_id: int) -> None:
         """Not worth a retry, which would repeat the post that came before it."""
         with suppress(TelegramError):
             try:
-                await self._bot.delete_message(int(local_id(chat)), message_id)
+                await self._bot.delete_message(int(local_id(chat)), card_id)
             except BadRequest as error:
                 if _says(error, "can't be deleted"):  # It is over 48 hours old.
-                    await self._bot.edit_message_reply_markup(int(local_id(chat)), message_id)
+                    await self._bot.edit_message_reply_markup(int(local_id(chat)), card_id)
 
     async def _tidy(self, chat: str, older_than: float) -> None:
         litter, cutoff = self._litter(chat), self._clock() - older_than
         if stale := [message_id for message_id, at in litter if at <= cutoff]:
             self._memos.set(f"litter:{chat}", [(message_id, at) for message_id, at in litter if at > cutoff])
             for message_id in stale:
-                await self._remove(chat, message_id)
+                with suppress(TelegramError):
+                    await self._bot.delete_message(int(local_id(chat)), message_id)
 
     def _card_of(self, message: Message) -> _PostedCard | None:
         return self._memos.get(f"card:{message.to}:{message.table}", _PostedCard)

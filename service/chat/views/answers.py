@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from service.chat.text import Text, sentences
-from service.chat.views import liars, lobby, private
+from service.chat.text import Text, lines, sentences
+from service.chat.views import card, liars, lobby, private
 from service.chat.views.scene import Scene
 from service.table.commands import (
     AddBot,
@@ -17,7 +17,7 @@ from service.table.commands import (
     SetOptions,
     TableCommand,
 )
-from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated
+from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated, Voted
 
 
 def confirmation(scene: Scene, player: str, command: TableCommand, events: Sequence[TableEvent]) -> Text:
@@ -27,9 +27,7 @@ def confirmation(scene: Scene, player: str, command: TableCommand, events: Seque
         case Leave() | Kick() if seat is None and (isinstance(command, Leave) or _unseats(events, player)):
             return voice.say("You have left table {code}.", code=code)
         case Join() if Booked() in events:
-            return voice.say(
-                "The game has begun, so you have a seat in the rematch of table {code}.", code=code
-            )
+            return voice.say("You have a seat in the rematch of table {code}.", code=code)
         case Join() if seat is not None:
             return voice.say("You are seated at table {code} as {name}.", code=code, name=scene.name(seat))
         case AddBot():
@@ -47,7 +45,9 @@ def confirmation(scene: Scene, player: str, command: TableCommand, events: Seque
             gone = next(event.name for event in events if isinstance(event, Unseated))
             return voice.say("{name} is no longer seated.", name=gone)
     if isinstance(command, PlanCommand) and seat is not None:
-        return private.plan_status(scene, seat)
+        return sentences([f"{code}:"], private.plan_status(scene, seat))
+    if voted := next((event for event in events if isinstance(event, Voted)), None):
+        return lines(*(card.vote_line(scene, vote) for vote in table.votes if vote.target == voted.target))
     return []
 
 

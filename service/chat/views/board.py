@@ -66,7 +66,7 @@ def board(scene: Scene, venue: Venue, player: str) -> Board:
         claims=[_claim(scene, claim) for claim in claims],
         picks=picks,
         reveal=_last_reveal(scene, seat),
-        deadline=clocks.deadline(table) if turn and turn.seat in table.present_humans() else None,
+        deadline=clocks.move_by(table) if turn and turn.seat in table.present_humans() else None,
         dice=scene.view(seat).dice if turn else (),
         rules=lobby.rules_in_force(voice, table.options),
         winners=table.winners,

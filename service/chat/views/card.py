@@ -75,7 +75,7 @@ def state_of_play(scene: Scene, mention: bool = False, nudge: Nudge | None = Non
 
 def notes(scene: Scene) -> list[Text | None]:
     voice, table = scene.voice, scene.table
-    found: list[Text | None] = [_vote_line(scene, vote) for vote in table.votes]
+    found: list[Text | None] = [vote_line(scene, vote) for vote in table.votes]
     if table.last_round:
         found.append(story_line(scene, LastRound()))
     if table.booked and not voice.by_text:
@@ -87,8 +87,8 @@ def notes(scene: Scene) -> list[Text | None]:
     return found
 
 
-def _vote_line(scene: Scene, vote: Vote) -> Text:
-    votes, needed = votes_for(scene.table, vote), votes_needed(scene.table)
+def vote_line(scene: Scene, vote: Vote) -> Text:
+    votes, needed = votes_for(scene.table, vote), votes_needed(scene.table, vote)
     if vote.target is None:
         return scene.voice.say("🗳 End the game? {n} of {needed} votes.", n=votes, needed=needed)
     return scene.voice.say(

@@ -84,7 +84,7 @@ def lobby_text(scene: Scene, venue: Venue, zone_unknown: bool) -> Text:
         invite = voice.say("Friends text /join {code} and their name to this number.", code=table.code)
         return lines(
             sentences(voice.say("{game}, table {code}.", game=game, code=table.code), seated),
-            [*rules_in_force(voice, table.options), "."],
+            sentences([*rules_in_force(voice, table.options), "."], estimate(scene)),
             invite if len(table.seats) < 2 else None,
             next_step(scene),
             voice.say("/rules explains the game."),

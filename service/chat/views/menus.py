@@ -36,15 +36,18 @@ def more_keyboard(scene: Scene) -> Keyboard:
             button(voice.words("Quiet hours"), "quiet"),
         ],
         [
-            button(voice.words("Remove…"), "kick"),
+            button(voice.words("Leave, or remove someone…"), "kick"),
             button(voice.words("End the game"), "abandon"),
-            button(voice.words("Leave"), "leave", "danger"),
         ],
     ]
 
 
 def kick_keyboard(scene: Scene) -> Keyboard:
-    return [[vote_button(scene, seat)] for seat, lives in enumerate(scene.table.lives) if lives]
+    if scene.table.game is None:
+        # A lobby's seats move up when someone goes, so a second tap would remove the next.
+        return []
+    votes = [[vote_button(scene, seat)] for seat, lives in enumerate(scene.table.lives) if lives]
+    return [*votes, [scene.button(scene.voice.words("Leave the game myself"), "leave", "danger")]]
 
 
 def zone_keyboard(now: float) -> Keyboard:

@@ -20,7 +20,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.TABLE_FULL: later("Table {code} is full."),
     Why.TOO_FEW: later("A game needs two players. Wait for a friend, or /addbot."),
     Why.TOO_FAST_FOR_TEXTS: later(
-        "A table with an SMS player needs turns of 2 minutes or more: /set turn=2m."
+        "With an SMS player, turns must last 2 minutes or more. Anyone seated can /set turn=2m."
     ),
     Why.NOT_BEGUN: later("The game has not begun. Anyone seated may /begin."),
     Why.ALREADY_BEGUN: later("The game has already begun."),
@@ -65,6 +65,10 @@ def refusal(scene: Scene, why: Why | Illegal | BadOption) -> Text:
     voice = scene.voice
     if isinstance(why, BadOption):
         return bad_option(voice, why)
+    if why is Why.FINISHED and scene.table.rematch:
+        return sentences(
+            voice.say(_REASONS[why], code=scene.table.code), next_game(voice, scene.table.rematch)
+        )
     if why in _REASONS:
         return voice.say(_REASONS[why], code=scene.table.code)
     if why is Why.BAD_PLAN:
@@ -85,6 +89,10 @@ def refusal(scene: Scene, why: Why | Illegal | BadOption) -> Text:
             lowest = mia.rank_label(voice, view.rules.claims_after(view.standing)[0])
             return voice.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
     return voice.say("That is not a move in {game}. /rules explains.", game=title(voice, view.rules))
+
+
+def next_game(voice: Voice, code: str) -> Text:
+    return voice.say("The next game is at table {code}.", code=code)
 
 
 def refusal_to_open(voice: Voice, why: Why | Illegal | BadOption) -> Text:

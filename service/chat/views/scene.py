@@ -62,7 +62,7 @@ class Scene:
         return joined(" · ", ([self.names[n], f" ♥{lives[n]}"] for n in seats))
 
     def deadline(self) -> Text:
-        voice, deadline = self.voice, clocks.deadline(self.table)
+        voice, deadline = self.voice, clocks.move_by(self.table)
         if deadline is None:
             return []
         # Telegram shows a time in each reader's own zone; elsewhere we need to know theirs.

@@ -61,9 +61,7 @@ def story_line(scene: Scene, event: News) -> Text | None:
         case Dealt(number, opener) if not voice.by_text:
             return voice.say("Round {n}: {name} opens.", n=number, name=scene.name(opener))
         case Paused(None):
-            return voice.say(
-                "⏸ I can't post in the group, so the game is paused. Let me back in, then /resume."
-            )
+            return voice.say("⏸ Paused, as I could not post in the group. Once I can, /resume carries on.")
         case Resumed(None):
             return voice.say("▶️ The pause is over.")
         case FellAsleep():
@@ -76,7 +74,8 @@ def story_line(scene: Scene, event: News) -> Text | None:
             return voice.say("🗳 {name} votes to end the game. /abandon agrees.", name=scene.name(seat))
         case Voted(seat, int(target)):
             return voice.say(
-                "🗳 {name} votes to remove {target}. /kick {target} agrees.",
+                "🗳 {name} votes to remove {target}. /kick {seat} agrees.",
+                seat=f"#{target + 1}",
                 name=scene.name(seat),
                 target=scene.names[target],
             )
@@ -115,7 +114,8 @@ def round_post(scene: Scene, news: Sequence[News]) -> Text:
     end = max(n for n, event in enumerate(story) if ends_round(event))
     start = max((n for n in range(end) if isinstance(story[n], Dealt)), default=0)
     claims = [event for event in story[start:end] if isinstance(event, Claimed | BidPlaced)]
-    told = [event for event in news if ends_round(event) or isinstance(event, Kicked | KnockedOut)]
+    told: list[News] = [event for event in story[start:end] if isinstance(event, RolledForMia)]
+    told += [event for event in news if ends_round(event) or isinstance(event, Kicked | KnockedOut)]
     return paragraphs(
         claim_chain(scene, claims) if len(claims) > 1 else None,
         lines(*(story_line(scene, event) for event in told)),
