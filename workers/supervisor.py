@@ -20,9 +20,6 @@ from workers.shift import Shift
 STOP_WITHIN = 12.0
 """Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""
 _RESTART_PAUSE = 0.5
-_SWITCH_THREADS_EVERY = 0.0005
-"""A send gives up the interpreter at each system call. While `advance` is busy, Python's default would
-have it wait 5 ms to get it back, every time."""
 
 _logger = logging.getLogger(__name__)
 
@@ -43,8 +40,7 @@ def workers_running(service: Service) -> Iterator[None]:
         threading.Thread(target=_supervise, args=(name, duty, stop), name=name, daemon=True)
         for name, duty in duties.items()
     ]
-    sys.setswitchinterval(_SWITCH_THREADS_EVERY)
-    gc.freeze()  # Or each full collection walks through everything that was imported, stopping all threads.
+    tune_interpreter()
     for thread in threads:
         thread.start()
     try:
@@ -56,6 +52,15 @@ def workers_running(service: Service) -> Iterator[None]:
             # A worker that is waiting for Redis to come back has nothing to finish.
             thread.join(max(0.0, deadline - STOP_WITHIN / 2 - time.monotonic()))
         courier.close(deadline - time.monotonic())
+
+
+def tune_interpreter() -> None:
+    # A send gives up the interpreter at each system call. While `advance` is busy, the default would have
+    # it wait 5 ms to get it back, every time.
+    sys.setswitchinterval(0.0005)
+    # Spare the collector all that was imported, and a batch's many short-lived objects.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _supervise(name: str, duty: Callable[[], None], stop: threading.Event) -> None:

@@ -38,7 +38,8 @@ def one_message(entry: str) -> None:
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
-    with RedisServer(folder) as redis:
+    # Syncing every write would cost the stock worker, with its many writes, far more than it costs us.
+    with RedisServer(folder, fsync="everysec") as redis:
         with FakeTelegram(delay=DELAY) as telegram:
             stock = _stock_rate(redis, telegram, _messages(telegram, round(STOCK_MESSAGES * scale)))
         with (

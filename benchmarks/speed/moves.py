@@ -25,6 +25,7 @@ from service.wiring import Service
 from workers.advance import Advancer
 from workers.rq_worker import ThreadWorker
 from workers.shift import Shift
+from workers.supervisor import tune_interpreter
 
 ROUNDS = 5
 MOVES_A_ROUND = {"dicecup": 2000, "SimpleWorker": 400, "Worker": 80}
@@ -46,6 +47,7 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
 def measure(folder: Path, scale: float) -> list[Figure]:
     seconds, made, chance = Counter[str](), Counter[str](), Random(1)
     missing = 0
+    tune_interpreter()  # As `dicecup worker` does. It holds for the stock workers too.
     # Syncing every write would cost the stock workers, with their many writes, far more than it costs us.
     with RedisServer(folder, fsync="everysec") as redis:
         service, places, played = (

@@ -22,7 +22,7 @@ from service.table import clocks
 
 INBOXES_AT_ONCE = 32
 ENTRIES_AT_ONCE = 16
-TIMERS_AT_ONCE = 16
+TIMERS_AT_ONCE = 32
 LEASE = 4.0
 DUPLICATES_KEPT = 26 * 3600
 """Telegram gives up on an update after a day."""
