@@ -5,6 +5,7 @@ This module handles lines, table codes and the commands that take free text; `ph
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal
 
 from service.chat import words
@@ -38,6 +39,7 @@ _REACTION = re.compile(
 )
 
 
+@lru_cache(maxsize=256)  # Nearly all input is one of a few dozen commands on buttons.
 def parse(text: str) -> Parsed:
     """What a message asks for. Whether that is legal, and at which table, is for others to say."""
     if len(text) > MAX_TEXT:

@@ -100,7 +100,8 @@ def meet(desk: Desk, said: Said) -> Caller:
     if said.is_anonymous:
         return Caller(desk, said, Player(said.player, reachable=False), desk.known_group(said.group))
     player = desk.player(said.player)
-    player.name = clean_name(said.name) or player.name
+    if said.name != player.name:
+        player.name = clean_name(said.name) or player.name
     player.language = supported_language(said.language) or player.language
     player.zone = said.zone or player.zone
     if said.group is None and not player.opted_out:
