@@ -13,7 +13,7 @@ run: .venv/runtime.stamp
 	@exec $(BIN)/dicecup serve
 
 test: lint
-	$(BIN)/python -m pytest -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check

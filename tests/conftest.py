@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
+import redis
 
 from service.config import Settings
 from service.config_sources import env_name
@@ -68,10 +69,36 @@ def chromium():
     return find_program("chromium", "chromium-browser", "google-chrome")
 
 
+@pytest.fixture(scope="session")
+def _shared_redis(tmp_path_factory):
+    if shutil.which("redis-server"):
+        with running_redis(tmp_path_factory.mktemp("redis")) as url:
+            yield url
+    else:
+        yield None
+
+
 @pytest.fixture
-def rig():
-    """The service on fakeredis. Afterwards, no provider may have had cause to refuse what it sent."""
-    with Rig() as rig:
+def new_rig(_shared_redis):
+    """Makes one rig at a time, on a real Redis if there is one: fakeredis takes three times as long.
+
+    Afterwards, no input may have raised, and no provider may have had cause to refuse what was sent.
+    """
+
+    @contextmanager
+    def make(**options):
+        if _shared_redis:
+            with redis.Redis.from_url(_shared_redis) as client:
+                client.flushall()
+        with Rig(_shared_redis, **options) as rig:
+            yield rig
+            assert rig.own_faults() == []
+            assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"
+
+    return make
+
+
+@pytest.fixture
+def rig(new_rig):
+    with new_rig() as rig:
         yield rig
-        assert rig.own_faults() == []
-        assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"

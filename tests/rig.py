@@ -128,7 +128,8 @@ class Rig:
     def settle(self):
         """Run the jobs until nothing is due."""
         while self.is_working:
-            tick(self.service)
+            if self.through_rq:
+                tick(self.service)
             due = self._due()
             if not due:
                 return

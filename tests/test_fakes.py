@@ -235,16 +235,16 @@ def test_members_have_their_status(fake, bot):
 def test_the_three_flood_limits_bind(fake, bot, group, clock):
     fake.flood_limits = True
     card = bot.send_message(group.id, "card").id
-    refused(RetryAfter, "in 1 second", bot.send_message, group.id, "too soon")
+    refused(RetryAfter, "in (0:00:0)?1\\b", bot.send_message, group.id, "too soon")
     for number in range(19):
         clock.now += 1
         bot.edit_message_text(str(number), group.id, card)
     clock.now += 1
-    refused(RetryAfter, "in 40 seconds", bot.send_message, group.id, "too many")
+    refused(RetryAfter, "in (0:00:)?40\\b", bot.send_message, group.id, "too many")
     clock.now += 40
     for _ in range(30):
         bot.send_message(fake.group("Other").id, "hi")
-    refused(RetryAfter, "in 1 second", bot.send_message, group.id, "too many in all")
+    refused(RetryAfter, "in (0:00:0)?1\\b", bot.send_message, group.id, "too many in all")
 
 
 def test_injected_faults_are_not_refusals(fake, bot, group, anna):
@@ -252,7 +252,7 @@ def test_injected_faults_are_not_refusals(fake, bot, group, anna):
     fake.fail_next("sendMessage", group, status=429, retry_after=7)
     fake.hang_next(applied=True)
     fake.fault = lambda method, params: 500 if params["text"] == "c" else None
-    refused(RetryAfter, "in 7 seconds", bot.send_message, group.id, "a")
+    refused(RetryAfter, "in (0:00:0)?7\\b", bot.send_message, group.id, "a")
     refused(TimedOut, "timed out", bot.send_message, group.id, "b", read_timeout=0.05)
     refused(NetworkError, "internal server error", bot.send_message, group.id, "c")
     bot.send_message(group.id, "d")
@@ -288,7 +288,7 @@ def test_a_webhook_is_retried_in_order_and_rules_out_polling(fake, bot, anna, se
     refused(BadRequest, "https", bot.set_webhook, "http://dicecup.example/telegram")
     service.statuses.append(503)
     bot.set_webhook(service.url + "/telegram", secret_token="secret")
-    refused(RetryAfter, "in 1 second", bot.set_webhook, service.url)
+    refused(RetryAfter, "in (0:00:0)?1\\b", bot.set_webhook, service.url)
     refused(Conflict, "webhook is active", bot.get_updates)
     anna.say("one")
     anna.say("two")

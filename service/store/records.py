@@ -63,6 +63,7 @@ class UnitOfWork:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._held: dict[str, Record | None] = {}
+        self._dropped: set[str] = set()
 
     def table(self, code: str) -> Table | None:
         return self._get(Table, code)
@@ -79,6 +80,7 @@ class UnitOfWork:
 
     def drop(self, record: Record) -> None:
         self._held[key_of(record)] = None
+        self._dropped.add(key_of(record))
 
     def told(self, code: str) -> tuple[int, float] | None:
         told = self._rows[keys.TABLE + code].told
@@ -109,7 +111,9 @@ class UnitOfWork:
             data = None if record is None else encode(record)
             if data != row.data:
                 changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
-                commands += _deletion(key) if record is None else saving(record, row)
+                # What hangs on a dropped record goes with it, even if a new one takes its place.
+                commands += _deletion(key) if key in self._dropped else ()
+                commands += saving(record, row) if record else ()
         for key, row in changed.items():
             self._rows[key] = row
         return versions, commands

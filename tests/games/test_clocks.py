@@ -109,16 +109,16 @@ def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may
         assert card_in(group).mentions == [ben.id] and not card_in(group).silent
 
 
-def test_a_message_held_up_until_night_makes_no_sound():
-    with Rig(now=at("2027-01-12 21:55"), timezone="Europe/Berlin") as rig:
+def test_a_message_held_up_until_night_waits_for_the_morning(new_rig):
+    with new_rig(now=at("2027-01-12 21:55"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
+        ben.say("/quiet 22-22:15")
         rig.deal(group, [anna, ben])
         rig.telegram.fail_next("sendMessage", ben.chat, 429, retry_after=10 * MINUTE)
         anna.say("/say 43", group)
         rig.wait(HOUR)
-        assert not [sent for sent in ben.chat.bot_messages if sent.sent_at >= at("2027-01-12 22:00")]
-        rig.wait_until(at("2027-01-13 08:01"))
-        assert "Your turn" in ben.chat.last.text
+        assert "Your turn" in ben.chat.last.text and not ben.chat.last.silent
+        assert ben.chat.last.sent_at == pytest.approx(at("2027-01-12 22:15"), abs=1)
 
 
 @pytest.mark.parametrize("options", ["quiet=off", "turn=9m"])
@@ -143,7 +143,7 @@ def test_toggling_pause_or_quiet_hours_never_refills_the_clock():
             rig.wait(15 * MINUTE)
             ben.say("/resume", group)
             anna.say("/quiet off")
-        assert clocks.deadline(rig.table()) == pytest.approx(deadline + 5 * 15 * MINUTE)
+        assert clocks.deadline(rig.table()) == pytest.approx(deadline + 5 * 15 * MINUTE, abs=1)
 
 
 def test_a_pause_ends_by_itself_after_a_day(rig):
@@ -172,7 +172,7 @@ def test_six_hours_of_downtime_bring_no_timeout_and_no_nudges(rig, still_beating
     for role in ("worker", "web"):
         rig.store.pulse.beat(role)
         rig.settle()
-    assert clocks.deadline(rig.table()) == pytest.approx(deadline + 6 * HOUR)
+    assert clocks.deadline(rig.table()) == pytest.approx(deadline + 6 * HOUR, abs=1)
     assert len(rig.telegram.calls) == sent and not rig.table().last_round
 
 

@@ -199,8 +199,8 @@ def test_a_tap_does_not_overtake_a_typed_move(rig):
 
 
 @pytest.mark.parametrize("game", ["mia", "liars"])
-def test_a_live_game_stays_within_the_flood_limits_and_never_reposts_its_card(game):
-    with Rig(flood_limits=True) as rig:
+def test_a_live_game_stays_within_the_flood_limits_and_never_reposts_its_card(new_rig, game):
+    with new_rig(flood_limits=True) as rig:
         group, anna = rig.friends("Anna", started=False)
         for command in (f"/{game} live lives=2", "/addbot", "/addbot hard", "/addbot", "/begin"):
             anna.say(command, group)
@@ -210,7 +210,6 @@ def test_a_live_game_stays_within_the_flood_limits_and_never_reposts_its_card(ga
                 anna.say("/liar" if table.game.claims else opening, group)
             rig.wait(3)
         rig.wait(2 * MINUTE)
-        assert rig.own_faults() == []
         assert len(posts_in(group)) == 1 + table.game.round + 1
         assert "🏆" in group.last.text
 

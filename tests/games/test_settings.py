@@ -72,8 +72,8 @@ def test_a_player_sits_at_ten_tables_at_most(rig):
     assert len(list(rig.store.directory.tables())) == TABLES_PER_PLAYER + 1
 
 
-def test_a_flood_is_refused_once_and_holds_up_nobody_else():
-    with Rig(flood_limits=True) as rig:
+def test_a_flood_is_refused_once_and_holds_up_nobody_else(new_rig):
+    with new_rig(flood_limits=True) as rig:
         _, anna, ben = rig.friends("Anna", "Ben", started=False)
         with rig.workers_down():
             for _ in range(INPUTS_A_MINUTE + 30):
@@ -83,7 +83,7 @@ def test_a_flood_is_refused_once_and_holds_up_nobody_else():
         rig.wait(2 * MINUTE)
         assert len(anna.chat.bot_messages) == INPUTS_A_MINUTE + 1 and "too much" in anna.chat.last.text
         anna.say("/games")
-        assert "not at any table" in anna.chat.last.text and rig.own_faults() == []
+        assert "not at any table" in anna.chat.last.text
 
 
 def test_guessing_codes_is_cut_short(rig):

@@ -58,9 +58,9 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
         ("bid", "11 2", "only 10 dice"),
     ],
 )
-def test_moves_are_read_as_people_text_them(situation, texts, outcome):
+def test_moves_are_read_as_people_text_them(new_rig, situation, texts, outcome):
     for text in texts.split("|"):
-        with Rig() as rig:
+        with new_rig() as rig:
             group, anna, dave = mixed_table(rig, "/liars" if situation == "bid" else "/mia")
             anna.say("/bid 1 1" if situation == "bid" else "/say 43", group)
             if situation == "claim":
