@@ -244,7 +244,7 @@ def test_serve_polls_telegram_and_keeps_its_games_in_the_embedded_store(tmp_path
 
 @pytest.mark.parametrize("game", ["mia", "liars"])
 def test_play_reads_piped_lines_to_the_end_of_a_game(tmp_path, game):
-    typed = "\ufeffLiar!\r\n\r\n31\r\n1 1\r\nroll\r\n" * 100
+    typed = "\ufeffLiar!\r\n\r\n1 1\r\nroll\r\nmia\r\n" * 100
     command = [DICECUP, "play", game, "lives=1"]
     played = subprocess.run(
         command, input=typed.encode(), capture_output=True, cwd=tmp_path, timeout=PATIENCE
