@@ -6,7 +6,7 @@ BIN = .venv/bin
 INSTALL = grep == requirements.txt > .venv/pins.txt && \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint .venv/pins.txt
 
-.PHONY: transcripts run test lint bench oracle pins
+.PHONY: catalogue transcripts run test lint bench oracle pins
 .NOTPARALLEL:
 
 run: .venv/runtime.stamp
@@ -28,6 +28,17 @@ bench: .venv/dev.stamp
 transcripts: .venv/dev.stamp
 	REWRITE_TRANSCRIPTS=1 $(BIN)/python -m pytest tests/workers/test_real_games.py tests/games/test_days.py \
 		-k 'real_games or one_day'
+
+# Brings the template and the translations up to date with the source: see docs/languages.md.
+LOCALES = service/chat/locales
+catalogue: .venv/dev.stamp
+	$(BIN)/pybabel --quiet extract --no-default-keywords -k say -k words -k later -k count:1,2 \
+		--project dicecup --add-location file --add-comments Translators: --width 110 \
+		--output $(LOCALES)/dicecup.pot service/chat service/desk service/channels
+	for po in $(LOCALES)/*.po; do \
+		$(BIN)/pybabel --quiet update --input-file $(LOCALES)/dicecup.pot --output-file $$po \
+			--locale $$(basename $$po .po) --ignore-obsolete --ignore-pot-creation-date --width 110 || exit; \
+	done
 
 # OpenSpiel, an independent check of Liar's Dice. Without it that test is skipped.
 oracle: .venv/dev.stamp

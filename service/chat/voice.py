@@ -16,9 +16,12 @@ from string import Formatter
 from babel.dates import format_date, get_day_names
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.numbers import format_percent
 
 from service.chat.addresses import Medium
+from service.chat.spelling import fold
 from service.chat.text import Span, Text, joined, plain
+from service.chat.words import GAMES
 from service.table.quiet import zone_info
 
 ENGLISH = "en"
@@ -27,14 +30,56 @@ LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.na
 
 Value = str | int | Span | Text
 
-_COMMAND = re.compile(r"(?<![\w/])/([a-z]+)")
-# Carriers answer HELP themselves, and MIA alone is a claim.
-_TEXTED_COMMANDS = {"help": "COMMANDS", "mia": "NEW MIA", "liars": "NEW LIARS"}
+_COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
+# Telegram makes only ASCII commands tappable. The parser knows these spellings too.
+_TAPPABLE = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"})
 
 
 def later(template: str) -> str:
     """Mark a template for the catalogue; `Voice.say` translates it when it is used."""
     return template
+
+
+# Each catalogue's own word for a command, for `Voice.command`.
+COMMAND_NAMES = (
+    later("/mia"),
+    later("/liars"),
+    later("/new"),
+    later("/join"),
+    later("/addbot"),
+    later("/set"),
+    later("/begin"),
+    later("/roll"),
+    later("/say"),
+    later("/blind"),
+    later("/truth"),
+    later("/bid"),
+    later("/liar"),
+    later("/listen"),
+    later("/again"),
+    later("/plan"),
+    later("/status"),
+    later("/dice"),
+    later("/games"),
+    later("/rules"),
+    later("/stats"),
+    later("/help"),
+    later("/away"),
+    later("/back"),
+    later("/pause"),
+    later("/resume"),
+    later("/leave"),
+    later("/kick"),
+    later("/abandon"),
+    later("/rematch"),
+    later("/timezone"),
+    later("/quiet"),
+    later("/language"),
+    later("/name"),
+    later("/forget"),
+)
+# Translators: a day and month, as a CLDR date pattern.
+_DATE = later("d MMM")
 
 
 def supported_language(tag: str | None) -> str | None:
@@ -54,14 +99,18 @@ def _catalogue(language: str) -> NullTranslations:
     return GNUTranslations(BytesIO(compiled.getvalue()))
 
 
-def _texted(command: str) -> str:
-    return _TEXTED_COMMANDS.get(command, command.upper())
+def _written(command: str, language: str, medium: Medium) -> str:
+    if medium != "text":
+        return f"/{command.translate(_TAPPABLE) if medium == 'chat' else command}"
+    # A game's name alone is a claim or a mistyped call, and carriers answer HELP themselves.
+    if fold(command) in GAMES:
+        command = f"{_catalogue(language).gettext('/new').removeprefix('/')} {command}"
+    return "COMMANDS" if command == "help" else command.upper()
 
 
 @cache
-def _pieces(template: str, by_text: bool) -> list[tuple[str, str | None]]:
-    if by_text:
-        template = _COMMAND.sub(lambda found: _texted(found[1]), template)
+def _pieces(template: str, language: str, medium: Medium) -> list[tuple[str, str | None]]:
+    template = _COMMAND.sub(lambda found: _written(found[1], language, medium), template)
     return [(literal, name) for literal, name, _, _ in Formatter().parse(template)]
 
 
@@ -91,7 +140,12 @@ class Voice:
         return self._fill(_catalogue(self.language).ngettext(one, many, n), {"n": n, **values})
 
     def command(self, word: str) -> str:
-        return _texted(word) if self.by_text else f"/{word}"
+        """What this reader would type for an English command word."""
+        own = _catalogue(self.language).gettext(f"/{word}")
+        return _written(own.removeprefix("/"), self.language, self.medium)
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self.language)
 
     def listed(self, items: Sequence[Text]) -> Text:
         if len(items) < 2:
@@ -102,7 +156,7 @@ class Voice:
         local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
         day = _weekday(self.language, local.weekday())
         if at - now > 6 * 24 * 3600:
-            day = format_date(local.date(), "d MMM", locale=self.language)
+            day = format_date(local.date(), self.words(_DATE), locale=self.language)
         label = f"{day} {local.hour:02}:{local.minute:02}"
         return Span(label if self.zone else f"{label} UTC", "time", str(int(at)))
 
@@ -124,7 +178,7 @@ class Voice:
 
     def _fill(self, template: str, values: dict[str, Value]) -> Text:
         text: Text = []
-        for literal, name in _pieces(template, self.by_text):
+        for literal, name in _pieces(template, self.language, self.medium):
             if literal:
                 text.append(literal)
             if name is not None:

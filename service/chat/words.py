@@ -26,49 +26,53 @@ def _index(rows: Iterable[tuple[_Meaning, str]]) -> dict[str, _Meaning]:
 
 _COMMANDS = {
     "liar": "call, bluff, lie, lies, doubt, challenge, i call, call it, call bluff, i doubt it, bullshit, "
-    "liar liar pants on fire, Lügner, Lügnerin, Lüge, gelogen, aufdecken, løgner, løgn, løft, jeg løfter",
+    "liar liar pants on fire, Lügner, Lügnerin, Lüge, gelogen, aufdecken, deck auf, ich decke auf, "
+    "anzweifeln, du lügst, glaub ich nicht, glaube ich nicht, løgner, løgn, løft, løfte, løfter, jeg løfter, "
+    "du lyver",
     "roll": "trust, believe, accept, shake, i roll, roll dice, roll the dice, roll for mia, "
-    "würfeln, würfle, ich würfle, glauben, slå, jeg slår, ryst, rul, kast",
+    "würfeln, würfle, ich würfle, glauben, glaub ich, glaube ich, slå, slår, jeg slår, ryst, rul, kast",
     "blind": "go blind, roll blind, that or above, that or higher, that or better, same or higher, "
-    "das oder höher, das oder mehr, det eller derover, det eller over, det eller højere, blindt",
-    "truth": "say my dice, Wahrheit, sandhed, sandheden",
-    "say": "claim, i say, i claim, sag, sage, ich sage, ansagen, sig, jeg siger, meld, jeg melder",
-    "bid": "raise, i bid, biete, bieten, ich biete, byd, jeg byder",
+    "das oder höher, das oder mehr, det eller derover, det eller over, det eller højere, blindt, "
+    "nachwürfeln, blind nachwürfeln, blind würfeln, slå om, slå blindt",
+    "truth": "say my dice, Wahrheit, Wahrheit sagen, sandhed, sandheden, meld mit slag",
+    "say": "claim, i say, i claim, sag, sage, ich sage, ansagen, Ansage, "
+    "sig, jeg siger, meld, melder, melding, jeg melder",
+    "bid": "raise, i bid, biete, bieten, ich biete, Gebot, byd, byder, jeg byder",
     "qty": "quantity",
     "face": "",
     "listen": "hören, anhören, lyt",
-    "again": "repeat, say again, nochmal, wiederholen, igen, gentag",
+    "again": "repeat, say again, nochmal, wiederholen, igen, gentag, sig det igen",
     "plan": "planen, planlæg",
     "new": "neu, neues, ny, nyt",
     "join": "beitreten, mitspielen, mitmachen, deltag, tilmeld",
     "addbot": "add bot, add a bot, Bot hinzufügen, tilføj bot",
-    "set": "options, option, Optionen, indstillinger",
-    "begin": "start game, beginnen, anfangen, starten, begynd",
+    "set": "options, option, Optionen, indstil, indstillinger",
+    "begin": "start game, beginnen, anfangen, starten, los geht's, begynd",
     "start": "",
     "help": "commands, info, Hilfe, Befehle, hjælp, kommandoer",
     "rules": "Regeln, regler",
-    "dice": "my dice, mydice, Würfel, meine Würfel, terninger, mine terninger",
+    "dice": "my dice, mydice, Würfel, meine Würfel, Becher, terninger, mine terninger",
     "status": "Spielstand, stilling",
     "games": "my games, tables, Spiele, Tische, spil, borde",
-    "stats": "statistics, standings, Statistik",
-    "away": "abwesend, weg, væk",
-    "back": "i'm back, zurück, tilbage",
+    "stats": "statistics, standings, Statistik, Rangliste",
+    "away": "abwesend, weg, bin weg, ich bin weg, væk, jeg er væk",
+    "back": "i'm back, zurück, bin zurück, ich bin zurück, bin wieder da, tilbage, jeg er tilbage",
     "pause": "pausieren",
     "resume": "unpause, fortsetzen, weiter, fortsæt",
-    "leave": "leave game, verlassen, forlad",
+    "leave": "leave game, verlassen, Spiel verlassen, forlad, forlad spillet",
     "kick": "rauswerfen, entfernen, fjern",
-    "abandon": "abbrechen, afbryd",
+    "abandon": "abbrechen, Spiel abbrechen, afbryd, afbryd spillet",
     "rematch": "play again, Revanche, omkamp",
     "timezone": "tz, Zeitzone, tidszone",
     "quiet": "Ruhe, Ruhezeit, stille, nattero",
     "language": "lang, Sprache, sprog",
     "name": "navn",
-    "forget": "forget me, vergessen, vergiss mich, glem, glem mig",
+    "forget": "forget me, vergessen, vergiss, vergiss mich, glem, glem mig",
 }
 COMMANDS = _index((name, f"{name}, {others}".rstrip(", ")) for name, others in _COMMANDS.items())
 """A word or phrase -> the English command word."""
 
-_MIA = "mia, meyer, meier, Mäxchen, Mäxle"
+_MIA = "mia, meyer, meier, Mäxchen, Mäxle, Mäx"
 _LIARS = "liars, liarsdice, Lügenwürfel, snyd, tænkeboks"
 GAMES = _index([("mia", _MIA), ("liars", _LIARS)])
 GAME = _words("game, Spiel, spil")
@@ -99,7 +103,8 @@ SMALL_TALK = _words(
 NAMED_RANKS = _index(
     [
         (21, _MIA),
-        (31, "lille meyer, lillemeyer, lille mia, little mia, little meyer, kleines Mäxchen, kleiner Meier"),
+        (31, "lille meyer, lillemeyer, lille mia, little mia, little meyer"),
+        (31, "kleines Mäxchen, kleines Mäx, kleiner Meier"),
         (11, "snake eyes"),
     ]
 )

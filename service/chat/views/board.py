@@ -109,7 +109,7 @@ def _picks(scene: Scene, seat: int) -> list[PickRow]:
     for rank in view.rules.ranks if scene.hides_claims else ranks:
         label = mia.rank_label(voice, rank)
         button = scene.button(voice.words("Claim {rank}", rank=label), f"say {rank}", "primary")
-        row.picks.append(Pick(label, button, is_held=rank == rank_of(view.dice)))
+        row.picks.append(Pick(mia.key_label(voice, rank), button, is_held=rank == rank_of(view.dice)))
     return [row]
 
 

@@ -67,7 +67,8 @@ def choices(scene: Scene) -> Text:
     if not (raises := view.raises()):
         return []
     if voice.by_text:
-        return voice.say("Reply {bid} or higher, or /liar.", bid=f"{raises[0].quantity} {raises[0].face}")
+        lowest = f"{raises[0].quantity} {raises[0].face}"
+        return voice.say("Reply {bid} or higher, or /liar.", bid=lowest)
     if voice.medium == "screen":
         return voice.say("Raise, or call Liar!")
     return voice.say("Raise (tap how many, then the face), or call Liar!")
@@ -86,9 +87,10 @@ def keyboard(scene: Scene, whole_turn: bool) -> Keyboard:
 def plan_buttons(scene: Scene) -> list[Button]:
     voice, view = scene.voice, _view(scene)
     likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
+    labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
     return [
-        scene.button(voice.words("Call {claim}+", claim=f"{quantity}×"), f"plan call {quantity} 1")
-        for quantity in range(likely, min(view.dice_in_play, likely + 5) + 1)
+        scene.button(voice.words("Call {claim}+", claim=label), f"plan call {quantity} 1")
+        for quantity, label in labels.items()
     ]
 
 
@@ -125,7 +127,8 @@ def _reveal(scene: Scene, event: CupsLifted) -> Text:
         for seat, cup in enumerate(event.cups)
         if cup
     )
-    found = voice.say("That makes {bid}.", bid=bold(bid_label(voice, Bid(event.count, bid.face))))
+    counted = bold(bid_label(voice, Bid(event.count, bid.face)))
+    found = voice.say("That makes {bid}.", bid=counted)
     return lines(
         voice.say("🔔 {caller} calls Liar! {name} bid {bid}.", caller=caller, name=bidder, bid=label),
         *cups,

@@ -15,6 +15,17 @@ _TIMEOUTS = {
     "penalty": later("being late costs a life"),
     "wait": later("nobody times out"),
 }
+# In English a house rule's button shows the word that is typed for it.
+_HOUSE_RULE_BUTTONS = (
+    later("survivor"),
+    later("atleast"),
+    later("higher"),
+    later("noblind"),
+    later("lille"),
+    later("norepeat"),
+    later("wild"),
+    later("classic"),
+)
 
 
 def house_rules(voice: Voice, options: Options) -> list[Text]:
@@ -158,7 +169,8 @@ def _option_rows(scene: Scene) -> Keyboard:
         rows.append([choice(f"♥{n}", f"lives={n}") for n in range(1, 7)])
     if isinstance(options.rules, LiarsRules):
         rows.append([choice(f"🎲{n}", f"dice={n}") for n in range(1, LiarsRules.max_dice + 1)])
-    return rows + in_rows([choice(flag, flag, f"{flag}=off") for flag in views_of(scene).HOUSE_RULES], 3)
+    flags = [flag for flag in _HOUSE_RULE_BUTTONS if flag in views_of(scene).HOUSE_RULES]
+    return rows + in_rows([choice(voice.words(flag), flag, f"{flag}=off") for flag in flags], 3)
 
 
 def options_help(scene: Scene) -> Text:

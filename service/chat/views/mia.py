@@ -44,6 +44,12 @@ def rank_label(voice: Voice, rank: int) -> str:
     return voice.words("Mia") if rank == MIA else str(rank)
 
 
+def key_label(voice: Voice, rank: int) -> str:
+    """For a row of seven keys, where a name as long as Mäxchen would be cut off."""
+    label = rank_label(voice, rank)
+    return label if len(label) <= 3 else str(rank)
+
+
 def claim_label(voice: Voice, claim: Claimed) -> str:
     rank = rank_label(voice, claim.rank)
     return voice.words("{rank} or above", rank=rank) if claim.blind and claim.rank != MIA else rank
@@ -113,7 +119,7 @@ def keyboard(scene: Scene, whole_turn: bool) -> Keyboard:
         rows.append([roll, scene.button(voice.words("Liar!"), "liar", "danger")])
     if (whole_turn or view.rolled) and (view.standing != MIA or scene.hides_claims):
         ranks = view.rules.ranks if scene.hides_claims else view.rules.claims_after(view.standing)
-        rows += in_rows([scene.button(rank_label(voice, rank), f"say {rank}") for rank in ranks], 7)
+        rows += in_rows([scene.button(key_label(voice, rank), f"say {rank}") for rank in ranks], 7)
         rows.append([scene.button(voice.words("Say my dice"), "truth", "success")])
         if view.claims and not view.rules.noblind:
             rows[-1].append(scene.button(voice.words("That or above"), "blind"))
@@ -126,7 +132,7 @@ def keyboard(scene: Scene, whole_turn: bool) -> Keyboard:
 def plan_buttons(scene: Scene) -> list[Button]:
     voice = scene.voice
     return [
-        scene.button(voice.words("Call {claim}+", claim=rank_label(voice, rank)), f"plan call {rank}")
+        scene.button(voice.words("Call {claim}+", claim=key_label(voice, rank)), f"plan call {rank}")
         for rank in (61, 65, 11, 44, 66, MIA)
     ]
 

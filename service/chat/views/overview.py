@@ -69,7 +69,7 @@ def _record(voice: Voice, score: Score) -> Text:
         voice.say("won {wins} of {games}", wins=score.wins, games=score.games),
     ]
     if tally.claims:
-        parts.append(voice.say("bluffs {share}", share=f"{tally.bluffs / tally.claims:.0%}"))
+        parts.append(voice.say("bluffs {share}", share=voice.percent(tally.bluffs / tally.claims)))
     if tally.calls:
-        parts.append(voice.say("right calls {share}", share=f"{tally.catches / tally.calls:.0%}"))
+        parts.append(voice.say("right calls {share}", share=voice.percent(tally.catches / tally.calls)))
     return joined(", ", parts)

@@ -73,9 +73,10 @@ def story_line(scene: Scene, event: News) -> Text | None:
         case Voted(seat, None):
             return voice.say("🗳 {name} votes to end the game. /abandon agrees.", name=scene.name(seat))
         case Voted(seat, int(target)):
+            numbered = f"#{target + 1}"
             return voice.say(
                 "🗳 {name} votes to remove {target}. /kick {seat} agrees.",
-                seat=f"#{target + 1}",
+                seat=numbered,
                 name=scene.name(seat),
                 target=scene.names[target],
             )
