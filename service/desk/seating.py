@@ -26,11 +26,21 @@ def welcome(caller: Caller, table: Table) -> None:
     """For a player who has just sat down."""
     player = caller.player
     note_presence(caller, table)
+    if caller.voice.by_text and player.language is None:
+        # A phone tells us no language, so it takes that of the first table that it joins.
+        player.language = _language_at(caller.desk, table)
     if player.reachable is None:
         # Only trying shows whether they ever started the bot. If not, we learn it well before the deal.
         player.reachable = True
         text = caller.voice.say("You are seated at table {code}. Your dice will come here.", code=table.code)
         caller.desk.send(Post(to=player.id, text=text, silent=True))
+
+
+def _language_at(desk: Desk, table: Table) -> str | None:
+    if group := desk.known_group(table.group):
+        return group.language
+    first = desk.records.player(table.seats[0].player or "")
+    return (first.chosen_language or first.language) if first else None
 
 
 def name_hint(caller: Caller) -> Text:

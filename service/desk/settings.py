@@ -1,20 +1,21 @@
 """A player's own settings, and forgetting them."""
 
 from babel import Locale
+from babel.dates import get_timezone_location
 
 from service.chat.buttons import loose_button
 from service.chat.requests import Set
 from service.chat.spelling import fold
 from service.chat.text import Text, sentences
 from service.chat.views import menus
-from service.chat.voice import LANGUAGES, Voice, supported_language
+from service.chat.voice import ENGLISH, LANGUAGES, Voice, supported_language
 from service.chat.zones import find_zone, zone_label
 from service.desk import routing
 from service.desk.callers import Caller
 from service.desk.inputs import ForSeat, ForTable
 from service.desk.records import Player
 from service.table.names import MAX_NAME, clean_name
-from service.table.quiet import parse_hours
+from service.table.quiet import parse_hours, zone_info
 
 
 def change_setting(caller: Caller, request: Set) -> None:
@@ -25,7 +26,9 @@ def change_setting(caller: Caller, request: Set) -> None:
 def _set_zone(caller: Caller, value: str) -> None:
     now, voice = caller.desk.now, caller.voice
     if not value:
-        current = voice.say("Your time zone is {zone}.", zone=zone_label(voice.zone)) if voice.zone else None
+        current = (
+            voice.say("Your time zone is {zone}.", zone=_city(voice, voice.zone)) if voice.zone else None
+        )
         tap = None if voice.by_text else voice.say("What time is it for you now? Tap it.")
         typed = (
             voice.say("A city works too, as in /timezone Berlin.")
@@ -51,10 +54,17 @@ def _set_zone(caller: Caller, value: str) -> None:
     voice = caller.voice
     done = voice.say(
         "Your time zone is {zone}, where it is {time}.",
-        zone=zone_label(found),
+        zone=_city(voice, found),
         time=voice.moment(now, now).text,
     )
     caller.reply(sentences(done, shared, _quiet_hours(caller)))
+
+
+def _city(voice: Voice, zone: str) -> str:
+    """København for a Dane."""
+    if voice.language == ENGLISH or zone.startswith(("UTC", "Etc/")):
+        return zone_label(zone)
+    return get_timezone_location(zone_info(zone), voice.language, return_city=True)
 
 
 def _set_quiet(caller: Caller, value: str) -> None:

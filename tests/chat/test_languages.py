@@ -26,7 +26,7 @@ from service.chat.voice import COMMAND_NAMES, ENGLISH, LANGUAGES, Voice
 from service.desk.callers import POP_UP_LENGTH
 from service.table.commands import AddBot, PlanAuto, PlanOff
 from service.table.events import Nudge
-from tests.desk.office import Office
+from tests.desk.office import GROUP, Office
 from tests.rig import DAY, Rig, at
 
 SOURCE = Path(service.__file__).parent
@@ -172,6 +172,15 @@ def test_dates_and_shares_are_written_the_local_way():
     assert [voice.percent(1 / 3) for voice in (german, english)] == ["33\xa0%", "33%"]
 
 
+@pytest.mark.parametrize(
+    ("place", "named"),
+    [("København", "København"), ("UTC+5:30", "UTC+5:30"), ("Buenos Aires", "Buenos Aires")],
+)
+def test_a_zone_is_named_in_the_players_language(place, named):
+    [answer] = Office(1).say("tg:1", f"tidszone {place}", language="da")
+    assert plain(answer.text).startswith(f"Din tidszone er {named},")
+
+
 @pytest.fixture
 def rig():
     with Rig() as rig:
@@ -207,6 +216,15 @@ def test_players_have_their_own_language_and_the_group_keeps_its_own(rig):
     assert "Mads har turen." in group.bot_messages[-1].text
 
 
+def test_a_phone_takes_the_language_of_the_group_that_it_joins():
+    office, phone = Office(1), "sms:+12025550123"
+    office.say("tg:1", "/mia", name="Anna", language="de", group=GROUP)
+    office.say(phone, f"join {office.tables()[0].code} Ben")
+    assert "NEU MÄXCHEN" in plain(office.say(phone, "commands")[0].text)
+    office.say(phone, "language en")
+    assert "NEW MIA" in plain(office.say(phone, "hilfe")[0].text)
+
+
 @pytest.mark.parametrize(
     ("language", "said", "read"),
     [
@@ -235,7 +253,6 @@ def test_a_game_in_the_players_own_words(rig, language, said, read):
     anna, ben = rig.telegram.user("Anna", language=language), rig.twilio.phone("+12025550123")
     anna.start()
     anna.say(f"{opening} quiet=off")
-    ben.text(f"language {language}")
     ben.text(f"{join} {rig.table().code} Ben")
     rig.chance.dice, rig.chance.opener = [4, 3, 3, 2, 3, 1], 0
     anna.say(begin)
