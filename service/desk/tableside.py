@@ -94,18 +94,8 @@ def _hear(caller: Caller, table: Table) -> None:
     match request:
         case Open() if current is None or current.ending:
             open_table(caller, request)
-        case Open() if current and current.code != table.code:
-            caller.desk.forward(current.code, replace(caller.said, text="/status", target=None))
-        case Open():
-            if table.game is None and (request.options or request.game != table.options.rules.name):
-                caller.reply(
-                    caller.voice.say(
-                        "This table is open already. /set changes its options, /abandon closes it."
-                    )
-                )
-            else:
-                caller.pop_up([])
-            _show_card(caller, table)
+        case Open() if current:
+            _show_open_table(caller, current, request, is_at_hand=current.code == table.code)
         case Show("status"):
             _show_table(caller, table)
         case Show("options") if table.game is None and caller.said.target and not table.ending:
@@ -131,6 +121,18 @@ def _for_this_game(request: Request, table: Table) -> Request:
     if isinstance(move, Unclear):
         return move
     return PlanCall(move) if request.as_plan else Play(move)
+
+
+def _show_open_table(caller: Caller, table: Table, request: Open, is_at_hand: bool) -> None:
+    if not is_at_hand:
+        caller.desk.forward(table.code, replace(caller.said, text="/status", target=None))
+        return
+    if table.game is None and (request.options or request.game != table.options.rules.name):
+        text = caller.voice.say("This table is open already. /set changes its options, /abandon closes it.")
+        caller.reply(text, may_post=False)
+    else:
+        caller.pop_up([])
+    _show_card(caller, table)
 
 
 def _show_card(caller: Caller, table: Table) -> None:

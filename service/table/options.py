@@ -59,7 +59,12 @@ _SWITCH = {
     **dict.fromkeys(("on", "yes", "true", "1", "an", "ja", "til"), True),
     **dict.fromkeys(("off", "no", "false", "0", "none", "never", "aus", "nein", "fra", "nej"), False),
 }
-_ALIASES = {"defaults": "default", "life": "lives", "leben": "lives", "liv": "lives", "poisons": "lives"}
+_ALIASES = {
+    "defaults": "default",
+    **dict.fromkeys(("life", "poisons", "leben", "liv"), "lives"),
+    **dict.fromkeys(("schnell", "kurz", "hurtig", "kort"), "quick"),
+    **dict.fromkeys(("langsam", "langsom"), "slow"),
+}
 
 _PACES: dict[str, _Values] = {"day": {"turn": 4 * HOUR}, "live": {"turn": 30}, "slow": {"turn": DAY}}
 _PRESETS: dict[str, dict[str, _Values]] = {

@@ -114,6 +114,7 @@ def test_a_mistake_with_no_private_chat_gets_one_reply_which_is_tidied_away(rig)
         ("livs=3", "Did you mean lives"),
         ("lives=99", "1..12"),
         ("wild", "Liar's Dice only"),
+        ("live slow", "be combined with live"),
         ("turn=1s", "2s"),
     ],
 )
@@ -308,3 +309,20 @@ def test_a_mia_rolled_in_the_open_is_in_the_rounds_post(rig):
         "Ben rolls for Mia and gets it" in group.last.text and "Cleo rolls for Mia, gets" in group.last.text
     )
     assert len(posts_in(group)) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "in_lobby", "in_rules"),
+    [
+        ("mia danish", "31 ranks just under Mia", "66 31 21"),
+        ("mia german", "each claim must beat the last · no blind re-roll", "you must claim more"),
+        ("mia survivor", "until one player is left", "The last player with a life wins"),
+        ("liars classic dice=3", "3 dice each", "gives up a die"),
+        ("liars wild", "ones count as any face", "ones count as any face"),
+    ],
+)
+def test_house_rules_show_in_the_lobby_and_in_the_rules(rig, options, in_lobby, in_rules):
+    group, anna = rig.friends("Anna")
+    anna.say(f"/{options}", group)
+    anna.say("/rules", group)
+    assert in_lobby in card_in(group).text and in_rules in group.last.text

@@ -1,0 +1,80 @@
+"""One seat's situation after a step at the table: what it has not heard, and how it listens."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from engine.events import Dealt, KnockedOut, Penalised, Rolled
+from service.chat.readers import Room
+from service.chat.text import Text
+from service.chat.views.scene import Scene
+from service.table.events import (
+    AskedAgain,
+    CameBack,
+    News,
+    Nudge,
+    Paused,
+    Repeated,
+    TableEvent,
+    TimedOut,
+    TurnNotice,
+    Voted,
+)
+from service.table.model import Table
+
+
+class Addressee:
+    def __init__(self, table: Table, seat: int, events: Sequence[TableEvent], room: Room) -> None:
+        self.table, self.seat, self.events, self.room = table, seat, events, room
+        self.reader = reader = room.players[table.seats[seat].player or ""]
+        self.voice, self.is_away = reader.voice, table.seats[seat].away
+        self.is_on_screen = reader.voice.medium == "screen"
+        self.asker = asker = room.asker if room.asker and room.asker.player == reader.address else None
+        self.answer: Text = asker.answer if asker else []
+        self.wants_table = asker is not None and asker.wants_table
+        self.follows_group = reader.in_group and not (asker and asker.in_private)
+        """The group tells them the news. Someone who writes to us in private hears the outcome there too."""
+        self.quiet = None if asker or self.is_on_screen else reader.quiet
+        """A screen disturbs nobody, and whoever wrote to us is awake."""
+        self.sleeps = self.quiet is not None and self.quiet.covers(room.now)
+        self.owed_at = table.telling.owed.get(seat)
+        self.ping = next((e for e in events if isinstance(e, TurnNotice | Nudge) and e.seat == seat), None)
+        self.claim_was_repeated = any(isinstance(event, Repeated) for event in events)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.table, self.voice, self.room.now, self.room.players)
+
+    @cached_property
+    def unheard(self) -> list[News]:
+        telling = self.table.telling
+        count = telling.total - telling.heard.get(self.seat, 0)
+        return telling.story[-count:] if count else []
+
+    @cached_property
+    def has_new_dice(self) -> bool:
+        if self.table.ending or self.is_away:
+            return False
+        dealt = Rolled(self.seat) in self.events or any(isinstance(event, Dealt) for event in self.unheard)
+        return dealt and bool(self.scene.view(self.seat).dice)
+
+    @cached_property
+    def gets_prompt(self) -> bool:
+        if self.is_away or not self.table.waits_for(self.reader.address):
+            return False
+        has_new_choice = Rolled(self.seat) in self.events or CameBack(self.seat) in self.events
+        return bool(self.ping or self.wants_table or self.claim_was_repeated or has_new_choice)
+
+    @cached_property
+    def personal_news(self) -> list[News]:
+        """What a player must not miss, even if they follow the rest in the group or pay for every text."""
+        return list(filter(self._is_personal, self.unheard))
+
+    def _is_personal(self, event: News) -> bool:
+        match event:
+            case AskedAgain():
+                return event.claimant == self.seat
+            case Voted() if self.voice.by_text and self.seat in self.table.present_humans():
+                # Their turn, which would bring the news, may be the very thing that is stuck.
+                is_new = any(vote.voters == [event.seat] for vote in self.table.votes)
+                return is_new and self.seat not in (event.seat, event.target)
+        return event in (TimedOut(self.seat), Penalised(self.seat), KnockedOut(self.seat), Paused(None))
