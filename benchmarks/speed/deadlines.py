@@ -21,19 +21,24 @@ _GIVE_UP_AFTER = 120
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
+    return [figure for workers in (1, 2) for figure in _burst(folder / str(workers), scale, workers)]
+
+
+def _burst(folder: Path, scale: float, workers: int) -> list[Figure]:
     with live_service(folder, scale) as live:
         places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
-        live.start()
+        live.start(workers)
         due, client = time.time() + max(2.0, _SEEDING_TAKES * scale), live.redis.client
         tables.seed(client, tables.originals(due - TURN, are_nudged=True), places)
         time.sleep(max(0.0, due - time.time()))
-        emptied_at = []
+        emptied_at, cpu_before = [], live.cpu_seconds()
 
         def are_committed() -> bool:
             emptied_at.append(time.time())
             return len(emptied_at) > 1 and not client.zcount(keys.TIMERS, "-inf", due + 0.001)
 
         taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, until=are_committed)
+        ours, redis = (now - before for now, before in zip(live.cpu_seconds(), cpu_before, strict=True))
         live.wait_until_told(timeout=_GIVE_UP_AFTER)
         told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]
         logs = (live.directory.log(place.code) for place in places)
@@ -41,7 +46,13 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         refused = live.refused_moves()
     seconds = emptied_at[-1] - due
     return [
-        Figure(f"{len(places):,} timeouts committed in", f"{seconds:.1f} s", "15 s", seconds <= WITHIN),
+        Figure(
+            f"{workers} worker(s): {len(places):,} timeouts committed in",
+            f"{seconds:.1f} s",
+            "15 s",
+            seconds <= WITHIN,
+        ),
+        Figure("Processor time: dicecup / Redis", f"{ours:.1f} / {redis:.1f} s"),
         none_of("Tables that did not time out", missed),
         latencies("Live taps meanwhile", taps),
         Figure("The slowest of them", f"{1000 * max(taps):.0f} ms", "under 500 ms", max(taps) < NOT_HELD),

@@ -58,7 +58,7 @@ class Webhook:
 
 
 class Live:
-    """`dicecup web`, one `dicecup worker` and a Redis that syncs every write, with the default settings."""
+    """`dicecup web`, `dicecup worker` and a Redis that syncs every write, with the default settings."""
 
     def __init__(self, stack: ExitStack, folder: Path, live_tables: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,10 +74,10 @@ class Live:
         self._places = list(islice(known_places(self.telegram, self.codes), live_tables))
         self._turns, self._chance = cycle(self._places), Random(1)
 
-    def start(self) -> None:
+    def start(self, workers: int = 1) -> None:
         """Returns once each live table has its card, and the first, slower taps are done with."""
         tables.seed(self.redis.client, tables.originals(time.time()), self._places)
-        self.cluster.start("web", "worker")
+        self.cluster.start("web", *["worker"] * workers)
         self.telegram.sink = self.webhook
         groups = [self.telegram.chats[_id_of(place.group)] for place in self._places]
         for group in groups:
@@ -113,6 +113,13 @@ class Live:
         """Until no message about a live table is left to send."""
         outboxes = [keys.OUTBOX + chat for place in self._places for chat in (place.group, *place.players)]
         self.telegram.wait_for(lambda: not self.redis.client.exists(*outboxes), timeout)
+
+    def cpu_seconds(self) -> tuple[float, float]:
+        """What dicecup's processes have used so far, and what Redis has."""
+        # Linux's name for the CPU clock of another process, as clock_getcpuclockid(3) makes it.
+        processes = (*self.cluster.processes, self.redis.process)
+        *ours, redis = (time.clock_gettime(~process.pid << 3 | 2) for process in processes)
+        return sum(ours), redis
 
     def refused_moves(self) -> int:
         return sum(bool(entry.refused) for place in self._places for entry in self.directory.log(place.code))

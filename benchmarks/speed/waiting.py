@@ -13,7 +13,7 @@ FEW, MANY = 1_000, 100_000
 TAPS = 300
 IDLE_SECONDS = 40
 SAME_CPU = 1.2
-"""What counts as the same: two runs of one size differ by up to about this."""
+"""What counts as the same."""
 BYTES_A_TABLE = 5_000
 
 
@@ -27,10 +27,11 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
         refused = small.refused_moves() + large.refused_moves()
         time.sleep((2 * LINGER + 5) * scale)  # Until the last messages have gone and their jobs have ended.
-        before, seconds = [_cpu_seconds(small), _cpu_seconds(large)], IDLE_SECONDS * scale
+        before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (
-            (_cpu_seconds(live) - used) / seconds for live, used in zip((small, large), before, strict=True)
+            (sum(live.cpu_seconds()) - used) / seconds
+            for live, used in zip((small, large), before, strict=True)
         )
     return [
         latencies(f"A move among {few:,}", among_few),
@@ -51,9 +52,3 @@ def _fill(live: Live, count: int) -> int:
     while client.info("persistence")["aof_rewrite_in_progress"]:
         time.sleep(0.2)
     return live.redis.memory() - before
-
-
-def _cpu_seconds(live: Live) -> float:
-    # Linux's name for the CPU clock of another process, as clock_getcpuclockid(3) makes it.
-    clocks = (~process.pid << 3 | 2 for process in (*live.cluster.processes, live.redis.process))
-    return sum(map(time.clock_gettime, clocks))
