@@ -32,7 +32,7 @@ _SENDS = ("sendMessage", "editMessageText", "deleteMessage", "answerCallbackQuer
 class FlakyTelegram:
     def __init__(self, telegram: FakeTelegram, chance: Random, long_hangs: bool) -> None:
         self._telegram, self._chance, self._long_hangs = telegram, chance, long_hangs
-        self._considered = 0
+        self._considered, self._repeats = 0, Random(chance.random())
         self.counts: Counter[str] = Counter()
         self.hangs: dict[int, list[tuple[float, float]]] = defaultdict(list)
         telegram.fault = self._fault
@@ -55,10 +55,10 @@ class FlakyTelegram:
         updates = self._telegram.updates
         for number in range(self._considered, len(updates)):
             self._considered = number + 1
-            if self._chance.random() < 0.1:
+            if self._repeats.random() < 0.1:
                 self.counts["repeated webhooks"] += 1
                 self._telegram.redeliver(
-                    updates[self._chance.choice((number, self._chance.randint(0, number)))]
+                    updates[self._repeats.choice((number, self._repeats.randint(0, number)))]
                 )
 
 
