@@ -17,8 +17,10 @@ from benchmarks.chaos.evidence import Evidence, Strike
 from benchmarks.chaos.faults import STRIKES, FlakyTelegram, Site
 from benchmarks.chaos.players import Players
 from benchmarks.redis_server import RedisServer
+from service.chat.addresses import TELEGRAM
 from service.store import keys
 from service.store.directory import Directory
+from service.store.outboxes import TAPS
 from service.store.scripts import Scripts
 from tests.cluster import Cluster
 from tests.fakes.telegram import FakeTelegram
@@ -56,7 +58,7 @@ def run(plan: Plan, folder: Path, progress: Callable[[str], None] = print) -> tu
             strikes = _strike(plan, site, players, progress)
             last_games.set()
             _wait(site, lambda: players.are_done)
-        _wait(site, lambda: not (telegram.pending or any(directory.backlog(["telegram"]).values())))
+        _wait(site, lambda: not (telegram.pending or any(directory.backlog([TELEGRAM, TAPS]).values())))
         evidence = players.evidence(directory)
         counts = site.counts + flaky.counts
         counts["inputs set aside"] = redis.client.llen(keys.SET_ASIDE)
