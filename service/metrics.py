@@ -15,6 +15,7 @@ _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 
 _COUNTERS = {
     "inputs": "Inputs taken from an inbox. A typed command counts in its chat's and in its table's.",
     "inputs_set_aside": "Inputs that raised an error.",
+    "outbox_overflows": "Messages dropped because their chat's outbox was full.",
     "sms_segments": "SMS segments sent.",
 }
 _BY_LANE = {"messages": "Messages sent.", "send_failures": "Sends that failed, whether retried or not."}

@@ -18,7 +18,7 @@ from service.table.events import (
     Refused,
     StandInReport,
     TableEvent,
-    TurnNotice,
+    ping_in,
 )
 from service.table.model import Table
 
@@ -58,7 +58,7 @@ def _card(
             make(text=text, buttons=lobby.lobby_keyboard(scene, room.venue, True), fresh=fresh, silent=silent)
         ]
     make = partial(make, buttons=card.card_keyboard(scene))
-    ping = next((event for event in events if isinstance(event, TurnNotice | Nudge)), None)
+    ping = ping_in(events)
     reader = room.players[table.seats[ping.seat].player or ""] if ping else None
     if ping is None or reader is None or reader.reachable or not reader.in_group:
         return [make(text=card.card_text(scene), fresh=fresh, silent=True)]

@@ -1,6 +1,8 @@
 """Who is listening to a table, and where this service can be found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from service.chat.text import Text
 from service.chat.voice import Voice
@@ -21,8 +23,7 @@ class Venue:
         return self.telegram_bot and f"https://t.me/{self.telegram_bot}?start={payload}"
 
 
-@dataclass(frozen=True, slots=True)
-class Reader:
+class Reader(Struct, frozen=True):
     """A player or a group."""
 
     address: str
@@ -32,15 +33,11 @@ class Reader:
     """The player sees what is posted in this table's group."""
     quiet: Quiet | None = None
 
-    def awake(self) -> "Reader":
-        return replace(self, quiet=None)
-
     def sleeps(self, now: float) -> bool:
         return self.quiet is not None and self.quiet.covers(now)
 
 
-@dataclass(frozen=True, slots=True)
-class Asker:
+class Asker(Struct, frozen=True):
     """The player whose command is being answered. They are awake, whatever the hour."""
 
     player: str
@@ -50,8 +47,7 @@ class Asker:
     wants_table: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Room:
+class Room(Struct, frozen=True):
     now: float
     venue: Venue
     players: dict[str, Reader]

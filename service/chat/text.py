@@ -27,7 +27,7 @@ def joined(separator: str, parts: Iterable[Text | None]) -> Text:
         if part:
             if text:
                 text.append(separator)
-            text.extend(part)
+            text += part
     return text
 
 
@@ -44,4 +44,4 @@ def paragraphs(*parts: Text | None) -> Text:
 
 
 def plain(text: Text) -> str:
-    return "".join(piece if isinstance(piece, str) else piece.text for piece in text)
+    return "".join([piece if isinstance(piece, str) else piece.text for piece in text])

@@ -5,7 +5,6 @@ Every sentence goes through `say`, `words`, `count` or `later`, which is how Bab
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -17,6 +16,7 @@ from babel.dates import format_date, get_day_names
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_percent
+from msgspec import Struct
 
 from service.chat.addresses import Medium
 from service.chat.spelling import fold
@@ -29,6 +29,8 @@ _LOCALES = files("service.chat") / "locales"
 LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.name.endswith(".po")))
 
 Value = str | int | Span | Text
+_Pieces = list[tuple[str, str | None]]
+"""A template as runs of text, each with the name of the placeholder that follows it."""
 
 _COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
 # Telegram makes only ASCII commands tappable. The parser knows these spellings too.
@@ -109,9 +111,28 @@ def _written(command: str, language: str, medium: Medium) -> str:
 
 
 @cache
-def _pieces(template: str, language: str, medium: Medium) -> list[tuple[str, str | None]]:
+def _pieces(template: str, language: str, medium: Medium) -> _Pieces:
     template = _COMMAND.sub(lambda found: _written(found[1], language, medium), template)
     return [(literal, name) for literal, name, _, _ in Formatter().parse(template)]
+
+
+@cache
+def _translated(template: str, language: str, medium: Medium) -> _Pieces:
+    return _pieces(_catalogue(language).gettext(template), language, medium)
+
+
+def _fill(pieces: _Pieces, values: dict[str, Value]) -> Text:
+    text: Text = []
+    for literal, name in pieces:
+        if literal:
+            text.append(literal)
+        if name is not None:
+            value = values[name]
+            if isinstance(value, list):
+                text += value
+            else:
+                text.append(str(value) if isinstance(value, int) else value)
+    return text
 
 
 @cache
@@ -119,8 +140,7 @@ def _weekday(language: str, day: int) -> str:
     return str(get_day_names("abbreviated", locale=language)[day]).rstrip(".")
 
 
-@dataclass(frozen=True, slots=True)
-class Voice:
+class Voice(Struct, frozen=True, cache_hash=True):
     language: str = ENGLISH
     medium: Medium = "chat"
     zone: str | None = None
@@ -131,13 +151,15 @@ class Voice:
 
     def say(self, template: str, /, **values: Value) -> Text:
         """Translate and fill in a template. By text, `/roll` is written `ROLL`."""
-        return self._fill(_catalogue(self.language).gettext(template), values)
+        return _fill(_translated(template, self.language, self.medium), values)
 
     def words(self, template: str, /, **values: Value) -> str:
-        return plain(self.say(template, **values))
+        pieces = _translated(template, self.language, self.medium)
+        return plain(_fill(pieces, values)) if values else pieces[0][0]
 
     def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
-        return self._fill(_catalogue(self.language).ngettext(one, many, n), {"n": n, **values})
+        template = _catalogue(self.language).ngettext(one, many, n)
+        return _fill(_pieces(template, self.language, self.medium), {"n": n, **values})
 
     def command(self, word: str) -> str:
         """What this reader would type for an English command word."""
@@ -175,16 +197,3 @@ class Voice:
             secs and self.count("{n} second", "{n} seconds", secs),
         )
         return joined(" ", (part or None for part in parts))
-
-    def _fill(self, template: str, values: dict[str, Value]) -> Text:
-        text: Text = []
-        for literal, name in _pieces(template, self.language, self.medium):
-            if literal:
-                text.append(literal)
-            if name is not None:
-                value = values[name]
-                if isinstance(value, list):
-                    text.extend(value)
-                else:
-                    text.append(str(value) if isinstance(value, int) else value)
-        return text

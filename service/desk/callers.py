@@ -1,6 +1,6 @@
 """Whoever is talking to us, and the least intrusive way to answer them."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from service.chat.buttons import Keyboard
 from service.chat.messages import Answer, Post, Secret
@@ -15,8 +15,7 @@ POP_UP_LENGTH = 200
 DAY = 24 * 3600
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(Struct, frozen=True):
     desk: Desk
     said: Said
     player: Player

@@ -96,7 +96,7 @@ class Desk:
         group = self.known_group(table.group)
         readers = {player: self.reader(player, group) for player in table.players()}
         if not table.options.keeps_quiet_hours:
-            readers = {player: reader.awake() for player, reader in readers.items()}
+            readers = {player: replace(reader, quiet=None) for player, reader in readers.items()}
         audience = Reader(group.address, self.group_voice(group)) if group else None
         return Room(self.now, self.venue, readers, audience, asker)
 
@@ -106,7 +106,7 @@ class Desk:
             self.now,
             roller_from(self.chance),
             self.chance,
-            {player: self.reader(player, group).quiet for player in table.players()},
+            lambda player: self.reader(player, group).quiet,
             self.outages,
             self.records.told(table.code),
             self.venue.thinking_time,

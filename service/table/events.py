@@ -1,5 +1,6 @@
 """What the referee reports. `News` is public and is stored; the rest lives only until it is told."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Literal
 
@@ -161,3 +162,13 @@ class Refused(Struct, frozen=True):
 TableEvent = (
     News | Seated | Unseated | Redraw | Booked | TurnNotice | Nudge | StandInReport | Finished | Refused
 )
+
+_PINGS = TurnNotice | Nudge
+
+
+def ping_in(events: Sequence[TableEvent]) -> TurnNotice | Nudge | None:
+    """One step pings one seat at most."""
+    for event in events:
+        if isinstance(event, _PINGS):
+            return event
+    return None

@@ -146,7 +146,10 @@ class Table(Struct, omit_defaults=True):
             return "lobby"
         if self.paused:
             return "paused"
-        return "playing" if self.present_humans() else "asleep"
+        for seat, lives in zip(self.seats, self.game.lives, strict=True):
+            if lives and seat.player and not seat.absence:
+                return "playing"
+        return "asleep"
 
     @property
     def turn_number(self) -> int:

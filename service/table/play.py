@@ -143,7 +143,7 @@ def _start_turn(ruling: Ruling, seat: int) -> None:
         # The arrival, not now: a backlog of ours must not make the next move look early.
         began=min(ruling.now, ruling.order.arrived or ruling.now),
         counting_from=ruling.now,
-        quiet=ruling.world.quiet.get(player) if player and table.options.keeps_quiet_hours else None,
+        quiet=ruling.world.quiet_of(player) if player and table.options.keeps_quiet_hours else None,
     )
 
 

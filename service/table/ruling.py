@@ -1,9 +1,11 @@
 """The referee's working papers: what was asked, in what circumstances, and what has come of it so far."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from random import Random
+
+from msgspec import Struct
 
 from engine.dice import Roller
 from engine.games import Game
@@ -32,8 +34,7 @@ class Happening(Enum):
     CLOSED_BY_HOST = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Order:
+class Order(Struct, frozen=True):
     command: TableCommand | Happening
     player: str | None = None
     name: str = ""
@@ -46,12 +47,12 @@ class Order:
     """The turn that a button was made for."""
 
 
-@dataclass(frozen=True, slots=True)
-class World:
+class World(Struct, frozen=True):
     now: float
     roll: Roller
     chance: Random
-    quiet: Mapping[str, Quiet | None] = field(default_factory=dict)
+    quiet_of: Callable[[str], Quiet | None]
+    """A player's quiet hours."""
     outages: Sequence[tuple[float, float]] = ()
     told: tuple[int, float] | None = None
     """The latest turn whose notice has left the outbox, and when it did."""

@@ -11,13 +11,12 @@ from service.table.events import (
     AskedAgain,
     CameBack,
     News,
-    Nudge,
     Paused,
     Repeated,
     TableEvent,
     TimedOut,
-    TurnNotice,
     Voted,
+    ping_in,
 )
 from service.table.model import Table
 
@@ -37,44 +36,40 @@ class Addressee:
         """A screen disturbs nobody, and whoever wrote to us is awake."""
         self.sleeps = self.quiet is not None and self.quiet.covers(room.now)
         self.owed_at = table.telling.owed.get(seat)
-        self.ping = next((e for e in events if isinstance(e, TurnNotice | Nudge) and e.seat == seat), None)
-        self.claim_was_repeated = any(isinstance(event, Repeated) for event in events)
+        self.ping = ping if (ping := ping_in(events)) and ping.seat == seat else None
+        self.claim_was_repeated = Repeated in map(type, events)
+        count = table.telling.total - table.telling.heard.get(seat, 0)
+        self.unheard = table.telling.story[-count:] if count else []
+        self.personal_news = list(filter(self._is_personal, self.unheard))
+        """What a player must not miss, even if they follow the rest in the group or pay for every text."""
+        self.has_new_dice, self.gets_prompt = self._has_new_dice(), self._gets_prompt()
 
     @cached_property
     def scene(self) -> Scene:
         return Scene(self.table, self.voice, self.room.now, self.room.players)
 
-    @cached_property
-    def unheard(self) -> list[News]:
-        telling = self.table.telling
-        count = telling.total - telling.heard.get(self.seat, 0)
-        return telling.story[-count:] if count else []
-
-    @cached_property
-    def has_new_dice(self) -> bool:
+    def _has_new_dice(self) -> bool:
         if self.table.ending or self.is_away:
             return False
-        dealt = Rolled(self.seat) in self.events or any(isinstance(event, Dealt) for event in self.unheard)
+        dealt = Rolled(self.seat) in self.events or Dealt in map(type, self.unheard)
         return dealt and bool(self.scene.view(self.seat).dice)
 
-    @cached_property
-    def gets_prompt(self) -> bool:
+    def _gets_prompt(self) -> bool:
         if self.is_away or not self.table.waits_for(self.reader.address):
             return False
         has_new_choice = Rolled(self.seat) in self.events or CameBack(self.seat) in self.events
         return bool(self.ping or self.wants_table or self.claim_was_repeated or has_new_choice)
 
-    @cached_property
-    def personal_news(self) -> list[News]:
-        """What a player must not miss, even if they follow the rest in the group or pay for every text."""
-        return list(filter(self._is_personal, self.unheard))
-
     def _is_personal(self, event: News) -> bool:
         match event:
             case AskedAgain():
                 return event.claimant == self.seat
+            case TimedOut() | Penalised() | KnockedOut():
+                return event.seat == self.seat
+            case Paused():
+                return event.seat is None
             case Voted() if self.voice.by_text and self.seat in self.table.present_humans():
                 # Their turn, which would bring the news, may be the very thing that is stuck.
                 is_new = any(vote.voters == [event.seat] for vote in self.table.votes)
                 return is_new and self.seat not in (event.seat, event.target)
-        return event in (TimedOut(self.seat), Penalised(self.seat), KnockedOut(self.seat), Paused(None))
+        return False

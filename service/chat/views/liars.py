@@ -1,5 +1,7 @@
 """The words and buttons of Liar's Dice."""
 
+from functools import lru_cache
+
 from engine.dice import FACES, Dice
 from engine.events import BidPlaced, CupsLifted
 from engine.liars import LiarsRules, LiarsView
@@ -23,6 +25,7 @@ def _view(scene: Scene) -> LiarsView:
     return scene.public
 
 
+@lru_cache(maxsize=4096)
 def bid_label(voice: Voice, bid: Bid) -> str:
     n = bid.quantity
     match bid.face:

@@ -1,7 +1,7 @@
 """A table as one reader's views need it."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 
 from engine.dice import Dice
 from engine.games import View
@@ -20,6 +20,7 @@ _SHORT_TURN = 600
 _names_for_texts = lru_cache(maxsize=1024)(short_names)
 
 
+@cache
 def glyphs(dice: Dice) -> str:
     return "".join(_GLYPHS[die] for die in dice)
 
@@ -29,13 +30,14 @@ class Scene:
         self, table: Table, voice: Voice, now: float, players: Mapping[str, Reader] | None = None
     ) -> None:
         self.table, self.voice, self.now, self.players = table, voice, now, players or {}
-        names = tuple(seat.name for seat in table.seats)
+        names = tuple([seat.name for seat in table.seats])
         self.names = _names_for_texts(names) if voice.by_text else names
         self._button_prefix = button_data(Target(table.code, table.stamp, table.turn_number), "")
+        self._public = table.game.view(None) if table.game else None
 
-    @cached_property
+    @property
     def public(self) -> View:
-        return self.view(None)
+        return self._public or self.view(None)
 
     def view(self, seat: int | None) -> View:
         assert self.table.game, "a lobby has no game to look at"

@@ -16,9 +16,18 @@ local function is_current(work)
   return true
 end
 
+-- An LTRIM caps the list that the command before it has pushed to, and is seldom needed.
 local function run(commands)
+  local length
   for _, command in ipairs(commands) do
-    call(unpack(command))
+    if command[1] ~= 'LTRIM' then
+      length = call(unpack(command))
+    elseif length + tonumber(command[3]) > 0 then
+      call(unpack(command))
+      if string.find(command[2], K.OUTBOX, 1, true) == 1 then
+        call('HINCRBY', K.METRICS, 'outbox_overflows', 1)
+      end
+    end
   end
 end
 
