@@ -78,6 +78,21 @@ def test_mangled_updates_are_acknowledged_and_break_nothing(rig):
     assert rig.table().moves == 1
 
 
+def test_mangled_button_data_is_always_answered_and_moves_nothing_for_a_seat_not_on_turn(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    card, game, chance = card_in(group), rig.table().game, Random(1)
+    genuine = [button.data for row in card.buttons for button in row]
+    for _ in range(150):
+        data = list(chance.choice(genuine))
+        for _ in range(chance.randint(1, 3)):
+            data[chance.randrange(len(data))] = chance.choice(
+                ["", ":", "9" * 9, "-", "\n", "é", "<", "{", "*", "0"]
+            )
+        assert ben.tap_data(card, "".join(data)).answer
+    assert rig.table().game == game
+
+
 def test_an_update_that_could_not_be_stored_gets_503_and_counts_once_when_repeated(rig, monkeypatch):
     anna = rig.telegram.user("Anna")
     update = held_back(rig, lambda: anna.say("/mia"))

@@ -1,6 +1,7 @@
 """Playing by text, at a group's table or without a group."""
 
 import logging
+from random import Random
 
 import pytest
 
@@ -298,3 +299,21 @@ def test_with_norepeat_an_undelivered_prompt_is_not_the_one_hearing(rig):
     anna.say("/say 54", group)
     rig.twilio.report(dave.last, "undelivered", 30003)
     assert "Anna says 54" in dave.last.body
+
+
+def test_signed_forms_with_odd_fields_get_200_and_break_nothing(rig):
+    _, _, dave = mixed_table(rig)
+    odd, chance = (
+        ["", " ", "0", "-1", "+", "+1", "+١٢٣", "a" * 3000, "\0", "%ff", "🎲", DAVE + "\n"],
+        Random(1),
+    )
+    for number in range(150):
+        form = {"MessageSid": f"SM{number}", "From": DAVE, "To": DAVE, "Body": "status", "NumMedia": "0"}
+        form |= {
+            "MessageStatus": "failed",
+            "ErrorCode": "30003",
+            chance.choice(list(form)): chance.choice(odd),
+        }
+        url = rig.twilio.public_url + chance.choice(["/sms", "/sms/status"])
+        assert rig.twilio.redeliver(rig.twilio.signed(url, form)) == 200
+    assert {text.to for text in rig.twilio.texts} == {dave.number} and rig.table().moves == 0

@@ -32,7 +32,7 @@ def confirmation(scene: Scene, player: str, command: TableCommand, events: Seque
             return voice.say("You are seated at table {code} as {name}.", code=code, name=scene.name(seat))
         case AddBot():
             seated = voice.say("{name} joins table {code}.", name=scene.name(len(table.seats) - 1), code=code)
-            return sentences(seated, lobby.next_step(scene))
+            return sentences(seated, lobby.next_step(scene) if voice.by_text else None)
         case SetOptions():
             return [*lobby.rules_in_force(voice, table.options), "."]
         case HoldQuantity(quantity):
