@@ -7,11 +7,12 @@ from engine.events import Claimed
 from service.store.store import Store
 from service.table import clocks
 from service.table.model import Table
+from service.table.options import DAY
 
 
 def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
     """Those that are open, or were finished in the last day."""
-    since = store.clock() - clocks.DAY
+    since = store.clock() - DAY
     return (table for table in store.directory.tables(after) if (table.finished_at or since) >= since)
 
 

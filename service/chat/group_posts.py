@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engine.events import Event, Rolled
+from engine.events import Rolled
 from service.chat.messages import Card, Message, Post
 from service.chat.readers import Reader, Room
 from service.chat.views import card, lobby
@@ -18,6 +18,7 @@ from service.table.events import (
     Refused,
     StandInReport,
     TableEvent,
+    news_in,
     ping_in,
 )
 from service.table.model import Table
@@ -25,14 +26,14 @@ from service.table.model import Table
 
 def to_group(table: Table, events: Sequence[TableEvent], room: Room, group: Reader) -> list[Message]:
     shown = [event for event in events if not isinstance(event, Rolled | Refused | StandInReport)]
-    if not shown or not group.reachable:
+    if not shown:
         return []
     scene = Scene(table, group.voice, room.now, room.players)
     silent = table.ending == "expired" or any(reader.sleeps(room.now) for reader in room.players.values())
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=silent)
     messages: list[Message] = []
     if any(map(ends_round, shown)):
-        text = round_post(scene, [event for event in shown if isinstance(event, Event)])
+        text = round_post(scene, news_in(shown))
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
         messages.append(post(text=text, points_at_card=table.options.is_live and not table.ending))
     if FellAsleep() in shown:

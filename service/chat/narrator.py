@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from engine.events import Claimed, Dealt, Event, Rolled, RolledForMia
+from engine.events import Claimed, Dealt, Rolled, RolledForMia
 from service.chat.group_posts import to_group
 from service.chat.letters import to_seat
 from service.chat.messages import Message
 from service.chat.readers import Room
 from service.chat.views.board import board
 from service.chat.views.scene import Scene
-from service.table.events import News, Repeated, TableEvent, TurnNotice
+from service.table.events import News, Repeated, TableEvent, TurnNotice, news_in
 from service.table.model import Table
 
 STORY_LENGTH = 24
@@ -36,10 +36,6 @@ def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Mess
     if turn and any(message.is_notice for message in messages):
         turn.notice_queued = room.now
     return messages
-
-
-def news_in(events: Sequence[TableEvent]) -> list[News]:
-    return [event for event in events if isinstance(event, Event)]
 
 
 def _extend_story(table: Table, news: list[News]) -> None:

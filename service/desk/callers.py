@@ -10,9 +10,9 @@ from service.desk.desk import Desk
 from service.desk.inputs import Said
 from service.desk.records import Group, Player
 from service.table.names import clean_name
+from service.table.options import DAY
 
 POP_UP_LENGTH = 200
-DAY = 24 * 3600
 
 
 class Caller(Struct, frozen=True):

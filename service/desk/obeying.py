@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from engine.events import Rolled
-from service.chat.narrator import news_in
 from service.chat.readers import Asker
 from service.chat.text import Text, sentences
 from service.chat.views import answers, menus, private, refusals
@@ -20,7 +19,7 @@ from service.table.commands import (
     PlanCommand,
     TableCommand,
 )
-from service.table.events import TableEvent, Why
+from service.table.events import TableEvent, Why, news_in
 from service.table.model import Table
 from service.table.names import clean_name
 from service.table.ruling import Order
@@ -47,11 +46,11 @@ def obey(caller: Caller, table: Table, command: TableCommand, names_table: bool)
     )
     table, events = rule(desk, table, order)
     seating.note_presence(caller, table)
-    if isinstance(command, Join) and not refusal_in(events):
+    refused = refusal_in(events)
+    if isinstance(command, Join) and not refused:
         seating.welcome(caller, table)
         if not caller.name:
             player.chosen_name = clean_name(command.name)
-    refused = refusal_in(events)
     holds_here = refused is None or refused.why in (Why.ALREADY_AWAY, Why.NOT_AWAY)
     if isinstance(command, MoveCommand) or (holds_here and not names_table):
         _tell_other_tables(caller, table, command)

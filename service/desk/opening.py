@@ -13,10 +13,10 @@ from service.table.commands import Begin, Join
 from service.table.events import Redraw, Why
 from service.table.lobby import options_for, rematch_seats
 from service.table.model import Absence, Table
-from service.table.options import Options
+from service.table.options import DAY, Options
 from service.table.ruling import Happening, Order, Refusal
 
-_BOOKING_HOLDS = 24 * 3600
+_BOOKING_HOLDS = DAY
 """A latecomer is seated at the group's next table, rematch or not, if that opens this soon."""
 
 
@@ -82,7 +82,7 @@ def rematch(caller: Caller, old: Table) -> None:
 
 def _mark_absent(caller: Caller, old: Table, table: Table) -> None:
     """A table waits for an absent player once, and a rematch does not start that wait again."""
-    absent = {seat.player for seat in old.seats if seat.away} - {caller.player.id}
+    absent = {seat.player for seat in old.seats if seat.away}
     for seat in table.seats:
         player = caller.desk.records.player(seat.player) if seat.player else None
         cut_off = player is not None and not player.reachable and table.group not in player.groups

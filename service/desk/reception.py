@@ -1,7 +1,5 @@
 """Input that names no table: answer it here, or find its table and forward it."""
 
-from msgspec.structs import replace
-
 from service.chat.parser import parse
 from service.chat.requests import Forget, Ignore, Open, Request, Set, Show, Unclear
 from service.chat.views import guides, menus, refusals
@@ -46,7 +44,7 @@ def _hear(caller: Caller) -> None:
         if isinstance(request, Join) and table.code not in caller.player.tables:
             # For now, so that their next command finds the table. The table corrects it if they are refused.
             caller.player.tables.append(table.code)
-        caller.desk.forward(table.code, replace(said, is_addressed=True))
+        caller.desk.forward(table.code, said)
 
 
 def answer_without_table(caller: Caller, request: Request) -> bool:

@@ -4,7 +4,7 @@ from engine.games import DEFAULT_RULES
 from engine.mia import MiaView
 from service.chat.parser import parse
 from service.chat.requests import Show
-from service.chat.text import Text, lines, paragraphs, sentences
+from service.chat.text import Text, lines, paragraphs
 from service.chat.views import guides, lobby, menus, mia, overview, private, refusals
 from service.chat.views.scene import Scene
 from service.desk import routing
@@ -112,7 +112,7 @@ def listen(caller: Caller, table: Table) -> None:
     else:
         if caller.said.tap or caller.player.reachable:
             table.telling.listened.append(seat)
-        caller.confide(sentences(claim), voice.say("Tap Listen on the card."))
+        caller.confide(claim, voice.say("Tap Listen on the card."))
 
 
 def _standing_claim(scene: Scene) -> Text:

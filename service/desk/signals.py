@@ -2,7 +2,7 @@
 
 from service.chat.messages import Post
 from service.chat.views import guides, menus
-from service.chat.voice import Voice, supported_language
+from service.chat.voice import ENGLISH, Voice, supported_language
 from service.desk.desk import Desk
 from service.desk.inputs import ForSeat, ForTable, GroupNews, Reach
 from service.desk.records import Group
@@ -40,7 +40,9 @@ def note_group(desk: Desk, news: GroupNews) -> None:
             for table in tables:
                 desk.forward(table.code, ForTable(what="group_found"))
             if not tables and news.topic is None:
-                voice = desk.group_voice(group) if group else Voice(supported_language(news.subject) or "en")
+                voice = (
+                    desk.group_voice(group) if group else Voice(supported_language(news.subject) or ENGLISH)
+                )
                 text = guides.welcome(voice, in_group=True)
                 desk.send(Post(to=news.group, text=text, buttons=menus.new_game_keyboard(voice), silent=True))
         case "moved" if group and group.address != news.subject:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from service.chat.messages import Post
-from service.chat.narrator import narrate, news_in
+from service.chat.narrator import narrate
 from service.chat.readers import Asker
 from service.chat.views.board import board
 from service.desk import seating
 from service.desk.desk import Desk, LogEntry
 from service.desk.standings import record_result
-from service.table.events import Finished, Kicked, Refused, TableEvent, TimedOut
+from service.table.events import Finished, Kicked, Refused, TableEvent, TimedOut, news_in
 from service.table.model import Table
 from service.table.options import BadOption
 from service.table.referee import referee
@@ -32,13 +32,10 @@ def rule(desk: Desk, before: Table, order: Order) -> tuple[Table, list[TableEven
         record_result(desk, table)
     for player in set(before.players()) - set(table.players()):
         _see_off(desk, table, player, is_removed=player != order.player)
-    why = refusal_in(events)
-    if desk.envelope or news_in(events):
-        refused = None if why is None else "BAD_OPTION" if isinstance(why.why, BadOption) else why.why.name
-        entry = LogEntry(
-            desk.envelope.id if desk.envelope else "clock", desk.now, table.moves, news_in(events), refused
-        )
-        desk.log.append((table.code, entry))
+    news = news_in(events)
+    if desk.envelope or news:
+        cause = desk.envelope.id if desk.envelope else "clock"
+        desk.log.append((table.code, LogEntry(cause, desk.now, table.moves, news, _refusal_name(events))))
     return table, events
 
 
@@ -48,6 +45,14 @@ def tell(desk: Desk, table: Table, events: Sequence[TableEvent], asker: Asker | 
 
 def refusal_in(events: Sequence[TableEvent]) -> Refused | None:
     return next((event for event in events if isinstance(event, Refused)), None)
+
+
+def _refusal_name(events: Sequence[TableEvent]) -> str | None:
+    """A bad option holds what the player typed, which is not for the log."""
+    refused = refusal_in(events)
+    if refused is None:
+        return None
+    return "BAD_OPTION" if isinstance(refused.why, BadOption) else refused.why.name
 
 
 def _see_off(desk: Desk, table: Table, player_id: str, is_removed: bool) -> None:

@@ -1,9 +1,9 @@
 """A table's clocks: how much of a turn is spent, what is given back, and when to look again."""
 
 from service.table.model import Table, Turn
+from service.table.options import DAY
 from service.table.ruling import World
 
-DAY = 24 * 3600
 PAUSE_LENGTH = DAY
 VOTE_LENGTH = DAY
 IDLE_LOBBY = DAY

@@ -166,6 +166,10 @@ TableEvent = (
 _PINGS = TurnNotice | Nudge
 
 
+def news_in(events: Sequence[TableEvent]) -> list[News]:
+    return [event for event in events if isinstance(event, Event)]
+
+
 def ping_in(events: Sequence[TableEvent]) -> TurnNotice | Nudge | None:
     """One step pings one seat at most."""
     for event in events:

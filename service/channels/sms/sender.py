@@ -19,9 +19,9 @@ from service.desk.inputs import Reach
 from service.logs import log
 from service.store.outboxes import Pace
 from service.store.store import Store
+from service.table.options import DAY
 
 TIMEOUT = 10.0
-DAY = 24 * 3600
 _NUMBER_UNUSABLE = {21211, 21408, 21608, 21612, 21614}
 _LOOK_AT_CAP_EVERY = 600.0
 _EVERYONE = "all"

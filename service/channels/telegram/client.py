@@ -30,14 +30,14 @@ def new_bot(settings: Settings) -> Bot:
     return Bot(
         settings.telegram_bot_token,
         base_url=f"{settings.telegram_api_url}/bot",
-        request=Connections([_pool(1) for _ in range(IN_FLIGHT)]),
-        get_updates_request=_pool(1),
+        request=Connections([_connection() for _ in range(IN_FLIGHT)]),
+        get_updates_request=_connection(),
     )
 
 
-def _pool(size: int) -> HTTPXRequest:
+def _connection() -> HTTPXRequest:
     timeouts: dict[str, Any] = dict.fromkeys(("read_timeout", "write_timeout", "pool_timeout"), TIMEOUT)
-    return HTTPXRequest(size, httpx_kwargs={"verify": _trusted_roots()}, **timeouts)
+    return HTTPXRequest(1, httpx_kwargs={"verify": _trusted_roots()}, **timeouts)
 
 
 @cache
