@@ -34,7 +34,7 @@ LOCALES = service/chat/locales
 catalogue: .venv/dev.stamp
 	$(BIN)/pybabel --quiet extract --no-default-keywords -k say -k words -k later -k count:1,2 \
 		--project dicecup --add-location file --add-comments Translators: --width 110 \
-		--output $(LOCALES)/dicecup.pot service/chat service/desk service/channels
+		--output $(LOCALES)/dicecup.pot service
 	for po in $(LOCALES)/*.po; do \
 		$(BIN)/pybabel --quiet update --input-file $(LOCALES)/dicecup.pot --output-file $$po \
 			--locale $$(basename $$po .po) --ignore-obsolete --ignore-pot-creation-date --width 110 || exit; \

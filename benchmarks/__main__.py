@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from service.config import Settings
-from service.config_sources import env_name
+from service.channels.registry import Settings
+from service.config.sources import env_name
 
 SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""

@@ -5,7 +5,7 @@ from random import Random
 from engine import bots
 from service.chat.gsm import segments
 from service.chat.text import plain
-from tests.desk.office import Office, typed
+from tests.support.memory_app import MemoryApp, typed
 
 GAMES, SEATS = 100, 4
 NAMES = ("Anna", "Ben", "Cleo", "Dave")
@@ -13,17 +13,17 @@ NAMES = ("Anna", "Ben", "Cleo", "Dave")
 
 def play(options, seed):
     """One game among SMS seats who all answer at once. Returns the texts out, and how many came in."""
-    office, chance = Office(seed), Random(seed)
+    app, chance = MemoryApp(seed), Random(seed)
     players = [f"sms:+1202555012{n}" for n in range(SEATS)]
-    sent = office.say(players[0], f"new {options} quiet=off", name=NAMES[0])
-    [code] = [table.code for table in office.tables()]
+    sent = app.say(players[0], f"new {options} quiet=off", name=NAMES[0])
+    [code] = [table.code for table in app.tables()]
     for player, name in zip(players[1:], NAMES[1:], strict=True):
-        sent += office.say(player, f"join {code} {name}")
-    sent += office.say(players[0], "begin")
+        sent += app.say(player, f"join {code} {name}")
+    sent += app.say(players[0], "begin")
     received = SEATS + 1
-    while not (table := office.table(code)).ending:
+    while not (table := app.table(code)).ending:
         move = bots.choose("standin", table.game.view(table.turn.seat), table.notes, chance)
-        sent += office.say(players[table.turn.seat], typed(move))
+        sent += app.say(players[table.turn.seat], typed(move))
         received += 1
     return [plain(message.text) for message in sent], received
 

@@ -5,8 +5,8 @@ import secrets
 from msgspec.structs import replace
 from redis import RedisError
 
+from service.app.inputs import Envelope, GroupChange, Input, PlayerInput, ReachChange, TableSignal
 from service.chat.parser import MAX_TEXT
-from service.desk.inputs import Envelope, ForTable, GroupNews, Input, Reach, Said
 from service.queues import Queues
 from service.store.backend import StoreError
 from service.store.inboxes import Acceptance
@@ -24,24 +24,26 @@ class Intake:
         self._store, self._queues = store, queues
         self._limit = INPUTS_A_MINUTE if rate_limits else 0
 
-    def hear(self, input_id: str, said: Said) -> Acceptance:
+    def hear(self, input_id: str, said: PlayerInput) -> Acceptance:
         """`input_id` is the provider's, so that a repeated delivery is recognised."""
         # One character too many is enough for the parser to refuse it.
         said = replace(
             said, text=_storable(said.text, MAX_TEXT + 1), name=_storable(said.name, _LONGEST_NAME)
         )
-        chat, table = said.group or said.player, said.target.code if said.target else None
-        status = self._accept(input_id, said, chat, table, said.player)
+        chat, table = said.group or said.sender, said.target.code if said.target else None
+        status = self._accept(input_id, said, chat, table, said.sender)
         if status == "limit_reached":
             self._accept(f"{input_id}:flood", replace(said, text="", is_flood=True), chat)
         return status
 
-    def note(self, news: Reach | GroupNews, input_id: str | None = None, seen_in: str | None = None) -> None:
-        chat = seen_in or (news.player if isinstance(news, Reach) else news.group)
+    def note(
+        self, news: ReachChange | GroupChange, input_id: str | None = None, seen_in: str | None = None
+    ) -> None:
+        chat = seen_in or (news.address if isinstance(news, ReachChange) else news.group)
         self._accept(input_id or _own_id(), news, chat)
 
     def close_table(self, code: str) -> None:
-        self._accept(_own_id(), ForTable(what="close"), code)
+        self._accept(_own_id(), TableSignal(what="close"), code)
 
     def _accept(
         self, input_id: str, what: Input, chat: str, table: str | None = None, sender: str = ""

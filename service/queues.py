@@ -4,7 +4,7 @@ import redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from service.store.pulse import QueueName
+from service.store.heartbeat import QueueName
 
 # Queued jobs outlive a deploy, so these names must keep working.
 _JOBS: dict[QueueName, str] = {"advance": "workers.advance.advance", "deliver": "workers.deliver.deliver"}

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pytest
 import redis
 
-from service.config import Settings
-from service.config_sources import env_name
+from service.channels.registry import Settings
+from service.config.sources import env_name
 from service.store import keys
-from tests.rig import Rig
+from tests.support.rig import Rig
 
 
 def find_program(*names):

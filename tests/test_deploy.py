@@ -15,16 +15,16 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from service import intake, web
+from service.app import people, routing
 from service.channels.bodies import MAX_BODY
+from service.channels.registry import Settings, load_settings
 from service.chat.parser import MAX_TEXT
-from service.config import Settings, load_settings
-from service.config_sources import env_name
-from service.desk import routing, seating
+from service.config.sources import env_name
 from service.store import inboxes, outboxes, records
 from service.table import clocks
 from service.table.names import MAX_NAME
 from tests.conftest import find_program, running_redis
-from tests.rig import ADMIN, DAY, HOUR
+from tests.support.rig import ADMIN, DAY, HOUR
 from workers.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -54,7 +54,7 @@ def test_the_manual_states_the_limits_that_the_code_has():
         "Inputs from one sender": intake.INPUTS_A_MINUTE,
         "A typed command": MAX_TEXT,
         "A name": MAX_NAME,
-        "Open tables of one player": seating.TABLES_PER_PLAYER,
+        "Open tables of one player": people.TABLES_PER_PLAYER,
         "Wrong table codes from one player": routing.WRONG_CODES_AN_HOUR,
         "Messages waiting for one chat": outboxes.OUTBOX_LENGTH,
         "Inputs of one inbox in one batch": inboxes.ENTRIES_AT_ONCE,

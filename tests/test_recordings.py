@@ -44,9 +44,11 @@ RARE = (
     "new|new mia livs=2|new mia wild|new mia live|addbot|addbot hard|set lives=1|set live|set x|set quick|"
     "set classic lives=2|set lives=99|set default|options|options|roll|liar|blind|truth|54|mia|31|77|3 5|35|"
     "1 1|3 7|99 2|qty 2|qty 1|qty 99|face 6|listen|again|again|plan|plan auto|plan off|plan call 61|"
-    "plan call 2 3|plan call 77|away|pause|leave|kick|kick #2|kick #1|kick alex|abandon|dice|games|stats|rules|"
+    "plan call 2 3|plan call 77|away|pause|leave|kick|kick #2|kick #1|kick alex|abandon|dice|games|"
+    "stats|rules|"
     "rules liars|{code} rules|help|/start|/start {code}|timezone|timezone Tokyo|timezone Berln|quiet|"
-    "quiet 13-23|quiet 1-23|quiet x|quiet off|language|language {language}|name {name}|name|forget|forget all|"
+    "quiet 13-23|quiet 1-23|quiet x|quiet off|language|language {language}|name {name}|name|"
+    "forget|forget all|"
     "{code} status|{code} leave|{code} liar|{code} new mia|{code} away|join X9XX|lair|roll 54|/bid|hello||?"
 )
 

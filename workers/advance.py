@@ -1,4 +1,4 @@
-"""The `advance` job: lease inboxes, let the desk work on them, and commit."""
+"""The `advance` job: lease inboxes, let the context work on them, and commit."""
 
 import logging
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from random import Random, SystemRandom
 
 from redis import RedisError
 
-from service.desk.desk import Desk
-from service.desk.front import apologise, handle, is_table_inbox
-from service.desk.tableside import look_at_the_time
+from service.app.context import Context
+from service.app.dispatch import apologise, handle, is_table_inbox
+from service.app.table_inbox import look_at_the_time
 from service.logs import log
 from service.metrics import Tallies
 from service.store.backend import StoreError
@@ -17,7 +17,7 @@ from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.records import Rows, UnitOfWork
 from service.table import clocks
 from service.wiring import Service
-from workers.shift import Progress, current_shift
+from workers.runner import Progress, current_runner
 
 _HELD_TIMER_WAIT = 0.1
 _STORE_ERRORS = (RedisError, StoreError)
@@ -27,7 +27,7 @@ _logger = logging.getLogger(__name__)
 
 
 def advance() -> None:
-    current_shift().work()
+    current_runner().work()
 
 
 class Advancer:
@@ -75,27 +75,27 @@ class Advancer:
         self._store.inboxes.put_off(inbox)
         return None
 
-    def _open_desk(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Desk]:
+    def _open_desk(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Context]:
         unit = UnitOfWork(rows)
-        return unit, Desk(unit, self._service.current_venue(), self._chance, now, batch.outages)
+        return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
 
     def _tick(self, code: str, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
-        unit, desk = self._open_desk(batch, rows, batch.horizon)
+        unit, context = self._open_desk(batch, rows, batch.horizon)
         due = [clocks.next_look(table)] if (table := unit.table(code)) else []
-        look_at_the_time(desk, code)
-        return work_of(code, (), unit, desk), due
+        look_at_the_time(context, code)
+        return work_of(code, (), unit, context), due
 
     def _consume(
         self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows, are_all: bool = False
     ) -> tuple[Work, list[float]]:
-        unit, desk = self._open_desk(batch, rows, self._store.clock())
+        unit, context = self._open_desk(batch, rows, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
-            handle(desk, inbox, envelope)
-        work = work_of(inbox, entries, unit, desk)
+            handle(context, inbox, envelope)
+        work = work_of(inbox, entries, unit, context)
         # Once a table has opened the next one, its group's input goes straight there. Whatever was still
         # waiting at the old table, to be passed on, would be overtaken.
-        work.must_empty = are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in desk.log)
+        work.must_empty = are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.log)
         return work, [envelope.arrived for envelope in envelopes]
 
     def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
@@ -106,12 +106,12 @@ class Advancer:
         except Exception:
             log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
         self._store.directory.count({"inputs_set_aside": 1})
-        unit, desk = self._open_desk(batch, rows, self._store.clock())
+        unit, context = self._open_desk(batch, rows, self._store.clock())
         try:
-            apologise(desk, read_envelope(entry))
+            apologise(context, read_envelope(entry))
         except Exception:
-            unit, desk = self._open_desk(batch, rows, self._store.clock())
-        return work_of(inbox, [entry], unit, desk, is_aside=True), []
+            unit, context = self._open_desk(batch, rows, self._store.clock())
+        return work_of(inbox, [entry], unit, context, is_aside=True), []
 
     def _count(self, committed: list[tuple[Work, list[float]]]) -> None:
         now, tallies = self._store.clock(), Tallies()

@@ -6,12 +6,12 @@ from service.wiring import Service
 
 
 def tick(service: Service) -> None:
-    for queue in service.store.pulse.queues_with_work(service.senders):
+    for queue in service.store.heartbeat.queues_with_work(service.senders):
         service.queues.wake(queue)
 
 
 def keep_time(service: Service, stop: threading.Event) -> None:
     while not stop.is_set():
-        service.store.pulse.beat("worker")
+        service.store.heartbeat.beat("worker")
         tick(service)
         stop.wait(1)

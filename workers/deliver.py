@@ -16,7 +16,7 @@ from service.logs import log
 from service.store.codec import NewerFormat, read_message
 from service.store.outboxes import TAPS, UNPACED, Parcel
 from service.wiring import Service
-from workers.shift import Progress, current_shift
+from workers.runner import Progress, current_runner
 
 _LOOK_AT_SLEEPER_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
@@ -28,7 +28,7 @@ _logger = logging.getLogger(__name__)
 
 
 def deliver() -> None:
-    current_shift().work()
+    current_runner().work()
 
 
 class Courier:

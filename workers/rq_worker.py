@@ -7,7 +7,7 @@ from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
 from service.queues import queue_named
-from workers.shift import Shift
+from workers.runner import Runner
 
 _CONNECTIONS = 2
 _LOOK_UP_EVERY = 1
@@ -18,21 +18,21 @@ class ThreadWorker(SimpleWorker):
     death_penalty_class = TimerDeathPenalty
     max_connection_wait_time = 1.0
 
-    def __init__(self, shift: Shift) -> None:
+    def __init__(self, runner: Runner) -> None:
         # One queue each: with two, a job popped just before a kill is lost. And a pool of its own,
         # because RQ raises the socket timeout of the pool that it is given.
-        connection = shift.service.store.backend.connect(_CONNECTIONS)
+        connection = runner.service.store.backend.connect(_CONNECTIONS)
         super().__init__(
-            [queue_named(shift.queue, connection)],
+            [queue_named(runner.queue, connection)],
             connection=connection,
             serializer=JSONSerializer,
             worker_ttl=_WORKER_TTL,
             log_job_description=False,
         )
-        self._shift = shift
+        self._runner = runner
 
     def run(self, burst: bool = False) -> None:
-        self._shift.take_over_thread()
+        self._runner.take_over_thread()
         try:
             self.work(burst=burst, logging_level="WARNING")
         finally:
@@ -43,7 +43,7 @@ class ThreadWorker(SimpleWorker):
     ) -> tuple[Job, Queue] | None:
         if timeout is None:
             return super().dequeue_job_and_maintain_ttl(None)
-        while not self._shift.stop.is_set():
+        while not self._runner.stop.is_set():
             if found := super().dequeue_job_and_maintain_ttl(_LOOK_UP_EVERY, _LOOK_UP_EVERY):
                 return found
         raise StopRequested

@@ -15,7 +15,7 @@ from workers.advance import Advancer
 from workers.clock import keep_time
 from workers.deliver import Courier
 from workers.rq_worker import ThreadWorker
-from workers.shift import Shift
+from workers.runner import Runner
 
 STOP_WITHIN = 12.0
 """Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""
@@ -28,8 +28,8 @@ _logger = logging.getLogger(__name__)
 def workers_running(service: Service) -> Iterator[None]:
     stop, courier = threading.Event(), Courier(service)
     advancing, delivering = (
-        Shift(service, "advance", Advancer(service), stop),
-        Shift(service, "deliver", courier, stop),
+        Runner(service, "advance", Advancer(service), stop),
+        Runner(service, "deliver", courier, stop),
     )
     duties: dict[str, Callable[[], None]] = {
         "advance": lambda: ThreadWorker(advancing).run(),

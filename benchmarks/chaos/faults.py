@@ -6,9 +6,9 @@ from random import Random
 
 from benchmarks.chaos.evidence import Strike
 from benchmarks.redis_server import RedisServer
-from tests.cluster import Cluster
-from tests.fakes.base import Hang
-from tests.fakes.telegram import FakeTelegram
+from tests.support.cluster import Cluster
+from tests.support.fakes.base import Hang
+from tests.support.fakes.telegram import FakeTelegram
 
 FULL = ()
 STRIKES = (

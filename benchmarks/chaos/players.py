@@ -8,7 +8,7 @@ import msgspec
 
 from benchmarks.chaos.evidence import Entry, Evidence, GroupView, Sent, Sighting, StoredTable
 from service.store.directory import Directory
-from tests.fakes.telegram import FakeTelegram
+from tests.support.fakes.telegram import FakeTelegram
 
 _ON_TURN = re.compile(r"(\w+) is on turn")
 _DICE = re.compile(r"(?s).*[Tt]able (\w+)(?:,| ·) round (\d+).*?Your dice: (?:[⚀-⚅]+ )?([\d ]+)")

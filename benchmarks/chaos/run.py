@@ -17,13 +17,13 @@ from benchmarks.chaos.evidence import Evidence, Strike
 from benchmarks.chaos.faults import STRIKES, FlakyTelegram, Site
 from benchmarks.chaos.players import Players
 from benchmarks.redis_server import RedisServer
-from service.chat.addresses import TELEGRAM
+from service.channels.telegram import TELEGRAM
 from service.store import keys
 from service.store.directory import Directory
 from service.store.outboxes import TAPS
 from service.store.scripts import Scripts
-from tests.cluster import Cluster
-from tests.fakes.telegram import FakeTelegram
+from tests.support.cluster import Cluster
+from tests.support.fakes.telegram import FakeTelegram
 
 PATIENCE = 90.0
 """After this long without the progress that it waits for, a run ends and leaves the rest to the checker."""

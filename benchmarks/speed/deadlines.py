@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, latencies, none_of
 from benchmarks.speed import tables
 from benchmarks.speed.live import TAPS_A_SECOND, known_places, live_service
-from service.chat.addresses import TELEGRAM
+from service.channels.telegram import TELEGRAM
 from service.store import keys
 from service.table.events import TimedOut
 

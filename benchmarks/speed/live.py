@@ -16,9 +16,9 @@ from service.chat.buttons import Target, button_data
 from service.store import keys
 from service.store.directory import Directory
 from service.store.scripts import Scripts
-from tests.cluster import Cluster
-from tests.fakes.telegram import FakeTelegram
-from tests.fakes.telegram_users import Tap
+from tests.support.cluster import Cluster
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.fakes.telegram_users import Tap
 
 TAPS_A_SECOND = 10
 LIVE_TABLES = 50

@@ -15,13 +15,13 @@ from benchmarks.redis_server import RedisServer
 from benchmarks.speed import tables
 from benchmarks.speed.live import known_places
 from benchmarks.speed.stock import service_at, stock_jobs
+from service.channels.registry import Settings
 from service.channels.telegram.sender import TelegramSender
 from service.chat.messages import Card, Message
-from service.config import Settings
 from service.store.codec import read_message, write_message
 from service.store.outboxes import queueing
-from tests.cluster import Cluster
-from tests.fakes.telegram import FakeTelegram
+from tests.support.cluster import Cluster
+from tests.support.fakes.telegram import FakeTelegram
 
 DELAY = 0.075
 MESSAGES, STOCK_MESSAGES, PACED_MESSAGES = 3000, 200, 900
@@ -109,7 +109,7 @@ def _stock_rate(redis: RedisServer, telegram: FakeTelegram, messages: Sequence[M
     settings = Settings(_env_file=None, telegram_bot_token=telegram.token, telegram_api_url=telegram.url)
     work = stock_jobs(SimpleWorker, redis.url, one_message, [(write_message(each, ""),) for each in messages])
     with asyncio.Runner() as loop:
-        sender = TelegramSender(settings, service_at(redis.url).store.memos, time.time)
+        sender = TelegramSender(settings, service_at(redis.url).store.channel_state, time.time)
         _stock_sender, began = (loop, sender), time.time()
         work()
         loop.run(sender.close())

@@ -14,17 +14,17 @@ from benchmarks.figures import Figure, none_of, ratio_at_least
 from benchmarks.redis_server import RedisServer
 from benchmarks.speed import tables
 from benchmarks.speed.stock import service_at, stock_jobs
+from service.app.context import Context
+from service.app.dispatch import handle
+from service.app.inputs import Envelope, PlayerInput
 from service.chat.buttons import Target
-from service.desk.desk import Desk
-from service.desk.front import handle
-from service.desk.inputs import Envelope, Said
 from service.store.codec import read_envelope, write_envelope
 from service.store.inboxes import Batch, work_of
 from service.store.records import UnitOfWork
 from service.wiring import Service
 from workers.advance import Advancer
 from workers.rq_worker import ThreadWorker
-from workers.shift import Shift
+from workers.runner import Runner
 from workers.supervisor import tune_interpreter
 
 ROUNDS = 5
@@ -39,9 +39,9 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
     service = service_at(redis_url)
     inboxes, now = service.store.inboxes, time.time()
     unit = UnitOfWork(inboxes.rows_for(Batch([(code, [])], now, None, [])))
-    desk = Desk(unit, service.venue, SystemRandom(), now)
-    handle(desk, code, read_envelope(entry.encode()))
-    inboxes.commit([work_of(code, (), unit, desk)])
+    context = Context(unit, service.deployment, SystemRandom(), now)
+    handle(context, code, read_envelope(entry.encode()))
+    inboxes.commit([work_of(code, (), unit, context)])
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
@@ -87,8 +87,8 @@ def measure(folder: Path, scale: float) -> list[Figure]:
 def _legal_move(service: Service, code: str, chance: Random) -> Move:
     table = service.store.directory.records().table(code)
     seat = table.seats[table.turn.seat]
-    said = Said(
-        player=seat.player,
+    said = PlayerInput(
+        sender=seat.player,
         text=tables.next_command(table, chance, in_one_tap=True),
         name=seat.name,
         language="en",
@@ -102,7 +102,7 @@ def _legal_move(service: Service, code: str, chance: Random) -> Move:
 def _queue_for_advance(service: Service, moves: Sequence[Move]) -> Callable[[], object]:
     for _, envelope in moves:
         service.intake.hear(envelope.id, envelope.input)
-    worker = ThreadWorker(Shift(service, "advance", Advancer(service), threading.Event(), linger=0))
+    worker = ThreadWorker(Runner(service, "advance", Advancer(service), threading.Event(), linger=0))
     return lambda: worker.run(burst=True)
 
 

@@ -9,7 +9,7 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 from rq.worker import BaseWorker
 
-from service.config import Settings
+from service.channels.registry import Settings
 from service.store.connection import open_backend
 from service.wiring import Service
 

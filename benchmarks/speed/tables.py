@@ -9,18 +9,18 @@ import redis
 
 from engine.mia import MiaView
 from engine.moves import Blind, Call, Claim, Roll
+from service.app.context import Context
+from service.app.dispatch import handle
+from service.app.inputs import Envelope, PlayerInput
+from service.app.records import Group, Player, Record
 from service.chat.messages import Message
-from service.chat.readers import Venue
-from service.desk.desk import Desk
-from service.desk.front import handle
-from service.desk.inputs import Envelope, Said
-from service.desk.records import Group, Player, Record
 from service.store import keys
+from service.store.channel_state import KEPT
 from service.store.codec import FORMAT, encode
-from service.store.memos import KEPT
 from service.store.records import Row, key_of, saving
 from service.table import clocks
 from service.table.model import Table
+from tests.support.memory_app import DEPLOYMENT
 
 NAMES = ("Annabel", "Benedict", "Clara", "Dave")
 _ORIGINALS = 40
@@ -63,7 +63,7 @@ def next_command(table: Table, chance: Random, in_one_tap: bool = False) -> str:
 
 
 class Original:
-    """One group's game, played at the desk with its records in memory. All of it happens at `now`."""
+    """One group's game, played at the context with its records in memory. All of it happens at `now`."""
 
     def __init__(self, game: str, chance: Random, now: float) -> None:
         self._chance, self._now, self._ids = chance, now, count()
@@ -101,13 +101,13 @@ class Original:
         return None
 
     def _hear(self, player: str, text: str, group: str | None = None) -> None:
-        said = Said(player=player, text=text, name=self._names[player], language="en", group=group)
+        said = PlayerInput(sender=player, text=text, name=self._names[player], language="en", group=group)
         waiting = [(group or player, Envelope(str(next(self._ids)), self._now, said))]
         while waiting:
-            desk = Desk(self, Venue(), self._chance, self._now)
-            handle(desk, *waiting.pop(0))
-            waiting += desk.forwards
-            self.messages += desk.messages
+            context = Context(self, DEPLOYMENT, self._chance, self._now)
+            handle(context, *waiting.pop(0))
+            waiting += context.forwards
+            self.messages += context.messages
 
     def commands(self) -> list[tuple[str, ...]]:
         """All that is stored of a waiting table but its log. Its notice has gone, and its card is up."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed.live import Webhook, in_turns, live_service
 from tests.conftest import free_port
-from tests.fakes.telegram import FakeTelegram
+from tests.support.fakes.telegram import FakeTelegram
 
 TAPS = 600
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed import tables
 from benchmarks.speed.live import Live, in_turns, live_service
-from workers.shift import LINGER
+from workers.runner import LINGER
 
 FEW, MANY = 1_000, 100_000
 TAPS = 300

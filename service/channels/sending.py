@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from service.app.inputs import GroupChange, ReachChange
 from service.chat.messages import Message
-from service.desk.inputs import GroupNews, Reach
 from service.store.outboxes import UNPACED, Pace
 
 
@@ -15,7 +15,7 @@ class Outcome:
     """Seconds until a retry; None backs off."""
     failure: str = ""
     """For the log, so it names no person."""
-    news: Reach | GroupNews | None = None
+    news: ReachChange | GroupChange | None = None
 
 
 SENT = Outcome("sent")

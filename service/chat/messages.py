@@ -45,7 +45,7 @@ class Secret(Outgoing, kw_only=True):
     """May hold hidden dice or a plan. It goes to its owner's private chat or nowhere."""
 
 
-class Answer(Outgoing, kw_only=True):
+class Popup(Outgoing, tag="Answer", kw_only=True):
     """The pop-up that answers a tap. Only the tapper sees it, so it may hold their dice."""
 
     tap: str
@@ -125,4 +125,4 @@ class Board(Secret, kw_only=True):
     winners: tuple[int, ...]
 
 
-Message = Post | Card | Secret | Answer | Board
+Message = Post | Card | Secret | Popup | Board

@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
+from service.app.inputs import Envelope, Input
 from service.chat.messages import Card, Message
-from service.desk.inputs import Envelope, Input
 from service.store.backend import StoreError
 
 FORMAT = 1

@@ -36,7 +36,7 @@ def open_backend(settings: Settings, visiting: bool = False) -> Iterator[Backend
 
 @contextmanager
 def throwaway_backend() -> Iterator[Backend]:
-    from service.store.embedded_memory import Memory
+    from service.store.embedded.memory import Memory
 
     yield Backend("inprocess", "a store in memory; nothing is saved", Memory().options)
 

@@ -12,7 +12,7 @@ from service.store import keys
 from service.store.backend import StoreError
 from service.store.codec import FORMAT
 from service.store.export_file import Export, Item, Kind
-from service.store.pulse import OUTAGES_KEPT_FOR
+from service.store.heartbeat import OUTAGES_KEPT_FOR
 from service.store.scripts import Scripts
 from service.store.store import Store
 

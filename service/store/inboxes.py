@@ -9,13 +9,13 @@ import msgspec
 import redis
 from msgspec import Struct
 
-from service.desk.desk import Desk
-from service.desk.front import is_table_inbox
-from service.desk.inputs import Envelope
+from service.app.context import Context
+from service.app.dispatch import is_table_inbox
+from service.app.inputs import Envelope
 from service.store import keys
 from service.store.codec import as_text, write_envelope
+from service.store.heartbeat import OUTAGE_GAP
 from service.store.outboxes import queueing
-from service.store.pulse import OUTAGE_GAP
 from service.store.records import Command, Rows, UnitOfWork
 from service.store.scripts import Scripts
 from service.table import clocks
@@ -150,18 +150,18 @@ def _mentioned(table: bytes | None) -> Iterator[str]:
 
 
 def work_of(
-    inbox: str, entries: Sequence[bytes], unit: UnitOfWork, desk: Desk, is_aside: bool = False
+    inbox: str, entries: Sequence[bytes], unit: UnitOfWork, context: Context, is_aside: bool = False
 ) -> Work:
-    """Everything that the desk did with these entries, as one commit."""
+    """Everything that the context did with these entries, as one commit."""
     commands: list[Command] = []
-    for code, envelope in desk.forwards:
+    for code, envelope in context.forwards:
         commands.append(("RPUSH", keys.INBOX + code, write_envelope(envelope)))
         commands.append(("ZADD", keys.READY, "NX", repr(envelope.arrived), code))
-    for code, entry in desk.log:
+    for code, entry in context.log:
         commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
-    for message in desk.messages:
-        commands += queueing(message, desk.now, is_awaited=bool(entries))
+    for message in context.messages:
+        commands += queueing(message, context.now, is_awaited=bool(entries))
     if is_aside:
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))
@@ -172,7 +172,7 @@ def work_of(
     if not entries and not commands:
         # The tick changed nothing, so nothing has moved the timer. It must not fire again at once.
         table = unit.table(inbox)
-        due = repr(max(clocks.next_look(table), desk.now + 1)) if table else ""
+        due = repr(max(clocks.next_look(table), context.now + 1)) if table else ""
         commands.append(("ZADD", keys.TIMERS, due, inbox) if table else ("ZREM", keys.TIMERS, inbox))
     first = entries[0].decode(errors="replace") if entries else ""
-    return Work(inbox, first, len(entries), versions, commands, bool(desk.messages))
+    return Work(inbox, first, len(entries), versions, commands, bool(context.messages))

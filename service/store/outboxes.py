@@ -8,7 +8,7 @@ from typing import Literal
 import redis
 
 from service.chat.addresses import channel_of
-from service.chat.messages import Answer, Message
+from service.chat.messages import Message, Popup
 from service.store import keys
 from service.store.codec import read_message, write_message
 from service.store.records import Command
@@ -42,8 +42,8 @@ class Parcel:
 
 def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
     """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty."""
-    is_tap = isinstance(message, Answer)
-    chat = f"tap:{message.tap}" if isinstance(message, Answer) else message.to
+    is_tap = isinstance(message, Popup)
+    chat = f"tap:{message.tap}" if isinstance(message, Popup) else message.to
     outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
     due = repr(now - 1)
     return [

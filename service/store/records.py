@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from service.desk.records import Group, Player, Record
+from service.app.records import Group, Player, Record
 from service.store import keys
 from service.store.codec import FORMAT, check_format, encode
 from service.store.scripts import Scripts
@@ -58,7 +58,7 @@ class Rows:
 
 
 class UnitOfWork:
-    """The desk's `Records`."""
+    """The context's `Records`."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows

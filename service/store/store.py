@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from service.store.backend import Backend
+from service.store.channel_state import ChannelState
 from service.store.directory import Directory
 from service.store.feeds import Feeds
+from service.store.heartbeat import Heartbeat
 from service.store.inboxes import Inboxes
-from service.store.memos import Memos
 from service.store.outboxes import Outboxes
-from service.store.pulse import Pulse
 from service.store.scripts import Scripts
 
 CONNECTIONS = 4
@@ -22,7 +22,7 @@ class Store:
         scripts = Scripts(self.redis)
         self.inboxes = Inboxes(self.redis, scripts, clock)
         self.outboxes = Outboxes(self.redis, scripts, clock)
-        self.pulse = Pulse(self.redis, scripts, clock)
-        self.memos = Memos(self.redis, scripts)
+        self.heartbeat = Heartbeat(self.redis, scripts, clock)
+        self.channel_state = ChannelState(self.redis, scripts)
         self.feeds = Feeds(backend, self.redis, scripts, clock)
         self.directory = Directory(self.redis, scripts)

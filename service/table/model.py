@@ -93,7 +93,7 @@ class Vote(Struct):
     expires: float
 
 
-class Telling(Struct, omit_defaults=True):
+class ReadState(Struct, omit_defaults=True):
     """Who has been told what. The narrator keeps this; the referee never looks at it."""
 
     story: list[News] = []
@@ -136,7 +136,7 @@ class Table(Struct, omit_defaults=True):
     ending: Ending | None = None
     finished_at: float | None = None
     rematch: str | None = None
-    telling: Telling = field(default_factory=Telling)
+    telling: ReadState = field(default_factory=ReadState)
 
     @property
     def status(self) -> Status:

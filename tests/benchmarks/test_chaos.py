@@ -14,7 +14,7 @@ from benchmarks.chaos.players import Players
 from benchmarks.chaos.run import Plan, run
 from service.store import keys
 from tests.conftest import find_program
-from tests.rig import Rig
+from tests.support.rig import Rig
 
 
 def test_nothing_is_lost_when_everything_is_killed_and_redis_fills_up(tmp_path):

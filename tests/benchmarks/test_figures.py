@@ -5,7 +5,7 @@ from itertools import islice
 from benchmarks.figures import percentile, ratio_at_least, ratio_at_most
 from benchmarks.speed import tables
 from service.table.events import TimedOut
-from tests.rig import HOUR
+from tests.support.rig import HOUR
 
 
 def test_a_percentile_is_the_nearest_rank():

@@ -12,8 +12,8 @@ from engine.liars import LiarsRules
 from engine.mia import MIA, MiaRules, rank_of
 from engine.moves import Bid, Call, Claim, Roll
 from engine.seats import live_seats
-from tests.engine.helpers import ALL_RULES, Example, rules_id
-from workers.arena import PLAYERS
+from tests.support.engine import ALL_RULES, Example, rules_id
+from workers.cli.arena import PLAYERS
 
 LEVELS = ("easy", "standin", "hard")
 
@@ -154,7 +154,7 @@ def test_notes_of_another_shape_count_as_none():
 
 def test_playing_does_not_load_numpy():
     check = (
-        "import sys; from workers.arena import arena;"
+        "import sys; from workers.cli.arena import arena;"
         "arena(['--games=1'], standalone_mode=False); sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[2]).returncode == 0

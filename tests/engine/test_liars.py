@@ -6,7 +6,7 @@ from engine.dice import roller_from
 from engine.events import BidPlaced, CupsLifted, Dealt, GameOver, KnockedOut, Left
 from engine.liars import LiarsRules
 from engine.moves import Bid, Call, Illegal, Roll
-from tests.engine.helpers import Example
+from tests.support.engine import Example
 
 CUPS = (11234, 14456, 22466)
 

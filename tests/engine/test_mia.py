@@ -13,7 +13,7 @@ from engine.events import (
 )
 from engine.mia import MIA, MiaRules, chance_of
 from engine.moves import Bid, Blind, Call, Claim, Illegal, Roll
-from tests.engine.helpers import Example
+from tests.support.engine import Example
 
 
 def mia(*rolls, seats=3, **house_rules):

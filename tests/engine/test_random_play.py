@@ -26,7 +26,7 @@ from engine.mia import MIA, RANKS
 from engine.moves import Bid, Blind, Call, Claim, Illegal, Roll
 from engine.rules import Events
 from engine.seats import live_seats
-from tests.engine.helpers import ALL_RULES, rules_id
+from tests.support.engine import ALL_RULES, rules_id
 
 pytestmark = pytest.mark.parametrize("rules", ALL_RULES, ids=rules_id)
 

@@ -6,15 +6,15 @@ import threading
 import pytest
 import redis
 
+from service.app.inputs import PlayerInput
+from service.channels.registry import Settings
 from service.channels.sending import SENT, Sender
-from service.chat.messages import Answer, Post
-from service.config import Settings
-from service.desk.inputs import Said
+from service.chat.messages import Popup, Post
 from service.store import inboxes, keys, records
 from service.store.connection import open_backend, throwaway_backend
 from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, queueing
 from service.wiring import Service
-from tests.rig import Clock
+from tests.support.rig import Clock
 from workers import advance, deliver
 from workers.advance import Advancer
 from workers.deliver import Courier
@@ -121,7 +121,7 @@ def test_a_slow_pop_up_holds_up_no_message_that_was_taken_with_it(service, sende
     other = HeldSender()
     service.senders["tg"] = lambda: other
     courier = Courier(service)
-    for command in queueing(Answer(to="tg:1", text=["pop-up"], tap="7", tapped_at=0), 0, is_awaited=True):
+    for command in queueing(Popup(to="tg:1", text=["pop-up"], tap="7", tapped_at=0), 0, is_awaited=True):
         service.store.redis.execute_command(*command)
     queue(service, "tg:1", "card")
     courier.step()
@@ -155,16 +155,16 @@ def test_an_awaited_message_breaks_no_lease(service):
 
 
 def say(service, player, text):
-    service.intake.hear(f"{player} {text}", Said(player=player, name="Anna", text=text))
+    service.intake.hear(f"{player} {text}", PlayerInput(sender=player, name="Anna", text=text))
 
 
 def test_an_input_that_raises_os_error_is_set_aside(service, monkeypatch):
     handle = advance.handle
 
-    def handle_badly(desk, inbox, envelope):
+    def handle_badly(context, inbox, envelope):
         if inbox == "tg:1":
             raise IsADirectoryError
-        handle(desk, inbox, envelope)
+        handle(context, inbox, envelope)
 
     monkeypatch.setattr(advance, "handle", handle_badly)
     say(service, "tg:1", "/timezone Europe")
@@ -187,16 +187,16 @@ def test_an_input_whose_work_cannot_be_written_is_set_aside(service, monkeypatch
 def test_an_inbox_that_was_put_off_wakes_a_worker_when_its_time_is_up(service):
     say(service, "tg:1", "/help")
     service.store.inboxes.put_off("tg:1")
-    assert service.store.pulse.queues_with_work([]) == []
+    assert service.store.heartbeat.queues_with_work([]) == []
     service.store.clock.now += inboxes.PUT_OFF + 1
-    assert service.store.pulse.queues_with_work([]) == ["advance"]
+    assert service.store.heartbeat.queues_with_work([]) == ["advance"]
 
 
 def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, monkeypatch):
     slow, other = Advancer(service), Advancer(service)
 
     def say_in_group(player, text):
-        said = Said(player=player, name=player[3:], text=text, group="tg:-1")
+        said = PlayerInput(sender=player, name=player[3:], text=text, group="tg:-1")
         service.intake.hear(f"{player} {text}", said)
         other.step()
 

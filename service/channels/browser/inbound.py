@@ -11,17 +11,17 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Mount, Route
 
+from service.app.inputs import PlayerInput
 from service.channels.bodies import read_body
-from service.channels.browser import page
+from service.channels.browser import CAPABILITIES, page
 from service.channels.browser.limits import Limits
 from service.channels.browser.streams import Streams
 from service.channels.browser.visitors import Door, language_of
 from service.channels.receiving import Receiver
 from service.chat.buttons import Target, read_button
 from service.chat.parser import parse
-from service.chat.voice import Voice
+from service.chat.translator import Translator
 from service.config import Settings
-from service.desk.inputs import Said
 from service.intake import Intake
 from service.store.store import Store
 from service.table.quiet import zone_info
@@ -87,8 +87,8 @@ class BrowserReceiver(Receiver):
         except (ValueError, RecursionError):
             raise HTTPException(400, "That is not what the page sends.") from None
         target, text = _command(posted)
-        said = Said(
-            player=player,
+        said = PlayerInput(
+            sender=player,
             text=text,
             target=target,
             name=posted.name,
@@ -106,16 +106,14 @@ class BrowserReceiver(Receiver):
             raise HTTPException(401, text)
         return player
 
-    def _hear(self, input_id: str, said: Said, network: str) -> None:
-        voice, code = Voice(said.language or "", "screen"), parse(said.text).code
-        if not self._limits.admits(said.player, network):
-            raise HTTPException(429, voice.words("Too many new players have come. Try again in an hour."))
-        if code and not self._limits.may_try(code, said.player, network):
-            raise HTTPException(429, voice.words("That was too many wrong codes. Try again in an hour."))
+    def _hear(self, input_id: str, said: PlayerInput, network: str) -> None:
+        tr, code = Translator(said.language or "", CAPABILITIES), parse(said.text).code
+        if not self._limits.admits(said.sender, network):
+            raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
+        if code and not self._limits.may_try(code, said.sender, network):
+            raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
         if self._intake.hear(input_id, said) == "over_limit":
-            raise HTTPException(
-                429, voice.words("That is too much at once. I will listen again in a minute.")
-            )
+            raise HTTPException(429, tr.words("That is too much at once. I will listen again in a minute."))
 
 
 class NoBrowserReceiver(Receiver):
@@ -126,8 +124,8 @@ class NoBrowserReceiver(Receiver):
         return [Route("/", lambda _: PlainTextResponse(text, 404))]
 
 
-def _voice(request: Request) -> Voice:
-    return Voice(language_of(request), "screen")
+def _voice(request: Request) -> Translator:
+    return Translator(language_of(request), CAPABILITIES)
 
 
 def _command(posted: Posted) -> tuple[Target | None, str]:

@@ -1,4 +1,4 @@
-"""A new cookie costs nothing, so what the desk limits by player is limited here by network too."""
+"""A new cookie costs nothing, so what the context limits by player is limited here by network too."""
 
 from service.store.store import Store
 
@@ -36,4 +36,4 @@ class Limits:
 
     def _spend(self, *budgets: tuple[str, int], amount: int = 1) -> bool:
         hour = int(self._store.clock() // 3600)
-        return self._store.memos.spend(f"web:{hour}", amount, budgets) is None
+        return self._store.channel_state.spend(f"web:{hour}", amount, budgets) is None

@@ -10,9 +10,10 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from service.channels.browser import CAPABILITIES
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat.parser import MAX_TEXT
-from service.chat.voice import Voice
+from service.chat.translator import Translator
 from service.table.names import MAX_NAME
 
 _POLICY = (
@@ -35,12 +36,12 @@ def response(language: str) -> Response:
 
 @cache
 def _filled(language: str) -> str:
-    voice = Voice(language, "screen")
+    tr = Translator(language, CAPABILITIES)
     # The scripts fill in these names themselves.
     blanks = {name: f"{{{name}}}" for name in ("code", "n", "name", "time")}
     values = {
-        **{key: voice.words(text) for key, text in IN_PAGE.items()},
-        "words": json.dumps({key: voice.words(text, **blanks) for key, text in IN_SCRIPTS.items()}),
+        **{key: tr.words(text) for key, text in IN_PAGE.items()},
+        "words": json.dumps({key: tr.words(text, **blanks) for key, text in IN_SCRIPTS.items()}),
         "language": language,
         "max_name": str(MAX_NAME),
         "max_text": str(MAX_TEXT),

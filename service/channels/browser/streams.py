@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
+from service.app.records import Player
 from service.channels.browser.events import Profile, Update
-from service.desk.records import Player
 from service.intake import STORE_ERRORS
 from service.store.store import Store
 

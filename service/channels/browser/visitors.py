@@ -10,9 +10,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from service.chat.addresses import BROWSER, address
-from service.chat.voice import ENGLISH, supported_language
-from service.config_values import is_loopback
+from service.channels.browser import BROWSER
+from service.chat.addresses import address
+from service.chat.translator import ENGLISH, supported_language
+from service.config.values import is_loopback
 
 COOKIE = "dicecup"
 _COOKIE_KEPT = 400 * 24 * 3600

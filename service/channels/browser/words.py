@@ -1,6 +1,6 @@
 """The page's own words. Everything about a game comes in its messages."""
 
-from service.chat.voice import later
+from service.chat.translator import later
 
 IN_PAGE = {
     "headline": later("Roll. Peek. Lie."),

@@ -1,1 +1,3 @@
 """SMS, on Twilio."""
+
+SMS = "sms"

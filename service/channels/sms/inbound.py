@@ -11,12 +11,13 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 from twilio.request_validator import RequestValidator
 
+from service.app.inputs import PlayerInput, ReachChange
 from service.channels.bodies import read_body
 from service.channels.receiving import Receiver
+from service.channels.sms import SMS
 from service.channels.sms.numbers import is_in, read_number, zone_of
-from service.chat.addresses import SMS, address
+from service.chat.addresses import address
 from service.config import Settings
-from service.desk.inputs import Reach, Said
 from service.intake import Intake
 from service.logs import log
 
@@ -70,11 +71,11 @@ class SmsReceiver(Receiver):
         player = address(SMS, sender)
         keyword = "".join(filter(str.isalnum, body)).upper()
         if keyword in _OPT_OUT:
-            self._intake.note(Reach(player=player, state="opted_out"), input_id)
+            self._intake.note(ReachChange(address=player, state="opted_out"), input_id)
         elif keyword in _OPT_IN:
-            self._intake.note(Reach(player=player, state="opted_in"), input_id)
+            self._intake.note(ReachChange(address=player, state="opted_in"), input_id)
         elif body.strip().upper() not in _ANSWERED_BY_TWILIO:
-            self._intake.hear(input_id, Said(player=player, text="" if has_media else body, zone=zone))
+            self._intake.hear(input_id, PlayerInput(sender=player, text="" if has_media else body, zone=zone))
 
     async def _status(self, request: Request) -> Response:
         form = await self._signed_form(request)
@@ -82,6 +83,8 @@ class SmsReceiver(Receiver):
         if form.get("MessageStatus") in ("undelivered", "failed") and read_number(to):
             log(_logger, "text undelivered", logging.WARNING, error=error[:10])
             has_opted_out = error == str(OPTED_OUT_ERROR)
-            news = Reach(player=address(SMS, to), state="opted_out" if has_opted_out else "undelivered")
+            news = ReachChange(
+                address=address(SMS, to), state="opted_out" if has_opted_out else "undelivered"
+            )
             await asyncio.to_thread(self._intake.note, news, f"sms:status:{sid[:_LONGEST_SID]}")
         return Response(_EMPTY_TWIML, media_type="text/xml")

@@ -8,6 +8,7 @@ from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.rest import Client
 
+from service.app.inputs import ReachChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.sms.inbound import OPTED_OUT_ERROR
 from service.chat.addresses import local_id
@@ -15,7 +16,6 @@ from service.chat.gsm import segments
 from service.chat.messages import Message
 from service.chat.text import plain
 from service.config import Settings
-from service.desk.inputs import Reach
 from service.logs import log
 from service.store.outboxes import Pace
 from service.store.store import Store
@@ -52,7 +52,7 @@ class SmsSender(Sender):
         now, cost, cap = self._store.clock(), segments(body), self._settings.sms_daily_cap
         # Two segments at least, or one long text could wait for ever.
         day, budgets = str(int(now // DAY)), [(_EVERYONE, cap), (message.to, max(2, cap // 5))]
-        if exceeded := self._store.memos.spend(day, cost, budgets):
+        if exceeded := self._store.channel_state.spend(day, cost, budgets):
             whose = (
                 "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
             )
@@ -67,12 +67,12 @@ class SmsSender(Sender):
                     status_callback=f"{self._settings.public_url}/sms/status",
                 )
         except TwilioRestException as refusal:
-            self._store.memos.spend(day, -cost, budgets)
+            self._store.channel_state.spend(day, -cost, budgets)
             return _outcome_of(refusal, message.to)
         except (TimeoutError, ClientError, TwilioException, ValueError) as error:
             # With no answer the text may have gone, and been billed; if we never connected, it has not.
             if isinstance(error, ClientConnectorError):
-                self._store.memos.spend(day, -cost, budgets)
+                self._store.channel_state.spend(day, -cost, budgets)
             return Outcome("retry", failure=type(error).__name__)
         self._store.directory.count({"sms_segments": cost})
         return SENT
@@ -82,7 +82,7 @@ def _outcome_of(refusal: TwilioRestException, player: str) -> Outcome:
     # Twilio's own wording quotes the number.
     failure = f"Twilio {refusal.status}, error {refusal.code}"
     if refusal.code == OPTED_OUT_ERROR:
-        return Outcome("dropped", failure=failure, news=Reach(player=player, state="opted_out"))
+        return Outcome("dropped", failure=failure, news=ReachChange(address=player, state="opted_out"))
     if refusal.code in _NUMBER_UNUSABLE:
-        return Outcome("dropped", failure=failure, news=Reach(player=player, state="closed"))
+        return Outcome("dropped", failure=failure, news=ReachChange(address=player, state="closed"))
     return Outcome("dropped" if refusal.status == 400 else "retry", failure=failure)

@@ -1,1 +1,3 @@
 """Telegram, on python-telegram-bot."""
+
+TELEGRAM = "tg"

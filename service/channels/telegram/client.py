@@ -1,4 +1,4 @@
-"""What sending and receiving share: the `Bot`, and their memos."""
+"""What sending and receiving share: the `Bot`, and their channel_state."""
 
 import os
 from datetime import timedelta
@@ -13,7 +13,7 @@ from telegram.request import HTTPXRequest
 
 from service.channels.telegram.connections import Connections
 from service.config import Settings
-from service.store.memos import Memos
+from service.store.channel_state import ChannelState
 
 IN_FLIGHT = 16
 """Far more than Telegram's 30 messages a second need."""
@@ -51,9 +51,11 @@ def seconds_asked(busy: RetryAfter) -> float:
     return asked.total_seconds() if isinstance(asked, timedelta) else float(asked)
 
 
-def recent_cards(memos: Memos, group: str) -> list[int]:
-    return memos.get(f"cards:{group}", list[int]) or []
+def recent_cards(channel_state: ChannelState, group: str) -> list[int]:
+    return channel_state.get(f"cards:{group}", list[int]) or []
 
 
-def remember_card(memos: Memos, group: str, message_id: int) -> None:
-    memos.set(f"cards:{group}", [*recent_cards(memos, group), message_id][-_CARDS_REMEMBERED:])
+def remember_card(channel_state: ChannelState, group: str, message_id: int) -> None:
+    channel_state.set(
+        f"cards:{group}", [*recent_cards(channel_state, group), message_id][-_CARDS_REMEMBERED:]
+    )

@@ -10,15 +10,16 @@ from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Updat
 from telegram.error import TelegramError
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
+from service.app.inputs import GroupChange, PlayerInput, ReachChange
+from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import recent_cards
-from service.chat.addresses import TELEGRAM, address
+from service.chat.addresses import address
 from service.chat.buttons import read_button
+from service.chat.commands import Set
 from service.chat.parser import parse
-from service.chat.requests import Set
-from service.desk.inputs import GroupNews, Reach, Said
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
-from service.store.memos import Memos
+from service.store.channel_state import ChannelState
 from service.table.commands import Abandon, Kick
 
 UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
@@ -31,8 +32,8 @@ _failures: ContextVar[list[BaseException]] = ContextVar("failures")
 
 
 class Handlers:
-    def __init__(self, bot: Bot, intake: Intake, memos: Memos) -> None:
-        self.bot, self._intake, self._memos = bot, intake, memos
+    def __init__(self, bot: Bot, intake: Intake, channel_state: ChannelState) -> None:
+        self.bot, self._intake, self._channel_state = bot, intake, channel_state
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         # Editing a message must not make its move a second time.
         new = filters.UpdateType.MESSAGE
@@ -63,8 +64,8 @@ class Handlers:
         # Forged data is answered like any text that means nothing.
         target, command = read_button(tap.data or "") or (None, "\N{REPLACEMENT CHARACTER}")
         chat, user = tap.message.chat, tap.from_user
-        said = Said(
-            player=_address_of(user.id),
+        said = PlayerInput(
+            sender=_address_of(user.id),
             text=command,
             name=user.full_name,
             language=_optional_text(user.language_code),
@@ -93,8 +94,8 @@ class Handlers:
             is_admin = message.sender_chat.id == chat.id
         else:
             is_admin = await self._is_admin(chat, user.id, text)
-        said = Said(
-            player=_address_of(message.sender_chat.id if message.sender_chat else user.id),
+        said = PlayerInput(
+            sender=_address_of(message.sender_chat.id if message.sender_chat else user.id),
             text=text,
             name=user.full_name,
             language=_optional_text(user.language_code),
@@ -112,17 +113,17 @@ class Handlers:
         if message is None or (group := _group(message.chat)) is None:
             return
         if message.migrate_to_chat_id:
-            news = GroupNews(group=group, what="moved", subject=_address_of(message.migrate_to_chat_id))
+            news = GroupChange(group=group, what="moved", subject=_address_of(message.migrate_to_chat_id))
         elif message.migrate_from_chat_id:
-            news = GroupNews(group=_address_of(message.migrate_from_chat_id), what="moved", subject=group)
+            news = GroupChange(group=_address_of(message.migrate_from_chat_id), what="moved", subject=group)
         elif (gone := message.left_chat_member) and gone.id == self.bot.id:
-            news = GroupNews(group=group, what="lost")
+            news = GroupChange(group=group, what="lost")
         elif gone:
-            news = GroupNews(group=group, what="member_left", subject=_address_of(gone.id))
+            news = GroupChange(group=group, what="member_left", subject=_address_of(gone.id))
         elif message.forum_topic_closed:
-            news = GroupNews(group=group, what="lost", topic=_topic(message) or 0)
+            news = GroupChange(group=group, what="lost", topic=_topic(message) or 0)
         elif message.forum_topic_reopened:
-            news = GroupNews(group=group, what="found", topic=_topic(message) or 0)
+            news = GroupChange(group=group, what="found", topic=_topic(message) or 0)
         else:
             return
         await asyncio.to_thread(self._intake.note, news, _id_of(update), group)
@@ -133,12 +134,12 @@ class Handlers:
             change.old_chat_member
         ):
             return
-        news: Reach | GroupNews
+        news: ReachChange | GroupChange
         if group := _group(change.chat):
             language = _optional_text(change.from_user.language_code) or ""
-            news = GroupNews(group=group, what="found" if can_post else "lost", subject=language)
+            news = GroupChange(group=group, what="found" if can_post else "lost", subject=language)
         elif change.chat.type == Chat.PRIVATE:
-            news = Reach(player=_address_of(change.chat.id), state="open" if can_post else "closed")
+            news = ReachChange(address=_address_of(change.chat.id), state="open" if can_post else "closed")
         else:
             return
         await asyncio.to_thread(self._intake.note, news, _id_of(update))
@@ -148,7 +149,7 @@ class Handlers:
         earlier = message.reply_to_message
         if earlier is None or earlier.from_user is None or earlier.from_user.id != self.bot.id:
             return False
-        cards = await asyncio.to_thread(recent_cards, self._memos, _address_of(message.chat.id))
+        cards = await asyncio.to_thread(recent_cards, self._channel_state, _address_of(message.chat.id))
         return earlier.message_id in cards
 
     async def _is_admin(self, chat: Chat, user_id: int, text: str) -> bool:

@@ -32,7 +32,7 @@ _logger = logging.getLogger(__name__)
 class TelegramReceiver(Receiver):
     def __init__(self, settings: Settings, store: Store, intake: Intake) -> None:
         self._settings, self._store = settings, store
-        self._handlers = Handlers(new_bot(settings), intake, store.memos)
+        self._handlers = Handlers(new_bot(settings), intake, store.channel_state)
         self._is_connected = False
         self._offset: int | None = None
 
@@ -65,7 +65,7 @@ class TelegramReceiver(Receiver):
     async def _connect(self) -> None:
         bot = self._handlers.bot
         await self._handlers.application.initialize()
-        await register(bot, self._settings, self._store.memos)
+        await register(bot, self._settings, self._store.channel_state)
         self._is_connected = True
         log(
             _logger,
@@ -98,7 +98,7 @@ class TelegramReceiver(Receiver):
         try:
             while True:
                 try:
-                    is_elected = await asyncio.to_thread(self._store.pulse.claim, "poller", me)
+                    is_elected = await asyncio.to_thread(self._store.heartbeat.claim, "poller", me)
                 except STORE_ERRORS:
                     is_elected = False
                 if is_elected and (polling is None or polling.done()):

@@ -5,7 +5,8 @@ from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 
-from service.chat.addresses import TELEGRAM, channel_of, local_id
+from service.channels.telegram import TELEGRAM
+from service.chat.addresses import channel_of, local_id
 from service.chat.buttons import Keyboard
 from service.chat.text import Span, Text, plain
 

@@ -1,4 +1,4 @@
-"""Telling Telegram where to send updates, and which commands to offer."""
+"""ReadState Telegram where to send updates, and which commands to offer."""
 
 import asyncio
 import hashlib
@@ -8,10 +8,10 @@ from telegram.error import RetryAfter
 
 from service.channels.telegram.client import USERNAME_MEMO, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED
+from service.chat.translator import ENGLISH, LANGUAGES, Translator
 from service.chat.views.guides import COMMAND_MENU
-from service.chat.voice import ENGLISH, LANGUAGES, Voice
 from service.config import Settings
-from service.store.memos import Memos
+from service.store.channel_state import ChannelState
 
 _REGISTERED_MEMO = "telegram:registered"
 
@@ -21,19 +21,19 @@ def webhook_url(settings: Settings) -> str:
     return f"{settings.public_url}/telegram" if settings.public_url else ""
 
 
-async def register(bot: Bot, settings: Settings, memos: Memos, force: bool = False) -> None:
+async def register(bot: Bot, settings: Settings, channel_state: ChannelState, force: bool = False) -> None:
     """Unless forced, does nothing that is done already: Telegram answers a repeated `setWebhook` with 429."""
-    memos.set(USERNAME_MEMO, bot.username, kept=None)
+    channel_state.set(USERNAME_MEMO, bot.username, kept=None)
     url = webhook_url(settings)
     menus = {
-        language: [BotCommand(name, Voice(language).words(text)) for name, text in COMMAND_MENU.items()]
+        language: [BotCommand(name, Translator(language).words(text)) for name, text in COMMAND_MENU.items()]
         for language in LANGUAGES
     }
     digest = hashlib.sha256(
         repr((bot.id, url, settings.webhook_secret, UPDATES_WANTED, menus)).encode()
     ).hexdigest()
     registered_url = (await bot.get_webhook_info()).url
-    if not force and registered_url == url and memos.get(_REGISTERED_MEMO, str) == digest:
+    if not force and registered_url == url and channel_state.get(_REGISTERED_MEMO, str) == digest:
         return
     if url:
         await _set_webhook(bot, url, settings.webhook_secret)
@@ -41,7 +41,7 @@ async def register(bot: Bot, settings: Settings, memos: Memos, force: bool = Fal
         await bot.delete_webhook()
     for language, commands in menus.items():
         await bot.set_my_commands(commands, language_code=None if language == ENGLISH else language)
-    memos.set(_REGISTERED_MEMO, digest)
+    channel_state.set(_REGISTERED_MEMO, digest)
 
 
 async def _set_webhook(bot: Bot, url: str, secret: str | None) -> None:

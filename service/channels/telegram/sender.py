@@ -10,15 +10,16 @@ from telegram import LinkPreviewOptions, ReplyParameters
 from telegram.constants import ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
+from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import IN_FLIGHT, new_bot, remember_card, seconds_asked
 from service.channels.telegram.markup import as_html, as_markup, as_pop_up
-from service.chat.addresses import TELEGRAM, address, local_id
-from service.chat.messages import Answer, Card, Message, Post, Secret
+from service.chat.addresses import address, local_id
+from service.chat.messages import Card, Message, Popup, Post, Secret
 from service.config import Settings
-from service.desk.inputs import GroupNews, Reach
+from service.store.channel_state import ChannelState
 from service.store.codec import encode
-from service.store.memos import Memos
 from service.store.outboxes import Pace
 
 ANSWER_WITHIN = 12.0
@@ -64,8 +65,8 @@ def _try_again(error: TelegramError) -> Outcome:
 class _BotSender(Sender):
     in_flight = IN_FLIGHT
 
-    def __init__(self, settings: Settings, memos: Memos, clock: Callable[[], float]) -> None:
-        self._bot, self._memos, self._clock = new_bot(settings), memos, clock
+    def __init__(self, settings: Settings, channel_state: ChannelState, clock: Callable[[], float]) -> None:
+        self._bot, self._channel_state, self._clock = new_bot(settings), channel_state, clock
 
     async def close(self) -> None:
         await self._bot.request.shutdown()
@@ -75,7 +76,7 @@ class TapAnswerer(_BotSender):
     """Has a connection pool of its own, so that no pop-up waits for a slow message."""
 
     async def send(self, message: Message) -> Outcome:
-        if not isinstance(message, Answer) or self._clock() - message.tapped_at > ANSWER_WITHIN:
+        if not isinstance(message, Popup) or self._clock() - message.tapped_at > ANSWER_WITHIN:
             return Outcome("dropped", failure="too late")
         text = as_pop_up(message.text)
         try:
@@ -103,7 +104,7 @@ class TelegramSender(_BotSender):
         except ChatMigrated as moved:
             new_address = address(TELEGRAM, moved.new_chat_id)
             outcome = await self.send(replace(message, to=new_address))
-            news = GroupNews(group=message.to, what="moved", subject=new_address)
+            news = GroupChange(group=message.to, what="moved", subject=new_address)
             return Outcome(outcome.kind, outcome.wait, outcome.failure, news)
         except (BadRequest, Forbidden) as error:
             return Outcome("dropped", failure=error.message, news=self._news_of(error, message))
@@ -111,13 +112,13 @@ class TelegramSender(_BotSender):
             return _try_again(error)
         return SENT
 
-    def _news_of(self, error: TelegramError, message: Message) -> Reach | GroupNews | None:
+    def _news_of(self, error: TelegramError, message: Message) -> ReachChange | GroupChange | None:
         if isinstance(error, Forbidden) or _says(error, *_CHAT_GONE):
             if _is_group(message.to):
-                return GroupNews(group=message.to, what="lost")
-            return Reach(player=message.to, state="closed")
+                return GroupChange(group=message.to, what="lost")
+            return ReachChange(address=message.to, state="closed")
         if _says(error, *_TOPIC_GONE):
-            return GroupNews(group=message.to, what="lost", topic=message.topic or 0)
+            return GroupChange(group=message.to, what="lost", topic=message.topic or 0)
         return None
 
     async def _post(self, message: Message) -> int:
@@ -136,7 +137,7 @@ class TelegramSender(_BotSender):
         )
         if isinstance(message, Post) and message.fleeting:
             litter = [*self._litter(message.to), (sent.message_id, self._clock())]
-            self._memos.set(f"litter:{message.to}", litter[-_LITTER_REMEMBERED:])
+            self._channel_state.set(f"litter:{message.to}", litter[-_LITTER_REMEMBERED:])
         return sent.message_id
 
     async def _show_card(self, card: Card) -> Outcome:
@@ -145,16 +146,16 @@ class TelegramSender(_BotSender):
         if (old is None and card.is_last) or (old and old.digest == digest and not card.fresh):
             return NEEDLESS
         if old and not card.fresh and (await self._edit(old.message_id, card) or card.is_last):
-            self._memos.set(memo, _PostedCard(old.message_id, digest))
+            self._channel_state.set(memo, _PostedCard(old.message_id, digest))
         else:
             message_id = await self._post(card)
-            self._memos.set(memo, _PostedCard(message_id, digest))
+            self._channel_state.set(memo, _PostedCard(message_id, digest))
             if _is_group(card.to):
-                remember_card(self._memos, card.to, message_id)
+                remember_card(self._channel_state, card.to, message_id)
             if old:
                 await self._retire(card.to, old.message_id)
         if card.is_last:
-            self._memos.delete(memo)
+            self._channel_state.delete(memo)
         if _is_group(card.to):
             await self._tidy(card.to, older_than=0 if card.is_last else FLEETING_FOR)
         return SENT
@@ -189,13 +190,15 @@ class TelegramSender(_BotSender):
     async def _tidy(self, chat: str, older_than: float) -> None:
         litter, cutoff = self._litter(chat), self._clock() - older_than
         if stale := [message_id for message_id, at in litter if at <= cutoff]:
-            self._memos.set(f"litter:{chat}", [(message_id, at) for message_id, at in litter if at > cutoff])
+            self._channel_state.set(
+                f"litter:{chat}", [(message_id, at) for message_id, at in litter if at > cutoff]
+            )
             for message_id in stale:
                 with suppress(TelegramError):
                     await self._bot.delete_message(int(local_id(chat)), message_id)
 
     def _card_of(self, message: Message) -> _PostedCard | None:
-        return self._memos.get(f"card:{message.to}:{message.table}", _PostedCard)
+        return self._channel_state.get(f"card:{message.to}:{message.table}", _PostedCard)
 
     def _litter(self, chat: str) -> list[tuple[int, float]]:
-        return self._memos.get(f"litter:{chat}", list[tuple[int, float]]) or []
+        return self._channel_state.get(f"litter:{chat}", list[tuple[int, float]]) or []

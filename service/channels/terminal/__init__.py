@@ -1,1 +1,3 @@
 """The terminal, for `dicecup play`."""
+
+TERMINAL = "term"

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from service.chat.letters import timing, writing
-from service.chat.letters.addressee import Addressee
-from service.chat.letters.lobby import lobby_letter
 from service.chat.messages import Message
-from service.chat.readers import Room
+from service.chat.narrator import direct as writing
+from service.chat.narrator import timing
+from service.chat.narrator.audience import Room
+from service.chat.narrator.lobby import lobby_letter
+from service.chat.narrator.seat_news import Addressee
 from service.table.events import TableEvent
 from service.table.model import Table
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from service.chat.text import Text, lines, sentences
-from service.chat.views import card, liars, lobby, private
-from service.chat.views.scene import Scene
+from service.chat.view_context import ViewContext
+from service.chat.views import card, lobby, private
+from service.games import liars
 from service.table.commands import (
     AddBot,
     Away,
@@ -20,34 +21,34 @@ from service.table.commands import (
 from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated, Voted
 
 
-def confirmation(scene: Scene, player: str, command: TableCommand, events: Sequence[TableEvent]) -> Text:
-    voice, table, code = scene.voice, scene.table, scene.table.code
+def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: Sequence[TableEvent]) -> Text:
+    tr, table, code = ctx.tr, ctx.table, ctx.table.code
     seat = table.seat_of(player)
     match command:
         case Leave() | Kick() if seat is None and (isinstance(command, Leave) or _unseats(events, player)):
-            return voice.say("You have left table {code}.", code=code)
+            return tr.say("You have left table {code}.", code=code)
         case Join() if Booked() in events:
-            return voice.say("You have a seat in the rematch of table {code}.", code=code)
+            return tr.say("You have a seat in the rematch of table {code}.", code=code)
         case Join() if seat is not None:
-            return voice.say("You are seated at table {code} as {name}.", code=code, name=scene.name(seat))
+            return tr.say("You are seated at table {code} as {name}.", code=code, name=ctx.name(seat))
         case AddBot():
-            seated = voice.say("{name} joins table {code}.", name=scene.name(len(table.seats) - 1), code=code)
-            return sentences(seated, lobby.next_step(scene) if voice.by_text else None)
+            seated = tr.say("{name} joins table {code}.", name=ctx.name(len(table.seats) - 1), code=code)
+            return sentences(seated, lobby.next_step(ctx) if tr.can.metered else None)
         case SetOptions():
-            return [*lobby.rules_in_force(voice, table.options), "."]
+            return [*lobby.rules_in_force(tr, table.options), "."]
         case HoldQuantity(quantity):
-            return liars.quantity_held(voice, quantity)
+            return liars.quantity_held(tr, quantity)
         case Away():
-            return voice.say("A stand-in plays for you until you move or say /back.")
+            return tr.say("A stand-in plays for you until you move or say /back.")
         case Back() if table.game is None:
-            return voice.say("Welcome back.")
+            return tr.say("Welcome back.")
         case Kick() if table.game is None and Finished() not in events:
             gone = next(event.name for event in events if isinstance(event, Unseated))
-            return voice.say("{name} is no longer seated.", name=gone)
+            return tr.say("{name} is no longer seated.", name=gone)
     if isinstance(command, PlanCommand) and seat is not None:
-        return sentences([f"{code}:"], private.plan_status(scene, seat))
+        return sentences([f"{code}:"], private.plan_status(ctx, seat))
     if voted := next((event for event in events if isinstance(event, Voted)), None):
-        return lines(*(card.vote_line(scene, vote) for vote in table.votes if vote.target == voted.target))
+        return lines(*(card.vote_line(ctx, vote) for vote in table.votes if vote.target == voted.target))
     return []
 
 
@@ -55,15 +56,15 @@ def _unseats(events: Sequence[TableEvent], player: str) -> bool:
     return any(isinstance(event, Unseated) and event.player == player for event in events)
 
 
-def stand_in_account(scene: Scene, events: Sequence[TableEvent]) -> Text:
-    voice = scene.voice
+def stand_in_account(ctx: ViewContext, events: Sequence[TableEvent]) -> Text:
+    tr = ctx.tr
     report = next((event for event in events if isinstance(event, StandInReport)), None)
     if report is None:
         return []
     if not report.moves:
-        return voice.say("Welcome back. The stand-in had nothing to do.")
-    turns = voice.count("{n} turn", "{n} turns", report.moves)
+        return tr.say("Welcome back. The stand-in had nothing to do.")
+    turns = tr.count("{n} turn", "{n} turns", report.moves)
     if not report.lives_lost:
-        return voice.say("Welcome back. The stand-in took {turns} and lost nothing.", turns=turns)
-    lives = voice.count("{n} life", "{n} lives", report.lives_lost)
-    return voice.say("Welcome back. The stand-in took {turns} and lost {lives}.", turns=turns, lives=lives)
+        return tr.say("Welcome back. The stand-in took {turns} and lost nothing.", turns=turns)
+    lives = tr.count("{n} life", "{n} lives", report.lives_lost)
+    return tr.say("Welcome back. The stand-in took {turns} and lost {lives}.", turns=turns, lives=lives)

@@ -1,6 +1,5 @@
 """The whole table as one seat sees it, for channels that draw it. It holds that seat's hidden dice."""
 
-from dataclasses import replace
 from itertools import groupby
 
 from engine.events import BidPlaced, Claimed, CupLifted, CupsLifted, RolledForMia
@@ -8,14 +7,14 @@ from engine.liars import LiarsRules, LiarsView
 from engine.mia import MiaView, rank_of
 from engine.moves import Claim
 from service.chat.buttons import Button, Keyboard, read_button
+from service.chat.deployment import Deployment
 from service.chat.messages import Board, BoardClaim, BoardCup, BoardReveal, BoardSeat, Pick, PickRow
-from service.chat.readers import Venue
 from service.chat.text import Text, lines, sentences
-from service.chat.views import card, liars, lobby, mia, private
-from service.chat.views.games import claim_label, title, views_of
+from service.chat.view_context import ViewContext
+from service.chat.views import card, lobby, private
 from service.chat.views.recap import recap, recap_keyboard
-from service.chat.views.scene import Scene
 from service.chat.views.story import ends_round, story_line
+from service.games import claim_label, liars, mia, title, views_of
 from service.table import clocks
 from service.table.events import News
 
@@ -23,27 +22,26 @@ _PICKED = ("say", "truth", "qty", "face")
 """The commands of the buttons whose place `Board.picks` takes."""
 
 
-def board(scene: Scene, venue: Venue, player: str) -> Board:
-    voice, table = scene.voice, scene.table
+def board(ctx: ViewContext, deployment: Deployment, player: str) -> Board:
+    tr, table = ctx.tr, ctx.table
     seat, turn = table.seat_of(player), table.turn
     away = seat is not None and table.seats[seat].away
     mover = seat if table.status == "playing" and table.waits_for(player) and not away else None
-    picks = [] if mover is None else _picks(scene, mover)
+    picks = [] if mover is None else _picks(ctx, mover)
     if table.ending:
-        text, buttons = recap(scene), recap_keyboard(scene)
+        text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        # The page shows its own link, at the address by which it was reached.
-        text = lines(lobby.estimate(scene), lobby.invitations(scene, replace(venue, browser_url=None)))
-        buttons = lobby.lobby_keyboard(scene, venue, in_group=False)
+        text = lines(lobby.estimate(ctx), lobby.invitations(ctx, deployment, on_board=True))
+        buttons = lobby.lobby_keyboard(ctx, deployment, in_group=False)
     elif mover is not None:
-        views = views_of(scene)
-        situation = views.situation(scene, not scene.hides_claims)
-        text = lines(*card.notes(scene), sentences(situation, views.choices(scene)))
-        buttons = _unpicked(private.prompt_keyboard(scene))
+        views = views_of(ctx)
+        situation = views.situation(ctx, not ctx.hides_claims)
+        text = lines(*card.notes(ctx), sentences(situation, views.choices(ctx)))
+        buttons = _unpicked(private.prompt_keyboard(ctx))
     else:
-        text = lines(*card.notes(scene), _waiting(scene))
-        buttons = [] if seat is None else card.table_buttons(scene, anyone_away=away, with_dice=False)
-    claims = scene.public.claims if turn and not scene.hides_claims else ()
+        text = lines(*card.notes(ctx), _waiting(ctx))
+        buttons = [] if seat is None else card.table_buttons(ctx, anyone_away=away, with_dice=False)
+    claims = ctx.public.claims if turn and not ctx.hides_claims else ()
     return Board(
         to=player,
         table=table.code,
@@ -51,7 +49,7 @@ def board(scene: Scene, venue: Venue, player: str) -> Board:
         text=text,
         buttons=buttons,
         game=table.options.rules.name,
-        title=title(voice, table.options.rules),
+        title=title(tr, table.options.rules),
         status=table.status,
         round=table.game.round if table.game else 0,
         seats=[
@@ -63,41 +61,41 @@ def board(scene: Scene, venue: Venue, player: str) -> Board:
         is_booked=table.is_booked(player),
         on_turn=turn.seat if turn else None,
         is_my_turn=mover is not None,
-        claims=[_claim(scene, claim) for claim in claims],
+        claims=[_claim(ctx, claim) for claim in claims],
         picks=picks,
-        reveal=_last_reveal(scene, seat),
+        reveal=_last_reveal(ctx, seat),
         deadline=clocks.move_by(table) if turn and turn.seat in table.present_humans() else None,
-        dice=scene.view(seat).dice if turn else (),
-        rules=lobby.rules_in_force(voice, table.options),
+        dice=ctx.view(seat).dice if turn else (),
+        rules=lobby.rules_in_force(tr, table.options),
         winners=table.winners,
     )
 
 
-def _waiting(scene: Scene) -> Text:
+def _waiting(ctx: ViewContext) -> Text:
     """Without the time left, which would go stale beside a screen's own countdown."""
-    on_turn = scene.public.turn
-    if scene.table.status != "playing" or on_turn not in scene.table.present_humans():
-        return card.state_of_play(scene)
-    situation = views_of(scene).situation(scene, not scene.hides_claims)
-    return lines(situation, scene.voice.say("{name} is on turn.", name=scene.name(on_turn)))
+    on_turn = ctx.public.turn
+    if ctx.table.status != "playing" or on_turn not in ctx.table.present_humans():
+        return card.state_of_play(ctx)
+    situation = views_of(ctx).situation(ctx, not ctx.hides_claims)
+    return lines(situation, ctx.tr.say("{name} is on turn.", name=ctx.name(on_turn)))
 
 
-def _claim(scene: Scene, claim: Claimed | BidPlaced) -> BoardClaim:
-    label = claim_label(scene.voice, claim)
+def _claim(ctx: ViewContext, claim: Claimed | BidPlaced) -> BoardClaim:
+    label = claim_label(ctx.tr, claim)
     if isinstance(claim, Claimed):
         return BoardClaim(claim.seat, label, divmod(claim.rank, 10))
     return BoardClaim(claim.seat, label, (claim.bid.face,), claim.bid.quantity)
 
 
-def _picks(scene: Scene, seat: int) -> list[PickRow]:
-    voice, view = scene.voice, scene.view(seat)
+def _picks(ctx: ViewContext, seat: int) -> list[PickRow]:
+    tr, view = ctx.tr, ctx.view(seat)
     if isinstance(view, LiarsView):
         rows = []
         for quantity, bids in groupby(view.raises(), key=lambda bid: bid.quantity):
             rows.append(row := PickRow(str(quantity), []))
             for bid in bids:
-                label = voice.words("Bid {bid}", bid=liars.bid_label(voice, bid))
-                button = scene.button(label, f"bid {quantity} {bid.face}", "primary")
+                label = tr.words("Bid {bid}", bid=liars.bid_label(tr, bid))
+                button = ctx.button(label, f"bid {quantity} {bid.face}", "primary")
                 row.picks.append(Pick(str(bid.face), button, face=bid.face))
         return rows
     assert isinstance(view, MiaView)
@@ -106,10 +104,10 @@ def _picks(scene: Scene, seat: int) -> list[PickRow]:
         return []
     row = PickRow("", [])
     # With `norepeat`, offering only the legal ranks would repeat the claim.
-    for rank in view.rules.ranks if scene.hides_claims else ranks:
-        label = mia.rank_label(voice, rank)
-        button = scene.button(voice.words("Claim {rank}", rank=label), f"say {rank}", "primary")
-        row.picks.append(Pick(mia.key_label(voice, rank), button, is_held=rank == rank_of(view.dice)))
+    for rank in view.rules.ranks if ctx.hides_claims else ranks:
+        label = mia.rank_label(tr, rank)
+        button = ctx.button(tr.words("Claim {rank}", rank=label), f"say {rank}", "primary")
+        row.picks.append(Pick(mia.key_label(tr, rank), button, is_held=rank == rank_of(view.dice)))
     return [row]
 
 
@@ -121,23 +119,23 @@ def _unpicked(keyboard: Keyboard) -> Keyboard:
     return [kept for row in keyboard if (kept := list(filter(is_needed, row)))]
 
 
-def _last_reveal(scene: Scene, seat: int | None) -> BoardReveal | None:
+def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
     """How the last round ended. Computers move fast, so it stays until this seat has moved again."""
-    view = scene.view(seat) if scene.table.turn else None
+    view = ctx.view(seat) if ctx.table.turn else None
     if isinstance(view, MiaView) and view.claims and view.dice:
         return None
-    for event in reversed(scene.table.telling.story):
+    for event in reversed(ctx.table.telling.story):
         if isinstance(event, Claimed | BidPlaced) and event.seat == seat:
             return None
         if ends_round(event) or isinstance(event, RolledForMia):
-            heading, *others = _split_lines(story_line(scene, event) or [])
+            heading, *others = _split_lines(story_line(ctx, event) or [])
             # Between the call and its last two lines stand the cups, which are drawn instead.
-            return BoardReveal(heading, _cups(scene, event), lines(*others[-2:]))
+            return BoardReveal(heading, _cups(ctx, event), lines(*others[-2:]))
     return None
 
 
-def _cups(scene: Scene, event: News) -> list[BoardCup]:
-    rules = scene.table.options.rules
+def _cups(ctx: ViewContext, event: News) -> list[BoardCup]:
+    rules = ctx.table.options.rules
     match event:
         case CupLifted():
             return [BoardCup(event.claim.seat, divmod(event.shown, 10))]

@@ -1,9 +1,9 @@
 """Welcome, help and rules."""
 
 from service.chat.text import Text, joined, lines, paragraphs
-from service.chat.views.games import GAME_VIEWS
+from service.chat.translator import Translator, later
 from service.chat.views.lobby import house_rules
-from service.chat.voice import Voice, later
+from service.games import GAME_VIEWS
 from service.table.options import Options
 
 COMMAND_MENU = {
@@ -24,59 +24,59 @@ COMMAND_MENU = {
 }
 
 
-def welcome(voice: Voice, in_group: bool) -> Text:
-    if voice.by_text:
-        return voice.say(
+def welcome(tr: Translator, in_group: bool) -> Text:
+    if tr.can.metered:
+        return tr.say(
             "Dice games with friends. Text /mia or /liars to open a table, or /join, its code and your name."
         )
-    hello = voice.say("🎲 I host the bluffing games Mia and Liar's Dice. Move whenever you have a moment.")
+    hello = tr.say("🎲 I host the bluffing games Mia and Liar's Dice. Move whenever you have a moment.")
     if in_group:
-        return lines(hello, voice.say("Open a table with /mia or /liars."))
+        return lines(hello, tr.say("Open a table with /mia or /liars."))
     return paragraphs(
         hello,
-        voice.say(
+        tr.say(
             "Your dice and your turns will come here, in private. Add me to a group to play there, "
             "or open a table here and invite friends by its code."
         ),
     )
 
 
-def help_text(voice: Voice) -> Text:
-    if voice.by_text:
+def help_text(tr: Translator) -> Text:
+    if tr.can.metered:
         return lines(
-            voice.say("Start: /mia, /liars, /join code name, /addbot, /begin."),
-            voice.say("Moves: /roll, 54, /blind, 3 5, /liar."),
-            voice.say("Look: /status, /dice, /games, /rules, /stats."),
-            voice.say("Table: /plan, /away, /back, /pause, /resume, /leave, /kick, /abandon, /rematch."),
-            voice.say("Me: /name, /timezone, /quiet, /language, /forget."),
+            tr.say("Start: /mia, /liars, /join code name, /addbot, /begin."),
+            tr.say("Moves: /roll, 54, /blind, 3 5, /liar."),
+            tr.say("Look: /status, /dice, /games, /rules, /stats."),
+            tr.say("Table: /plan, /away, /back, /pause, /resume, /leave, /kick, /abandon, /rematch."),
+            tr.say("Me: /name, /timezone, /quiet, /language, /forget."),
         )
     return paragraphs(
         lines(
-            voice.say("/mia or /liars opens a table. Options follow, as in /mia quick turn=2h."),
-            voice.say("/join takes a seat, /addbot seats a computer, /begin deals."),
+            tr.say("/mia or /liars opens a table. Options follow, as in /mia quick turn=2h."),
+            tr.say("/join takes a seat, /addbot seats a computer, /begin deals."),
         ),
         lines(
-            voice.say("Mia: /roll, /say 54, /blind, /liar"),
-            voice.say("Liar's Dice: /bid 3 5, /liar"),
-            voice.say("Look: /status, /dice, /games, /rules, /stats."),
+            tr.say("Mia: /roll, /say 54, /blind, /liar"),
+            tr.say("Liar's Dice: /bid 3 5, /liar"),
+            tr.say("Look: /status, /dice, /games, /rules, /stats."),
         ),
         lines(
-            voice.say("/plan makes a secret move in advance."),
-            voice.say("/away hands your seats to a stand-in until you are /back."),
-            voice.say("The table: /pause, /resume, /leave, /kick, /abandon, /rematch."),
+            tr.say("/plan makes a secret move in advance."),
+            tr.say("/away hands your seats to a stand-in until you are /back."),
+            tr.say("The table: /pause, /resume, /leave, /kick, /abandon, /rematch."),
         ),
-        voice.say("You: /timezone Berlin, /quiet 22-8, /language de, /name Dave, /forget."),
+        tr.say("You: /timezone Berlin, /quiet 22-8, /language de, /name Dave, /forget."),
     )
 
 
-def rules_text(voice: Voice, options: Options) -> Text:
-    in_force = joined("; ", house_rules(voice, options))
+def rules_text(tr: Translator, options: Options) -> Text:
+    in_force = joined("; ", house_rules(tr, options))
     return paragraphs(
-        *GAME_VIEWS[options.rules.name].teach(voice, options.rules),
-        voice.say("At this table: {rules}.", rules=in_force) if in_force else None,
+        *GAME_VIEWS[options.rules.name].teach(tr, options.rules),
+        tr.say("At this table: {rules}.", rules=in_force) if in_force else None,
     )
 
 
-def sms_notice(voice: Voice) -> Text:
+def sms_notice(tr: Translator) -> Text:
     """What carriers require of the first text."""
-    return voice.say("dicecup game texts. Msg&data rates may apply. Reply STOP to end, HELP for help.")
+    return tr.say("dicecup game texts. Msg&data rates may apply. Reply STOP to end, HELP for help.")

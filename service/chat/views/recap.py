@@ -2,9 +2,9 @@
 
 from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, sentences
-from service.chat.views.games import claim_label
-from service.chat.views.scene import Scene
-from service.chat.voice import later
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.games import claim_label
 
 _CUT_SHORT = {
     "abandoned": later("Table {code} was abandoned."),
@@ -13,44 +13,42 @@ _CUT_SHORT = {
 }
 
 
-def recap(scene: Scene) -> Text:
-    voice, table = scene.voice, scene.table
+def recap(ctx: ViewContext) -> Text:
+    tr, table = ctx.tr, ctx.table
     if table.ending in _CUT_SHORT:
-        again = (
-            voice.say("/rematch deals again.") if table.game else voice.say("/mia or /liars opens a new one.")
-        )
-        return sentences(voice.say(_CUT_SHORT[table.ending], code=table.code), again)
-    winners = voice.listed([[scene.name(seat)] for seat in table.winners])
-    result = voice.count(
+        again = tr.say("/rematch deals again.") if table.game else tr.say("/mia or /liars opens a new one.")
+        return sentences(tr.say(_CUT_SHORT[table.ending], code=table.code), again)
+    winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
+    result = tr.count(
         "🏆 {names} wins at table {code}!",
         "🏆 {names} share the win at table {code}!",
         len(table.winners),
         names=winners,
         code=table.code,
     )
-    if voice.by_text:
-        return sentences(result, voice.say("/rematch deals again."))
-    return paragraphs(lines(result, scene.lives_line()), lines(*_highlights(scene)))
+    if tr.can.metered:
+        return sentences(result, tr.say("/rematch deals again."))
+    return paragraphs(lines(result, ctx.lives_line()), lines(*_highlights(ctx)))
 
 
-def _highlights(scene: Scene) -> list[Text]:
-    voice, table, found = scene.voice, scene.table, []
+def _highlights(ctx: ViewContext) -> list[Text]:
+    tr, table, found = ctx.tr, ctx.table, []
     if bluff := table.boldest:
         found.append(
-            voice.say(
+            tr.say(
                 "🎭 Boldest bluff: {name}, with {claim} in round {n}.",
-                name=scene.name(bluff.claim.seat),
-                claim=bold(claim_label(voice, bluff.claim)),
+                name=ctx.name(bluff.claim.seat),
+                claim=bold(claim_label(tr, bluff.claim)),
                 n=bluff.round,
             )
         )
     if catch := table.best_catch:
         found.append(
-            voice.say(
+            tr.say(
                 "🔍 Best catch: {caller}, who did not buy {claim} from {name} in round {n}.",
-                caller=scene.name(catch.caller),
-                name=scene.names[catch.bluff.claim.seat],
-                claim=bold(claim_label(voice, catch.bluff.claim)),
+                caller=ctx.name(catch.caller),
+                name=ctx.names[catch.bluff.claim.seat],
+                claim=bold(claim_label(tr, catch.bluff.claim)),
                 n=catch.bluff.round,
             )
         )
@@ -58,13 +56,13 @@ def _highlights(scene: Scene) -> list[Text]:
         ((seat.tally.got_through, seat.name) for seat in table.seats), key=lambda score: -score[0]
     )
     if got_through := ", ".join(f"{name} {count}" for count, name in scores if count):
-        found.append(voice.say("🕶 Bluffs that got through: {counts}.", counts=got_through))
+        found.append(tr.say("🕶 Bluffs that got through: {counts}.", counts=got_through))
     return found
 
 
-def recap_keyboard(scene: Scene) -> Keyboard:
-    if scene.table.game is None:
+def recap_keyboard(ctx: ViewContext) -> Keyboard:
+    if ctx.table.game is None:
         return []
-    voice = scene.voice
-    rematch = scene.button(voice.words("Rematch"), "rematch", "success")
-    return [[rematch, scene.button(voice.words("Standings"), "stats")]]
+    tr = ctx.tr
+    rematch = ctx.button(tr.words("Rematch"), "rematch", "success")
+    return [[rematch, ctx.button(tr.words("Standings"), "stats")]]

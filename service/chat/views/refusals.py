@@ -4,12 +4,11 @@ from engine.games import DEFAULT_RULES
 from engine.liars import LiarsView
 from engine.mia import MiaView
 from engine.moves import Illegal
-from service.chat.requests import Unclear
+from service.chat.commands import Unclear
 from service.chat.text import Text, sentences
-from service.chat.views import liars, mia
-from service.chat.views.games import title, views_of
-from service.chat.views.scene import Scene
-from service.chat.voice import Voice, later
+from service.chat.translator import Translator, later
+from service.chat.view_context import ViewContext
+from service.games import liars, mia, title, views_of
 from service.table.events import Why
 from service.table.options import BadOption
 
@@ -61,80 +60,74 @@ _USAGE = {
 }
 
 
-def refusal(scene: Scene, why: Why | Illegal | BadOption) -> Text:
-    voice = scene.voice
+def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
+    tr = ctx.tr
     if isinstance(why, BadOption):
-        return bad_option(voice, why)
-    if why is Why.FINISHED and scene.table.rematch:
-        return sentences(
-            voice.say(_REASONS[why], code=scene.table.code), next_game(voice, scene.table.rematch)
-        )
+        return bad_option(tr, why)
+    if why is Why.FINISHED and ctx.table.rematch:
+        return sentences(tr.say(_REASONS[why], code=ctx.table.code), next_game(tr, ctx.table.rematch))
     if why in _REASONS:
-        return voice.say(_REASONS[why], code=scene.table.code)
+        return tr.say(_REASONS[why], code=ctx.table.code)
     if why is Why.BAD_PLAN:
-        return voice.say(
-            "That can't be claimed here. Try /plan call {example}.", example=views_of(scene).EXAMPLE_PLAN
+        return tr.say(
+            "That can't be claimed here. Try /plan call {example}.", example=views_of(ctx).EXAMPLE_PLAN
         )
-    view = scene.public
+    view = ctx.public
     match why, view:
         case Illegal.NOT_YOUR_TURN, _:
-            return voice.say("It is not your turn: {name} is on turn.", name=scene.name(view.turn))
+            return tr.say("It is not your turn: {name} is on turn.", name=ctx.name(view.turn))
         case Illegal.NO_SUCH_QUANTITY, LiarsView():
-            return voice.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
+            return tr.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
         case Illegal.TOO_LOW, LiarsView():
-            return voice.say(
-                "Too low. The lowest raise is {bid}.", bid=liars.bid_label(voice, view.raises()[0])
-            )
+            return tr.say("Too low. The lowest raise is {bid}.", bid=liars.bid_label(tr, view.raises()[0]))
         case Illegal.TOO_LOW, MiaView():
-            lowest = mia.rank_label(voice, view.rules.claims_after(view.standing)[0])
-            return voice.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
-    return voice.say("That is not a move in {game}. /rules explains.", game=title(voice, view.rules))
+            lowest = mia.rank_label(tr, view.rules.claims_after(view.standing)[0])
+            return tr.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
+    return tr.say("That is not a move in {game}. /rules explains.", game=title(tr, view.rules))
 
 
-def next_game(voice: Voice, code: str) -> Text:
-    return voice.say("The next game is at table {code}.", code=code)
+def next_game(tr: Translator, code: str) -> Text:
+    return tr.say("The next game is at table {code}.", code=code)
 
 
-def refusal_to_open(voice: Voice, why: Why | Illegal | BadOption) -> Text:
+def refusal_to_open(tr: Translator, why: Why | Illegal | BadOption) -> Text:
     if isinstance(why, BadOption):
-        return bad_option(voice, why)
-    return voice.say("By SMS, a turn must last 2 minutes or more, as in turn=2m.")
+        return bad_option(tr, why)
+    return tr.say("By SMS, a turn must last 2 minutes or more, as in turn=2m.")
 
 
-def bad_option(voice: Voice, bad: BadOption) -> Text:
+def bad_option(tr: Translator, bad: BadOption) -> Text:
     match bad.why:
         case "unknown":
-            guess = voice.say("Did you mean {word}?", word=bad.hint) if bad.hint else None
-            example = voice.say("Options look like quick, lives=3 or turn=2h.")
-            return sentences(voice.say("I don't know the option “{word}”.", word=bad.word), guess or example)
+            guess = tr.say("Did you mean {word}?", word=bad.hint) if bad.hint else None
+            example = tr.say("Options look like quick, lives=3 or turn=2h.")
+            return sentences(tr.say("I don't know the option “{word}”.", word=bad.word), guess or example)
         case "other_game":
-            game = title(voice, DEFAULT_RULES[bad.hint])
-            return voice.say("“{word}” is an option of {game} only.", word=bad.word, game=game)
+            game = title(tr, DEFAULT_RULES[bad.hint])
+            return tr.say("“{word}” is an option of {game} only.", word=bad.word, game=game)
         case "bad_value":
-            return voice.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)
+            return tr.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)
         case "conflict":
-            return voice.say("“{word}” can't be combined with {other}.", word=bad.word, other=bad.hint)
+            return tr.say("“{word}” can't be combined with {other}.", word=bad.word, other=bad.hint)
 
 
-def unclear(voice: Voice, what: Unclear) -> Text:
-    command = voice.command(what.hint)
+def unclear(tr: Translator, what: Unclear) -> Text:
+    command = tr.command(what.hint)
     match what.why:
         case "typo":
-            return voice.say("Did you mean {command}? Nothing has happened yet.", command=command)
+            return tr.say("Did you mean {command}? Nothing has happened yet.", command=command)
         case "several":
-            return voice.say("That is more than one move. Which do you mean? Send just that one.")
+            return tr.say("That is more than one move. Which do you mean? Send just that one.")
         case "split_bid":
-            return voice.say(
+            return tr.say(
                 "Do you mean {bid}? Send how many and the face, with a space between.", bid=what.hint
             )
         case "too_long":
-            return voice.say("That is too long for me to read. Send just the move or the command.")
+            return tr.say("That is too long for me to read. Send just the move or the command.")
         case "usage" if what.hint in _USAGE:
-            return voice.say(_USAGE[what.hint])
+            return tr.say(_USAGE[what.hint])
         case "usage":
-            return voice.say(
-                "If you mean {command}, send just that. Nothing has happened yet.", command=command
-            )
+            return tr.say("If you mean {command}, send just that. Nothing has happened yet.", command=command)
         case "empty":
-            return voice.say("I can only read words. /status shows your table, and /help what I understand.")
-    return voice.say("I didn't understand that. /status shows your table, and /help what I understand.")
+            return tr.say("I can only read words. /status shows your table, and /help what I understand.")
+    return tr.say("I didn't understand that. /status shows your table, and /help what I understand.")

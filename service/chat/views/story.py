@@ -16,9 +16,9 @@ from engine.events import (
 )
 from engine.mia import MIA
 from service.chat.text import Text, joined, lines, paragraphs
-from service.chat.views.games import claim_label, views_of
-from service.chat.views.scene import Scene
-from service.chat.voice import later
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.games import claim_label, views_of
 from service.table.events import (
     AskedAgain,
     CameBack,
@@ -53,42 +53,42 @@ _ABOUT_A_SEAT: dict[type, str] = {
 }
 
 
-def story_line(scene: Scene, event: News) -> Text | None:
-    voice = scene.voice
+def story_line(ctx: ViewContext, event: News) -> Text | None:
+    tr = ctx.tr
     match event:
         case Dealt(1, opener):
-            return voice.say("🎲 The game begins, and {name} opens.", name=scene.name(opener))
-        case Dealt(number, opener) if not voice.by_text:
-            return voice.say("Round {n}: {name} opens.", n=number, name=scene.name(opener))
+            return tr.say("🎲 The game begins, and {name} opens.", name=ctx.name(opener))
+        case Dealt(number, opener) if not tr.can.metered:
+            return tr.say("Round {n}: {name} opens.", n=number, name=ctx.name(opener))
         case Paused(None):
-            return voice.say("⏸ Paused, as I could not post in the group. Once I can, /resume carries on.")
+            return tr.say("⏸ Paused, as I could not post in the group. Once I can, /resume carries on.")
         case Resumed(None):
-            return voice.say("▶️ The pause is over.")
+            return tr.say("▶️ The pause is over.")
         case FellAsleep():
-            return voice.say("😴 Everyone is away, so the table sleeps. /back wakes it.")
+            return tr.say("😴 Everyone is away, so the table sleeps. /back wakes it.")
         case LastRound():
-            return voice.say("⏳ Time is up: this is the last round.")
+            return tr.say("⏳ Time is up: this is the last round.")
         case OutOfTime():
-            return voice.say("⌛ The last round ran out of time, and is void.")
+            return tr.say("⌛ The last round ran out of time, and is void.")
         case Voted(seat, None):
-            return voice.say("🗳 {name} votes to end the game. /abandon agrees.", name=scene.name(seat))
+            return tr.say("🗳 {name} votes to end the game. /abandon agrees.", name=ctx.name(seat))
         case Voted(seat, int(target)):
             numbered = f"#{target + 1}"
-            return voice.say(
+            return tr.say(
                 "🗳 {name} votes to remove {target}. /kick {seat} agrees.",
                 seat=numbered,
-                name=scene.name(seat),
-                target=scene.names[target],
+                name=ctx.name(seat),
+                target=ctx.names[target],
             )
         case AskedAgain(seat, claimant):
-            return voice.say(
+            return tr.say(
                 "{name} asks {claimant} to repeat the claim. /again does so.",
-                name=scene.name(seat),
-                claimant=scene.name(claimant),
+                name=ctx.name(seat),
+                claimant=ctx.name(claimant),
             )
     if (template := _ABOUT_A_SEAT.get(type(event))) and (about := seat_in(event)) is not None:
-        return voice.say(template, name=scene.name(about))
-    return views_of(scene).story_line(scene, event)
+        return tr.say(template, name=ctx.name(about))
+    return views_of(ctx).story_line(ctx, event)
 
 
 def seat_in(event: News) -> int | None:
@@ -102,23 +102,23 @@ def ends_round(event: object) -> bool:
     return isinstance(event, CupLifted | CupsLifted | ClaimedTooLow | Penalised | Left | OutOfTime)
 
 
-def claim_chain(scene: Scene, claims: Sequence[Claimed | BidPlaced]) -> Text:
+def claim_chain(ctx: ViewContext, claims: Sequence[Claimed | BidPlaced]) -> Text:
     shown: list[Text] = [
-        [f"{scene.names[claim.seat]} {claim_label(scene.voice, claim)}"] for claim in claims[-CLAIMS_SHOWN:]
+        [f"{ctx.names[claim.seat]} {claim_label(ctx.tr, claim)}"] for claim in claims[-CLAIMS_SHOWN:]
     ]
     return joined(" → ", [["…"], *shown] if len(claims) > CLAIMS_SHOWN else shown)
 
 
-def round_post(scene: Scene, news: Sequence[News]) -> Text:
+def round_post(ctx: ViewContext, news: Sequence[News]) -> Text:
     """A group's one lasting post for the round that `news` ends."""
-    story = scene.table.telling.story
+    story = ctx.table.telling.story
     end = max(n for n, event in enumerate(story) if ends_round(event))
     start = max((n for n in range(end) if isinstance(story[n], Dealt)), default=0)
     claims = [event for event in story[start:end] if isinstance(event, Claimed | BidPlaced)]
     told: list[News] = [event for event in story[start:end] if isinstance(event, RolledForMia)]
     told += [event for event in news if ends_round(event) or isinstance(event, Kicked | KnockedOut)]
     return paragraphs(
-        claim_chain(scene, claims) if len(claims) > 1 else None,
-        lines(*(story_line(scene, event) for event in told)),
-        None if scene.table.ending else scene.lives_line(),
+        claim_chain(ctx, claims) if len(claims) > 1 else None,
+        lines(*(story_line(ctx, event) for event in told)),
+        None if ctx.table.ending else ctx.lives_line(),
     )

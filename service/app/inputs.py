@@ -1,0 +1,76 @@
+"""What waits in an inbox. These are stored, so add fields with a default and rename nothing."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from service.chat.buttons import Target
+
+
+class _Input(Struct, frozen=True, tag=True, omit_defaults=True, kw_only=True):
+    pass
+
+
+class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
+    """A typed message, or the command on a button."""
+
+    sender: str = field(name="player")
+    """An address."""
+    text: str
+    name: str = ""
+    language: str | None = None
+    zone: str | None = None
+    """What the channel knows: the zone of a phone number or of a browser."""
+    group: str | None = None
+    topic: int | None = None
+    sent: float | None = None
+    tap: str | None = None
+    """The id under which the channel expects a pop-up."""
+    target: Target | None = None
+    is_admin: bool = False
+    is_anonymous: bool = False
+    """Sent in a group's or a channel's name, so by nobody who could be seated."""
+    is_addressed: bool = True
+    """False for a command in a group that may be meant for another bot."""
+    is_flood: bool = False
+    """The first input past its sender's limit. It is not obeyed, only answered."""
+
+
+class ReachChange(_Input, tag="Reach", frozen=True, kw_only=True):
+    """What a channel has learnt about a player's private chat."""
+
+    address: str = field(name="player")
+    state: Literal["open", "closed", "opted_in", "opted_out", "undelivered"]
+
+
+class GroupChange(_Input, tag="GroupNews", frozen=True, kw_only=True):
+    group: str
+    what: Literal["lost", "found", "moved", "member_left"]
+    topic: int | None = None
+    """Set if only that topic is lost or found."""
+    subject: str = ""
+    """moved: the new address. member_left: the player. found: the language of whoever added us."""
+
+
+class SeatSignal(_Input, tag="ForSeat", frozen=True, kw_only=True):
+    """Something that happened elsewhere and concerns one seat of a table."""
+
+    player: str
+    what: Literal[
+        "away", "back", "leave", "renamed", "forgotten", "reached", "unreached", "cut_off", "returned"
+    ]
+    name: str = ""
+
+
+class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
+    what: Literal["group_lost", "group_found", "redraw", "close"]
+
+
+Input = PlayerInput | ReachChange | GroupChange | SeatSignal | TableSignal
+
+
+class Envelope(Struct, frozen=True, array_like=True):
+    id: str
+    """Unique to the provider's update. What is forwarded on its behalf keeps the id."""
+    arrived: float
+    input: Input

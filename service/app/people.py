@@ -1,0 +1,83 @@
+"""Keeping players' and groups' records in step with the tables that they sit at."""
+
+from collections.abc import Iterable
+
+from service.app.context import Context
+from service.app.requester import Requester
+from service.chat.messages import Post
+from service.chat.text import Text
+from service.table.model import Table
+
+TABLES_PER_PLAYER = 10
+
+
+def has_room(requester: Requester, joining: str | None = None) -> bool:
+    """If the requester may not sit at one more table, they are told so."""
+    if sum(code != joining for code in requester.player.tables) < TABLES_PER_PLAYER:
+        return True
+    text = requester.tr.say(
+        "You are at {n} tables, which is the limit. /leave one first.", n=TABLES_PER_PLAYER
+    )
+    requester.reply(text, may_post=False)
+    return False
+
+
+def welcome(requester: Requester, table: Table) -> None:
+    """For a player who has just sat down."""
+    player = requester.player
+    note_presence(requester, table)
+    if requester.tr.can.metered and player.language is None:
+        # A phone tells us no language, so it takes that of the first table that it joins.
+        player.language = _language_at(requester.context, table)
+    if player.reachable is None:
+        # Only trying shows whether they ever started the bot. If not, we learn it well before the deal.
+        player.reachable = True
+        text = requester.tr.say("You are seated at table {code}. Your dice will come here.", code=table.code)
+        requester.context.send(Post(to=player.id, text=text, silent=True))
+
+
+def _language_at(context: Context, table: Table) -> str | None:
+    if group := context.known_group(table.group):
+        return group.language
+    first = context.records.player(table.seats[0].player or "")
+    return (first.chosen_language or first.language) if first else None
+
+
+def name_hint(requester: Requester) -> Text:
+    """A phone number comes with no name."""
+    return [] if requester.name else requester.tr.say("Choose a name like this: /name Dave.")
+
+
+def note_presence(requester: Requester, table: Table) -> None:
+    player, group = requester.player, requester.context.known_group(requester.said.group)
+    if group and group.id == table.group and group.id not in player.groups and player.id in table.players():
+        player.groups.append(group.id)
+
+
+def link(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
+    """Make each player's lists of tables true of this one."""
+    concerned = table.players()
+    named = {seat.player for seat in (*table.seats, *table.booked)}
+    for player_id in {*named, *others}:
+        if player_id is None or (player := context.records.player(player_id)) is None:
+            continue
+        is_current = player_id in concerned and not table.ending
+        _keep(player.tables, table.code, is_current)
+        _keep(player.past_tables, table.code, player_id in named and not is_current)
+
+
+def clear_away(context: Context, table: Table) -> None:
+    """Delete a table that has been finished for long enough."""
+    named = [seat.player for seat in (*table.seats, *table.booked)]
+    table.seats, table.booked = [], []
+    link(context, table, named)
+    if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
+        del group.tables[table.topic or 0]
+    context.records.drop(table)
+
+
+def _keep(codes: list[str], code: str, wanted: bool) -> None:
+    if wanted and code not in codes:
+        codes.append(code)
+    elif not wanted and code in codes:
+        codes.remove(code)

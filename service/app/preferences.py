@@ -1,0 +1,164 @@
+"""A player's own settings, and forgetting them."""
+
+from babel import Locale
+from babel.dates import get_timezone_location
+
+from service.app import routing
+from service.app.inputs import SeatSignal, TableSignal
+from service.app.records import Player
+from service.app.requester import Requester
+from service.chat.buttons import loose_button
+from service.chat.commands import Set
+from service.chat.parser.spelling import fold
+from service.chat.parser.zones import find_zone, zone_label
+from service.chat.text import Text, sentences
+from service.chat.translator import ENGLISH, LANGUAGES, Translator, supported_language
+from service.chat.views import menus
+from service.table.names import MAX_NAME, clean_name
+from service.table.quiet import parse_hours, zone_info
+
+
+def change_setting(requester: Requester, request: Set) -> None:
+    change = {"timezone": _set_zone, "quiet": _set_quiet, "language": _set_language, "name": _set_name}
+    change[request.setting](requester, request.value)
+
+
+def _set_zone(requester: Requester, value: str) -> None:
+    now, tr = requester.context.now, requester.tr
+    if not value:
+        current = tr.say("Your time zone is {zone}.", zone=_city(tr, tr.zone)) if tr.zone else None
+        tap = None if tr.can.metered else tr.say("What time is it for you now? Tap it.")
+        typed = (
+            tr.say("A city works too, as in /timezone Berlin.")
+            if tap
+            else tr.say("Set it like this: /timezone Berlin.")
+        )
+        requester.reply(
+            sentences(current, tap, typed), menus.zone_keyboard(now), may_post=bool(requester.player.tables)
+        )
+        return
+    found = find_zone(value, now)
+    if isinstance(found, list):
+        guess = tr.say("Did you mean {zones}?", zones=", ".join(map(zone_label, found))) if found else None
+        example = tr.say("Try a large city near you, an offset such as UTC+2, or your time now.")
+        buttons = [[loose_button(zone_label(zone), f"timezone {zone}")] for zone in found]
+        requester.reply(sentences(tr.say("I don't know that time zone."), guess or example), buttons)
+        return
+    corrected, requester.player.chosen_zone, shared = requester.player.chosen_zone, found, None
+    group = requester.context.group(requester.said.group) if requester.said.group else None
+    if group and (group.zone in (None, corrected) or requester.said.is_admin):
+        group.zone, shared = found, tr.say("It also serves those in the group who have named none.")
+    _redraw(requester)
+    tr = requester.tr
+    done = tr.say(
+        "Your time zone is {zone}, where it is {time}.",
+        zone=_city(tr, found),
+        time=tr.moment(now, now).text,
+    )
+    requester.reply(sentences(done, shared, _quiet_hours(requester)))
+
+
+def _city(tr: Translator, zone: str) -> str:
+    """København for a Dane."""
+    if tr.language == ENGLISH or zone.startswith(("UTC", "Etc/")):
+        return zone_label(zone)
+    return get_timezone_location(zone_info(zone), tr.language, return_city=True)
+
+
+def _set_quiet(requester: Requester, value: str) -> None:
+    tr = requester.tr
+    hours = parse_hours(value) if value else None
+    if hours is None:
+        text = sentences(
+            _quiet_hours(requester), tr.say("Change them like this: /quiet 22-8, or /quiet off.")
+        )
+        requester.reply(text, menus.quiet_keyboard(tr), may_post=bool(requester.player.tables))
+    elif hours == "unreadable":
+        requester.reply(tr.say("I can't read those hours. Try /quiet 22-8, or /quiet off."))
+    elif hours == "too_long":
+        requester.reply(tr.say("Quiet hours last 12 hours at most, as in /quiet 21-9."))
+    else:
+        requester.player.quiet_hours = None if hours == "off" else hours
+        when = tr.say("This counts from your next turn.") if requester.player.tables else None
+        requester.reply(sentences(_quiet_hours(requester), when))
+
+
+def _quiet_hours(requester: Requester) -> Text:
+    tr, hours = requester.tr, requester.player.quiet_hours
+    if hours is None:
+        return tr.say("You have no quiet hours.")
+    start, end = (f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
+    if tr.zone is None:
+        return tr.say("Your quiet hours, {start}-{end}, need a time zone: /timezone.", start=start, end=end)
+    return tr.say("From {start} to {end} your clock stops and I leave you alone.", start=start, end=end)
+
+
+def _set_language(requester: Requester, value: str) -> None:
+    language = supported_language(value) or next(
+        (code for code in LANGUAGES if fold(value) in _names(code)), None
+    )
+    if language is None:
+        offered = ", ".join(f"{code} ({_own_name(code)})" for code in LANGUAGES)
+        text = requester.tr.say("I speak {languages}. Choose like this: /language en.", languages=offered)
+        requester.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
+        return
+    requester.player.chosen_language = language
+    table = routing.group_table(requester)
+    is_onlooker = table is not None and not table.ending and table.code not in requester.player.tables
+    if requester.said.group and (requester.said.is_admin or not is_onlooker):
+        requester.context.group(requester.said.group).language = language
+        _redraw(requester)
+    requester.reply(requester.tr.say("From now on I speak English."))
+
+
+def _own_name(language: str) -> str:
+    return (Locale(language).get_language_name() or language).capitalize()
+
+
+def _names(language: str) -> set[str]:
+    """What the language is called in each of ours."""
+    return {fold(Locale(language).get_language_name(other) or "") for other in LANGUAGES}
+
+
+def _set_name(requester: Requester, value: str) -> None:
+    tr, player, name = requester.tr, requester.player, clean_name(value)
+    if len(value) > 2 * MAX_NAME or (len(name) == MAX_NAME and len(value) > MAX_NAME):
+        requester.reply(tr.say("A name has {n} characters at most.", n=MAX_NAME))
+    elif not name:
+        requester.reply(
+            sentences(_your_name(tr, requester.name), tr.say("Choose a name like this: /name Dave."))
+        )
+    else:
+        player.chosen_name = name
+        for code in player.tables:
+            requester.context.forward(code, SeatSignal(player=player.id, what="renamed", name=name))
+        requester.reply(_your_name(tr, name))
+
+
+def _your_name(tr: Translator, name: str) -> Text:
+    return tr.say("You play as {name}.", name=name) if name else []
+
+
+def _redraw(requester: Requester) -> None:
+    if (table := routing.group_table(requester)) and not table.ending:
+        requester.context.forward(table.code, TableSignal(what="redraw"))
+
+
+def forget(requester: Requester, confirmed: bool) -> None:
+    context, player, tr = requester.context, requester.player, requester.tr
+    if not confirmed and any(table.game for table in context.tables_of(player)):
+        text = tr.say("You are in a game, and would leave it for good. If you are sure, send /forget all.")
+        requester.reply(
+            text,
+            [[loose_button(tr.words("Forget me"), "forget all", "danger")]] if requester.in_private else None,
+        )
+        return
+    requester.reply(tr.say("I have erased your name, your settings and your results."))
+    for code in (*player.tables, *player.past_tables):
+        context.forward(code, SeatSignal(player=player.id, what="forgotten"))
+    for group_id in player.ranked_in:
+        if group := context.records.group(group_id):
+            group.standings.pop(player.id, None)
+    context.records.drop(player)
+    if guesses := routing.recent_wrong_codes(player, context.now):
+        context.records.put(Player(player.id, wrong_codes=guesses))

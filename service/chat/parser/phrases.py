@@ -1,0 +1,215 @@
+"""Commands made only of known words. Every word must fit, so that ordinary talk never moves anything."""
+
+import re
+from collections.abc import Callable, Container
+from difflib import get_close_matches
+
+from msgspec.structs import replace
+
+from engine.moves import Bid, Blind, Call, Claim, Roll
+from service.chat.commands import Forget, Numbers, Rematch, Request, Show, Unclear
+from service.chat.parser import words
+from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
+from service.chat.parser.spelling import fold
+from service.table import commands
+
+UNKNOWN = Unclear("unknown")
+SEVERAL = Unclear("several")
+
+_Tokens = list[str]
+_MOST_WORDS = 16
+
+_EMOTICON = re.compile(r"(?<!\w)(?::-?[dpo3]|;-?[dp]|<3+|xd|8-?\))(?!\w)")
+_TIMES_SIGN = re.compile(r"(?<=\d)\s*[×✕✖*]\s*(?=\w)")
+# Signs that make a number something else ($54, 54%, -3, ½, 5:4) stay, as words that nothing accepts.
+_TOKEN = re.compile(
+    rf"\d+(?:(?:{'|'.join(words.FACE_ENDINGS)})\b)?|[^\W\d_]+"
+    r"|[$€£%°⁄]|^-(?=\d)|(?<=[a-z] )-(?=\d)|(?<=\d):(?=\d)"
+)
+
+_ALONE: dict[str, Request] = {
+    "liar": commands.Play(Call()),
+    "roll": commands.Play(Roll()),
+    "blind": commands.Play(Blind()),
+    "truth": commands.SayMyDice(),
+    "listen": commands.Listen(),
+    "again": commands.Again(),
+    "addbot": commands.AddBot(),
+    "begin": commands.Begin(),
+    "away": commands.Away(),
+    "back": commands.Back(),
+    "pause": commands.Pause(),
+    "resume": commands.Resume(),
+    "leave": commands.Leave(),
+    "abandon": commands.Abandon(),
+    "rematch": Rematch(),
+    "forget": Forget(),
+    "help": Show("help"),
+    "rules": Show("rules"),
+    "dice": Show("dice"),
+    "status": Show("status"),
+    "games": Show("games"),
+    "stats": Show("stats"),
+    "plan": Show("plan"),
+}
+_TYPO_TARGETS = {word: name for word, name in (words.GAMES | words.COMMANDS).items() if " " not in word}
+
+
+def tokenize(text: str) -> _Tokens:
+    """Folded words and numbers, without punctuation, emoji or a closing `please`."""
+    tokens = _TOKEN.findall(_TIMES_SIGN.sub("x", _EMOTICON.sub(" ", fold(text))))
+    while len(tokens) > 1 and tokens[-1] in words.POLITE:
+        tokens.pop()
+    return tokens
+
+
+def read_phrase(tokens: _Tokens, slash: bool) -> Request:
+    """A slash shows that a command was meant, so what does not fit gets its usage and not `unknown`."""
+    if not tokens or tokens[0] in words.CARRIER_KEYWORDS:
+        return UNKNOWN
+    if request := _exactly(tokens) or _run_of_moves(tokens):
+        return request
+    name, rest = _command(tokens)
+    if name is None:
+        return near_miss(tokens[0]) if slash or len(tokens) == 1 or read_numbers(tokens[1:]) else UNKNOWN
+    if slash and name != "plan" and isinstance(shown := _ALONE.get(name), Show):
+        return shown
+    meant = slash or not rest or (name == "plan" and (_command(rest)[0] or read_numbers(rest)))
+    return Unclear("usage", name) if meant else UNKNOWN
+
+
+def is_move(request: Request | None) -> bool:
+    if isinstance(request, Numbers):
+        return isinstance(request.mia, Claim) or isinstance(request.liars, Bid)
+    return isinstance(request, commands.MoveCommand)
+
+
+def _exactly(tokens: _Tokens) -> Request | None:
+    name, rest = _command(tokens)
+    if name in _ALONE and not rest:
+        return _ALONE[name]
+    if name in _WITH_ARGUMENTS and rest:
+        return _WITH_ARGUMENTS[name](rest)
+    opening, rest = _split(tokens, words.I_HAVE)
+    numbers = read_numbers(rest)
+    # What someone says of their own cup is no bid on the whole table.
+    return replace(numbers, liars=NO_BID) if numbers and opening else numbers
+
+
+def _split(tokens: _Tokens, phrases: Container[str]) -> tuple[str, _Tokens]:
+    """The longest of the phrases that the words start with, and the words after it."""
+    for length in range(min(len(tokens), LONGEST), 0, -1):
+        if (phrase := " ".join(tokens[:length])) in phrases:
+            return phrase, tokens[length:]
+    return "", tokens
+
+
+def _command(tokens: _Tokens) -> tuple[str | None, _Tokens]:
+    phrase, rest = _split(tokens, words.COMMANDS)
+    return words.COMMANDS.get(phrase), rest
+
+
+def _run_of_moves(tokens: _Tokens) -> Request | None:
+    """`liar liar` is one move and `roll then 54` is several."""
+    if len(tokens) > _MOST_WORDS:
+        return None
+    moves: list[Request] = []
+    hedged = False
+    while tokens:
+        if moves and tokens[0] in words.BETWEEN_MOVES:
+            tokens, hedged = tokens[1:], True
+            continue
+        for length in range(len(tokens), 0, -1):
+            if (move := _exactly(tokens[:length])) and is_move(move):
+                break
+        else:
+            return None
+        moves.append(move)
+        tokens = tokens[length:]
+    if len(moves) < 2:
+        return None
+    is_bid = isinstance(moves[0], Numbers) and isinstance(moves[0].liars, Bid)  # 5 5 5 5 is a cup
+    return SEVERAL if hedged or is_bid or len(set(moves)) > 1 else moves[0]
+
+
+def near_miss(word: str) -> Unclear:
+    """The command that a folded word was probably meant to be."""
+    if words.GAMES.get(word) == "liars":
+        return Unclear("typo", "liar")
+    if not 3 <= len(word) <= 24 or word in words.SMALL_TALK or word in words.POLITE:
+        return UNKNOWN
+    word = re.sub(r"(.)\1\1+", r"\1", word)
+    alike = [target for target in _TYPO_TARGETS if target[0] == word[0]]
+    shuffled = [target for target in alike if sorted(target) == sorted(word)]
+    nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
+    return Unclear("typo", _TYPO_TARGETS[nearest[0]]) if nearest else UNKNOWN
+
+
+def _say(rest: _Tokens) -> Request | None:
+    if _command(rest) == ("blind", []):
+        return _ALONE["blind"]
+    numbers = read_numbers(rest)
+    # `say 5 4` belongs to Mia, but `say three fives` can only be a bid.
+    return replace(numbers, liars=NO_BID) if numbers and isinstance(numbers.mia, Claim) else numbers
+
+
+def _bid(rest: _Tokens) -> Request | None:
+    numbers = read_numbers(rest)
+    return replace(numbers, mia=NO_CLAIM) if numbers else None
+
+
+def _quantity(rest: _Tokens) -> Request | None:
+    quantity = read_number(rest)
+    return None if quantity is None else commands.HoldQuantity(quantity)
+
+
+def _face(rest: _Tokens) -> Request | None:
+    face = read_face(rest[0]) if len(rest) == 1 else None
+    return None if face is None else commands.BidFace(face)
+
+
+def _plan(rest: _Tokens) -> Request | None:
+    if " ".join(rest) in words.AUTO:
+        return commands.PlanAuto()
+    if " ".join(rest) in words.OFF:
+        return commands.PlanOff()
+    name, rest = _command(rest)
+    numbers = read_numbers(rest[:-2] if " ".join(rest[-2:]) in words.OR_HIGHER else rest)
+    if name != "liar" or numbers is None:
+        return None
+    usage = Unclear("usage", "plan")
+    return Numbers(
+        numbers.mia if isinstance(numbers.mia, Claim) else usage,
+        # The hint for a split bid would have the player place it, not plan against it.
+        numbers.liars if isinstance(numbers.liars, Bid) else usage,
+        as_plan=True,
+    )
+
+
+def _add_bot(rest: _Tokens) -> Request | None:
+    level = " ".join(rest)
+    if level in words.HARD:
+        return commands.AddBot("hard")
+    return commands.AddBot("easy") if level in words.EASY else None
+
+
+def _rules(rest: _Tokens) -> Request | None:
+    name = "".join(rest)
+    game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
+    return Show("rules", game) if game else None
+
+
+def _forget(rest: _Tokens) -> Request | None:
+    return Forget(confirmed=True) if " ".join(rest) in words.ALL else None
+
+
+_WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Request | None]] = {
+    "say": _say,
+    "bid": _bid,
+    "qty": _quantity,
+    "face": _face,
+    "plan": _plan,
+    "addbot": _add_bot,
+    "rules": _rules,
+    "forget": _forget,
+}

@@ -1,0 +1,193 @@
+"""Wording for one reader: their language, their time zone, and what their channel can show.
+
+Every sentence goes through `say`, `words`, `count` or `later`, which is how Babel finds it.
+"""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+from io import BytesIO
+from string import Formatter
+
+from babel.dates import format_date, get_day_names
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_percent
+from msgspec import Struct
+
+from service.chat.capabilities import Capabilities
+from service.chat.text import Span, Text, joined, plain
+from service.table.quiet import zone_info
+
+ENGLISH = "en"
+_LOCALES = files("service.chat") / "locales"
+LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.name.endswith(".po")))
+
+Value = str | int | Span | Text
+_Pieces = list[tuple[str, str | None]]
+"""A template as runs of text, each with the name of the placeholder that follows it."""
+
+_COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
+# The parser knows these spellings too.
+_TAPPABLE = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"})
+
+
+def later(template: str) -> str:
+    """Mark a template for the catalogue; `Translator.say` translates it when it is used."""
+    return template
+
+
+# Each catalogue's own word for a command, for `Translator.command`.
+_GAME_NAMES = (later("/mia"), later("/liars"))
+COMMAND_NAMES = (
+    *_GAME_NAMES,
+    later("/new"),
+    later("/join"),
+    later("/addbot"),
+    later("/set"),
+    later("/begin"),
+    later("/roll"),
+    later("/say"),
+    later("/blind"),
+    later("/truth"),
+    later("/bid"),
+    later("/liar"),
+    later("/listen"),
+    later("/again"),
+    later("/plan"),
+    later("/status"),
+    later("/dice"),
+    later("/games"),
+    later("/rules"),
+    later("/stats"),
+    later("/help"),
+    later("/away"),
+    later("/back"),
+    later("/pause"),
+    later("/resume"),
+    later("/leave"),
+    later("/kick"),
+    later("/abandon"),
+    later("/rematch"),
+    later("/timezone"),
+    later("/quiet"),
+    later("/language"),
+    later("/name"),
+    later("/forget"),
+)
+# Translators: a day and month, as a CLDR date pattern.
+_DATE = later("d MMM")
+
+
+def supported_language(tag: str | None) -> str | None:
+    """`de` for `de-AT`; None if there is no catalogue for it."""
+    language = re.split("[-_]", (tag or "").strip().lower())[0]
+    return language if language in LANGUAGES else None
+
+
+@cache
+def _catalogue(language: str) -> NullTranslations:
+    # Compiled on first use, so that no build step stands between a .po file and the players.
+    if language == ENGLISH or language not in LANGUAGES:
+        return NullTranslations()
+    compiled = BytesIO()
+    with (_LOCALES / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+def _written(command: str, language: str, can: Capabilities) -> str:
+    if not can.metered:
+        return f"/{command.translate(_TAPPABLE) if can.links_commands else command}"
+    # A game's name alone is a claim or a mistyped call, and carriers answer HELP themselves.
+    if f"/{command}" in map(_catalogue(language).gettext, _GAME_NAMES):
+        command = f"{_catalogue(language).gettext('/new').removeprefix('/')} {command}"
+    return "COMMANDS" if command == "help" else command.upper()
+
+
+@cache
+def _pieces(template: str, language: str, can: Capabilities) -> _Pieces:
+    template = _COMMAND.sub(lambda found: _written(found[1], language, can), template)
+    return [(literal, name) for literal, name, _, _ in Formatter().parse(template)]
+
+
+@cache
+def _translated(template: str, language: str, can: Capabilities) -> _Pieces:
+    return _pieces(_catalogue(language).gettext(template), language, can)
+
+
+def _fill(pieces: _Pieces, values: dict[str, Value]) -> Text:
+    text: Text = []
+    for literal, name in pieces:
+        if literal:
+            text.append(literal)
+        if name is not None:
+            value = values[name]
+            if isinstance(value, list):
+                text += value
+            else:
+                text.append(str(value) if isinstance(value, int) else value)
+    return text
+
+
+@cache
+def _weekday(language: str, day: int) -> str:
+    return str(get_day_names("abbreviated", locale=language)[day]).rstrip(".")
+
+
+class Translator(Struct, frozen=True, cache_hash=True):
+    language: str = ENGLISH
+    can: Capabilities = Capabilities()
+    zone: str | None = None
+
+    def say(self, template: str, /, **values: Value) -> Text:
+        """Translate and fill in a template. On a metered channel, `/roll` is written `ROLL`."""
+        return _fill(_translated(template, self.language, self.can), values)
+
+    def words(self, template: str, /, **values: Value) -> str:
+        pieces = _translated(template, self.language, self.can)
+        return plain(_fill(pieces, values)) if values else pieces[0][0]
+
+    def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
+        template = _catalogue(self.language).ngettext(one, many, n)
+        return _fill(_pieces(template, self.language, self.can), {"n": n, **values})
+
+    def command(self, word: str) -> str:
+        """What this reader would type for an English command word."""
+        own = _catalogue(self.language).gettext(f"/{word}")
+        return _written(own.removeprefix("/"), self.language, self.can)
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self.language)
+
+    def listed(self, items: Sequence[Text]) -> Text:
+        if len(items) < 2:
+            return joined("", items)
+        return self.say("{several} and {last}", several=joined(", ", items[:-1]), last=items[-1])
+
+    def moment(self, at: float, now: float) -> Span:
+        local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
+        day = _weekday(self.language, local.weekday())
+        if at - now > 6 * 24 * 3600:
+            day = format_date(local.date(), self.words(_DATE), locale=self.language)
+        label = f"{day} {local.hour:02}:{local.minute:02}"
+        return Span(label if self.zone else f"{label} UTC", "time", str(int(at)))
+
+    def duration(self, seconds: float, units: int = 2) -> Text:
+        """Such as `1 hour 30 minutes`, rounded to at most that many units."""
+        sizes = (24 * 3600, 3600, 60, 1)
+        largest = next((n for n, size in enumerate(sizes) if seconds >= size), len(sizes) - 1)
+        grain = sizes[min(largest + units - 1, len(sizes) - 1)]
+        minutes, secs = divmod(max(1, round(seconds / grain)) * grain, 60)
+        hours, minutes = divmod(minutes, 60)
+        days, hours = divmod(hours, 24)
+        parts = (
+            days and self.count("{n} day", "{n} days", days),
+            hours and self.count("{n} hour", "{n} hours", hours),
+            minutes and self.count("{n} minute", "{n} minutes", minutes),
+            secs and self.count("{n} second", "{n} seconds", secs),
+        )
+        return joined(" ", (part or None for part in parts))

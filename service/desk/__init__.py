@@ -1,1 +1,0 @@
-"""The front desk: it takes one input, consults and changes records, and says what to send. No I/O."""

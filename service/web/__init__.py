@@ -1,0 +1,99 @@
+"""The web process: the channels' routes, and those for the host."""
+
+import asyncio
+import hmac
+import logging
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from itertools import islice
+
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from service.intake import STORE_ERRORS
+from service.logs import log
+from service.metrics import exposition
+from service.web.listing import public_facts, recent_tables
+from service.wiring import Service
+
+TABLES_A_PAGE = 100
+
+_logger = logging.getLogger(__name__)
+
+
+class Web:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._receivers = [make() for make in service.receivers]
+        routes = [
+            Route("/healthz", self._health),
+            Route("/metrics", self._metrics),
+            Route("/admin/tables", self._tables),
+            *(route for receiver in self._receivers for route in receiver.routes()),
+        ]
+        self.app = Starlette(routes=routes, exception_handlers=dict.fromkeys(STORE_ERRORS, _store_is_down))
+
+    @asynccontextmanager
+    async def running(self, with_heartbeat: bool = True) -> AsyncIterator[None]:
+        """Serve `app` inside this. Raises `SettingsError` if a provider refuses our credentials."""
+        tasks: list[asyncio.Task[None]] = []
+        try:
+            for receiver in self._receivers:
+                await receiver.start()
+            tasks += [asyncio.create_task(receiver.run()) for receiver in self._receivers]
+            if with_heartbeat:
+                tasks.append(asyncio.create_task(self._beat()))
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            for receiver in self._receivers:
+                await receiver.close()
+
+    async def _beat(self) -> None:
+        while True:
+            # A missed beat is the report: it will be counted as an outage.
+            with suppress(*STORE_ERRORS):
+                await asyncio.to_thread(self._service.store.heartbeat.beat, "web")
+            await asyncio.sleep(1)
+
+    def _health(self, _: Request) -> Response:
+        if self._service.store.heartbeat.is_alive("worker"):
+            return PlainTextResponse("ok")
+        return PlainTextResponse("No worker is running.", 503)
+
+    def _metrics(self, request: Request) -> Response:
+        self._check_admin(request)
+        return Response(
+            exposition(self._service.store.directory, self._service.senders), media_type=CONTENT_TYPE_LATEST
+        )
+
+    def _tables(self, request: Request) -> Response:
+        self._check_admin(request)
+        cursor = request.query_params.get("cursor", "")
+        if not re.fullmatch("[A-Z0-9]{0,6}", cursor):
+            raise HTTPException(400, "The cursor must be the `next` of an earlier page.")
+        tables = list(islice(recent_tables(self._service.store, cursor), TABLES_A_PAGE + 1))
+        page, is_last = tables[:TABLES_A_PAGE], len(tables) <= TABLES_A_PAGE
+        return JSONResponse(
+            {"tables": list(map(public_facts, page)), "next": None if is_last else page[-1].code}
+        )
+
+    def _check_admin(self, request: Request) -> None:
+        token = self._service.settings.admin_token
+        if token is None:
+            raise HTTPException(404)
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), token.encode()):
+            raise HTTPException(401, "Send ADMIN_TOKEN as a bearer token.", {"WWW-Authenticate": "Bearer"})
+
+
+def _store_is_down(request: Request, error: Exception) -> Response:
+    log(_logger, "the store is unavailable", logging.ERROR, route=request.scope["path"], error=error)
+    return PlainTextResponse("The store is unavailable. Try again.", 503)

@@ -1,0 +1,216 @@
+"""Going away, plans, votes and latecomers."""
+
+import pytest
+
+from tests.support.rig import DAY, HOUR, MINUTE, card_in, posts_in
+
+
+def test_the_others_can_begin_pause_and_abandon_when_the_opener_has_vanished(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    anna.say("/mia", group)
+    for user, command in ((ben, "/join"), (cleo, "/join"), (cleo, "/begin"), (ben, "/pause")):
+        user.say(command, group)
+    assert rig.table().status == "paused"
+    ben.say("/abandon", group)
+    assert "1 of 2 votes" in card_in(group).text
+    assert "already voted" in ben.tap(card_in(group), "Vote to end the game").answer.text
+    cleo.tap(card_in(group), "Vote to end the game")
+    assert "abandoned" in group.last.text
+
+
+def test_a_table_waits_for_a_silent_player_once_and_sleeps_when_all_are_away(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    dave = rig.twilio.phone("+12025550123")
+    anna.say("/liars quiet=off", group)
+    code = rig.table().code
+    ben.say("/join", group)
+    dave.text(f"JOIN {code} Dave")
+    rig.chance.opener = 2
+    anna.say("/begin", group)
+    rig.wait(4 * HOUR + 1)
+    texts = len(dave.inbox)
+    anna.say("/liar", group)
+    for _ in range(2):
+        rig.wait(5)
+        table = rig.table()
+        assert table.turn.seat != 2
+        if not table.game.claims:
+            (anna, ben)[table.turn.seat].say("/bid 1 1", group)
+
+    rig.wait(DAY)
+    moves, seen = rig.table().moves, len(group.history)
+    assert rig.table().status == "asleep"
+    assert sum("the table sleeps" in post.text for post in posts_in(group) if not post.labels) == 1
+    rig.wait(5 * DAY)
+    assert (rig.table().moves, len(group.history), len(dave.inbox)) == (moves, seen, texts)
+
+    ben.tap(card_in(group), "I'm back")
+    assert rig.table().status == "playing"
+
+
+def test_away_covers_every_table_and_any_move_takes_them_all_back(rig):
+    first, anna, ben = rig.friends("Anna", "Ben")
+    second = rig.telegram.group("Work", anna, ben)
+    codes = [rig.deal(group, [anna, ben], "/mia@dicecup_bot", opener=1) for group in (first, second)]
+    anna.say("/away")
+    assert all(rig.table(code).seats[0].away for code in codes)
+    ben.say("/say 31", first)
+    anna.say("/roll", first)
+    assert not any(rig.table(code).seats[0].away for code in codes)
+    assert rig.table(codes[0]).moves == 2
+
+
+def test_back_gives_an_account_of_what_the_stand_in_did(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/liars dice=1", dice=[1, 1], opener=1)
+    anna.say("/away")
+    ben.say("/bid 2 6", group)
+    rig.wait(MINUTE)
+    ben.say("/bid 2 5", group)
+    rig.chance.dice = [1, 1]
+    anna.say("/back")
+    assert "Welcome back" in anna.chat.last.text and "Anna calls Liar! Ben bid 2 sixes" in anna.chat.last.text
+
+
+def test_three_plans_in_a_row_make_one_summary_and_ping_only_the_next_human(rig):
+    users = [rig.telegram.user(name) for name in ("Anna", "Ben", "Cleo", "Dora", "Emil")]
+    users[0].say("/new liars dice=6")
+    for user in users[1:]:
+        user.start(rig.table().code)
+    rig.chance.opener = 0
+    users[0].say("/begin")
+    heard = [len(user.chat.bot_messages) for user in users]
+    for planner in users[1:4]:
+        planner.say("/plan auto")
+    assert [len(user.chat.bot_messages) - n for user, n in zip(users, heard, strict=True)] == [0, 1, 1, 1, 0]
+
+    users[0].say("1 1")
+    assert users[0].chat.last.text.endswith("waits for Ben.")
+    heard = [len(user.chat.bot_messages) for user in users]
+    rig.wait(MINUTE)
+    news = [user.chat.bot_messages[n:] for user, n in zip(users, heard, strict=True)]
+    assert rig.table().moves == 4
+    assert [[message.silent for message in told] for told in news] == [[True]] * 4 + [[False]]
+    assert all(f"{name} bids" in news[4][0].text for name in ("Anna", "Ben", "Cleo", "Dora"))
+
+
+def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], dice=[3, 1])
+    seen = len(group.history)
+    ben.tap(card_in(group), "More…")
+    assert "secret plan: call 65" in ben.tap(ben.chat.last, "Call 65+").answer.text
+    assert len(group.history) == seen
+
+    anna.say("/say 66", group)
+    assert "Ben is on turn. Roll, or call Liar! Move by" in card_in(group).text
+    rig.wait(20)
+    assert "Ben calls Liar!" in group.last.text and rig.table().seats[1].plan is None
+
+
+def test_a_plan_below_its_threshold_waits_and_ends_with_the_round(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], dice=[3, 1])
+    ben.say("/plan call 65")
+    anna.say("/say 64", group)
+    assert "Your turn" in ben.chat.last.text
+    ben.say("liar")
+    anna.say("/say 66", group)
+    rig.wait(MINUTE)
+    assert rig.table().waits_for(f"tg:{ben.id}")
+
+
+@pytest.mark.parametrize(("plan", "example"), [("call 57", "/plan call 65"), ("win", "/plan auto")])
+def test_an_impossible_plan_gets_an_example(rig, plan, example):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    ben.say(f"/plan {plan}")
+    assert example in ben.chat.last.text and rig.table().seats[1].plan is None
+
+
+def test_a_kick_needs_a_majority_of_those_not_away(rig):
+    group, *users = rig.friends("Anna", "Ben", "Cleo", "Dora")
+    anna, ben, cleo, _ = users
+    rig.deal(group, users)
+    anna.say("/kick")
+    anna.tap(anna.chat.last, "Vote to remove Dora")
+    ben.say("/kick dora", group)
+    assert "Remove Dora? 2 of 3 votes" in card_in(group).text
+    cleo.say("/away")
+    assert rig.table().lives == (6, 6, 6, 0) and "removed" in users[3].chat.last.text
+
+
+def test_a_vote_lapses_after_a_day(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia turn=7d")
+    anna.say("/abandon", group)
+    rig.wait(DAY + 1)
+    ben.say("/abandon", group)
+    assert rig.table().status == "playing"
+
+
+def test_a_group_admin_needs_no_vote_and_no_seat(rig):
+    group, anna, ben, cleo, admin = rig.friends("Anna", "Ben", "Cleo", "Admin")
+    group.admins.append(admin)
+    rig.deal(group, [anna, ben, cleo])
+    admin.say("/kick Ben", group)
+    assert rig.table().lives == (6, 0, 6)
+    admin.say("/abandon", group)
+    assert rig.table().ending == "abandoned"
+
+
+def test_an_unreachable_seat_finds_its_menu_in_the_group(rig):
+    group, anna, ben = rig.friends("Anna", "Ben", started=False)
+    rig.deal(group, [anna, ben])
+    ben.tap(card_in(group), "More…")
+    ben.tap(group.last, "I'm away")
+    assert "Ben (away)" in card_in(group).text
+
+
+def test_a_player_silent_for_a_day_cannot_block_a_vote_where_nobody_times_out(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia timeout=wait")
+    rig.wait(DAY + 1)
+    ben.say("/abandon", group)
+    assert rig.table().ending == "abandoned"
+
+
+def test_a_player_who_is_out_may_pause_and_vote_but_is_not_waited_for(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo], "/mia survivor lives=1", dice=[3, 1])
+    for user, command in ((anna, "/say 65"), (ben, "/liar"), (anna, "/pause"), (ben, "/abandon")):
+        user.say(command, group)
+    assert rig.table().status == "paused" and "1 of 2 votes" in card_in(group).text
+    anna.say("/abandon", group)
+    assert rig.table().ending == "abandoned"
+
+
+def test_a_move_takes_back_seats_lost_to_timeouts_at_other_tables(rig):
+    first, anna, ben = rig.friends("Anna", "Ben")
+    second = rig.telegram.group("Work", anna, ben)
+    codes = [rig.deal(group, [anna, ben], "/mia@dicecup_bot") for group in (first, second)]
+    rig.wait(4 * HOUR + 1)
+    anna.say("/liar", first)
+    assert not any(rig.table(code).seats[0].away for code in codes)
+
+
+def test_away_typed_at_someone_elses_table_covers_my_own_and_back_brings_the_prompt(rig):
+    first, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    second = rig.telegram.group("Work", anna, ben, cleo)
+    rig.deal(second, [ben, cleo], "/mia@dicecup_bot")
+    code = rig.deal(first, [anna, ben])
+    ben.say(f"{code} away")
+    anna.say("/away", second)
+    assert rig.table(code).status == "asleep"
+    anna.say("/back")
+    assert "Your turn" in anna.chat.last.text and "Say my dice" in anna.chat.last.labels
+
+
+def test_leaving_a_game_by_button_takes_a_second_tap(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    cleo.tap(card_in(group), "More…")
+    cleo.tap(cleo.chat.last, "Leave")
+    assert rig.table().lives == (6, 6, 6)
+    cleo.tap(cleo.chat.last, "Leave the game myself")
+    assert rig.table().lives == (6, 6, 0)

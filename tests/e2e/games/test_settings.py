@@ -1,0 +1,109 @@
+"""A player's own settings, and their limits."""
+
+import pytest
+
+from service.app.people import TABLES_PER_PLAYER
+from service.intake import INPUTS_A_MINUTE
+from tests.support.rig import MINUTE, Rig, card_in
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("/timezone new york", "New York, where it is Tue 06:00"),
+        ("/timezone UTC+5:30", "16:30"),
+        ("/timezone Berln", "Did you mean Berlin"),
+        ("/timezone Atlantis Prime", "Try a large city"),
+        ("/quiet 23-7", "23:00-07:00, need a time zone"),
+        ("/quiet 18-9", "12 hours at most"),
+        ("/quiet sometimes", "/quiet 22-8"),
+        ("/quiet off", "no quiet hours"),
+        ("/language klingon", "en (English)"),
+        ("/name " + "x" * 40, "32 characters at most"),
+        ("/name  Annie ", "You play as Annie."),
+        ("y" * 600, "too long"),
+    ],
+)
+def test_settings_are_confirmed_or_explained(rig, typed, answer):
+    anna = rig.telegram.user("Anna")
+    anna.say(typed)
+    assert answer in anna.chat.last.text
+
+
+def test_one_tap_on_the_time_sets_a_zone_for_the_player_and_the_group(rig):
+    group, anna = rig.friends("Anna", started=False)
+    anna.say("/mia", group)
+    assert "Tap Time zone" in card_in(group).text
+    anna.tap(card_in(group), "Time zone")
+    assert "Berlin" in anna.tap(group.last, "12:00").answer.text
+    assert "Tap Time zone" not in card_in(group).text
+
+
+def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts():
+    with Rig(timezone="Asia/Tokyo") as rig:
+        group, anna, ben = rig.friends("Anna", "Ben")
+        dave = rig.twilio.phone("+12125550123")
+        code = rig.deal(group, [anna, ben], "/mia quiet=off", opener=1)
+        assert "Wed 00:00" in ben.chat.last.text
+        anna.say("/timezone London", group)
+        ben.say("/status")
+        assert "Tue 15:00" in ben.chat.last.text
+        ben.say("/timezone Berlin")
+        ben.say("/status")
+        assert "Tue 16:00" in ben.chat.last.text
+        dave.text(f"{code} status")
+        assert "Tue 10:00" in dave.last.body
+
+
+def test_a_new_name_reaches_every_table(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    ben.say("/name anna")
+    assert "anna 2" in card_in(group).text
+
+
+def test_a_player_sits_at_ten_tables_at_most(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    for _ in range(TABLES_PER_PLAYER + 1):
+        anna.say("/mia")
+    ben.say("/mia", group)
+    assert "which is the limit" in anna.chat.last.text
+    assert "which is the limit" in anna.tap(card_in(group), "Join").answer.text
+    assert len(list(rig.store.directory.tables())) == TABLES_PER_PLAYER + 1
+
+
+def test_a_flood_is_refused_once_and_holds_up_nobody_else(new_rig):
+    with new_rig(flood_limits=True) as rig:
+        _, anna, ben = rig.friends("Anna", "Ben", started=False)
+        with rig.workers_down():
+            for _ in range(INPUTS_A_MINUTE + 30):
+                anna.say("/games")
+            ben.say("/games")
+        assert "not at any table" in ben.chat.last.text
+        rig.wait(2 * MINUTE)
+        assert len(anna.chat.bot_messages) == INPUTS_A_MINUTE + 1 and "too much" in anna.chat.last.text
+        anna.say("/games")
+        assert "not at any table" in anna.chat.last.text
+
+
+def test_guessing_codes_is_cut_short(rig):
+    anna, guesser = rig.telegram.user("Anna"), rig.telegram.user("Guesser")
+    anna.say("/mia")
+    for code in ("A2AA", "A2AC", "A2AD", "A2AE", "A2AF"):
+        guesser.say(f"/join {code}")
+    guesser.say("/forget")
+    guesser.say(f"/join {rig.table().code}")
+    assert "too many wrong codes" in guesser.chat.last.text and len(rig.table().seats) == 1
+    rig.wait(61 * MINUTE)
+    guesser.say(f"/join {rig.table().code}")
+    assert len(rig.table().seats) == 2
+
+
+def test_a_groups_zone_is_corrected_by_whoever_named_it_or_by_an_admin(rig):
+    group, anna, ben, admin = rig.friends("Anna", "Ben", "Admin")
+    group.admins.append(admin)
+    zones = []
+    for user, city in ((anna, "Tokyo"), (ben, "Lima"), (anna, "Berlin"), (admin, "London")):
+        user.say(f"/timezone {city}", group)
+        zones.append(rig.store.directory.records().group(f"tg:{group.id}").zone)
+    assert zones == ["Asia/Tokyo", "Asia/Tokyo", "Europe/Berlin", "Europe/London"]

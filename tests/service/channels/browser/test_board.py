@@ -1,0 +1,95 @@
+import itertools
+
+import msgspec
+import pytest
+
+from service.chat.buttons import read_button
+from service.chat.messages import BoardCup
+from service.chat.text import plain
+from tests.support.browser import Visitor
+from tests.support.rig import Rig
+
+
+@pytest.fixture
+def rig():
+    with Rig(browser=True) as rig:
+        yield rig
+
+
+def deal(rig, command, dice):
+    anna, ben = Visitor(rig, "Anna"), Visitor(rig, "Ben")
+    anna.say(command)
+    ben.say(f"join {anna.board.table}")
+    rig.chance.dice, rig.chance.opener = list(dice), 0
+    anna.say("begin")
+    return anna, ben
+
+
+def picks(board):
+    return [read_button(pick.button.data)[1] for row in board.picks for pick in row.picks]
+
+
+def buttons(board):
+    return [read_button(button.data)[1] for button in itertools.chain(*board.buttons)]
+
+
+@pytest.mark.parametrize(
+    ("command", "moves", "deals"),
+    [
+        ("/mia", ["43", "roll", "54"], [(4, 3, 5, 1), (6, 6, 5, 1)]),
+        ("/liars dice=2", ["1 3", "2 3"], [(3, 3, 1, 2), (5, 6, 1, 2)]),
+    ],
+)
+def test_what_a_browser_gets_is_the_same_whatever_the_other_cup_holds(command, moves, deals):
+    def feeds(dice):
+        with Rig(browser=True) as rig:
+            anna, ben = deal(rig, command, dice)
+            seen = []
+            for move in moves:
+                (anna if anna.board.is_my_turn else ben).say(move)
+                seen.append(
+                    [msgspec.json.encode(v.update).replace(v.player.encode(), b"") for v in (anna, ben)]
+                )
+            assert rig.table().moves == len(moves)
+            return list(zip(*seen, strict=True))
+
+    (annas, bens), (annas_otherwise, bens_otherwise) = map(feeds, deals)
+    assert bens == bens_otherwise
+    assert annas != annas_otherwise
+
+
+def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig):
+    anna, ben = deal(rig, "/liars dice=2 wild", (1, 5, 2, 5))
+    anna.say("3 5")
+    assert picks(ben.board) == ["bid 3 6", *(f"bid 4 {face}" for face in range(1, 7))]
+    assert (buttons(ben.board), picks(anna.board)) == (["liar", "plan"], [])
+    ben.post(button=ben.board.buttons[0][0].data)
+    reveal = ben.board.reveal
+    assert reveal.cups == [BoardCup(0, (1, 5), (True, True)), BoardCup(1, (2, 5), (False, True))]
+    assert "calls Liar" in plain(reveal.heading) and "3 fives" in plain(reveal.outcome)
+    ben.say("1 2")
+    assert (ben.board.reveal, anna.board.reveal) == (None, reveal)
+
+
+def test_ranks_are_offered_after_the_roll_with_the_true_one_marked(rig):
+    anna, ben = deal(rig, "/mia", (3, 1, 6, 6))
+    anna.say("55")
+    assert (picks(ben.board), buttons(ben.board)) == ([], ["roll", "liar", "plan"])
+    ben.say("roll")
+    assert (picks(ben.board), buttons(ben.board)) == (["say 55", "say 66", "say 21"], ["blind", "plan"])
+    assert [pick.is_held for pick in ben.board.picks[0].picks] == [False, True, False]
+
+
+def test_with_norepeat_the_board_gives_no_claim_away(rig):
+    anna, ben = deal(rig, "/mia norepeat", (3, 1, 4, 1))
+    anna.say("55")
+    ben.say("roll")
+    assert (len(picks(ben.board)), ben.board.claims) == (21, [])
+    assert "55" not in plain(ben.board.text).replace(ben.board.table, "")
+
+
+def test_a_latecomer_watches_without_dice(rig):
+    anna, _ = deal(rig, "/liars", ())
+    cleo = Visitor(rig, "Cleo")
+    cleo.say(f"join {anna.board.table}")
+    assert (cleo.board.is_booked, cleo.board.me, cleo.board.dice, cleo.board.buttons) == (True, None, (), [])

@@ -1,0 +1,138 @@
+"""Telegram's side of the door: what is acknowledged, and what is never stored."""
+
+import asyncio
+import copy
+import json
+from random import Random
+
+import pytest
+import redis
+
+from service.channels.telegram.inbound import TelegramReceiver
+from service.channels.telegram.markup import MAX_TEXT, as_html, as_pop_up
+from service.chat.text import bold
+from service.config import SettingsError
+from tests.support.rig import Rig, card_in
+
+JUNK = [None, True, 0, -1, 2**70, 1.5, "", "x", "\ud83d", "\0", "9" * 5000, [], [1], {}, {"id": None}]
+
+
+def post(rig, secret=None, **body):
+    headers = {"X-Telegram-Bot-Api-Secret-Token": secret or rig.settings.webhook_secret}
+    return rig.request("POST", "/telegram", headers=headers, **body).status_code
+
+
+def held_back(rig, action):
+    """The update that an action makes, not yet delivered."""
+    sink, rig.telegram.sink = rig.telegram.sink, lambda update: None
+    action()
+    rig.telegram.sink = sink
+    return rig.telegram.updates[-1]
+
+
+def test_a_wrong_or_missing_secret_gets_403(rig):
+    update = held_back(rig, lambda: rig.telegram.user("Anna").say("/mia"))
+    assert post(rig, "guess", json=update) == rig.request("POST", "/telegram", json=update).status_code == 403
+    assert not rig.store.redis.keys("dc:seen:*")
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"null", b"\xff\xfe", b'{"update_id": 1}', b"[" * 50_000])
+def test_what_is_no_update_gets_200_and_is_not_stored(rig, body):
+    assert post(rig, content=body) == 200
+    assert not rig.store.redis.keys("dc:seen:*")
+
+
+def mangled(value, chance):
+    value = copy.deepcopy(value)
+    holder = value
+    while True:
+        key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.8):
+            break
+        holder = holder[key]
+    if chance.random() < 0.3:
+        del holder[key]
+    else:
+        holder[key] = chance.choice(JUNK)
+    return value
+
+
+def test_mangled_updates_are_acknowledged_and_break_nothing(rig):
+    group, anna, ben = rig.friends("Anna", "Ben", forum=True)
+    rig.deal(group, [anna, ben], topic=3)
+    actions = [
+        lambda: anna.tap(card_in(group), "My dice"),
+        lambda: ben.say("/kick Anna", group, topic=3),
+        lambda: ben.say("status", reply_to=card_in(group)),
+        lambda: ben.say("/help"),
+        anna.unblock,
+        lambda: rig.telegram.user("Cleo").join(group),
+    ]
+    samples, chance = [held_back(rig, action) for action in actions], Random(1)
+    with rig.workers_down():
+        for number in range(400):
+            update = mangled(chance.choice(samples) | {"update_id": number}, chance)
+            assert post(rig, content=json.dumps(update)) == 200
+    rig.telegram.refusals.clear()
+    anna.say("/say 43", group, topic=3)
+    assert rig.table().moves == 1
+
+
+def test_mangled_button_data_is_always_answered_and_moves_nothing_for_a_seat_not_on_turn(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    card, game, chance = card_in(group), rig.table().game, Random(1)
+    genuine = [button.data for row in card.buttons for button in row]
+    for _ in range(150):
+        data = list(chance.choice(genuine))
+        for _ in range(chance.randint(1, 3)):
+            data[chance.randrange(len(data))] = chance.choice(
+                ["", ":", "9" * 9, "-", "\n", "é", "<", "{", "*", "0"]
+            )
+        assert ben.tap_data(card, "".join(data)).answer
+    assert rig.table().game == game
+
+
+def test_an_update_that_could_not_be_stored_gets_503_and_counts_once_when_repeated(rig, monkeypatch):
+    anna = rig.telegram.user("Anna")
+    update = held_back(rig, lambda: anna.say("/mia"))
+
+    def fail(*_, **__):
+        raise redis.ConnectionError
+
+    for broken in (rig.store.inboxes, "accept"), (rig.backend, "save"):
+        with monkeypatch.context() as patch:
+            patch.setattr(*broken, fail)
+            assert post(rig, json=update) == 503
+    rig.telegram.redeliver(update)
+    assert len(list(rig.store.directory.tables())) == 1
+
+
+def test_a_tap_that_waited_too_long_counts_but_is_not_answered(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    with rig.workers_down():
+        tap = anna.tap(card_in(group), "43")
+        rig.clock.now += 60
+    assert tap.answer is None and rig.table().moves == 1
+
+
+def test_the_webhook_is_registered_once_however_often_the_web_process_starts(rig):
+    rig.restart()
+    assert [call.method for call in rig.telegram.calls].count("setWebhook") == 1
+    assert rig.telegram.webhook_url == "https://dicecup.example/telegram"
+
+
+def test_a_refused_token_stops_start_up_without_showing_it():
+    token = "42:" + "wrong" * 7
+    with Rig() as rig, pytest.raises(SettingsError, match="TELEGRAM_BOT_TOKEN") as refusal:
+        settings = rig.settings.model_copy(update={"telegram_bot_token": token})
+        asyncio.run(TelegramReceiver(settings, rig.store, rig.service.intake).start())
+    assert token not in str(refusal.value)
+
+
+def test_long_texts_keep_their_end_and_pop_ups_their_start():
+    assert len(html := as_html([*["line\n"] * 2000, bold("54")])) < MAX_TEXT + 10 and html.endswith(
+        "<b>54</b>"
+    )
+    assert as_pop_up(["a" + "🎲" * 150]) == "a" + "🎲" * 99 + "…"

@@ -1,0 +1,327 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+import redis
+
+from service.channels.registry import Settings
+from service.store.connection import StoreError, open_backend, throwaway_backend
+from tests.conftest import find_program, free_port, running_redis
+
+
+@pytest.fixture
+def inprocess(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    return Settings(data_dir=tmp_path / "data")
+
+
+@pytest.fixture
+def private(tmp_path):
+    find_program("redis-server", "valkey-server")
+    return Settings(data_dir=tmp_path / "data")
+
+
+@pytest.fixture(params=["inprocess", "private"])
+def embedded(request):
+    return request.getfixturevalue(request.param)
+
+
+@contextmanager
+def opened(settings, visiting=False):
+    with open_backend(settings, visiting) as backend, backend.connect(4) as client:
+        yield backend, client
+
+
+def refusal(settings):
+    with pytest.raises(StoreError) as caught, open_backend(settings):
+        pass
+    assert "\n" not in str(caught.value)
+    return str(caught.value)
+
+
+def eventually(ask):
+    deadline = time.monotonic() + 20
+    while time.monotonic() < deadline:
+        with suppress(redis.ConnectionError):
+            if answer := ask():
+                return answer
+        time.sleep(0.01)
+    pytest.fail("it never happened")
+
+
+def test_every_kind_of_value_survives_with_its_expiry(embedded):
+    blob, later = bytes(range(256)), int(time.time() + 600) * 1000
+    with opened(embedded) as (_, client):
+        client.set(b"dc:\xff", blob, pxat=later)
+        client.set("dc:empty", "")
+        client.hset("dc:hash", mapping={"name": "Jörg", blob: blob})
+        client.hincrby("dc:hash", "moves", 2)
+        client.rpush("dc:list", "b", "a", "b")
+        client.sadd("dc:set", "x", "y")
+        client.zadd("dc:due", {"a": 1798180000.123456, "never": float("inf")})
+        for name in ("dc:log", "dc:drained"):
+            client.xadd(name, {"move": "54"}, id="5-1")
+            client.xadd(name, {"move": "61"}, id="9-9")
+        client.xdel("dc:log", "9-9")
+        client.xtrim("dc:drained", maxlen=0, approximate=False)
+    with opened(embedded) as (_, client):
+        assert client.mget(b"dc:\xff", "dc:empty") == [blob, b""]
+        assert abs(client.pttl(b"dc:\xff") + time.time() * 1000 - later) < 5000
+        assert client.ttl("dc:hash") == -1
+        assert client.hgetall("dc:hash") == {b"name": "Jörg".encode(), blob: blob, b"moves": b"2"}
+        assert client.lrange("dc:list", 0, -1) == [b"b", b"a", b"b"]
+        assert client.smembers("dc:set") == {b"x", b"y"}
+        assert client.zmscore("dc:due", ["a", "never"]) == [1798180000.123456, float("inf")]
+        assert client.xrange("dc:log") == [(b"5-1", {b"move": b"54"})]
+        assert client.xlen("dc:drained") == 0
+        for name in ("dc:log", "dc:drained"):
+            assert client.xinfo_stream(name)["last-generated-id"] == b"9-9"
+
+
+def test_what_was_saved_survives_a_kill(embedded):
+    script = """
+import os, signal
+from service.channels.registry import Settings
+from service.store.connection import open_backend
+with open_backend(Settings()) as backend:
+    client = backend.connect(1)
+    client.set("dc:dice", "54")
+    backend.save()
+    if backend.kind == "private":
+        print(client.info()["process_id"], flush=True)
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+    environment = os.environ | {"DICECUP_DATA_DIR": str(embedded.data_dir)}
+    crashed = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+    assert crashed.returncode == -signal.SIGKILL, crashed.stderr
+    with opened(embedded) as (backend, client):
+        assert client.get("dc:dice") == b"54"
+        if backend.kind == "private":
+            assert client.info()["process_id"] == int(crashed.stdout)
+    assert not (embedded.data_dir / "redis" / "redis.sock").exists()
+
+
+def test_a_second_copy_is_refused_and_the_first_goes_on(embedded):
+    with opened(embedded) as (_, client):
+        assert "Another dicecup is using" in refusal(embedded)
+        assert client.ping()
+
+
+def test_a_visitor_may_change_a_folder_that_is_not_in_use(embedded):
+    with opened(embedded, visiting=True) as (backend, client):
+        assert not backend.read_only
+        client.set("dc:a", 1)
+    with opened(embedded) as (_, client):
+        assert client.get("dc:a") == b"1"
+    assert embedded.data_dir.stat().st_mode & 0o077 == 0
+
+
+def test_a_data_folder_that_is_a_file_is_refused(inprocess):
+    inprocess.data_dir.write_text("notes")
+    assert "it is a file" in refusal(inprocess)
+
+
+def test_a_folder_keeps_the_form_it_began_with(private, tmp_path, monkeypatch):
+    other = Settings(data_dir=tmp_path / "other")
+    with open_backend(private) as backend:
+        assert backend.kind == "private"
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", "")
+        assert "was made with Redis" in refusal(private)
+        with open_backend(other) as backend:
+            assert "a few groups" in backend.description
+    with open_backend(other) as backend:
+        assert backend.kind == "inprocess"
+
+
+def test_a_private_redis_is_restarted_with_its_data_however_long_the_path(private):
+    deep = Settings(data_dir=private.data_dir / ("wü rfel" * 20))
+    with opened(deep) as (_, client):
+        assert client.config_get("appendfsync", "port") == {"appendfsync": "always", "port": "0"}
+        client.set("dc:dice", "54")
+        first = client.info()["process_id"]
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: client.info()["process_id"] != first)
+        second = client.info()["process_id"]
+        assert eventually(lambda: client.get("dc:dice")) == b"54"
+        with opened(deep, visiting=True) as (visitor, visitors_client):
+            assert not visitor.read_only
+            visitors_client.set("dc:dice", "61")
+        assert (client.get("dc:dice"), client.info()["process_id"]) == (b"61", second)
+    with pytest.raises(ProcessLookupError):
+        os.kill(second, 0)
+
+
+def test_a_damaged_append_only_file_is_refused_and_kept(private):
+    with opened(private) as (_, client):
+        client.set("dc:a", 1)
+    file = next(file for file in private.data_dir.rglob("*.aof") if b"dc:a" in file.read_bytes())
+    damaged = file.read_bytes().replace(b"*3", b"?3")
+    file.write_bytes(damaged)
+    assert "Bad file format" in refusal(private)
+    for manifest in private.data_dir.rglob("*.manifest"):
+        manifest.unlink()
+        assert "manifest is missing" in refusal(private)
+    assert file.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        (lambda text: "", "damaged"),
+        (lambda text: text[:-9], "damaged"),
+        (lambda text: text.replace("five", "four"), "damaged"),
+        (lambda text: "[]", "damaged"),
+        (lambda text: '{"format": 2, "tables": {}}', "newer dicecup"),
+    ],
+)
+def test_a_damaged_or_newer_snapshot_is_refused_and_kept(inprocess, damage, complaint):
+    with opened(inprocess) as (_, client):
+        client.set("dc:die", "five")
+    file = inprocess.data_dir / "store.json"
+    file.write_text(damaged := damage(file.read_text()))
+    assert complaint in refusal(inprocess)
+    assert file.read_text() == damaged
+
+
+def saved_keys(settings):
+    return {
+        key: rows for key, _, _, rows in json.loads((settings.data_dir / "store.json").read_text())["keys"]
+    }
+
+
+def test_each_later_change_is_saved(inprocess):
+    with opened(inprocess) as (backend, client):
+        client.mset({"dc:gone": 1, "dc:old": 1, "dc:brief": 1, "rq:job": 1})
+        client.xadd("dc:log", {"move": "54"}, id="1-1")
+        client.pexpire("dc:brief", 20)
+        backend.save()
+        time.sleep(0.03)
+        client.xdel("dc:log", "1-1")
+        client.eval("redis.call('DEL', 'dc:gone'); redis.call('RENAME', 'dc:old', 'dc:new')", 0)
+        backend.save()
+        assert saved_keys(inprocess) == {"dc:new": [["1"]], "dc:log": [["1-1"]]}
+        client.flushall()
+        backend.save()
+        assert saved_keys(inprocess) == {}
+
+
+def test_a_save_writes_only_if_something_changed_and_is_repeated_if_it_failed(inprocess):
+    with opened(inprocess) as (backend, client):
+        client.set("dc:a", 1)
+        backend.save()
+        obstacle = inprocess.data_dir / "store.tmp"
+        obstacle.mkdir()
+        client.set("dc:a", client.get("dc:a"))
+        client.set("rq:heartbeat", 1)
+        backend.save()
+        client.set("dc:a", 2)
+        with pytest.raises(StoreError, match="could not be saved"):
+            backend.save()
+        assert saved_keys(inprocess) == {"dc:a": [["1"]]}
+        obstacle.rmdir()
+        backend.save()
+        assert saved_keys(inprocess) == {"dc:a": [["2"]]}
+
+
+def test_a_save_holds_whole_transactions_and_the_callers_own(inprocess):
+    with opened(inprocess) as (backend, client), ThreadPoolExecutor(6) as threads:
+
+        def move(_):
+            mine, _ = client.pipeline().incr("dc:a").incr("dc:b").execute()
+            backend.save()
+            saved = saved_keys(inprocess)
+            assert saved["dc:a"] == saved["dc:b"]
+            assert int(saved["dc:a"][0][0]) >= mine
+
+        list(threads.map(move, range(60)))
+
+
+def test_a_visitor_to_an_in_process_store_in_use_gets_a_copy(inprocess):
+    with opened(inprocess) as (backend, client):
+        client.set("dc:a", 1)
+        backend.save()
+        with opened(inprocess, visiting=True) as (visitor, copy):
+            assert visitor.read_only
+            assert copy.incr("dc:a") == 2
+            with pytest.raises(StoreError, match="Nothing was changed"):
+                visitor.save()
+        assert saved_keys(inprocess) == {"dc:a": [["1"]]}
+
+
+def test_a_throwaway_store_is_shared_by_its_clients_alone():
+    with throwaway_backend() as one, throwaway_backend() as other:
+        one.connect(1).set("dc:a", 1)
+        one.save()
+        assert (one.connect(1).get("dc:a"), other.connect(1).get("dc:a")) == (b"1", None)
+
+
+def test_callers_share_the_connections_they_were_given(redis_url):
+    settings = Settings(redis_url=redis_url + "?max_connections=50&decode_responses=true")
+    with opened(settings) as (backend, client), ThreadPoolExecutor(12) as threads:
+        list(threads.map(lambda _: client.blpop("nothing", 0.01), range(12)))
+        assert len(client.client_list()) <= 4
+        assert client.echo("a") == b"a"
+        assert backend.connect(1).connection_pool is not client.connection_pool
+
+
+def test_a_command_that_may_have_run_is_not_repeated(redis_url):
+    with opened(Settings(redis_url=redis_url + "?socket_timeout=0.3&retry_on_timeout=true")) as (_, client):
+        before = client.client_id()
+        with pytest.raises(redis.TimeoutError):
+            client.blpop("nothing", 0)
+        # A retry would have used up a connection of its own.
+        assert client.client_id() == before + 1
+
+
+def test_a_connection_that_died_while_idle_is_replaced(redis_url):
+    with opened(Settings(redis_url=redis_url)) as (backend, client):
+        backend.connect(1).client_kill_filter(_id=client.client_id())
+        assert client.incr("dc:a") == 1
+
+        # A router that has forgotten the connection says nothing until we write to it.
+        connection = client.connection_pool.get_connection()
+        connection._sock.close()
+        ours, router = socket.socketpair()
+        connection._sock = ours
+        connection._parser.on_connect(connection)
+        connection.next_health_check = 0
+        client.connection_pool.release(connection)
+        threading.Thread(target=lambda: (router.recv(99), router.close()), daemon=True).start()
+        assert client.incr("dc:a") == 2
+
+
+def test_a_self_signed_certificate_is_accepted_unless_the_url_asks_for_more(tmp_path):
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert -subj /CN=db"
+    )
+    command = [find_program("openssl"), *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    port = free_port()
+    tls = f"--tls-port {port} --tls-cert-file cert --tls-key-file key --tls-auth-clients no"
+    with running_redis(tmp_path, *tls.split(), "--requirepass", "hunter2") as plain_url:
+        # Its first answer, though a refusal, shows that both ports are open.
+        assert "refused the user name or password" in refusal(Settings(redis_url=plain_url))
+        url = f"rediss://:hunter2@127.0.0.1:{port}"
+        for query in ("", f"?ssl_ca_certs={tmp_path / 'cert'}"):
+            with opened(Settings(redis_url=url + query)) as (backend, client):
+                assert client.ping()
+                assert backend.description == f"Redis at 127.0.0.1:{port} over TLS"
+        assert "CERTIFICATE_VERIFY_FAILED" in refusal(Settings(redis_url=url + "?ssl_cert_reqs=required"))
+        assert "password" in refusal(Settings(redis_url=url.replace("hunter2", "wrong")))
+
+
+@pytest.mark.parametrize(("query", "complaint"), [("", "cannot be used"), ("?colour=red", "colour")])
+def test_a_redis_url_that_does_not_work_is_named_without_its_password(tmp_path, query, complaint):
+    message = refusal(Settings(redis_url=f"unix://:hunter2@{tmp_path}/none{query}"))
+    assert "REDIS_URL" in message
+    assert complaint in message
+    assert "hunter2" not in message

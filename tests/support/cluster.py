@@ -1,0 +1,96 @@
+"""The service as real processes, for tests and benchmarks."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+from tests.conftest import free_port
+from tests.support.rig import ADMIN
+
+DICECUP = str(Path(sys.executable).with_name("dicecup"))
+
+
+class Cluster:
+    """Runs `dicecup` commands in `folder`, logging to files there. `settings` are environment variables."""
+
+    def __init__(self, folder, telegram=None, twilio=None, polling=False, **settings):
+        self.folder, self.port = Path(folder), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = os.environ | {
+            "HOST": "127.0.0.1",
+            "PORT": str(self.port),
+            "ADMIN_TOKEN": ADMIN["Authorization"].split()[1],
+            "DICECUP_DATA_DIR": str(self.folder / "data"),
+        }
+        if telegram:
+            self.env |= {"TELEGRAM_BOT_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}
+            self.env |= {} if polling else {"PUBLIC_URL": self.url}
+        if twilio:
+            self.env |= {
+                "PUBLIC_URL": twilio.public_url,
+                "TWILIO_ACCOUNT_SID": twilio.account_sid,
+                "TWILIO_AUTH_TOKEN": twilio.auth_token,
+                "TWILIO_FROM_NUMBER": twilio.number,
+                "TWILIO_API_URL": twilio.url,
+            }
+        for fake in filter(None, (telegram, twilio)):
+            fake.webhook_base = self.url
+        self.env |= settings
+        self.processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def run(self, *command, **options):
+        return subprocess.run(
+            [DICECUP, *command],
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=60,
+            **options,
+        )
+
+    def spawn(self, command):
+        with (self.folder / f"{command}.log").open("a") as log:
+            process = subprocess.Popen(
+                [DICECUP, command], env=self.env, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
+            )
+        self.processes.append(process)
+        return process
+
+    def start(self, *commands):
+        """Returns once the web process answers that a worker is alive."""
+        started = [self.spawn(command) for command in commands]
+        while not self.is_healthy():
+            time.sleep(0.05)
+            assert all(process.poll() is None for process in started), self.logs()
+        return started
+
+    def is_healthy(self):
+        try:
+            return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
+        except httpx.TransportError:
+            return False
+
+    def kill(self, how=signal.SIGKILL):
+        """Returns the exit codes."""
+        ending, self.processes = self.processes, []
+        for process in ending:
+            process.send_signal(how)
+        return [process.wait(30) for process in ending]
+
+    def tables(self):
+        return httpx.get(f"{self.url}/admin/tables", headers=ADMIN, verify=False).json()["tables"]
+
+    def logs(self):
+        return "".join(log.read_text() for log in sorted(self.folder.glob("*.log")))

@@ -1,0 +1,158 @@
+"""Reads a bot message's text and keyboard as strictly as the Bot API does."""
+
+import ipaddress
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from tests.support.fakes.base import Refused, utf16_length
+
+ENTITY_TYPES = {
+    **dict.fromkeys(("b", "strong"), "bold"),
+    **dict.fromkeys(("i", "em"), "italic"),
+    **dict.fromkeys(("u", "ins"), "underline"),
+    **dict.fromkeys(("s", "strike", "del"), "strikethrough"),
+    "code": "code",
+    "pre": "pre",
+    "a": "text_link",
+    "blockquote": "blockquote",
+    "tg-spoiler": "spoiler",
+    "tg-time": "date_time",
+}
+# Telegram knows only these names, and shows any other, such as &nbsp;, as it was written.
+NAMED_CHARACTERS = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
+CHARACTER = re.compile(r"&(lt|gt|amp|quot|#\d{1,6}|#x[0-9a-fA-F]{1,5});")
+TAG_NAME = re.compile(r"<(/?)([^\s>]*)")
+ATTRIBUTE = r"""\s+([\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[\w.-]+))?"""
+TAG_REST = re.compile(rf"(?:{ATTRIBUTE})*\s*>")
+MENTION = re.compile(r"tg://user\?id=(\d+)")
+
+
+def bad_request(description, **details):
+    return Refused(400, f"Bad Request: {description}", **details)
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    data: str | None = None
+    url: str | None = None
+    style: str | None = None
+
+    def to_json(self):
+        fields = {"text": self.label, "callback_data": self.data, "url": self.url, "style": self.style}
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Content:
+    """Equal contents look the same to a reader, whatever markup made them."""
+
+    text: str
+    entities: tuple = ()
+    buttons: tuple = ()
+    html: str = field(default="", compare=False)
+
+
+def read_content(params):
+    source, mode = str(params.get("text", "")), params.get("parse_mode", "")
+    if mode.lower() not in ("", "html"):
+        raise bad_request("unsupported parse_mode")
+    text, entities = _parse_html(source.strip()) if mode else (source, ())
+    if not text.strip():
+        raise bad_request("text must be non-empty" if source.strip() else "message text is empty")
+    if utf16_length(text.strip()) > 4096:
+        raise bad_request("message is too long")
+    return Content(text.strip(), entities, read_keyboard(params), source)
+
+
+def _unescape(source):
+    def character(match):
+        name = match[1]
+        return NAMED_CHARACTERS.get(name) or chr(int(name[2:], 16) if name[1] == "x" else int(name[1:]))
+
+    return CHARACTER.sub(character, source)
+
+
+def _unparsable(reason):
+    return bad_request(f"can't parse entities: {reason}")
+
+
+def _parse_html(source):
+    text, entities, open_tags, position = "", [], [], 0
+    while tag := TAG_NAME.search(source, position):
+        text += _unescape(source[position : tag.start()])
+        closing, name = tag[1], tag[2].lower()
+        where = f"at byte offset {len(source[: tag.start()].encode())}"
+        if not closing and name not in ENTITY_TYPES:
+            raise _unparsable(f'Unsupported start tag "{name}" {where}')
+        if not (rest := TAG_REST.match(source, tag.end())):
+            raise _unparsable(f"Unclosed {'end' if closing else 'start'} tag {where}")
+        position = rest.end()
+        if not closing:
+            open_tags.append((name, _entity(name, rest[0], utf16_length(text))))
+            continue
+        if not open_tags:
+            raise _unparsable(f"Unexpected end tag {where}")
+        expected, entity = open_tags.pop()
+        if name != expected:
+            raise _unparsable(f'Unmatched end tag {where}, expected "</{expected}>", found "</{name}>"')
+        if length := utf16_length(text) - entity["offset"]:
+            entities.append({**entity, "length": length})
+    if open_tags:
+        raise _unparsable(f'Can\'t find end tag corresponding to start tag "{open_tags[-1][0]}"')
+    return text + _unescape(source[position:]), tuple(sorted(entities, key=lambda entity: entity["offset"]))
+
+
+def _entity(name, rest, offset):
+    attributes = {key: _unescape(value.strip("\"'")) for key, value in re.findall(ATTRIBUTE, rest)}
+    entity = {"type": ENTITY_TYPES[name], "offset": offset}
+    if name == "a":
+        entity["url"] = attributes.get("href", "")
+    if name == "tg-time":
+        unix, layout = attributes.get("unix", ""), attributes.get("format", "")
+        if not unix.isdecimal() or not re.fullmatch(r"r|w?[dD]?[tT]?", layout):
+            raise _unparsable("Invalid date format used")
+        entity |= {"unix_time": int(unix), "date_time_format": layout}
+    return entity
+
+
+def mentioned(content):
+    links = (MENTION.fullmatch(entity.get("url", "")) for entity in content.entities)
+    return [int(link[1]) for link in links if link]
+
+
+def read_keyboard(params):
+    rows = [row for row in params.get("reply_markup", {}).get("inline_keyboard", []) if row]
+    if any(len(row) > 8 for row in rows) or sum(map(len, rows)) > 100:
+        raise bad_request("reply markup is too long")
+    return tuple(tuple(map(_read_button, row)) for row in rows)
+
+
+def _read_button(fields):
+    button = Button(fields.get("text", ""), *map(fields.get, ("callback_data", "url", "style")))
+    unreadable = "can't parse inline keyboard button: "
+    if not button.label:
+        raise bad_request(unreadable + 'Can\'t find field "text"')
+    if not button.data and not button.url:
+        raise bad_request(unreadable + "Text buttons are unallowed in the inline keyboard")
+    if button.style not in (None, "primary", "success", "danger"):
+        raise bad_request(unreadable + "Invalid button style specified")
+    if button.data and len(button.data.encode()) > 64:
+        raise bad_request("BUTTON_DATA_INVALID")
+    if button.url and not _is_public_link(button.url):
+        raise bad_request(f"inline keyboard button URL '{button.url}' is invalid: Wrong HTTP URL")
+    return button
+
+
+def _is_public_link(url):
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    if parts.scheme not in ("http", "https", "tg") or not parts.hostname or " " in url:
+        return False
+    try:
+        return ipaddress.ip_address(parts.hostname).is_global
+    except ValueError:
+        return parts.scheme == "tg" or "." in parts.hostname

@@ -1,0 +1,165 @@
+"""Five simulated friends. They move some time after they are pinged, and miss a ping now and then."""
+
+import heapq
+import itertools
+from dataclasses import dataclass, field
+from random import Random
+
+from engine import bots
+from engine.moves import Bid, Blind, Call, Claim, Roll
+from service.table.quiet import DEFAULT_HOURS, Quiet
+from tests.support.memory_app import typed
+from tests.support.rig import HOUR, MINUTE, card_in, code_on, posts_in
+
+BERLIN, NEW_YORK = (Quiet(zone, *DEFAULT_HOURS) for zone in ("Europe/Berlin", "America/New_York"))
+MISSES_A_PING, IS_UP_AT_NIGHT = 0.1, 0.03
+
+
+def tap_move(user, message, move):
+    if isinstance(move, Bid):
+        user.tap(message, f"{move.quantity}×")
+        user.tap(message, f"{' ⚀⚁⚂⚃⚄⚅'[move.face]} {move.face}")
+    elif isinstance(move, Claim):
+        user.tap(message, "Mia" if move.rank == 21 else str(move.rank))
+    else:
+        user.tap(message, {Roll(): "Roll", Call(): "Liar!", Blind(): "That or above"}[move])
+
+
+@dataclass(eq=False)
+class Friend:
+    name: str
+    quiet: Quiet
+    habit: str
+    user: object = None
+    phone: object = None
+    turns_before_silence: float = float("inf")
+    acted_at: set = field(default_factory=set)
+    read: int = 0
+
+    @property
+    def id(self):
+        return f"sms:{self.phone.number}" if self.phone else f"tg:{self.user.id}"
+
+
+@dataclass(frozen=True)
+class Approach:
+    """A direct message, text or mention that was not the answer to something its reader did."""
+
+    friend: Friend
+    at: float
+    is_loud: bool
+    turn: int
+
+
+class Friends:
+    def __init__(self, rig, seed):
+        self.rig, self.chance, self.approaches = rig, Random(seed), []
+        self.all = [
+            Friend("Anna", BERLIN, "private buttons"),
+            Friend("Ben", BERLIN, "types in the group"),
+            Friend("Cleo", NEW_YORK, "group buttons"),
+            Friend("Dave", NEW_YORK, "texts", phone=rig.twilio.phone("+12125550123", "Dave")),
+            Friend("Emil", BERLIN, "private buttons"),
+        ]
+        self.on_telegram = [friend for friend in self.all if not friend.phone]
+        self.group, *users = rig.friends(*(friend.name for friend in self.on_telegram), started=False)
+        self.group.privacy_mode = True
+        for friend, user in zip(self.on_telegram, users, strict=True):
+            friend.user = user
+            if friend.habit != "group buttons":
+                user.start()
+        users[0].say("/timezone Berlin", self.group)
+        users[2].say("/timezone New York", self.group)
+        self._agenda, self._order, self._group_read = [], itertools.count(), 0
+
+    def play(self, options):
+        """Plays one game. Returns its table, the lobby's estimate as shown, and how long it took."""
+        rig, (opener, *others) = self.rig, self.on_telegram
+        for friend in self.all:
+            friend.acted_at.add(rig.clock.now)
+        opener.user.say(f"/new {options}", self.group)
+        self.code = code_on(card_in(self.group))
+        for friend in others:
+            friend.user.tap(card_in(self.group), "Join")
+        self.all[3].phone.text(f"JOIN {self.code} Dave")
+        estimate = card_in(self.group).text.split("Expect about ")[1].split(".")[0]
+        self.all[4].turns_before_silence, self._agenda, began = self.chance.randrange(3), [], rig.clock.now
+        opener.user.tap(card_in(self.group), "Begin")
+
+        while not (table := self._look_around()).ending:
+            assert rig.clock.now - began < 30 * 24 * HOUR, "the game is stuck"
+            due = rig.next_due()
+            if self._agenda and self._agenda[0][0] < due:
+                moment, _, friend = heapq.heappop(self._agenda)
+                rig.clock.now = max(rig.clock.now, moment)
+                self._act(friend)
+            else:
+                rig.clock.now = max(rig.clock.now, due) + 0.001
+                rig.settle()
+        return table, estimate, rig.clock.now - began
+
+    def _look_around(self):
+        table, now = self.rig.table(self.code), self.rig.clock.now
+        posts, self._group_read = posts_in(self.group, self._group_read), len(self.group.history)
+        for seat, friend in zip(table.seats, self._seated(table), strict=True):
+            if friend.phone:
+                new, friend.read = (
+                    [(t.sent_at, True) for t in friend.phone.inbox[friend.read :]],
+                    len(friend.phone.inbox),
+                )
+            else:
+                chat = friend.user.chat
+                got = posts_in(chat, friend.read) + [
+                    post for post in posts if friend.user.id in post.mentions
+                ]
+                new, friend.read = (
+                    [(message.sent_at, not message.silent) for message in got],
+                    len(chat.history),
+                )
+            turn = table.turn_number
+            self.approaches += [
+                Approach(friend, at, loud, turn) for at, loud in new if at not in friend.acted_at
+            ]
+            is_expected = any(each is friend for *_, each in self._agenda)
+            if is_expected or friend.turns_before_silence <= 0:
+                continue
+            if seat.away:
+                self._expect(friend, now + self.chance.uniform(1, 6) * HOUR)
+            elif new and table.waits_for(friend.id) and self.chance.random() > MISSES_A_PING:
+                self._expect(friend, now + self.chance.lognormvariate(0, 1) * 12 * MINUTE)
+        return table
+
+    def _seated(self, table):
+        return [next(friend for friend in self.all if friend.id == seat.player) for seat in table.seats]
+
+    def _expect(self, friend, moment):
+        if friend.quiet.covers(moment) and self.chance.random() > IS_UP_AT_NIGHT:
+            moment = friend.quiet.wakes_at(moment) + self.chance.uniform(5, 60) * MINUTE
+        heapq.heappush(self._agenda, (moment, next(self._order), friend))
+
+    def _act(self, friend):
+        friend.acted_at.add(self.rig.clock.now)
+        table = self.rig.table(self.code)
+        seat, turn = table.seat_of(friend.id), table.turn_number
+        if table.seats[seat].away:
+            friend.phone.text("BACK") if friend.phone else friend.user.tap(card_in(self.group), "I'm back")
+            return
+        friend.turns_before_silence -= table.waits_for(friend.id)
+        while table.waits_for(friend.id) and table.turn_number == turn:
+            moves = table.moves
+            self._make(friend, bots.choose("easy", table.game.view(seat), table.notes, self.chance))
+            table = self.rig.table(self.code)
+            assert table.moves > moves, f"{friend.name}'s move was refused"
+        if friend.name == "Ben" and table.options.rules.name == "mia" and self.chance.random() < 0.3:
+            friend.user.say("/plan call 65")
+
+    def _make(self, friend, move):
+        if friend.phone:
+            friend.phone.text(typed(move).removeprefix("say ").removeprefix("bid ").upper())
+        elif friend.habit == "types in the group":
+            friend.user.say(f"/{typed(move)}", self.group)
+        elif friend.habit == "group buttons":
+            tap_move(friend.user, card_in(self.group), move)
+        else:
+            prompt = next(message for message in reversed(friend.user.chat.bot_messages) if message.labels)
+            tap_move(friend.user, prompt, move)

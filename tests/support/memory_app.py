@@ -1,0 +1,111 @@
+"""The context with no store and no channels, which is fast enough to play thousands of random steps."""
+
+import copy
+from collections import deque
+from random import Random
+
+import msgspec
+
+from engine.moves import Bid, Blind, Call, Claim, Roll
+from service.app.context import Context
+from service.app.dispatch import handle
+from service.app.inputs import Envelope, PlayerInput, ReachChange
+from service.app.records import Group, Player
+from service.app.table_inbox import look_at_the_time
+from service.channels.registry import Settings, channels_for
+from service.chat.deployment import Deployment
+from service.table import clocks
+from service.table.model import Table
+from tests.support.rig import at
+
+GROUP = "tg:-100"
+_SETTINGS = Settings.model_construct(
+    twilio_from_number="+12025550100", public_url="https://dicecup.example", browser=True
+)
+DEPLOYMENT = Deployment(channels_for(_SETTINGS, "127.0.0.1"))
+DEPLOYMENT.channels["tg"].bot_name = "dicecup_bot"
+
+
+def typed(move):
+    match move:
+        case Claim(rank):
+            return f"say {rank}"
+        case Bid(quantity, face):
+            return f"bid {quantity} {face}"
+    return {Roll(): "roll", Call(): "liar", Blind(): "blind"}[move]
+
+
+class MemoryApp:
+    def __init__(self, seed):
+        self.chance, self.now = Random(seed), at("2027-01-12 12:00")
+        self.stored, self.notices, self.log = {}, {}, []
+
+    def fork(self):
+        return copy.deepcopy(self)
+
+    def table(self, code):
+        return self.stored.get((Table, code))
+
+    def player(self, player_id):
+        return self.stored.get((Player, player_id))
+
+    def group(self, group_id):
+        return self.stored.get((Group, group_id))
+
+    def put(self, record):
+        self.stored[self._key(record)] = record
+
+    def drop(self, record):
+        del self.stored[self._key(record)]
+
+    def told(self, code):
+        return self.notices.get(code)
+
+    def _key(self, record):
+        return type(record), record.code if isinstance(record, Table) else record.id
+
+    def tables(self):
+        return [record for record in self.stored.values() if isinstance(record, Table)]
+
+    def say(self, player, text, **details):
+        return self.take(PlayerInput(sender=player, text=text, **details))
+
+    def take(self, what):
+        """Returns the messages that come of an input."""
+        if isinstance(what, PlayerInput):
+            inbox = what.target.code if what.target else what.group or what.sender
+        else:
+            inbox = what.address if isinstance(what, ReachChange) else what.group
+        return self._work(lambda context: handle(context, inbox, Envelope("input", self.now, what)))
+
+    def wait(self, seconds):
+        """Returns the messages, each with the time that it was made."""
+        end, made = self.now + seconds, []
+        for _ in range(5000):
+            due, code = min(
+                ((clocks.next_look(table), table.code) for table in self.tables()), default=(end + 1, "")
+            )
+            if due > end:
+                self.now = end
+                return made
+            self.now = max(self.now, due + 1e-6)
+            made += [
+                (self.now, sent)
+                for sent in self._work(lambda context, code=code: look_at_the_time(context, code))
+            ]
+        raise AssertionError(f"a timer keeps firing: {self.table(code)}")
+
+    def _work(self, first_step):
+        context = Context(self, DEPLOYMENT, self.chance, self.now)
+        first_step(context)
+        waiting = deque()
+        while waiting := waiting + deque(context.forwards):
+            context.forwards = []
+            handle(context, *waiting.popleft())
+        for message in context.messages:
+            if message.is_notice:
+                self.notices[message.table] = (message.turn, self.now)
+        for key, record in self.stored.items():
+            self.stored[key] = msgspec.json.decode(msgspec.json.encode(record), type=type(record))
+        self.log += context.log
+        return context.messages

@@ -1,0 +1,246 @@
+"""The whole service in one process, on an injected clock, between the fake Telegram and the fake Twilio.
+
+Whatever a player does goes through the real web routes, and returns once the workers have nothing left to do.
+"""
+
+import asyncio
+import threading
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from random import Random
+from zoneinfo import ZoneInfo
+
+import httpx
+
+from service.channels.registry import Settings
+from service.store import keys
+from service.store.connection import open_backend, throwaway_backend
+from service.web import Web
+from service.wiring import Service
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.fakes.twilio import FakeTwilio
+from workers.advance import Advancer
+from workers.clock import tick
+from workers.deliver import Courier
+from workers.rq_worker import ThreadWorker
+from workers.runner import Runner
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+ADMIN = {"Authorization": "Bearer admin-token-for-tests"}
+
+
+def at(text, zone="Europe/Berlin"):
+    """Unix time for `2027-01-12 21:50` on that zone's clocks."""
+    return datetime.fromisoformat(text).replace(tzinfo=ZoneInfo(zone)).timestamp()
+
+
+class Clock:
+    def __init__(self, now):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+
+class LoadedDice(Random):
+    """Seeded chance whose next dice, and next opener, a test can dictate."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.dice, self.opener = [], None
+
+    def choice(self, options):
+        return self.dice.pop(0) if self.dice and options == (1, 2, 3, 4, 5, 6) else super().choice(options)
+
+    def randrange(self, *limits):
+        opener, self.opener = self.opener, None
+        return super().randrange(*limits) if opener is None else opener
+
+
+class Rig:
+    def __init__(self, redis_url=None, seed=1, now=None, through_rq=False, flood_limits=False, **settings):
+        self.clock, self.chance = Clock(now or at("2027-01-12 12:00")), LoadedDice(seed)
+        self.through_rq, self.is_working = through_rq, True
+        self._stack, self._processes = ExitStack(), ExitStack()
+        self.telegram = self._stack.enter_context(FakeTelegram(clock=self.clock, flood_limits=flood_limits))
+        self.twilio = self._stack.enter_context(FakeTwilio(clock=self.clock))
+        self.telegram.sink, self.twilio.sink = self._post_update, self._post_form
+        defaults = {
+            "redis_url": redis_url,
+            "public_url": self.twilio.public_url,
+            "telegram_bot_token": self.telegram.token,
+            "telegram_api_url": self.telegram.url,
+            "twilio_account_sid": self.twilio.account_sid,
+            "twilio_auth_token": self.twilio.auth_token,
+            "twilio_from_number": self.twilio.number,
+            "twilio_api_url": self.twilio.url,
+            "admin_token": ADMIN["Authorization"].split()[1],
+            "rate_limits": flood_limits,
+        }
+        self.settings = Settings(_env_file=None, **defaults | settings)
+        self.backend = self._stack.enter_context(
+            open_backend(self.settings) if redis_url else throwaway_backend()
+        )
+        self._loop = self._stack.enter_context(asyncio.Runner())
+        self._start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._processes.close()
+        self._stack.close()
+
+    def _start(self):
+        self.service = Service(self.settings, self.backend, clock=self.clock)
+        self.store = self.service.store
+        web, self.courier, stop = Web(self.service), Courier(self.service), threading.Event()
+        self.advancer = Advancer(self.service, self.chance)
+        self._runners = [
+            Runner(self.service, "advance", self.advancer, stop, linger=0),
+            Runner(self.service, "deliver", self.courier, stop, linger=0),
+        ]
+        running = web.running(with_heartbeat=False)
+        self._loop.run(running.__aenter__())
+        self._http = httpx.AsyncClient(transport=httpx.ASGITransport(web.app), base_url="http://internal")
+        self._processes.callback(self.store.redis.close)
+        self._processes.callback(lambda: self._loop.run(running.__aexit__(None, None, None)))
+        self._processes.callback(self.courier.close, 0)
+
+    def restart(self):
+        """Forget everything that is not in the store."""
+        self._processes.close()
+        self._start()
+
+    def request(self, method, path, **options):
+        return self._loop.run(self._http.request(method, path, **options))
+
+    def _post_update(self, update):
+        secret = {"X-Telegram-Bot-Api-Secret-Token": self.settings.webhook_secret}
+        assert self.request("POST", "/telegram", json=update, headers=secret).status_code == 200
+        self.settle()
+
+    def _post_form(self, path, form, headers):
+        status = self.request("POST", path, data=form, headers=headers).status_code
+        self.settle()
+        return status
+
+    def settle(self):
+        """Run the jobs until nothing is due."""
+        while self.is_working:
+            if self.through_rq:
+                tick(self.service)
+            due = self._due()
+            if not due:
+                return
+            for runner in self._runners:
+                if runner.queue in due:
+                    ThreadWorker(runner).run(burst=True) if self.through_rq else runner.work()
+
+    def _due(self):
+        now, redis = self.clock.now, self.store.redis
+        return [
+            queue
+            for queue in self.store.heartbeat.queues_with_work(self.service.senders)
+            if (queue == "deliver" and self._next_send() <= now)
+            or (queue == "advance" and not redis.zcount(keys.LEASES, f"({now}", "+inf"))
+        ]
+
+    def _earliest(self, key):
+        return min(
+            (score for _, score in self.store.redis.zrange(key, 0, 0, withscores=True)), default=float("inf")
+        )
+
+    def _next_send(self):
+        due = [float("inf")]
+        for lane, sender in self.courier.senders.items():
+            booked = float(self.store.redis.get(keys.PACE + lane) or 0)
+            free_at = booked - (sender.pace.burst - 1) * sender.pace.steady_gap
+            due.append(max(self._earliest(keys.LANE + lane), free_at))
+        return min(due)
+
+    def next_due(self):
+        return min(self._earliest(keys.TIMERS), self._next_send())
+
+    def wait(self, seconds):
+        """Let time pass, stopping at every moment at which something is due."""
+        self.wait_until(self.clock.now + seconds)
+
+    def wait_until(self, moment):
+        self.settle()
+        while self.is_working and (due := self.next_due()) <= moment:
+            self.clock.now = max(due + 0.001, self.clock.now + 0.01)
+            self.settle()
+        self.clock.now = max(moment, self.clock.now)
+        self.settle()
+
+    @contextmanager
+    def workers_down(self):
+        """Input is stored meanwhile, but nothing is done about it."""
+        self.is_working = False
+        yield
+        self.is_working = True
+        self.settle()
+
+    def table(self, code=None):
+        """The stored table; with no code, the one opened last."""
+        if code:
+            return self.store.directory.records().table(code)
+        return max(self.store.directory.tables(), key=lambda table: (not table.ending, table.active_at))
+
+    def friends(self, *names, started=True, **group_options):
+        """A group, and its members, who have opened a private chat with the bot unless told otherwise."""
+        users = [self.telegram.user(name) for name in names]
+        group = self.telegram.group("Friends", *users, **group_options)
+        group.bot_posted_last, group.privacy_mode = True, False
+        for user in users if started else ():
+            user.start()
+        return group, *users
+
+    def deal(self, group, users, command="/mia", dice=(), opener=0, topic=None):
+        """Open a table in the group, seat the users and begin. Returns the table's code."""
+        users[0].say(command, group, topic=topic)
+        for user in users[1:]:
+            user.tap(card_in(group), "Join")
+        self.chance.dice, self.chance.opener = list(dice), opener
+        users[0].tap(card_in(group), "Begin")
+        return code_on(card_in(group))
+
+    def own_faults(self):
+        """The calls that a provider refused, other than for something that a player or an admin did."""
+        excused = (
+            "forbidden",
+            "upgraded",
+            "not found",
+            "rights",
+            "topic_closed",
+            "be deleted",
+            "unsubscribed",
+        )
+        refused = [*self.telegram.refusals, *self.twilio.refusals]
+        return [call for call in refused if not any(excuse in call.error.lower() for excuse in excused)]
+
+    def transcript(self, times=True):
+        return self.telegram.transcript(self.twilio, times=times)
+
+
+def card_in(chat):
+    """The latest message of the bot's that is headed by a table."""
+    return next(
+        message
+        for message in reversed(chat.bot_messages)
+        if not message.deleted
+        and message.text.startswith("🎲")
+        and " · table " in message.text.splitlines()[0]
+    )
+
+
+def code_on(card):
+    return card.text.split(" · table ")[1].split()[0]
+
+
+def posts_in(chat, since=0):
+    """What the bot has posted, edits aside, from that place in the chat's history on."""
+    return [
+        change.message for change in chat.history[since:] if change.kind == "send" and change.message.from_bot
+    ]

@@ -1,0 +1,363 @@
+import errno
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from random import Random
+
+import pytest
+import redis
+
+from service.app.inputs import PlayerInput
+from service.channels.registry import Settings
+from service.store import keys
+from service.store.codec import read_envelope, read_message
+from service.store.connection import StoreError, open_backend, throwaway_backend
+from service.store.export import restore, take_export
+from service.store.export_file import BadExport, Export, Item, lines_of
+from service.store.store import Store
+from service.table import clocks
+from tests.fixtures.make_export import BLOCKED, cast
+from tests.support.cli import FIXTURE, dicecup, read
+from tests.support.cluster import DICECUP
+from tests.support.rig import DAY, HOUR, Rig, card_in
+
+SAMPLE = FIXTURE.read_bytes()
+LINES = SAMPLE.splitlines(keepends=True)
+ODD_ITEMS = [
+    Item(keys.FEED + "web:listed", "list", 60_000_000, [["ü\n\u2028"], [""], ["\udcff\x00"]]),
+    Item(keys.FEED + "web:streamed", "stream", 60_000_000, [["5-1", "m", "one"], ["7-0", "m", "two"]]),
+]
+
+
+def contents(export):
+    """Lifetimes aside, and with scores as numbers, which each kind of store spells in its own way."""
+    return {
+        item.key: (
+            item.ttl_ms is None,
+            [(float(score), member) for score, member in item.rows] if item.kind == "zset" else item.rows,
+        )
+        for item in export.items
+        if item.key != keys.OUTAGES
+    }
+
+
+def store_at(url):
+    with open_backend(Settings(redis_url=url)) as backend:
+        return Store(backend, time.time)
+
+
+def bulky(count):
+    items = [Item(f"{keys.MEMO}{n}", "string", None, [["x" * 2000]]) for n in range(count)]
+    return Export(1, 1, [*read(SAMPLE).items, *items])
+
+
+def start_after_import(rig):
+    """The rig's clock leaps, which a service with heartbeats would take for one outage after another."""
+    rig.store.heartbeat.beat("worker")
+    rig.store.redis.delete(keys.PULSE)
+    rig.settle()
+
+
+def test_the_fixture_holds_every_kind_of_thing_that_is_stored():
+    with throwaway_backend() as backend:
+        restore(store := Store(backend, time.time), export := read(SAMPLE))
+    tables = list(store.directory.tables())
+    statuses = ("lobby", "playing", "paused", "asleep", "finished")
+    assert {(table.options.rules.name, table.status) for table in tables} == {
+        (game, status) for game in ("mia", "liars") for status in statuses
+    }
+    assert any(table.votes for table in tables)
+    assert any(seat.plan for table in tables for seat in table.seats)
+    assert any(store.directory.records().told(table.code) for table in tables)
+    assert all(store.directory.log(table.code) for table in tables)
+    players = [store.directory.records().player(player) for table in tables for player in table.players()]
+    assert {player.id.partition(":")[0] for player in players} == {"tg", "sms", "web", "term"}
+    feed = store.feeds.read("web:miaplaying").entries
+    assert {"Board", "Secret"} <= {type(entry.message).__name__ for entry in feed}
+
+    def entries(prefix):
+        return [row[0].encode() for item in export.items if item.key.startswith(prefix) for row in item.rows]
+
+    inputs = {type(read_envelope(entry).input).__name__ for entry in entries(keys.INBOX)}
+    assert inputs == {"PlayerInput", "ReachChange", "GroupChange", "SeatSignal", "TableSignal"}
+    messages = {type(read_message(entry)).__name__ for entry in entries(keys.OUTBOX)}
+    assert messages == {"Post", "Card", "Secret", "Answer", "Board"}
+
+
+def test_format_1_is_played_on_a_month_later():
+    export = read(SAMPLE)
+    # The hours let Dave wake up.
+    with Rig(now=export.taken_ms / 1000 + 30 * DAY + 4 * HOUR, browser=True) as rig:
+        group, (anna, ben, _), phone = cast(rig)
+        restore(rig.store, export)
+        before = {table.code: table for table in rig.store.directory.tables()}
+        (code,) = (table.code for table in before.values() if table.group and not table.ending)
+        start_after_import(rig)
+
+        # Ben's new name and his bid were waiting. Cleo's plan follows, and then Dave is texted.
+        rig.wait(60)
+        table = rig.table(code)
+        assert table.game.view(1).dice == before[code].game.view(1).dice
+        assert table.seats[1].name == "Ben"
+        assert table.moves == before[code].moves + 2
+        assert code in phone.last.body
+        phone.text("LIAR")
+        assert sum(rig.table(code).lives) == sum(before[code].lives) - 1
+        assert "round 2" in card_in(group).text
+
+        # The same update again is known for a duplicate, and the blocked sender stays blocked.
+        seen = next(item.key for item in export.items if item.key.startswith(keys.SEEN + "tg:"))
+        said = PlayerInput(sender=f"tg:{anna.id}", text="/leave")
+        assert rig.service.intake.hear(seen.removeprefix(keys.SEEN), said) == "duplicate"
+        assert rig.service.intake.hear("new", PlayerInput(sender=BLOCKED, text="/mia")) == "blocked"
+        standings = rig.store.directory.records().group(f"tg:{group.id}").standings
+        assert (standings[f"tg:{anna.id}"].wins, standings[f"tg:{ben.id}"].wins) == (0, 1)
+
+        for game, move in (("mia", "liar"), ("liars", "3 3")):
+            for status, words in {"playing": [], "paused": ["/resume"], "asleep": ["/back"]}.items():
+                player = f"term:{game}{status}"
+                (code,) = rig.store.directory.records().player(player).tables
+                for text in (*words, move):
+                    rig.service.intake.hear(f"{player}:{text}", PlayerInput(sender=player, text=text))
+                    rig.settle()
+                assert rig.table(code).moves == before[code].moves + 1, (game, status)
+        assert not rig.store.redis.exists(keys.SET_ASIDE)
+
+
+@pytest.mark.parametrize("down_before", [0, 2 * HOUR])
+def test_time_in_the_file_and_until_the_next_start_is_given_back(rig, down_before):
+    group, *users = rig.friends("Anna", "Ben")
+    code = rig.deal(group, users)
+    rig.wait(HOUR)
+    rig.store.heartbeat.beat("worker")
+    rig.clock.now += down_before
+    export = take_export(rig.store)
+    with Rig(now=rig.clock.now + 20 * DAY) as later:
+        restore(later.store, export)
+        later.clock.now += DAY
+        start_after_import(later)
+        table = later.table(code)
+        assert clocks.deadline(table) - later.clock.now == pytest.approx(3 * HOUR, abs=1)
+        assert (table.status, table.turn.nudges, table.moves) == ("playing", 0, 0)
+
+
+def test_an_export_passes_through_all_three_kinds_of_store_unchanged(tmp_path, redis_url):
+    original = read(SAMPLE)
+    original.items.extend(ODD_ITEMS)
+    (file := tmp_path / "games.jsonl").write_bytes(b"".join(lines_of(original)))
+    stores = {
+        "private": {"DICECUP_DATA_DIR": str(tmp_path / "private")},
+        "inprocess": {"DICECUP_DATA_DIR": str(tmp_path / "inprocess"), "PATH": ""},
+        "redis": {"REDIS_URL": redis_url},
+    }
+    for settings in stores.values():
+        assert "Imported 12 tables" in dicecup(tmp_path, "import", file, **settings).stdout
+        file.unlink()
+        assert "Exported 12 tables" in dicecup(tmp_path, "export", file, **settings).stdout
+        assert contents(read(file.read_bytes())) == contents(original)
+    assert (tmp_path / "inprocess/store.json").exists() and (tmp_path / "private/redis").is_dir()
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_standard_streams_carry_an_export_and_a_terminal_shows_progress(tmp_path, redis_url):
+    (screen, terminal), shown = pty.openpty(), b""
+    env = os.environ | {"REDIS_URL": redis_url, "TERM": "xterm"}
+    with (
+        FIXTURE.open("rb") as source,
+        subprocess.Popen([DICECUP, "import", "-"], stdin=source, stderr=terminal, env=env, cwd=tmp_path),
+        open(screen, "rb", 0) as output,
+        suppress(OSError),  # How Linux reports that the other end has closed.
+    ):
+        os.close(terminal)
+        while chunk := output.read(4096):
+            shown += chunk
+    assert re.search(rb"Importing.*100%", shown)
+    result = dicecup(tmp_path, "export", "-", REDIS_URL=redis_url)
+    assert contents(read(result.stdout_bytes)) == contents(read(SAMPLE))
+
+
+def test_an_export_is_one_instant_while_others_write(redis_url):
+    store, stop = store_at(redis_url), threading.Event()
+    names = [f"{keys.MEMO}{n}" for n in range(300)]
+
+    def move_everything():
+        while not stop.is_set():
+            store.redis.mset(dict.fromkeys(names, time.time_ns()))
+
+    (writer := threading.Thread(target=move_everything)).start()
+    try:
+        instants = set()
+        while len(instants) < 5:
+            seen = {item.rows[0][0] for item in take_export(store).items}
+            assert len(seen) <= 1
+            instants |= seen
+    finally:
+        stop.set()
+        writer.join()
+
+
+def test_a_failed_export_leaves_the_earlier_one(tmp_path, redis_url, monkeypatch):
+    def disk_is_full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := tmp_path / "games.jsonl").write_bytes(SAMPLE)
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    for target, why in ((file, "No space"), (tmp_path, "folder"), (tmp_path / "no/file", "No such")):
+        result = dicecup(tmp_path, "export", target, REDIS_URL=redis_url)
+        assert result.exit_code == 1 and why in result.stderr
+    assert list(tmp_path.iterdir()) == [file]
+    assert file.read_bytes() == SAMPLE
+
+
+def test_a_service_that_has_only_been_started_and_greeted_counts_as_empty(rig):
+    rig.store.directory.mark_format()
+    rig.store.heartbeat.beat("web")
+    rig.store.directory.block("tg:1")
+    rig.store.channel_state.set("telegram:username", "another_bot")
+    rig.friends("Zoe")
+    restore(rig.store, read(SAMPLE))
+    assert len(list(rig.store.directory.tables())) == 12
+    assert rig.store.redis.smembers(keys.BLOCKED) == {b"tg:1", BLOCKED.encode()}
+    assert rig.store.channel_state.get("telegram:username", str) == "another_bot"
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_working", "held"),
+    [("/mia", True, "tables"), ("/timezone Berlin", True, "players"), ("/mia", False, "waiting input")],
+)
+def test_a_store_that_is_not_empty_is_refused_even_if_it_filled_meanwhile(rig, typed, is_working, held):
+    zoe, before = rig.telegram.user("Zoe"), []
+    rig.is_working = is_working
+
+    def someone_plays(_):
+        zoe.say(typed)
+        before.append(contents(take_export(rig.store)))
+
+    for _ in range(2):
+        with pytest.raises(StoreError, match=f"not empty, it holds {held}"):
+            restore(rig.store, read(SAMPLE), someone_plays)
+    assert before == [contents(take_export(rig.store))]
+    assert not rig.store.redis.keys("dc-import:*")
+
+
+@pytest.mark.parametrize(("policy", "why"), [("noeviction", "Redis is full"), ("volatile-random", "evicted")])
+def test_a_redis_that_fills_up_is_left_empty(redis_url, policy, why):
+    store = store_at(redis_url)
+    store.redis.config_set("maxmemory", "5mb", "maxmemory-policy", policy)
+    with pytest.raises(StoreError, match=why):
+        restore(store, bulky(3000))
+    assert store.redis.keys() == []
+
+
+def test_an_import_that_is_killed_leaves_nothing_and_can_be_run_again(tmp_path, redis_url):
+    (file := tmp_path / "games.jsonl").write_bytes(b"".join(lines_of(bulky(500))))
+    dies_midway = f"""
+import os, time
+from service.channels.registry import Settings
+from service.store.connection import open_backend
+from service.store.export import restore
+from service.store.export_file import read_export
+from service.store.store import Store
+with open_backend(Settings(redis_url={redis_url!r})) as backend, open({str(file)!r}, "rb") as file:
+    restore(Store(backend, time.time), read_export(file), lambda _: os.kill(os.getpid(), 9))
+"""
+    assert subprocess.run([sys.executable, "-c", dies_midway]).returncode == -signal.SIGKILL
+    with redis.Redis.from_url(redis_url) as client:
+        assert not client.keys("dc:*")
+        assert min(map(client.ttl, client.keys("dc-import:*"))) > 0
+        assert dicecup(tmp_path, "import", file, REDIS_URL=redis_url).exit_code == 0
+        assert not client.keys("dc-import:*")
+
+
+def test_an_in_process_store_in_use_is_exported_but_not_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with open_backend(Settings(data_dir=tmp_path / "data")):
+        assert dicecup(tmp_path, "export", "out").exit_code == 0
+        for words in (("import", FIXTURE), ("block", "123"), ("close", "K7QM")):
+            result = dicecup(tmp_path, *words)
+            assert result.exit_code == 1 and "Stop dicecup" in result.stderr
+
+
+def resaved(**options):
+    return "".join(json.dumps(json.loads(line), **options) + "\n" for line in LINES).encode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            SAMPLE.decode().encode(name)
+            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+        ),
+        SAMPLE.replace(b"\n", b"\r\n").decode().encode("utf-16"),
+        *(SAMPLE.replace(b"\n", end) for end in (b"\r\n", b"\r", b"\r\r\n", b" \n\n")),
+        *(SAMPLE.rstrip(), b"\n" + SAMPLE + b"\x1a", resaved(sort_keys=True, ensure_ascii=False)),
+    ],
+    ids=lambda content: repr(content[:4] + content[-3:]),
+)
+def test_a_file_saved_another_way_reads_the_same(content):
+    assert read(content) == read(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("why", "content"),
+    {
+        "it is empty": b"",
+        "not that of a dicecup export": b"TELEGRAM_BOT_TOKEN=1:secret\n",
+        "compressed": b"\x1f\x8b\x08\x00",
+        "cut short": b"".join(LINES[:-1]),
+        "is cut short": SAMPLE[: len(SAMPLE) // 2].rstrip(),
+        "line 3 is damaged": b"".join([*LINES[:2], b"[" * 100_000 + b"\n", *LINES[3:]]),
+        "line 2 is damaged": SAMPLE.replace(b'"key":"dc:', b'"key":"rq:', 1),
+        "last line says": b"".join(LINES[:5] + LINES[6:]),
+        "checksum": SAMPLE.replace(b"Anna", b"Anne", 1),
+        "after the export's end": SAMPLE + SAMPLE,
+        "format 2": b'{"dicecup":"export","format":2,"new":true}\n',
+    }.items(),
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_in_one_line_before_any_store_is_made(tmp_path, why, content):
+    (tmp_path / "bad").write_bytes(content)
+    result = dicecup(tmp_path, "import", "bad")
+    (line,) = result.output.splitlines()
+    assert result.exit_code == 1 and why in line and "secret" not in line
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_mangled_file_is_refused_or_read_unchanged():
+    whole, chance, refused = read(SAMPLE), Random(5), 0
+    original = Export(whole.taken_ms, whole.up_until_ms, [*whole.items[:2], *ODD_ITEMS])
+    clean = b"".join(lines_of(original))
+    bits = [
+        b"",
+        b"\0",
+        b"\n",
+        b"\xff\xfe",
+        b'"',
+        b"\\ud800",
+        b"null",
+        b"[]",
+        b"{}",
+        b"1e999",
+        b"9" * 5000,
+        b" ",
+    ]
+    for _ in range(3000):
+        content = bytearray(chance.choice([clean, clean.decode().encode("utf-16")]))
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(min(len(content), chance.choice([100, 10**6])) + 1)
+            length = chance.choice([0, 1, 1, 5, 200, 10**6])
+            content[at : at + length] = chance.choice([*bits, chance.randbytes(2), content[:at][-80:]])
+        try:
+            assert read(bytes(content)) == original
+        except BadExport as refusal:
+            assert str(refusal).isprintable()
+            refused += 1
+    assert 2000 < refused < 3000

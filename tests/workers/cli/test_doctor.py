@@ -1,0 +1,94 @@
+import time
+
+import pytest
+import redis
+
+from service.store import keys
+from tests.conftest import running_redis
+from tests.support.cli import dicecup
+from tests.support.fakes.telegram import FakeTelegram
+
+PUBLIC_URL = "https://dicecup.example"
+
+
+class Patient:
+    """A deployment with nothing wrong, until a test breaks something."""
+
+    def __init__(self, folder, url, client, telegram):
+        self.folder, self.redis, self.telegram = folder, client, telegram
+        self.settings = {
+            "REDIS_URL": url,
+            "PUBLIC_URL": PUBLIC_URL,
+            "TELEGRAM_BOT_TOKEN": telegram.token,
+            "TELEGRAM_API_URL": telegram.url,
+        }
+        client.hset(keys.PULSE, mapping=dict.fromkeys(("web", "worker"), time.time() + 3600))
+        telegram.courier.webhook_url = f"{PUBLIC_URL}/telegram"
+
+    def complaints(self, **settings):
+        """Every line but the good news, joined."""
+        result = dicecup(self.folder, "doctor", **self.settings | settings)
+        assert self.telegram.token not in result.output and "hunter2" not in result.output
+        assert result.exit_code == ("FAIL" in result.stdout)
+        *lines, _ = result.stdout.splitlines()
+        return " | ".join(" ".join(line.split()) for line in lines if not line.startswith("ok"))
+
+
+@pytest.fixture
+def patient(tmp_path):
+    options = ("--appendonly", "yes", "--appendfsync", "always")
+    with (
+        running_redis(tmp_path, *options) as url,
+        redis.Redis.from_url(url) as client,
+        FakeTelegram() as fake,
+    ):
+        yield Patient(tmp_path, url, client, fake)
+
+
+def test_a_sound_deployment_passes_and_is_not_touched(patient):
+    assert patient.complaints() == ""
+    assert patient.redis.keys() == [keys.PULSE.encode()]
+    assert {call.method for call in patient.telegram.calls} == {"getMe", "getWebhookInfo"}
+
+
+@pytest.mark.parametrize(
+    ("command", "start", "advice"),
+    [
+        ("CONFIG SET appendonly no", "warn persistence None found", "appendonly yes"),
+        ("CONFIG SET appendfsync everysec", "warn persistence", "appendfsync always"),
+        ("CONFIG SET maxmemory 1gb maxmemory-policy allkeys-lru", "FAIL eviction", "noeviction"),
+        ("CONFIG SET maxmemory 1", "FAIL memory", "Raise maxmemory"),
+        ("ACL SETUSER default -info -config", "warn redis", "Ask the provider"),
+        (f"SET {keys.FORMAT} 2", "FAIL store", "Upgrade dicecup"),
+        (f"HSET {keys.PULSE} worker 0", "FAIL workers", "dicecup worker"),
+        (f"HDEL {keys.PULSE} web", "FAIL web", "dicecup web"),
+    ],
+)
+def test_each_fault_in_redis_is_named_with_its_cure(patient, command, start, advice):
+    patient.redis.execute_command(*command.split())
+    complaint = patient.complaints(TELEGRAM_BOT_TOKEN="").partition(" | warn token Telegram is off")[0]
+    assert complaint.startswith(start) and advice in complaint and "|" not in complaint
+
+
+def test_a_provider_that_withholds_config_still_passes(patient):
+    patient.redis.execute_command("ACL", "SETUSER", "default", "-config")
+    assert patient.complaints() == ""
+
+
+def test_each_fault_at_telegram_is_named_with_its_cure(patient):
+    assert "FAIL token TELEGRAM_BOT_TOKEN was refused" in patient.complaints(TELEGRAM_BOT_TOKEN="1:hunter2")
+    patient.telegram.fail_next("getMe", status=502)
+    assert "FAIL token Telegram did not answer" in patient.complaints()
+    assert "PUBLIC_URL is unset, so dicecup polls. Run `dicecup release`" in patient.complaints(PUBLIC_URL="")
+    assert "should be https://new.example/telegram" in patient.complaints(PUBLIC_URL="https://new.example")
+    patient.telegram.courier._last_error = {
+        "last_error_date": int(time.time()),
+        "last_error_message": "\x1b[2J",
+    }
+    patient.telegram.user("Anna").start()
+    assert r"FAIL webhook Telegram reports “\x1b[2J”, with 1 update waiting" in patient.complaints()
+
+
+def test_telegram_is_checked_even_if_redis_is_down(patient, tmp_path):
+    complaints = patient.complaints(REDIS_URL=f"unix://:hunter2@{tmp_path}/none", PUBLIC_URL="")
+    assert complaints.startswith("FAIL store") and "FAIL webhook" in complaints

@@ -1,0 +1,108 @@
+"""`dicecup play`: a game in the terminal, through the real queues and workers on a throwaway store."""
+
+import itertools
+import logging
+import os
+import sys
+import time
+from dataclasses import replace
+
+import click
+from rich.console import Console
+
+from service.app.inputs import PlayerInput
+from service.channels.registry import Settings
+from service.channels.terminal import TERMINAL
+from service.channels.terminal.sender import TerminalSender
+from service.chat.addresses import address
+from service.chat.commands import Open
+from service.chat.parser import parse
+from service.logs import set_up_logging
+from service.store.connection import throwaway_backend
+from service.wiring import Service
+from workers.supervisor import workers_running
+
+_ME = address(TERMINAL, "me")
+_THINKING_TIME = 0.6
+_MOVES = {
+    "mia": "Type roll, liar, a claim such as 54, or blind.",
+    "liars": "Type a bid such as 3 5 (three fives), or liar.",
+}
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, metavar="[mia|liars] [OPTION...]")
+@click.option("--bots", type=click.IntRange(1, 7), default=2, show_default=True, help="How many rivals.")
+@click.option(
+    "--level", type=click.Choice(["easy", "hard"], case_sensitive=False), default="easy", show_default=True
+)
+def play(words: tuple[str, ...], bots: int, level: str) -> None:
+    """Play against the computer. Options are a table's, as in `play mia lives=3`."""
+    request = parse(f"/new {' '.join(words)}").request
+    if not isinstance(request, Open) or request.game is None:
+        request = Open("mia", words)
+    # Not the host's settings: this game must not touch their store or their bot.
+    settings = Settings.model_construct(rate_limits=False, browser=False)
+    set_up_logging(settings, logging.WARNING)
+    with throwaway_backend() as backend:
+        session = _Session(Service(settings, backend))
+        with workers_running(session.service):
+            if not session.open(request, bots, level):
+                sys.exit(2)
+            session.play()
+
+
+class _Session:
+    def __init__(self, service: Service) -> None:
+        self.service, self._console = service, Console(highlight=False)
+        self._screen, self._ids = TerminalSender(self._console), itertools.count()
+        self._is_typed = sys.stdin.isatty()
+        service.senders[TERMINAL] = lambda: self._screen
+        service.deployment = replace(
+            service.deployment, thinking_time=_THINKING_TIME if self._is_typed else 0
+        )
+
+    def open(self, request: Open, bots: int, level: str) -> bool:
+        self._screen.held = lobby = list[str]()
+        self._say(f"/new {request.game} {' '.join(request.options)}")
+        for _ in range(bots if self._screen.board else 0):
+            self._say(f"/addbot {level}")
+        board, self._screen.held = self._screen.board, None
+        if board is None:
+            click.echo("\n".join(lobby), err=True)
+            return False
+        rivals = ", ".join(seat.name for seat in board.seats[1:])
+        self._console.print(f"{board.title} against {rivals}.", markup=False)
+        self._console.print(f"{_MOVES[board.game]} Also: rules, status, help, quit.", markup=False)
+        self._say("/begin")
+        return True
+
+    def play(self) -> None:
+        while (
+            self._screen.board
+            and self._screen.board.status != "finished"
+            and self._screen.board.me is not None
+        ):
+            try:
+                line = input("> ") if self._is_typed else sys.stdin.buffer.readline().decode(errors="replace")
+            except (EOFError, KeyboardInterrupt):
+                line = "quit"
+            if line.strip(" /.!\r\n").lower() in ("quit", "exit", "q") or not (line or self._is_typed):
+                self._console.print("Game left unfinished.")
+                return
+            if line.strip():
+                self._say(line.strip().removeprefix("\ufeff"))
+
+    def _say(self, text: str) -> None:
+        """Returns once the table is waiting for the player again."""
+        name = os.environ.get("USER", "").capitalize() or "Player"
+        self.service.intake.hear(f"term:{next(self._ids)}", PlayerInput(sender=_ME, text=text, name=name))
+        while not self._is_settled():
+            time.sleep(0.005)
+
+    def _is_settled(self) -> bool:
+        # In this order: an input's messages are queued before it leaves its inbox.
+        if any(self.service.store.directory.backlog([TERMINAL]).values()):
+            return False
+        board = self._screen.board
+        return board is None or board.status != "playing" or board.on_turn == board.me or board.me is None

@@ -1,0 +1,166 @@
+"""The commands that run the service: `serve`, and the Procfile's `web`, `worker` and `release`."""
+
+import asyncio
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+import uvicorn
+from telegram.error import InvalidToken, TelegramError
+
+from service.channels.registry import Settings, load_settings
+from service.channels.telegram.client import USERNAME_MEMO, new_bot
+from service.channels.telegram.inbound import BAD_TOKEN
+from service.channels.telegram.registration import register, webhook_url
+from service.config import SettingsError
+from service.logs import log, redact, set_up_logging
+from service.store.connection import open_backend
+from service.web import Web
+from service.wiring import EVERYWHERE, LOOPBACK, Service
+from workers.supervisor import workers_running
+
+_KEEP_ALIVE = 95
+"""Longer than the 90 seconds for which Heroku's router reuses a connection."""
+_FINISH_REQUESTS_WITHIN = 3
+
+_logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def _service(default_host: str, needs_redis: bool) -> Iterator[Service]:
+    settings = load_settings()
+    if needs_redis and not settings.redis_url:
+        raise SettingsError("REDIS_URL must be set for this command. `dicecup serve` runs without it.")
+    set_up_logging(settings)
+    with open_backend(settings) as backend:
+        service = Service(settings, backend, default_host)
+        service.store.directory.mark_format()
+        yield service
+
+
+@click.command()
+def serve() -> None:
+    """Run the web server and the workers together."""
+    with (
+        _service(LOOPBACK, needs_redis=False) as service,
+        _listening(service) as listener,
+        workers_running(service),
+    ):
+        asyncio.run(_serve_web(service, listener, greet=True))
+
+
+@click.command()
+def web() -> None:
+    """Run a web process. Needs REDIS_URL."""
+    with _service(EVERYWHERE, needs_redis=True) as service, _listening(service) as listener:
+        asyncio.run(_serve_web(service, listener, greet=False))
+
+
+@click.command()
+def worker() -> None:
+    """Run a worker process. Needs REDIS_URL."""
+    told_to_stop = threading.Event()
+    with _service(EVERYWHERE, needs_redis=True) as service, workers_running(service):
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: told_to_stop.set())
+        log(_logger, "worker started", store=service.store.backend.description)
+        told_to_stop.wait()
+    log(_logger, "worker stopped")
+
+
+@click.command()
+def release() -> None:
+    """Check the stored format, and register the webhook and command menus."""
+    with _service(EVERYWHERE, needs_redis=False) as service:
+        click.echo(f"The store is ready: {service.store.backend.description}.")
+        if service.settings.telegram_bot_token:
+            click.echo(asyncio.run(_register(service)))
+
+
+async def _register(service: Service) -> str:
+    settings = service.settings
+    try:
+        async with new_bot(settings) as bot:
+            await register(bot, settings, service.store.channel_state, force=True)
+    except InvalidToken:
+        raise SettingsError(BAD_TOKEN) from None
+    except TelegramError as error:
+        raise click.ClickException(
+            f"Telegram was not set up: {redact(str(error), settings.secrets())}."
+        ) from None
+    url = webhook_url(settings)
+    return f"@{bot.username} " + (
+        f"gets its updates at {url}." if url else "will be polled, as PUBLIC_URL is not set."
+    )
+
+
+def _listening(service: Service) -> socket.socket:
+    host, port = service.host, service.settings.port
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        raise SettingsError(f"HOST and PORT: cannot listen on {host}:{port} ({error.strerror}).") from None
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
+        super().__init__(config)
+        self._stopping = stopping
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn waits for responses to end, which an event stream does only when told."""
+        self._stopping.set()
+        await super().shutdown(sockets)
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise the signal again afterwards, ending the process before the workers stop."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: setattr(self, "should_exit", True))
+        yield
+
+
+async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> None:
+    site = Web(service)
+    config = uvicorn.Config(
+        site.app,
+        workers=1,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=_KEEP_ALIVE,
+        timeout_graceful_shutdown=_FINISH_REQUESTS_WITHIN,
+    )
+    async with site.running():
+        log(_logger, "web started", host=service.host, port=service.settings.port)
+        if greet:
+            click.echo(_greeting(service))
+        await _Server(config, service.stopping).serve([listener])
+    log(_logger, "web stopped")
+
+
+def _greeting(service: Service) -> str:
+    settings: Settings = service.settings
+    said = [
+        f"dicecup is running at {settings.url(service.host)}",
+        f"Store: {service.store.backend.description}",
+    ]
+    if bot := service.store.channel_state.get(USERNAME_MEMO, str):
+        said.append(f"Telegram: add @{bot} to a group, and send /mia@{bot} there.")
+    if settings.sms_on:
+        said.append(f"SMS: Twilio must post incoming texts to {settings.public_url}/sms")
+    if not settings.telegram_bot_token:
+        said.append(
+            "Telegram is off. Send /newbot to @BotFather, and put TELEGRAM_BOT_TOKEN=<the token> in .env."
+        )
+        said.append("`dicecup play` works now, in a terminal.")
+    if settings.browser_on(service.host):
+        said.append(f"\nTo play, open {settings.url(service.host)} in a browser.")
+    return "\n".join(said)

@@ -1,0 +1,61 @@
+"""A job's life: it works while there is work, lingers a little in case more comes, and then ends."""
+
+import threading
+import time
+from dataclasses import dataclass
+from typing import Protocol
+
+from service.store.heartbeat import QueueName
+from service.wiring import Service
+
+LINGER = 10.0
+"""Starting a job costs RQ some 30 Redis commands; a lingering job is woken by one."""
+LONGEST_JOB = 60.0
+LONGEST_WAIT = 1.0
+
+_on_this_thread = threading.local()
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    is_busy: bool
+    wait: float = LONGEST_WAIT
+    """Seconds until there will be more to do, unless someone rings first."""
+
+
+class Station(Protocol):
+    def step(self) -> Progress: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    """What a worker's jobs work with. They carry no payload, so they find it on their thread."""
+
+    service: Service
+    queue: QueueName
+    station: Station
+    stop: threading.Event
+    linger: float = LINGER
+
+    def take_over_thread(self) -> None:
+        _on_this_thread.runner = self
+
+    def work(self) -> None:
+        heartbeat = self.service.store.heartbeat
+        began = last_busy = time.monotonic()
+        while not self.stop.is_set() and time.monotonic() - began < LONGEST_JOB:
+            progress = self.station.step()
+            if progress.is_busy:
+                last_busy = time.monotonic()
+            elif time.monotonic() - last_busy >= self.linger and heartbeat.leave(self.queue):
+                return
+            if progress.wait > 0:
+                heartbeat.wait_for_bell(self.queue, min(progress.wait, LONGEST_WAIT))
+        self.service.queues.wake(self.queue)
+
+
+def current_runner() -> Runner:
+    runner = getattr(_on_this_thread, "runner", None)
+    if not isinstance(runner, Runner):
+        raise RuntimeError("dicecup's jobs run on `dicecup worker`, not on a bare `rq worker`")
+    return runner
