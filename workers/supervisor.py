@@ -25,7 +25,8 @@ _logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def workers_running(service: Service) -> Iterator[None]:
+def workers_running(service: Service) -> Iterator[threading.Event]:
+    """Yields the event that stops them."""
     stop, courier = threading.Event(), Courier(service)
     advancing, delivering = (
         Runner(service, "advance", Advancer(service), stop),
@@ -44,7 +45,7 @@ def workers_running(service: Service) -> Iterator[None]:
     for thread in threads:
         thread.start()
     try:
-        yield
+        yield stop
     finally:
         stop.set()
         deadline = time.monotonic() + STOP_WITHIN
