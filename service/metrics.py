@@ -25,7 +25,7 @@ _HISTOGRAMS = {
 }
 
 
-class Tallies(Counter[str]):
+class Counts(Counter[str]):
     """What a worker has counted since it last added to the store."""
 
     def observe(self, histogram: str, seconds: float) -> None:

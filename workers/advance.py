@@ -10,7 +10,7 @@ from service.app.context import Context
 from service.app.dispatch import apologise, handle, is_table_inbox
 from service.app.table_inbox import look_at_the_time
 from service.logs import log
-from service.metrics import Tallies
+from service.metrics import Counts
 from service.store.backend import StoreError
 from service.store.codec import NewerFormat, read_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
@@ -114,7 +114,7 @@ class Advancer:
         return work_of(inbox, [entry], unit, context, is_aside=True), []
 
     def _count(self, committed: list[tuple[Work, list[float]]]) -> None:
-        now, tallies = self._store.clock(), Tallies()
+        now, tallies = self._store.clock(), Counts()
         for work, moments in committed:
             tallies["inputs"] += work.consumed
             if is_table_inbox(work.inbox):

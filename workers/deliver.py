@@ -14,11 +14,11 @@ from service.chat.messages import Card, Message
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.store.codec import NewerFormat, read_message
-from service.store.outboxes import TAPS, UNPACED, Parcel
+from service.store.outboxes import TAPS, UNPACED, QueuedMessage
 from service.wiring import Service
 from workers.runner import Progress, current_runner
 
-_LOOK_AT_SLEEPER_EVERY = 30.0
+_RECHECK_QUIET_HOURS_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
 _TAPS_HEAD_START = 0.02
 """Writing out a card takes the loop milliseconds, which a pop-up taken with it should not wait for."""
@@ -31,13 +31,13 @@ def deliver() -> None:
     current_runner().work()
 
 
-class Courier:
+class SendLoop:
     """The job's thread takes messages. The loop's thread sends and settles them, and outlives each job."""
 
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._is_paced = service.settings.rate_limits
-        self._in_flight: dict[str, Parcel] = {}
+        self._in_flight: dict[str, QueuedMessage] = {}
         """By chat."""
         self._lock = threading.Lock()
         """Keeps a lease from being renewed after it was settled."""
@@ -48,28 +48,28 @@ class Courier:
 
     def step(self) -> Progress:
         with self._lock:
-            flying = Counter(parcel.lane for parcel in self._in_flight.values())
+            sending = Counter(queued.lane for queued in self._in_flight.values())
         lanes = {
-            lane: (sender.in_flight - flying[lane], sender.pace if self._is_paced else UNPACED)
+            lane: (sender.in_flight - sending[lane], sender.pace if self._is_paced else UNPACED)
             for lane, sender in self.senders.items()
         }
-        parcels, next_due = self._store.outboxes.take(lanes)
-        if parcels:
+        batch, next_due = self._store.outboxes.take(lanes)
+        if batch:
             self._store.backend.save()
         with self._lock:
             # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
-            parcels = [parcel for parcel in parcels if parcel.chat not in self._in_flight]
-            self._in_flight |= {parcel.chat: parcel for parcel in parcels}
-        if parcels:
-            asyncio.run_coroutine_threadsafe(self._carry_all(parcels), self._loop)
-        is_busy = bool(parcels or flying)
+            batch = [queued for queued in batch if queued.chat not in self._in_flight]
+            self._in_flight |= {queued.chat: queued for queued in batch}
+        if batch:
+            asyncio.run_coroutine_threadsafe(self._deliver_all(batch), self._loop)
+        is_busy = bool(batch or sending)
         if next_due is None:
             return Progress(is_busy)
         wait = next_due - self._store.clock()
         return Progress(is_busy or wait <= 0, wait)
 
     def close(self, seconds: float) -> None:
-        """Let what is in flight land, if it will within that time."""
+        """Let the sends in flight finish, if they will within that time."""
         deadline = time.monotonic() + seconds
         while self._in_flight and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -94,36 +94,38 @@ class Courier:
             with self._lock, suppress(*STORE_ERRORS):
                 self._store.outboxes.renew(self._in_flight.values())
 
-    async def _carry_all(self, parcels: list[Parcel]) -> None:
-        taps = [asyncio.create_task(self._carry(parcel)) for parcel in parcels if parcel.lane == TAPS]
+    async def _deliver_all(self, batch: list[QueuedMessage]) -> None:
+        taps = [asyncio.create_task(self._deliver_one(queued)) for queued in batch if queued.lane == TAPS]
         if taps:
             await asyncio.wait(taps, timeout=_TAPS_HEAD_START)
-        await asyncio.gather(*taps, *(self._carry(parcel) for parcel in parcels if parcel.lane != TAPS))
+        await asyncio.gather(*taps, *(self._deliver_one(queued) for queued in batch if queued.lane != TAPS))
 
-    async def _carry(self, parcel: Parcel) -> None:
+    async def _deliver_one(self, queued: QueuedMessage) -> None:
         message = None
         try:
-            message = read_message(parcel.entry)
-            outcome = await self._send(self.senders[parcel.lane], message)
+            message = read_message(queued.entry)
+            outcome = await self._send(self.senders[queued.lane], message)
         except NewerFormat:
             outcome = Outcome("retry", _WAIT_FOR_NEWER_WORKER, "stored in a newer format")
         except STORE_ERRORS as error:
             outcome = Outcome("retry", failure=type(error).__name__)
         except Exception as error:
-            log(_logger, "message cannot be sent", logging.ERROR, exc_info=True, chat=parcel.chat)
+            log(_logger, "message cannot be sent", logging.ERROR, exc_info=True, chat=queued.chat)
             outcome = Outcome("dropped", failure=type(error).__name__)
         if outcome.failure:
             level = logging.INFO if outcome.news else logging.WARNING
-            log(_logger, "send failed", level, chat=parcel.chat, why=outcome.failure, then=outcome.kind)
-        await self._land(parcel, message, outcome)
+            log(_logger, "send failed", level, chat=queued.chat, why=outcome.failure, then=outcome.kind)
+        await self._settle_patiently(queued, message, outcome)
 
-    async def _land(self, parcel: Parcel, message: Message | None, outcome: Outcome) -> None:
+    async def _settle_patiently(
+        self, queued: QueuedMessage, message: Message | None, outcome: Outcome
+    ) -> None:
         """A message that is not settled will be sent again, so this waits out a restart of Redis."""
         for tries_left in reversed(range(_SETTLE_TRIES)):
             with self._lock:
-                del self._in_flight[parcel.chat]
+                del self._in_flight[queued.chat]
                 try:
-                    self._settle(parcel, message, outcome)
+                    self._settle(queued, message, outcome)
                     return
                 except STORE_ERRORS as error:
                     if not tries_left:
@@ -131,29 +133,29 @@ class Courier:
                             _logger,
                             "message may be sent again",
                             logging.WARNING,
-                            chat=parcel.chat,
+                            chat=queued.chat,
                             error=error,
                         )
                         return
-                self._in_flight[parcel.chat] = parcel
+                self._in_flight[queued.chat] = queued
             await asyncio.sleep(_SETTLE_PAUSE)
 
     async def _send(self, sender: Sender, message: Message) -> Outcome:
         now = self._store.clock()
         if message.quiet and message.quiet.covers(now):
-            # It was held up until its reader went to bed. An answer behind it shows that they are awake.
+            # It was held up until its recipient went to bed. An answer behind it shows that they are awake.
             latest = self._store.outboxes.latest(message.to)
             if not isinstance(message, Card) and (latest is None or latest.quiet):
-                return Outcome("retry", min(_LOOK_AT_SLEEPER_EVERY, message.quiet.wakes_at(now) - now))
+                return Outcome("retry", min(_RECHECK_QUIET_HOURS_EVERY, message.quiet.wakes_at(now) - now))
             message = replace(message, silent=True)
         return await sender.send(message)
 
-    def _settle(self, parcel: Parcel, message: Message | None, outcome: Outcome) -> None:
-        counters = [f"messages:{parcel.lane}"] if outcome.kind == "sent" else []
+    def _settle(self, queued: QueuedMessage, message: Message | None, outcome: Outcome) -> None:
+        counters = [f"messages:{queued.lane}"] if outcome.kind == "sent" else []
         if outcome.news:
             self._service.intake.note(outcome.news)
         if outcome.failure:
-            counters.append(f"send_failures:{parcel.lane}")
-        pace = self.senders[parcel.lane].chat_pace(parcel.chat) if self._is_paced else UNPACED
-        if self._store.outboxes.settle(parcel, outcome.kind, message, pace, outcome.wait, counters):
+            counters.append(f"send_failures:{queued.lane}")
+        pace = self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED
+        if self._store.outboxes.settle(queued, outcome.kind, message, pace, outcome.wait, counters):
             self._service.queues.wake("deliver")

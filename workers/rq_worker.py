@@ -32,7 +32,7 @@ class ThreadWorker(SimpleWorker):
         self._runner = runner
 
     def run(self, burst: bool = False) -> None:
-        self._runner.take_over_thread()
+        self._runner.bind_to_thread()
         try:
             self.work(burst=burst, logging_level="WARNING")
         finally:

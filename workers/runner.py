@@ -1,4 +1,4 @@
-"""A job's life: it works while there is work, lingers a little in case more comes, and then ends."""
+"""A job's life: it works while there is work, waits a little in case more comes, and then ends."""
 
 import threading
 import time
@@ -8,8 +8,8 @@ from typing import Protocol
 from service.store.heartbeat import QueueName
 from service.wiring import Service
 
-LINGER = 10.0
-"""Starting a job costs RQ some 30 Redis commands; a lingering job is woken by one."""
+IDLE_WAIT = 10.0
+"""Starting a job costs RQ some 30 Redis commands; a waiting job is woken by one."""
 LONGEST_JOB = 60.0
 LONGEST_WAIT = 1.0
 
@@ -20,10 +20,10 @@ _on_this_thread = threading.local()
 class Progress:
     is_busy: bool
     wait: float = LONGEST_WAIT
-    """Seconds until there will be more to do, unless someone rings first."""
+    """Seconds until there will be more to do, unless new work comes first."""
 
 
-class Station(Protocol):
+class Task(Protocol):
     def step(self) -> Progress: ...
 
 
@@ -33,24 +33,24 @@ class Runner:
 
     service: Service
     queue: QueueName
-    station: Station
+    task: Task
     stop: threading.Event
-    linger: float = LINGER
+    idle_wait: float = IDLE_WAIT
 
-    def take_over_thread(self) -> None:
+    def bind_to_thread(self) -> None:
         _on_this_thread.runner = self
 
     def work(self) -> None:
         heartbeat = self.service.store.heartbeat
         began = last_busy = time.monotonic()
         while not self.stop.is_set() and time.monotonic() - began < LONGEST_JOB:
-            progress = self.station.step()
+            progress = self.task.step()
             if progress.is_busy:
                 last_busy = time.monotonic()
-            elif time.monotonic() - last_busy >= self.linger and heartbeat.leave(self.queue):
+            elif time.monotonic() - last_busy >= self.idle_wait and heartbeat.end_job(self.queue):
                 return
             if progress.wait > 0:
-                heartbeat.wait_for_bell(self.queue, min(progress.wait, LONGEST_WAIT))
+                heartbeat.wait_for_wake_up(self.queue, min(progress.wait, LONGEST_WAIT))
         self.service.queues.wake(self.queue)
 
 

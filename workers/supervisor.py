@@ -13,7 +13,7 @@ from service.logs import log
 from service.wiring import Service
 from workers.advance import Advancer
 from workers.clock import keep_time
-from workers.deliver import Courier
+from workers.deliver import SendLoop
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
 
@@ -27,19 +27,19 @@ _logger = logging.getLogger(__name__)
 @contextmanager
 def workers_running(service: Service) -> Iterator[threading.Event]:
     """Yields the event that stops them."""
-    stop, courier = threading.Event(), Courier(service)
+    stop, send_loop = threading.Event(), SendLoop(service)
     advancing, delivering = (
         Runner(service, "advance", Advancer(service), stop),
-        Runner(service, "deliver", courier, stop),
+        Runner(service, "deliver", send_loop, stop),
     )
-    duties: dict[str, Callable[[], None]] = {
+    loops: dict[str, Callable[[], None]] = {
         "advance": lambda: ThreadWorker(advancing).run(),
         "deliver": lambda: ThreadWorker(delivering).run(),
         "clock": lambda: keep_time(service, stop),
     }
     threads = [
-        threading.Thread(target=_supervise, args=(name, duty, stop), name=name, daemon=True)
-        for name, duty in duties.items()
+        threading.Thread(target=_supervise, args=(name, loop, stop), name=name, daemon=True)
+        for name, loop in loops.items()
     ]
     tune_interpreter()
     for thread in threads:
@@ -52,7 +52,7 @@ def workers_running(service: Service) -> Iterator[threading.Event]:
         for thread in threads:
             # A worker that is waiting for Redis to come back has nothing to finish.
             thread.join(max(0.0, deadline - STOP_WITHIN / 2 - time.monotonic()))
-        courier.close(deadline - time.monotonic())
+        send_loop.close(deadline - time.monotonic())
 
 
 def tune_interpreter() -> None:
@@ -64,10 +64,10 @@ def tune_interpreter() -> None:
     gc.set_threshold(20_000)
 
 
-def _supervise(name: str, duty: Callable[[], None], stop: threading.Event) -> None:
+def _supervise(name: str, loop: Callable[[], None], stop: threading.Event) -> None:
     while not stop.is_set():
         try:
-            duty()
+            loop()
         except STORE_ERRORS as error:
             log(_logger, "the store is unavailable", logging.ERROR, thread=name, error=error)
         except Exception:

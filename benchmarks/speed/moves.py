@@ -102,7 +102,7 @@ def _legal_move(service: Service, code: str, chance: Random) -> Move:
 def _queue_for_advance(service: Service, moves: Sequence[Move]) -> Callable[[], object]:
     for _, envelope in moves:
         service.intake.hear(envelope.id, envelope.input)
-    worker = ThreadWorker(Runner(service, "advance", Advancer(service), threading.Event(), linger=0))
+    worker = ThreadWorker(Runner(service, "advance", Advancer(service), threading.Event(), idle_wait=0))
     return lambda: worker.run(burst=True)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed import tables
 from benchmarks.speed.live import Live, in_turns, live_service
-from workers.runner import LINGER
+from workers.runner import IDLE_WAIT
 
 FEW, MANY = 1_000, 100_000
 TAPS = 300
@@ -26,7 +26,9 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         large.start()
         among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
         refused = small.refused_moves() + large.refused_moves()
-        time.sleep((2 * LINGER + 5) * scale)  # Until the last messages have gone and their jobs have ended.
+        time.sleep(
+            (2 * IDLE_WAIT + 5) * scale
+        )  # Until the last messages have gone and their jobs have ended.
         before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (

@@ -17,8 +17,8 @@ from service.store.scripts import Scripts
 from service.store.store import Store
 
 _LEFT_OUT = (
-    *(keys.FORMAT, keys.LEASES, keys.RATE, keys.PACE, keys.BELL),
-    *(keys.AWAKE, keys.DUTY, keys.PULSE, keys.METRICS),
+    *(keys.FORMAT, keys.LEASES, keys.RATE, keys.PACE, keys.WAKE_UP),
+    *(keys.JOB_ACTIVE, keys.CLAIM, keys.HEARTBEAT, keys.METRICS),
 )
 """These belong to the processes that run on a store. Every other key of ours is exported."""
 _STAGE = "dc-import:"

@@ -32,12 +32,12 @@ class Heartbeat:
         )
 
     def is_alive(self, role: Role) -> bool:
-        last = self._redis.hget(keys.PULSE, role)
+        last = self._redis.hget(keys.HEARTBEAT, role)
         return last is not None and self._clock() - float(last) <= OUTAGE_GAP
 
-    def claim(self, duty: str, owner: str) -> bool:
-        """Take or keep a duty that only one process may have. It lapses unless claimed every few seconds."""
-        key, lapses = keys.DUTY + duty, int(OUTAGE_GAP)
+    def claim(self, task: str, owner: str) -> bool:
+        """Take or keep a task that only one process may have. It lapses unless claimed every few seconds."""
+        key, lapses = keys.CLAIM + task, int(OUTAGE_GAP)
         self._redis.set(key, owner, nx=True, ex=lapses)
         return self._redis.get(key) == owner.encode() and bool(self._redis.expire(key, lapses))
 
@@ -45,9 +45,9 @@ class Heartbeat:
         due = self._scripts.run("due", now=self._clock(), gap=OUTAGE_GAP, lanes=list(lanes))
         return [name.decode() for name in due]
 
-    def wait_for_bell(self, queue: QueueName, seconds: float) -> None:
-        self._redis.blpop([keys.BELL + queue], max(0.01, seconds))
+    def wait_for_wake_up(self, queue: QueueName, seconds: float) -> None:
+        self._redis.blpop([keys.WAKE_UP + queue], max(0.01, seconds))
 
-    def leave(self, queue: QueueName) -> bool:
-        """Tell those who ring that this job is ending. False if someone has just rung."""
-        return bool(self._scripts.run("leave", queue=queue))
+    def end_job(self, queue: QueueName) -> bool:
+        """From now on new work needs a new job. False if some has just come, and this job must go on."""
+        return bool(self._scripts.run("end_job", queue=queue))

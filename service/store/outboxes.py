@@ -34,7 +34,7 @@ UNPACED = Pace()
 
 
 @dataclass(frozen=True, slots=True)
-class Parcel:
+class QueuedMessage:
     lane: str
     chat: str
     entry: bytes
@@ -59,7 +59,7 @@ class Outboxes:
     def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
         self._redis, self._scripts, self._clock = client, scripts, clock
 
-    def take(self, lanes: Mapping[str, tuple[int, Pace]]) -> tuple[list[Parcel], float | None]:
+    def take(self, lanes: Mapping[str, tuple[int, Pace]]) -> tuple[list[QueuedMessage], float | None]:
         """Lease up to so many messages in each lane. Also returns when the next one is due."""
         now = self._clock()
         wanted = [
@@ -67,16 +67,16 @@ class Outboxes:
             for name, (room, pace) in lanes.items()
         ]
         taken, soonest = self._scripts.run("take", now=now, lease_until=now + LEASE, lanes=wanted)
-        parcels = [Parcel(lane.decode(), chat.decode(), entry) for lane, chat, entry in taken]
-        return parcels, float(soonest) if soonest else None
+        batch = [QueuedMessage(lane.decode(), chat.decode(), entry) for lane, chat, entry in taken]
+        return batch, float(soonest) if soonest else None
 
-    def renew(self, parcels: Iterable[Parcel]) -> None:
-        if held := [(parcel.lane, parcel.chat, parcel.entry.decode(errors="replace")) for parcel in parcels]:
-            self._scripts.run("renew", lease_until=self._clock() + LEASE, parcels=held)
+    def renew(self, batch: Iterable[QueuedMessage]) -> None:
+        if held := [(queued.lane, queued.chat, queued.entry.decode(errors="replace")) for queued in batch]:
+            self._scripts.run("renew", lease_until=self._clock() + LEASE, messages=held)
 
     def settle(
         self,
-        parcel: Parcel,
+        queued: QueuedMessage,
         outcome: Literal["sent", "dropped", "retry"],
         message: Message | None = None,
         pace: Pace = UNPACED,
@@ -90,9 +90,9 @@ class Outboxes:
         needs_job = self._scripts.run(
             "settle",
             now=self._clock(),
-            lane=parcel.lane,
-            chat=parcel.chat,
-            entry=parcel.entry.decode(errors="replace"),
+            lane=queued.lane,
+            chat=queued.chat,
+            entry=queued.entry.decode(errors="replace"),
             outcome=outcome,
             wait=-1 if wait is None else wait,
             notice_of=message.table if message and message.is_notice else "",

@@ -21,7 +21,7 @@ from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
 from workers.advance import Advancer
 from workers.clock import tick
-from workers.deliver import Courier
+from workers.deliver import SendLoop
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
 
@@ -94,18 +94,18 @@ class Rig:
     def _start(self):
         self.service = Service(self.settings, self.backend, clock=self.clock)
         self.store = self.service.store
-        web, self.courier, stop = Web(self.service), Courier(self.service), threading.Event()
+        web, self.send_loop, stop = Web(self.service), SendLoop(self.service), threading.Event()
         self.advancer = Advancer(self.service, self.chance)
         self._runners = [
-            Runner(self.service, "advance", self.advancer, stop, linger=0),
-            Runner(self.service, "deliver", self.courier, stop, linger=0),
+            Runner(self.service, "advance", self.advancer, stop, idle_wait=0),
+            Runner(self.service, "deliver", self.send_loop, stop, idle_wait=0),
         ]
         running = web.running(with_heartbeat=False)
         self._loop.run(running.__aenter__())
         self._http = httpx.AsyncClient(transport=httpx.ASGITransport(web.app), base_url="http://internal")
         self._processes.callback(self.store.redis.close)
         self._processes.callback(lambda: self._loop.run(running.__aexit__(None, None, None)))
-        self._processes.callback(self.courier.close, 0)
+        self._processes.callback(self.send_loop.close, 0)
 
     def restart(self):
         """Forget everything that is not in the store."""
@@ -153,7 +153,7 @@ class Rig:
 
     def _next_send(self):
         due = [float("inf")]
-        for lane, sender in self.courier.senders.items():
+        for lane, sender in self.send_loop.senders.items():
             booked = float(self.store.redis.get(keys.PACE + lane) or 0)
             free_at = booked - (sender.pace.burst - 1) * sender.pace.steady_gap
             due.append(max(self._earliest(keys.LANE + lane), free_at))

@@ -17,7 +17,7 @@ from service.wiring import Service
 from tests.support.rig import Clock
 from workers import advance, deliver
 from workers.advance import Advancer
-from workers.deliver import Courier
+from workers.deliver import SendLoop
 
 
 @pytest.fixture(params=["fakeredis", "redis"])
@@ -87,14 +87,14 @@ def test_renewing_late_does_not_hold_up_the_next_message(service):
     assert take(service) == []
 
 
-def test_a_courier_does_not_send_again_what_it_is_still_sending(service, sender):
-    courier = Courier(service)
+def test_a_send_loop_does_not_send_again_what_it_is_still_sending(service, sender):
+    send_loop = SendLoop(service)
     queue(service, "tg:1", "hello")
-    courier.step()
+    send_loop.step()
     service.store.clock.now += LEASE + 1
-    courier.step()
+    send_loop.step()
     sender.may_finish.set()
-    courier.close(30)
+    send_loop.close(30)
     assert sender.sent == ["hello"]
 
 
@@ -108,11 +108,11 @@ def test_a_message_that_went_while_redis_was_away_is_not_sent_again(service, sen
 
     monkeypatch.setattr(service.store.outboxes, "settle", settle_once_redis_is_back)
     monkeypatch.setattr(deliver, "_SETTLE_PAUSE", 0)
-    courier = Courier(service)
+    send_loop = SendLoop(service)
     queue(service, "tg:1", "hello")
     sender.may_finish.set()
-    courier.step()
-    courier.close(30)
+    send_loop.step()
+    send_loop.close(30)
     service.store.clock.now += LEASE + 1
     assert (sender.sent, take(service)) == (["hello"], [])
 
@@ -120,14 +120,14 @@ def test_a_message_that_went_while_redis_was_away_is_not_sent_again(service, sen
 def test_a_slow_pop_up_holds_up_no_message_that_was_taken_with_it(service, sender):
     other = HeldSender()
     service.senders["tg"] = lambda: other
-    courier = Courier(service)
+    send_loop = SendLoop(service)
     for command in queueing(Popup(to="tg:1", text=["pop-up"], tap="7", tapped_at=0), 0, is_awaited=True):
         service.store.redis.execute_command(*command)
     queue(service, "tg:1", "card")
-    courier.step()
+    send_loop.step()
     assert other.has_begun.wait(30)
     assert sender.sent == ["pop-up"]
-    courier.close(0)
+    send_loop.close(0)
 
 
 def test_all_that_a_move_brings_goes_ahead_of_a_backlog(service):
@@ -137,9 +137,9 @@ def test_all_that_a_move_brings_goes_ahead_of_a_backlog(service):
     clock.now += 3600
     queue(service, "tg:9", "reveal", "card", is_awaited=True)
     for text in (b"nudge", b"reveal", b"card"):
-        [parcel] = take(service, room=1)
-        assert parcel.chat == "tg:9" and text in parcel.entry
-        outboxes.settle(parcel, "sent", pace=Pace(gap=1))
+        [queued] = take(service, room=1)
+        assert queued.chat == "tg:9" and text in queued.entry
+        outboxes.settle(queued, "sent", pace=Pace(gap=1))
         clock.now += 1
     queue(service, "tg:9", "a later nudge")
     assert take(service, room=1)[0].chat == "tg:0"

@@ -24,4 +24,4 @@ if call('EXISTS', K.INBOX .. given.chat) == 1 then
 end
 call('RPUSH', K.INBOX .. inbox, given.entry)
 call('ZADD', K.READY, 'NX', exact(given.now), inbox)
-return {'stored', ring('advance')}
+return {'stored', wake('advance')}

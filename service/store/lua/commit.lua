@@ -49,4 +49,4 @@ for n, work in ipairs(given.works) do
     end
   end
 end
-return {committed, has_messages and ring('deliver') or 0}
+return {committed, has_messages and wake('deliver') or 0}

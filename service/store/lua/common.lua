@@ -11,19 +11,19 @@ local function first_score(key)
   return tonumber(call('ZRANGE', key, 0, 0, 'WITHSCORES')[2])
 end
 
--- Wakes a job that is lingering. Returns 1 if there is none, so that the caller must enqueue one.
-local function ring(queue)
-  if call('EXISTS', K.BELL .. queue) == 0 then
-    call('RPUSH', K.BELL .. queue, 1)
-    call('EXPIRE', K.BELL .. queue, 60)
+-- Wakes a job that is waiting for work. Returns 1 if there is none, so that the caller must enqueue one.
+local function wake(queue)
+  if call('EXISTS', K.WAKE_UP .. queue) == 0 then
+    call('RPUSH', K.WAKE_UP .. queue, 1)
+    call('EXPIRE', K.WAKE_UP .. queue, 60)
   end
-  return call('SET', K.AWAKE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
+  return call('SET', K.JOB_ACTIVE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
 end
 
 -- For a job that is about to look for work.
-local function answer_bell(queue)
-  call('SET', K.AWAKE .. queue, 1, 'EX', 3)
-  call('DEL', K.BELL .. queue)
+local function clear_wake_up(queue)
+  call('SET', K.JOB_ACTIVE .. queue, 1, 'EX', 3)
+  call('DEL', K.WAKE_UP .. queue)
 end
 
 -- When a chat may next be taken. With no moment, it has nothing left to send.
@@ -39,7 +39,7 @@ end
 
 -- The moment up to which timers may fire: not past input that still waits, nor into an outage.
 local function horizon(now, gap)
-  local up_until = tonumber(call('HGET', K.PULSE, 'up_until'))
+  local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
   return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
 end
 

@@ -22,4 +22,4 @@ for _, key in ipairs(call('KEYS', K.PREFIX .. '*')) do
     end
   end
 end
-return {call('HGET', K.PULSE, 'up_until') or '', found}
+return {call('HGET', K.HEARTBEAT, 'up_until') or '', found}

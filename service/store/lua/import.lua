@@ -20,7 +20,7 @@ for _, item in ipairs(given.keys) do
 end
 
 -- A full Redis refuses a script's first write only, so from here on nothing can fail.
-call('HSET', K.PULSE, 'up_until', exact(given.now))
+call('HSET', K.HEARTBEAT, 'up_until', exact(given.now))
 for _, item in ipairs(given.keys) do
   local key, ttl = item[1], item[2]
   local staged = given.stage .. key

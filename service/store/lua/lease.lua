@@ -1,5 +1,5 @@
 -- Leases inboxes that hold input, then tables whose time has come.
-answer_bell('advance')
+clear_wake_up('advance')
 call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
 local others = call('ZCARD', K.LEASES)
 local leased = {}
@@ -28,5 +28,5 @@ return {
   exact(fire_until),
   next_timer and exact(next_timer) or '',
   #leased > 0 and call('LRANGE', K.OUTAGES, 0, -1) or {},
-  call('HGET', K.PULSE, 'up_until') or '',
+  call('HGET', K.HEARTBEAT, 'up_until') or '',
 }

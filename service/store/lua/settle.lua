@@ -36,4 +36,4 @@ end
 for _, counter in ipairs(given.counters) do
   call('HINCRBY', K.METRICS, counter, 1)
 end
-return ring('deliver')
+return wake('deliver')

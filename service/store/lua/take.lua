@@ -1,5 +1,5 @@
 -- Leases the next message of each chat that is due, as far as the flood limits allow.
-answer_bell('deliver')
+clear_wake_up('deliver')
 local now = given.now
 
 local function header(entry)

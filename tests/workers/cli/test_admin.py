@@ -58,7 +58,7 @@ def test_close_waits_its_turn_and_says_whether_it_took_effect(rig, run, monkeypa
         users[0].tap(card_in(group), "43")
         result = run("close", code)
         assert result.exit_code == 1 and "not closed yet: no worker is running" in result.stdout
-        rig.store.redis.hset(keys.PULSE, "worker", time.time() + 3600)
+        rig.store.redis.hset(keys.HEARTBEAT, "worker", time.time() + 3600)
         monkeypatch.setattr(admin, "CLOSE_WITHIN", 0)
         assert "the workers are behind" in run("close", code).stdout
     assert (rig.table(code).ending, rig.table(code).moves) == ("closed", 1)
@@ -70,7 +70,7 @@ def test_close_waits_its_turn_and_says_whether_it_took_effect(rig, run, monkeypa
 def test_close_sees_a_worker_end_the_table(rig, run):
     group, *users = rig.friends("Anna", "Ben")
     code = rig.deal(group, users)
-    rig.store.redis.hset(keys.PULSE, "worker", time.time() + 3600)
+    rig.store.redis.hset(keys.HEARTBEAT, "worker", time.time() + 3600)
 
     def work_once():
         rig.telegram.wait_for(lambda: rig.store.redis.exists(keys.INBOX + code), 30)

@@ -61,7 +61,7 @@ def bulky(count):
 def start_after_import(rig):
     """The rig's clock leaps, which a service with heartbeats would take for one outage after another."""
     rig.store.heartbeat.beat("worker")
-    rig.store.redis.delete(keys.PULSE)
+    rig.store.redis.delete(keys.HEARTBEAT)
     rig.settle()
 
 

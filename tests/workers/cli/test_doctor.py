@@ -22,7 +22,7 @@ class Patient:
             "TELEGRAM_BOT_TOKEN": telegram.token,
             "TELEGRAM_API_URL": telegram.url,
         }
-        client.hset(keys.PULSE, mapping=dict.fromkeys(("web", "worker"), time.time() + 3600))
+        client.hset(keys.HEARTBEAT, mapping=dict.fromkeys(("web", "worker"), time.time() + 3600))
         telegram.courier.webhook_url = f"{PUBLIC_URL}/telegram"
 
     def complaints(self, **settings):
@@ -47,7 +47,7 @@ def patient(tmp_path):
 
 def test_a_sound_deployment_passes_and_is_not_touched(patient):
     assert patient.complaints() == ""
-    assert patient.redis.keys() == [keys.PULSE.encode()]
+    assert patient.redis.keys() == [keys.HEARTBEAT.encode()]
     assert {call.method for call in patient.telegram.calls} == {"getMe", "getWebhookInfo"}
 
 
@@ -60,8 +60,8 @@ def test_a_sound_deployment_passes_and_is_not_touched(patient):
         ("CONFIG SET maxmemory 1", "FAIL memory", "Raise maxmemory"),
         ("ACL SETUSER default -info -config", "warn redis", "Ask the provider"),
         (f"SET {keys.FORMAT} 2", "FAIL store", "Upgrade dicecup"),
-        (f"HSET {keys.PULSE} worker 0", "FAIL workers", "dicecup worker"),
-        (f"HDEL {keys.PULSE} web", "FAIL web", "dicecup web"),
+        (f"HSET {keys.HEARTBEAT} worker 0", "FAIL workers", "dicecup worker"),
+        (f"HDEL {keys.HEARTBEAT} web", "FAIL web", "dicecup web"),
     ],
 )
 def test_each_fault_in_redis_is_named_with_its_cure(patient, command, start, advice):
