@@ -11,6 +11,8 @@ import click
 
 from service.channels.registry import Settings
 from service.config.sources import env_name
+from tests.support.machine import installed
+from tests.support.redis_server import REDIS_PROGRAMS
 
 SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
@@ -22,6 +24,8 @@ SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
 @click.option("--seed", default=1, help="For the chaos run's players and faults.")
 def main(names: tuple[str, ...], scale: float, seed: int) -> None:
     """Run the named benchmarks, or else the five that measure speed. Exits with 1 if a target is missed."""
+    if not installed(*REDIS_PROGRAMS):
+        raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()
     all_met = True
     for name in names or SPEED:

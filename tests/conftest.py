@@ -1,8 +1,4 @@
 import os
-import shutil
-import socket
-import subprocess
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -11,39 +7,9 @@ import redis
 from service.channels.registry import Settings
 from service.config.sources import env_name
 from service.store import keys
+from tests.support.machine import find_program, installed
+from tests.support.redis_server import REDIS_PROGRAMS, running_redis
 from tests.support.rig import Rig
-
-
-def find_program(*names):
-    """Its path. Without it the test is skipped, except in CI, which installs it."""
-    for path in filter(None, map(shutil.which, names)):
-        return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-@contextmanager
-def running_redis(folder, *options):
-    """Yields the URL of a new server on loopback."""
-    port = free_port()
-    command = [find_program("redis-server", "valkey-server"), "--bind", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(
-        [*command, "--save", "", *options], cwd=folder, stdout=subprocess.DEVNULL
-    ) as server:
-        try:
-            while True:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                assert server.poll() is None, "redis-server did not start"
-                time.sleep(0.005)
-            yield f"redis://127.0.0.1:{port}"
-        finally:
-            server.kill()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -71,7 +37,7 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def _shared_redis(tmp_path_factory):
-    if shutil.which("redis-server"):
+    if installed(*REDIS_PROGRAMS):
         with running_redis(tmp_path_factory.mktemp("redis")) as url:
             yield url
     else:

@@ -9,7 +9,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import redis
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -23,8 +22,9 @@ from service.config.sources import env_name
 from service.store import inboxes, outboxes, records
 from service.table import clocks
 from service.table.names import MAX_NAME
-from tests.conftest import find_program, running_redis
-from tests.support.rig import ADMIN, DAY, HOUR
+from tests.support.machine import find_program
+from tests.support.redis_server import RedisServer
+from tests.support.rig import ADMIN, DAY, HOUR, Rig
 from workers.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -113,12 +113,21 @@ def test_compose_has_valid_settings_and_keeps_redis_private(monkeypatch, tmp_pat
 
 
 def test_redis_with_our_configuration_loses_nothing_when_killed(tmp_path):
-    options = ("--include", str(ROOT / "deploy/redis.conf"))
-    with running_redis(tmp_path, *options) as url, redis.Redis.from_url(url) as client:
-        settings = client.config_get("appendfsync", "maxmemory-policy")
+    with RedisServer(tmp_path, "--include", str(ROOT / "deploy/redis.conf")) as server:
+        # Only a power cut, or a full Redis, would show these two.
+        settings = server.client.config_get("appendfsync", "maxmemory-policy")
         assert settings == {"appendfsync": "always", "maxmemory-policy": "noeviction"}
-        client.set("dc:dice", "54")
-    assert any(b"dc:dice" in file.read_bytes() for file in tmp_path.rglob("*.aof"))
+        with Rig(server.url) as rig:
+            group, *users = rig.friends("Anna", "Ben")
+            code = rig.deal(group, users, dice=(5, 4))
+            with rig.workers_down():
+                users[0].say("/say 54", group)
+                before = rig.table(code)
+                server.kill()
+                server.start()
+                rig.restart()
+                assert rig.table(code) == before
+            assert rig.table(code).moves == before.moves + 1
 
 
 @pytest.mark.parametrize("changed", [None, "pyproject.toml", "requirements.txt"])

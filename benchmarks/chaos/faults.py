@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from random import Random
 
 from benchmarks.chaos.evidence import Strike
-from benchmarks.redis_server import RedisServer
 from tests.support.cluster import Cluster
 from tests.support.fakes.base import Hang
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.redis_server import RedisServer
 
 FULL = ()
 STRIKES = (

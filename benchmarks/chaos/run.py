@@ -16,7 +16,6 @@ import msgspec
 from benchmarks.chaos.evidence import Evidence, Strike
 from benchmarks.chaos.faults import STRIKES, FlakyTelegram, Site
 from benchmarks.chaos.players import Players
-from benchmarks.redis_server import RedisServer
 from service.channels.telegram import TELEGRAM
 from service.store import keys
 from service.store.directory import Directory
@@ -24,6 +23,8 @@ from service.store.outboxes import TAPS
 from service.store.scripts import Scripts
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.redis_server import RedisServer, append_only
+from tests.support.waiting import WaitedInVain, until
 
 PATIENCE = 90.0
 """After this long without the progress that it waits for, a run ends and leaves the rest to the checker."""
@@ -46,7 +47,7 @@ class Plan:
 def run(plan: Plan, folder: Path, progress: Callable[[str], None] = print) -> tuple[Evidence, Counter[str]]:
     """The evidence, and a count of the faults. The evidence and all logs are left in `folder` too."""
     with (
-        RedisServer(folder) as redis,
+        RedisServer(folder, *append_only()) as redis,
         FakeTelegram() as telegram,
         Cluster(folder, telegram, REDIS_URL=redis.url, DICECUP_RATE_LIMITS="off") as cluster,
     ):
@@ -103,10 +104,11 @@ def _playing(players: Players, flaky: FlakyTelegram) -> Iterator[threading.Event
 
 
 def _wait(site: Site, has_happened: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + PATIENCE
-    while not has_happened():
-        if time.monotonic() > deadline:
-            return False
+    def pause(seconds: float) -> None:
         site.restart_fallen()
-        time.sleep(0.05)
-    return True
+        time.sleep(seconds)
+
+    try:
+        return until(has_happened, PATIENCE, pause)
+    except WaitedInVain:
+        return False

@@ -37,7 +37,7 @@ def _burst(folder: Path, scale: float, workers: int) -> list[Figure]:
             emptied_at.append(time.time())
             return len(emptied_at) > 1 and not client.zcount(keys.TIMERS, "-inf", due + 0.001)
 
-        taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, until=are_committed)
+        taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, stop_when=are_committed)
         ours, redis = (now - before for now, before in zip(live.cpu_seconds(), cpu_before, strict=True))
         live.wait_until_told(timeout=_GIVE_UP_AFTER)
         told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]

@@ -9,7 +9,6 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from benchmarks.redis_server import RedisServer
 from benchmarks.speed import tables
 from benchmarks.speed.tables import NAMES, Place
 from service.chat.buttons import Target, button_data
@@ -19,6 +18,8 @@ from service.store.scripts import Scripts
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.telegram_users import Tap
+from tests.support.redis_server import RedisServer, append_only
+from tests.support.waiting import until
 
 TAPS_A_SECOND = 10
 LIVE_TABLES = 50
@@ -62,7 +63,7 @@ class Live:
 
     def __init__(self, stack: ExitStack, folder: Path, live_tables: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.redis = stack.enter_context(RedisServer(folder))
+        self.redis = stack.enter_context(RedisServer(folder, *append_only()))
         self.telegram = stack.enter_context(FakeTelegram())
         self.cluster = stack.enter_context(
             Cluster(folder, self.telegram, REDIS_URL=self.redis.url, TELEGRAM_WEBHOOK_SECRET=_SECRET)
@@ -82,22 +83,22 @@ class Live:
         groups = [self.telegram.chats[_id_of(place.group)] for place in self._places]
         for group in groups:
             group.members[0].say(f"/status@{self.telegram.username}", group)
-        self.telegram.wait_for(lambda: all(group.last for group in groups), timeout=60)
+        until(lambda: all(group.last for group in groups))
         self.time_taps(len(groups) // 2)
 
     def time_taps(
-        self, count: int, webhook: Webhook | None = None, until: Callable[[], bool] = lambda: False
+        self, count: int, webhook: Webhook | None = None, stop_when: Callable[[], bool] = lambda: False
     ) -> list[float]:
         """Seconds from each webhook to Telegram having the tap's answer. Taps do not wait for answers."""
         self.telegram.sink = webhook = webhook or self.webhook
         began, taps = time.monotonic(), []
-        while len(taps) < count and not until():
+        while len(taps) < count and not stop_when():
             tap = self._next_tap()
             time.sleep(max(0.0, began + (len(taps) + 1) / TAPS_A_SECOND - time.monotonic()))
             taps.append((tap(), webhook.posted_at))
             # Leave the cores to the service before looking up the next move.
             time.sleep(0.5 / TAPS_A_SECOND)
-        self.telegram.wait_for(lambda: all(tap.answer for tap, _ in taps), timeout=30)
+        until(lambda: all(tap.answer for tap, _ in taps), patience=30)
         return [tap.answer.time - posted_at for tap, posted_at in taps]
 
     def _next_tap(self) -> Callable[[], Tap]:
@@ -112,7 +113,7 @@ class Live:
     def wait_until_told(self, timeout: float) -> None:
         """Until no message about a live table is left to send."""
         outboxes = [keys.OUTBOX + chat for place in self._places for chat in (place.group, *place.players)]
-        self.telegram.wait_for(lambda: not self.redis.client.exists(*outboxes), timeout)
+        until(lambda: not self.redis.client.exists(*outboxes), timeout)
 
     def cpu_seconds(self) -> tuple[float, float]:
         """What dicecup's processes have used so far, and what Redis has."""

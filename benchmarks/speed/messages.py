@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from rq import SimpleWorker
 
 from benchmarks.figures import Figure, none_of, ratio_at_least
-from benchmarks.redis_server import RedisServer
 from benchmarks.speed import tables
 from benchmarks.speed.live import known_places
 from benchmarks.speed.stock import service_at, stock_jobs
@@ -22,6 +21,8 @@ from service.store.codec import read_message, write_message
 from service.store.outboxes import queueing
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.redis_server import RedisServer, append_only
+from tests.support.waiting import until
 
 DELAY = 0.075
 MESSAGES, STOCK_MESSAGES, PACED_MESSAGES = 3000, 200, 900
@@ -39,7 +40,7 @@ def one_message(entry: str) -> None:
 
 def measure(folder: Path, scale: float) -> list[Figure]:
     # Syncing every write would cost the stock worker, with its many writes, far more than it costs us.
-    with RedisServer(folder, fsync="everysec") as redis:
+    with RedisServer(folder, *append_only("everysec")) as redis:
         with FakeTelegram(delay=DELAY) as telegram:
             stock = _stock_rate(redis, telegram, _messages(telegram, round(STOCK_MESSAGES * scale)))
         with (
@@ -88,7 +89,7 @@ def _workers(
         before = cluster.logs().count("worker started")
         for _ in range(count):
             cluster.spawn("worker")
-        telegram.wait_for(lambda: cluster.logs().count("worker started") == before + count, timeout=60)
+        until(lambda: cluster.logs().count("worker started") == before + count)
         yield
 
 
@@ -118,5 +119,5 @@ def _stock_rate(redis: RedisServer, telegram: FakeTelegram, messages: Sequence[M
 
 def _rate(telegram: FakeTelegram, count: int, began: float) -> float:
     """An entry is a message that Telegram has accepted."""
-    telegram.wait_for(lambda: len(telegram.entries) >= count, timeout=300)
+    until(lambda: len(telegram.entries) >= count, patience=300)
     return count / (telegram.entries[-1].time + DELAY - began)

@@ -11,7 +11,6 @@ from random import Random, SystemRandom
 from rq import SimpleWorker, Worker
 
 from benchmarks.figures import Figure, none_of, ratio_at_least
-from benchmarks.redis_server import RedisServer
 from benchmarks.speed import tables
 from benchmarks.speed.stock import service_at, stock_jobs
 from service.app.context import Context
@@ -22,6 +21,7 @@ from service.store.codec import read_envelope, write_envelope
 from service.store.inboxes import Batch, work_of
 from service.store.records import UnitOfWork
 from service.wiring import Service
+from tests.support.redis_server import RedisServer, append_only
 from workers.advance import Advancer
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
@@ -49,7 +49,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
     missing = 0
     tune_interpreter()  # As `dicecup worker` does. It holds for the stock workers too.
     # Syncing every write would cost the stock workers, with their many writes, far more than it costs us.
-    with RedisServer(folder, fsync="everysec") as redis:
+    with RedisServer(folder, *append_only("everysec")) as redis:
         service, places, played = (
             service_at(redis.url),
             tables.made_up_places(),

@@ -1,7 +1,7 @@
 """Tables in mid-game, by the thousand: a few are really played, and the rest are copies under other names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle, product
+from itertools import cycle, product
 from random import Random
 from typing import NamedTuple
 
@@ -9,18 +9,14 @@ import redis
 
 from engine.mia import MiaView
 from engine.moves import Blind, Call, Claim, Roll
-from service.app.context import Context
-from service.app.dispatch import handle
-from service.app.inputs import Envelope, PlayerInput
-from service.app.records import Group, Player, Record
 from service.chat.messages import Message
 from service.store import keys
 from service.store.channel_state import KEPT
 from service.store.codec import FORMAT, encode
-from service.store.records import Row, key_of, saving
+from service.store.records import Row, saving
 from service.table import clocks
 from service.table.model import Table
-from tests.support.memory_app import DEPLOYMENT
+from tests.support.memory_app import MemoryApp
 
 NAMES = ("Annabel", "Benedict", "Clara", "Dave")
 _ORIGINALS = 40
@@ -63,11 +59,11 @@ def next_command(table: Table, chance: Random, in_one_tap: bool = False) -> str:
 
 
 class Original:
-    """One group's game, played at the context with its records in memory. All of it happens at `now`."""
+    """One group's game, played in memory. All of it happens at `now`."""
 
     def __init__(self, game: str, chance: Random, now: float) -> None:
-        self._chance, self._now, self._ids = chance, now, count()
-        self._records: dict[str, Record] = {}
+        self._app = MemoryApp(chance.getrandbits(32))
+        self._app.now = now
         self.messages: list[Message] = []
         group, players = "tg:-777777777", tuple(f"tg:88888888{seat}" for seat in range(len(NAMES)))
         self._names = dict(zip(players, NAMES, strict=True))
@@ -75,7 +71,7 @@ class Original:
             self._hear(player, "/start")
             self._hear(player, f"/{game}" if player == players[0] else "/join", group)
         self._hear(players[0], "/begin", group)
-        self.place = Place(self.group(group).tables[0], group, players)
+        self.place = Place(self._app.group(group).tables[0], group, players)
         for _ in range(chance.randint(1, _MOST_MOVES)):
             if min(self.game.lives) > 2 or (game == "liars" and all(self.game.lives)):
                 command = next_command(self.game, chance, in_one_tap=True)
@@ -83,45 +79,25 @@ class Original:
 
     @property
     def game(self) -> Table:
-        return self.table(self.place.code)
-
-    def table(self, code: str) -> Table | None:
-        return self._records.get(keys.TABLE + code)
-
-    def player(self, player_id: str) -> Player | None:
-        return self._records.get(keys.PLAYER + player_id)
-
-    def group(self, group_id: str) -> Group | None:
-        return self._records.get(keys.GROUP + group_id)
-
-    def put(self, record: Record) -> None:
-        self._records[key_of(record)] = record
-
-    def told(self, code: str) -> None:
-        return None
+        return self._app.table(self.place.code)
 
     def _hear(self, player: str, text: str, group: str | None = None) -> None:
-        said = PlayerInput(sender=player, text=text, name=self._names[player], language="en", group=group)
-        waiting = [(group or player, Envelope(str(next(self._ids)), self._now, said))]
-        while waiting:
-            context = Context(self, DEPLOYMENT, self._chance, self._now)
-            handle(context, *waiting.pop(0))
-            waiting += context.forwards
-            self.messages += context.messages
+        self.messages += self._app.say(player, text, name=self._names[player], language="en", group=group)
 
     def commands(self) -> list[tuple[str, ...]]:
         """All that is stored of a waiting table but its log. Its notice has gone, and its card is up."""
-        code = self.place.code
+        code, group, players = self.place
+        records = [self.game, self._app.group(group), *map(self._app.player, players)]
         commands = [
             command
-            for record in self._records.values()
+            for record in records
             for command in saving(record, Row(FORMAT, "0a1b2c3d", encode(record)))
         ]
         card = '{"message_id":123456,"digest":4000000000}'
         return [
             *commands,
-            ("HSET", keys.TABLE + code, "told", f"{self.game.turn_number} {self._now:.6f}"),
-            ("SET", f"{keys.MEMO}card:{self.place.group}:{code}", card, "EX", str(KEPT)),
+            ("HSET", keys.TABLE + code, "told", f"{self.game.turn_number} {self._app.now:.6f}"),
+            ("SET", f"{keys.MEMO}card:{group}:{code}", card, "EX", str(KEPT)),
         ]
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed.live import Webhook, in_turns, live_service
-from tests.conftest import free_port
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.machine import free_port
+from tests.support.waiting import until
 
 TAPS = 600
 
@@ -38,7 +39,7 @@ def _bare_bot(telegram: FakeTelegram) -> Iterator[Webhook]:
     command = [sys.executable, "-m", "benchmarks.speed.bare_bot", str(port), telegram.url, telegram.token]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as bot, closing(Webhook(port)) as webhook:
         try:
-            telegram.wait_for(lambda: _is_listening(port), timeout=60)
+            until(lambda: _is_listening(port))
             yield webhook
         finally:
             bot.kill()

@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed import tables
 from benchmarks.speed.live import Live, in_turns, live_service
+from tests.support.waiting import until
 from workers.runner import IDLE_WAIT
 
 FEW, MANY = 1_000, 100_000
@@ -51,6 +52,5 @@ def _fill(live: Live, count: int) -> int:
     before, client = live.redis.memory(), live.redis.client
     tables.seed(client, tables.originals(time.time()), list(islice(tables.made_up_places(), count)))
     time.sleep(0.2)  # Redis looks ten times a second whether its file needs rewriting.
-    while client.info("persistence")["aof_rewrite_in_progress"]:
-        time.sleep(0.2)
+    until(lambda: not client.info("persistence")["aof_rewrite_in_progress"])
     return live.redis.memory() - before

@@ -13,12 +13,10 @@ from benchmarks.chaos.evidence import Strike
 from benchmarks.chaos.players import Players
 from benchmarks.chaos.run import Plan, run
 from service.store import keys
-from tests.conftest import find_program
 from tests.support.rig import Rig
 
 
 def test_nothing_is_lost_when_everything_is_killed_and_redis_fills_up(tmp_path):
-    find_program("redis-server", "valkey-server")
     plan = Plan(inputs=0, kills=4, strikes=2, groups=3, lives=1, pause=0.02, long_hangs=False)
     evidence, faults = run(plan, tmp_path)
     verdict = check(evidence, resume_within=math.inf)

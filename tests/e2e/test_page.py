@@ -17,10 +17,12 @@ from service.channels.registry import Settings
 from service.chat.text import plain
 from service.store.connection import open_backend
 from service.store.store import Store
-from tests.conftest import free_port, running_redis
-from tests.support.browser import PATIENCE, Tab, until
+from tests.support.browser import Tab
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.machine import free_port
+from tests.support.redis_server import running_redis
+from tests.support.waiting import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 

@@ -10,16 +10,17 @@ from pathlib import Path
 import httpx
 import redis
 
-from tests.conftest import find_program, free_port, running_redis
 from tests.support.cluster import DICECUP, Cluster
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.machine import find_program, free_port
+from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
+from tests.support.waiting import PATIENCE, until
 
 # Heroku allows 30 seconds after SIGTERM, and honcho has no option for its 5.
 LAUNCHER = "import honcho.command, honcho.manager; honcho.manager.KILL_WAIT = 30; honcho.command.main()"
 HONCHO = [sys.executable, "-c", LAUNCHER, "-f", str(Path(__file__).parents[2] / "Procfile")]
 CONNECTIONS_ALLOWED = 20
-PATIENCE = 60
 
 
 @contextmanager
@@ -65,9 +66,6 @@ def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
             WEB_CONCURRENCY="8",
         )
 
-        def wait_for(predicate):
-            return telegram.wait_for(predicate, PATIENCE)
-
         # honcho stops everything once one process ends, so the release step has a run of its own.
         release = [*HONCHO, "start", "release"]
         released = subprocess.run(release, env=cluster.env, cwd=tmp_path, capture_output=True, text=True)
@@ -75,16 +73,16 @@ def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
         assert telegram.webhook_url == f"{cluster.url}/telegram"
 
         with started(cluster) as honcho:
-            wait_for(lambda: honcho.poll() is not None or cluster.is_healthy())
+            until(lambda: honcho.poll() is not None or cluster.is_healthy())
             assert honcho.poll() is None, cluster.logs()
             users = {name: telegram.user(name) for name in ("Anna", "Ben")}
             group = telegram.group("Friends", *users.values())
             for name, command in (("Anna", "mia"), ("Ben", "join"), ("Anna", "begin")):
                 users[name].say(f"/{command}@{telegram.username}", group)
-            wait_for(lambda: any("round 1" in message.text for message in group.bot_messages))
+            until(lambda: any("round 1" in message.text for message in group.bot_messages))
             (table,) = cluster.tables()
             tap = users[table["turn"]].tap(card_in(group), "43")
-            wait_for(lambda: tap.answer)
+            until(lambda: tap.answer)
             assert cluster.tables()[0]["claim"] == "43"
 
             # A crowd and an open page call on every pool.
@@ -95,7 +93,7 @@ def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
                     events.raise_for_status()
                     for user in crowd:
                         user.start()
-                    wait_for(lambda: all(user.chat.bot_messages for user in crowd))
+                    until(lambda: all(user.chat.bot_messages for user in crowd))
             assert client.info("stats")["rejected_connections"] == 0
 
             honcho.send_signal(signal.SIGTERM)

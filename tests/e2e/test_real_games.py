@@ -11,8 +11,7 @@ from tests.support.cluster import DICECUP, Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
 from tests.support.rig import card_in
-
-PATIENCE = 60
+from tests.support.waiting import PATIENCE, until
 
 
 class Host:
@@ -21,7 +20,7 @@ class Host:
         self.earlier, self.was_killed = set(), False
 
     def until(self, predicate):
-        return self.telegram.wait_for(predicate, PATIENCE)
+        return until(predicate, explain=self.telegram.lately)
 
     def table(self, condition=lambda table: True):
         """Waits for the only table that matters to meet the condition."""
@@ -237,11 +236,11 @@ def test_serve_polls_telegram_and_keeps_its_games_in_the_embedded_store(tmp_path
         group = telegram.group("Friends", anna)
         cluster.start("serve")
         anna.say("/liars@dicecup_bot", group)
-        telegram.wait_for(lambda: group.last, PATIENCE)
+        until(lambda: group.last)
         cluster.kill()
         anna.say("/addbot@dicecup_bot", group)
         cluster.start("serve")
-        telegram.wait_for(lambda: "Anna, Robo" in card_in(group).text, PATIENCE)
+        until(lambda: "Anna, Robo" in card_in(group).text)
         assert cluster.kill(signal.SIGTERM) == [0]
 
 

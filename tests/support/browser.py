@@ -2,24 +2,15 @@
 
 import itertools
 import json
-import time
 
 import msgspec
 from starlette.requests import Request
 
 from service.channels.browser.events import Update
 from service.channels.browser.visitors import COOKIE, Door
+from tests.support.waiting import PATIENCE, until
 
-PATIENCE = 30
 _ids = itertools.count()
-
-
-def until(condition, pause=time.sleep):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        pause(0.02)
-    return found
 
 
 def player_with(token):
@@ -84,7 +75,7 @@ class Tab:
 
     def until(self, condition):
         """Playwright hands over events only while it is called."""
-        return until(condition, lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+        return until(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
 
     def say(self, text):
         self.page.fill("#text", text)

@@ -4,13 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 
-from tests.conftest import free_port
+from tests.support.machine import free_port
 from tests.support.rig import ADMIN
+from tests.support.waiting import until
 
 DICECUP = str(Path(sys.executable).with_name("dicecup"))
 
@@ -71,9 +71,12 @@ class Cluster:
     def start(self, *commands):
         """Returns once the web process answers that a worker is alive."""
         started = [self.spawn(command) for command in commands]
-        while not self.is_healthy():
-            time.sleep(0.05)
+
+        def is_up():
             assert all(process.poll() is None for process in started), self.logs()
+            return self.is_healthy()
+
+        until(is_up, explain=self.logs)
         return started
 
     def is_healthy(self):

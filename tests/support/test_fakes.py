@@ -26,6 +26,7 @@ from twilio.rest import Client
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
 from tests.support.fakes.wire import Listener
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
 NUMBER = "+12025550142"
@@ -273,7 +274,7 @@ def test_polling_repeats_updates_until_they_are_confirmed(fake, bot, anna):
 def test_a_second_poller_ends_the_first_and_an_update_wakes_it(fake, bot, anna):
     async def compete():
         first = asyncio.create_task(bot.real.get_updates(timeout=5))
-        await asyncio.to_thread(fake.wait_for, lambda: fake.calls)
+        await asyncio.to_thread(until, lambda: fake.calls)
         second = asyncio.create_task(bot.real.get_updates(timeout=5))
         with pytest.raises(Conflict, match="other getUpdates"):
             await first
@@ -292,7 +293,7 @@ def test_a_webhook_is_retried_in_order_and_rules_out_polling(fake, bot, anna, se
     refused(Conflict, "webhook is active", bot.get_updates)
     anna.say("one")
     anna.say("two")
-    fake.wait_for(lambda: not fake.pending)
+    until(lambda: not fake.pending)
     assert [request.params["message"]["text"] for request in service.requests] == ["one", "one", "two"]
     assert service.requests[0].headers["x-telegram-bot-api-secret-token"] == "secret"
     assert "503" in bot.get_webhook_info().last_error_message
@@ -377,7 +378,7 @@ def test_a_delayed_answer_holds_up_no_other_call(carrier):
     carrier.delay = 60
     with ThreadPoolExecutor(16) as pool:
         sends = [pool.submit(send_text, carrier) for _ in range(16)]
-        carrier.wait_for(lambda: len(carrier.texts) == 16)
+        until(lambda: len(carrier.texts) == 16)
         assert not any(send.done() for send in sends)
         carrier.close()
 

@@ -14,7 +14,8 @@ import redis
 
 from service.channels.registry import Settings
 from service.store.connection import StoreError, open_backend, throwaway_backend
-from tests.conftest import find_program, free_port, running_redis
+from tests.support.machine import find_program, free_port
+from tests.support.redis_server import running_redis
 
 
 @pytest.fixture

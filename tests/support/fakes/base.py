@@ -1,11 +1,11 @@
 """What both fakes share: the life cycle, the record of calls, and injected faults."""
 
 import threading
-import time
 from dataclasses import dataclass
 
 from tests.support.fakes.transcript import Entry, render
 from tests.support.fakes.wire import Listener
+from tests.support.waiting import until
 
 
 class Refused(Exception):
@@ -78,15 +78,12 @@ class FakeServer:
         """Everything players did and saw here, merged with the same from other fakes."""
         return render(*(list(fake.entries) for fake in (self, *others)), times=times)
 
-    def wait_for(self, predicate, timeout=10.0):
-        """Wait, in real time, for `predicate()` to give something true, and return that."""
-        deadline = time.monotonic() + timeout
-        while not (result := predicate()):
-            if time.monotonic() > deadline:
-                recent = render(self.entries[-12:])
-                raise TimeoutError(f"Waited {timeout} s. Lately:\n{recent}Refusals: {self.refusals[-3:]}")
-            time.sleep(0.005)
-        return result
+    def lately(self):
+        """For the error of a wait that was in vain."""
+        return f"Lately:\n{render(self.entries[-12:])}Refusals: {self.refusals[-3:]}"
+
+    def wait_for(self, condition, patience):
+        return until(condition, patience, explain=self.lately)
 
     def clear_faults(self):
         with self.lock:

@@ -4,9 +4,9 @@ import pytest
 import redis
 
 from service.store import keys
-from tests.conftest import running_redis
 from tests.support.cli import dicecup
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.redis_server import running_redis
 
 PUBLIC_URL = "https://dicecup.example"
 

@@ -7,7 +7,7 @@ from service.channels.browser import streams
 from service.chat.messages import Post
 from service.store.connection import throwaway_backend
 from service.store.store import Store
-from tests.support.browser import PATIENCE
+from tests.support.waiting import PATIENCE
 
 
 @pytest.fixture
