@@ -37,10 +37,10 @@ class Intake:
         return status
 
     def note(
-        self, news: ReachChange | GroupChange, input_id: str | None = None, seen_in: str | None = None
+        self, change: ReachChange | GroupChange, input_id: str | None = None, seen_in: str | None = None
     ) -> None:
-        chat = seen_in or (news.address if isinstance(news, ReachChange) else news.group)
-        self._accept(input_id or _own_id(), news, chat)
+        chat = seen_in or (change.address if isinstance(change, ReachChange) else change.group)
+        self._accept(input_id or _own_id(), change, chat)
 
     def close_table(self, code: str) -> None:
         self._accept(_own_id(), TableSignal(what="close"), code)

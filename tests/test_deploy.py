@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 
 from service import intake, web
 from service.app import people, routing
-from service.channels.bodies import MAX_BODY
+from service.channels.receiving import MAX_BODY
 from service.channels.registry import Settings, load_settings
 from service.chat.parser import MAX_TEXT
 from service.config.sources import env_name

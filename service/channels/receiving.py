@@ -2,6 +2,9 @@
 
 from starlette.routing import BaseRoute
 
+MAX_BODY = 64 * 1024
+"""The `max_body_size` of a route that reads a body."""
+
 
 class Receiver:
     def routes(self) -> list[BaseRoute]:

@@ -1,17 +1,24 @@
-"""Every channel there is."""
+"""Every channel there is. A new one goes into `CHANNELS`, and its settings, if any, into `Settings`."""
 
 from service.channels.browser.channel import Browser
+from service.channels.browser.settings import BrowserSettings
 from service.channels.channel import Channel
 from service.channels.sms.channel import Sms
+from service.channels.sms.settings import SmsSettings
 from service.channels.telegram.channel import Telegram
+from service.channels.telegram.settings import TelegramSettings
 from service.channels.terminal.channel import Terminal
-from service.config import Settings, load_settings
-
-__all__ = ["CHANNELS", "Settings", "channels_for", "load_settings"]
 
 CHANNELS: tuple[type[Channel], ...] = (Telegram, Sms, Browser, Terminal)
 """In the order in which a lobby lists their invitations."""
 
 
-def channels_for(settings: Settings, host: str) -> dict[str, Channel]:
+class Settings(TelegramSettings, SmsSettings, BrowserSettings):
+    """The core's and every channel's."""
+
+
+load_settings = Settings.load
+
+
+def channels_for(settings: Settings, host: str = "127.0.0.1") -> dict[str, Channel]:
     return {channel.prefix: channel(settings, host) for channel in CHANNELS}

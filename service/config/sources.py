@@ -1,25 +1,25 @@
-"""Finding the settings' text in the environment and in a `.env` file, however it was saved."""
+"""Finding the settings' text in the environment and in a `.env` file, however it was saved.
 
-import codecs
+pydantic-settings' sources would expand a `${...}` in a secret, skip a broken line, and take a desktop's
+BROWSER for a field of that name.
+"""
+
 import io
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
+from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 
 _PREFIX = "DICECUP_"
-_PREFIXED = {
-    "data_dir",
-    "timezone",
-    "allowed_chats",
-    "sms_daily_cap",
-    "sms_countries",
-    "browser",
-    "rate_limits",
-}
+PREFIXED = {"data_dir", "timezone", "rate_limits"}
+"""The fields whose names take the prefix. A channel adds its own."""
 _LARGEST_FILE = 256 * 1024
+# Windows PowerShell writes UTF-16, and older editors the Windows code page.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _QUOTED = re.compile("[\"'`‘’‚“”„](.*)[\"'`‘’“”]")
 _NAME = re.compile(r"[A-Za-z_][\w.-]{0,63}", re.ASCII)
@@ -32,7 +32,7 @@ class SettingsError(Exception):
 
 
 def env_name(field: str) -> str:
-    return (_PREFIX if field in _PREFIXED else "") + field.upper()
+    return (_PREFIX if field in PREFIXED else "") + field.upper()
 
 
 def from_environment(environ: Mapping[str, str], fields: Collection[str]) -> dict[str, str]:
@@ -104,18 +104,8 @@ def _read(path: Path) -> str:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > _LARGEST_FILE:
         raise SettingsError(f"{path} is larger than {_LARGEST_FILE // 1024} KB, so it is no settings file.")
-    for encoding in _likely_encodings(raw):
-        try:
-            return re.sub(r"\r+\n?", "\n", raw.decode(encoding)).removesuffix("\x1a")
-        except UnicodeDecodeError:
-            continue
-    raise SettingsError(f"{path} is not text. Save it as UTF-8.")
-
-
-def _likely_encodings(raw: bytes) -> tuple[str, ...]:
-    """Windows PowerShell writes UTF-16, and older editors the Windows code page."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if b"\0" in raw[:2]:
-        return ("utf-16-le" if raw[0] else "utf-16-be",)
-    return "utf-8", "cp1252"
+    # Settings do not look like prose, so no reading is ruled out for being untidy.
+    found = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    if found is None:
+        raise SettingsError(f"{path} is not text. Save it as UTF-8.")
+    return re.sub(r"\r+\n?", "\n", str(found)).removesuffix("\x1a")

@@ -10,31 +10,40 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
-import phonenumbers
+from pydantic import BeforeValidator
 
 from service.chat.parser.zones import find_zone
-
-Reader = Callable[[str], object]
 
 _SWITCH = dict.fromkeys(("on", "true", "yes", "y", "1", "enabled"), True) | dict.fromkeys(
     ("off", "false", "no", "n", "0", "disabled"), False
 )
-_HOST_NAME = re.compile(r"[\w-]+(\.[\w-]+)*\.?")
 
 
-def _matching(pattern: str, text: str, refusal: str) -> str:
+def by(reader: Callable[[str], object]) -> BeforeValidator:
+    """Reads text as a host would write it. Other values already have the field's type."""
+    return BeforeValidator(lambda value: reader(value) if isinstance(value, str) else value)
+
+
+def matching(pattern: str, refusal: str) -> BeforeValidator:
+    return by(lambda text: matched(pattern, text, refusal))
+
+
+HEADER_TOKEN = matching(r"[!-~]+", "must be ASCII letters, digits or punctuation, without spaces")
+
+
+def matched(pattern: str, text: str, refusal: str) -> str:
     if not re.fullmatch(pattern, text, re.ASCII):
         raise ValueError(refusal)
     return text
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """With full-width digits and typographic dashes as ASCII."""
     return re.sub("[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text))
 
 
-def _items(text: str) -> list[str]:
-    return re.findall(r"""[^\s,;\[\]"']+""", _plain(text))
+def items(text: str) -> list[str]:
+    return re.findall(r"""[^\s,;\[\]"']+""", plain(text))
 
 
 def switch(text: str) -> bool:
@@ -46,11 +55,11 @@ def switch(text: str) -> bool:
 def count(text: str) -> int:
     # Nobody means a fraction of a text, so `1.000` and `1,000` are both a thousand.
     digits = r"\d{1,9}|[1-9]\d{0,2}([,. _']\d{3}){1,2}"
-    return int(re.sub(r"\D", "", _matching(digits, _plain(text), "must be a whole number, such as 500")))
+    return int(re.sub(r"\D", "", matched(digits, plain(text), "must be a whole number, such as 500")))
 
 
 def port(text: str) -> int:
-    text = _plain(text)
+    text = plain(text)
     if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
         raise ValueError("must be a number up to 65535, such as 8000")
     return int(text)
@@ -60,7 +69,7 @@ def host(text: str) -> str:
     try:
         return str(ipaddress.ip_address(text.strip("[]")))
     except ValueError:
-        if _HOST_NAME.fullmatch(text) and re.search("[A-Za-z]", text):
+        if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.?", text) and re.search("[A-Za-z]", text):
             return text.lower()
     raise ValueError("must be an address to listen on, without a port, such as 127.0.0.1 or 0.0.0.0")
 
@@ -116,8 +125,6 @@ def public_url(text: str) -> str:
     url = _web_url(text, "must be this service's address, such as https://dice.example.org")
     if url.scheme == "http" and not is_loopback(url.hostname or ""):
         raise ValueError("must start with https:// (http:// is for loopback only)")
-    if url.path.endswith(("/telegram", "/sms")):
-        raise ValueError("must not end in /telegram or /sms: dicecup adds those itself")
     return url.geturl()
 
 
@@ -127,67 +134,6 @@ def api_url(text: str) -> str:
     if url.path:
         raise ValueError(refusal)
     return url.geturl()
-
-
-def bot_token(text: str) -> str:
-    refusal = "must be the whole token from @BotFather: digits, a colon, then letters and digits"
-    # Copied from an API address, it has `bot` in front.
-    return _matching(r"\d+:[\w-]+", text.removeprefix("bot"), refusal)
-
-
-def webhook_secret(text: str) -> str:
-    return _matching(r"[\w-]{1,256}", text, "must be 1 to 256 letters, digits, _ or -; or leave it unset")
-
-
-def account_sid(text: str) -> str:
-    return _matching(r"AC\w+", text, "must be the Account SID from Twilio's console, which starts with AC")
-
-
-def header_token(text: str) -> str:
-    return _matching(r"[!-~]+", text, "must be ASCII letters, digits or punctuation, without spaces")
-
-
-def phone_number(text: str) -> str:
-    """In E.164."""
-    refusal = "must be a phone number with its country code, such as +12025550123"
-    text = _matching(r"\(?\+[\d ()./-]+", re.sub(r"^00", "+", _plain(text)), refusal)
-    try:
-        number = phonenumbers.parse(text)
-    except phonenumbers.NumberParseException:
-        raise ValueError(refusal) from None
-    if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
-        raise ValueError(refusal)
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
-
-
-def region_of(e164: str) -> str:
-    number = phonenumbers.parse(e164)
-    main_region = phonenumbers.region_code_for_country_code(number.country_code or 0)
-    return phonenumbers.region_code_for_number(number) or main_region
-
-
-def countries(text: str) -> frozenset[str]:
-    """A calling code stands for every country that shares it."""
-    found = [_regions(item) for item in _items(text.upper())]
-    if not found or not all(found):
-        raise ValueError("must list two-letter country codes or calling codes, such as DE,US or +49")
-    return frozenset().union(*found)
-
-
-def _regions(item: str) -> set[str]:
-    regions = {"GB" if item == "UK" else item}
-    if calling_code := re.fullmatch(r"(?:\+|00)?([0-9]{1,3})", item):
-        regions = set(phonenumbers.region_codes_for_country_code(int(calling_code[1])))
-    return regions & phonenumbers.SUPPORTED_REGIONS
-
-
-def chat_ids(text: str) -> frozenset[str]:
-    ids = [item.removeprefix("tg:") for item in _items(text.lower())]
-    # A part of three digits or fewer after a longer one is an id with thousands separators.
-    grouped = re.search(r"(?<!\d)\d{1,3}([,\s]\d{3}){2}(?!\d)", text)
-    if not ids or grouped or not all(re.fullmatch(r"-?[0-9]{1,19}", each) for each in ids):
-        raise ValueError("must list Telegram chat ids, such as -1001234567890,123456789")
-    return frozenset(str(int(each)) for each in ids)
 
 
 def zone(text: str) -> str:

@@ -11,7 +11,7 @@ from itertools import islice
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
@@ -29,7 +29,7 @@ _logger = logging.getLogger(__name__)
 class Web:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._receivers = [make() for make in service.receivers]
+        self._receivers = service.receivers()
         routes = [
             Route("/healthz", self._health),
             Route("/metrics", self._metrics),
@@ -37,6 +37,9 @@ class Web:
             *(route for receiver in self._receivers for route in receiver.routes()),
         ]
         self.app = Starlette(routes=routes, exception_handlers=dict.fromkeys(STORE_ERRORS, _store_is_down))
+        self.app.add_exception_handler(
+            ClientDisconnect, lambda *_: PlainTextResponse("The request was cut off.", 400)
+        )
 
     @asynccontextmanager
     async def running(self, with_heartbeat: bool = True) -> AsyncIterator[None]:

@@ -87,6 +87,7 @@ def test_values_as_hosts_write_them(load, name, text, value):
         ("PUBLIC_URL", "my-app.herokuapp.com"),
         ("PUBLIC_URL", "http://my-app.herokuapp.com"),
         ("PUBLIC_URL", "https://my-app.herokuapp.com/telegram"),
+        ("PUBLIC_URL", "https://my-app.herokuapp.com/sms/"),
         ("REDIS_URL", "redis://:hunter/2@db:6379"),
         ("REDIS_URL", "redis://:hunter#2@db:6379"),
         ("REDIS_URL", "redis://:hunter2@db/games"),

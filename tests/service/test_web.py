@@ -4,7 +4,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from service import web
-from service.channels.bodies import MAX_BODY
+from service.channels.receiving import MAX_BODY
 from service.web import Web
 from tests.support.rig import ADMIN, DAY, HOUR, Rig, card_in
 

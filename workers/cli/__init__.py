@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-# Imported on demand: the Telegram and Twilio clients take a second to load.
+# Imported on demand: each command needs only some of the libraries, which are slow to load.
 _COMMANDS = {
     "serve": "workers.cli.processes",
     "web": "workers.cli.processes",

@@ -6,16 +6,13 @@ import time
 import unicodedata
 
 import click
-import phonenumbers
 
-from service.channels.registry import Settings, load_settings
-from service.channels.sms import SMS
-from service.channels.telegram import TELEGRAM
-from service.chat.addresses import address, channel_of, local_id
-from service.config.values import phone_number, region_of
+from service.channels.channel import Identity
+from service.channels.registry import CHANNELS, Settings, channels_for, load_settings
+from service.chat.addresses import channel_of
+from service.config.values import plain
 from service.intake import Intake
 from service.queues import Queues
-from service.store.store import Store
 from service.table.model import Table
 from service.web.listing import public_facts, recent_tables
 from workers.cli.open_store import counted, open_store, printable
@@ -23,7 +20,7 @@ from workers.cli.open_store import counted, open_store, printable
 CLOSE_WITHIN = 10.0
 
 _COLUMNS = "{:<7}{:<7}{:<10}{:<7}{:<7}{:<16}{}"
-_EXAMPLES = "a Telegram id such as 123456789, or a phone number with its country code such as +12025550123"
+_LISTED_IDS = {channel.prefix for channel in CHANNELS if channel.id_form and channel.id_form.is_listed}
 _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 
 
@@ -50,7 +47,7 @@ def _row(table: Table, with_ids: bool) -> str:
             "won": seat.name in facts["winners"],
         }
         notes = [str(shown["lives"]), *(mark for mark, applies in marks.items() if applies)]
-        if with_ids and seat.player and channel_of(seat.player) == TELEGRAM:
+        if with_ids and seat.player and channel_of(seat.player) in _LISTED_IDS:
             notes.append(seat.player)
         seats.append(f"{seat.name} ({', '.join(notes)})")
     deadline = time.strftime("%b %d %H:%M", time.gmtime(facts["deadline"])) if facts["deadline"] else "-"
@@ -93,11 +90,12 @@ def block(sender: tuple[str, ...]) -> None:
     """Ignore everything from a Telegram id or a phone number."""
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
-        who = _read_sender(_plain(sender), settings)
-        is_new = store.directory.block(who)
+        who = _identify(_plain(sender), settings)
+        is_new = store.directory.block(who.address)
         store.backend.save()
-        note = "" if _is_known(store, who) else " Nobody by that id or number has been seen here."
-    click.echo(f"{_described(who)} {'is now' if is_new else 'was already'} blocked.{note}")
+        is_known = store.directory.records().player(who.address)
+        note = "" if is_known else " Nobody by that id or number has been seen here."
+    click.echo(f"{who.description} {'is now' if is_new else 'was already'} blocked.{note}")
 
 
 @click.command(context_settings=_TAKES_ANY_WORDS)
@@ -106,59 +104,37 @@ def unblock(sender: tuple[str, ...]) -> None:
     """Listen to a blocked sender again."""
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
-        who = _read_sender(_plain(sender), settings)
-        was_blocked = store.directory.unblock(who)
+        who = _identify(_plain(sender), settings)
+        was_blocked = store.directory.unblock(who.address)
         store.backend.save()
-    click.echo(f"{_described(who)} {'is no longer' if was_blocked else 'was not'} blocked.")
+    click.echo(f"{who.description} {'is no longer' if was_blocked else 'was not'} blocked.")
 
 
 def _plain(words: tuple[str, ...]) -> str:
     """Without the invisible marks and typographic dashes that come with a number copied from a phone."""
-    text = unicodedata.normalize("NFKC", " ".join(words))
-    visible = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Cs"))
-    return re.sub("[‐‑‒–—−]", "-", visible).strip(" \t\r\n\"'“”‘’<>.,;")
+    visible = "".join(
+        char for char in plain(" ".join(words)) if unicodedata.category(char) not in ("Cf", "Cs")
+    )
+    return visible.strip(" \t\r\n\"'“”‘’<>.,;")
 
 
-def _read_sender(text: str, settings: Settings) -> str:
-    """The sender's address. Digits that could be either kind are refused, not guessed at."""
-    label = re.match(r"(?i)(?:(tg://user\?id=|telegram(?: id)?|tg|id)|(sms|tel|phone))?[:\s]*", text)
+def _identify(text: str, settings: Settings) -> Identity:
+    """Digits that could belong to two channels are refused, not guessed at."""
+    forms = {channel: channel.id_form for channel in channels_for(settings).values() if channel.id_form}
+    label = re.match(rf"(?i)(?:{'|'.join(f'({form.label})' for form in forms.values())})?[:\s]*", text)
     assert label
-    text, is_id, is_number = text[label.end() :], bool(label[1]), bool(label[2])
-    if text.startswith("@"):
-        raise click.ClickException("dicecup keeps no user names. `dicecup tables --ids` shows players' ids.")
-    if re.fullmatch(r"-[0-9]+", text):
-        raise click.ClickException("That is a group's id. To keep groups out, set DICECUP_ALLOWED_CHATS.")
-    number = None if is_id else _number(text, settings)
-    if is_number or not re.fullmatch(r"[1-9][0-9]{0,18}", text):
-        if number is None:
-            raise click.ClickException(f"SENDER must be {_EXAMPLES}.")
-        return address(SMS, number)
-    if number:
-        raise click.ClickException(
-            f"That could be a Telegram id or a phone number. Write tg:{text} or {number}."
-        )
-    return address(TELEGRAM, text)
-
-
-def _number(text: str, settings: Settings) -> str | None:
-    """Without a country code it is read as someone in the country of our own number would dial it."""
-    try:
-        return phone_number(text)
-    except ValueError:
-        if not (settings.twilio_from_number and re.fullmatch(r"[0-9 ()./-]+", text)):
-            return None
-    try:
-        number = phonenumbers.parse(text, region_of(settings.twilio_from_number))
-    except phonenumbers.NumberParseException:
-        return None
-    is_valid = phonenumbers.is_valid_number(number)
-    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if is_valid else None
-
-
-def _is_known(store: Store, sender: str) -> bool:
-    return store.directory.records().player(sender) is not None
-
-
-def _described(sender: str) -> str:
-    name = local_id(sender)
-    return f"Telegram user {name}" if channel_of(sender) == TELEGRAM else f"The number ending in {name[-4:]}"
+    found = {}
+    for (channel, form), is_labelled in zip(forms.items(), label.groups(), strict=True):
+        try:
+            who = channel.identify(text[label.end() :])
+        except ValueError as advice:
+            raise click.ClickException(str(advice)) from None
+        if who and (is_labelled or not any(label.groups())):
+            found[form.kind] = who
+    if not found:
+        examples = ", or ".join(f"{form.kind} {form.example}" for form in forms.values())
+        raise click.ClickException(f"SENDER must be {examples}.")
+    if len(found) > 1:
+        choices = " or ".join(who.unambiguous for who in found.values())
+        raise click.ClickException(f"That could be {' or '.join(found)}. Write {choices}.")
+    return next(iter(found.values()))

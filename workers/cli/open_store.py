@@ -1,4 +1,4 @@
-"""What the host's commands share: a visit to the store, which a running service may be using."""
+"""What the host's commands share: opening a store that a running service may be using, and printing."""
 
 import sys
 import time

@@ -96,7 +96,9 @@ class _Session:
     def _say(self, text: str) -> None:
         """Returns once the table is waiting for the player again."""
         name = os.environ.get("USER", "").capitalize() or "Player"
-        self.service.intake.hear(f"term:{next(self._ids)}", PlayerInput(sender=_ME, text=text, name=name))
+        self.service.intake.hear(
+            address(TERMINAL, next(self._ids)), PlayerInput(sender=_ME, text=text, name=name)
+        )
         while not self._is_settled():
             time.sleep(0.005)
 

@@ -10,14 +10,10 @@ from contextlib import contextmanager
 
 import click
 import uvicorn
-from telegram.error import InvalidToken, TelegramError
 
-from service.channels.registry import Settings, load_settings
-from service.channels.telegram.client import USERNAME_MEMO, new_bot
-from service.channels.telegram.inbound import BAD_TOKEN
-from service.channels.telegram.registration import register, webhook_url
+from service.channels.registry import load_settings
 from service.config import SettingsError
-from service.logs import log, redact, set_up_logging
+from service.logs import log, set_up_logging
 from service.store.connection import open_backend
 from service.web import Web
 from service.wiring import EVERYWHERE, LOOPBACK, Service
@@ -48,23 +44,22 @@ def serve() -> None:
     with (
         _service(LOOPBACK, needs_redis=False) as service,
         _listening(service) as listener,
-        workers_running(service),
+        workers_running(service) as told_to_stop,
     ):
-        asyncio.run(_serve_web(service, listener, greet=True))
+        asyncio.run(_serve_web(service, listener, told_to_stop, greet=True))
 
 
 @click.command()
 def web() -> None:
     """Run a web process. Needs REDIS_URL."""
     with _service(EVERYWHERE, needs_redis=True) as service, _listening(service) as listener:
-        asyncio.run(_serve_web(service, listener, greet=False))
+        asyncio.run(_serve_web(service, listener, threading.Event(), greet=False))
 
 
 @click.command()
 def worker() -> None:
     """Run a worker process. Needs REDIS_URL."""
-    told_to_stop = threading.Event()
-    with _service(EVERYWHERE, needs_redis=True) as service, workers_running(service):
+    with _service(EVERYWHERE, needs_redis=True) as service, workers_running(service) as told_to_stop:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: told_to_stop.set())
         log(_logger, "worker started", store=service.store.backend.description)
@@ -77,25 +72,9 @@ def release() -> None:
     """Check the stored format, and register the webhook and command menus."""
     with _service(EVERYWHERE, needs_redis=False) as service:
         click.echo(f"The store is ready: {service.store.backend.description}.")
-        if service.settings.telegram_bot_token:
-            click.echo(asyncio.run(_register(service)))
-
-
-async def _register(service: Service) -> str:
-    settings = service.settings
-    try:
-        async with new_bot(settings) as bot:
-            await register(bot, settings, service.store.channel_state, force=True)
-    except InvalidToken:
-        raise SettingsError(BAD_TOKEN) from None
-    except TelegramError as error:
-        raise click.ClickException(
-            f"Telegram was not set up: {redact(str(error), settings.secrets())}."
-        ) from None
-    url = webhook_url(settings)
-    return f"@{bot.username} " + (
-        f"gets its updates at {url}." if url else "will be polled, as PUBLIC_URL is not set."
-    )
+        for channel in service.channels.values():
+            for line in channel.release(service.store):
+                click.echo(line)
 
 
 def _listening(service: Service) -> socket.socket:
@@ -109,9 +88,14 @@ def _listening(service: Service) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
+    def __init__(
+        self, config: uvicorn.Config, told_to_stop: threading.Event, stopping: threading.Event
+    ) -> None:
         super().__init__(config)
-        self._stopping = stopping
+        self._told_to_stop, self._stopping = told_to_stop, stopping
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._told_to_stop.is_set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn waits for responses to end, which an event stream does only when told."""
@@ -126,7 +110,9 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> None:
+async def _serve_web(
+    service: Service, listener: socket.socket, told_to_stop: threading.Event, greet: bool
+) -> None:
     site = Web(service)
     config = uvicorn.Config(
         site.app,
@@ -142,25 +128,14 @@ async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> 
         log(_logger, "web started", host=service.host, port=service.settings.port)
         if greet:
             click.echo(_greeting(service))
-        await _Server(config, service.stopping).serve([listener])
+        await _Server(config, told_to_stop, service.stopping).serve([listener])
     log(_logger, "web stopped")
 
 
 def _greeting(service: Service) -> str:
-    settings: Settings = service.settings
     said = [
-        f"dicecup is running at {settings.url(service.host)}",
+        f"dicecup is running at {service.settings.url(service.host)}",
         f"Store: {service.store.backend.description}",
+        *(line for channel in service.channels.values() for line in channel.greeting(service.store)),
     ]
-    if bot := service.store.channel_state.get(USERNAME_MEMO, str):
-        said.append(f"Telegram: add @{bot} to a group, and send /mia@{bot} there.")
-    if settings.sms_on:
-        said.append(f"SMS: Twilio must post incoming texts to {settings.public_url}/sms")
-    if not settings.telegram_bot_token:
-        said.append(
-            "Telegram is off. Send /newbot to @BotFather, and put TELEGRAM_BOT_TOKEN=<the token> in .env."
-        )
-        said.append("`dicecup play` works now, in a terminal.")
-    if settings.browser_on(service.host):
-        said.append(f"\nTo play, open {settings.url(service.host)} in a browser.")
     return "\n".join(said)

@@ -12,12 +12,11 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response, S
 from starlette.routing import BaseRoute, Mount, Route
 
 from service.app.inputs import PlayerInput
-from service.channels.bodies import read_body
 from service.channels.browser import CAPABILITIES, page
 from service.channels.browser.limits import Limits
 from service.channels.browser.streams import Streams
-from service.channels.browser.visitors import Door, language_of
-from service.channels.receiving import Receiver
+from service.channels.browser.visitors import Visitors, language_of
+from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
 from service.chat.parser import parse
 from service.chat.translator import Translator
@@ -43,14 +42,17 @@ class BrowserReceiver(Receiver):
         self, settings: Settings, host: str, store: Store, intake: Intake, stopping: threading.Event
     ) -> None:
         self._settings, self._store, self._intake = settings, store, intake
-        self._door, self._limits = Door(host, settings.public_url), Limits(store, settings.rate_limits)
+        self._visitors, self._limits = (
+            Visitors(host, settings.public_url),
+            Limits(store, settings.rate_limits),
+        )
         self._streams = Streams(store, stopping)
 
     def routes(self) -> list[BaseRoute]:
         return [
             Route("/", self._page),
             Route("/browser/events", self._events),
-            Route("/browser/say", self._say, methods=["POST"]),
+            Route("/browser/say", self._say, methods=["POST"], max_body_size=MAX_BODY),
             Mount("/browser/static", page.Assets()),
         ]
 
@@ -58,17 +60,17 @@ class BrowserReceiver(Receiver):
         await self._streams.run()
 
     def _page(self, request: Request) -> Response:
-        self._door.check_host(request)
-        if self._door.wants_https(request):
+        self._visitors.check_host(request)
+        if self._visitors.wants_https(request):
             return RedirectResponse(request.url.replace(scheme="https"))
-        player = self._door.player(request)
+        player = self._visitors.player(request)
         known = self._store.directory.records().player(player) if player else None
         response = page.response((known and known.chosen_language) or language_of(request))
-        self._door.set_cookie(request, response)
+        self._visitors.set_cookie(request, response)
         return response
 
     async def _events(self, request: Request) -> Response:
-        player, network = self._identify(request), self._door.network(request)
+        player, network = self._identify(request), self._visitors.network(request)
         if not self._streams.has_room(network if self._settings.rate_limits else None):
             raise HTTPException(503, "Too many pages are open.")
         return StreamingResponse(
@@ -83,7 +85,7 @@ class BrowserReceiver(Receiver):
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             raise HTTPException(415, "Send application/json.")
         try:
-            posted = msgspec.json.decode(await read_body(request), type=Posted)
+            posted = msgspec.json.decode(await request.body(), type=Posted)
         except (ValueError, RecursionError):
             raise HTTPException(400, "That is not what the page sends.") from None
         target, text = _command(posted)
@@ -95,14 +97,14 @@ class BrowserReceiver(Receiver):
             language=language_of(request),
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
         )
-        await asyncio.to_thread(self._hear, f"{player}:{posted.id}", said, self._door.network(request))
+        await asyncio.to_thread(self._hear, f"{player}:{posted.id}", said, self._visitors.network(request))
         return Response(status_code=204)
 
     def _identify(self, request: Request) -> str:
-        self._door.check_origin(request)
-        player = self._door.player(request)
+        self._visitors.check_origin(request)
+        player = self._visitors.player(request)
         if player is None:
-            text = _voice(request).words("Playing needs one cookie. Allow it, and reload the page.")
+            text = _translator(request).words("Playing needs one cookie. Allow it, and reload the page.")
             raise HTTPException(401, text)
         return player
 
@@ -124,7 +126,7 @@ class NoBrowserReceiver(Receiver):
         return [Route("/", lambda _: PlainTextResponse(text, 404))]
 
 
-def _voice(request: Request) -> Translator:
+def _translator(request: Request) -> Translator:
     return Translator(language_of(request), CAPABILITIES)
 
 

@@ -1,4 +1,4 @@
-"""A new cookie costs nothing, so what the context limits by player is limited here by network too."""
+"""A new cookie costs nothing, so what is limited by player elsewhere is limited here by network too."""
 
 from service.store.store import Store
 

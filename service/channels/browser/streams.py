@@ -24,7 +24,7 @@ _SUPERSEDED = b"event: superseded\ndata: {}\n\n"
 
 @dataclass(eq=False)
 class _Stream:
-    bell: asyncio.Event = field(default_factory=asyncio.Event)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
     is_superseded: bool = False
 
 
@@ -45,15 +45,15 @@ class Streams:
         self._by_network[network] += 1
         for old in siblings[:-MOST_A_PLAYER]:
             old.is_superseded = True
-            old.bell.set()
+            old.changed.set()
         try:
             after = 0
             while not (self._stopping.is_set() or stream.is_superseded):
-                stream.bell.clear()
+                stream.changed.clear()
                 update, after = await asyncio.to_thread(self._look, player, after)
                 yield update.as_event()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(stream.bell.wait(), HEARTBEAT)
+                    await asyncio.wait_for(stream.changed.wait(), HEARTBEAT)
             if stream.is_superseded:
                 yield _SUPERSEDED
         except STORE_ERRORS:
@@ -81,7 +81,7 @@ class Streams:
         try:
             while not self._stopping.is_set():
                 await asyncio.sleep(_LOOK_UP_EVERY)
-            self._ring("")
+            self._wake("")
         finally:
             done.set()
 
@@ -93,11 +93,11 @@ class Streams:
                     if done.is_set():
                         return
                     if player is not None:
-                        loop.call_soon_threadsafe(self._ring, player)
+                        loop.call_soon_threadsafe(self._wake, player)
             done.wait(_LOOK_UP_EVERY)
 
-    def _ring(self, player: str) -> None:
-        """An empty name rings for everyone, as changes may have been missed."""
+    def _wake(self, player: str) -> None:
+        """An empty name wakes every stream, as changes may have been missed."""
         for streams in [self._by_player.get(player, [])] if player else self._by_player.values():
             for stream in streams:
-                stream.bell.set()
+                stream.changed.set()

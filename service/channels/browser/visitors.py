@@ -34,7 +34,7 @@ def language_of(request: Request) -> str:
     return next(filter(None, (supported_language(tag) for weight, tag in ranked if weight)), ENGLISH)
 
 
-class Door:
+class Visitors:
     def __init__(self, listening_on: str, public_url: str | None) -> None:
         self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
 
@@ -87,6 +87,10 @@ class Door:
 
     def _is_secure(self, request: Request) -> bool:
         return self._public.scheme == "https" and _host_name(request) == self._public.hostname
+
+
+Door = Visitors
+"""The name by which tests/support/browser.py imports it."""
 
 
 def _host_name(request: Request) -> str:

@@ -12,12 +12,11 @@ from starlette.routing import BaseRoute, Route
 from twilio.request_validator import RequestValidator
 
 from service.app.inputs import PlayerInput, ReachChange
-from service.channels.bodies import read_body
-from service.channels.receiving import Receiver
+from service.channels.receiving import MAX_BODY, Receiver
 from service.channels.sms import SMS
-from service.channels.sms.numbers import is_in, read_number, zone_of
+from service.channels.sms.numbers import read_number, region_of, zone_of
+from service.channels.sms.settings import SmsSettings
 from service.chat.addresses import address
-from service.config import Settings
 from service.intake import Intake
 from service.logs import log
 
@@ -32,18 +31,18 @@ _logger = logging.getLogger(__name__)
 
 
 class SmsReceiver(Receiver):
-    def __init__(self, settings: Settings, intake: Intake) -> None:
+    def __init__(self, settings: SmsSettings, intake: Intake) -> None:
         self._settings, self._intake = settings, intake
         self._validator = RequestValidator(settings.twilio_auth_token)
 
     def routes(self) -> list[BaseRoute]:
         return [
-            Route("/sms", self._text, methods=["POST"]),
-            Route("/sms/status", self._status, methods=["POST"]),
+            Route("/sms", self._text, methods=["POST"], max_body_size=MAX_BODY),
+            Route("/sms/status", self._status, methods=["POST"], max_body_size=MAX_BODY),
         ]
 
     async def _signed_form(self, request: Request) -> FormData:
-        fields = parse_qsl((await read_body(request)).decode(errors="replace"), keep_blank_values=True)
+        fields = parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)
         form = FormData(list(fields))
         # Twilio signs the address that it called, which a TLS proxy hides from us.
         query = request.scope["query_string"].decode("latin-1")
@@ -59,7 +58,7 @@ class SmsReceiver(Receiver):
         number = read_number(sender)
         if number is None or not 0 < len(sid) <= _LONGEST_SID:
             log(_logger, "text ignored", why="no usable sender or id")
-        elif not is_in(number, self._settings.sms_countries):
+        elif region_of(number) not in self._settings.sms_countries:
             log(_logger, "text ignored", why="not in DICECUP_SMS_COUNTRIES", calling_code=number.country_code)
         else:
             # A caption might be meant as a joke, so a picture is never a move.
@@ -83,8 +82,8 @@ class SmsReceiver(Receiver):
         if form.get("MessageStatus") in ("undelivered", "failed") and read_number(to):
             log(_logger, "text undelivered", logging.WARNING, error=error[:10])
             has_opted_out = error == str(OPTED_OUT_ERROR)
-            news = ReachChange(
+            change = ReachChange(
                 address=address(SMS, to), state="opted_out" if has_opted_out else "undelivered"
             )
-            await asyncio.to_thread(self._intake.note, news, f"sms:status:{sid[:_LONGEST_SID]}")
+            await asyncio.to_thread(self._intake.note, change, f"sms:status:{sid[:_LONGEST_SID]}")
         return Response(_EMPTY_TWIML, media_type="text/xml")

@@ -1,7 +1,12 @@
-"""What a phone number tells us."""
+"""Reading phone numbers, and what they tell us."""
+
+import re
+from contextlib import suppress
 
 import phonenumbers
 from phonenumbers import timezone
+
+from service.config.values import items, matched, plain
 
 
 def read_number(text: str) -> phonenumbers.PhoneNumber | None:
@@ -14,12 +19,50 @@ def read_number(text: str) -> phonenumbers.PhoneNumber | None:
         return None
 
 
-def is_in(number: phonenumbers.PhoneNumber, countries: frozenset[str]) -> bool:
+def region_of(number: phonenumbers.PhoneNumber) -> str:
     # A number too new for our tables is taken for one of its calling code's main country.
     region = phonenumbers.region_code_for_number(number)
-    return (region or phonenumbers.region_code_for_country_code(number.country_code or 0)) in countries
+    return region or phonenumbers.region_code_for_country_code(number.country_code or 0)
 
 
 def zone_of(number: phonenumbers.PhoneNumber) -> str | None:
     zones = timezone.time_zones_for_number(number)
     return zones[0] if len(zones) == 1 and zones[0] != timezone.UNKNOWN_TIMEZONE else None
+
+
+def phone_number(text: str) -> str:
+    """In E.164."""
+    refusal = "must be a phone number with its country code, such as +12025550123"
+    text = matched(r"\(?\+[\d ()./-]+", re.sub(r"^00", "+", plain(text)), refusal)
+    with suppress(phonenumbers.NumberParseException):
+        number = phonenumbers.parse(text)
+        if phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE:
+            return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    raise ValueError(refusal)
+
+
+def dialled(text: str, own_number: str | None) -> str | None:
+    """In E.164. Without a country code it is read as someone in our own number's country would dial it."""
+    with suppress(ValueError):
+        return phone_number(text)
+    if own_number and re.fullmatch(r"[0-9 ()./-]+", text):
+        with suppress(phonenumbers.NumberParseException):
+            number = phonenumbers.parse(text, region_of(phonenumbers.parse(own_number)))
+            if phonenumbers.is_valid_number(number):
+                return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+    return None
+
+
+def countries(text: str) -> frozenset[str]:
+    """A calling code stands for every country that shares it."""
+    found = [_regions(item) for item in items(text.upper())]
+    if not found or not all(found):
+        raise ValueError("must list two-letter country codes or calling codes, such as DE,US or +49")
+    return frozenset().union(*found)
+
+
+def _regions(item: str) -> set[str]:
+    regions = {"GB" if item == "UK" else item}
+    if calling_code := re.fullmatch(r"(?:\+|00)?([0-9]{1,3})", item):
+        regions = set(phonenumbers.region_codes_for_country_code(int(calling_code[1])))
+    return regions & phonenumbers.SUPPORTED_REGIONS

@@ -11,11 +11,11 @@ from twilio.rest import Client
 from service.app.inputs import ReachChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.sms.inbound import OPTED_OUT_ERROR
+from service.channels.sms.settings import SmsSettings
 from service.chat.addresses import local_id
 from service.chat.gsm import segments
 from service.chat.messages import Message
 from service.chat.text import plain
-from service.config import Settings
 from service.logs import log
 from service.store.outboxes import Pace
 from service.store.store import Store
@@ -33,7 +33,7 @@ class SmsSender(Sender):
     in_flight = 4
     pace = Pace(steady_gap=1.0)
 
-    def __init__(self, settings: Settings, store: Store) -> None:
+    def __init__(self, settings: SmsSettings, store: Store) -> None:
         self._settings, self._store = settings, store
         self._http = AsyncTwilioHttpClient()
         self._client = Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=self._http)

@@ -1,3 +1,4 @@
 """Telegram, on python-telegram-bot."""
 
 TELEGRAM = "tg"
+USERNAME_KEY = "telegram:username"

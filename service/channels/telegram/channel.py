@@ -1,14 +1,20 @@
-"""Telegram as a channel."""
+"""Telegram as a channel. Its client is slow to load, so it is imported only when it is used."""
 
-from collections.abc import Collection
+import asyncio
+import re
+from collections.abc import Collection, Iterator
+from threading import Event
 
-from service.channels.channel import Channel
-from service.channels.telegram import TELEGRAM
-from service.channels.telegram.client import USERNAME_MEMO
-from service.chat.addresses import local_id
+from service.channels.channel import Channel, Finding, Identity, IdForm, Senders
+from service.channels.receiving import Receiver
+from service.channels.telegram import TELEGRAM, USERNAME_KEY
+from service.channels.telegram.settings import TelegramSettings
+from service.chat.addresses import address, local_id
 from service.chat.capabilities import Capabilities
 from service.chat.text import Span, Text
 from service.chat.translator import Translator
+from service.intake import Intake
+from service.store.outboxes import TAPS
 from service.store.store import Store
 from service.table.model import Table
 
@@ -18,12 +24,31 @@ class Telegram(Channel):
     capabilities = Capabilities(
         buttons=True, edits=True, pop_ups=True, notifies=True, shows_local_times=True, links_commands=True
     )
+    id_form = IdForm(
+        "a Telegram id", "such as 123456789", r"tg://user\?id=|telegram(?: id)?|tg|id", is_listed=True
+    )
+    settings: TelegramSettings
     bot_name: str | None = None
     """Known only once a web process has asked Telegram."""
 
+    def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver | None:
+        if not self.settings.telegram_bot_token:
+            return None
+        from service.channels.telegram.inbound import TelegramReceiver
+
+        return TelegramReceiver(self.settings, store, intake)
+
+    def senders(self, store: Store) -> Senders:
+        if not self.settings.telegram_bot_token:
+            return {}
+        from service.channels.telegram.sender import TapAnswerer, TelegramSender
+
+        parts = self.settings, store.channel_state, store.clock
+        return {TAPS: lambda: TapAnswerer(*parts), TELEGRAM: lambda: TelegramSender(*parts)}
+
     def refresh(self, store: Store) -> None:
         if self.settings.telegram_bot_token and self.bot_name is None:
-            self.bot_name = store.channel_state.get(USERNAME_MEMO, str)
+            self.bot_name = store.channel_state.get(USERNAME_KEY, str)
 
     def invitation(self, tr: Translator, table: Table) -> Text:
         link = None if table.group else self._link(table.code)
@@ -35,6 +60,35 @@ class Telegram(Channel):
     def allows_tables_in(self, addresses: Collection[str]) -> bool:
         allowed = self.settings.allowed_chats
         return allowed is None or not allowed.isdisjoint(map(local_id, addresses))
+
+    def greeting(self, store: Store) -> Iterator[str]:
+        if bot := store.channel_state.get(USERNAME_KEY, str):
+            yield f"Telegram: add @{bot} to a group, and send /mia@{bot} there."
+        if not self.settings.telegram_bot_token:
+            advice = "Send /newbot to @BotFather, and put TELEGRAM_BOT_TOKEN=<the token> in .env."
+            yield f"Telegram is off. {advice}"
+            yield "`dicecup play` works now, in a terminal."
+
+    def release(self, store: Store) -> Iterator[str]:
+        if self.settings.telegram_bot_token:
+            from service.channels.telegram.registration import release
+
+            yield asyncio.run(release(self.settings, store.channel_state))
+
+    def check_provider(self) -> Iterator[Finding]:
+        from service.channels.telegram.doctor import findings
+
+        return findings(self.settings)
+
+    def identify(self, text: str) -> Identity | None:
+        if text.startswith("@"):
+            raise ValueError("dicecup keeps no user names. `dicecup tables --ids` shows players' ids.")
+        if re.fullmatch(r"-[0-9]+", text):
+            raise ValueError("That is a group's id. To keep groups out, set DICECUP_ALLOWED_CHATS.")
+        user = address(TELEGRAM, text)
+        return (
+            Identity(user, user, f"Telegram user {text}") if re.fullmatch(r"[1-9][0-9]{0,18}", text) else None
+        )
 
     def _link(self, payload: str) -> str | None:
         return self.bot_name and f"https://t.me/{self.bot_name}?start={payload}"

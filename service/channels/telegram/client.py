@@ -1,4 +1,4 @@
-"""What sending and receiving share: the `Bot`, and their channel_state."""
+"""What sending and receiving share: the `Bot`, and which messages are cards."""
 
 import os
 from datetime import timedelta
@@ -12,20 +12,20 @@ from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
 
 from service.channels.telegram.connections import Connections
-from service.config import Settings
+from service.channels.telegram.settings import TelegramSettings
 from service.store.channel_state import ChannelState
 
 IN_FLIGHT = 16
 """Far more than Telegram's 30 messages a second need."""
 TIMEOUT = 10.0
 _CARDS_REMEMBERED = 50
-USERNAME_MEMO = "telegram:username"
+BAD_TOKEN = "TELEGRAM_BOT_TOKEN was refused by Telegram. Copy it again from @BotFather."
 
 # Without this, python-telegram-bot warns at every `retry_after` that it will become a timedelta.
 os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 
-def new_bot(settings: Settings) -> Bot:
+def new_bot(settings: TelegramSettings) -> Bot:
     assert settings.telegram_bot_token, "Telegram is off"
     return Bot(
         settings.telegram_bot_token,

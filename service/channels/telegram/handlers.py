@@ -113,36 +113,36 @@ class Handlers:
         if message is None or (group := _group(message.chat)) is None:
             return
         if message.migrate_to_chat_id:
-            news = GroupChange(group=group, what="moved", subject=_address_of(message.migrate_to_chat_id))
+            change = GroupChange(group=group, what="moved", subject=_address_of(message.migrate_to_chat_id))
         elif message.migrate_from_chat_id:
-            news = GroupChange(group=_address_of(message.migrate_from_chat_id), what="moved", subject=group)
+            change = GroupChange(group=_address_of(message.migrate_from_chat_id), what="moved", subject=group)
         elif (gone := message.left_chat_member) and gone.id == self.bot.id:
-            news = GroupChange(group=group, what="lost")
+            change = GroupChange(group=group, what="lost")
         elif gone:
-            news = GroupChange(group=group, what="member_left", subject=_address_of(gone.id))
+            change = GroupChange(group=group, what="member_left", subject=_address_of(gone.id))
         elif message.forum_topic_closed:
-            news = GroupChange(group=group, what="lost", topic=_topic(message) or 0)
+            change = GroupChange(group=group, what="lost", topic=_topic(message) or 0)
         elif message.forum_topic_reopened:
-            news = GroupChange(group=group, what="found", topic=_topic(message) or 0)
+            change = GroupChange(group=group, what="found", topic=_topic(message) or 0)
         else:
             return
-        await asyncio.to_thread(self._intake.note, news, _id_of(update), group)
+        await asyncio.to_thread(self._intake.note, change, _id_of(update), group)
 
     async def _on_membership(self, update: Update, _: object) -> None:
-        change = update.my_chat_member
-        if change is None or (can_post := _can_post(change.new_chat_member)) == _can_post(
-            change.old_chat_member
+        member = update.my_chat_member
+        if member is None or (can_post := _can_post(member.new_chat_member)) == _can_post(
+            member.old_chat_member
         ):
             return
-        news: ReachChange | GroupChange
-        if group := _group(change.chat):
-            language = _optional_text(change.from_user.language_code) or ""
-            news = GroupChange(group=group, what="found" if can_post else "lost", subject=language)
-        elif change.chat.type == Chat.PRIVATE:
-            news = ReachChange(address=_address_of(change.chat.id), state="open" if can_post else "closed")
+        change: ReachChange | GroupChange
+        if group := _group(member.chat):
+            language = _optional_text(member.from_user.language_code) or ""
+            change = GroupChange(group=group, what="found" if can_post else "lost", subject=language)
+        elif member.chat.type == Chat.PRIVATE:
+            change = ReachChange(address=_address_of(member.chat.id), state="open" if can_post else "closed")
         else:
             return
-        await asyncio.to_thread(self._intake.note, news, _id_of(update))
+        await asyncio.to_thread(self._intake.note, change, _id_of(update))
 
     async def _replies_to_card(self, message: Message) -> bool:
         """A reply to a reveal is banter, even if it reads like a move."""

@@ -11,18 +11,17 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from service.channels.bodies import read_body
-from service.channels.receiving import Receiver
-from service.channels.telegram.client import new_bot, seconds_asked
+from service.channels.receiving import MAX_BODY, Receiver
+from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED, Handlers
 from service.channels.telegram.registration import register
-from service.config import Settings, SettingsError
+from service.channels.telegram.settings import TelegramSettings
+from service.config import SettingsError
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
 from service.store.store import Store
 
 LONG_POLL = 25
-BAD_TOKEN = "TELEGRAM_BOT_TOKEN was refused by Telegram. Copy it again from @BotFather."
 _PAUSE_AFTER_FAILURE = 2.0
 _PAUSE_AFTER_CONFLICT = 10.0
 
@@ -30,14 +29,14 @@ _logger = logging.getLogger(__name__)
 
 
 class TelegramReceiver(Receiver):
-    def __init__(self, settings: Settings, store: Store, intake: Intake) -> None:
+    def __init__(self, settings: TelegramSettings, store: Store, intake: Intake) -> None:
         self._settings, self._store = settings, store
         self._handlers = Handlers(new_bot(settings), intake, store.channel_state)
         self._is_connected = False
         self._offset: int | None = None
 
     def routes(self) -> list[BaseRoute]:
-        return [Route("/telegram", self._webhook, methods=["POST"])]
+        return [Route("/telegram", self._webhook, methods=["POST"], max_body_size=MAX_BODY)]
 
     async def start(self) -> None:
         try:
@@ -78,7 +77,7 @@ class TelegramReceiver(Receiver):
         given = request.headers.get("x-telegram-bot-api-secret-token", "")
         if not hmac.compare_digest(given.encode(), (self._settings.webhook_secret or "").encode()):
             return PlainTextResponse("Wrong secret token.", 403)
-        body = await read_body(request)
+        body = await request.body()
         try:
             await self._handlers.application.initialize()
         except TelegramError:

@@ -1,29 +1,34 @@
-"""ReadState Telegram where to send updates, and which commands to offer."""
+"""Telling Telegram where to send updates, and which commands to offer."""
 
 import asyncio
 import hashlib
 
 from telegram import Bot, BotCommand
-from telegram.error import RetryAfter
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 
-from service.channels.telegram.client import USERNAME_MEMO, seconds_asked
+from service.channels.telegram import USERNAME_KEY
+from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED
+from service.channels.telegram.settings import TelegramSettings
 from service.chat.translator import ENGLISH, LANGUAGES, Translator
 from service.chat.views.guides import COMMAND_MENU
-from service.config import Settings
+from service.config import SettingsError
+from service.logs import redact
 from service.store.channel_state import ChannelState
 
-_REGISTERED_MEMO = "telegram:registered"
+_REGISTERED_KEY = "telegram:registered"
 
 
-def webhook_url(settings: Settings) -> str:
+def webhook_url(settings: TelegramSettings) -> str:
     """Empty if we poll."""
     return f"{settings.public_url}/telegram" if settings.public_url else ""
 
 
-async def register(bot: Bot, settings: Settings, channel_state: ChannelState, force: bool = False) -> None:
+async def register(
+    bot: Bot, settings: TelegramSettings, channel_state: ChannelState, force: bool = False
+) -> None:
     """Unless forced, does nothing that is done already: Telegram answers a repeated `setWebhook` with 429."""
-    channel_state.set(USERNAME_MEMO, bot.username, kept=None)
+    channel_state.set(USERNAME_KEY, bot.username, kept=None)
     url = webhook_url(settings)
     menus = {
         language: [BotCommand(name, Translator(language).words(text)) for name, text in COMMAND_MENU.items()]
@@ -33,7 +38,7 @@ async def register(bot: Bot, settings: Settings, channel_state: ChannelState, fo
         repr((bot.id, url, settings.webhook_secret, UPDATES_WANTED, menus)).encode()
     ).hexdigest()
     registered_url = (await bot.get_webhook_info()).url
-    if not force and registered_url == url and channel_state.get(_REGISTERED_MEMO, str) == digest:
+    if not force and registered_url == url and channel_state.get(_REGISTERED_KEY, str) == digest:
         return
     if url:
         await _set_webhook(bot, url, settings.webhook_secret)
@@ -41,7 +46,20 @@ async def register(bot: Bot, settings: Settings, channel_state: ChannelState, fo
         await bot.delete_webhook()
     for language, commands in menus.items():
         await bot.set_my_commands(commands, language_code=None if language == ENGLISH else language)
-    channel_state.set(_REGISTERED_MEMO, digest)
+    channel_state.set(_REGISTERED_KEY, digest)
+
+
+async def release(settings: TelegramSettings, channel_state: ChannelState) -> str:
+    try:
+        async with new_bot(settings) as bot:
+            await register(bot, settings, channel_state, force=True)
+    except InvalidToken:
+        raise SettingsError(BAD_TOKEN) from None
+    except TelegramError as error:
+        raise SettingsError(f"Telegram was not set up: {redact(str(error), settings.secrets())}.") from None
+    if url := webhook_url(settings):
+        return f"@{bot.username} gets its updates at {url}."
+    return f"@{bot.username} will be polled, as PUBLIC_URL is not set."
 
 
 async def _set_webhook(bot: Bot, url: str, secret: str | None) -> None:

@@ -15,16 +15,16 @@ from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import IN_FLIGHT, new_bot, remember_card, seconds_asked
 from service.channels.telegram.markup import as_html, as_markup, as_pop_up
+from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.messages import Card, Message, Popup, Post, Secret
-from service.config import Settings
 from service.store.channel_state import ChannelState
 from service.store.codec import encode
 from service.store.outboxes import Pace
 
 ANSWER_WITHIN = 12.0
 FLEETING_FOR = 60.0
-_LITTER_REMEMBERED = 20
+_FLEETING_REMEMBERED = 20
 
 # Telegram allows about 1 message a second in a chat, 20 a minute in a group, and 30 a second in all.
 _PRIVATE_PACE = Pace(gap=1.0)
@@ -65,7 +65,9 @@ def _try_again(error: TelegramError) -> Outcome:
 class _BotSender(Sender):
     in_flight = IN_FLIGHT
 
-    def __init__(self, settings: Settings, channel_state: ChannelState, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, settings: TelegramSettings, channel_state: ChannelState, clock: Callable[[], float]
+    ) -> None:
         self._bot, self._channel_state, self._clock = new_bot(settings), channel_state, clock
 
     async def close(self) -> None:
@@ -104,15 +106,15 @@ class TelegramSender(_BotSender):
         except ChatMigrated as moved:
             new_address = address(TELEGRAM, moved.new_chat_id)
             outcome = await self.send(replace(message, to=new_address))
-            news = GroupChange(group=message.to, what="moved", subject=new_address)
-            return Outcome(outcome.kind, outcome.wait, outcome.failure, news)
+            change = GroupChange(group=message.to, what="moved", subject=new_address)
+            return Outcome(outcome.kind, outcome.wait, outcome.failure, change)
         except (BadRequest, Forbidden) as error:
-            return Outcome("dropped", failure=error.message, news=self._news_of(error, message))
+            return Outcome("dropped", failure=error.message, news=self._change_of(error, message))
         except TelegramError as error:
             return _try_again(error)
         return SENT
 
-    def _news_of(self, error: TelegramError, message: Message) -> ReachChange | GroupChange | None:
+    def _change_of(self, error: TelegramError, message: Message) -> ReachChange | GroupChange | None:
         if isinstance(error, Forbidden) or _says(error, *_CHAT_GONE):
             if _is_group(message.to):
                 return GroupChange(group=message.to, what="lost")
@@ -136,28 +138,28 @@ class TelegramSender(_BotSender):
             else None,
         )
         if isinstance(message, Post) and message.fleeting:
-            litter = [*self._litter(message.to), (sent.message_id, self._clock())]
-            self._channel_state.set(f"litter:{message.to}", litter[-_LITTER_REMEMBERED:])
+            posts = [*self._fleeting_posts(message.to), (sent.message_id, self._clock())]
+            self._channel_state.set(f"litter:{message.to}", posts[-_FLEETING_REMEMBERED:])
         return sent.message_id
 
     async def _show_card(self, card: Card) -> Outcome:
-        old, memo = self._card_of(card), f"card:{card.to}:{card.table}"
+        old, key = self._card_of(card), f"card:{card.to}:{card.table}"
         digest = zlib.crc32(encode((card.text, card.buttons)))
         if (old is None and card.is_last) or (old and old.digest == digest and not card.fresh):
             return NEEDLESS
         if old and not card.fresh and (await self._edit(old.message_id, card) or card.is_last):
-            self._channel_state.set(memo, _PostedCard(old.message_id, digest))
+            self._channel_state.set(key, _PostedCard(old.message_id, digest))
         else:
             message_id = await self._post(card)
-            self._channel_state.set(memo, _PostedCard(message_id, digest))
+            self._channel_state.set(key, _PostedCard(message_id, digest))
             if _is_group(card.to):
                 remember_card(self._channel_state, card.to, message_id)
             if old:
                 await self._retire(card.to, old.message_id)
         if card.is_last:
-            self._channel_state.delete(memo)
+            self._channel_state.delete(key)
         if _is_group(card.to):
-            await self._tidy(card.to, older_than=0 if card.is_last else FLEETING_FOR)
+            await self._delete_fleeting(card.to, older_than=0 if card.is_last else FLEETING_FOR)
         return SENT
 
     async def _edit(self, message_id: int, card: Card) -> bool:
@@ -187,11 +189,11 @@ class TelegramSender(_BotSender):
                 if _says(error, "can't be deleted"):  # It is over 48 hours old.
                     await self._bot.edit_message_reply_markup(int(local_id(chat)), card_id)
 
-    async def _tidy(self, chat: str, older_than: float) -> None:
-        litter, cutoff = self._litter(chat), self._clock() - older_than
-        if stale := [message_id for message_id, at in litter if at <= cutoff]:
+    async def _delete_fleeting(self, chat: str, older_than: float) -> None:
+        posts, cutoff = self._fleeting_posts(chat), self._clock() - older_than
+        if stale := [message_id for message_id, at in posts if at <= cutoff]:
             self._channel_state.set(
-                f"litter:{chat}", [(message_id, at) for message_id, at in litter if at > cutoff]
+                f"litter:{chat}", [(message_id, at) for message_id, at in posts if at > cutoff]
             )
             for message_id in stale:
                 with suppress(TelegramError):
@@ -200,5 +202,5 @@ class TelegramSender(_BotSender):
     def _card_of(self, message: Message) -> _PostedCard | None:
         return self._channel_state.get(f"card:{message.to}:{message.table}", _PostedCard)
 
-    def _litter(self, chat: str) -> list[tuple[int, float]]:
+    def _fleeting_posts(self, chat: str) -> list[tuple[int, float]]:
         return self._channel_state.get(f"litter:{chat}", list[tuple[int, float]]) or []

@@ -1,0 +1,46 @@
+"""The settings for SMS."""
+
+from typing import Annotated, Self
+
+import phonenumbers
+from pydantic import model_validator
+
+from service.channels.sms.numbers import countries, phone_number, region_of
+from service.config import HIDDEN, Settings, webhook_path
+from service.config import values as read
+from service.config.sources import PREFIXED, env_name
+
+PREFIXED.update(("sms_daily_cap", "sms_countries"))
+
+_NEEDED = ("twilio_account_sid", "twilio_auth_token", "twilio_from_number")
+_SID = read.matching(r"AC\w+", "must be the Account SID from Twilio's console, which starts with AC")
+
+
+class SmsSettings(Settings):
+    twilio_account_sid: Annotated[str | None, _SID, HIDDEN] = None
+    twilio_auth_token: Annotated[str | None, read.HEADER_TOKEN, HIDDEN] = None
+    twilio_from_number: Annotated[str | None, read.by(phone_number), HIDDEN] = None
+    twilio_api_url: Annotated[str | None, read.by(read.api_url)] = None
+    sms_daily_cap: Annotated[int, read.by(read.count)] = 500
+    sms_countries: Annotated[frozenset[str], read.by(countries)] = frozenset()
+    """ISO region codes; unless set, that of our own number."""
+
+    _sms_path = webhook_path("/sms")
+
+    @model_validator(mode="after")
+    def _complete_sms(self) -> Self:
+        missing = [env_name(field) for field in _NEEDED if not getattr(self, field)]
+        if 0 < len(missing) < len(_NEEDED):
+            raise ValueError(f"{' and '.join(missing)} must be set too: SMS needs all three Twilio settings")
+        if self.sms_on and not self.public_url:
+            raise ValueError("PUBLIC_URL must be set for SMS: it is where Twilio delivers players' texts")
+        if self.twilio_from_number and not self.sms_countries:
+            self.sms_countries = frozenset({region_of(phonenumbers.parse(self.twilio_from_number))})
+        return self
+
+    @property
+    def sms_on(self) -> bool:
+        return all(getattr(self, field) for field in _NEEDED)
+
+    def secrets(self) -> list[str]:
+        return [*filter(None, (self.twilio_account_sid, self.twilio_auth_token)), *super().secrets()]

@@ -1,0 +1,57 @@
+"""What `dicecup doctor` asks Telegram."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+from telegram import WebhookInfo
+from telegram.error import InvalidToken, TelegramError
+
+from service.channels.channel import Finding
+from service.channels.telegram.client import BAD_TOKEN, new_bot
+from service.channels.telegram.registration import webhook_url
+from service.channels.telegram.settings import TelegramSettings
+
+_RECENT_ERROR = 3600
+
+
+def findings(settings: TelegramSettings) -> Iterator[Finding]:
+    if not settings.telegram_bot_token:
+        yield Finding("warn", "token", "Telegram is off. Send /newbot to @BotFather; set TELEGRAM_BOT_TOKEN.")
+        return
+    try:
+        username, joins_groups, webhook = asyncio.run(_ask_telegram(settings))
+    except InvalidToken:
+        yield Finding("FAIL", "token", BAD_TOKEN)
+    except TelegramError as error:
+        advice = f"Check that this machine can reach {settings.telegram_api_url}"
+        yield Finding("FAIL", "token", f"Telegram did not answer ({error}). {advice}")
+    else:
+        yield Finding("ok", "token", f"The bot is @{username}.")
+        if not joins_groups:
+            yield Finding("warn", "token", "It may not join groups. Send /setjoingroups to @BotFather.")
+        yield _webhook(webhook, webhook_url(settings))
+
+
+async def _ask_telegram(settings: TelegramSettings) -> tuple[str, bool, WebhookInfo]:
+    async with new_bot(settings) as bot:
+        return bot.username, bool(bot.can_join_groups), await bot.get_webhook_info()
+
+
+def _webhook(found: WebhookInfo, wanted: str) -> Finding:
+    if found.url != wanted:
+        now = f"Telegram posts to {found.url}" if found.url else "None is registered"
+        should = f"it should be {wanted}" if wanted else "PUBLIC_URL is unset, so dicecup polls"
+        return Finding("FAIL", "webhook", f"{now}, but {should}. Run `dicecup release`, or restart dicecup.")
+    if not wanted:
+        return Finding("ok", "webhook", "None: dicecup polls, as PUBLIC_URL is unset.")
+    if found.last_error_date and time.time() - found.last_error_date.timestamp() < _RECENT_ERROR:
+        waiting = found.pending_update_count
+        updates = f"{waiting:,} update{'s' * (waiting != 1)}"
+        return Finding(
+            "FAIL" if waiting else "warn",
+            "webhook",
+            f"Telegram reports “{found.last_error_message}”, with {updates} waiting. "
+            "Check that PUBLIC_URL reaches the web process, with a valid certificate.",
+        )
+    return Finding("ok", "webhook", f"Telegram posts to {wanted}")
