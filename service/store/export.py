@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import Any
 
 import redis
@@ -26,7 +25,7 @@ _STAGE = "dc-import:"
 _STAGE_KEPT = 3600
 _ITEMS_AT_ONCE = 200
 _LONGEST_SCRIPT = 600
-_WRITERS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD", "stream": "XADD"}
+_WRITERS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 
 
 @contextmanager
@@ -56,8 +55,6 @@ def _rows(kind: Kind, values: list[Any]) -> list[list[bytes]]:
             return sorted(values[n : n + 2] for n in range(0, len(values), 2))
         case "zset":
             return [[values[n + 1], values[n]] for n in range(0, len(values), 2)]
-        case "stream":
-            return [[entry_id, *fields] for entry_id, fields in values]
     return [[value] for value in (sorted(values) if kind == "set" else values)]
 
 
@@ -104,10 +101,8 @@ def _stage(client: redis.Redis, stage: str, items: list[Item]) -> None:
     # A transaction, so that a kill cannot leave a key that never expires.
     with client.pipeline() as pipe:
         for item in items:
-            rows = [[word.encode(errors="surrogateescape") for word in row] for row in item.rows]
-            for arguments in rows if item.kind == "stream" else [list(chain.from_iterable(rows))]:
-                command = (_WRITERS[item.kind], stage + item.key, *arguments)
-                pipe.execute_command(*command)  # type: ignore[no-untyped-call]
+            words = [word.encode(errors="surrogateescape") for row in item.rows for word in row]
+            pipe.execute_command(_WRITERS[item.kind], stage + item.key, *words)  # type: ignore[no-untyped-call]
             pipe.expire(stage + item.key, _STAGE_KEPT)
         pipe.execute()
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
+import charset_normalizer
 import msgspec
 from msgspec import Meta, Struct
 
@@ -15,10 +16,13 @@ from service.store.backend import StoreError
 from service.store.codec import FORMAT
 
 _LONGEST_HEADER = 1000
+_SAMPLE_BYTES = 64
+"""Less than a header, which is ASCII, so the sample ends between characters in each of these encodings."""
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 _NOT_AN_EXPORT = "its first line is not that of a dicecup export"
 _CUT_SHORT = "it is cut short"
 
-Kind = Literal["string", "hash", "list", "set", "zset", "stream"]
+Kind = Literal["string", "hash", "list", "set", "zset"]
 _Milliseconds = Annotated[int, Meta(ge=1, le=2**47)]
 _Line = TypeVar("_Line")
 
@@ -33,7 +37,7 @@ class Item(Struct, forbid_unknown_fields=True):
     ttl_ms: _Milliseconds | None
     """What was left of its life, which stands still while it is in a file."""
     rows: Annotated[list[list[str]], Meta(min_length=1)]
-    """A row is a value, a field and its value, a score and its member, or a stream's id and fields."""
+    """A row is a value, a field and its value, or a score and its member."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +84,13 @@ def lines_of(export: Export) -> Iterator[bytes]:
 
 def read_export(file: io.BufferedReader) -> Export:
     """Raises `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
-    start = file.peek(4)[:4]
+    start = file.peek(_SAMPLE_BYTES)[:_SAMPLE_BYTES]
     if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise BadExport("it is compressed; unpack it first")
-    text = io.TextIOWrapper(file, json.detect_encoding(start), errors="replace")
+    guess = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS).best()
+    if guess is None:
+        raise BadExport(_NOT_AN_EXPORT)
+    text = io.TextIOWrapper(file, guess.encoding, errors="replace")
     try:
         return _read(text)
     except UnicodeError:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from fakeredis import FakeRedisConnection, FakeServer
 from fakeredis._core import Database
-from fakeredis.model import ExpiringMembersSet, Hash, XStream, ZSet
+from fakeredis.model import ExpiringMembersSet, Hash, ZSet
 from msgspec import Struct
 
 from service.store.backend import StoreError, new_client
@@ -21,24 +21,17 @@ class Entry(Struct, array_like=True, forbid_unknown_fields=True):
     """One key. Bytes are held as Latin-1 text, which JSON can carry whatever they are."""
 
     key: str
-    kind: Literal["string", "hash", "list", "set", "zset", "stream"]
+    kind: Literal["string", "hash", "list", "set", "zset"]
     expires_ms: int | None
     rows: list[list[str]]
-    """The arguments of each command that rebuilds it. A stream's last row is its last id alone."""
+    """The arguments of each command that rebuilds it."""
 
 
-_COMMANDS = {
-    "string": "SET",
-    "hash": "HSET",
-    "list": "RPUSH",
-    "set": "SADD",
-    "zset": "ZADD",
-    "stream": "XADD",
-}
+_COMMANDS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 
 
 class _WatchedDatabase(Database):
-    """Notes reads as well as writes, because some commands (XDEL) change a value without telling anyone."""
+    """Notes reads as well as writes, because a command may change a value without telling anyone."""
 
     touched: set[bytes]
 
@@ -116,20 +109,13 @@ def _entry(key: bytes, item: Any) -> Entry:
             return entry(
                 "zset", [word for member, score in value.items() for word in (b"%r" % score, member)]
             )
-        case XStream() if not value._groups:
-            rows = ([each.encode(), *value._values_dict[each]] for each in value._ids)
-            return entry("stream", *rows, [value.last_id.encode()])
     raise StoreError(f"The in-process store cannot save this kind of value: {type(value).__name__}.")
 
 
 def _commands(entry: Entry) -> list[list[bytes | str | int]]:
     key = entry.key.encode("latin-1")
     rows = [[word.encode("latin-1") for word in row] for row in entry.rows]
-    last_id = rows.pop()[0] if entry.kind == "stream" else None
     commands: list[list[bytes | str | int]] = [[_COMMANDS[entry.kind], key, *row] for row in rows]
-    if last_id and not (rows and rows[-1][0] == last_id):
-        # Ids must go on from the last one given out, and fakeredis has no XSETID.
-        commands += [["XADD", key, last_id, "", ""], ["XDEL", key, last_id]]
     if entry.expires_ms is not None:
         commands.append(["PEXPIREAT", key, entry.expires_ms])
     return commands

@@ -5,7 +5,6 @@ local readers = {
   list = function(key) return call('LRANGE', key, 0, -1) end,
   set = function(key) return call('SMEMBERS', key) end,
   zset = function(key) return call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
-  stream = function(key) return call('XRANGE', key, '-', '+') end,
 }
 
 local left_out = {}

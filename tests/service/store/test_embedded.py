@@ -68,11 +68,6 @@ def test_every_kind_of_value_survives_with_its_expiry(embedded):
         client.rpush("dc:list", "b", "a", "b")
         client.sadd("dc:set", "x", "y")
         client.zadd("dc:due", {"a": 1798180000.123456, "never": float("inf")})
-        for name in ("dc:log", "dc:drained"):
-            client.xadd(name, {"move": "54"}, id="5-1")
-            client.xadd(name, {"move": "61"}, id="9-9")
-        client.xdel("dc:log", "9-9")
-        client.xtrim("dc:drained", maxlen=0, approximate=False)
     with opened(embedded) as (_, client):
         assert client.mget(b"dc:\xff", "dc:empty") == [blob, b""]
         assert abs(client.pttl(b"dc:\xff") + time.time() * 1000 - later) < 5000
@@ -81,10 +76,6 @@ def test_every_kind_of_value_survives_with_its_expiry(embedded):
         assert client.lrange("dc:list", 0, -1) == [b"b", b"a", b"b"]
         assert client.smembers("dc:set") == {b"x", b"y"}
         assert client.zmscore("dc:due", ["a", "never"]) == [1798180000.123456, float("inf")]
-        assert client.xrange("dc:log") == [(b"5-1", {b"move": b"54"})]
-        assert client.xlen("dc:drained") == 0
-        for name in ("dc:log", "dc:drained"):
-            assert client.xinfo_stream(name)["last-generated-id"] == b"9-9"
 
 
 def test_what_was_saved_survives_a_kill(embedded):
@@ -202,14 +193,14 @@ def saved_keys(settings):
 def test_each_later_change_is_saved(inprocess):
     with opened(inprocess) as (backend, client):
         client.mset({"dc:gone": 1, "dc:old": 1, "dc:brief": 1, "rq:job": 1})
-        client.xadd("dc:log", {"move": "54"}, id="1-1")
+        client.rpush("dc:log", "54", "61")
         client.pexpire("dc:brief", 20)
         backend.save()
         time.sleep(0.03)
-        client.xdel("dc:log", "1-1")
+        client.lpop("dc:log")
         client.eval("redis.call('DEL', 'dc:gone'); redis.call('RENAME', 'dc:old', 'dc:new')", 0)
         backend.save()
-        assert saved_keys(inprocess) == {"dc:new": [["1"]], "dc:log": [["1-1"]]}
+        assert saved_keys(inprocess) == {"dc:new": [["1"]], "dc:log": [["61"]]}
         client.flushall()
         backend.save()
         assert saved_keys(inprocess) == {}

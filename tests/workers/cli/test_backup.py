@@ -32,7 +32,6 @@ SAMPLE = FIXTURE.read_bytes()
 LINES = SAMPLE.splitlines(keepends=True)
 ODD_ITEMS = [
     Item(keys.FEED + "web:listed", "list", 60_000_000, [["ü\n\u2028"], [""], ["\udcff\x00"]]),
-    Item(keys.FEED + "web:streamed", "stream", 60_000_000, [["5-1", "m", "one"], ["7-0", "m", "two"]]),
 ]
 
 
@@ -88,7 +87,7 @@ def test_the_fixture_holds_every_kind_of_thing_that_is_stored():
     inputs = {type(read_envelope(entry).input).__name__ for entry in entries(keys.INBOX)}
     assert inputs == {"PlayerInput", "ReachChange", "GroupChange", "SeatSignal", "TableSignal"}
     messages = {type(read_message(entry)).__name__ for entry in entries(keys.OUTBOX)}
-    assert messages == {"Post", "Card", "Secret", "Answer", "Board"}
+    assert messages == {"Post", "Card", "Secret", "Popup", "Board"}
 
 
 def test_format_1_is_played_on_a_month_later():
@@ -294,7 +293,7 @@ def resaved(**options):
     [
         *(
             SAMPLE.decode().encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+            for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
         ),
         SAMPLE.replace(b"\n", b"\r\n").decode().encode("utf-16"),
         *(SAMPLE.replace(b"\n", end) for end in (b"\r\n", b"\r", b"\r\r\n", b" \n\n")),
