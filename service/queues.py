@@ -20,8 +20,11 @@ class Queues:
     def __init__(self, connection: redis.Redis) -> None:
         self._queues = {name: queue_named(name, connection) for name in _JOBS}
 
+    def has_job(self, name: QueueName) -> bool:
+        return self._queues[name].count > 0
+
     def wake(self, name: QueueName) -> None:
         """Enqueue a job, unless one is already waiting."""
         queue = self._queues[name]
-        if queue.count == 0:
+        if not self.has_job(name):
             queue.enqueue(_JOBS[name], job_timeout=JOB_TIMEOUT, result_ttl=0, ttl=_KEPT, failure_ttl=_KEPT)

@@ -17,7 +17,7 @@ from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.records import Rows, UnitOfWork
 from service.table import clocks
 from service.wiring import Service
-from workers.runner import Progress, current_runner
+from workers.runner import Progress, run_job
 
 _HELD_TIMER_WAIT = 0.1
 _STORE_ERRORS = (RedisError, StoreError)
@@ -27,7 +27,7 @@ _logger = logging.getLogger(__name__)
 
 
 def advance() -> None:
-    current_runner().work()
+    run_job("advance")
 
 
 class Advancer:

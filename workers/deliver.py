@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from service.logs import log
 from service.store.codec import NewerFormat, read_message
 from service.store.outboxes import TAPS, UNPACED, QueuedMessage
 from service.wiring import Service
-from workers.runner import Progress, current_runner
+from workers.runner import Progress, run_job
 
 _RECHECK_QUIET_HOURS_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
@@ -28,7 +28,7 @@ _logger = logging.getLogger(__name__)
 
 
 def deliver() -> None:
-    current_runner().work()
+    run_job("deliver")
 
 
 class SendLoop:
@@ -42,7 +42,7 @@ class SendLoop:
         self._lock = threading.Lock()
         """Keeps a lease from being renewed after it was settled."""
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, name="sending", daemon=True).start()
+        threading.Thread(target=self._run_loop, name="sending", daemon=True).start()
         self.senders = asyncio.run_coroutine_threadsafe(self._make_senders(), self._loop).result()
         self._renewing = asyncio.run_coroutine_threadsafe(self._renew_leases(), self._loop)
 
@@ -76,6 +76,10 @@ class SendLoop:
         with suppress(TimeoutError):
             asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
         self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _run_loop(self) -> None:
+        with closing(self._loop):
+            self._loop.run_forever()
 
     async def _make_senders(self) -> dict[str, Sender]:
         return {lane: make() for lane, make in self._service.senders.items()}
@@ -115,11 +119,9 @@ class SendLoop:
         if outcome.failure:
             level = logging.INFO if outcome.news else logging.WARNING
             log(_logger, "send failed", level, chat=queued.chat, why=outcome.failure, then=outcome.kind)
-        await self._settle_patiently(queued, message, outcome)
+        await self._settle_or_wait(queued, message, outcome)
 
-    async def _settle_patiently(
-        self, queued: QueuedMessage, message: Message | None, outcome: Outcome
-    ) -> None:
+    async def _settle_or_wait(self, queued: QueuedMessage, message: Message | None, outcome: Outcome) -> None:
         """A message that is not settled will be sent again, so this waits out a restart of Redis."""
         for tries_left in reversed(range(_SETTLE_TRIES)):
             with self._lock:

@@ -1,6 +1,11 @@
 """RQ's `SimpleWorker`, fitted to run on a thread and to stop promptly."""
 
+import time
+from typing import Any
+
+from redis.client import PubSubWorkerThread
 from rq import Queue, SimpleWorker
+from rq.command import handle_shutdown_command, parse_payload
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
@@ -9,7 +14,9 @@ from rq.timeouts import TimerDeathPenalty
 from service.queues import queue_named
 from workers.runner import Runner
 
-_CONNECTIONS = 2
+_CONNECTIONS = 3
+"""Two for jobs, and one for RQ's commands."""
+_COMMAND_WAIT = 0.2
 _LOOK_UP_EVERY = 1
 _WORKER_TTL = 90
 
@@ -30,12 +37,16 @@ class ThreadWorker(SimpleWorker):
             log_job_description=False,
         )
         self._runner = runner
+        self._listener: PubSubWorkerThread | None = None
 
     def run(self, burst: bool = False) -> None:
         self._runner.bind_to_thread()
+        self._takes_commands = not burst and self._runner.service.store.backend.kind == "redis"
         try:
             self.work(burst=burst, logging_level="WARNING")
         finally:
+            if self._listener:  # Not in `unsubscribe`, which RQ skips if Redis is away.
+                self._listener.stop(_LOOK_UP_EVERY)
             self.connection.close()
 
     def dequeue_job_and_maintain_ttl(
@@ -52,4 +63,16 @@ class ThreadWorker(SimpleWorker):
         """Only the main thread may, and the supervisor passes signals on."""
 
     def subscribe(self) -> None:
-        """RQ's command channel costs a connection, and can hold up shutdown for a minute."""
+        """As RQ does, but its thread reads for a minute at a time, and stopping it waits that out."""
+        if self._takes_commands:
+            pubsub = self.connection.pubsub()
+            pubsub.subscribe(**{self.pubsub_channel_name: self._obey})
+            # After an error, the next read connects and subscribes again.
+            self._listener = pubsub.run_in_thread(
+                _COMMAND_WAIT, daemon=True, exception_handler=lambda *_: time.sleep(_COMMAND_WAIT)
+            )
+
+    def _obey(self, message: dict[str, Any]) -> None:
+        """A shutdown signals the process, so that all of it stops. The other commands need a forked job."""
+        if parse_payload(message)["command"] == "shutdown":
+            handle_shutdown_command(self)

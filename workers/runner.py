@@ -1,5 +1,6 @@
 """A job's life: it works while there is work, waits a little in case more comes, and then ends."""
 
+import math
 import threading
 import time
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ _on_this_thread = threading.local()
 @dataclass(frozen=True, slots=True)
 class Progress:
     is_busy: bool
-    wait: float = LONGEST_WAIT
+    wait: float = math.inf
     """Seconds until there will be more to do, unless new work comes first."""
 
 
@@ -54,8 +55,10 @@ class Runner:
         self.service.queues.wake(self.queue)
 
 
-def current_runner() -> Runner:
-    runner = getattr(_on_this_thread, "runner", None)
-    if not isinstance(runner, Runner):
-        raise RuntimeError("dicecup's jobs run on `dicecup worker`, not on a bare `rq worker`")
-    return runner
+def run_job(queue: QueueName) -> None:
+    if runner := getattr(_on_this_thread, "runner", None):
+        runner.work()
+    else:
+        from workers.plain_job import run_plain_job  # Late, as it imports the jobs, which import this.
+
+        run_plain_job(queue)

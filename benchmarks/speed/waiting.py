@@ -27,9 +27,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         large.start()
         among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
         refused = small.refused_moves() + large.refused_moves()
-        time.sleep(
-            (2 * IDLE_WAIT + 5) * scale
-        )  # Until the last messages have gone and their jobs have ended.
+        time.sleep((2 * IDLE_WAIT + 5) * scale)  # Until the last messages have gone and their jobs ended.
         before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (
