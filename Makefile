@@ -26,8 +26,7 @@ bench: .venv/dev.stamp
 
 # Rewrites tests/transcripts/ after a change of wording. Read the diff.
 transcripts: .venv/dev.stamp
-	REWRITE_TRANSCRIPTS=1 $(BIN)/python -m pytest tests/e2e/test_real_games.py tests/e2e/games/test_days.py \
-		-k 'real_games or one_day'
+	REWRITE_TRANSCRIPTS=1 $(BIN)/python -m pytest tests/e2e/test_transcripts.py
 
 # Brings the template and the translations up to date with the source: see docs/languages.md.
 LOCALES = service/chat/locales

@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import contextmanager
 
@@ -10,6 +11,12 @@ from service.store import keys
 from tests.support.machine import find_program, installed
 from tests.support.redis_server import REDIS_PROGRAMS, running_redis
 from tests.support.rig import Rig
+
+
+def pytest_collection_finish():
+    """All is imported by now and stays, so the garbage collector need not look through it again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

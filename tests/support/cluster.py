@@ -42,6 +42,8 @@ class Cluster:
             fake.webhook_base = self.url
         self.env |= settings
         self.processes = []
+        # One client for all the polling. Each call has its own connection, as the server comes and goes.
+        self._http = httpx.Client(verify=False, trust_env=False, headers={"Connection": "close"})
 
     def __enter__(self):
         return self
@@ -81,7 +83,7 @@ class Cluster:
 
     def is_healthy(self):
         try:
-            return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
+            return self._http.get(f"{self.url}/healthz").status_code == 200
         except httpx.TransportError:
             return False
 
@@ -93,7 +95,7 @@ class Cluster:
         return [process.wait(30) for process in ending]
 
     def tables(self):
-        return httpx.get(f"{self.url}/admin/tables", headers=ADMIN, verify=False).json()["tables"]
+        return self._http.get(f"{self.url}/admin/tables", headers=ADMIN).json()["tables"]
 
     def logs(self):
         return "".join(log.read_text() for log in sorted(self.folder.glob("*.log")))

@@ -27,6 +27,12 @@ from workers.runner import Runner
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 ADMIN = {"Authorization": "Bearer admin-token-for-tests"}
+_SCHEDULE = """
+local scores, bookings = {}, {}
+for n, key in ipairs(KEYS) do scores[n] = redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] or 'inf' end
+for n, key in ipairs(ARGV) do bookings[n] = redis.call('GET', key) or '0' end
+return {scores, bookings}
+"""
 
 
 def at(text, zone="Europe/Berlin"):
@@ -94,6 +100,7 @@ class Rig:
     def _start(self):
         self.service = Service(self.settings, self.backend, clock=self.clock)
         self.store = self.service.store
+        self._read_schedule = self.store.redis.register_script(_SCHEDULE)
         web, self.send_loop, stop = Web(self.service), SendLoop(self.service), threading.Event()
         self.advancer = Advancer(self.service, self.chance)
         self._runners = [
@@ -138,29 +145,28 @@ class Rig:
                     ThreadWorker(runner).run(burst=True) if self.through_rq else runner.work()
 
     def _due(self):
-        now, redis = self.clock.now, self.store.redis
+        now = self.clock.now
         return [
             queue
             for queue in self.store.heartbeat.queues_with_work(self.service.senders)
-            if (queue == "deliver" and self._next_send() <= now)
-            or (queue == "advance" and not redis.zcount(keys.LEASES, f"({now}", "+inf"))
+            if (queue == "deliver" and self._next_times()[1] <= now)
+            or (queue == "advance" and not self.store.redis.zcount(keys.LEASES, f"({now}", "+inf"))
         ]
 
-    def _earliest(self, key):
-        return min(
-            (score for _, score in self.store.redis.zrange(key, 0, 0, withscores=True)), default=float("inf")
+    def _next_times(self):
+        """Of the next timer and the next send, in one round trip: this is asked after every step."""
+        senders = self.send_loop.senders
+        sets = [keys.TIMERS, *(keys.LANE + lane for lane in senders)]
+        scores, bookings = self._read_schedule(sets, [keys.PACE + lane for lane in senders])
+        timer, *firsts = map(float, scores)
+        sends = (
+            max(first, float(booked) - (sender.pace.burst - 1) * sender.pace.steady_gap)
+            for first, booked, sender in zip(firsts, bookings, senders.values(), strict=True)
         )
-
-    def _next_send(self):
-        due = [float("inf")]
-        for lane, sender in self.send_loop.senders.items():
-            booked = float(self.store.redis.get(keys.PACE + lane) or 0)
-            free_at = booked - (sender.pace.burst - 1) * sender.pace.steady_gap
-            due.append(max(self._earliest(keys.LANE + lane), free_at))
-        return min(due)
+        return timer, min(sends)
 
     def next_due(self):
-        return min(self._earliest(keys.TIMERS), self._next_send())
+        return min(self._next_times())
 
     def wait(self, seconds):
         """Let time pass, stopping at every moment at which something is due."""
@@ -187,6 +193,10 @@ class Rig:
         if code:
             return self.store.directory.records().table(code)
         return max(self.store.directory.tables(), key=lambda table: (not table.ending, table.active_at))
+
+    def tables(self):
+        """As the admin's route lists them."""
+        return self.request("GET", "/admin/tables", headers=ADMIN).json()["tables"]
 
     def friends(self, *names, started=True, **group_options):
         """A group, and its members, who have opened a private chat with the bot unless told otherwise."""

@@ -3,7 +3,7 @@
 import pytest
 
 from service.table import clocks
-from tests.support.rig import DAY, HOUR, MINUTE, Rig, at, card_in, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, at, card_in, posts_in
 
 
 def pings(user, since):
@@ -68,8 +68,8 @@ def test_with_wait_there_is_one_nudge_a_day_until_the_table_expires(rig):
 @pytest.mark.parametrize(
     "evening", ["2027-01-12", "2027-03-27", "2027-10-30"], ids=["plain", "spring", "autumn"]
 )
-def test_a_turn_that_starts_at_ten_to_ten_uses_ten_minutes_that_night(evening):
-    with Rig(now=at(f"{evening} 21:50"), timezone="Europe/Berlin") as rig:
+def test_a_turn_that_starts_at_ten_to_ten_uses_ten_minutes_that_night(new_rig, evening):
+    with new_rig(now=at(f"{evening} 21:50"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben])
         tomorrow = f"{evening[:-2]}{int(evening[-2:]) + 1}"
@@ -79,8 +79,8 @@ def test_a_turn_that_starts_at_ten_to_ten_uses_ten_minutes_that_night(evening):
         assert len(pings(anna, 0)) == 1
 
 
-def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up():
-    with Rig(now=at("2027-01-12 23:00")) as rig:
+def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up(new_rig):
+    with new_rig(now=at("2027-01-12 23:00")) as rig:
         group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
         for user, city in ((anna, "New York"), (ben, "New York"), (cleo, "Berlin")):
             user.say(f"/timezone {city}")
@@ -88,7 +88,7 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up():
         rig.deal(group, [anna, ben, cleo], "/liars dice=1", dice=[1, 1, 1, 2, 2, 5])
         for user, move in ((anna, "/bid 3 6"), (anna, "/bid 1 2"), (ben, "/bid 1 3")):
             user.say(move, group)
-        assert all(post.silent for post in posts_in(group, 2))
+        assert {post.silent for post in posts_in(group, 2)} == {True}
 
         rig.wait_until(at("2027-01-13 07:59"))
         assert len(cleo.chat.bot_messages) == told
@@ -98,8 +98,9 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up():
         assert "Move by Wed 12:00" in catch_up.text and catch_up.text.endswith("5")
 
 
-def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may_move():
-    with Rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
+def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may_move(new_rig):
+    # Late in the night, because a held message is looked at twice a minute.
+    with new_rig(now=at("2027-01-13 07:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben", started=False)
         rig.deal(group, [anna, ben])
         anna.tap(card_in(group), "43")
@@ -122,8 +123,8 @@ def test_a_message_held_up_until_night_waits_for_the_morning(new_rig):
 
 
 @pytest.mark.parametrize("options", ["quiet=off", "turn=9m"])
-def test_some_tables_ignore_quiet_hours(options):
-    with Rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
+def test_some_tables_ignore_quiet_hours(new_rig, options):
+    with new_rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben], f"/mia {options}", opener=1)
         assert "Your turn" in ben.chat.last.text
@@ -131,8 +132,8 @@ def test_some_tables_ignore_quiet_hours(options):
         assert rig.table().seats[1].away
 
 
-def test_toggling_pause_or_quiet_hours_never_refills_the_clock():
-    with Rig(timezone="Europe/Berlin") as rig:
+def test_toggling_pause_or_quiet_hours_never_refills_the_clock(new_rig):
+    with new_rig(timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben])
         deadline = clocks.deadline(rig.table())
@@ -205,8 +206,8 @@ def test_idle_lobbies_expire_and_finished_tables_leave_nothing_behind(rig):
     assert lasting == {b"dc:metrics", b"dc:memo:telegram:username", f"dc:group:tg:{group.id}".encode()}
 
 
-def test_the_deadline_told_is_the_games_if_that_comes_first():
-    with Rig(now=at("2027-01-12 21:00"), timezone="Europe/Berlin") as rig:
+def test_the_deadline_told_is_the_games_if_that_comes_first(new_rig):
+    with new_rig(now=at("2027-01-12 21:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben], "/mia ends=1h")
         assert "Move by Wed 02:00" in anna.chat.last.text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rig import ADMIN, HOUR, MINUTE, Rig, card_in, code_on, posts_in
+from tests.support.rig import ADMIN, HOUR, MINUTE, card_in, code_on, posts_in
 
 
 def test_a_round_of_mia_by_buttons_takes_two_taps_a_turn(rig):
@@ -238,15 +238,15 @@ def test_admin_tables_shows_public_facts(rig):
     }
 
 
-def test_only_allowed_chats_may_open_tables():
-    with Rig(allowed_chats="-5000002") as rig:
+def test_only_allowed_chats_may_open_tables(new_rig):
+    with new_rig(allowed_chats="-5000002") as rig:
         group, anna = rig.friends("Anna")
         anna.say("/mia")
         assert f"Its id is {anna.id}" in anna.chat.last.text
         group.upgrade()
         anna.say("/mia", group)
         assert f"Its id is {group.id}" in anna.chat.last.text
-    with Rig(allowed_chats="-5000002") as rig:
+    with new_rig(allowed_chats="-5000002") as rig:
         group, anna = rig.friends("Anna")
         anna.say("/mia", group)
         group.upgrade()

@@ -4,7 +4,7 @@ import pytest
 
 from service.app.people import TABLES_PER_PLAYER
 from service.intake import INPUTS_A_MINUTE
-from tests.support.rig import MINUTE, Rig, card_in
+from tests.support.rig import MINUTE, card_in
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,8 @@ def test_one_tap_on_the_time_sets_a_zone_for_the_player_and_the_group(rig):
     assert "Tap Time zone" not in card_in(group).text
 
 
-def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts():
-    with Rig(timezone="Asia/Tokyo") as rig:
+def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts(new_rig):
+    with new_rig(timezone="Asia/Tokyo") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         dave = rig.twilio.phone("+12125550123")
         code = rig.deal(group, [anna, ben], "/mia quiet=off", opener=1)

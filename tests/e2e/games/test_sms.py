@@ -1,6 +1,5 @@
 """Playing by text, at a group's table or without a group."""
 
-import logging
 from random import Random
 
 import pytest
@@ -175,15 +174,15 @@ def test_a_stranger_gets_one_hint_a_day_but_may_still_join(rig):
     assert len(stranger.inbox) == 3 and "There is no table K7QM" in stranger.last.body
 
 
-def test_numbers_of_other_countries_are_not_answered():
-    with Rig(sms_countries="US, DE") as rig:
+def test_numbers_of_other_countries_are_not_answered(new_rig):
+    with new_rig(sms_countries="US, DE") as rig:
         for number in ("+4915112345678", "+447400123456", "+18765550123", "12345"):
             assert rig.twilio.phone(number).text("NEW MIA").status == 200
         assert {text.to for text in rig.twilio.texts} == {"+4915112345678"}
 
 
-def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(caplog):
-    with Rig(sms_daily_cap=15) as rig:
+def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(new_rig, caplog):
+    with new_rig(sms_daily_cap=15) as rig:
         phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(7)]
         for phone in phones:
             for _ in range(3):
@@ -195,8 +194,8 @@ def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(caplog):
         assert all(len(phone.inbox) == 3 for phone in phones)
 
 
-def test_texts_are_paced_at_one_a_second():
-    with Rig(flood_limits=True) as rig:
+def test_texts_are_paced_at_one_a_second(new_rig):
+    with new_rig(flood_limits=True) as rig:
         for n in range(3):
             rig.twilio.phone(f"+1202555012{n}").text("games")
         rig.wait(5)
@@ -261,8 +260,7 @@ def test_a_table_opened_in_a_private_chat_is_joined_by_link_and_told_to_each_sea
     )
 
 
-def test_nobody_else_sees_a_number(caplog):
-    caplog.set_level(logging.INFO, "service")
+def test_nobody_else_sees_a_number():
     with Rig() as rig:
         group, anna = rig.friends("Anna")
         dave, erin = rig.twilio.phone(DAVE, "Dave"), rig.twilio.phone(ERIN, "Erin")

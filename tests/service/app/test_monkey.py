@@ -9,7 +9,7 @@ from service.chat.buttons import MAX_DATA, ROW_LENGTH, read_button
 from service.chat.gsm import segments, to_gsm
 from service.chat.messages import Card, Popup, Secret
 from service.chat.text import plain
-from service.chat.translator import LANGUAGES
+from service.chat.translator import LANGUAGES, Translator
 from tests.support.memory_app import GROUP, MemoryApp, typed
 
 PLAYERS = ["tg:1", "tg:2", "tg:3", "sms:+12025550123", "sms:+4915112345678", "web:cookie"]
@@ -24,6 +24,7 @@ RARE = (
     "quiet off|language|language {language}|name {name}|forget|forget all|{code} status|{code} leave|"
     "{code} liar|{code} new mia|{code} away|lair||?"
 )
+YOUR_DICE = [Translator(language).words("Your dice: {dice}", dice="").strip() for language in LANGUAGES]
 
 
 def random_input(app, chance, buttons):
@@ -58,7 +59,9 @@ def random_input(app, chance, buttons):
 
 def check_message(message, app):
     body, is_group = plain(message.text), message.to == GROUP
-    assert not (is_group and (isinstance(message, Secret | Popup) or "Your dice" in body))
+    assert not (
+        is_group and (isinstance(message, Secret | Popup) or any(label in body for label in YOUR_DICE))
+    )
     assert "2025550123" not in body and "15112345678" not in body
     if message.to.startswith("sms:"):
         assert body and to_gsm(body) == body and segments(body) <= 2 and not message.buttons, body

@@ -1,0 +1,36 @@
+"""Whole games with seeded dice, compared word for word with tests/transcripts."""
+
+import pytest
+
+from tests.support import transcripts
+from tests.support.friends import Friends
+from tests.support.rig import Rig, at
+from tests.support.scripted_games import Host, Tapper, Texter, Typist
+
+GAMES = {
+    "liars_by_typing": ("liars lives=1", {"Anna": Typist, "Ben": Typist, "Cleo": Typist}),
+    "mia_by_buttons": ("mia lives=2", {"Anna": Tapper, "Ben": Tapper, "Cleo": Tapper}),
+    "mia_with_sms": ("mia lives=2", {"Anna": Typist, "Ben": Tapper, "Dave": Texter}),
+    "liars_with_sms": ("liars lives=1", {"Anna": Typist, "Ben": Tapper, "Dave": Texter}),
+    "mia_by_sms_alone": ("mia lives=2", {"Dave": Texter, "Erin": Texter, "Finn": Texter}),
+}
+NUMBERS = {"Dave": "+12025550123", "Erin": "+12025550124", "Finn": "+12025550125"}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_reads_as_it_did(rig, name):
+    options, kinds = GAMES[name]
+    # A rig has done all its work when an input returns, so there is nothing to wait for.
+    host, group = Host(rig, rig.telegram, rig.twilio, patience=0), rig.telegram.group("Friends")
+    host.play([kind(host, player, NUMBERS.get(player, group)) for player, kind in kinds.items()], options)
+    transcripts.compare(name, rig.transcript(times=False))
+
+
+def test_one_day_reads_as_it_did():
+    with Rig(now=at("2027-01-12 14:30"), seed=6) as rig:
+        Friends(rig, seed=6).play("mia quick")
+        transcripts.compare("five_friends_day", rig.transcript())
+
+
+def test_every_transcript_is_compared():
+    assert {file.stem for file in transcripts.FOLDER.iterdir()} == {*GAMES, "five_friends_day"}
