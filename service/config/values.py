@@ -6,6 +6,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
@@ -66,11 +67,10 @@ def port(text: str) -> int:
 
 
 def host(text: str) -> str:
-    try:
+    with suppress(ValueError):
         return str(ipaddress.ip_address(text.strip("[]")))
-    except ValueError:
-        if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.?", text) and re.search("[A-Za-z]", text):
-            return text.lower()
+    if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.?", text) and re.search("[A-Za-z]", text):
+        return text.lower()
     raise ValueError("must be an address to listen on, without a port, such as 127.0.0.1 or 0.0.0.0")
 
 
@@ -92,22 +92,20 @@ def folder(text: str) -> Path:
     return Path(os.path.expanduser(os.path.expandvars(text)))
 
 
-def _url(text: str, schemes: tuple[str, ...], refusal: str) -> SplitResult:
-    try:
+def _url(text: str, refusal: str, *schemes: str) -> SplitResult:
+    with suppress(ValueError):
         url = urlsplit(text)
         reachable = url.path if url.scheme == "unix" else url.hostname and url.port != 0
-    except ValueError:
-        raise ValueError(refusal) from None
-    if url.scheme not in schemes or not reachable or url.fragment or re.search(r"[\s<>]", text):
-        raise ValueError(refusal)
-    return url
+        if url.scheme in schemes and reachable and not url.fragment and not re.search(r"[\s<>]", text):
+            return url
+    raise ValueError(refusal)
 
 
 def redis_url(text: str) -> str:
     refusal = (
         "must read like redis://:password@host:6379/0, with any / ? # or space in the password %-encoded"
     )
-    url = _url(text, ("redis", "rediss", "unix"), refusal)
+    url = _url(text, refusal, "redis", "rediss", "unix")
     # redis-py would silently take a path that is no number for database 0.
     if (url.scheme != "unix" and not re.fullmatch(r"/?[0-9]*/?", url.path)) or "://" not in text:
         raise ValueError(refusal)
@@ -115,7 +113,7 @@ def redis_url(text: str) -> str:
 
 
 def _web_url(text: str, refusal: str) -> SplitResult:
-    url = _url(text, ("http", "https"), refusal)
+    url = _url(text, refusal, "http", "https")
     if url.query or "@" in url.netloc:
         raise ValueError(refusal)
     return url._replace(netloc=url.netloc.lower(), path=url.path.rstrip("/"))

@@ -20,8 +20,8 @@ _VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ss
 
 
 @contextmanager
-def open_backend(settings: Settings, visiting: bool = False) -> Iterator[Backend]:
-    """Raises `StoreError`. A host's command is `visiting`: it may share a data folder that is in use."""
+def open_backend(settings: Settings, may_share: bool = False) -> Iterator[Backend]:
+    """Raises `StoreError`. A host's command `may_share` a data folder that is in use."""
     if settings.redis_url:
         yield _remote_backend(settings.redis_url)
         return
@@ -30,7 +30,7 @@ def open_backend(settings: Settings, visiting: bool = False) -> Iterator[Backend
     # Imported late: it needs POSIX, and a process with a real Redis need not hold fakeredis in memory.
     from service.store.embedded import open_folder
 
-    with open_folder(settings.data_dir, visiting) as backend:
+    with open_folder(settings.data_dir, may_share) as backend:
         yield backend
 
 

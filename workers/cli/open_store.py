@@ -15,7 +15,7 @@ _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 @contextmanager
 def open_store(settings: Settings, to_change: bool = False) -> Iterator[Store]:
-    with open_backend(settings, visiting=True) as backend:
+    with open_backend(settings, may_share=True) as backend:
         if to_change and backend.read_only:
             raise StoreError(
                 "Nothing was changed: the in-process store can only be read while dicecup is running. "

@@ -42,10 +42,10 @@ def play(words: tuple[str, ...], bots: int, level: str) -> None:
     if not isinstance(request, Open) or request.game is None:
         request = Open("mia", words)
     # Not the host's settings: this game must not touch their store or their bot.
-    settings = Settings.model_construct(rate_limits=False, browser=False)
+    settings = Settings.model_construct(rate_limits=False)
     set_up_logging(settings, logging.WARNING)
     with throwaway_backend() as backend:
-        session = _Session(Service(settings, backend))
+        session = _Session(Service(settings, backend, default_host=""))  # It listens nowhere.
         with workers_running(session.service):
             if not session.open(request, bots, level):
                 sys.exit(2)

@@ -44,16 +44,16 @@ def serve() -> None:
     with (
         _service(LOOPBACK, needs_redis=False) as service,
         _listening(service) as listener,
-        workers_running(service) as told_to_stop,
+        workers_running(service),
     ):
-        asyncio.run(_serve_web(service, listener, told_to_stop, greet=True))
+        asyncio.run(_serve_web(service, listener, greet=True))
 
 
 @click.command()
 def web() -> None:
     """Run a web process. Needs REDIS_URL."""
     with _service(EVERYWHERE, needs_redis=True) as service, _listening(service) as listener:
-        asyncio.run(_serve_web(service, listener, threading.Event(), greet=False))
+        asyncio.run(_serve_web(service, listener, greet=False))
 
 
 @click.command()
@@ -88,14 +88,9 @@ def _listening(service: Service) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(
-        self, config: uvicorn.Config, told_to_stop: threading.Event, stopping: threading.Event
-    ) -> None:
+    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
         super().__init__(config)
-        self._told_to_stop, self._stopping = told_to_stop, stopping
-
-    async def on_tick(self, counter: int) -> bool:
-        return await super().on_tick(counter) or self._told_to_stop.is_set()
+        self._stopping = stopping
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn waits for responses to end, which an event stream does only when told."""
@@ -110,9 +105,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve_web(
-    service: Service, listener: socket.socket, told_to_stop: threading.Event, greet: bool
-) -> None:
+async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> None:
     site = Web(service)
     config = uvicorn.Config(
         site.app,
@@ -128,7 +121,7 @@ async def _serve_web(
         log(_logger, "web started", host=service.host, port=service.settings.port)
         if greet:
             click.echo(_greeting(service))
-        await _Server(config, told_to_stop, service.stopping).serve([listener])
+        await _Server(config, service.stopping).serve([listener])
     log(_logger, "web stopped")
 
 
