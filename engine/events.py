@@ -93,3 +93,13 @@ GameEvent = (
     | KnockedOut
     | GameOver
 )
+AnyClaim = Claimed | BidPlaced
+AnyCall = CupLifted | CupsLifted
+OpenRoll = RolledForMia
+ShowsDice = AnyCall | OpenRoll
+
+
+def ends_round(event: object) -> bool:
+    if isinstance(event, RolledForMia):
+        return event.shown != 21
+    return isinstance(event, AnyCall | ClaimedTooLow | Penalised | Left)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.dice import FACES, Dice, Roller, chance_of_at_least
 from engine.events import BidPlaced, CupsLifted
-from engine.moves import Bid, Call, Illegal, Move
+from engine.moves import Bid, Call, Claim, Illegal, Move
 from engine.rules import BaseGame, BaseView, Events
 from engine.seats import Lives, next_live
 
@@ -53,6 +53,8 @@ _ALL_BIDS = [
 
 
 class LiarsView(BaseView, frozen=True, kw_only=True):
+    takes_bids: ClassVar[bool] = True
+
     rules: LiarsRules
     claims: tuple[BidPlaced, ...]
 
@@ -84,6 +86,17 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
     def bluff_size(self, move: Move) -> float | None:
         # Nobody knows the other cups, so a bluff is a bid that the bidder's own cup made unlikely.
         return max(0.0, 1 - 2 * self.chance_true(move)) if isinstance(move, Bid) else None
+
+    def check_quantity(self, quantity: int) -> Illegal | None:
+        if not 1 <= quantity <= self.dice_in_play:
+            return Illegal.NO_SUCH_QUANTITY
+        return None if any(bid.quantity == quantity for bid in self.raises()) else Illegal.TOO_LOW
+
+    def can_be_claimed(self, claim: Claim | Bid) -> bool:
+        return isinstance(claim, Bid) and 1 <= claim.quantity <= self.dice_in_play and claim.face in FACES
+
+    def has_reached(self, claim: Claim | Bid) -> bool:
+        return self.standing is not None and isinstance(claim, Bid) and self.standing >= claim
 
 
 class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):

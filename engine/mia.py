@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.dice import Dice, Roller
 from engine.events import Claimed, ClaimedTooLow, CupLifted, Rolled, RolledForMia
-from engine.moves import Blind, Call, Claim, Illegal, Move, Roll
+from engine.moves import Bid, Blind, Call, Claim, Illegal, Move, Roll
 from engine.rules import BaseGame, BaseView, Events
 from engine.seats import next_live
 
@@ -93,6 +93,21 @@ class MiaView(BaseView, frozen=True, kw_only=True):
         if self.rules.is_true(Claimed(self.turn, move.rank), held):
             return 0.0
         return abs(self.rules.height(move.rank) - self.rules.height(held)) / (len(RANKS) - 1)
+
+    @property
+    def hides_claims(self) -> bool:
+        return self.rules.norepeat
+
+    def honest_claim(self) -> Move | Illegal:
+        return Claim(rank_of(self.dice)) if self.rolled else Illegal.ROLL_FIRST
+
+    def can_be_claimed(self, claim: Claim | Bid) -> bool:
+        return isinstance(claim, Claim) and claim.rank in RANKS
+
+    def has_reached(self, claim: Claim | Bid) -> bool:
+        if self.standing is None or not isinstance(claim, Claim):
+            return False
+        return self.rules.height(self.standing) >= self.rules.height(claim.rank)
 
 
 class Mia(BaseGame, frozen=True, kw_only=True, tag="mia"):

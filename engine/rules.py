@@ -1,13 +1,13 @@
 """What every game offers, and the parts of a game's life that all of them share."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.dice import Dice, Roller
 from engine.events import Dealt, GameEvent, GameOver, KnockedOut, Left, Penalised
-from engine.moves import Illegal, Move
+from engine.moves import Bid, Claim, Illegal, Move
 from engine.seats import Lives, after_losing, first_live_from, leaders, live_seats
 
 Events = tuple[GameEvent, ...]
@@ -15,6 +15,8 @@ Events = tuple[GameEvent, ...]
 
 class BaseView(Struct, frozen=True, kw_only=True):
     """What one seat may know. With `seat` None it is what a spectator may know."""
+
+    takes_bids: ClassVar[bool] = False
 
     seat: int | None
     dice: Dice
@@ -29,6 +31,27 @@ class BaseView(Struct, frozen=True, kw_only=True):
 
     def bluff_size(self, move: Move) -> float | None:
         """How bold a lie the viewer's `move` is, from 0 (none) to 1; None if it claims nothing."""
+        raise NotImplementedError
+
+    @property
+    def hides_claims(self) -> bool:
+        """Players must remember the standing claim, as they are told it only once."""
+        return False
+
+    def honest_claim(self) -> Move | Illegal:
+        """The claim that names the viewer's own dice."""
+        return Illegal.OTHER_GAME
+
+    def check_quantity(self, quantity: int) -> Illegal | None:
+        """Why no bid of that quantity can be made now."""
+        return Illegal.OTHER_GAME
+
+    def can_be_claimed(self, claim: Claim | Bid) -> bool:
+        """At some point of this round."""
+        raise NotImplementedError
+
+    def has_reached(self, claim: Claim | Bid) -> bool:
+        """Whether the standing claim is that or higher."""
         raise NotImplementedError
 
 

@@ -11,6 +11,7 @@ from service.queues import Queues
 from service.store.backend import StoreError
 from service.store.inboxes import Acceptance
 from service.store.store import Store
+from service.table.commands import Signal
 
 STORE_ERRORS = (RedisError, OSError, StoreError)
 INPUTS_A_MINUTE = 60
@@ -43,7 +44,7 @@ class Intake:
         self._accept(input_id or _own_id(), change, chat)
 
     def close_table(self, code: str) -> None:
-        self._accept(_own_id(), TableSignal(what="close"), code)
+        self._accept(_own_id(), TableSignal(signal=Signal.CLOSED_BY_HOST), code)
 
     def _accept(
         self, input_id: str, what: Input, chat: str, table: str | None = None, sender: str = ""

@@ -15,7 +15,7 @@ import pytest
 
 from engine.games import Game
 from engine.moves import Bid, Blind, Call, Claim, Roll
-from service.config import Settings
+from service.channels.registry import Settings
 from service.store.connection import open_backend
 from service.wiring import Service
 from workers.advance import Advancer

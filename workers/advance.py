@@ -1,4 +1,4 @@
-"""The `advance` job: lease inboxes, let the context work on them, and commit."""
+"""The `advance` job: lease inboxes, let the app work on them, and commit."""
 
 import logging
 from collections.abc import Sequence
@@ -7,15 +7,15 @@ from random import Random, SystemRandom
 from redis import RedisError
 
 from service.app.context import Context
-from service.app.dispatch import apologise, handle, is_table_inbox
-from service.app.table_inbox import look_at_the_time
+from service.app.dispatch import apologise, handle_input, handle_timer
+from service.app.inputs import is_table_inbox
+from service.app.records import next_look
 from service.logs import log
 from service.metrics import Counts
 from service.store.backend import StoreError
 from service.store.codec import NewerFormat, read_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.records import Rows, UnitOfWork
-from service.table import clocks
 from service.wiring import Service
 from workers.runner import Progress, run_job
 
@@ -75,27 +75,29 @@ class Advancer:
         self._store.inboxes.put_off(inbox)
         return None
 
-    def _open_desk(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Context]:
+    def _new_context(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Context]:
         unit = UnitOfWork(rows)
         return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
 
     def _tick(self, code: str, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
-        unit, context = self._open_desk(batch, rows, batch.horizon)
-        due = [clocks.next_look(table)] if (table := unit.table(code)) else []
-        look_at_the_time(context, code)
-        return work_of(code, (), unit, context), due
+        unit, context = self._new_context(batch, rows, batch.horizon)
+        due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
+        handle_timer(context, code)
+        return work_of(code, (), unit, context.effects, context.now), due
 
     def _consume(
         self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows, are_all: bool = False
     ) -> tuple[Work, list[float]]:
-        unit, context = self._open_desk(batch, rows, self._store.clock())
+        unit, context = self._new_context(batch, rows, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
-            handle(context, inbox, envelope)
-        work = work_of(inbox, entries, unit, context)
+            handle_input(context, inbox, envelope)
+        work = work_of(inbox, entries, unit, context.effects, context.now)
         # Once a table has opened the next one, its group's input goes straight there. Whatever was still
         # waiting at the old table, to be passed on, would be overtaken.
-        work.must_empty = are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.log)
+        work.must_empty = (
+            are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
+        )
         return work, [envelope.arrived for envelope in envelopes]
 
     def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
@@ -106,12 +108,12 @@ class Advancer:
         except Exception:
             log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
         self._store.directory.count({"inputs_set_aside": 1})
-        unit, context = self._open_desk(batch, rows, self._store.clock())
+        unit, context = self._new_context(batch, rows, self._store.clock())
         try:
             apologise(context, read_envelope(entry))
         except Exception:
-            unit, context = self._open_desk(batch, rows, self._store.clock())
-        return work_of(inbox, [entry], unit, context, is_aside=True), []
+            unit, context = self._new_context(batch, rows, self._store.clock())
+        return work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True), []
 
     def _count(self, committed: list[tuple[Work, list[float]]]) -> None:
         now, tallies = self._store.clock(), Counts()

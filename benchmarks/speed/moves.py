@@ -14,7 +14,7 @@ from benchmarks.figures import Figure, none_of, ratio_at_least
 from benchmarks.speed import tables
 from benchmarks.speed.stock import service_at, stock_jobs
 from service.app.context import Context
-from service.app.dispatch import handle
+from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, PlayerInput
 from service.chat.buttons import Target
 from service.store.codec import read_envelope, write_envelope
@@ -40,8 +40,8 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
     inboxes, now = service.store.inboxes, time.time()
     unit = UnitOfWork(inboxes.rows_for(Batch([(code, [])], now, None, [])))
     context = Context(unit, service.deployment, SystemRandom(), now)
-    handle(context, code, read_envelope(entry.encode()))
-    inboxes.commit([work_of(code, (), unit, context)])
+    handle_input(context, code, read_envelope(entry.encode()))
+    inboxes.commit([work_of(code, (), unit, context.effects, now)])
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:

@@ -12,7 +12,7 @@ from engine.moves import Blind, Call, Claim, Roll
 from service.chat.messages import Message
 from service.store import keys
 from service.store.channel_state import KEPT
-from service.store.codec import FORMAT, encode
+from service.store.codec import FORMAT, write_record
 from service.store.records import Row, saving
 from service.table import clocks
 from service.table.model import Table
@@ -91,7 +91,8 @@ class Original:
         commands = [
             command
             for record in records
-            for command in saving(record, Row(FORMAT, "0a1b2c3d", encode(record)))
+            for state in [self._app.read_state(record.code) if isinstance(record, Table) else None]
+            for command in saving(record, state, Row(FORMAT, "0a1b2c3d", write_record(record, state)))
         ]
         card = '{"message_id":123456,"digest":4000000000}'
         return [

@@ -1,1 +1,1 @@
-"""The front context: it takes one input, consults and changes records, and says what to send. No I/O."""
+"""One input from start to end: it reads and changes records, and says what to send. No I/O."""

@@ -1,10 +1,11 @@
-"""What waits in an inbox. These are stored, so add fields with a default and rename nothing."""
+"""What waits in an inbox. These are stored, so their tags and field names are pinned."""
 
 from typing import Literal
 
 from msgspec import Struct, field
 
 from service.chat.buttons import Target
+from service.table.commands import Signal
 
 
 class _Input(Struct, frozen=True, tag=True, omit_defaults=True, kw_only=True):
@@ -47,7 +48,7 @@ class GroupChange(_Input, tag="GroupNews", frozen=True, kw_only=True):
     group: str
     what: Literal["lost", "found", "moved", "member_left"]
     topic: int | None = None
-    """Set if only that topic is lost or found."""
+    """SetPreference if only that topic is lost or found."""
     subject: str = ""
     """moved: the new address. member_left: the player. found: the language of whoever added us."""
 
@@ -56,14 +57,12 @@ class SeatSignal(_Input, tag="ForSeat", frozen=True, kw_only=True):
     """Something that happened elsewhere and concerns one seat of a table."""
 
     player: str
-    what: Literal[
-        "away", "back", "leave", "renamed", "forgotten", "reached", "unreached", "cut_off", "returned"
-    ]
+    signal: Signal = field(name="what")
     name: str = ""
 
 
 class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
-    what: Literal["group_lost", "group_found", "redraw", "close"]
+    signal: Signal = field(name="what")
 
 
 Input = PlayerInput | ReachChange | GroupChange | SeatSignal | TableSignal
@@ -74,3 +73,8 @@ class Envelope(Struct, frozen=True, array_like=True):
     """Unique to the provider's update. What is forwarded on its behalf keeps the id."""
     arrived: float
     input: Input
+
+
+def is_table_inbox(inbox: str) -> bool:
+    """A table's inbox is named by its code, and a chat's by its address."""
+    return ":" not in inbox

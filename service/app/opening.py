@@ -1,63 +1,72 @@
 """New tables: a lobby, or a rematch."""
 
-from engine.games import DEFAULT_RULES
-from service.app import people, routing
+from service.app import people, queries
 from service.app.requester import Requester
-from service.app.steps import rule, tell
+from service.app.table_step import ask_referee, tell
 from service.chat.addresses import local_id
 from service.chat.commands import Open
-from service.chat.narrator.audience import Asker
+from service.chat.narrator.audience import Reply
+from service.chat.parser.options import apply_options
 from service.chat.views import menus, refusals
+from service.games import GAMES
 from service.table.codes import candidate_codes, new_stamp
-from service.table.commands import Begin, Join
+from service.table.commands import Begin, Join, Signal
 from service.table.events import Redraw, Why
-from service.table.lobby import options_for, rematch_seats
-from service.table.model import Absence, Table
-from service.table.options import DAY, Options
-from service.table.ruling import Happening, Order, Refusal
+from service.table.model import Table
+from service.table.opening import followed_by, new_table, with_seats_of
+from service.table.options import DAY, SHORTEST_SMS_TURN, BadOption, Options
+from service.table.ruling import Order
 
 _BOOKING_HOLDS = DAY
 """A latecomer is seated at the group's next table, rematch or not, if that opens this soon."""
 
 
-def open_table(requester: Requester, request: Open) -> None:
-    context, tr, player = requester.context, requester.tr, requester.player
-    if request.game is None:
-        requester.announce(tr.say("Which game: /mia or /liars?"), menus.new_game_keyboard(tr))
-        return
-    if not _may_open(requester):
-        return
-    remembered = requester.group.options.get(request.game) if requester.group else None
-    try:
-        options = options_for(
-            remembered or Options(DEFAULT_RULES[request.game]), request.options, tr.can.metered
-        )
-    except Refusal as refusal:
-        requester.reply(refusals.refusal_to_open(tr, refusal.why))
-        return
-    previous = routing.group_table(requester)
-    table = _new_table(requester, options, requester.said.group, requester.said.topic)
-    table, events = rule(context, table, Order(Join(), player.id, requester.name, by_text=tr.can.metered))
+def open_table(requester: Requester, command: Open) -> None:
+    tr = requester.tr
+    if command.game is None:
+        requester.reply_in_place(tr.say("Which game: /mia or /liars?"), menus.new_game_keyboard(tr))
+    elif _may_open(requester):
+        remembered = requester.group.options.get(command.game) if requester.group else None
+        options = apply_options(remembered or GAMES[command.game].defaults, command.options)
+        if isinstance(options, BadOption):
+            requester.reply(refusals.bad_option(tr, options))
+        elif tr.can.metered and options.turn < SHORTEST_SMS_TURN:
+            requester.reply(tr.say("By SMS, a turn must last 2 minutes or more, as in turn=2m."))
+        else:
+            _open_lobby(requester, options)
+
+
+def _open_lobby(requester: Requester, options: Options) -> None:
+    context, player, previous = requester.context, requester.player, requester.group_table
+    table = _new_table(requester, options, requester.input.group, requester.input.topic)
+    order = Order(Join(), player.id, requester.name, by_sms=requester.tr.can.metered)
+    table, events = ask_referee(context, table, order)
     requester.pop_up([])
     people.welcome(requester, table)
     if previous and previous.game and context.now - (previous.finished_at or 0) < _BOOKING_HOLDS:
-        previous.rematch = table.code
-        for booking in previous.booked:
-            table, seated = rule(
-                context, table, Order(Join(booking.name), booking.player, by_text=booking.by_text)
+        context.records.put(followed_by(previous, table.code))
+        for seat in previous.booked:
+            table, seated = ask_referee(
+                context, table, Order(Join(seat.name), seat.player, by_sms=seat.by_sms)
             )
             events += seated
-    tell(
-        context,
-        table,
-        [*events, Redraw(fresh=True)],
-        Asker(player.id, people.name_hint(requester), requester.in_private),
-    )
+    reply = Reply(player.id, people.name_hint(requester), requester.in_private)
+    tell(context, table, [*events, Redraw(fresh=True)], reply)
+
+
+def show_open_table(requester: Requester, table: Table, command: Open) -> None:
+    """A group has one table at a time."""
+    if table.game is None and (command.options or command.game != table.options.rules.name):
+        text = requester.tr.say("This table is open already. /set changes its options, /abandon closes it.")
+        requester.reply(text, may_post=False)
+    else:
+        requester.pop_up([])
+    queries.repost_card(requester, table)
 
 
 def rematch(requester: Requester, old: Table) -> None:
-    context, ctx = requester.context, requester.context.ctx(old, requester.player)
-    group = context.known_group(old.group)
+    context = requester.context
+    ctx, group = context.view_context(old, requester.player), context.known_group(old.group)
     current = context.records.table(group.tables.get(old.topic or 0, "")) if group else None
     if not old.ending:
         requester.reply(ctx.tr.say("This game is not over yet."), may_post=False)
@@ -66,49 +75,49 @@ def rematch(requester: Requester, old: Table) -> None:
     elif code := old.rematch or (current.code if current and not current.ending else None):
         requester.reply(refusals.next_game(ctx.tr, code), may_post=False)
     elif _may_open(requester):
-        table = _new_table(requester, old.options, old.group, old.topic)
-        old.rematch, table.seats = table.code, rematch_seats(old)
-        _mark_absent(requester, old, table)
-        requester.pop_up([])
-        if len(table.seats) > 1:
-            table, events = rule(context, table, Order(Begin(), requester.player.id, arrived=context.arrived))
-        else:
-            table, events = rule(context, table, Order(Happening.LOOK))
-        asker = Asker(
-            requester.player.id, [], requester.in_private, wants_table=table.game is None and not table.group
-        )
-        tell(context, table, [*events, Redraw(fresh=True)], asker)
+        _deal_rematch(requester, old)
 
 
-def _mark_absent(requester: Requester, old: Table, table: Table) -> None:
+def _deal_rematch(requester: Requester, old: Table) -> None:
+    context, player = requester.context, requester.player
+    table = _new_table(requester, old.options, old.group, old.topic)
+    table = with_seats_of(table, old, _absent(requester, old))
+    context.records.put(followed_by(old, table.code))
+    requester.pop_up([])
+    order = Order(Begin(), player.id, arrived=context.arrived) if len(table.seats) > 1 else Order(Signal.LOOK)
+    table, events = ask_referee(context, table, order)
+    reply = Reply(player.id, [], requester.in_private, wants_table=table.game is None and not table.group)
+    tell(context, table, [*events, Redraw(fresh=True)], reply)
+
+
+def _absent(requester: Requester, old: Table) -> set[str]:
     """A table waits for an absent player once, and a rematch does not start that wait again."""
-    absent = {seat.player for seat in old.seats if seat.away}
-    for seat in table.seats:
-        player = requester.context.records.player(seat.player) if seat.player else None
-        cut_off = player is not None and not player.reachable and table.group not in player.groups
-        if player and player is not requester.player and (player.id in absent or player.away or cut_off):
-            seat.absence = Absence(table.options.rules.starting_lives)
+    were_away = {seat.player for seat in old.seats if seat.away}
+    return {
+        player.id
+        for player in filter(None, map(requester.context.records.player, old.players()))
+        if player is not requester.player
+        and (player.id in were_away or player.away or not (player.reachable or old.group in player.groups))
+    }
 
 
 def _may_open(requester: Requester) -> bool:
-    chat = requester.said.group or requester.player.id
+    chat = requester.input.group or requester.input.sender
     known_as = {chat, requester.group.id} if requester.group else {chat}
-    if not requester.context.deployment.channel(chat).allows_tables_in(known_as):
-        text = requester.tr.say(
-            "My host has not allowed tables in this chat. Its id is {id}.", id=local_id(chat)
-        )
-        requester.reply(text, may_post=False)
-        return False
-    return people.has_room(requester)
+    if requester.context.deployment.channel(chat).allows_tables_in(known_as):
+        return people.has_room(requester)
+    text = requester.tr.say("My host has not allowed tables in this chat. Its id is {id}.", id=local_id(chat))
+    requester.reply(text, may_post=False)
+    return False
 
 
 def _new_table(requester: Requester, options: Options, group_address: str | None, topic: int | None) -> Table:
     context = requester.context
     code = next(code for code in candidate_codes(context.chance) if context.records.table(code) is None)
-    table = Table(code, new_stamp(context.chance), options, context.now, outages_until=context.now)
-    if group_address:
-        group = context.group(group_address)
-        group.language = group.language or requester.tr.language
-        group.tables[topic or 0] = code
-        table.group, table.topic = group.id, topic
-    return table
+    stamp = new_stamp(context.chance)
+    if group_address is None:
+        return new_table(code, stamp, options, context.now)
+    group = context.group(group_address)
+    group.language = group.language or requester.tr.language
+    group.tables[topic or 0] = code
+    return new_table(code, stamp, options, context.now, group.id, topic)

@@ -33,7 +33,7 @@ def welcome(requester: Requester, table: Table) -> None:
         # Only trying shows whether they ever started the bot. If not, we learn it well before the deal.
         player.reachable = True
         text = requester.tr.say("You are seated at table {code}. Your dice will come here.", code=table.code)
-        requester.context.send(Post(to=player.id, text=text, silent=True))
+        requester.context.send(Post(to=player.address, text=text, silent=True))
 
 
 def _language_at(context: Context, table: Table) -> str | None:
@@ -48,13 +48,18 @@ def name_hint(requester: Requester) -> Text:
     return [] if requester.name else requester.tr.say("Choose a name like this: /name Dave.")
 
 
+def mark_away(context: Context, player_id: str | None) -> None:
+    if player_id and (player := context.records.player(player_id)):
+        player.away = True
+
+
 def note_presence(requester: Requester, table: Table) -> None:
-    player, group = requester.player, requester.context.known_group(requester.said.group)
+    player, group = requester.player, requester.context.known_group(requester.input.group)
     if group and group.id == table.group and group.id not in player.groups and player.id in table.players():
         player.groups.append(group.id)
 
 
-def link(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
+def update_table_lists(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
     """Make each player's lists of tables true of this one."""
     concerned = table.players()
     named = {seat.player for seat in (*table.seats, *table.booked)}
@@ -66,11 +71,11 @@ def link(context: Context, table: Table, others: Iterable[str | None] = ()) -> N
         _keep(player.past_tables, table.code, player_id in named and not is_current)
 
 
-def clear_away(context: Context, table: Table) -> None:
-    """Delete a table that has been finished for long enough."""
-    named = [seat.player for seat in (*table.seats, *table.booked)]
-    table.seats, table.booked = [], []
-    link(context, table, named)
+def delete_table(context: Context, table: Table) -> None:
+    for seat in (*table.seats, *table.booked):
+        if seat.player and (player := context.records.player(seat.player)):
+            _keep(player.tables, table.code, False)
+            _keep(player.past_tables, table.code, False)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]
     context.records.drop(table)

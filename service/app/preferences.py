@@ -3,24 +3,23 @@
 from babel import Locale
 from babel.dates import get_timezone_location
 
-from service.app import routing
-from service.app.inputs import SeatSignal, TableSignal
 from service.app.records import Player
 from service.app.requester import Requester
 from service.chat.buttons import loose_button
-from service.chat.commands import Set
+from service.chat.commands import SetPreference
 from service.chat.parser.spelling import fold
 from service.chat.parser.zones import find_zone, zone_label
 from service.chat.text import Text, sentences
 from service.chat.translator import ENGLISH, LANGUAGES, Translator, supported_language
 from service.chat.views import menus
+from service.table.commands import Signal
 from service.table.names import MAX_NAME, clean_name
 from service.table.quiet import parse_hours, zone_info
 
 
-def change_setting(requester: Requester, request: Set) -> None:
-    change = {"timezone": _set_zone, "quiet": _set_quiet, "language": _set_language, "name": _set_name}
-    change[request.setting](requester, request.value)
+def change(requester: Requester, command: SetPreference) -> None:
+    setters = {"timezone": _set_zone, "quiet": _set_quiet, "language": _set_language, "name": _set_name}
+    setters[command.setting](requester, command.value)
 
 
 def _set_zone(requester: Requester, value: str) -> None:
@@ -45,8 +44,8 @@ def _set_zone(requester: Requester, value: str) -> None:
         requester.reply(sentences(tr.say("I don't know that time zone."), guess or example), buttons)
         return
     corrected, requester.player.chosen_zone, shared = requester.player.chosen_zone, found, None
-    group = requester.context.group(requester.said.group) if requester.said.group else None
-    if group and (group.zone in (None, corrected) or requester.said.is_admin):
+    group = requester.context.group(requester.input.group) if requester.input.group else None
+    if group and (group.zone in (None, corrected) or requester.input.is_admin):
         group.zone, shared = found, tr.say("It also serves those in the group who have named none.")
     _redraw(requester)
     tr = requester.tr
@@ -103,10 +102,10 @@ def _set_language(requester: Requester, value: str) -> None:
         requester.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
         return
     requester.player.chosen_language = language
-    table = routing.group_table(requester)
+    table = requester.group_table
     is_onlooker = table is not None and not table.ending and table.code not in requester.player.tables
-    if requester.said.group and (requester.said.is_admin or not is_onlooker):
-        requester.context.group(requester.said.group).language = language
+    if requester.input.group and (requester.input.is_admin or not is_onlooker):
+        requester.context.group(requester.input.group).language = language
         _redraw(requester)
     requester.reply(requester.tr.say("From now on I speak English."))
 
@@ -130,8 +129,7 @@ def _set_name(requester: Requester, value: str) -> None:
         )
     else:
         player.chosen_name = name
-        for code in player.tables:
-            requester.context.forward(code, SeatSignal(player=player.id, what="renamed", name=name))
+        requester.context.signal_seats(player.tables, player, Signal.RENAMED, name)
         requester.reply(_your_name(tr, name))
 
 
@@ -140,8 +138,8 @@ def _your_name(tr: Translator, name: str) -> Text:
 
 
 def _redraw(requester: Requester) -> None:
-    if (table := routing.group_table(requester)) and not table.ending:
-        requester.context.forward(table.code, TableSignal(what="redraw"))
+    if (table := requester.group_table) and not table.ending:
+        requester.context.signal_tables([table], Signal.REDRAW)
 
 
 def forget(requester: Requester, confirmed: bool) -> None:
@@ -154,11 +152,10 @@ def forget(requester: Requester, confirmed: bool) -> None:
         )
         return
     requester.reply(tr.say("I have erased your name, your settings and your results."))
-    for code in (*player.tables, *player.past_tables):
-        context.forward(code, SeatSignal(player=player.id, what="forgotten"))
+    context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
     for group_id in player.ranked_in:
         if group := context.records.group(group_id):
             group.standings.pop(player.id, None)
     context.records.drop(player)
-    if guesses := routing.recent_wrong_codes(player, context.now):
+    if guesses := player.recent_wrong_codes(context.now):
         context.records.put(Player(player.id, wrong_codes=guesses))

@@ -1,71 +1,68 @@
-"""Requests that only look."""
+"""Commands that only look: help, rules, standings, the table, my dice."""
 
-from engine.games import DEFAULT_RULES
-from engine.mia import MiaView
-from service.app import routing
-from service.app.inputs import SeatSignal
 from service.app.requester import Requester
-from service.app.standings import score
+from service.app.table_step import ask_referee, tell
 from service.chat.commands import Show
-from service.chat.parser import parse
-from service.chat.text import Text, lines, paragraphs
+from service.chat.narrator.audience import Reply
+from service.chat.text import lines, paragraphs
 from service.chat.view_context import ViewContext
 from service.chat.views import guides, lobby, menus, overview, private, refusals
-from service.games import mia
-from service.table.events import Why
+from service.chat.views.recap import recap
+from service.games import GAMES, game_of
+from service.table.commands import Signal
+from service.table.events import Redraw, Why
 from service.table.model import Table
-from service.table.options import Options
+from service.table.ruling import Order
 
 
-def show_without_table(requester: Requester, request: Show) -> bool:
-    """False if the request is one for a table."""
+def show_without_table(requester: Requester, command: Show) -> bool:
+    """False if the command is one for a table."""
     tr, player = requester.tr, requester.player
     may_post = not player.is_stranger
-    match request.what:
+    match command.what:
         case "start":
             _welcome(requester)
         case "help":
-            requester.announce(guides.help_text(tr))
+            requester.reply_in_place(guides.help_text(tr))
         case "games":
             _list_games(requester)
         case "stats" if requester.in_private:
-            requester.reply(overview.own_record(tr, score(player.standing)))
+            requester.reply(overview.own_record(tr, player.score))
         case "stats":
             standings = requester.group.standings.values() if requester.group else ()
             is_ranked = requester.group is not None and player.id in requester.group.standings
-            requester.announce(overview.standings(tr, list(map(score, standings))), may_post=is_ranked)
-        case "rules" if request.game:
-            requester.announce(guides.rules_text(tr, Options(DEFAULT_RULES[request.game])), may_post=may_post)
+            requester.reply_in_place(overview.standings(tr, list(standings)), may_post=is_ranked)
+        case "rules" if command.game:
+            requester.reply_in_place(guides.rules_text(tr, GAMES[command.game].defaults), may_post=may_post)
         case "rules" if not _has_a_table(requester):
-            both = (guides.rules_text(tr, Options(rules)) for rules in DEFAULT_RULES.values())
+            both = (guides.rules_text(tr, game.defaults) for game in GAMES.values())
             choose = tr.say("Which game? Send /rules mia or /rules liars.")
-            requester.announce(choose if tr.can.metered else paragraphs(*both), may_post=may_post)
+            requester.reply_in_place(choose if tr.can.metered else paragraphs(*both), may_post=may_post)
         case _:
             return False
     return True
 
 
 def _has_a_table(requester: Requester) -> bool:
-    if requester.said.target or parse(requester.said.text).code:
+    if requester.input.target or requester.parsed.code:
         return True
-    return (
-        bool(requester.player.tables) if requester.in_private else routing.group_table(requester) is not None
-    )
+    return bool(requester.player.tables) if requester.in_private else requester.group_table is not None
 
 
 def _welcome(requester: Requester) -> None:
     tr, player = requester.tr, requester.player
     if not (requester.in_private and player.tables):
-        requester.announce(guides.welcome(tr, not requester.in_private), menus.new_game_keyboard(tr))
+        requester.reply_in_place(guides.welcome(tr, not requester.in_private), menus.new_game_keyboard(tr))
         return
     requester.reply(tr.say("From now on, your dice and your turns come here, in private."))
-    for code in player.tables:
-        requester.context.forward(code, SeatSignal(player=player.id, what="reached"))
+    requester.context.signal_seats(player.tables, player, Signal.LOOK)
 
 
 def _list_games(requester: Requester) -> None:
     tr, player = requester.tr, requester.player
-    contexts = [requester.context.ctx(table, player) for table in requester.context.tables_of(player)]
+    contexts = [
+        requester.context.view_context(table, player) for table in requester.context.tables_of(player)
+    ]
     if not contexts:
         requester.reply(tr.say("You are not at any table. /mia or /liars opens one."))
     elif player.reachable:
@@ -75,20 +72,22 @@ def _list_games(requester: Requester) -> None:
         requester.reply(requester.open_private_chat())
 
 
-def show_at_table(requester: Requester, table: Table, request: Show) -> None:
-    """Answer any `Show` that changes nothing on the card."""
-    ctx, seat = requester.context.ctx(table, requester.player), table.seat_of(requester.player.id)
+def show_at_table(requester: Requester, table: Table, command: Show) -> None:
+    ctx, seat = requester.context.view_context(table, requester.player), table.seat_of(requester.player.id)
     tr = ctx.tr
-    if request.what == "rules":
-        requester.announce(
-            guides.rules_text(tr, table.options), may_post=seat is not None and not table.ending
-        )
-    elif request.what == "options":
+    if command.what == "status":
+        _show_status(requester, ctx)
+    elif command.what == "rules":
+        may_post = seat is not None and not table.ending
+        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
+    elif command.what == "options" and table.status == "lobby" and requester.input.target:
+        _toggle_options(requester, ctx)
+    elif command.what == "options":
         requester.reply(lobby.options_help(ctx), may_post=False)
     elif (why := _cannot_look(table, seat)) or seat is None:
         requester.reply(refusals.refusal(ctx, why or Why.NOT_SEATED), may_post=False)
-    elif request.what == "dice":
-        requester.confide(private.dice_report(ctx, seat), tap_my_dice(requester))
+    elif command.what == "dice":
+        requester.reply_in_secret(private.dice_report(ctx, seat), private.tap_my_dice(requester.tr))
     elif requester.player.reachable:
         requester.reply(lines(menus.plan_help(ctx), private.plan_status(ctx, seat)), menus.more_keyboard(ctx))
     else:
@@ -96,28 +95,49 @@ def show_at_table(requester: Requester, table: Table, request: Show) -> None:
         requester.reply(tr.say("Only you will see what you tap here."), menus.more_keyboard(ctx))
 
 
-def tap_my_dice(requester: Requester) -> Text:
-    return requester.tr.say("Tap My dice on the card, and only you will see them.")
+def repost_card(requester: Requester, table: Table) -> None:
+    table, events = ask_referee(requester.context, table, Order(Signal.LOOK, requester.player.id))
+    tell(requester.context, table, [*events, Redraw(fresh=True)])
+
+
+def _show_status(requester: Requester, ctx: ViewContext) -> None:
+    context, player, table = requester.context, requester.player, ctx.table
+    if table.ending:
+        requester.reply(recap(ctx), may_post=False)
+    elif requester.is_in_group_of(table) and not requester.tap:
+        repost_card(requester, table)
+    elif table.seat_of(player.id) is None or not player.reachable:
+        text = private.status(ctx, None) if table.game else lobby.lobby_text(ctx, zone_unknown=False)
+        requester.reply(text, may_post=False)
+    else:
+        requester.pop_up([])
+        table, events = ask_referee(context, table, Order(Signal.LOOK, player.id, arrived=context.arrived))
+        tell(context, table, events, Reply(player.id, [], in_private=True, wants_table=True))
+
+
+def _toggle_options(requester: Requester, ctx: ViewContext) -> None:
+    if ctx.table.seat_of(requester.player.id) is None:
+        requester.reply(refusals.refusal(ctx, Why.NOT_SEATED), may_post=False)
+        return
+    ctx.read_state.toggle_options()
+    requester.pop_up([])
+    tell(requester.context, ctx.table, [Redraw()])
 
 
 def listen(requester: Requester, table: Table) -> None:
     """With `norepeat`, each seat may hear the standing claim once."""
-    ctx, seat = requester.context.ctx(table, requester.player), table.seat_of(requester.player.id)
-    tr = ctx.tr
+    ctx, seat = requester.context.view_context(table, requester.player), table.seat_of(requester.player.id)
     if (why := _cannot_look(table, seat)) or seat is None:
         requester.reply(refusals.refusal(ctx, why or Why.NOT_SEATED), may_post=False)
-    elif not (claim := _standing_claim(ctx)):
+    elif not (ctx.hides_claims and ctx.public.claims):
         requester.reply(refusals.refusal(ctx, Why.NOTHING_TO_REPEAT))
-    elif seat in table.telling.listened:
-        requester.reply(tr.say("You have heard this claim. /again asks its maker to repeat it."))
+    elif seat in ctx.read_state.listened:
+        requester.reply(ctx.tr.say("You have heard this claim. /again asks its maker to repeat it."))
     else:
-        if requester.said.tap or requester.player.reachable:
-            table.telling.listened.append(seat)
-        requester.confide(claim, tr.say("Tap Listen on the card."))
-
-
-def _standing_claim(ctx: ViewContext) -> Text:
-    return mia.situation(ctx, with_claim=True) if isinstance(ctx.public, MiaView) and ctx.hides_claims else []
+        if requester.tap or requester.player.reachable:
+            ctx.read_state.listen(seat)
+        claim = game_of(table).situation(ctx, with_claim=True)
+        requester.reply_in_secret(claim, ctx.tr.say("Tap Listen on the card."))
 
 
 def _cannot_look(table: Table, seat: int | None) -> Why | None:

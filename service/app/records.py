@@ -1,21 +1,15 @@
-"""What is remembered about players and groups."""
+"""What is remembered: players and groups, and how the app gets at them and at tables."""
 
 from typing import Protocol
 
 from msgspec import Struct, field
 
-from service.table.model import Table, Tally
-from service.table.options import Options
+from service.chat.read_state import ReadState
+from service.table import clocks
+from service.table.model import Table
+from service.table.options import HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
-
-
-class Standing(Struct, omit_defaults=True):
-    name: str = ""
-    games: int = 0
-    wins: int = 0
-    tally: Tally = field(default_factory=Tally)
-    skill: tuple[float, float] | None = None
-    """openskill's mu and sigma."""
+from service.table.score import Score
 
 
 class Player(Struct, omit_defaults=True):
@@ -42,11 +36,19 @@ class Player(Struct, omit_defaults=True):
     groups: list[str] = []
     """The groups in which they have played, and which they have not left."""
     ranked_in: list[str] = []
-    standing: Standing = field(default_factory=Standing)
+    score: Score = field(default_factory=Score, name="standing")
+
+    @property
+    def address(self) -> str:
+        """Where their messages go. Seats, scores and settings belong to their id."""
+        return self.id
 
     @property
     def is_stranger(self) -> bool:
-        return not (self.tables or self.past_tables or self.standing.games)
+        return not (self.tables or self.past_tables or self.score.games)
+
+    def recent_wrong_codes(self, now: float) -> list[float]:
+        return [at for at in self.wrong_codes if now - at < HOUR]
 
     @property
     def is_worth_keeping(self) -> bool:
@@ -59,13 +61,13 @@ class Group(Struct, omit_defaults=True):
     """The address at which we first met it."""
     moved_to: str | None = None
     alias_of: str | None = None
-    """Set on the stub that stands at a moved group's new address."""
+    """SetPreference on the stub that stands at a moved group's new address."""
     tables: dict[int, str] = {}
     """The latest table of each topic; 0 stands for no topic."""
     options: dict[str, Options] = {}
     zone: str | None = None
     language: str | None = None
-    standings: dict[str, Standing] = {}
+    standings: dict[str, Score] = {}
 
     @property
     def address(self) -> str:
@@ -84,5 +86,12 @@ class Records(Protocol):
     def put(self, record: Record) -> None: ...
     def drop(self, record: Record) -> None: ...
 
+    def read_state(self, code: str) -> ReadState: ...
+
     def told(self, code: str) -> tuple[int, float] | None:
         """The table's latest turn whose notice has left the outbox, and when it did."""
+
+
+def next_look(table: Table, read_state: ReadState) -> float:
+    """When a table's timer is due: for the referee, or for news that the narrator has held back."""
+    return min([clocks.next_look(table), *read_state.owed.values()])

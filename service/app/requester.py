@@ -1,34 +1,58 @@
 """Whoever is talking to us, and the least intrusive way to answer them."""
 
-from msgspec import Struct
+from dataclasses import dataclass
+from functools import cached_property
 
 from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard
+from service.chat.commands import Parsed
 from service.chat.messages import Popup, Post, Secret
+from service.chat.parser import parse
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import Translator, supported_language
+from service.table.model import Table
 from service.table.names import clean_name
 from service.table.options import DAY
 
 POP_UP_LENGTH = 200
 
 
-class Requester(Struct, frozen=True):
+@dataclass
+class Requester:
     context: Context
-    said: PlayerInput
+    input: PlayerInput
     player: Player
     group: Group | None
     """The group that they spoke in, if we have a record of it."""
 
+    @cached_property
+    def parsed(self) -> Parsed:
+        return parse(self.input.text)
+
+    @property
+    def group_table(self) -> Table | None:
+        """The latest table of the group and topic that they spoke in, finished or not."""
+        code = self.group and self.group.tables.get(self.input.topic or 0)
+        table = self.context.records.table(code) if code else None
+        return table if table and self.group and table.group == self.group.id else None
+
+    @property
+    def tap(self) -> str | None:
+        """The id of the pop-up that their channel expects."""
+        return self.input.tap if self.tr.can.pop_ups else None
+
+    def is_in_group_of(self, table: Table) -> bool:
+        return self.group is not None and self.group.id == table.group
+
     @property
     def tr(self) -> Translator:
-        return self.context.tr(self.player, self.group)
+        return self.context.translator(self.player, self.group)
 
     @property
     def in_private(self) -> bool:
-        return self.said.group is None
+        return self.input.group is None
 
     @property
     def name(self) -> str:
@@ -36,38 +60,38 @@ class Requester(Struct, frozen=True):
 
     def pop_up(self, text: Text, alert: bool = False) -> None:
         """Every tap gets exactly one of these; without a tap there is nothing to answer."""
-        if (tap := self.said.tap) is not None:
+        if (tap := self.tap) is not None:
             self.context.send(
-                Popup(to=self.player.id, text=text, tap=tap, tapped_at=self.context.arrived, alert=alert)
+                Popup(to=self.player.address, text=text, tap=tap, tapped_at=self.context.arrived, alert=alert)
             )
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
-        said, tr = self.said, self.tr
+        tr = self.tr
         fits = len(plain(text)) <= POP_UP_LENGTH
-        if said.tap and fits and not buttons:
+        if self.tap and fits and not buttons:
             self.pop_up(text, alert=True)
         elif self.player.reachable:
             self.pop_up([] if self.in_private else tr.say("I have answered in our private chat."))
-            self.context.send(Post(to=self.player.id, text=text, buttons=buttons or []))
-        elif said.tap and not may_post:
+            self.context.send(Post(to=self.player.address, text=text, buttons=buttons or []))
+        elif self.tap and not may_post:
             self.pop_up(text if fits else self.open_private_chat(), alert=True)
         else:
             self.pop_up([])
             self.post(text, buttons, fleeting=True)
 
-    def confide(self, text: Text, instead: Text) -> None:
+    def reply_in_secret(self, text: Text, instead: Text) -> None:
         """Answer with a secret. If it has no private way to go, the group gets `instead`."""
-        if self.said.tap:
+        if self.tap:
             self.pop_up(text, alert=True)
         elif self.player.reachable:
-            self.context.send(Secret(to=self.player.id, text=text))
+            self.context.send(Secret(to=self.player.address, text=text))
         else:
             self.post(instead, fleeting=True)
 
-    def announce(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
+    def reply_in_place(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer where the question was typed, because the others there may care too."""
-        if self.said.tap or self.in_private:
+        if self.tap or self.in_private:
             self.reply(text, buttons, may_post)
         else:
             self.post(text, buttons)
@@ -82,11 +106,16 @@ class Requester(Struct, frozen=True):
         self.reply(text, buttons, may_post=False)
 
     def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:
-        if to := self.group.address if self.group else self.said.group:
+        if to := self.group.address if self.group else self.input.group:
             named: Text | None = [f"{self.name}:"] if fleeting and self.name else None
             text = sentences(named, text)
             post = Post(
-                to=to, topic=self.said.topic, text=text, buttons=buttons or [], fleeting=fleeting, silent=True
+                to=to,
+                topic=self.input.topic,
+                text=text,
+                buttons=buttons or [],
+                fleeting=fleeting,
+                silent=True,
             )
             self.context.send(post)
 
@@ -94,15 +123,17 @@ class Requester(Struct, frozen=True):
         return self.tr.say("Open a private chat with me and tap Start, and I can answer you there.")
 
 
-def meet(context: Context, said: PlayerInput) -> Requester:
+def requester_of(context: Context, received: PlayerInput) -> Requester:
     """Note what the channel tells us about the sender."""
-    if said.is_anonymous:
-        return Requester(context, said, Player(said.sender, reachable=False), context.known_group(said.group))
-    player = context.player(said.sender)
-    if said.name != player.name:
-        player.name = clean_name(said.name) or player.name
-    player.language = supported_language(said.language) or player.language
-    player.zone = said.zone or player.zone
-    if said.group is None and not player.opted_out:
+    if received.is_anonymous:
+        return Requester(
+            context, received, Player(received.sender, reachable=False), context.known_group(received.group)
+        )
+    player = context.player_at(received.sender)
+    if received.name != player.name:
+        player.name = clean_name(received.name) or player.name
+    player.language = supported_language(received.language) or player.language
+    player.zone = received.zone or player.zone
+    if received.group is None and not player.opted_out:
         player.reachable = True
-    return Requester(context, said, player, context.known_group(said.group))
+    return Requester(context, received, player, context.known_group(received.group))

@@ -14,6 +14,11 @@ class Open(Struct, frozen=True):
     options: tuple[str, ...] = ()
 
 
+class SetOptions(Struct, frozen=True):
+    words: tuple[str, ...]
+    """Read at the table, on top of the options that it has."""
+
+
 class Show(Struct, frozen=True):
     what: Literal["start", "help", "rules", "dice", "status", "games", "stats", "options", "plan"]
     game: str | None = None
@@ -24,7 +29,7 @@ class Rematch(Struct, frozen=True):
     pass
 
 
-class Set(Struct, frozen=True):
+class SetPreference(Struct, frozen=True):
     setting: Literal["timezone", "quiet", "language", "name"]
     value: str = ""
     """As typed; empty asks what it is now."""
@@ -47,18 +52,25 @@ class Ignore(Struct, frozen=True):
 
 
 class Numbers(Struct, frozen=True):
-    """A claim or a bid, read for both games, because only the table knows which is being played."""
+    """Read both as a claim and as a bid, because only the table knows which is being played."""
 
-    mia: Claim | Unclear
-    liars: Bid | Unclear
+    claim: Claim | Unclear
+    bid: Bid | Unclear
     as_plan: bool = False
     """The numbers followed `/plan call`."""
 
 
-Request = TableCommand | Numbers | Open | Show | Rematch | Set | Forget | Unclear | Ignore
+Command = (
+    TableCommand | Numbers | Open | SetOptions | Show | Rematch | SetPreference | Forget | Unclear | Ignore
+)
 
 
 class Parsed(Struct, frozen=True):
-    request: Request
+    command: Command
     code: str | None = None
     """The table that the text names, in capitals."""
+
+    @property
+    def request(self) -> Command:
+        """The name that `command` was released under."""
+        return self.command

@@ -1,18 +1,19 @@
-"""A table as one reader's views need it."""
+"""What a view is given: a table, and the reader whom it is worded for."""
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from engine.dice import Dice
 from engine.games import View
-from engine.mia import MiaRules
 from service.chat.buttons import Button, Style, Target, button_data
+from service.chat.deployment import Deployment
 from service.chat.gsm import short_names
-from service.chat.narrator.audience import Reader
+from service.chat.read_state import ReadState
 from service.chat.text import Span, Text, bold, joined
 from service.chat.translator import Translator
 from service.table import clocks
 from service.table.model import Table
+from service.table.quiet import Quiet
 
 _GLYPHS = " ⚀⚁⚂⚃⚄⚅"
 _SHORT_TURN = 600
@@ -27,9 +28,18 @@ def glyphs(dice: Dice) -> str:
 
 class ViewContext:
     def __init__(
-        self, table: Table, tr: Translator, now: float, players: Mapping[str, Reader] | None = None
+        self,
+        table: Table,
+        tr: Translator,
+        now: float,
+        deployment: Deployment,
+        read_state: ReadState,
+        quiet: Mapping[str, Quiet | None] | None = None,
     ) -> None:
-        self.table, self.tr, self.now, self.players = table, tr, now, players or {}
+        self.table, self.tr, self.now = table, tr, now
+        self.deployment, self.read_state = deployment, read_state
+        self.quiet = quiet or {}
+        """By player, for the lobby's estimate."""
         names = tuple([seat.name for seat in table.seats])
         self.names = _names_for_texts(names) if tr.can.metered else names
         self._button_prefix = button_data(Target(table.code, table.stamp, table.turn_number), "")
@@ -45,8 +55,7 @@ class ViewContext:
 
     @property
     def hides_claims(self) -> bool:
-        rules = self.table.options.rules
-        return isinstance(rules, MiaRules) and rules.norepeat
+        return self.public.hides_claims
 
     def name(self, seat: int) -> Span:
         return bold(self.names[seat])

@@ -1,32 +1,196 @@
-"""The words and buttons of Liar's Dice."""
+"""Liar's Dice, as it is offered and told."""
 
+from collections.abc import Mapping
 from functools import lru_cache
+from itertools import groupby
+from typing import ClassVar
 
 from engine.dice import FACES, Dice
 from engine.events import BidPlaced, CupsLifted
 from engine.liars import LiarsRules, LiarsView
-from engine.moves import Bid
+from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Keyboard, in_rows
+from service.chat.commands import Numbers, Unclear
+from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Text, bold, joined, lines, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
+from service.games.game import Game, rounds_to_last_player
 from service.table.events import News
-
-TITLE = later("Liar's Dice")
-HOUSE_RULES = {
-    "wild": later("ones count as any face"),
-    "classic": later("ones count as any face, and the loser gives up a die"),
-}
-EXAMPLE_PLAN = "4 5"
+from service.table.options import Options, OptionValues
 
 
-def _view(ctx: ViewContext) -> LiarsView:
-    assert isinstance(ctx.public, LiarsView)
-    return ctx.public
+class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
+    name = LiarsRules.name
+    defaults = Options(LiarsRules())
+    title = later("Liar's Dice")
+    play_label = later("Play Liar's Dice")
+    menu_line = later("Open a table of Liar's Dice")
+    moves_help = "Type a bid such as 3 5 (three fives), or liar."
+    example_plan = "4 5"
+    house_rules: ClassVar[Mapping[str, str]] = {
+        later("wild"): later("ones count as any face"),
+        later("classic"): later("ones count as any face, and the loser gives up a die"),
+    }
+    overruling: ClassVar[Mapping[str, OptionValues]] = {"classic": {"lives": None, "wild": True}}
+
+    def describe(self, tr: Translator, rules: LiarsRules) -> list[Text]:
+        dice = tr.count("{n} die each", "{n} dice each", rules.dice)
+        return [dice] if rules.classic else [dice, *super().describe(tr, rules)]
+
+    def counts(self, rules: LiarsRules) -> dict[str, str]:
+        return ({} if rules.classic else super().counts(rules)) | {"dice": "🎲"}
+
+    def teach(self, tr: Translator, rules: LiarsRules) -> list[Text]:
+        return [
+            tr.say(
+                "Liar's Dice: everyone has a cup of secret dice. A bid such as 3 5 says that at least 3 "
+                "dice on the whole table show a five."
+            ),
+            tr.say(
+                "On your turn, raise: the same quantity with a higher face, or a higher quantity with any "
+                "face. Or call /liar, and all cups are lifted."
+            ),
+            tr.say(
+                "Whoever was wrong gives up a die, and opens the next round. The last player with dice wins."
+            )
+            if rules.classic
+            else tr.say(
+                "Whoever was wrong loses a life, and opens the next round. The last player left wins."
+            ),
+        ]
+
+    def expected_turns(self, rules: LiarsRules, seats: int) -> float:
+        return rounds_to_last_player(rules.starting_lives, seats) * (2.5 + seats * rules.dice / 10)
+
+    def read_numbers(self, numbers: Numbers) -> Bid | Unclear:
+        return numbers.bid
+
+    def dice_label(self, tr: Translator, dice: Dice) -> str:
+        return " ".join(map(str, dice))
+
+    def claim_label(self, tr: Translator, claim: BidPlaced) -> str:
+        return _bid_label(tr, claim.bid)
+
+    def move_label(self, tr: Translator, move: Claim | Bid) -> str:
+        assert isinstance(move, Bid)
+        return _bid_label(tr, move)
+
+    def claim_code(self, claim: BidPlaced) -> str:
+        return f"{claim.bid.quantity}x{claim.bid.face}"
+
+    def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        dice = tr.say("{n} dice in play.", n=view.dice_in_play)
+        return sentences((view.claims and _bid_line(ctx, view.claims[-1])) or None, dice)
+
+    def choices(self, ctx: ViewContext) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        if not view.claims:
+            if tr.can.metered:
+                return tr.say("You open: reply 1 5 to bid one five.")
+            if tr.can.draws_board:
+                return tr.say("Open with any bid.")
+            return tr.say("Open with any bid: tap how many, then the face.")
+        if not (raises := view.raises()):
+            return []
+        if tr.can.metered:
+            lowest = f"{raises[0].quantity} {raises[0].face}"
+            return tr.say("Reply {bid} or higher, or /liar.", bid=lowest)
+        if tr.can.draws_board:
+            return tr.say("Raise, or call Liar!")
+        return tr.say("Raise (tap how many, then the face), or call Liar!")
+
+    def story_line(self, ctx: ViewContext, event: News) -> Text | None:
+        match event:
+            case BidPlaced():
+                return _bid_line(ctx, event)
+            case CupsLifted() if ctx.tr.can.metered:
+                call = ctx.tr.say(
+                    "{caller} called {name} on {bid}: the count was {n}.",
+                    caller=ctx.name(event.caller),
+                    name=ctx.name(event.claim.seat),
+                    bid=bold(_bid_label(ctx.tr, event.claim.bid)),
+                    n=event.count,
+                )
+                return sentences(call, self._cost(ctx, event))
+            case CupsLifted():
+                reveal = self._lifted(ctx, event)
+                return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
+        return None
+
+    def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
+        tr, view = ctx.tr, self.public(ctx)
+        if why is Illegal.NO_SUCH_QUANTITY:
+            return tr.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
+        if why is Illegal.TOO_LOW:
+            return tr.say("Too low. The lowest raise is {bid}.", bid=_bid_label(tr, view.raises()[0]))
+        return None
+
+    def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
+        tr, view = ctx.tr, self.public(ctx)
+        rows = [[ctx.button(tr.words("Liar!"), "liar", "danger")]] if view.claims else []
+        if with_claims and (raises := view.raises()):
+            quantities = range(raises[0].quantity, view.dice_in_play + 1)
+            rows += in_rows([ctx.button(f"{quantity}×", f"qty {quantity}") for quantity in quantities])
+            rows.append(
+                [ctx.button(f"{glyphs((face,))} {face}", f"face {face}", "primary") for face in FACES]
+            )
+        return rows
+
+    def plan_buttons(self, ctx: ViewContext) -> list[Button]:
+        tr, view = ctx.tr, self.public(ctx)
+        likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
+        labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
+        return [
+            ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} 1")
+            for quantity, label in labels.items()
+        ]
+
+    def picks(self, ctx: ViewContext, view: LiarsView) -> list[PickRow]:
+        def pick(bid: Bid) -> Pick:
+            label = ctx.tr.words("Bid {bid}", bid=_bid_label(ctx.tr, bid))
+            return Pick(
+                str(bid.face), ctx.button(label, f"bid {bid.quantity} {bid.face}", "primary"), bid.face
+            )
+
+        by_quantity = groupby(view.raises(), key=lambda bid: bid.quantity)
+        return [PickRow(str(quantity), list(map(pick, bids))) for quantity, bids in by_quantity]
+
+    def drawn_claim(self, tr: Translator, claim: BidPlaced) -> BoardClaim:
+        return BoardClaim(claim.seat, _bid_label(tr, claim.bid), (claim.bid.face,), claim.bid.quantity)
+
+    def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
+        return self._lifted(ctx, event) if isinstance(event, CupsLifted) else None
+
+    def _lifted(self, ctx: ViewContext, event: CupsLifted) -> BoardReveal:
+        tr, bid, rules = ctx.tr, event.claim.bid, self.public(ctx).rules
+        call = tr.say(
+            "🔔 {caller} calls Liar! {name} bid {bid}.",
+            caller=ctx.name(event.caller),
+            name=ctx.name(event.claim.seat),
+            bid=bold(_bid_label(tr, bid)),
+        )
+        cups = [
+            BoardCup(seat, cup, tuple(bool(rules.count((die,), bid.face)) for die in cup))
+            for seat, cup in enumerate(event.cups)
+            if cup
+        ]
+        found = tr.say("That makes {bid}.", bid=bold(_bid_label(tr, Bid(event.count, bid.face))))
+        verdict = _verdict(tr, event.count - bid.quantity)
+        return BoardReveal(call, cups, lines(sentences(found, verdict), self._cost(ctx, event)))
+
+    def _cost(self, ctx: ViewContext, event: CupsLifted) -> Text:
+        tr, loser = ctx.tr, ctx.name(event.loser)
+        if self.public(ctx).rules.classic:
+            return tr.say("🎲 {name} gives up a die.", name=loser)
+        if tr.can.metered:
+            return tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
+        return tr.say("🧪 {name} drinks a poison.", name=loser)
 
 
 @lru_cache(maxsize=4096)
-def bid_label(tr: Translator, bid: Bid) -> str:
+def _bid_label(tr: Translator, bid: Bid) -> str:
     n = bid.quantity
     match bid.face:
         case 1:
@@ -44,102 +208,17 @@ def bid_label(tr: Translator, bid: Bid) -> str:
     return plain(text)
 
 
-def dice_label(tr: Translator, dice: Dice) -> str:
-    return " ".join(map(str, dice))
-
-
-def situation(ctx: ViewContext, with_claim: bool) -> Text:
-    tr, view = ctx.tr, _view(ctx)
-    dice = tr.say("{n} dice in play.", n=view.dice_in_play)
-    return sentences((view.claims and _bid_line(ctx, view.claims[-1])) or None, dice)
-
-
 def _bid_line(ctx: ViewContext, placed: BidPlaced) -> Text:
-    bid = bold(bid_label(ctx.tr, placed.bid))
+    bid = bold(_bid_label(ctx.tr, placed.bid))
     return ctx.tr.say("{name} bids {bid}.", name=ctx.name(placed.seat), bid=bid)
 
 
-def choices(ctx: ViewContext) -> Text:
-    tr, view = ctx.tr, _view(ctx)
-    if not view.claims:
-        if tr.can.metered:
-            return tr.say("You open: reply 1 5 to bid one five.")
-        if tr.can.draws_board:
-            return tr.say("Open with any bid.")
-        return tr.say("Open with any bid: tap how many, then the face.")
-    if not (raises := view.raises()):
-        return []
-    if tr.can.metered:
-        lowest = f"{raises[0].quantity} {raises[0].face}"
-        return tr.say("Reply {bid} or higher, or /liar.", bid=lowest)
-    if tr.can.draws_board:
-        return tr.say("Raise, or call Liar!")
-    return tr.say("Raise (tap how many, then the face), or call Liar!")
-
-
-def keyboard(ctx: ViewContext, whole_turn: bool) -> Keyboard:
-    tr, view = ctx.tr, _view(ctx)
-    rows = [[ctx.button(tr.words("Liar!"), "liar", "danger")]] if view.claims else []
-    if raises := view.raises():
-        quantities = range(raises[0].quantity, view.dice_in_play + 1)
-        rows += in_rows([ctx.button(f"{quantity}×", f"qty {quantity}") for quantity in quantities])
-        rows.append([ctx.button(f"{glyphs((face,))} {face}", f"face {face}", "primary") for face in FACES])
-    return rows
-
-
-def plan_buttons(ctx: ViewContext) -> list[Button]:
-    tr, view = ctx.tr, _view(ctx)
-    likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
-    labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
+def _cup_line(ctx: ViewContext, cup: BoardCup) -> Text:
+    dice = zip(map(str, cup.dice), cup.counted, strict=True)
     return [
-        ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} 1")
-        for quantity, label in labels.items()
+        f"{ctx.names[cup.seat]}: ",
+        *joined(" ", ([bold(die) if counts else die] for die, counts in dice)),
     ]
-
-
-def story_line(ctx: ViewContext, event: News) -> Text | None:
-    match event:
-        case BidPlaced():
-            return _bid_line(ctx, event)
-        case CupsLifted():
-            return _reveal(ctx, event)
-    return None
-
-
-def _reveal(ctx: ViewContext, event: CupsLifted) -> Text:
-    tr, bid, rules = ctx.tr, event.claim.bid, _view(ctx).rules
-    caller, bidder, loser = (ctx.name(seat) for seat in (event.caller, event.claim.seat, event.loser))
-    label = bold(bid_label(tr, bid))
-    if rules.classic:
-        cost = tr.say("🎲 {name} gives up a die.", name=loser)
-    elif tr.can.metered:
-        cost = tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
-    else:
-        cost = tr.say("🧪 {name} drinks a poison.", name=loser)
-    if tr.can.metered:
-        call = tr.say(
-            "{caller} called {name} on {bid}: the count was {n}.",
-            caller=caller,
-            name=bidder,
-            bid=label,
-            n=event.count,
-        )
-        return sentences(call, cost)
-    cups = (
-        [f"{ctx.names[seat]}: ", *_marked(rules, cup, bid.face)] for seat, cup in enumerate(event.cups) if cup
-    )
-    counted = bold(bid_label(tr, Bid(event.count, bid.face)))
-    found = tr.say("That makes {bid}.", bid=counted)
-    return lines(
-        tr.say("🔔 {caller} calls Liar! {name} bid {bid}.", caller=caller, name=bidder, bid=label),
-        *cups,
-        sentences(found, _verdict(tr, event.count - bid.quantity)),
-        cost,
-    )
-
-
-def _marked(rules: LiarsRules, cup: Dice, face: int) -> Text:
-    return joined(" ", ([bold(str(die)) if rules.count((die,), face) else str(die)] for die in cup))
 
 
 def _verdict(tr: Translator, surplus: int) -> Text:
@@ -148,23 +227,3 @@ def _verdict(tr: Translator, surplus: int) -> Text:
     if surplus == 0:
         return tr.say("Exactly enough!")
     return tr.say("One short!") if surplus == -1 else tr.say("Nowhere near!")
-
-
-def teach(tr: Translator, rules: LiarsRules) -> list[Text]:
-    return [
-        tr.say(
-            "Liar's Dice: everyone has a cup of secret dice. A bid such as 3 5 says that at least 3 dice "
-            "on the whole table show a five."
-        ),
-        tr.say(
-            "On your turn, raise: the same quantity with a higher face, or a higher quantity with any face. "
-            "Or call /liar, and all cups are lifted."
-        ),
-        tr.say("Whoever was wrong gives up a die, and opens the next round. The last player with dice wins.")
-        if rules.classic
-        else tr.say("Whoever was wrong loses a life, and opens the next round. The last player left wins."),
-    ]
-
-
-def quantity_held(tr: Translator, quantity: int) -> Text:
-    return tr.say("{n} of what? Now tap the face.", n=quantity)

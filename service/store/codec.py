@@ -5,7 +5,9 @@ from typing import Any
 import msgspec
 
 from service.app.inputs import Envelope, Input
+from service.app.records import Record
 from service.chat.messages import Card, Message
+from service.chat.read_state import ReadState
 from service.store.backend import StoreError
 
 FORMAT = 1
@@ -18,7 +20,12 @@ class NewerFormat(StoreError):
         )
 
 
+class _BesideTable(msgspec.Struct):
+    read_state: ReadState = msgspec.field(default_factory=ReadState, name="telling")
+
+
 encode = msgspec.json.Encoder().encode
+_read_beside_table = msgspec.json.Decoder(_BesideTable).decode
 _read_envelope = msgspec.json.Decoder(tuple[int, float, str, Input]).decode
 _read_message = msgspec.json.Decoder(tuple[int, str, str, str, int, str, Message]).decode
 
@@ -30,6 +37,16 @@ def as_text(value: Any) -> str:
 def check_format(found: int) -> None:
     if found > FORMAT:
         raise NewerFormat(found)
+
+
+def write_record(record: Record, read_state: ReadState | None = None) -> bytes:
+    """A table and its read state are stored as one JSON object, so that they always agree."""
+    data = encode(record)
+    return data if read_state is None else data[:-1] + b"," + encode(_BesideTable(read_state))[1:]
+
+
+def read_read_state(table: bytes) -> ReadState:
+    return _read_beside_table(table).read_state
 
 
 def write_envelope(envelope: Envelope) -> str:

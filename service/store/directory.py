@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import redis
 
-from service.app.context import LogEntry
+from service.app.effects import LogEntry
 from service.store import keys
 from service.store.codec import FORMAT, check_format
 from service.store.records import Rows, UnitOfWork

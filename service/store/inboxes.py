@@ -9,16 +9,15 @@ import msgspec
 import redis
 from msgspec import Struct
 
-from service.app.context import Context
-from service.app.dispatch import is_table_inbox
-from service.app.inputs import Envelope
+from service.app.effects import Effects
+from service.app.inputs import Envelope, is_table_inbox
+from service.app.records import next_look
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.heartbeat import OUTAGE_GAP
 from service.store.outboxes import queueing
 from service.store.records import Command, Rows, UnitOfWork
 from service.store.scripts import Scripts
-from service.table import clocks
 
 INBOXES_AT_ONCE = 32
 ENTRIES_AT_ONCE = 16
@@ -127,41 +126,46 @@ class Inboxes:
             pipe.execute()
 
 
-class _Sitter(Struct):
+class _SeatPlayer(Struct):
     player: str | None = None
 
 
-class _Company(Struct):
+class _Mentions(Struct):
     """Just enough of a stored table to know whose records it will need."""
 
     group: str | None = None
-    seats: list[_Sitter] = []
+    seats: list[_SeatPlayer] = []
 
 
-_read_company = msgspec.json.Decoder(_Company).decode
+_read_mentions = msgspec.json.Decoder(_Mentions).decode
 
 
 def _mentioned(table: bytes | None) -> Iterator[str]:
     with suppress(msgspec.DecodeError):
-        company = _read_company(table or b"{}")
-        if company.group:
-            yield keys.GROUP + company.group
-        yield from (keys.PLAYER + seat.player for seat in company.seats if seat.player)
+        mentions = _read_mentions(table or b"{}")
+        if mentions.group:
+            yield keys.GROUP + mentions.group
+        yield from (keys.PLAYER + seat.player for seat in mentions.seats if seat.player)
 
 
 def work_of(
-    inbox: str, entries: Sequence[bytes], unit: UnitOfWork, context: Context, is_aside: bool = False
+    inbox: str,
+    entries: Sequence[bytes],
+    unit: UnitOfWork,
+    effects: Effects,
+    now: float,
+    is_aside: bool = False,
 ) -> Work:
-    """Everything that the context did with these entries, as one commit."""
+    """Everything that the app did with these entries, as one commit."""
     commands: list[Command] = []
-    for code, envelope in context.forwards:
+    for code, envelope in effects.forwards:
         commands.append(("RPUSH", keys.INBOX + code, write_envelope(envelope)))
         commands.append(("ZADD", keys.READY, "NX", repr(envelope.arrived), code))
-    for code, entry in context.log:
+    for code, entry in effects.log:
         commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
-    for message in context.messages:
-        commands += queueing(message, context.now, is_awaited=bool(entries))
+    for message in effects.messages:
+        commands += queueing(message, now, is_awaited=bool(entries))
     if is_aside:
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))
@@ -172,7 +176,7 @@ def work_of(
     if not entries and not commands:
         # The tick changed nothing, so nothing has moved the timer. It must not fire again at once.
         table = unit.table(inbox)
-        due = repr(max(clocks.next_look(table), context.now + 1)) if table else ""
+        due = repr(max(next_look(table, unit.read_state(inbox)), now + 1)) if table else ""
         commands.append(("ZADD", keys.TIMERS, due, inbox) if table else ("ZREM", keys.TIMERS, inbox))
     first = entries[0].decode(errors="replace") if entries else ""
-    return Work(inbox, first, len(entries), versions, commands, bool(context.messages))
+    return Work(inbox, first, len(entries), versions, commands, bool(effects.messages))

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from service.app.records import Group, Player, Record
+from service.app.records import Group, Player, Record, next_look
+from service.chat.read_state import ReadState
 from service.store import keys
-from service.store.codec import FORMAT, check_format, encode
+from service.store.codec import FORMAT, check_format, read_read_state, write_record
 from service.store.scripts import Scripts
-from service.table import clocks
 from service.table.model import Table
 
 STRANGER_KEPT = 30 * 24 * 3600
@@ -58,11 +58,12 @@ class Rows:
 
 
 class UnitOfWork:
-    """The context's `Records`."""
+    """The app's `Records`."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._held: dict[str, Record | None] = {}
+        self._read_states: dict[str, ReadState] = {}
         self._dropped: set[str] = set()
 
     def table(self, code: str) -> Table | None:
@@ -81,6 +82,11 @@ class UnitOfWork:
     def drop(self, record: Record) -> None:
         self._held[key_of(record)] = None
         self._dropped.add(key_of(record))
+
+    def read_state(self, code: str) -> ReadState:
+        if code not in self._read_states:
+            self._read_states[code] = read_read_state(self._rows[keys.TABLE + code].data or b"{}")
+        return self._read_states[code]
 
     def told(self, code: str) -> tuple[int, float] | None:
         told = self._rows[keys.TABLE + code].told
@@ -108,23 +114,24 @@ class UnitOfWork:
         for key, record in self._held.items():
             row = self._rows[key]
             versions[key] = row.version
-            data = None if record is None else encode(record)
+            read_state = self.read_state(record.code) if isinstance(record, Table) else None
+            data = None if record is None else write_record(record, read_state)
             if data != row.data:
                 changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
                 # What hangs on a dropped record goes with it, even if a new one takes its place.
                 commands += _deletion(key) if key in self._dropped else ()
-                commands += saving(record, row) if record else ()
+                commands += saving(record, read_state, row) if record else ()
         for key, row in changed.items():
             self._rows[key] = row
         return versions, commands
 
 
-def saving(record: Record, row: Row) -> Iterator[Command]:
+def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[Command]:
     key, data = key_of(record), (row.data or b"").decode()
     write = ("HSET", key, "f", str(row.format), "v", row.version, "d", data)
     if isinstance(record, Table):
         yield (*write, "turn", str(record.turn_number))
-        yield ("ZADD", keys.TIMERS, repr(clocks.next_look(record)), record.code)
+        yield ("ZADD", keys.TIMERS, repr(next_look(record, read_state or ReadState())), record.code)
         yield ("ZADD", keys.TABLES, "0", record.code)
         return
     yield write

@@ -1,5 +1,7 @@
 """A table's clocks: how much of a turn is spent, what is given back, and when to look again."""
 
+from msgspec.structs import replace
+
 from service.table.model import Table, Turn
 from service.table.options import DAY
 from service.table.ruling import World
@@ -77,7 +79,7 @@ def time_up_at(table: Table) -> float | None:
 
 def next_look(table: Table) -> float:
     """The earliest moment at which time alone can change something."""
-    moments = [expires_at(table), *table.telling.owed.values(), *(vote.expires for vote in table.votes)]
+    moments = [expires_at(table), *(vote.expires for vote in table.votes)]
     optional = [table.resume_at if table.paused else None]
     if (turn := table.turn) and table.stopped_at is None:
         optional.append(time_up_at(table))
@@ -105,6 +107,11 @@ def restart(table: Table, turn: Turn, now: float) -> None:
         table.ends_at += now - table.stopped_at
     turn.counting_from = now
     table.stopped_at = None
+
+
+def with_notice_queued(table: Table, now: float) -> Table:
+    """The turn's notice is on its way, and its clock waits until it has gone."""
+    return replace(table, turn=table.turn and replace(table.turn, notice_queued=now))
 
 
 def give_back(table: Table, world: World) -> None:

@@ -1,10 +1,12 @@
-"""What a player can ask of a table."""
+"""What the referee can be asked to do."""
 
+from enum import Enum
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.moves import Bid, Claim, Move
+from service.table.options import BadOption, Options
 
 
 class Join(Struct, frozen=True):
@@ -15,8 +17,9 @@ class AddBot(Struct, frozen=True):
     level: Literal["easy", "hard"] = "easy"
 
 
-class SetOptions(Struct, frozen=True):
-    words: tuple[str, ...]
+class UseOptions(Struct, frozen=True):
+    options: Options | BadOption
+    """What was wrong with them is said only to someone who may set them."""
 
 
 class Begin(Struct, frozen=True):
@@ -94,9 +97,33 @@ class Abandon(Struct, frozen=True):
     pass
 
 
+class Signal(Enum):
+    """Something that happened away from the table. The values are stored."""
+
+    TICK = "tick"
+    """Time has passed."""
+    LOOK = "reached"
+    """The player is looking at the table, so they are awake for their turn's notice."""
+    REDRAW = "redraw"
+    REPOST_CARD = "group_found"
+    RENAMED = "renamed"
+    FORGOTTEN = "forgotten"
+    AWAY = "away"
+    BACK = "back"
+    """Like `AWAY`, said at another of the player's tables."""
+    LEFT_GROUP = "leave"
+    UNREACHED = "unreached"
+    """A private message to the player did not arrive."""
+    CUT_OFF = "cut_off"
+    """No message can reach the player, in private or in a group."""
+    RECONNECTED = "returned"
+    GROUP_LOST = "group_lost"
+    CLOSED_BY_HOST = "close"
+
+
 MoveCommand = Play | SayMyDice | HoldQuantity | BidFace
 PlanCommand = PlanCall | PlanAuto | PlanOff
-LobbyCommand = Join | AddBot | SetOptions | Begin
+LobbyCommand = Join | AddBot | UseOptions | Begin
 TableCommand = (
     LobbyCommand
     | MoveCommand

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+import engine.events
 from engine.events import Event, GameEvent
 from engine.moves import Illegal
 from service.table.options import BadOption
@@ -166,6 +167,10 @@ TableEvent = (
 _PINGS = TurnNotice | Nudge
 
 
+def ends_round(event: object) -> bool:
+    return engine.events.ends_round(event) or isinstance(event, OutOfTime)
+
+
 def news_in(events: Sequence[TableEvent]) -> list[News]:
     return [event for event in events if isinstance(event, Event)]
 
@@ -176,3 +181,7 @@ def ping_in(events: Sequence[TableEvent]) -> TurnNotice | Nudge | None:
         if isinstance(event, _PINGS):
             return event
     return None
+
+
+def refusal_in(events: Sequence[TableEvent]) -> Refused | None:
+    return next((event for event in events if isinstance(event, Refused)), None)

@@ -1,15 +1,14 @@
 """Before the deal: seats and options."""
 
 from engine.bots import Level
-from service.table.commands import AddBot, Begin, Join, LobbyCommand, SetOptions
+from service.table.commands import AddBot, Begin, Join, LobbyCommand, UseOptions
 from service.table.events import Booked, Redraw, Seated, Why
 from service.table.model import Seat, Table
 from service.table.names import clean_name, distinct_name
-from service.table.options import BadOption, Options, apply_options
+from service.table.options import SHORTEST_SMS_TURN, BadOption, Options
 from service.table.play import take_step
 from service.table.ruling import Refusal, Ruling
 
-SHORTEST_TEXT_TURN = 120
 _COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "Cog", "Nano", "Volt", "Tin")
 
 
@@ -23,31 +22,24 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
     match command:
         case AddBot(level):
             _add_bot(ruling, level)
-        case SetOptions(words):
-            by_text = any(seat.by_text for seat in ruling.table.seats)
-            ruling.table.options = options_for(ruling.table.options, words, by_text)
+        case UseOptions(BadOption() as bad):
+            raise Refusal(bad)
+        case UseOptions(Options() as options):
+            _check_pace(options, any(seat.by_sms for seat in ruling.table.seats))
+            ruling.table.options = options
             ruling.report(Redraw())
         case Begin():
             _begin(ruling)
 
 
-def options_for(base: Options, words: tuple[str, ...], by_text: bool) -> Options:
-    options = apply_options(base, words)
-    if isinstance(options, BadOption):
-        raise Refusal(options)
-    if by_text and options.turn < SHORTEST_TEXT_TURN:
+def _check_pace(options: Options, by_sms: bool) -> None:
+    if by_sms and options.turn < SHORTEST_SMS_TURN:
         raise Refusal(Why.TOO_FAST_FOR_TEXTS)
-    return options
 
 
 def name_at(table: Table, wanted: str, but_for: Seat | None = None) -> str:
     taken = [seat.name for seat in (*table.seats, *table.booked) if seat is not but_for]
     return distinct_name(clean_name(wanted) or f"Player {len(taken) + 1}", taken)
-
-
-def rematch_seats(table: Table) -> list[Seat]:
-    staying = [seat for seat in (*table.seats, *table.booked) if not seat.left]
-    return [Seat(seat.name, seat.player, seat.level, seat.by_text) for seat in staying]
 
 
 def _join(ruling: Ruling, chosen_name: str) -> None:
@@ -57,8 +49,8 @@ def _join(ruling: Ruling, chosen_name: str) -> None:
     if table.is_booked(order.player):
         raise Refusal(Why.ALREADY_BOOKED)
     _check_room(table)
-    options_for(table.options, (), order.by_text)
-    seat = Seat(name_at(table, clean_name(chosen_name) or order.name), order.player, by_text=order.by_text)
+    _check_pace(table.options, order.by_sms)
+    seat = Seat(name_at(table, clean_name(chosen_name) or order.name), order.player, by_sms=order.by_sms)
     if table.game:
         table.booked.append(seat)
         ruling.report(Booked())
@@ -77,7 +69,7 @@ def _add_bot(ruling: Ruling, level: Level) -> None:
 
 
 def _check_room(table: Table) -> None:
-    if len(rematch_seats(table)) >= table.options.rules.max_seats:
+    if len(table.staying()) >= table.options.rules.max_seats:
         raise Refusal(Why.TABLE_FULL)
 
 

@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct, field
 
 from engine.bots import Level, Notes
-from engine.events import BidPlaced, Claimed
-from engine.games import Game
-from engine.moves import Bid
-from service.table.events import Ending, News
+from engine.events import AnyClaim
+from engine.games import Game as GameState
+from engine.moves import Bid, Claim
+from service.table.events import Ending
 from service.table.options import Options
 from service.table.quiet import Quiet
 
@@ -26,7 +26,7 @@ class Tally(Struct, array_like=True):
 
 
 class Bluff(Struct, frozen=True, array_like=True):
-    claim: Claimed | BidPlaced
+    claim: AnyClaim
     round: int
     size: float
     own: bool
@@ -42,6 +42,10 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     call_from: int | Bid | None = None
     """Call this rank or bid, or any higher. None leaves the next turn to the stand-in."""
 
+    @property
+    def threshold(self) -> Claim | Bid | None:
+        return Claim(self.call_from) if isinstance(self.call_from, int) else self.call_from
+
 
 class Absence(Struct, array_like=True):
     lives_before: int
@@ -53,7 +57,7 @@ class Seat(Struct, omit_defaults=True):
     player: str | None = None
     """None for a computer player, and for a player who asked to be forgotten."""
     level: Level | None = None
-    by_text: bool = False
+    by_sms: bool = field(default=False, name="by_text")
     absence: Absence | None = None
     left: bool = False
     plan: Plan | None = None
@@ -93,20 +97,6 @@ class Vote(Struct):
     expires: float
 
 
-class ReadState(Struct, omit_defaults=True):
-    """Who has been told what. The narrator keeps this; the referee never looks at it."""
-
-    story: list[News] = []
-    total: int = 0
-    """How much news there has ever been; `story` keeps only the latest."""
-    heard: dict[int, int] = {}
-    owed: dict[int, float] = {}
-    """Seats that slept through something, and when they wake."""
-    listened: list[int] = []
-    """With `norepeat`, the seats that have had the standing claim."""
-    options_open: bool = False
-
-
 class Table(Struct, omit_defaults=True):
     code: str
     stamp: str
@@ -117,7 +107,7 @@ class Table(Struct, omit_defaults=True):
     topic: int | None = None
     seats: list[Seat] = []
     booked: list[Seat] = []
-    game: Game | None = None
+    game: GameState | None = None
     turn: Turn | None = None
     moves: int = 0
     paused: bool = False
@@ -136,7 +126,6 @@ class Table(Struct, omit_defaults=True):
     ending: Ending | None = None
     finished_at: float | None = None
     rematch: str | None = None
-    telling: ReadState = field(default_factory=ReadState)
 
     @property
     def status(self) -> Status:
@@ -171,9 +160,12 @@ class Table(Struct, omit_defaults=True):
     def is_booked(self, player: str | None) -> bool:
         return any(seat.player == player for seat in self.booked)
 
-    def players(self) -> list[str]:
+    def staying(self) -> list[Seat]:
         """Everyone whom the table concerns, latecomers included."""
-        return [seat.player for seat in (*self.seats, *self.booked) if seat.player and not seat.left]
+        return [seat for seat in (*self.seats, *self.booked) if not seat.left]
+
+    def players(self) -> list[str]:
+        return [seat.player for seat in self.staying() if seat.player]
 
     def live_humans(self) -> list[int]:
         lives = self.lives

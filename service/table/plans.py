@@ -1,8 +1,6 @@
 """Secret pre-moves. Setting one reports nothing, so nothing can betray it."""
 
-from engine.liars import LiarsView
-from engine.mia import RANKS, MiaView
-from engine.moves import Bid, Claim
+from engine.moves import Claim
 from service.table.commands import PlanAuto, PlanCall, PlanCommand
 from service.table.events import Why
 from service.table.model import Plan
@@ -11,16 +9,12 @@ from service.table.ruling import Refusal, Ruling
 
 def set_plan(ruling: Ruling, command: PlanCommand) -> None:
     seat = ruling.table.seats[ruling.live_seat()]
-    match command, ruling.game.view(None):
-        case PlanCall(Claim(rank)), MiaView() if rank in RANKS:
-            seat.plan = Plan(rank)
-        case PlanCall(Bid(quantity, face) as bid), LiarsView(dice_in_play=dice) if (
-            1 <= quantity <= dice and 1 <= face <= 6
-        ):
-            seat.plan = Plan(bid)
-        case PlanCall(), _:
-            raise Refusal(Why.BAD_PLAN)
-        case PlanAuto(), _:
+    match command:
+        case PlanCall(threshold):
+            if not ruling.game.view(None).can_be_claimed(threshold):
+                raise Refusal(Why.BAD_PLAN)
+            seat.plan = Plan(threshold.rank if isinstance(threshold, Claim) else threshold)
+        case PlanAuto():
             seat.plan = Plan()
         case _:
             seat.plan = None

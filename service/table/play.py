@@ -3,12 +3,9 @@
 from msgspec.structs import replace
 
 from engine import bots
-from engine.dice import FACES
 from engine.events import Dealt, Rolled
-from engine.games import Game
-from engine.liars import LiarsView
-from engine.mia import MiaView, rank_of
-from engine.moves import Bid, Call, Claim, Illegal, Move
+from engine.games import Game as GameState
+from engine.moves import Bid, Call, Illegal, Move
 from engine.rules import Events
 from service.table.commands import BidFace, HoldQuantity, MoveCommand, Play, SayMyDice
 from service.table.events import AskedAgain, Repeated, Why
@@ -24,27 +21,23 @@ def make_move(ruling: Ruling, command: MoveCommand) -> None:
     seat = ruling.live_seat()
     _check_turn(ruling, seat)
     turn, view = ruling.turn, ruling.game.view(seat)
-    move: Move
-    match command, view:
-        case Play(move), _:
+    move: Move | Illegal
+    match command:
+        case Play(move):
             pass
-        case SayMyDice(), MiaView():
-            if not view.rolled:
-                raise Refusal(Illegal.ROLL_FIRST)
-            move = Claim(rank_of(view.dice))
-        case HoldQuantity(quantity), LiarsView():
-            if not 1 <= quantity <= view.dice_in_play:
-                raise Refusal(Illegal.NO_SUCH_QUANTITY)
-            if Bid(quantity, FACES[-1]) not in view.raises():
-                raise Refusal(Illegal.TOO_LOW)
+        case SayMyDice():
+            move = view.honest_claim()
+        case HoldQuantity(quantity):
+            if illegal := view.check_quantity(quantity):
+                raise Refusal(illegal)
             turn.quantity = quantity
             return
-        case BidFace(face), LiarsView():
+        case BidFace(face):
             if turn.quantity is None:
-                raise Refusal(Why.QUANTITY_FIRST)
+                raise Refusal(Why.QUANTITY_FIRST if view.takes_bids else Illegal.OTHER_GAME)
             move = Bid(turn.quantity, face)
-        case _:
-            raise Refusal(Illegal.OTHER_GAME)
+    if isinstance(move, Illegal):
+        raise Refusal(move)
     play(ruling, move, own=True)
 
 
@@ -58,7 +51,7 @@ def _check_turn(ruling: Ruling, seat: int) -> None:
     if seat != turn.seat:
         raise Refusal(Illegal.NOT_YOUR_TURN)
     arrived = ruling.now if order.arrived is None else order.arrived
-    if order.by_text:
+    if order.by_sms:
         told = ruling.world.told
         if told is None or told[0] != turn.number or told[1] > arrived:
             raise Refusal(Why.NOT_TOLD)
@@ -102,19 +95,12 @@ def play_automatically(ruling: Ruling) -> None:
 
 def plan_applies(ruling: Ruling) -> bool:
     plan, view = ruling.table.seats[ruling.turn.seat].plan, ruling.game.view(None)
-    if plan is None or plan.call_from is None:
+    if plan is None or plan.threshold is None:
         return plan is not None
-    if Call() not in view.legal_moves():
-        return False
-    match view, plan.call_from:
-        case MiaView(standing=int(standing)), int(rank):
-            return view.rules.height(standing) >= view.rules.height(rank)
-        case LiarsView(standing=Bid() as standing_bid), Bid() as bid:
-            return standing_bid >= bid
-    return False
+    return Call() in view.legal_moves() and view.has_reached(plan.threshold)
 
 
-def take_step(ruling: Ruling, game: Game, events: Events) -> None:
+def take_step(ruling: Ruling, game: GameState, events: Events) -> None:
     """Adopt the engine's answer, and pass the turn on."""
     table, before = ruling.table, ruling.table.game
     table.game = game
@@ -150,7 +136,7 @@ def _start_turn(ruling: Ruling, seat: int) -> None:
 def say_again(ruling: Ruling) -> None:
     """With `norepeat`: ask for the standing claim again or, as its claimant, repeat it."""
     seat, view, turn = ruling.live_seat(), ruling.game.view(None), ruling.turn
-    if not (isinstance(view, MiaView) and view.rules.norepeat and view.claims):
+    if not (view.hides_claims and view.claims):
         raise Refusal(Why.NOTHING_TO_REPEAT)
     claimant = view.claims[-1].seat
     if seat == claimant:

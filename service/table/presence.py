@@ -59,7 +59,7 @@ def note_unreached(ruling: Ruling) -> None:
     seat, turn = ruling.live_seat(), ruling.turn
     if turn.seat == seat and turn.noticed and not turn.notice_repeated:
         turn.noticed, turn.notice_repeated = False, True
-        if ruling.table.seats[seat].by_text:
+        if ruling.table.seats[seat].by_sms:
             ruling.report(OutOfReach(seat))
 
 

@@ -1,4 +1,4 @@
-"""The one door to a table: an order goes in, and the next table and its events come out."""
+"""The one way to change a table: a command goes in, and the next table and its events come out."""
 
 import msgspec
 
@@ -16,6 +16,8 @@ from service.table.commands import (
     Pause,
     PlanCommand,
     Resume,
+    Signal,
+    TableCommand,
 )
 from service.table.events import (
     FellAsleep,
@@ -40,13 +42,21 @@ from service.table.play import (
     say_again,
     take_step,
 )
-from service.table.ruling import Happening, Order, Refusal, Ruling, World
+from service.table.ruling import Order, Refusal, Ruling, World
 
 _read_table = msgspec.msgpack.Decoder(Table).decode
+_AS_COMMAND: dict[Signal, TableCommand] = {
+    Signal.AWAY: Away(),
+    Signal.BACK: Back(),
+    Signal.RECONNECTED: Back(),
+    Signal.LEFT_GROUP: Leave(),
+}
 
 
 def referee(table: Table, order: Order, world: World) -> tuple[Table, list[TableEvent]]:
     """A refusal is one of the events. `table` itself is never changed."""
+    if isinstance(order.command, Signal) and order.command in _AS_COMMAND:
+        order = msgspec.structs.replace(order, command=_AS_COMMAND[order.command])
     ruling = Ruling(_read_table(msgspec.msgpack.encode(table)), order, world)
     clocks.give_back(ruling.table, world)
     was_asleep = table.status == "asleep"
@@ -55,7 +65,7 @@ def referee(table: Table, order: Order, world: World) -> tuple[Table, list[Table
     except Refusal as refusal:
         ruling.report(Refused(refusal.why))
     else:
-        if not isinstance(order.command, Happening):
+        if not isinstance(order.command, Signal):
             ruling.table.active_at = world.now
     _settle(ruling)
     if ruling.table.status == "asleep" and not was_asleep:
@@ -65,7 +75,7 @@ def referee(table: Table, order: Order, world: World) -> tuple[Table, list[Table
 
 def _obey(ruling: Ruling) -> None:
     command, table = ruling.order.command, ruling.table
-    if isinstance(command, Happening):
+    if isinstance(command, Signal):
         _note(ruling, command)
     elif table.ending and not (table.game and isinstance(command, Join | Leave) and not table.rematch):
         raise Refusal(Why.FINISHED)
@@ -97,25 +107,27 @@ def _obey(ruling: Ruling) -> None:
                 say_again(ruling)
 
 
-def _note(ruling: Ruling, happening: Happening) -> None:
-    if happening is Happening.FORGOTTEN:
+def _note(ruling: Ruling, signal: Signal) -> None:
+    if signal is Signal.FORGOTTEN:
         presence.forget(ruling)
+    if signal is Signal.REDRAW:
+        ruling.report(Redraw())
     if ruling.table.ending:
         return
-    match happening:
-        case Happening.TICK:
+    match signal:
+        case Signal.TICK:
             _look_at_the_time(ruling)
-        case Happening.RENAMED:
+        case Signal.RENAMED:
             presence.rename(ruling)
-        case Happening.UNREACHED:
+        case Signal.UNREACHED:
             presence.note_unreached(ruling)
-        case Happening.CUT_OFF:
+        case Signal.CUT_OFF:
             presence.go_away(ruling)
-        case Happening.GROUP_LOST:
+        case Signal.GROUP_LOST:
             presence.pause_for_lost_group(ruling)
-        case Happening.GROUP_FOUND:
+        case Signal.REPOST_CARD:
             ruling.report(Redraw(fresh=True))
-        case Happening.CLOSED_BY_HOST:
+        case Signal.CLOSED_BY_HOST:
             ruling.finish("closed")
 
 

@@ -1,45 +1,29 @@
-"""The referee's working papers: what was asked, in what circumstances, and what has come of it so far."""
+"""The referee's arguments, and what has come of them so far."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from random import Random
 
 from msgspec import Struct
 
 from engine.dice import Roller
-from engine.games import Game
+from engine.games import Game as GameState
 from engine.moves import Illegal
-from service.table.commands import TableCommand
+from service.table.commands import Signal, TableCommand
 from service.table.events import Ending, Finished, TableEvent, Why
 from service.table.model import Table, Turn
 from service.table.options import BadOption
 from service.table.quiet import Quiet
 
 
-class Happening(Enum):
-    """What reaches a table other than a player's command."""
-
-    TICK = auto()
-    LOOK = auto()
-    """The player asked to see the table, so they are awake for their turn's notice."""
-    RENAMED = auto()
-    FORGOTTEN = auto()
-    UNREACHED = auto()
-    """A private message to the player did not arrive."""
-    CUT_OFF = auto()
-    """No message can reach the player, in private or in a group."""
-    GROUP_LOST = auto()
-    GROUP_FOUND = auto()
-    CLOSED_BY_HOST = auto()
-
-
 class Order(Struct, frozen=True):
-    command: TableCommand | Happening
+    """A command, with who sent it and when."""
+
+    command: TableCommand | Signal
     player: str | None = None
     name: str = ""
     is_admin: bool = False
-    by_text: bool = False
+    by_sms: bool = False
     arrived: float | None = None
     sent: float | None = None
     """When a typed move was sent, if the provider says."""
@@ -48,6 +32,8 @@ class Order(Struct, frozen=True):
 
 
 class World(Struct, frozen=True):
+    """All that the referee may know beyond the table."""
+
     now: float
     roll: Roller
     chance: Random
@@ -79,7 +65,7 @@ class Ruling:
         return self.world.now
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameState:
         if self.table.game is None:
             raise Refusal(Why.NOT_BEGUN)
         return self.table.game

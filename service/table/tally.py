@@ -1,6 +1,6 @@
 """Counting bluffs and catches for the recap and the standings."""
 
-from engine.events import BidPlaced, Claimed, CupLifted, CupsLifted, Rolled, RolledForMia
+from engine.events import AnyCall, AnyClaim
 from engine.rules import Events
 from service.table.model import Bluff, Catch, Table
 
@@ -9,7 +9,7 @@ def count_move(table: Table, seat: int, events: Events, bluff_size: float | None
     """Call before the table takes the move's result. A move that is not `own` is not held against a seat."""
     event, tally = events[0], table.seats[seat].tally
     answered, table.open_bluff = table.open_bluff, None
-    if isinstance(event, CupLifted | CupsLifted):
+    if isinstance(event, AnyCall):
         caught = event.loser != seat
         if own:
             tally.calls += 1
@@ -18,9 +18,9 @@ def count_move(table: Table, seat: int, events: Events, bluff_size: float | None
             _note_boldest(table, answered, got_through=False)
             if own and (table.best_catch is None or answered.size > table.best_catch.bluff.size):
                 table.best_catch = Catch(seat, answered)
-    elif answered and isinstance(event, Rolled | RolledForMia | BidPlaced):
+    elif answered:
         _note_boldest(table, answered, got_through=True)
-    if bluff_size is not None and isinstance(event, Claimed | BidPlaced) and table.game:
+    if bluff_size is not None and isinstance(event, AnyClaim) and table.game:
         if own:
             tally.claims += 1
             tally.bluffs += bluff_size > 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.events import Claimed
+from service.games import game_of
 from service.store.store import Store
 from service.table import clocks
 from service.table.model import Table
@@ -37,7 +37,4 @@ def public_facts(table: Table) -> dict[str, Any]:
 
 def _standing_claim(table: Table) -> str | None:
     claims = table.game.view(None).claims if table.game and table.turn else ()
-    if not claims:
-        return None
-    claim = claims[-1]
-    return str(claim.rank) if isinstance(claim, Claimed) else f"{claim.bid.quantity}x{claim.bid.face}"
+    return game_of(table).claim_code(claims[-1]) if claims else None

@@ -1,4 +1,4 @@
-"""The context with no store and no channels, which is fast enough to play thousands of random steps."""
+"""The app with its records in memory and no channels: fast enough for thousands of random steps."""
 
 import copy
 from collections import deque
@@ -8,13 +8,13 @@ import msgspec
 
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.app.context import Context
-from service.app.dispatch import handle
+from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Group, Player
-from service.app.table_inbox import look_at_the_time
+from service.app.records import Group, Player, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
-from service.table import clocks
+from service.chat.read_state import ReadState
+from service.chat.view_context import ViewContext
 from service.table.model import Table
 from tests.support.rig import at
 
@@ -38,7 +38,7 @@ def typed(move):
 class MemoryApp:
     def __init__(self, seed):
         self.chance, self.now = Random(seed), at("2027-01-12 12:00")
-        self.stored, self.notices, self.log = {}, {}, []
+        self.stored, self.read_states, self.notices, self.log = {}, {}, {}, []
 
     def fork(self):
         return copy.deepcopy(self)
@@ -58,6 +58,12 @@ class MemoryApp:
     def drop(self, record):
         del self.stored[self._key(record)]
 
+    def read_state(self, code):
+        return self.read_states.setdefault(code, ReadState())
+
+    def view_context(self, table, tr):
+        return ViewContext(table, tr, self.now, DEPLOYMENT, self.read_state(table.code))
+
     def told(self, code):
         return self.notices.get(code)
 
@@ -76,14 +82,15 @@ class MemoryApp:
             inbox = what.target.code if what.target else what.group or what.sender
         else:
             inbox = what.address if isinstance(what, ReachChange) else what.group
-        return self._work(lambda context: handle(context, inbox, Envelope("input", self.now, what)))
+        return self._work(lambda context: handle_input(context, inbox, Envelope("input", self.now, what)))
 
     def wait(self, seconds):
         """Returns the messages, each with the time that it was made."""
         end, made = self.now + seconds, []
         for _ in range(5000):
             due, code = min(
-                ((clocks.next_look(table), table.code) for table in self.tables()), default=(end + 1, "")
+                ((next_look(table, self.read_state(table.code)), table.code) for table in self.tables()),
+                default=(end + 1, ""),
             )
             if due > end:
                 self.now = end
@@ -91,7 +98,7 @@ class MemoryApp:
             self.now = max(self.now, due + 1e-6)
             made += [
                 (self.now, sent)
-                for sent in self._work(lambda context, code=code: look_at_the_time(context, code))
+                for sent in self._work(lambda context, code=code: handle_timer(context, code))
             ]
         raise AssertionError(f"a timer keeps firing: {self.table(code)}")
 
@@ -99,13 +106,13 @@ class MemoryApp:
         context = Context(self, DEPLOYMENT, self.chance, self.now)
         first_step(context)
         waiting = deque()
-        while waiting := waiting + deque(context.forwards):
-            context.forwards = []
-            handle(context, *waiting.popleft())
-        for message in context.messages:
+        while waiting := waiting + deque(context.effects.forwards):
+            context.effects.forwards = []
+            handle_input(context, *waiting.popleft())
+        for message in context.effects.messages:
             if message.is_notice:
                 self.notices[message.table] = (message.turn, self.now)
         for key, record in self.stored.items():
             self.stored[key] = msgspec.json.decode(msgspec.json.encode(record), type=type(record))
-        self.log += context.log
-        return context.messages
+        self.log += context.effects.log
+        return context.effects.messages

@@ -159,14 +159,14 @@ def say(service, player, text):
 
 
 def test_an_input_that_raises_os_error_is_set_aside(service, monkeypatch):
-    handle = advance.handle
+    handle = advance.handle_input
 
     def handle_badly(context, inbox, envelope):
         if inbox == "tg:1":
             raise IsADirectoryError
         handle(context, inbox, envelope)
 
-    monkeypatch.setattr(advance, "handle", handle_badly)
+    monkeypatch.setattr(advance, "handle_input", handle_badly)
     say(service, "tg:1", "/timezone Europe")
     say(service, "tg:2", "/mia")
     Advancer(service).step()
@@ -174,7 +174,7 @@ def test_an_input_that_raises_os_error_is_set_aside(service, monkeypatch):
     assert service.store.redis.llen(keys.SET_ASIDE) == 1
 
 
-@pytest.mark.parametrize(("module", "name"), [(records.clocks, "next_look"), (inboxes, "as_text")])
+@pytest.mark.parametrize(("module", "name"), [(records, "next_look"), (inboxes, "as_text")])
 def test_an_input_whose_work_cannot_be_written_is_set_aside(service, monkeypatch, module, name):
     """It must not be tried for ever, which would stop every table's clock as well."""
     monkeypatch.setattr(module, name, lambda _: 1 / 0)

@@ -19,7 +19,8 @@ from engine.bots.mia.ladder import all_ladders
 from engine.dice import roller_from
 from engine.games import DEFAULT_RULES, Game, Rules, View
 from engine.moves import Illegal, Move
-from service.table.options import BadOption, Options, apply_options, option_words
+from service.chat.parser.options import apply_options, option_words
+from service.table.options import BadOption, Options
 
 Player = Callable[[View, Notes, Random], Move]
 

@@ -17,6 +17,7 @@ from service.channels.terminal.sender import TerminalSender
 from service.chat.addresses import address
 from service.chat.commands import Open
 from service.chat.parser import parse
+from service.games import GAMES
 from service.logs import set_up_logging
 from service.store.connection import throwaway_backend
 from service.wiring import Service
@@ -24,10 +25,6 @@ from workers.supervisor import workers_running
 
 _ME = address(TERMINAL, "me")
 _THINKING_TIME = 0.6
-_MOVES = {
-    "mia": "Type roll, liar, a claim such as 54, or blind.",
-    "liars": "Type a bid such as 3 5 (three fives), or liar.",
-}
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -38,9 +35,9 @@ _MOVES = {
 )
 def play(words: tuple[str, ...], bots: int, level: str) -> None:
     """Play against the computer. Options are a table's, as in `play mia lives=3`."""
-    request = parse(f"/new {' '.join(words)}").request
+    request = parse(f"/new {' '.join(words)}").command
     if not isinstance(request, Open) or request.game is None:
-        request = Open("mia", words)
+        request = Open(next(iter(GAMES)), words)
     # Not the host's settings: this game must not touch their store or their bot.
     settings = Settings.model_construct(rate_limits=False)
     set_up_logging(settings, logging.WARNING)
@@ -73,7 +70,7 @@ class _Session:
             return False
         rivals = ", ".join(seat.name for seat in board.seats[1:])
         self._console.print(f"{board.title} against {rivals}.", markup=False)
-        self._console.print(f"{_MOVES[board.game]} Also: rules, status, help, quit.", markup=False)
+        self._console.print(f"{GAMES[board.game].moves_help} Also: rules, status, help, quit.", markup=False)
         self._say("/begin")
         return True
 

@@ -137,5 +137,5 @@ def _command(posted: Posted) -> tuple[Target | None, str]:
         return tapped
     # Typed text is meant for the table on show, unless it names another or the code would change its sense.
     aimed, typed = f"{posted.table} {posted.text}", parse(posted.text)
-    is_aimed = posted.table and typed.code is None and parse(aimed).request == typed.request
+    is_aimed = posted.table and typed.code is None and parse(aimed).command == typed.command
     return None, aimed if is_aimed else posted.text

@@ -15,7 +15,7 @@ from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import recent_cards
 from service.chat.addresses import address
 from service.chat.buttons import read_button
-from service.chat.commands import Set
+from service.chat.commands import SetPreference
 from service.chat.parser import parse
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
@@ -154,7 +154,7 @@ class Handlers:
 
     async def _is_admin(self, chat: Chat, user_id: int, text: str) -> bool:
         """Asked only where it matters. If Telegram does not say, the command counts as a vote."""
-        if _group(chat) is None or not isinstance(parse(text).request, Kick | Abandon | Set):
+        if _group(chat) is None or not isinstance(parse(text).command, Kick | Abandon | SetPreference):
             return False
         try:
             member = await self.bot.get_chat_member(chat.id, user_id, read_timeout=_ADMIN_CHECK_SECONDS)

@@ -2,46 +2,50 @@
 
 from collections.abc import Sequence
 
-from engine.events import Claimed, Dealt, Rolled, RolledForMia
-from service.chat.letters import to_seat
 from service.chat.messages import Message
-from service.chat.narrator.audience import Room
-from service.chat.narrator.group import to_group
-from service.chat.view_context import ViewContext
+from service.chat.narrator import timing
+from service.chat.narrator.audience import Audience
+from service.chat.narrator.direct import direct_messages
+from service.chat.narrator.group import group_messages
+from service.chat.narrator.lobby import lobby_messages
+from service.chat.narrator.seat_news import SeatNews
 from service.chat.views.board import board
-from service.table.events import News, Repeated, TableEvent, TurnNotice, news_in
+from service.table.events import TableEvent, TurnNotice, news_in
 from service.table.model import Table
 
-STORY_LENGTH = 24
 
-
-def narrate(table: Table, events: Sequence[TableEvent], room: Room) -> list[Message]:
-    """`table` is the referee's result. Its `telling`, and its turn's notice, are brought up to date."""
-    _extend_story(table, news_in(events))
-    turn = table.turn
+def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> list[Message]:
+    """`table` and `events` are the referee's result. Only the audience's read state is changed."""
+    read_state, turn = audience.read_state, table.turn
+    read_state.add(news_in(events))
     if turn and turn.notice_repeated and TurnNotice(turn.seat) in events:
         # The first notice did not arrive, so neither did the claim in it.
-        table.telling.listened = [seat for seat in table.telling.listened if seat != turn.seat]
-    messages = to_group(table, events, room, room.group) if room.group else []
+        read_state.listened = [seat for seat in read_state.listened if seat != turn.seat]
+    messages = group_messages(table, events, audience, audience.group) if audience.group else []
     for number, seat in enumerate(table.seats):
         if seat.player and not seat.left:
-            messages += to_seat(table, number, events, room)
+            messages += _to_seat(SeatNews(table, number, events, audience))
         else:
-            table.telling.owed.pop(number, None)
-    for reader in room.players.values():
-        asked = room.asker is not None and room.asker.player == reader.address
-        if reader.tr.can.draws_board and (events or asked):
-            ctx = ViewContext(table, reader.tr, room.now, room.players)
-            messages.append(board(ctx, room.deployment, reader.address))
-    if turn and any(message.is_notice for message in messages):
-        turn.notice_queued = room.now
+            read_state.owed.pop(number, None)
+    for player, recipient in audience.players.items():
+        has_asked = audience.reply is not None and audience.reply.player == player
+        if recipient.tr.can.draws_board and (events or has_asked):
+            messages.append(board(audience.view_context(table, recipient), player, recipient.address))
     return messages
 
 
-def _extend_story(table: Table, news: list[News]) -> None:
-    telling = table.telling
-    worth_telling = [event for event in news if not isinstance(event, Rolled)]
-    telling.story = [*telling.story, *worth_telling][-STORY_LENGTH:]
-    telling.total += len(worth_telling)
-    if any(isinstance(event, Claimed | RolledForMia | Dealt | Repeated) for event in news):
-        telling.listened = []
+def _to_seat(to: SeatNews) -> list[Message]:
+    messages: list[Message] = []
+    if to.recipient.reachable:
+        if to.table.game is None and not to.table.ending:
+            return lobby_messages(to)
+        if not timing.is_due(to):
+            if timing.reads_it_in_the_group(to):
+                to.read_state.mark_heard(to.seat)
+            return []
+        if (later := timing.held_until(to)) is not None:
+            to.read_state.owed[to.seat] = later
+            return []
+        messages = direct_messages(to)
+    to.read_state.mark_heard(to.seat)
+    return messages

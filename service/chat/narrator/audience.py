@@ -1,14 +1,19 @@
-"""Who is listening to a table, and where this service can be found."""
+"""Who listens to a table."""
+
+from dataclasses import dataclass
 
 from msgspec import Struct
 
 from service.chat.deployment import Deployment
+from service.chat.read_state import ReadState
 from service.chat.text import Text
 from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.table.model import Table
 from service.table.quiet import Quiet
 
 
-class Reader(Struct, frozen=True):
+class Recipient(Struct, frozen=True):
     """A player or a group."""
 
     address: str
@@ -22,19 +27,26 @@ class Reader(Struct, frozen=True):
         return self.quiet is not None and self.quiet.covers(now)
 
 
-class Asker(Struct, frozen=True):
-    """The player whose command is being answered. They are awake, whatever the hour."""
+class Reply(Struct, frozen=True):
+    """What is owed to the player whose command this was. They are awake, whatever the hour."""
 
     player: str
-    answer: Text
+    text: Text
     """Told in private, ahead of any news."""
     in_private: bool
+    """Where they sent the command."""
     wants_table: bool = False
 
 
-class Room(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Audience:
     now: float
     deployment: Deployment
-    players: dict[str, Reader]
-    group: Reader | None = None
-    asker: Asker | None = None
+    read_state: ReadState
+    players: dict[str, Recipient]
+    group: Recipient | None = None
+    reply: Reply | None = None
+
+    def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
+        quiet = {player: each.quiet for player, each in self.players.items()}
+        return ViewContext(table, recipient.tr, self.now, self.deployment, self.read_state, quiet)

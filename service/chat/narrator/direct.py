@@ -1,15 +1,15 @@
-"""What a letter says: the answer to the player's command, the news, and where that leaves them."""
+"""What one seat is told in private, all in one message: its answer, the news, and its prompt."""
 
-from engine.events import BidPlaced, Claimed, Dealt
+from engine.events import AnyClaim, Dealt
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
-from service.chat.narrator.seat_news import Addressee
+from service.chat.narrator.seat_news import SeatNews
 from service.chat.sms import with_catch_up
 from service.chat.text import Text, bold, lines, paragraphs
 from service.chat.views import card, private
 from service.chat.views.recap import recap, recap_keyboard
-from service.chat.views.story import ends_round, story_line
-from service.games import claim_label
+from service.chat.views.story import story_line
+from service.games import game_of
 from service.table.events import (
     AskedAgain,
     CameBack,
@@ -20,19 +20,20 @@ from service.table.events import (
     Paused,
     TimedOut,
     TurnNotice,
+    ends_round,
 )
 
 STORY_TOLD = 12
 
 
-def letter(to: Addressee) -> list[Message]:
+def direct_messages(to: SeatNews) -> list[Message]:
     story, messages = _story(to), _closed_lobby(to)
     closing, buttons = _closing(to, has_story=bool(story))
-    if to.is_on_screen:
-        # A screen keeps the table's talk apart from what only its owner may see.
+    if to.is_watching:
+        # A board keeps the table's talk apart from what only its owner may see.
         if to.table.ending:
             story, closing = [*story, closing], []
-        messages += [Post(to=to.reader.address, table=to.table.code, text=line) for line in story if line]
+        messages += [Post(to=to.recipient.address, table=to.table.code, text=line) for line in story if line]
         story, buttons = [], []
     if to.tr.can.metered:
         text = with_catch_up(to.answer, story, closing)
@@ -41,20 +42,20 @@ def letter(to: Addressee) -> list[Message]:
     return [*messages, _secret(to, text, buttons, has_story=bool(story))] if text else messages
 
 
-def _closed_lobby(to: Addressee) -> list[Message]:
+def _closed_lobby(to: SeatNews) -> list[Message]:
     """Take the buttons off a private lobby card."""
     was_lobby = to.table.game is None or any(isinstance(e, Dealt) and e.round == 1 for e in to.unheard)
-    if not to.tr.can.edits or to.reader.in_group or not was_lobby:
+    if not to.tr.can.edits or to.recipient.in_group or not was_lobby:
         return []
-    return [Card(to=to.reader.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
+    return [Card(to=to.recipient.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
 
 
-def _story(to: Addressee) -> list[Text]:
-    night = to.reader.quiet
+def _story(to: SeatNews) -> list[Text]:
+    night = to.recipient.quiet
     has_slept = night is not None and to.owed_at is not None and night.covers(to.owed_at - 1)
     catches_up = CameBack(to.seat) in to.unheard or (has_slept and any(map(ends_round, to.unheard)))
     news = to.personal_news if to.follows_group and not catches_up else to.unheard
-    if to.gets_prompt and not to.is_on_screen and news and isinstance(news[-1], Claimed | BidPlaced | Dealt):
+    if to.gets_prompt and not to.is_watching and news and isinstance(news[-1], AnyClaim | Dealt):
         # The prompt itself names the round and the standing claim.
         news = news[:-1]
     outdated = (CameBack(to.seat), None if to.table.status == "asleep" else FellAsleep())
@@ -62,9 +63,9 @@ def _story(to: Addressee) -> list[Text]:
     return [line for line in told if line][-STORY_TOLD:]
 
 
-def _line(to: Addressee, event: News) -> Text | None:
-    if to.asker and isinstance(event, Claimed | BidPlaced) and event.seat == to.seat and event in to.events:
-        claim = bold(claim_label(to.tr, event))
+def _line(to: SeatNews, event: News) -> Text | None:
+    if to.reply and isinstance(event, AnyClaim) and event.seat == to.seat and event in to.events:
+        claim = bold(game_of(to.table).claim_label(to.tr, event))
         return to.tr.say("You say {claim}.", claim=claim)
     return story_line(to.ctx, event)
 
@@ -79,7 +80,7 @@ def _spaced(story: list[Text]) -> Text:
     return text
 
 
-def _closing(to: Addressee, has_story: bool) -> tuple[Text, Keyboard]:
+def _closing(to: SeatNews, has_story: bool) -> tuple[Text, Keyboard]:
     ctx, seat = to.ctx, to.seat
     if to.table.ending:
         is_news = Finished() in to.events or to.owed_at is not None
@@ -93,32 +94,28 @@ def _closing(to: Addressee, has_story: bool) -> tuple[Text, Keyboard]:
         back = ctx.button(to.tr.words("I'm back"), "back", "success")
         hint = to.tr.say("/back takes your seat at table {code} again.", code=to.table.code)
         return (hint, [[back]]) if TimedOut(seat) in to.unheard else ([], [])
-    waiting = private.waiting_line(ctx) if has_story and not to.is_on_screen else None
+    waiting = private.waiting_line(ctx) if has_story and not to.is_watching else None
     return lines(waiting, private.dice_report(ctx, seat) if to.has_new_dice else None), []
 
 
-def _tells_claim(to: Addressee) -> bool:
+def _tells_claim(to: SeatNews) -> bool:
     """With `norepeat`, this uses up the seat's one hearing."""
     if not to.ctx.hides_claims:
         return True
-    listened = to.table.telling.listened
-    if to.seat in listened or not (isinstance(to.ping, TurnNotice) or to.claim_was_repeated):
-        return False
-    listened.append(to.seat)
-    return True
+    return (isinstance(to.ping, TurnNotice) or to.claim_was_repeated) and to.read_state.listen(to.seat)
 
 
-def _secret(to: Addressee, text: Text, buttons: Keyboard, has_story: bool) -> Secret:
+def _secret(to: SeatNews, text: Text, buttons: Keyboard, has_story: bool) -> Secret:
     is_asked = any(isinstance(event, AskedAgain | Paused) for event in to.personal_news)
-    outlives_turn = not to.is_on_screen and (has_story or to.answer or to.has_new_dice)
+    outlives_turn = not to.is_watching and (has_story or to.answer or to.has_new_dice)
     return Secret(
-        to=to.reader.address,
+        to=to.recipient.address,
         table=to.table.code,
         turn=to.table.turn_number,
         text=text,
         buttons=buttons,
         silent=not (to.ping or to.answer or is_asked or Finished() in to.events),
-        # A late prompt by text would invite a move on a claim that no longer stands.
+        # A late prompt by SMS would invite a move on a claim that no longer stands.
         perishable=to.gets_prompt and (to.tr.can.metered or not outlives_turn),
         is_notice=isinstance(to.ping, TurnNotice),
         is_nudge=isinstance(to.ping, Nudge),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from engine.events import Dealt, KnockedOut, Penalised, Rolled
-from service.chat.narrator.audience import Room
+from service.chat.narrator.audience import Audience
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
 from service.table.events import (
@@ -21,32 +21,34 @@ from service.table.events import (
 from service.table.model import Table
 
 
-class Addressee:
-    def __init__(self, table: Table, seat: int, events: Sequence[TableEvent], room: Room) -> None:
-        self.table, self.seat, self.events, self.room = table, seat, events, room
-        self.reader = reader = room.players[table.seats[seat].player or ""]
-        self.tr, self.is_away = reader.tr, table.seats[seat].away
-        self.is_on_screen = reader.tr.can.draws_board
-        self.asker = asker = room.asker if room.asker and room.asker.player == reader.address else None
-        self.answer: Text = asker.answer if asker else []
-        self.wants_table = asker is not None and asker.wants_table
-        self.follows_group = reader.in_group and not (asker and asker.in_private)
+class SeatNews:
+    def __init__(self, table: Table, seat: int, events: Sequence[TableEvent], audience: Audience) -> None:
+        self.table, self.seat, self.events, self.audience = table, seat, events, audience
+        self.read_state, self.player = audience.read_state, table.seats[seat].player or ""
+        self.recipient = recipient = audience.players[self.player]
+        self.tr, self.is_away = recipient.tr, table.seats[seat].away
+        self.is_watching = recipient.tr.can.draws_board
+        self.reply = reply = (
+            audience.reply if audience.reply and audience.reply.player == self.player else None
+        )
+        self.answer: Text = reply.text if reply else []
+        self.wants_table = reply is not None and reply.wants_table
+        self.follows_group = recipient.in_group and not (reply and reply.in_private)
         """The group tells them the news. Someone who writes to us in private hears the outcome there too."""
-        self.quiet = None if asker or self.is_on_screen else reader.quiet
-        """A screen disturbs nobody, and whoever wrote to us is awake."""
-        self.sleeps = self.quiet is not None and self.quiet.covers(room.now)
-        self.owed_at = table.telling.owed.get(seat)
+        self.quiet = recipient.quiet if recipient.tr.can.notifies and not reply else None
+        """Whoever wrote to us is awake."""
+        self.sleeps = self.quiet is not None and self.quiet.covers(audience.now)
+        self.owed_at = self.read_state.owed.get(seat)
         self.ping = ping if (ping := ping_in(events)) and ping.seat == seat else None
         self.claim_was_repeated = Repeated in map(type, events)
-        count = table.telling.total - table.telling.heard.get(seat, 0)
-        self.unheard = table.telling.story[-count:] if count else []
+        self.unheard = self.read_state.unheard(seat)
         self.personal_news = list(filter(self._is_personal, self.unheard))
         """What a player must not miss, even if they follow the rest in the group or pay for every text."""
         self.has_new_dice, self.gets_prompt = self._has_new_dice(), self._gets_prompt()
 
     @cached_property
     def ctx(self) -> ViewContext:
-        return ViewContext(self.table, self.tr, self.room.now, self.room.players)
+        return self.audience.view_context(self.table, self.recipient)
 
     def _has_new_dice(self) -> bool:
         if self.table.ending or self.is_away:
@@ -55,7 +57,7 @@ class Addressee:
         return dealt and bool(self.ctx.view(self.seat).dice)
 
     def _gets_prompt(self) -> bool:
-        if self.is_away or not self.table.waits_for(self.reader.address):
+        if self.is_away or not self.table.waits_for(self.player):
             return False
         has_new_choice = Rolled(self.seat) in self.events or CameBack(self.seat) in self.events
         return bool(self.ping or self.wants_table or self.claim_was_repeated or has_new_choice)

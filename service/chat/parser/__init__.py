@@ -8,12 +8,12 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
-from service.chat.commands import Ignore, Open, Parsed, Request, Set, Show, Unclear
+from service.chat.commands import Command, Ignore, Open, Parsed, SetOptions, SetPreference, Show, Unclear
 from service.chat.parser import words
+from service.chat.parser.options import is_option
 from service.chat.parser.phrases import SEVERAL, UNKNOWN, is_move, near_miss, read_phrase, tokenize
 from service.chat.parser.spelling import fold
-from service.table.commands import Abandon, Join, Kick, Leave, SetOptions
-from service.table.options import is_option
+from service.table.commands import Abandon, Join, Kick, Leave
 from service.table.quiet import parse_hours
 
 MAX_TEXT = 500
@@ -28,7 +28,6 @@ _LAST_WORD = re.compile(r"\s[#(]?(\w+)\W*$")
 _BOT_NAME = re.compile(r"^(\W*[^\W\d]+)@\w+|^\s*@\w+bot\b", re.IGNORECASE)
 _HEAD = re.compile(r"(\W*)([^\W\d_]+(?:['’-][^\W\d_]+)*)(?![\w'’]|-[^\W\d])")
 _SEPARATOR = re.compile(r"^(?:[:,=]|\s+[:=](?=\s))")
-_DICE_OF_LIARS = re.compile(r"^\s*dice\b(?!\s*[=:\d])", re.IGNORECASE)
 _SIGNATURE = re.compile(r"\s*(?:--|__|[-–—~]\s*[^\W\d])")
 _QUOTE = '["“”„«»]'
 _REACTION = re.compile(
@@ -51,11 +50,11 @@ def parse(text: str) -> Parsed:
         return Parsed(Ignore())
     first, *later = _lines(unicodedata.normalize("NFC", text))
     parsed = _parse_line(first)
-    if isinstance(parsed.request, Unclear):
+    if isinstance(parsed.command, Unclear):
         return parsed
     for other in map(_parse_line, later):
-        differs = other.request != parsed.request or other.code not in (None, parsed.code)
-        if other.request == SEVERAL or (differs and is_move(other.request)):
+        differs = other.command != parsed.command or other.code not in (None, parsed.code)
+        if other.command == SEVERAL or (differs and is_move(other.command)):
             return Parsed(SEVERAL, parsed.code)
     return parsed
 
@@ -69,7 +68,7 @@ def _lines(text: str) -> list[str]:
             first += f" {line}"
         elif _SIGNATURE.match(line):
             break
-        elif is_option(line) and isinstance(_parse_line(first).request, Open | SetOptions):
+        elif is_option(line) and isinstance(_parse_line(first).command, Open | SetOptions):
             first += f" {line}"
         else:
             later.append(line)
@@ -100,7 +99,7 @@ def _parse_line(line: str) -> Parsed:
     parsed = _parse_command(_BOT_NAME.sub(r"\1", line) if "@" in line else line, addressed=bool(code))
     if code and parsed.code not in (None, code):
         return Parsed(SEVERAL)
-    return Parsed(parsed.request, code) if code else parsed
+    return Parsed(parsed.command, code) if code else parsed
 
 
 def _head(line: str) -> tuple[bool, str, str]:
@@ -133,11 +132,11 @@ def _parse_command(line: str, addressed: bool) -> Parsed:
 
 def _parse_phrase(line: str, slash: bool) -> Parsed:
     code, phrase = _trailing_code(line)
-    request = read_phrase(tokenize(phrase), slash)
-    if isinstance(request, Leave | Abandon) and "?" in line and not slash:
+    command = read_phrase(tokenize(phrase), slash)
+    if isinstance(command, Leave | Abandon) and "?" in line and not slash:
         # Neither can be undone, and this may be a question to the others.
-        request = Unclear("usage", "leave" if isinstance(request, Leave) else "abandon")
-    return Parsed(request, code)
+        command = Unclear("usage", "leave" if isinstance(command, Leave) else "abandon")
+    return Parsed(command, code)
 
 
 def _value(rest: str) -> str:
@@ -167,11 +166,11 @@ def _start(payload: str, slash: bool) -> Parsed | None:
     if code := _as_code(payload.lower().removeprefix("join_")):
         return Parsed(Join(), code)
     if payload.lower() == "tz":
-        return Parsed(Set("timezone"))
+        return Parsed(SetPreference("timezone"))
     return Parsed(Show("start")) if slash or not any(map(str.isalnum, payload)) else None
 
 
-def _with_text(name: str, value: str, slash: bool) -> Request:
+def _with_text(name: str, value: str, slash: bool) -> Command:
     if name == "new":
         return _new(value, slash)
     if name == "set":
@@ -182,10 +181,10 @@ def _with_text(name: str, value: str, slash: bool) -> Request:
         plausible = not value or value[0].isdecimal() or parse_hours(value) != "unreadable"
     else:
         plausible = _is_name(value)
-    return Set(_SETTINGS[name], value) if slash or plausible else UNKNOWN
+    return SetPreference(_SETTINGS[name], value) if slash or plausible else UNKNOWN
 
 
-def _set(value: str, slash: bool) -> Request:
+def _set(value: str, slash: bool) -> Command:
     if not value:
         return Show("options")
     _, word, rest = _head(value)
@@ -196,7 +195,7 @@ def _set(value: str, slash: bool) -> Request:
     return SetOptions(tuple(value.split())) if slash or "=" in value or _is_name(value) else UNKNOWN
 
 
-def _new(value: str, slash: bool) -> Request:
+def _new(value: str, slash: bool) -> Command:
     _, word, rest = _head(value)
     if word in words.GAME:
         value = _value(rest)
@@ -210,6 +209,6 @@ def _new(value: str, slash: bool) -> Request:
 
 
 def _open(game: str, rest: str) -> Open:
-    if game == "liars":
-        rest = _DICE_OF_LIARS.sub("", rest)
+    if ending := words.GAME_NAME_ENDINGS.get(game):
+        rest = re.sub(rf"(?i)^\s*{ending}\b(?!\s*[=:\d])", "", rest)
     return Open(game, tuple(_value(rest).split()))

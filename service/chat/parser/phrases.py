@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from engine.moves import Bid, Blind, Call, Claim, Roll
-from service.chat.commands import Forget, Numbers, Rematch, Request, Show, Unclear
+from service.chat.commands import Command, Forget, Numbers, Rematch, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
 from service.chat.parser.spelling import fold
@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     r"|[$€£%°⁄]|^-(?=\d)|(?<=[a-z] )-(?=\d)|(?<=\d):(?=\d)"
 )
 
-_ALONE: dict[str, Request] = {
+_ALONE: dict[str, Command] = {
     "liar": commands.Play(Call()),
     "roll": commands.Play(Roll()),
     "blind": commands.Play(Blind()),
@@ -63,12 +63,12 @@ def tokenize(text: str) -> _Tokens:
     return tokens
 
 
-def read_phrase(tokens: _Tokens, slash: bool) -> Request:
+def read_phrase(tokens: _Tokens, slash: bool) -> Command:
     """A slash shows that a command was meant, so what does not fit gets its usage and not `unknown`."""
     if not tokens or tokens[0] in words.CARRIER_KEYWORDS:
         return UNKNOWN
-    if request := _exactly(tokens) or _run_of_moves(tokens):
-        return request
+    if command := _exactly(tokens) or _run_of_moves(tokens):
+        return command
     name, rest = _command(tokens)
     if name is None:
         return near_miss(tokens[0]) if slash or len(tokens) == 1 or read_numbers(tokens[1:]) else UNKNOWN
@@ -78,13 +78,13 @@ def read_phrase(tokens: _Tokens, slash: bool) -> Request:
     return Unclear("usage", name) if meant else UNKNOWN
 
 
-def is_move(request: Request | None) -> bool:
-    if isinstance(request, Numbers):
-        return isinstance(request.mia, Claim) or isinstance(request.liars, Bid)
-    return isinstance(request, commands.MoveCommand)
+def is_move(command: Command | None) -> bool:
+    if isinstance(command, Numbers):
+        return isinstance(command.claim, Claim) or isinstance(command.bid, Bid)
+    return isinstance(command, commands.MoveCommand)
 
 
-def _exactly(tokens: _Tokens) -> Request | None:
+def _exactly(tokens: _Tokens) -> Command | None:
     name, rest = _command(tokens)
     if name in _ALONE and not rest:
         return _ALONE[name]
@@ -93,7 +93,7 @@ def _exactly(tokens: _Tokens) -> Request | None:
     opening, rest = _split(tokens, words.I_HAVE)
     numbers = read_numbers(rest)
     # What someone says of their own cup is no bid on the whole table.
-    return replace(numbers, liars=NO_BID) if numbers and opening else numbers
+    return replace(numbers, bid=NO_BID) if numbers and opening else numbers
 
 
 def _split(tokens: _Tokens, phrases: Container[str]) -> tuple[str, _Tokens]:
@@ -109,11 +109,11 @@ def _command(tokens: _Tokens) -> tuple[str | None, _Tokens]:
     return words.COMMANDS.get(phrase), rest
 
 
-def _run_of_moves(tokens: _Tokens) -> Request | None:
+def _run_of_moves(tokens: _Tokens) -> Command | None:
     """`liar liar` is one move and `roll then 54` is several."""
     if len(tokens) > _MOST_WORDS:
         return None
-    moves: list[Request] = []
+    moves: list[Command] = []
     hedged = False
     while tokens:
         if moves and tokens[0] in words.BETWEEN_MOVES:
@@ -128,14 +128,14 @@ def _run_of_moves(tokens: _Tokens) -> Request | None:
         tokens = tokens[length:]
     if len(moves) < 2:
         return None
-    is_bid = isinstance(moves[0], Numbers) and isinstance(moves[0].liars, Bid)  # 5 5 5 5 is a cup
+    is_bid = isinstance(moves[0], Numbers) and isinstance(moves[0].bid, Bid)  # 5 5 5 5 is a cup
     return SEVERAL if hedged or is_bid or len(set(moves)) > 1 else moves[0]
 
 
 def near_miss(word: str) -> Unclear:
     """The command that a folded word was probably meant to be."""
-    if words.GAMES.get(word) == "liars":
-        return Unclear("typo", "liar")
+    if word in words.MISTAKEN_FOR:
+        return Unclear("typo", words.MISTAKEN_FOR[word])
     if not 3 <= len(word) <= 24 or word in words.SMALL_TALK or word in words.POLITE:
         return UNKNOWN
     word = re.sub(r"(.)\1\1+", r"\1", word)
@@ -145,30 +145,30 @@ def near_miss(word: str) -> Unclear:
     return Unclear("typo", _TYPO_TARGETS[nearest[0]]) if nearest else UNKNOWN
 
 
-def _say(rest: _Tokens) -> Request | None:
+def _say(rest: _Tokens) -> Command | None:
     if _command(rest) == ("blind", []):
         return _ALONE["blind"]
     numbers = read_numbers(rest)
-    # `say 5 4` belongs to Mia, but `say three fives` can only be a bid.
-    return replace(numbers, liars=NO_BID) if numbers and isinstance(numbers.mia, Claim) else numbers
+    # `say 5 4` is a claim, but `say three fives` can only be a bid.
+    return replace(numbers, bid=NO_BID) if numbers and isinstance(numbers.claim, Claim) else numbers
 
 
-def _bid(rest: _Tokens) -> Request | None:
+def _bid(rest: _Tokens) -> Command | None:
     numbers = read_numbers(rest)
-    return replace(numbers, mia=NO_CLAIM) if numbers else None
+    return replace(numbers, claim=NO_CLAIM) if numbers else None
 
 
-def _quantity(rest: _Tokens) -> Request | None:
+def _quantity(rest: _Tokens) -> Command | None:
     quantity = read_number(rest)
     return None if quantity is None else commands.HoldQuantity(quantity)
 
 
-def _face(rest: _Tokens) -> Request | None:
+def _face(rest: _Tokens) -> Command | None:
     face = read_face(rest[0]) if len(rest) == 1 else None
     return None if face is None else commands.BidFace(face)
 
 
-def _plan(rest: _Tokens) -> Request | None:
+def _plan(rest: _Tokens) -> Command | None:
     if " ".join(rest) in words.AUTO:
         return commands.PlanAuto()
     if " ".join(rest) in words.OFF:
@@ -179,31 +179,31 @@ def _plan(rest: _Tokens) -> Request | None:
         return None
     usage = Unclear("usage", "plan")
     return Numbers(
-        numbers.mia if isinstance(numbers.mia, Claim) else usage,
+        numbers.claim if isinstance(numbers.claim, Claim) else usage,
         # The hint for a split bid would have the player place it, not plan against it.
-        numbers.liars if isinstance(numbers.liars, Bid) else usage,
+        numbers.bid if isinstance(numbers.bid, Bid) else usage,
         as_plan=True,
     )
 
 
-def _add_bot(rest: _Tokens) -> Request | None:
+def _add_bot(rest: _Tokens) -> Command | None:
     level = " ".join(rest)
     if level in words.HARD:
         return commands.AddBot("hard")
     return commands.AddBot("easy") if level in words.EASY else None
 
 
-def _rules(rest: _Tokens) -> Request | None:
+def _rules(rest: _Tokens) -> Command | None:
     name = "".join(rest)
     game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
     return Show("rules", game) if game else None
 
 
-def _forget(rest: _Tokens) -> Request | None:
+def _forget(rest: _Tokens) -> Command | None:
     return Forget(confirmed=True) if " ".join(rest) in words.ALL else None
 
 
-_WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Request | None]] = {
+_WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
     "say": _say,
     "bid": _bid,
     "qty": _quantity,

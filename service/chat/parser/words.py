@@ -75,6 +75,9 @@ COMMANDS = _index((name, f"{name}, {others}".rstrip(", ")) for name, others in _
 _MIA = "mia, meyer, meier, Mäxchen, Mäxle, Mäx"
 _LIARS = "liars, liarsdice, Lügenwürfel, snyd, tænkeboks"
 GAMES = _index([("mia", _MIA), ("liars", _LIARS)])
+GAME_NAME_ENDINGS = {"liars": "dice"}
+"""The second word of a game's name, which is no option."""
+MISTAKEN_FOR = dict.fromkeys(_words(_LIARS), "liar")
 GAME = _words("game, Spiel, spil")
 
 I_HAVE = _words("i have, i've got, i got, i have a, i got a, ich habe, ich hab, jeg har")

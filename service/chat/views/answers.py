@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby, private
-from service.games import liars
 from service.table.commands import (
     AddBot,
     Away,
@@ -15,8 +14,8 @@ from service.table.commands import (
     Kick,
     Leave,
     PlanCommand,
-    SetOptions,
     TableCommand,
+    UseOptions,
 )
 from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated, Voted
 
@@ -34,10 +33,10 @@ def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: S
         case AddBot():
             seated = tr.say("{name} joins table {code}.", name=ctx.name(len(table.seats) - 1), code=code)
             return sentences(seated, lobby.next_step(ctx) if tr.can.metered else None)
-        case SetOptions():
+        case UseOptions():
             return [*lobby.rules_in_force(tr, table.options), "."]
         case HoldQuantity(quantity):
-            return liars.quantity_held(tr, quantity)
+            return tr.say("{n} of what? Now tap the face.", n=quantity)
         case Away():
             return tr.say("A stand-in plays for you until you move or say /back.")
         case Back() if table.game is None:

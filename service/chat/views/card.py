@@ -5,7 +5,7 @@ from service.chat.text import Span, Text, bold, lines, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views.lobby import seat_label
 from service.chat.views.story import claim_chain, story_line
-from service.games import title, views_of
+from service.games import game_of
 from service.table.events import AskedAgain, FellAsleep, LastRound, Nudge, OutOfReach, Paused
 from service.table.model import Vote
 from service.table.presence import votes_for, votes_needed
@@ -13,13 +13,13 @@ from service.table.presence import votes_for, votes_needed
 
 def heading(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
-    game, code = bold(title(tr, table.options.rules)), Span(table.code, "code")
+    game, code = bold(tr.words(game_of(table).title)), Span(table.code, "code")
     if table.game is None or table.ending:
         return tr.say("🎲 {game} · table {code}", game=game, code=code)
     return tr.say("🎲 {game} · table {code} · round {n}", game=game, code=code, n=table.game.round)
 
 
-def card_text(ctx: ViewContext, mention: bool = False, nudge: Nudge | None = None) -> Text:
+def card_text(ctx: ViewContext, mention: str | None = None, nudge: Nudge | None = None) -> Text:
     table = ctx.table
     if table.ending:
         return sentences(heading(ctx), ["·"], ctx.tr.say("finished"))
@@ -42,10 +42,10 @@ def _seat_line(ctx: ViewContext, seat: int) -> Text:
     return [f"{mark} {seat_label(ctx, seat)}" + (f" ♥{lives}" if lives else "")]
 
 
-def state_of_play(ctx: ViewContext, mention: bool = False, nudge: Nudge | None = None) -> Text:
-    """The standing claim, who must answer it, and by when."""
-    tr, table, views = ctx.tr, ctx.table, views_of(ctx)
-    situation = views.situation(ctx, not ctx.hides_claims)
+def state_of_play(ctx: ViewContext, mention: str | None = None, nudge: Nudge | None = None) -> Text:
+    """The standing claim, who must answer it, and by when. `mention` is their address, to ping them."""
+    tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
+    situation = game.situation(ctx, not ctx.hides_claims)
     if table.paused:
         stuck = story_line(ctx, Paused(None))
         if table.resume_at is not None:
@@ -60,15 +60,15 @@ def state_of_play(ctx: ViewContext, mention: bool = False, nudge: Nudge | None =
     seat = table.seats[on_turn]
     if seat.player is None or seat.away:
         return lines(situation, tr.say("{name} is thinking…", name=ctx.name(on_turn)))
-    name = Span(seat.name, "mention", seat.player) if mention else ctx.name(on_turn)
+    name = Span(seat.name, "mention", mention) if mention else ctx.name(on_turn)
     if nudge is None:
         call = tr.say("{name} is on turn.", name=name)
     elif nudge.last_call:
         call = tr.say("⏰ Last call, {name}!", name=name)
     else:
         call = tr.say("⏰ {name}, the table is waiting for you.", name=name)
-    # A text or a screen is one reader's own, and "Roll, or call" would read as if meant for them.
-    choices = views.choices(ctx) if tr.can.edits else None
+    # Without cards a message is one reader's own, and "Roll, or call" would read as if meant for them.
+    choices = game.choices(ctx) if tr.can.edits else None
     look = tr.say("My dice shows what you hold.") if mention and not ctx.public.claims else None
     return lines(situation, sentences(call, look, choices, ctx.deadline()))
 
@@ -80,7 +80,7 @@ def notes(ctx: ViewContext) -> list[Text | None]:
         found.append(story_line(ctx, LastRound()))
     if table.booked and not tr.can.metered:
         found.append(tr.say("In the rematch: {names}.", names=", ".join(seat.name for seat in table.booked)))
-    if table.telling.story and isinstance(latest := table.telling.story[-1], AskedAgain | OutOfReach):
+    if ctx.read_state.story and isinstance(latest := ctx.read_state.story[-1], AskedAgain | OutOfReach):
         found.append(story_line(ctx, latest))
     return found
 
@@ -97,7 +97,7 @@ def vote_line(ctx: ViewContext, vote: Vote) -> Text:
 def card_keyboard(ctx: ViewContext) -> Keyboard:
     if ctx.table.ending:
         return []
-    moves = views_of(ctx).keyboard(ctx, whole_turn=True) if ctx.table.status == "playing" else []
+    moves = game_of(ctx.table).keyboard(ctx, whole_turn=True) if ctx.table.status == "playing" else []
     return [*moves, *table_buttons(ctx, anyone_away=any(seat.away for seat in ctx.table.seats))]
 
 

@@ -3,12 +3,11 @@
 from service.chat.text import Text, joined, lines, paragraphs
 from service.chat.translator import Translator, later
 from service.chat.views.lobby import house_rules
-from service.games import GAME_VIEWS
+from service.games import GAMES
 from service.table.options import Options
 
 COMMAND_MENU = {
-    "mia": later("Open a table of Mia"),
-    "liars": later("Open a table of Liar's Dice"),
+    **{name: game.menu_line for name, game in GAMES.items()},
     "join": later("Take a seat"),
     "begin": later("Deal the first round"),
     "status": later("Show the table"),
@@ -72,7 +71,7 @@ def help_text(tr: Translator) -> Text:
 def rules_text(tr: Translator, options: Options) -> Text:
     in_force = joined("; ", house_rules(tr, options))
     return paragraphs(
-        *GAME_VIEWS[options.rules.name].teach(tr, options.rules),
+        *GAMES[options.rules.name].teach(tr, options.rules),
         tr.say("At this table: {rules}.", rules=in_force) if in_force else None,
     )
 

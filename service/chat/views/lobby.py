@@ -1,45 +1,27 @@
 """The lobby: who is seated, the rules in force, and how to get in."""
 
-from engine.liars import LiarsRules
 from service.chat.buttons import Button, Keyboard, in_rows
-from service.chat.deployment import Deployment
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.games import GAME_VIEWS, title, views_of
-from service.table.estimate import expected_seconds
-from service.table.options import Options, apply_options
+from service.chat.views.estimate import estimate
+from service.games import GAMES, game_of
+from service.table.options import Options, OptionValues
 
 _TIMEOUTS = {
     "standin": later("a stand-in plays for anyone who is late"),
     "penalty": later("being late costs a life"),
     "wait": later("nobody times out"),
 }
-# In English a house rule's button shows the word that is typed for it.
-_HOUSE_RULE_BUTTONS = (
-    later("survivor"),
-    later("atleast"),
-    later("higher"),
-    later("noblind"),
-    later("lille"),
-    later("norepeat"),
-    later("wild"),
-    later("classic"),
-)
 
 
 def house_rules(tr: Translator, options: Options) -> list[Text]:
-    described = GAME_VIEWS[options.rules.name].HOUSE_RULES
+    described = GAMES[options.rules.name].house_rules
     return [tr.say(meaning) for flag, meaning in described.items() if getattr(options.rules, flag)]
 
 
 def rules_in_force(tr: Translator, options: Options) -> Text:
-    rules = options.rules
-    parts: list[Text | None] = []
-    if isinstance(rules, LiarsRules):
-        parts.append(tr.count("{n} die each", "{n} dice each", rules.dice))
-    if not (isinstance(rules, LiarsRules) and rules.classic):
-        parts.append(tr.count("{n} life", "{n} lives", rules.lives))
+    parts = GAMES[options.rules.name].describe(tr, options.rules)
     if options.timeout != "wait":
         parts.append(tr.say("{duration} a turn", duration=tr.duration(options.turn)))
     if not (tr.can.metered and options.timeout == "standin"):
@@ -51,16 +33,9 @@ def rules_in_force(tr: Translator, options: Options) -> Text:
     return joined("; " if tr.can.metered else " · ", [*parts, *house_rules(tr, options)])
 
 
-def estimate(ctx: ViewContext) -> Text:
-    readers = (ctx.players.get(seat.player or "") for seat in ctx.table.seats)
-    seconds = expected_seconds(ctx.table, [reader.quiet if reader else None for reader in readers], ctx.now)
-    length = ctx.tr.duration(max(60, seconds), units=1)
-    return ctx.tr.say("⏱ Expect about {duration}.", duration=length)
-
-
-def invitations(ctx: ViewContext, deployment: Deployment, on_board: bool = False) -> Text:
+def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
     channels = (
-        each for each in deployment.channels.values() if not (on_board and each.capabilities.draws_lobby)
+        each for each in ctx.deployment.channels.values() if not (on_board and each.capabilities.draws_lobby)
     )
     return lines(*(channel.invitation(ctx.tr, ctx.table) for channel in channels))
 
@@ -71,9 +46,9 @@ def next_step(ctx: ViewContext) -> Text:
     return ctx.tr.say("Anyone seated may /begin.")
 
 
-def lobby_text(ctx: ViewContext, deployment: Deployment, zone_unknown: bool) -> Text:
+def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
     tr, table = ctx.tr, ctx.table
-    game = title(tr, table.options.rules)
+    game = tr.words(game_of(table).title)
     seated = tr.say("Seated: {names}.", names=", ".join(seat_label(ctx, n) for n in range(len(table.seats))))
     if tr.can.metered:
         invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
@@ -88,7 +63,7 @@ def lobby_text(ctx: ViewContext, deployment: Deployment, zone_unknown: bool) -> 
     return paragraphs(
         lines(tr.say("🎲 {game} · table {code}", game=bold(game), code=Span(table.code, "code")), seated),
         lines(rules_in_force(tr, table.options), estimate(ctx)),
-        invitations(ctx, deployment),
+        invitations(ctx),
         lines(no_zone if zone_unknown and table.options.keeps_quiet_hours else None, next_step(ctx)),
     )
 
@@ -104,7 +79,7 @@ def seat_label(ctx: ViewContext, number: int) -> str:
     return name
 
 
-def lobby_keyboard(ctx: ViewContext, deployment: Deployment, in_group: bool) -> Keyboard:
+def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
     begin = ctx.button(tr.words("Begin"), "begin", "success")
     leave = ctx.button(tr.words("Leave"), "leave")
@@ -115,46 +90,42 @@ def lobby_keyboard(ctx: ViewContext, deployment: Deployment, in_group: bool) -> 
             ctx.button(tr.words("Add hard bot"), "addbot hard"),
         ],
     ]
-    if ctx.table.telling.options_open:
+    if ctx.read_state.options_open:
         rows += _option_rows(ctx)
-    options = tr.words("Hide options") if ctx.table.telling.options_open else tr.words("Options")
+    options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:
         rows[-1].append(ctx.button(tr.words("Time zone"), "timezone"))
-    if in_group and (link := deployment.channel(ctx.table.group or "").private_chat_link()):
+    if in_group and (link := ctx.deployment.channel(ctx.table.group or "").private_chat_link()):
         rows.append([Button(tr.words("Get my dice in private"), url=link)])
     return rows
 
 
 def _option_rows(ctx: ViewContext) -> Keyboard:
-    tr, options = ctx.tr, ctx.table.options
+    tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
+    values = options.values()
+    for rule, overruled in game.overruling.items():
+        values |= overruled if values[rule] else {}
 
-    def choice(label: str, word: str, off: str | None = None) -> Button:
-        chosen = apply_options(options, [word]) == options
+    def choice(label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
+        chosen = wanted.items() <= values.items()
         return ctx.button(f"✓ {label}" if chosen else label, f"set {off if chosen and off else word}")
 
-    rows = [
+    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
+    timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
+    return [
+        [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
+        [choice(label, f"timeout={kind}", {"timeout": kind}) for kind, label in timeouts.items()],
         [
-            choice(tr.words("30 s"), "live"),
-            choice(tr.words("4 h"), "day"),
-            choice(tr.words("24 h"), "slow"),
+            choice(tr.words("Quick"), "quick", game.presets["quick"], "quick=off"),
+            choice(tr.words("Quiet hours"), "quiet=on", {"quiet": True}, "quiet=off"),
         ],
-        [
-            choice(tr.words("Stand-in"), "timeout=standin"),
-            choice(tr.words("Penalty"), "timeout=penalty"),
-            choice(tr.words("Wait"), "timeout=wait"),
-        ],
-        [
-            choice(tr.words("Quick"), "quick", "quick=off"),
-            choice(tr.words("Quiet hours"), "quiet=on", "quiet=off"),
-        ],
+        *(
+            [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
+            for name, symbol in game.counts(options.rules).items()
+        ),
+        *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
     ]
-    if not (isinstance(options.rules, LiarsRules) and options.rules.classic):
-        rows.append([choice(f"♥{n}", f"lives={n}") for n in range(1, 7)])
-    if isinstance(options.rules, LiarsRules):
-        rows.append([choice(f"🎲{n}", f"dice={n}") for n in range(1, LiarsRules.max_dice + 1)])
-    flags = [flag for flag in _HOUSE_RULE_BUTTONS if flag in views_of(ctx).HOUSE_RULES]
-    return rows + in_rows([choice(tr.words(flag), flag, f"{flag}=off") for flag in flags], 3)
 
 
 def options_help(ctx: ViewContext) -> Text:
@@ -164,6 +135,6 @@ def options_help(ctx: ViewContext) -> Text:
         tr.say(
             "In the lobby, /set changes these: quick, day, slow, turn=45m, lives=3, ends=24h, timeout=wait, "
             "quiet=off, {rules}.",
-            rules=", ".join(views_of(ctx).HOUSE_RULES),
+            rules=", ".join(game_of(ctx.table).house_rules),
         ),
     )

@@ -6,21 +6,21 @@ from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.card import vote_button
-from service.games import views_of
+from service.games import GAMES, game_of
 
 
 def plan_help(ctx: ViewContext) -> Text:
     return ctx.tr.say(
         "A plan is a secret move made in advance: /plan call {example} calls that or higher, "
         "/plan auto lets the stand-in take one turn, /plan off cancels.",
-        example=views_of(ctx).EXAMPLE_PLAN,
+        example=game_of(ctx.table).example_plan,
     )
 
 
 def more_keyboard(ctx: ViewContext) -> Keyboard:
     tr, button = ctx.tr, ctx.button
     return [
-        *in_rows(views_of(ctx).plan_buttons(ctx), 3),
+        *in_rows(game_of(ctx.table).plan_buttons(ctx), 3),
         [
             button(tr.words("Play my next turn for me"), "plan auto"),
             button(tr.words("No plan"), "plan off"),
@@ -62,5 +62,6 @@ def quiet_keyboard(tr: Translator) -> Keyboard:
 
 
 def new_game_keyboard(tr: Translator) -> Keyboard:
-    mia = loose_button(tr.words("Play Mia"), "new mia", "primary")
-    return [[mia, loose_button(tr.words("Play Liar's Dice"), "new liars", "primary")]]
+    return [
+        [loose_button(tr.words(game.play_label), f"new {name}", "primary") for name, game in GAMES.items()]
+    ]

@@ -1,25 +1,15 @@
 """Lists that span tables: a player's games, and the standings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from service.chat.buttons import Keyboard, in_rows
 from service.chat.text import Span, Text, bold, joined, lines
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.games import title
-from service.table.model import Tally
+from service.games import game_of
+from service.table.score import Score
 
 STANDINGS_SHOWN = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    name: str
-    games: int
-    wins: int
-    tally: Tally
-    rating: int
 
 
 def table_list(contexts: Sequence[ViewContext], player: str) -> Text:
@@ -45,7 +35,7 @@ def _table_line(ctx: ViewContext, player: str) -> Text:
         state = [bold(tr.words("your turn"))]
     else:
         state = tr.say("waits for {name}", name=ctx.names[ctx.public.turn])
-    return [Span(table.code, "code"), f" {title(tr, table.options.rules)}: ", *state]
+    return [Span(table.code, "code"), f" {tr.words(game_of(table).title)}: ", *state]
 
 
 def standings(tr: Translator, scores: Sequence[Score]) -> Text:

@@ -3,9 +3,10 @@
 from service.chat.buttons import Keyboard
 from service.chat.sms import fits_one_segment
 from service.chat.text import Text, bold, lines, paragraphs, sentences
+from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import card
-from service.games import liars, mia, views_of
+from service.games import game_of
 from service.table.events import Nudge
 
 
@@ -13,7 +14,7 @@ def _dice(ctx: ViewContext, seat: int) -> Text:
     dice = ctx.view(seat).dice
     if not dice:
         return []
-    return ctx.tr.say("Your dice: {dice}", dice=bold(views_of(ctx).dice_label(ctx.tr, dice)))
+    return ctx.tr.say("Your dice: {dice}", dice=bold(game_of(ctx.table).dice_label(ctx.tr, dice)))
 
 
 def dice_report(ctx: ViewContext, seat: int) -> Text:
@@ -24,10 +25,15 @@ def dice_report(ctx: ViewContext, seat: int) -> Text:
     )
 
 
+def tap_my_dice(tr: Translator) -> Text:
+    """For a group, in place of dice that have no private way to go."""
+    return tr.say("Tap My dice on the card, and only you will see them.")
+
+
 def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = None) -> Text:
-    """All that the seat on turn needs in order to move. By text it fits one segment."""
-    tr, views = ctx.tr, views_of(ctx)
-    situation, choices = views.situation(ctx, with_claim), views.choices(ctx)
+    """All that the seat on turn needs in order to move. By SMS it fits one segment."""
+    tr, game = ctx.tr, game_of(ctx.table)
+    situation, choices = game.situation(ctx, with_claim), game.choices(ctx)
     lives = ctx.table.lives[seat]
     if tr.can.metered:
         urgency = None
@@ -66,8 +72,8 @@ def _warning(ctx: ViewContext, nudge: Nudge | None) -> Text:
     return ctx.tr.say("Then a stand-in plays until /back.")
 
 
-def prompt_keyboard(ctx: ViewContext) -> Keyboard:
-    moves = views_of(ctx).keyboard(ctx, whole_turn=False)
+def prompt_keyboard(ctx: ViewContext, with_claims: bool = True) -> Keyboard:
+    moves = game_of(ctx.table).keyboard(ctx, with_claims=with_claims)
     return [*moves, *card.table_buttons(ctx, anyone_away=False, with_dice=False)]
 
 
@@ -91,8 +97,7 @@ def plan_status(ctx: ViewContext, seat: int) -> Text:
     tr, plan = ctx.tr, ctx.table.seats[seat].plan
     if plan is None:
         return tr.say("You have no plan.")
-    if plan.call_from is None:
+    if plan.threshold is None:
         return tr.say("Your secret plan: the stand-in takes your next turn this round.")
-    threshold = plan.call_from
-    label = mia.rank_label(tr, threshold) if isinstance(threshold, int) else liars.bid_label(tr, threshold)
+    label = game_of(ctx.table).move_label(tr, plan.threshold)
     return tr.say("Your secret plan: call {claim} or higher this round.", claim=bold(label))

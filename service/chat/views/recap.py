@@ -4,7 +4,7 @@ from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
-from service.games import claim_label
+from service.games import game_of
 
 _CUT_SHORT = {
     "abandoned": later("Table {code} was abandoned."),
@@ -38,7 +38,7 @@ def _highlights(ctx: ViewContext) -> list[Text]:
             tr.say(
                 "🎭 Boldest bluff: {name}, with {claim} in round {n}.",
                 name=ctx.name(bluff.claim.seat),
-                claim=bold(claim_label(tr, bluff.claim)),
+                claim=bold(game_of(ctx.table).claim_label(tr, bluff.claim)),
                 n=bluff.round,
             )
         )
@@ -48,7 +48,7 @@ def _highlights(ctx: ViewContext) -> list[Text]:
                 "🔍 Best catch: {caller}, who did not buy {claim} from {name} in round {n}.",
                 caller=ctx.name(catch.caller),
                 name=ctx.names[catch.bluff.claim.seat],
-                claim=bold(claim_label(tr, catch.bluff.claim)),
+                claim=bold(game_of(ctx.table).claim_label(tr, catch.bluff.claim)),
                 n=catch.bluff.round,
             )
         )

@@ -1,14 +1,11 @@
 """Why something was not done, and what to do instead."""
 
-from engine.games import DEFAULT_RULES
-from engine.liars import LiarsView
-from engine.mia import MiaView
 from engine.moves import Illegal
 from service.chat.commands import Unclear
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.games import liars, mia, title, views_of
+from service.games import GAMES, game_of
 from service.table.events import Why
 from service.table.options import BadOption
 
@@ -70,30 +67,17 @@ def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
         return tr.say(_REASONS[why], code=ctx.table.code)
     if why is Why.BAD_PLAN:
         return tr.say(
-            "That can't be claimed here. Try /plan call {example}.", example=views_of(ctx).EXAMPLE_PLAN
+            "That can't be claimed here. Try /plan call {example}.", example=game_of(ctx.table).example_plan
         )
-    view = ctx.public
-    match why, view:
-        case Illegal.NOT_YOUR_TURN, _:
-            return tr.say("It is not your turn: {name} is on turn.", name=ctx.name(view.turn))
-        case Illegal.NO_SUCH_QUANTITY, LiarsView():
-            return tr.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
-        case Illegal.TOO_LOW, LiarsView():
-            return tr.say("Too low. The lowest raise is {bid}.", bid=liars.bid_label(tr, view.raises()[0]))
-        case Illegal.TOO_LOW, MiaView():
-            lowest = mia.rank_label(tr, view.rules.claims_after(view.standing)[0])
-            return tr.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
-    return tr.say("That is not a move in {game}. /rules explains.", game=title(tr, view.rules))
+    if why is Illegal.NOT_YOUR_TURN:
+        return tr.say("It is not your turn: {name} is on turn.", name=ctx.name(ctx.public.turn))
+    game = game_of(ctx.table)
+    own = game.refusal(ctx, why) if isinstance(why, Illegal) else None
+    return own or tr.say("That is not a move in {game}. /rules explains.", game=tr.words(game.title))
 
 
 def next_game(tr: Translator, code: str) -> Text:
     return tr.say("The next game is at table {code}.", code=code)
-
-
-def refusal_to_open(tr: Translator, why: Why | Illegal | BadOption) -> Text:
-    if isinstance(why, BadOption):
-        return bad_option(tr, why)
-    return tr.say("By SMS, a turn must last 2 minutes or more, as in turn=2m.")
 
 
 def bad_option(tr: Translator, bad: BadOption) -> Text:
@@ -103,7 +87,7 @@ def bad_option(tr: Translator, bad: BadOption) -> Text:
             example = tr.say("Options look like quick, lives=3 or turn=2h.")
             return sentences(tr.say("I don't know the option “{word}”.", word=bad.word), guess or example)
         case "other_game":
-            game = title(tr, DEFAULT_RULES[bad.hint])
+            game = tr.words(GAMES[bad.hint].title)
             return tr.say("“{word}” is an option of {game} only.", word=bad.word, game=game)
         case "bad_value":
             return tr.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)

@@ -3,22 +3,17 @@
 from collections.abc import Sequence
 
 from engine.events import (
-    BidPlaced,
-    Claimed,
-    ClaimedTooLow,
-    CupLifted,
-    CupsLifted,
+    AnyClaim,
     Dealt,
     KnockedOut,
     Left,
     Penalised,
-    RolledForMia,
+    ShowsDice,
 )
-from engine.mia import MIA
 from service.chat.text import Text, joined, lines, paragraphs
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
-from service.games import claim_label, views_of
+from service.games import game_of
 from service.table.events import (
     AskedAgain,
     CameBack,
@@ -34,6 +29,7 @@ from service.table.events import (
     TimedOut,
     Voted,
     WentAway,
+    ends_round,
 )
 
 CLAIMS_SHOWN = 10
@@ -86,36 +82,26 @@ def story_line(ctx: ViewContext, event: News) -> Text | None:
                 name=ctx.name(seat),
                 claimant=ctx.name(claimant),
             )
-    if (template := _ABOUT_A_SEAT.get(type(event))) and (about := seat_in(event)) is not None:
+    if (template := _ABOUT_A_SEAT.get(type(event))) and (about := getattr(event, "seat", None)) is not None:
         return tr.say(template, name=ctx.name(about))
-    return views_of(ctx).story_line(ctx, event)
+    return game_of(ctx.table).story_line(ctx, event)
 
 
-def seat_in(event: News) -> int | None:
-    """The seat that acted."""
-    return getattr(event, "seat", getattr(event, "caller", None))
-
-
-def ends_round(event: object) -> bool:
-    if isinstance(event, RolledForMia):
-        return event.shown != MIA
-    return isinstance(event, CupLifted | CupsLifted | ClaimedTooLow | Penalised | Left | OutOfTime)
-
-
-def claim_chain(ctx: ViewContext, claims: Sequence[Claimed | BidPlaced]) -> Text:
+def claim_chain(ctx: ViewContext, claims: Sequence[AnyClaim]) -> Text:
     shown: list[Text] = [
-        [f"{ctx.names[claim.seat]} {claim_label(ctx.tr, claim)}"] for claim in claims[-CLAIMS_SHOWN:]
+        [f"{ctx.names[claim.seat]} {game_of(ctx.table).claim_label(ctx.tr, claim)}"]
+        for claim in claims[-CLAIMS_SHOWN:]
     ]
     return joined(" → ", [["…"], *shown] if len(claims) > CLAIMS_SHOWN else shown)
 
 
 def round_post(ctx: ViewContext, news: Sequence[News]) -> Text:
     """A group's one lasting post for the round that `news` ends."""
-    story = ctx.table.telling.story
+    story = ctx.read_state.story
     end = max(n for n, event in enumerate(story) if ends_round(event))
     start = max((n for n in range(end) if isinstance(story[n], Dealt)), default=0)
-    claims = [event for event in story[start:end] if isinstance(event, Claimed | BidPlaced)]
-    told: list[News] = [event for event in story[start:end] if isinstance(event, RolledForMia)]
+    claims = [event for event in story[start:end] if isinstance(event, AnyClaim)]
+    told: list[News] = [event for event in story[start:end] if isinstance(event, ShowsDice)]
     told += [event for event in news if ends_round(event) or isinstance(event, Kicked | KnockedOut)]
     return paragraphs(
         claim_chain(ctx, claims) if len(claims) > 1 else None,

@@ -11,7 +11,6 @@ from service.chat.gsm import segments, to_gsm
 from service.chat.sms import as_sms
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
-from service.chat.view_context import ViewContext
 from service.chat.views.private import prompt
 from service.table.events import Nudge
 from tests.support.memory_app import MemoryApp, typed
@@ -55,7 +54,7 @@ def test_prompts_fit_one_segment_and_texts_two(language, seated, options, zone, 
         for nudge in (None, Nudge(seat, False), Nudge(seat, True)):
             body = as_sms(
                 prompt(
-                    ViewContext(table, Translator(language, Sms.capabilities, zone), app.now),
+                    app.view_context(table, Translator(language, Sms.capabilities, zone)),
                     seat,
                     True,
                     nudge,

@@ -21,10 +21,9 @@ from service.chat.parser.spelling import fold
 from service.chat.sms import as_sms
 from service.chat.text import plain
 from service.chat.translator import COMMAND_NAMES, ENGLISH, LANGUAGES, Translator
-from service.chat.view_context import ViewContext
 from service.chat.views.guides import COMMAND_MENU, sms_notice
 from service.chat.views.private import prompt
-from service.games import GAME_VIEWS
+from service.games import GAMES
 from service.table.commands import AddBot, PlanAuto, PlanOff
 from service.table.events import Nudge
 from tests.support.memory_app import GROUP, MemoryApp
@@ -80,7 +79,7 @@ def test_catalogues_hold_exactly_what_the_source_says(file_name):
 
 
 def test_every_house_rule_has_a_button_label():
-    assert {flag for views in GAME_VIEWS.values() for flag in views.HOUSE_RULES} <= templates_in_source()
+    assert {flag for game in GAMES.values() for flag in game.house_rules} <= templates_in_source()
 
 
 @translated
@@ -109,8 +108,8 @@ def test_commands_as_they_are_shown_mean_what_the_english_ones_do(language, chan
 def examples_in(template):
     """What each command asks for together with the word and the numbers after it."""
     text = template.format_map(dict.fromkeys(placeholders(template), "65"))
-    requests = (parse(example).request for example in re.findall(r"(?<=/)\w+ \w+(?: \d+)*", text))
-    return [request for request in requests if isinstance(request, WITH_FIXED_ARGUMENTS)]
+    requests = (parse(example).command for example in re.findall(r"(?<=/)\w+ \w+(?: \d+)*", text))
+    return [command for command in requests if isinstance(command, WITH_FIXED_ARGUMENTS)]
 
 
 @translated
@@ -139,7 +138,7 @@ def test_button_labels_and_bids_can_be_typed_back(language):
     for face, name in enumerate(("one", "two", "three", "four", "five", "six"), 1):
         for n in (1, 3):
             bid = tr.count(f"{{n}} {name}", f"{{n}} {name}{'es' if face == 6 else 's'}", n)
-            assert parse(plain(bid)).request.liars == parse(f"{n} {face}").request.liars
+            assert parse(plain(bid)).command.bid == parse(f"{n} {face}").command.bid
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -158,7 +157,7 @@ def test_the_longest_prompts_fit_one_segment(language, game, move):
     assert table.moves == 1
     seat, table.code = table.turn.seat, "W9WWWW"
     for zone in (None, "Europe/Berlin"):
-        ctx = ViewContext(table, Translator(language, Sms.capabilities, zone), app.now)
+        ctx = app.view_context(table, Translator(language, Sms.capabilities, zone))
         body = as_sms(prompt(ctx, seat, True, Nudge(seat, True)))
         assert segments(body) == 1, body
 

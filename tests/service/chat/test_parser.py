@@ -3,7 +3,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.moves import Bid, Blind, Call, Claim, Roll
-from service.chat.commands import Forget, Ignore, Numbers, Open, Parsed, Rematch, Request, Set, Show, Unclear
+from service.chat.commands import (
+    Command,
+    Forget,
+    Ignore,
+    Numbers,
+    Open,
+    Parsed,
+    Rematch,
+    SetOptions,
+    SetPreference,
+    Show,
+    Unclear,
+)
 from service.chat.parser import MAX_TEXT, parse, words
 from service.table import commands as table
 
@@ -12,10 +24,10 @@ LIAR = table.Play(Call())
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 
-def check(texts, request, code=None):
+def check(texts, command, code=None):
     """The texts are separated by bars."""
     texts = texts.split("|")
-    assert {text: parse(text) for text in texts} == dict.fromkeys(texts, Parsed(request, code))
+    assert {text: parse(text) for text in texts} == dict.fromkeys(texts, Parsed(command, code))
 
 
 def rows(meanings):
@@ -81,8 +93,8 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "/join The One and Only": table.Join("The One and Only"),
         "/addbot|add bot easy": table.AddBot("easy"),
         "addbot HARD|/addbot svær": table.AddBot("hard"),
-        "set lives=3 quick|/options lives=3 quick": table.SetOptions(("lives=3", "quick")),
-        "set quiet off": table.SetOptions(("quiet", "off")),
+        "set lives=3 quick|/options lives=3 quick": SetOptions(("lives=3", "quick")),
+        "set quiet off": SetOptions(("quiet", "off")),
         "kick #2|/kick#2": table.Kick("#2"),
         "kick Anna Lena": table.Kick("Anna Lena"),
         "/kick": table.Kick(),
@@ -93,15 +105,15 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "START|/start|/start anything_else": Show("start"),
         "set|options": Show("options"),
         "my dice|Würfel|terninger": Show("dice"),
-        "/start tz|timezone": Set("timezone"),
-        "timezone New York|/tz New York|set timezone New York": Set("timezone", "New York"),
-        "/timezone -5": Set("timezone", "-5"),
-        "quiet 22-8|/Quiet: 22-8": Set("quiet", "22-8"),
-        "quiet OFF": Set("quiet", "OFF"),
-        "language da|Sprache da.": Set("language", "da"),
-        "name McFly 🚀|/navn McFly 🚀": Set("name", "McFly 🚀"),
-        "/name =)|name: =)|name = =)": Set("name", "=)"),
-        "/name K7QM": Set("name", "K7QM"),
+        "/start tz|timezone": SetPreference("timezone"),
+        "timezone New York|/tz New York|set timezone New York": SetPreference("timezone", "New York"),
+        "/timezone -5": SetPreference("timezone", "-5"),
+        "quiet 22-8|/Quiet: 22-8": SetPreference("quiet", "22-8"),
+        "quiet OFF": SetPreference("quiet", "OFF"),
+        "language da|Sprache da.": SetPreference("language", "da"),
+        "name McFly 🚀|/navn McFly 🚀": SetPreference("name", "McFly 🚀"),
+        "/name =)|name: =)|name = =)": SetPreference("name", "=)"),
+        "/name K7QM": SetPreference("name", "K7QM"),
         "forget|forget me": Forget(),
         "forget all|glem alt": Forget(confirmed=True),
         "rematch|Revanche": Rematch(),
@@ -128,7 +140,7 @@ def test_plain_commands_work_in_any_case_with_or_without_the_slash():
         "JOIN K7QM Dave|join k7qm, Dave|K7QM join Dave|join Dave K7QM": table.Join("Dave"),
         "/start K7QM|/start join_k7qm|/join K7QM": table.Join(),
         "K7QM join 4ever": table.Join("4ever"),
-        "K7QM set lives=3": table.SetOptions(("lives=3",)),
+        "K7QM set lives=3": SetOptions(("lives=3",)),
     }
 )
 def test_a_code_names_the_table(texts, meaning):
@@ -188,10 +200,10 @@ FRAGMENTS = st.sampled_from(
 @seeded
 @given(st.lists(FRAGMENTS | st.text(st.characters(), max_size=4), max_size=6), st.sampled_from(["", " "]))
 def test_any_text_gets_an_answer(fragments, gap):
-    assert isinstance(parse(gap.join(fragments)).request, Request)
+    assert isinstance(parse(gap.join(fragments)).command, Command)
 
 
 @seeded
 @given(st.sampled_from(sorted(words.COMMANDS)), st.sampled_from(["{} if you dare", "why not {}", "{} is it"]))
 def test_a_command_word_in_a_sentence_does_nothing(word, sentence):
-    assert isinstance(parse(sentence.format(word)).request, Unclear)
+    assert isinstance(parse(sentence.format(word)).command, Unclear)

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from engine.liars import LiarsRules
 from engine.mia import MiaRules
-from service.table.options import BadOption, Options, apply_options, format_duration, option_words
+from service.chat.parser.options import apply_options, format_duration, option_words
+from service.table.options import BadOption, Options
 
 MIA, LIARS = Options(MiaRules()), Options(LiarsRules())
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)

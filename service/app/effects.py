@@ -1,0 +1,27 @@
+"""What has come of the work on one inbox, besides changed records. The store commits it all at once."""
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from service.app.inputs import Envelope
+from service.chat.messages import Message
+from service.table.events import News
+
+
+class LogEntry(Struct, frozen=True, omit_defaults=True):
+    """One step in a table's life. It holds only what the whole table has seen."""
+
+    input: str
+    at: float
+    moves: int = 0
+    news: list[News] = []
+    refused: str | None = None
+
+
+@dataclass(slots=True)
+class Effects:
+    messages: list[Message] = field(default_factory=list)
+    forwards: list[tuple[str, Envelope]] = field(default_factory=list)
+    """Inputs for tables' inboxes, by code."""
+    log: list[tuple[str, LogEntry]] = field(default_factory=list)

@@ -1,0 +1,89 @@
+"""One step at a table: the referee rules, the records follow, and the narrator tells of it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.dice import roller_from
+from service.app import people
+from service.app.context import Context
+from service.app.effects import LogEntry
+from service.app.standings import record_result
+from service.chat.messages import Post
+from service.chat.narrator import narrate
+from service.chat.narrator.audience import Audience, Recipient, Reply
+from service.chat.views.board import board
+from service.table import clocks
+from service.table.events import Finished, Kicked, TableEvent, TimedOut, news_in, refusal_in
+from service.table.model import Table
+from service.table.options import BadOption
+from service.table.referee import referee
+from service.table.ruling import Order, World
+
+
+def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
+    table, events = referee(before, order, _world(context, before))
+    context.records.put(table)
+    people.update_table_lists(context, table, [*before.players(), order.player])
+    if table.game is None and (group := context.known_group(table.group)):
+        group.options[table.options.rules.name] = table.options
+    for event in events:
+        if isinstance(event, TimedOut):
+            people.mark_away(context, table.seats[event.seat].player)
+    # Removing the last rival is no way to climb the standings.
+    if Finished() in events and table.ending == "played" and Kicked not in map(type, events):
+        record_result(context, table)
+    for player in set(before.players()) - set(table.players()):
+        _tell_leaver(context, table, player, is_removed=player != order.player)
+    _log(context, table, events)
+    return table, events
+
+
+def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
+    messages = narrate(table, events, _audience(context, table, reply))
+    if any(message.is_notice for message in messages):
+        context.records.put(clocks.with_notice_queued(table, context.now))
+    context.send(*messages)
+
+
+def _world(context: Context, table: Table) -> World:
+    group = context.known_group(table.group)
+    return World(
+        context.now,
+        roller_from(context.chance),
+        context.chance,
+        lambda player: context.recipient(player, group).quiet,
+        context.outages,
+        context.records.told(table.code),
+        context.deployment.thinking_time,
+    )
+
+
+def _audience(context: Context, table: Table, reply: Reply | None) -> Audience:
+    group = context.known_group(table.group)
+    players = {player: context.recipient(player, group) for player in table.players()}
+    if not table.options.keeps_quiet_hours:
+        players = {player: replace(recipient, quiet=None) for player, recipient in players.items()}
+    to_group = Recipient(group.address, context.group_translator(group)) if group else None
+    read_state = context.records.read_state(table.code)
+    return Audience(context.now, context.deployment, read_state, players, to_group, reply)
+
+
+def _tell_leaver(context: Context, table: Table, player_id: str, is_removed: bool) -> None:
+    """The narrator speaks only to those still at the table."""
+    to = context.recipient(player_id, context.known_group(table.group))
+    if to.reachable and is_removed:
+        text = to.tr.say("You were removed from table {code}.", code=table.code)
+        context.send(Post(to=to.address, table=table.code, text=text, quiet=to.quiet))
+    if to.reachable and to.tr.can.draws_board:
+        context.send(board(context.view_context(table, context.player(player_id)), player_id, to.address))
+
+
+def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:
+    news, refused = news_in(events), refusal_in(events)
+    if context.envelope or news:
+        cause, why = context.envelope.id if context.envelope else "clock", None
+        if refused:
+            # A bad option holds what the player typed, which is not for the log.
+            why = "BAD_OPTION" if isinstance(refused.why, BadOption) else refused.why.name
+        context.effects.log.append((table.code, LogEntry(cause, context.now, table.moves, news, why)))

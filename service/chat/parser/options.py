@@ -1,0 +1,207 @@
+"""A table's options and house rules, from and to the words that players type."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.games import DEFAULT_RULES, Rules
+from service.games import GAMES
+from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
+
+_SHOWN_LENGTH = 24
+
+
+class _Choice(Struct, frozen=True):
+    typed: str
+    name: str
+    value: Any
+
+
+_TIMEOUTS = ("standin", "penalty", "wait")
+_SPANS = {"turn": (2, 7 * DAY), "ends": (2, 90 * DAY)}
+_COUNTS = ("lives", "dice")
+_TAKES_A_VALUE = {*_COUNTS, *_SPANS, "timeout"}
+_SWITCH = {
+    **dict.fromkeys(("on", "yes", "true", "1", "an", "ja", "til"), True),
+    **dict.fromkeys(("off", "no", "false", "0", "none", "never", "aus", "nein", "fra", "nej"), False),
+}
+_ALIASES = {
+    "defaults": "default",
+    **dict.fromkeys(("life", "poisons", "leben", "liv"), "lives"),
+    **dict.fromkeys(("schnell", "kurz", "hurtig", "kort"), "quick"),
+    **dict.fromkeys(("langsam", "langsom"), "slow"),
+}
+
+_UNIT_WORDS = {
+    1: "s sec secs second seconds sek sekunde sekunden sekund sekunder",
+    MINUTE: "m min mins minute minutes minuten minut minutter",
+    HOUR: "h hr hrs hour hours std stunde stunden t time timer",
+    DAY: "d day days tag tage dag dage",
+    7 * DAY: "w week weeks woche wochen uge uger",
+}
+_UNITS = {word: seconds for seconds, words in _UNIT_WORDS.items() for word in words.split()}
+_AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,9}})?)\s*({'|'.join(_UNITS)})(?![^\W\d])"
+_DURATION = rf"{_AMOUNT}(?:\s*{_AMOUNT})*"
+_VALUE = rf"{_DURATION}(?![^\s,;.!])|\d+,\d+|[^\s,;]*"
+_NAME = r"[^\W\d_]+(?:[-_][^\W\d_]+)*"
+_WORD_VALUE = re.compile(rf"\s*[=:]?\s*(?P<value>{_VALUE})", re.IGNORECASE)
+_FLAG_VALUE = re.compile(r"(?:\s*[=:]\s*|\s+(?=(?:on|off|aus|fra)\b))(?P<value>[^\s,;]*)", re.IGNORECASE)
+_OPTION_START = re.compile(
+    rf"(?P<name>{_NAME})|(?P<duration>{_DURATION})(?![^\s,;.!])"
+    r"|(?P<count>\d+)\s*(?P<counted>lives|life|leben|liv|dice)\b|[^\s,;.!]+",
+    re.IGNORECASE,
+)
+
+
+def apply_options(base: Options, words: Sequence[str]) -> Options | BadOption:
+    """`base` with the typed options on top, or the first thing wrong with them."""
+    choices = []
+    for typed, name, value in _scan(unicodedata.normalize("NFKC", " ".join(words))):
+        choice = _read(base.rules, typed[:_SHOWN_LENGTH], name, value)
+        if isinstance(choice, BadOption):
+            return choice
+        choices.append(choice)
+    return _combine(base, choices)
+
+
+def is_option(text: str) -> bool:
+    """Whether the text starts with an option of any game, whatever its value."""
+    first = next(_scan(text), None)
+    return first is not None and any(first[1] in _names(rules) for rules in DEFAULT_RULES.values())
+
+
+def option_words(options: Options) -> list[str]:
+    """The fewest words that lead from the defaults to these options."""
+    game = GAMES[options.rules.name]
+    values, defaults = options.values(), game.defaults.values()
+    changed = {name for name in values if values[name] != defaults[name]}
+    presets = {
+        name: preset
+        for name, preset in game.presets.items()
+        if preset.items() <= values.items() and preset.keys() <= changed
+    }
+    changed = changed.difference(*presets.values())
+    return [*presets, *(_word(name, value) for name, value in values.items() if name in changed)]
+
+
+def format_duration(seconds: int) -> str:
+    """As in `45s`, `1h30m` and `7d`. Up to two days it counts in hours."""
+    left, parts = max(0, int(seconds)), []
+    units = ((DAY, "d"), (HOUR, "h"), (MINUTE, "m"), (1, "s"))
+    for size, unit in units if left >= 2 * DAY else units[1:]:
+        count, left = divmod(left, size)
+        if count:
+            parts.append(f"{count}{unit}")
+    return "".join(parts) or "0s"
+
+
+def _names(rules: Rules) -> list[str]:
+    game = GAMES[rules.name]
+    return [*game.defaults.values(), *game.presets, "default"]
+
+
+def _word(name: str, value: Any) -> str:
+    if value is True:
+        return name
+    if not value:
+        return f"{name}=off"
+    return f"{name}={format_duration(value) if name in _SPANS else value}"
+
+
+def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
+    """Each option as typed, its name and its value, if it has one."""
+    position = 0
+    while found := _OPTION_START.search(text, position):
+        position = found.end()
+        if found["duration"]:
+            name, value = "turn", found["duration"]
+        elif found["count"]:
+            name, value = _plain(found["counted"]), found["count"]
+        else:
+            name, value = _plain(found[0]), None
+            pattern = _WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE
+            if tail := pattern.match(text, position):
+                value, position = tail["value"], tail.end()
+        yield text[found.start() : position].strip(), name, value and value.lower().rstrip(".!")
+
+
+def _plain(name: str) -> str:
+    name = re.sub("[-_]", "", name.lower())
+    return _ALIASES.get(name, name)
+
+
+def _read(rules: Rules, typed: str, name: str, text: str | None) -> _Choice | BadOption:
+    if name not in _names(rules):
+        for other in DEFAULT_RULES.values():
+            if name in _names(other):
+                return BadOption("other_game", typed, other.name)
+        nearest = get_close_matches(name[:_SHOWN_LENGTH], _names(rules), n=1, cutoff=0.7)
+        return BadOption("unknown", typed, "".join(nearest))
+    if text is None:
+        return _Choice(typed, name, True)
+    if name == "ends" and _SWITCH.get(text) is False:
+        return _Choice(typed, name, None)
+    value, allowed = _read_value(rules, name, text)
+    if value is None:
+        return BadOption("bad_value", typed, f"{name}={allowed}")
+    return _Choice(typed, name, value)
+
+
+def _read_value(rules: Rules, name: str, text: str) -> tuple[int | str | None, str]:
+    """The value, or None if it is not allowed, and what is allowed."""
+    if name == "timeout":
+        return _plain(text) if _plain(text) in _TIMEOUTS else None, "|".join(_TIMEOUTS)
+    if name in _SPANS:
+        low, high = _SPANS[name]
+        seconds = _seconds(text)
+        return seconds if low <= seconds <= high else None, f"{format_duration(low)}..{format_duration(high)}"
+    if name in _COUNTS:
+        most = getattr(rules, f"max_{name}")
+        count = int(text) if text.isdecimal() and len(text) < 9 else 0
+        return count if 1 <= count <= most else None, f"1..{most}"
+    return _SWITCH.get(text), "on|off"
+
+
+def _seconds(text: str) -> int:
+    """0 if the text is no duration."""
+    if not re.fullmatch(_DURATION, text):
+        return 0
+    amounts = re.findall(_AMOUNT, text)
+    return round(sum(float(number.replace(",", ".")) * _UNITS[unit] for number, unit in amounts))
+
+
+def _combine(base: Options, choices: list[_Choice]) -> Options | BadOption:
+    game = GAMES[base.rules.name]
+    defaults, presets = game.defaults.values(), game.presets
+    reset = any(choice.name == "default" and choice.value for choice in choices)
+    values = dict(defaults) if reset else base.values()
+    # `quick` and presets that are switched off only suggest values; any other choice insists on its own.
+    suggested: OptionValues = {}
+    insisted: OptionValues = {}
+    chosen_by: dict[str, _Choice] = {}
+    for choice in choices:
+        preset, demands = presets.get(choice.name, {}), {choice.name: choice.value}
+        if not choice.value:
+            values |= {name: defaults[name] for name in preset if values[name] == preset[name]}
+        elif choice.name == "quick":
+            suggested |= preset
+        else:
+            demands |= preset
+        for name, value in demands.items():
+            if insisted.setdefault(name, value) != value:
+                return BadOption("conflict", choice.typed, chosen_by[name].typed)
+            chosen_by.setdefault(name, choice)
+    values |= suggested | insisted
+    for rule, overruled in game.overruling.items():
+        for name, implied in overruled.items() if values[rule] else ():
+            if name in chosen_by and values[name] != implied:
+                return BadOption("conflict", chosen_by[name].typed, rule)
+            # A remembered value is dropped, so that each game has one spelling.
+            values[name] = defaults[name]
+    rules = replace(base.rules, **{name: values[name] for name in base.rules.__struct_fields__})
+    return Options(rules, **{name: values[name] for name in Options.__struct_fields__[1:]})

@@ -1,0 +1,126 @@
+"""What the service asks of a game. The rules are the engine's; this is how they are offered and told."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Generic, TypeVar, cast
+
+from engine.dice import Dice
+from engine.events import AnyClaim
+from engine.games import Rules, View
+from engine.moves import Bid, Claim, Illegal
+from service.chat.buttons import Button, Keyboard
+from service.chat.commands import Numbers, Unclear
+from service.chat.messages import BoardClaim, BoardReveal, PickRow
+from service.chat.text import Text
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.table.events import News
+from service.table.options import DAY, HOUR, Options, OptionValues
+
+PACES: dict[str, OptionValues] = {"day": {"turn": 4 * HOUR}, "live": {"turn": 30}, "slow": {"turn": DAY}}
+
+RulesT = TypeVar("RulesT", bound=Rules)
+ViewT = TypeVar("ViewT", bound=View)
+ClaimT = TypeVar("ClaimT", bound=AnyClaim)
+
+
+class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
+    """A variant subclasses the game that it varies, and overrides only what differs."""
+
+    name: ClassVar[str]
+    """The command that opens it, and its rules' name in the engine."""
+    defaults: ClassVar[Options]
+    title: ClassVar[str]
+    play_label: ClassVar[str]
+    menu_line: ClassVar[str]
+    moves_help: ClassVar[str]
+    example_plan: ClassVar[str]
+    house_rules: ClassVar[Mapping[str, str]]
+    """What each means. In English its button shows its name, as that is what is typed."""
+    presets: ClassVar[Mapping[str, OptionValues]] = {"quick": {"ends": DAY}, **PACES}
+    overruling: ClassVar[Mapping[str, OptionValues]] = {}
+    """House rules that decide other options: the value that each implies, or None if it no longer applies."""
+
+    def public(self, ctx: ViewContext) -> ViewT:
+        return cast(ViewT, ctx.public)
+
+    # Before the deal
+
+    def describe(self, tr: Translator, rules: RulesT) -> list[Text]:
+        """What each player starts with."""
+        return [tr.count("{n} life", "{n} lives", rules.lives)]
+
+    def counts(self, rules: RulesT) -> dict[str, str]:
+        """The options that the lobby offers from 1 to 6, each with its symbol."""
+        return {"lives": "♥"}
+
+    @abstractmethod
+    def teach(self, tr: Translator, rules: RulesT) -> list[Text]:
+        """The rules, in paragraphs."""
+
+    @abstractmethod
+    def expected_turns(self, rules: RulesT, seats: int) -> float:
+        """In a whole game, for the lobby's estimate."""
+
+    # Words
+
+    @abstractmethod
+    def read_numbers(self, numbers: Numbers) -> Claim | Bid | Unclear:
+        """What typed numbers mean in this game."""
+
+    @abstractmethod
+    def dice_label(self, tr: Translator, dice: Dice) -> str: ...
+
+    @abstractmethod
+    def claim_label(self, tr: Translator, claim: ClaimT) -> str: ...
+
+    @abstractmethod
+    def move_label(self, tr: Translator, move: Claim | Bid) -> str: ...
+
+    @abstractmethod
+    def claim_code(self, claim: ClaimT) -> str:
+        """For the host's programs, so in no language."""
+
+    @abstractmethod
+    def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
+        """What the seat on turn faces."""
+
+    @abstractmethod
+    def choices(self, ctx: ViewContext) -> Text:
+        """What the seat on turn can do."""
+
+    @abstractmethod
+    def story_line(self, ctx: ViewContext, event: News) -> Text | None:
+        """For this game's own events."""
+
+    @abstractmethod
+    def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
+        """For the refusals that name this game's claims or dice."""
+
+    # Buttons and the board
+
+    @abstractmethod
+    def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
+        """`whole_turn` offers every step of the turn at once. A board has `picks` instead of claims."""
+
+    @abstractmethod
+    def plan_buttons(self, ctx: ViewContext) -> list[Button]: ...
+
+    @abstractmethod
+    def picks(self, ctx: ViewContext, view: ViewT) -> list[PickRow]:
+        """The claims open to the viewer, low to high."""
+
+    @abstractmethod
+    def drawn_claim(self, tr: Translator, claim: ClaimT) -> BoardClaim: ...
+
+    @abstractmethod
+    def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
+        """For this game's events that show dice."""
+
+    def has_rolled(self, view: ViewT) -> bool:
+        """Whether the viewer has taken the cup from another player."""
+        return False
+
+
+def rounds_to_last_player(lives: int, seats: int) -> float:
+    return seats * lives - (lives + 1) / 2

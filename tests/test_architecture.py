@@ -1,0 +1,80 @@
+"""What docs/architecture.md promises and import-linter cannot see."""
+
+import ast
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+from service.channels.registry import CHANNELS
+from service.games import GAMES
+
+ROOT = Path(__file__).parent.parent
+SOURCE = {
+    str(path.relative_to(ROOT)): ast.parse(path.read_bytes())
+    for folder in ("service", "workers")
+    for path in (ROOT / folder).rglob("*.py")
+}
+
+
+def places(is_found, but_for):
+    return [
+        f"{path}:{node.lineno}"
+        for path, tree in SOURCE.items()
+        if not path.startswith(but_for)
+        for node in ast.walk(tree)
+        if is_found(node)
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "service.chat.parser:parse",
+        "service.table.referee:referee",
+        "workers.cli:main",
+        "workers.advance:advance",
+        "workers.deliver:deliver",
+    ],
+)
+def test_the_fixed_names_import_and_are_documented(name):
+    assert callable(pkgutil.resolve_name(name))
+    assert re.search(name.replace(":", "[.:]"), (ROOT / "docs/architecture.md").read_text("utf-8"))
+
+
+def test_shared_code_never_asks_which_game_it_is():
+    own_events = {"Claimed", "BidPlaced", "CupLifted", "CupsLifted", "RolledForMia", "ClaimedTooLow"}
+
+    def names_a_game(node):
+        return getattr(node, "id", None) in own_events or (
+            isinstance(node, ast.Constant) and node.value in GAMES
+        )
+
+    assert (
+        places(
+            names_a_game,
+            but_for=("service/games/", "service/chat/parser/words.py", "service/channels/browser/words.py"),
+        )
+        == []
+    )
+
+
+def test_shared_code_never_asks_which_channel_it_is():
+    prefixes = {channel.prefix for channel in CHANNELS} - {"web"}  # Also a process, and a command.
+
+    def names_a_channel(node):
+        if isinstance(node, ast.Attribute):
+            return node.attr.startswith(("telegram", "twilio", "browser"))
+        return isinstance(node, ast.Constant) and str(node.value).rstrip(":") in prefixes
+
+    assert places(names_a_channel, but_for=("service/channels/", "workers/cli/play.py")) == []
+
+
+def test_only_the_table_package_assigns_to_a_table():
+    def assigns(node):
+        if not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            return False
+        return re.match(r"(\w+\.)?(table|seat|turn|previous)\.", ast.unparse(node))
+
+    assert places(assigns, but_for=("service/table/",)) == []
