@@ -176,7 +176,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             for seat, cup in enumerate(event.cups)
             if cup
         ]
-        found = tr.say("That makes {bid}.", bid=bold(_bid_label(tr, Bid(event.count, bid.face))))
+        counted = bold(_bid_label(tr, Bid(event.count, bid.face)))
+        found = tr.say("That makes {bid}.", bid=counted)
         verdict = _verdict(tr, event.count - bid.quantity)
         return BoardReveal(call, cups, lines(sentences(found, verdict), self._cost(ctx, event)))
 

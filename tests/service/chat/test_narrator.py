@@ -11,7 +11,6 @@ from service.chat.text import plain
 from service.chat.translator import Translator
 from service.table.quiet import Quiet
 from tests.support.memory_app import DEPLOYMENT
-from tests.support.rig import at
 from tests.support.tables import Refereed
 
 GROUP, ANNA, BEN, PHONE, PAGE = "tg:-1", "tg:1", "tg:2", "sms:+12025550123", "web:a"
@@ -77,7 +76,7 @@ def test_news_waits_for_a_sleeper_and_the_group_is_silent_meanwhile():
     game = Narrated(quiet=Quiet("Europe/Berlin", 11 * 60, 13 * 60))
     told = game.tell(game.play(0, Claim(54)))
     assert BEN not in told and all(message.silent for message in told[GROUP])
-    assert game.read_state.owed == {1: at("2027-01-12 13:00")}
+    assert game.read_state.unheard(1)[-1].rank == 54
     assert "Your turn!" in plain(game.tell(game.wait(3600))[BEN][0].text)
 
 
