@@ -5,32 +5,40 @@ import subprocess
 
 import pytest
 
+from tests.support.cli import dicecup
 from tests.support.cluster import DICECUP, Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
+from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
 from tests.support.scripted_games import Host, Tapper, Texter, Typist
 from tests.support.waiting import PATIENCE, until
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Shared, because starting the processes costs more than a game."""
+    folder = tmp_path_factory.mktemp("site")
+    with (
+        running_redis(folder) as url,
+        FakeTelegram() as telegram,
+        FakeTwilio() as twilio,
+        Cluster(folder, telegram, twilio, REDIS_URL=url, DICECUP_RATE_LIMITS="off") as cluster,
+    ):
+        cluster.start("web", "worker")
+        yield cluster, telegram, twilio
+        assert cluster.kill(signal.SIGTERM) == [0, 0]
+        logs = cluster.logs()
+        assert "level=error" not in logs and "Traceback" not in logs
+        assert not any(
+            secret in logs for secret in (telegram.token, twilio.auth_token, "2025550", "Your dice")
+        )
+        assert twilio.refusals == []
+
+
 @pytest.fixture
-def host(tmp_path, redis_url):
-    with FakeTelegram() as telegram, FakeTwilio() as twilio:
-        settings = {"REDIS_URL": redis_url, "DICECUP_RATE_LIMITS": "off"}
-        with Cluster(tmp_path, telegram, twilio, **settings) as cluster:
-            cluster.start("web", "worker")
-            host = Host(cluster, telegram, twilio)
-            host.was_killed = False
-            yield host
-            assert cluster.kill(signal.SIGTERM) == [0, 0]
-            logs = cluster.logs()
-            assert "level=error" not in logs and "Traceback" not in logs
-            assert not any(
-                secret in logs for secret in (telegram.token, twilio.auth_token, "2025550", "Your dice")
-            )
-            # After a kill, a call that was in flight is made again, and may be refused as done already.
-            refused = [call for call in telegram.refusals if call.status != 403 and not host.was_killed]
-            assert refused == [] == twilio.refusals
+def host(site):
+    return Host(*site)
 
 
 def test_both_games_are_finished_by_typing_by_buttons_and_by_text(host):
@@ -47,6 +55,8 @@ def test_both_games_are_finished_by_typing_by_buttons_and_by_text(host):
     host.play(
         [dave, Texter(host, "Erin", "+12025550124"), Texter(host, "Finn", "+12025550125")], "mia lives=1"
     )
+    # Not asked of the next test: after a kill, a call may be made again, and refused as done already.
+    assert [call for call in host.telegram.refusals if call.status != 403] == []
 
 
 def test_killing_everything_mid_turn_loses_nothing_and_a_silent_player_is_stood_in_for(host):
@@ -58,7 +68,6 @@ def test_killing_everything_mid_turn_loses_nothing_and_a_silent_player_is_stood_
     host.until(roller.has_prompt)
     rolled = roller.tap("Roll")
     host.site.kill()
-    host.was_killed = True
     roller.user.say("/say@dicecup_bot 11", group)
     host.site.start("web", "worker")
     follower = players[host.table(lambda table: table["claim"] == "11")["turn"]]
@@ -101,5 +110,5 @@ def test_play_reads_piped_lines_to_the_end_of_a_game(tmp_path, game):
 
 
 def test_play_names_a_bad_option(tmp_path):
-    played = subprocess.run([DICECUP, "play", "mia", "livs=2"], capture_output=True, text=True, cwd=tmp_path)
-    assert played.returncode == 2 and "Did you mean lives" in played.stderr
+    played = dicecup(tmp_path, "play", "mia", "livs=2")
+    assert played.exit_code == 2 and "Did you mean lives" in played.stderr

@@ -99,8 +99,7 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up(new_rig):
 
 
 def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may_move(new_rig):
-    # Late in the night, because a held message is looked at twice a minute.
-    with new_rig(now=at("2027-01-13 07:00"), timezone="Europe/Berlin") as rig:
+    with new_rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben", started=False)
         rig.deal(group, [anna, ben])
         anna.tap(card_in(group), "43")
