@@ -104,8 +104,9 @@ def _read(path: Path) -> str:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > _LARGEST_FILE:
         raise SettingsError(f"{path} is larger than {_LARGEST_FILE // 1024} KB, so it is no settings file.")
-    # Settings do not look like prose, so no reading is ruled out for being untidy.
-    found = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    # Settings are not prose, so no reading is ruled out for being untidy. The best with a `=` wins.
+    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = max(readings, key=lambda reading: "=" in str(reading), default=None)
     if found is None:
         raise SettingsError(f"{path} is not text. Save it as UTF-8.")
     return re.sub(r"\r+\n?", "\n", str(found)).removesuffix("\x1a")

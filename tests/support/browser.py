@@ -7,7 +7,7 @@ import msgspec
 from starlette.requests import Request
 
 from service.channels.browser.events import Update
-from service.channels.browser.visitors import COOKIE, Door
+from service.channels.browser.visitors import COOKIE, Visitors
 from tests.support.waiting import PATIENCE, until
 
 _ids = itertools.count()
@@ -15,7 +15,7 @@ _ids = itertools.count()
 
 def player_with(token):
     request = Request({"type": "http", "headers": [(b"cookie", f"{COOKIE}={token}".encode())]})
-    return Door("127.0.0.1", None).player(request)
+    return Visitors("127.0.0.1", None).player(request)
 
 
 class Visitor:

@@ -89,10 +89,6 @@ class Visitors:
         return self._public.scheme == "https" and _host_name(request) == self._public.hostname
 
 
-Door = Visitors
-"""The name by which tests/support/browser.py imports it."""
-
-
 def _host_name(request: Request) -> str:
     found = _HOST.fullmatch(request.headers.get("host", "").lower())
     return found[1].strip("[]") if found else ""

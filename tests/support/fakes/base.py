@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from tests.support.fakes.transcript import Entry, render
 from tests.support.fakes.wire import Listener
-from tests.support.waiting import until
 
 
 class Refused(Exception):
@@ -81,9 +80,6 @@ class FakeServer:
     def lately(self):
         """For the error of a wait that was in vain."""
         return f"Lately:\n{render(self.entries[-12:])}Refusals: {self.refusals[-3:]}"
-
-    def wait_for(self, condition, patience):
-        return until(condition, patience, explain=self.lately)
 
     def clear_faults(self):
         with self.lock:

@@ -8,6 +8,7 @@ from service.app.inputs import PlayerInput
 from service.store import keys
 from tests.support.cli import dicecup
 from tests.support.rig import Rig, card_in
+from tests.support.waiting import until
 from workers.cli import admin, main
 
 SMS = {
@@ -73,7 +74,7 @@ def test_close_sees_a_worker_end_the_table(rig, run):
     rig.store.redis.hset(keys.HEARTBEAT, "worker", time.time() + 3600)
 
     def work_once():
-        rig.telegram.wait_for(lambda: rig.store.redis.exists(keys.INBOX + code), 30)
+        until(lambda: rig.store.redis.exists(keys.INBOX + code), 30)
         rig.advancer.step()
 
     (worker := threading.Thread(target=work_once)).start()
