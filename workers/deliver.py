@@ -159,5 +159,7 @@ class SendLoop:
         if outcome.failure:
             counters.append(f"send_failures:{queued.lane}")
         pace = self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED
-        if self._store.outboxes.settle(queued, outcome.kind, message, pace, outcome.wait, counters):
+        if self._store.outboxes.settle(
+            queued, outcome.kind, message, pace, outcome.wait, counters, outcome.is_capped
+        ):
             self._service.queues.wake("deliver")

@@ -38,7 +38,7 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
     """The stock job: the same reads, rules, views and commit as `advance`, less its lease and its metrics."""
     service = service_at(redis_url)
     inboxes, now = service.store.inboxes, time.time()
-    unit = UnitOfWork(inboxes.rows_for(Batch([(code, [])], now, None, [])))
+    unit = UnitOfWork(inboxes.rows_for(Batch([(code, [])], now, None, {})))
     context = Context(unit, service.deployment, SystemRandom(), now)
     handle_input(context, code, read_envelope(entry.encode()))
     inboxes.commit([work_of(code, (), unit, context.effects, now)])

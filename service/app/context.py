@@ -1,6 +1,6 @@
 """What the work on one inbox may consult, and where its effects are collected."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
@@ -20,6 +20,7 @@ from service.chat.views.guides import sms_notice
 from service.table.commands import Signal
 from service.table.model import Table
 from service.table.quiet import Quiet
+from service.table.ruling import Outages
 
 
 @dataclass(slots=True)
@@ -28,7 +29,8 @@ class Context:
     deployment: Deployment
     chance: Random
     now: float
-    outages: Sequence[tuple[float, float]] = ()
+    outages: Mapping[str, Outages] = field(default_factory=dict)
+    """By channel prefix. Those of the whole service are under the empty one."""
     envelope: Envelope | None = None
     """The input in hand; None when a timer has fired."""
     effects: Effects = field(default_factory=Effects)
@@ -49,6 +51,9 @@ class Context:
         if player is None:
             self.records.put(player := Player(player_id))
         return player
+
+    def address_of(self, player_id: str) -> str:
+        return (self.records.player(player_id) or Player(player_id)).address
 
     def known_group(self, address: str | None) -> Group | None:
         group = self.records.group(address) if address else None

@@ -28,7 +28,12 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     tap: str | None = None
     """The id under which the channel expects a pop-up."""
     target: Target | None = None
+    table: str | None = None
+    """The table that the sender was looking at. Typed text is for it, unless it names another."""
     is_admin: bool = False
+    """Of the group that it was sent in."""
+    admin_of: tuple[str, ...] = ()
+    """For a command sent in private: the ids of those of the sender's groups in which they are an admin."""
     is_anonymous: bool = False
     """Sent in a group's or a channel's name, so by nobody who could be seated."""
     is_addressed: bool = True
@@ -63,6 +68,8 @@ class SeatSignal(_Input, tag="ForSeat", frozen=True, kw_only=True):
 
 class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
     signal: Signal = field(name="what")
+    at: float | None = None
+    """For `RESTORED`, the moment that the store went back to."""
 
 
 Input = PlayerInput | ReachChange | GroupChange | SeatSignal | TableSignal

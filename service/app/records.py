@@ -1,5 +1,6 @@
 """What is remembered: players and groups, and how the app gets at them and at tables."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -9,6 +10,7 @@ from service.table import clocks
 from service.table.model import Table
 from service.table.options import HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
+from service.table.ruling import Notice
 from service.table.score import Score
 
 
@@ -88,8 +90,8 @@ class Records(Protocol):
 
     def read_state(self, code: str) -> ReadState: ...
 
-    def told(self, code: str) -> tuple[int, float] | None:
-        """The table's latest turn whose notice has left the outbox, and when it did."""
+    def notices(self, code: str) -> Mapping[int, Notice]:
+        """By turn."""
 
 
 def next_look(table: Table, read_state: ReadState) -> float:

@@ -38,7 +38,7 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         command,
         player.id,
         requester.name,
-        is_admin=received.is_admin and requester.is_in_group_of(table),
+        is_admin=(received.is_admin and requester.is_in_group_of(table)) or table.group in received.admin_of,
         by_sms=requester.tr.can.metered,
         arrived=context.arrived,
         sent=received.sent,

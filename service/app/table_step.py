@@ -9,6 +9,7 @@ from service.app import people
 from service.app.context import Context
 from service.app.effects import LogEntry
 from service.app.standings import record_result
+from service.chat.addresses import channel_of
 from service.chat.messages import Post
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
@@ -53,9 +54,10 @@ def _world(context: Context, table: Table) -> World:
         roller_from(context.chance),
         context.chance,
         lambda player: context.recipient(player, group).quiet,
-        context.outages,
-        context.records.told(table.code),
+        context.outages.get("", ()),
+        context.records.notices(table.code),
         context.deployment.thinking_time,
+        lambda player: context.outages.get(channel_of(context.address_of(player)), ()),
     )
 
 

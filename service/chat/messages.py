@@ -19,8 +19,12 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     perishable: bool = False
     """Not worth sending once `turn` is over."""
     is_notice: bool = False
-    """Tells a player that `turn` is theirs; their clock waits until it has gone."""
+    """Gives a player what they need for `turn`; their clock waits until it is delivered."""
+    notice: int = 0
+    """Which of that turn's notices it is."""
     is_nudge: bool = False
+    expendable: bool = False
+    """A refusal or a hint, which no game depends on. In a backlog these are merged, and dropped first."""
     quiet: Quiet | None = None
     """Set on messages that nobody asked for, in case they are held up until the reader is asleep."""
 
@@ -43,6 +47,11 @@ class Card(Outgoing, kw_only=True):
 
 class Secret(Outgoing, kw_only=True):
     """May hold hidden dice or a plan. It goes to its owner's private chat or nowhere."""
+
+    is_prompt: bool = False
+    """Its buttons are moves, which are dead once the table's next prompt has come."""
+    replaces_prompt: bool = False
+    """It answers a tap on the table's last prompt, and takes its place where a channel can edit."""
 
 
 class Popup(Outgoing, tag="Answer", kw_only=True):

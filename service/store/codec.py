@@ -10,7 +10,7 @@ from service.chat.messages import Card, Message
 from service.chat.read_state import ReadState
 from service.store.backend import StoreError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class NewerFormat(StoreError):
@@ -66,7 +66,8 @@ def write_message(message: Message, message_id: str) -> str:
         series = "card!" if message.fresh else "card"
     else:
         series = "nudge" if message.is_nudge else ""
-    flags = "n" * message.is_notice + "p" * message.perishable
+    # Not `p` as in format 1, whose workers would judge it by a field that tables no longer have.
+    flags = "n" * message.is_notice + "x" * message.perishable + "e" * message.expendable
     return as_text((FORMAT, message_id, series, message.table or "", message.turn or 0, flags, message))
 
 

@@ -1,6 +1,7 @@
 """Input on its way in: accepted once, leased in batches, and consumed together with all its effects."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -18,6 +19,7 @@ from service.store.heartbeat import OUTAGE_GAP
 from service.store.outboxes import queueing
 from service.store.records import Command, Rows, UnitOfWork
 from service.store.scripts import Scripts
+from service.table.ruling import Outages
 
 INBOXES_AT_ONCE = 32
 ENTRIES_AT_ONCE = 16
@@ -51,7 +53,7 @@ class Batch:
     horizon: float
     """The time to show a table's clock: no input that arrived earlier is still waiting."""
     next_timer: float | None
-    outages: list[tuple[float, float]]
+    outages: Mapping[str, Outages]
 
 
 class Inboxes:
@@ -89,13 +91,13 @@ class Inboxes:
         )
         outages = [(float(start), float(end)) for start, end in map(bytes.split, recorded)]
         if up_until and now - float(up_until) > OUTAGE_GAP:
-            outages.append((float(up_until), now))
+            outages.append((float(up_until), math.inf))
         return Batch(
             [(name.decode(), entries) for name, entries in leased],
             # Lua's six decimals may fall a hair short of the timer that they let through.
             float(horizon) + 1e-6,
             float(next_timer) if next_timer else None,
-            outages,
+            {"": outages},
         )
 
     def rows_for(self, batch: Batch) -> Rows:

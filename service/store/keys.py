@@ -6,7 +6,12 @@ FORMAT = "dc:format"
 TABLE = "dc:table:"
 PLAYER = "dc:player:"
 GROUP = "dc:group:"
-"""Records are hashes: `f` format, `v` version, `d` JSON. A table's also has `turn` and `told`."""
+"""Records are hashes: `f` format, `v` version, `d` JSON.
+
+A table's also has `turns`, the open ones as in `,7,9,`. Each may have `sent:7`, when its first notice was
+handed to a sender; `told:7`, the number of the last one delivered and when; and `capped:7`, while the host's
+daily limit holds it up. Format 1 had `turn` and `told`.
+"""
 LOG = "dc:log:"
 TABLES = "dc:tables"
 """Every table's code, in alphabetical order."""

@@ -82,6 +82,7 @@ class Outboxes:
         pace: Pace = UNPACED,
         wait: float | None = None,
         counters: Sequence[str] = (),
+        is_capped: bool = False,
     ) -> bool:
         """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued.
 
@@ -97,6 +98,8 @@ class Outboxes:
             wait=-1 if wait is None else wait,
             notice_of=message.table if message and message.is_notice else "",
             turn=str(message.turn) if message else "",
+            notice=str(message.notice) if message else "",
+            is_capped=is_capped,
             gap=pace.gap,
             steady_gap=pace.steady_gap,
             burst=pace.burst,

@@ -1,7 +1,7 @@
 """Tables, players and groups: read in bulk, changed in memory, and written back only if they differ."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -12,6 +12,7 @@ from service.store import keys
 from service.store.codec import FORMAT, check_format, read_read_state, write_record
 from service.store.scripts import Scripts
 from service.table.model import Table
+from service.table.ruling import Notice
 
 STRANGER_KEPT = 30 * 24 * 3600
 
@@ -28,7 +29,8 @@ class Row(NamedTuple):
     version: str = ""
     """Random and not a count, so that a record that was deleted and made anew is never taken for the old."""
     data: bytes | None = None
-    told: bytes | None = None
+    others: Mapping[bytes, bytes] = {}
+    """The hash's other fields."""
 
 
 def key_of(record: Record) -> str:
@@ -45,8 +47,11 @@ class Rows:
     def fetch(self, wanted: Iterable[str]) -> None:
         if missing := [key for key in dict.fromkeys(wanted) if key not in self._rows]:
             for key, found in zip(missing, self._scripts.run("fetch", keys=missing), strict=True):
-                stored_format, version, data, told = found
-                self._rows[key] = Row(int(stored_format), version.decode(), data, told) if data else Row()
+                fields = dict(zip(found[::2], found[1::2], strict=True))
+                if data := fields.pop(b"d", None):
+                    self._rows[key] = Row(int(fields.pop(b"f")), fields.pop(b"v").decode(), data, fields)
+                else:
+                    self._rows[key] = Row()
 
     def __getitem__(self, key: str) -> Row:
         if key not in self._rows:
@@ -88,12 +93,16 @@ class UnitOfWork:
             self._read_states[code] = read_read_state(self._rows[keys.TABLE + code].data or b"{}")
         return self._read_states[code]
 
-    def told(self, code: str) -> tuple[int, float] | None:
-        told = self._rows[keys.TABLE + code].told
-        if not told:
-            return None
-        turn, at = told.split()
-        return int(turn), float(at)
+    def notices(self, code: str) -> dict[int, Notice]:
+        fields, found = self._rows[keys.TABLE + code].others, {}
+        if told := fields.get(b"told"):  # As a worker of format 1 noted it.
+            turn, at = told.split()
+            found[int(turn)] = Notice(float(at), 0, float(at))
+        for turn in {name.partition(b":")[2] for name in fields if b":" in name}:
+            number, at = fields.get(b"told:" + turn, b"-1 0").split()
+            sent = float(fields.get(b"sent:" + turn, "inf"))
+            found[int(turn)] = Notice(sent, int(number), float(at), b"capped:" + turn in fields)
+        return found
 
     def _get(self, kind: type[_Kind], name: str) -> _Kind | None:
         key = _PREFIXES[kind] + name
@@ -117,7 +126,7 @@ class UnitOfWork:
             read_state = self.read_state(record.code) if isinstance(record, Table) else None
             data = None if record is None else write_record(record, read_state)
             if data != row.data:
-                changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.told)
+                changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.others)
                 # What hangs on a dropped record goes with it, even if a new one takes its place.
                 commands += _deletion(key) if key in self._dropped else ()
                 commands += saving(record, read_state, row) if record else ()
@@ -130,7 +139,11 @@ def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[C
     key, data = key_of(record), (row.data or b"").decode()
     write = ("HSET", key, "f", str(row.format), "v", row.version, "d", data)
     if isinstance(record, Table):
-        yield (*write, "turn", str(record.turn_number))
+        turns = [str(turn.number) for turn in record.turns]
+        yield (*write, "turns", f",{','.join(turns)},")
+        notices = [name.decode() for name in row.others if b":" in name]
+        if stale := [name for name in notices if name.partition(":")[2] not in turns]:
+            yield ("HDEL", key, *stale)
         yield ("ZADD", keys.TIMERS, repr(next_look(record, read_state or ReadState())), record.code)
         yield ("ZADD", keys.TABLES, "0", record.code)
         return

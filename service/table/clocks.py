@@ -118,7 +118,7 @@ def give_back(table: Table, world: World) -> None:
     """Return the time lost to outages, and the time that the turn's notice spent in our outbox."""
     lost = []
     for start, end in world.outages:
-        start = max(start, table.outages_until)
+        start, end = max(start, table.outages_until), min(end, world.now)
         if start < end:
             lost.append((start, end))
             table.outages_until = end
@@ -128,10 +128,13 @@ def give_back(table: Table, world: World) -> None:
     turn = table.turn
     if turn is None or table.stopped_at is not None:
         return
+    lost += [
+        (start, min(end, world.now)) for start, end in world.outages_of(table.seats[turn.seat].player or "")
+    ]
     if (queued := turn.notice_queued) is not None:
-        if world.told and world.told[0] == turn.number:
+        if (notice := world.notices.get(turn.number)) and notice.number >= 0:
             turn.notice_queued = None
-            lost.append((queued, max(queued, world.told[1])))
+            lost.append((queued, max(queued, notice.delivered)))
         else:
             lost.append((queued, min(world.now, queued + LONGEST_NOTICE_WAIT)))
     for start, end in sorted(lost):

@@ -119,6 +119,8 @@ class Signal(Enum):
     RECONNECTED = "returned"
     GROUP_LOST = "group_lost"
     CLOSED_BY_HOST = "close"
+    RESTORED = "restored"
+    """The store has gone back to an earlier moment, by an import or by starting from an older file."""
 
 
 MoveCommand = Play | SayMyDice | HoldQuantity | BidFace

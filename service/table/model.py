@@ -141,6 +141,10 @@ class Table(Struct, omit_defaults=True):
         return "asleep"
 
     @property
+    def turns(self) -> list[Turn]:
+        return [self.turn] if self.turn else []
+
+    @property
     def turn_number(self) -> int:
         return self.turn.number if self.turn else 0
 

@@ -52,8 +52,8 @@ def _check_turn(ruling: Ruling, seat: int) -> None:
         raise Refusal(Illegal.NOT_YOUR_TURN)
     arrived = ruling.now if order.arrived is None else order.arrived
     if order.by_sms:
-        told = ruling.world.told
-        if told is None or told[0] != turn.number or told[1] > arrived:
+        notice = ruling.world.notices.get(turn.number)
+        if notice is None or notice.sent > arrived:
             raise Refusal(Why.NOT_TOLD)
     elif order.for_turn is None and (order.sent or arrived) < turn.began - CLOCK_SLACK:
         raise Refusal(Why.SENT_TOO_EARLY)

@@ -1,6 +1,7 @@
 """The referee's arguments, and what has come of them so far."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -31,6 +32,22 @@ class Order(Struct, frozen=True):
     """The turn that a button was made for."""
 
 
+class Notice(Struct, frozen=True):
+    """What has become of a turn's notices."""
+
+    sent: float = math.inf
+    """When the first was handed to its channel."""
+    number: int = -1
+    delivered: float = 0.0
+    """The latest that the channel has confirmed, and when."""
+    is_capped: bool = False
+    """One is held up by the host's daily limit."""
+
+
+Outages = Sequence[tuple[float, float]]
+"""Starts and ends. One that is not over ends at infinity."""
+
+
 class World(Struct, frozen=True):
     """All that the referee may know beyond the table."""
 
@@ -39,11 +56,14 @@ class World(Struct, frozen=True):
     chance: Random
     quiet_of: Callable[[str], Quiet | None]
     """A player's quiet hours."""
-    outages: Sequence[tuple[float, float]] = ()
-    told: tuple[int, float] | None = None
-    """The latest turn whose notice has left the outbox, and when it did."""
+    outages: Outages = ()
+    """Of the whole service."""
+    notices: Mapping[int, Notice] = {}
+    """By turn."""
     thinking_time: float = 1.0
     """How long computer players wait, so that people can follow them."""
+    outages_of: Callable[[str], Outages] = lambda player: ()
+    """When a player's channel could not reach us."""
 
 
 class Refusal(Exception):

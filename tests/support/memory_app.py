@@ -16,6 +16,7 @@ from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.view_context import ViewContext
 from service.table.model import Table
+from service.table.ruling import Notice
 from tests.support.rig import at
 
 GROUP = "tg:-100"
@@ -38,7 +39,7 @@ def typed(move):
 class MemoryApp:
     def __init__(self, seed):
         self.chance, self.now = Random(seed), at("2027-01-12 12:00")
-        self.stored, self.read_states, self.notices, self.log = {}, {}, {}, []
+        self.stored, self.read_states, self.delivered, self.log = {}, {}, {}, []
 
     def fork(self):
         return copy.deepcopy(self)
@@ -64,8 +65,8 @@ class MemoryApp:
     def view_context(self, table, tr):
         return ViewContext(table, tr, self.now, DEPLOYMENT, self.read_state(table.code))
 
-    def told(self, code):
-        return self.notices.get(code)
+    def notices(self, code):
+        return self.delivered.get(code, {})
 
     def _key(self, record):
         return type(record), record.code if isinstance(record, Table) else record.id
@@ -111,7 +112,9 @@ class MemoryApp:
             handle_input(context, *waiting.popleft())
         for message in context.effects.messages:
             if message.is_notice:
-                self.notices[message.table] = (message.turn, self.now)
+                of_table = self.delivered.setdefault(message.table, {})
+                sent = of_table[message.turn].sent if message.turn in of_table else self.now
+                of_table[message.turn] = Notice(sent, message.notice, self.now)
         for key, record in self.stored.items():
             self.stored[key] = msgspec.json.decode(msgspec.json.encode(record), type=type(record))
         self.log += context.effects.log

@@ -57,7 +57,7 @@ class SmsSender(Sender):
                 "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
             )
             log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=whose, cap=cap)
-            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY))
+            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY), is_capped=True)
         try:
             async with asyncio.timeout(TIMEOUT):
                 await self._client.messages.create_async(

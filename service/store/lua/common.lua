@@ -43,3 +43,8 @@ local function horizon(now, gap)
   return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
 end
 
+local function is_open_turn(code, turn)
+  local open = call('HMGET', K.TABLE .. code, 'turns', 'turn')
+  return string.find(open[1] or ',' .. (open[2] or '') .. ',', ',' .. turn .. ',', 1, true) ~= nil
+end
+

@@ -1,5 +1,5 @@
 local found = {}
 for n, key in ipairs(given.keys) do
-  found[n] = call('HMGET', key, 'f', 'v', 'd', 'told')
+  found[n] = call('HGETALL', key)
 end
 return found

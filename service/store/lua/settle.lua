@@ -13,10 +13,6 @@ if given.outcome == 'retry' and is_ours then
     call('EXPIRE', pace, 600)
   end
   due = now + wait
-  local told = given.notice_of ~= '' and call('HGET', K.TABLE .. given.notice_of, 'told')
-  if told and string.match(told, '^%d+') == given.turn then
-    call('HDEL', K.TABLE .. given.notice_of, 'told')
-  end
 elseif given.outcome ~= 'retry' then
   call('LREM', outbox, 1, given.entry)
   call('HDEL', pace, 'failures')
@@ -25,6 +21,21 @@ elseif given.outcome ~= 'retry' then
     due = math.max(now + given.gap, booked - (given.burst - 1) * given.steady_gap)
     call('HSET', pace, 'booked', exact(booked), 'free_at', exact(due))
     call('EXPIRE', pace, 600)
+  end
+end
+
+if given.notice_of ~= '' and is_open_turn(given.notice_of, given.turn) then
+  local record = K.TABLE .. given.notice_of
+  if given.is_capped then
+    call('HSET', record, 'capped:' .. given.turn, 1)
+  else
+    call('HDEL', record, 'capped:' .. given.turn)
+  end
+  if given.outcome == 'sent' then
+    call('HSETNX', record, 'sent:' .. given.turn, exact(now))
+    call('HSET', record, 'told:' .. given.turn, given.notice .. ' ' .. exact(now))
+  elseif is_ours and call('HEXISTS', record, 'told:' .. given.turn) == 0 then
+    call('HDEL', record, 'sent:' .. given.turn)
   end
 end
 

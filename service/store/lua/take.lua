@@ -5,12 +5,12 @@ local now = given.now
 local function header(entry)
   local series, code, turn, flags = string.match(entry, '^%[%d+,"[^"]*","([^"]*)","([^"]*)",(%d+),"(%a*)"')
   flags = flags or ''
-  return series or '', code, turn, string.find(flags, 'n') ~= nil, string.find(flags, 'p') ~= nil
+  return series or '', code, turn, string.find(flags, 'n') ~= nil, string.find(flags, '[px]') ~= nil
 end
 
 local function is_outdated(outbox, entry)
   local series, code, turn, is_notice, is_perishable = header(entry)
-  if is_perishable and call('HGET', K.TABLE .. code, 'turn') ~= turn then
+  if is_perishable and not is_open_turn(code, turn) then
     return true
   end
   if series ~= '' and not is_notice then
@@ -34,10 +34,11 @@ local function next_entry(outbox)
   return entry
 end
 
-local function note_told(entry)
+-- An answer can come before the provider has confirmed the notice, so a typed move counts from here.
+local function note_sent(entry)
   local _, code, turn, is_notice = header(entry)
-  if is_notice and call('HGET', K.TABLE .. code, 'turn') == turn then
-    call('HSET', K.TABLE .. code, 'told', turn .. ' ' .. exact(now))
+  if is_notice and is_open_turn(code, turn) then
+    call('HSETNX', K.TABLE .. code, 'sent:' .. turn, exact(now))
   end
 end
 
@@ -55,7 +56,7 @@ local function lease(lane, chat)
     set_due(lane, chat, free_at)
   else
     set_due(lane, chat, given.lease_until)
-    note_told(entry)
+    note_sent(entry)
     return entry
   end
 end
