@@ -15,9 +15,9 @@ class Outcome:
     """Seconds until a retry; None backs off."""
     failure: str = ""
     """For the log, so it names no person."""
+    news: ReachChange | GroupChange | None = None
     is_capped: bool = False
     """It waits for the host's daily limit, and not for the provider."""
-    news: ReachChange | GroupChange | None = None
 
 
 SENT = Outcome("sent")
