@@ -116,8 +116,11 @@ class Context:
             return []
         if not player.welcomed:
             player.welcomed, text = True, lines(sms_notice(self.translator(player)), text)
-            message = replace(message, perishable=False)
+            message = replace(message, perishable=False, expendable=False)
         *firsts, last = split_into_texts(as_sms(text)) or [""]
+        if firsts:
+            # Merging would leave only its end.
+            message = replace(message, expendable=False)
         earlier = [
             replace(message, text=[body], buttons=[], is_notice=False, is_nudge=False) for body in firsts
         ]

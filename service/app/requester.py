@@ -7,7 +7,7 @@ from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard
-from service.chat.commands import Parsed
+from service.chat.commands import Forget, Parsed, SetPreference, Show
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
 from service.chat.text import Text, plain, sentences
@@ -67,13 +67,19 @@ class Requester:
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
+        is_asked_for = isinstance(self.parsed.command, Show | SetPreference | Forget)
+        self._answer(text, buttons, may_post, expendable=not is_asked_for)
+
+    def _answer(self, text: Text, buttons: Keyboard | None, may_post: bool, expendable: bool) -> None:
         tr = self.tr
         fits = len(plain(text)) <= POP_UP_LENGTH
         if self.tap and fits and not buttons:
             self.pop_up(text, alert=True)
         elif self.player.reachable:
             self.pop_up([] if self.in_private else tr.say("I have answered in our private chat."))
-            self.context.send(Post(to=self.player.address, text=text, buttons=buttons or []))
+            self.context.send(
+                Post(to=self.player.address, text=text, buttons=buttons or [], expendable=expendable)
+            )
         elif self.tap and not may_post:
             self.pop_up(text if fits else self.open_private_chat(), alert=True)
         else:
@@ -103,7 +109,7 @@ class Requester:
             if player.hinted_at is not None and now - player.hinted_at < DAY:
                 return
             player.hinted_at = now
-        self.reply(text, buttons, may_post=False)
+        self._answer(text, buttons, may_post=False, expendable=True)
 
     def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:
         if to := self.group.address if self.group else self.input.group:
@@ -116,6 +122,7 @@ class Requester:
                 buttons=buttons or [],
                 fleeting=fleeting,
                 silent=True,
+                expendable=True,
             )
             self.context.send(post)
 
