@@ -1,6 +1,7 @@
 """The one way in: store an input, wake a worker, and only then let the channel acknowledge it."""
 
 import secrets
+from itertools import islice
 
 from msgspec.structs import replace
 from redis import RedisError
@@ -16,6 +17,7 @@ from service.table.commands import Signal
 STORE_ERRORS = (RedisError, OSError, StoreError)
 INPUTS_A_MINUTE = 60
 _LONGEST_NAME = 200
+_ANNOUNCED_AT_ONCE = 1000
 
 
 class Intake:
@@ -45,6 +47,30 @@ class Intake:
 
     def close_table(self, code: str) -> None:
         self._accept(_own_id(), TableSignal(signal=Signal.CLOSED_BY_HOST), code)
+
+    def announce_restore(self, at: float) -> None:
+        """Tell every open table that the store has gone back to that moment."""
+        self._store.rollbacks.begin_announcing(at)
+        while self.continue_announcing():
+            pass
+
+    def continue_announcing(self) -> bool:
+        """Tell some more of the tables, if a restore is being announced. Returns whether one was."""
+        pending = self._store.rollbacks.announcing()
+        if pending is None:
+            return False
+        tables = list(islice(self._store.directory.tables(pending.after), _ANNOUNCED_AT_ONCE))
+        signal = Envelope(_own_id(), self._store.clock(), TableSignal(signal=Signal.RESTORED, at=pending.at))
+        needs_job = self._store.rollbacks.announce(
+            pending,
+            signal,
+            [table.code for table in tables if not table.ending],
+            last=tables[-1].code if len(tables) == _ANNOUNCED_AT_ONCE else None,
+        )
+        self._store.backend.save()
+        if needs_job:
+            self._queues.wake("advance")
+        return True
 
     def _accept(
         self, input_id: str, what: Input, chat: str, table: str | None = None, sender: str = ""

@@ -8,9 +8,11 @@ import redis
 from service.channels.registry import Settings
 from service.config.sources import env_name
 from service.store import keys
+from service.store.connection import open_backend, throwaway_backend
+from service.wiring import Service
 from tests.support.machine import find_program, installed
 from tests.support.redis_server import REDIS_PROGRAMS, running_redis
-from tests.support.rig import Rig
+from tests.support.rig import Clock, Rig
 
 
 def pytest_collection_finish():
@@ -75,3 +77,16 @@ def new_rig(_shared_redis):
 def rig(new_rig):
     with new_rig() as rig:
         yield rig
+
+
+@pytest.fixture(params=["fakeredis", "redis"])
+def service(request, _shared_redis):
+    """On an injected clock, with no provider and nothing running."""
+    if request.param == "redis":
+        find_program(*REDIS_PROGRAMS)
+    settings = Settings(_env_file=None, redis_url=_shared_redis, rate_limits=False)
+    with open_backend(settings) if request.param == "redis" else throwaway_backend() as backend:
+        service = Service(settings, backend, clock=Clock(1_800_000_000.0))
+        with service.store.redis as client:
+            client.flushall()
+            yield service

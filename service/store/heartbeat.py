@@ -1,35 +1,73 @@
 """Heartbeats, the outages that they reveal, and how jobs are woken."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 import redis
 
 from service.store import keys
+from service.store.backend import Backend
+from service.store.outages import OUTAGE_GAP
+from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 
-OUTAGE_GAP = 5.0
-"""Heartbeats come every second; a longer silence than this is an outage."""
-OUTAGES_KEPT = 32
 OUTAGES_KEPT_FOR = 30 * 24 * 3600
+"""Every table is looked at sooner than this, and is then given what it is owed."""
+REDRAWS_A_TICK = 200
+_LONGEST_REASON = 200
 
 Role = Literal["web", "worker"]
 QueueName = Literal["advance", "deliver"]
 
 
+class CutOff(NamedTuple):
+    since: float
+    reason: str
+
+
 class Heartbeat:
-    def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
-        self._redis, self._scripts, self._clock = client, scripts, clock
+    def __init__(
+        self,
+        backend: Backend,
+        client: redis.Redis,
+        scripts: Scripts,
+        clock: Callable[[], float],
+        rollbacks: Rollbacks,
+    ) -> None:
+        self._backend, self._redis, self._scripts, self._clock = backend, client, scripts, clock
+        self._rollbacks = rollbacks
 
     def beat(self, role: Role) -> None:
-        self._scripts.run(
-            "beat",
-            role=role,
-            now=self._clock(),
-            gap=OUTAGE_GAP,
-            outages_kept=OUTAGES_KEPT,
-            kept_for=str(OUTAGES_KEPT_FOR),
+        """A store that cannot be written refuses input. It refuses this too, which makes that an outage."""
+        self._backend.save()
+        self._rollbacks.run_checked(
+            "beat", may_begin=True, role=role, now=self._clock(), gap=OUTAGE_GAP, kept_for=OUTAGES_KEPT_FOR
         )
+
+    def check_writable(self) -> None:
+        """Raises what storing an input would."""
+        self._redis.set(keys.CLAIM + "probe", 1, ex=1)
+        self._backend.save()
+
+    def report_cut_off(self, prefix: str, since: float, reason: str) -> None:
+        """A channel's players have been unable to reach us since then. Repeating it changes only the reason.
+
+        Anyone may read the reason at /healthz, so it names no person and no secret.
+        """
+        self._scripts.run(
+            "cut_off", prefix=prefix, since=since, now=self._clock(), reason=reason[:_LONGEST_REASON]
+        )
+
+    def report_reachable(self, prefix: str) -> None:
+        """Ends the channel's outage, if it has one."""
+        if self._redis.hexists(keys.CUT_OFF, prefix):
+            self._scripts.run("reachable", prefix=prefix, now=self._clock(), kept_for=OUTAGES_KEPT_FOR)
+
+    def cut_off_channels(self) -> dict[str, CutOff]:
+        """By prefix."""
+        stored = cast(dict[bytes, bytes], self._redis.hgetall(keys.CUT_OFF))
+        parted = {prefix.decode(): value.decode().split(" ", 1) for prefix, value in stored.items()}
+        return {prefix: CutOff(float(since), reason) for prefix, (since, reason) in parted.items()}
 
     def is_alive(self, role: Role) -> bool:
         last = self._redis.hget(keys.HEARTBEAT, role)
@@ -42,7 +80,9 @@ class Heartbeat:
         return self._redis.get(key) == owner.encode() and bool(self._redis.expire(key, lapses))
 
     def queues_with_work(self, lanes: Iterable[str]) -> list[QueueName]:
-        due = self._scripts.run("due", now=self._clock(), gap=OUTAGE_GAP, lanes=list(lanes))
+        due = self._scripts.run(
+            "due", now=self._clock(), gap=OUTAGE_GAP, lanes=list(lanes), redraws=REDRAWS_A_TICK
+        )
         return [name.decode() for name in due]
 
     def wait_for_wake_up(self, queue: QueueName, seconds: float) -> None:

@@ -1,6 +1,5 @@
 """Input on its way in: accepted once, leased in batches, and consumed together with all its effects."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,9 +14,10 @@ from service.app.inputs import Envelope, is_table_inbox
 from service.app.records import next_look
 from service.store import keys
 from service.store.codec import as_text, write_envelope
-from service.store.heartbeat import OUTAGE_GAP
+from service.store.outages import OUTAGE_GAP, KnownOutages
 from service.store.outboxes import queueing
 from service.store.records import Command, Rows, UnitOfWork
+from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 from service.table.ruling import Outages
 
@@ -54,17 +54,21 @@ class Batch:
     """The time to show a table's clock: no input that arrived earlier is still waiting."""
     next_timer: float | None
     outages: Mapping[str, Outages]
+    """By channel prefix, and under "" those of the whole service. Each is in the order of their starts."""
 
 
 class Inboxes:
-    def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
-        self._redis, self._scripts, self._clock = client, scripts, clock
+    def __init__(
+        self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float], rollbacks: Rollbacks
+    ) -> None:
+        self._redis, self._scripts, self._clock, self._rollbacks = client, scripts, clock, rollbacks
+        self._outages = KnownOutages()
 
     def accept(
         self, envelope: Envelope, chat: str, table: str | None = None, sender: str = "", limit: int = 0
     ) -> tuple[Acceptance, bool]:
         """What became of the input, and whether an `advance` job must be enqueued."""
-        status, needs_job = self._scripts.run(
+        status, needs_job = self._rollbacks.run_checked(
             "accept",
             id=envelope.id,
             entry=write_envelope(envelope),
@@ -79,8 +83,8 @@ class Inboxes:
         return status.decode(), bool(needs_job)
 
     def lease(self) -> Batch:
-        now = self._clock()
-        leased, horizon, next_timer, recorded, up_until = self._scripts.run(
+        now, known = self._clock(), self._outages
+        leased, horizon, next_timer, news, up_until, cut_off = self._scripts.run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -88,16 +92,16 @@ class Inboxes:
             inboxes=INBOXES_AT_ONCE,
             entries=ENTRIES_AT_ONCE,
             timers=TIMERS_AT_ONCE,
+            known_outages=known.last_entries(),
         )
-        outages = [(float(start), float(end)) for start, end in map(bytes.split, recorded)]
-        if up_until and now - float(up_until) > OUTAGE_GAP:
-            outages.append((float(up_until), math.inf))
+        if leased:
+            self._outages = known = known.updated(news)
         return Batch(
             [(name.decode(), entries) for name, entries in leased],
             # Lua's six decimals may fall a hair short of the timer that they let through.
             float(horizon) + 1e-6,
             float(next_timer) if next_timer else None,
-            {"": outages},
+            known.with_open_ones(now, up_until, cut_off) if leased else {"": []},
         )
 
     def rows_for(self, batch: Batch) -> Rows:
@@ -115,7 +119,7 @@ class Inboxes:
 
     def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:
         """Which of the works counted, and whether a `deliver` job must be enqueued."""
-        committed, needs_job = self._scripts.run("commit", works=works)
+        committed, needs_job = self._rollbacks.run_checked("commit", works=works)
         return list(map(bool, committed)), bool(needs_job)
 
     def put_off(self, inbox: str) -> None:
@@ -175,8 +179,8 @@ def work_of(
     # Last, as the rest of the batch will build on it: work that is never committed must leave no trace.
     versions, saving = unit.finish()
     commands = saving + commands
-    if not entries and not commands:
-        # The tick changed nothing, so nothing has moved the timer. It must not fire again at once.
+    if not entries and not any(command[1] == keys.TIMERS for command in commands):
+        # The tick did not change the table, so nothing has moved its timer. It must not fire again at once.
         table = unit.table(inbox)
         due = repr(max(next_look(table, unit.read_state(inbox)), now + 1)) if table else ""
         commands.append(("ZADD", keys.TIMERS, due, inbox) if table else ("ZREM", keys.TIMERS, inbox))

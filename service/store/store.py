@@ -9,6 +9,7 @@ from service.store.feeds import Feeds
 from service.store.heartbeat import Heartbeat
 from service.store.inboxes import Inboxes
 from service.store.outboxes import Outboxes
+from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 
 CONNECTIONS = 4
@@ -20,9 +21,10 @@ class Store:
         self.backend, self.clock = backend, clock
         self.redis = backend.connect(CONNECTIONS)
         scripts = Scripts(self.redis)
-        self.inboxes = Inboxes(self.redis, scripts, clock)
+        self.rollbacks = Rollbacks(self.redis, scripts, clock)
+        self.inboxes = Inboxes(self.redis, scripts, clock, self.rollbacks)
         self.outboxes = Outboxes(self.redis, scripts, clock)
-        self.heartbeat = Heartbeat(self.redis, scripts, clock)
+        self.heartbeat = Heartbeat(backend, self.redis, scripts, clock, self.rollbacks)
         self.channel_state = ChannelState(self.redis, scripts)
         self.feeds = Feeds(backend, self.redis, scripts, clock)
         self.directory = Directory(self.redis, scripts)

@@ -7,25 +7,13 @@ import pytest
 import redis
 
 from service.app.inputs import PlayerInput
-from service.channels.registry import Settings
 from service.channels.sending import SENT, Sender
 from service.chat.messages import Popup, Post
 from service.store import inboxes, keys, records
-from service.store.connection import open_backend, throwaway_backend
 from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, queueing
-from service.wiring import Service
-from tests.support.rig import Clock
 from workers import advance, deliver
 from workers.advance import Advancer
 from workers.deliver import SendLoop
-
-
-@pytest.fixture(params=["fakeredis", "redis"])
-def service(request):
-    url = request.getfixturevalue("redis_url") if request.param == "redis" else None
-    settings = Settings(_env_file=None, redis_url=url, rate_limits=False)
-    with open_backend(settings) if url else throwaway_backend() as backend:
-        yield Service(settings, backend, clock=Clock(1_800_000_000.0))
 
 
 class HeldSender(Sender):

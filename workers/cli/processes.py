@@ -114,6 +114,8 @@ async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> 
         log_config=None,
         access_log=False,
         server_header=False,
+        # With Heroku's FORWARDED_ALLOW_IPS=*, uvicorn would believe any address that a client claims.
+        proxy_headers=False,
         timeout_keep_alive=_KEEP_ALIVE,
         timeout_graceful_shutdown=_FINISH_REQUESTS_WITHIN,
     )

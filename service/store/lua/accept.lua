@@ -1,17 +1,18 @@
 -- Drops a duplicate, or appends an input to an inbox and marks that due.
+-- uses writers.lua
 if call('EXISTS', K.SEEN .. given.id) == 1 then
-  return {'duplicate', 0}
+  return {{'duplicate', 0}}
 end
 if given.sender ~= '' then
   if call('SISMEMBER', K.BLOCKED, given.sender) == 1 then
-    return {'blocked', 0}
+    return {{'blocked', 0}}
   end
   if given.limit > 0 then
     local counter = K.RATE .. given.sender .. ':' .. given.minute
     local count = call('INCR', counter)
     call('EXPIRE', counter, 120)
     if count > given.limit then
-      return {count == given.limit + 1 and 'limit_reached' or 'over_limit', 0}
+      return {{count == given.limit + 1 and 'limit_reached' or 'over_limit', 0}}
     end
   end
 end
@@ -24,4 +25,4 @@ if call('EXISTS', K.INBOX .. given.chat) == 1 then
 end
 call('RPUSH', K.INBOX .. inbox, given.entry)
 call('ZADD', K.READY, 'NX', exact(given.now), inbox)
-return {'stored', wake('advance')}
+return {{'stored', wake('advance')}, note_write()}

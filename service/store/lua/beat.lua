@@ -1,17 +1,27 @@
 -- The service is up while every role that has ever run has a fresh heartbeat. A gap in that is an outage.
+-- uses outages.lua
+-- uses writers.lua
 local now = given.now
-call('HSET', K.HEARTBEAT, given.role, exact(now))
-for _, role in ipairs({'web', 'worker'}) do
-  local last = tonumber(call('HGET', K.HEARTBEAT, role))
-  if last and now - last > given.gap then
-    return 0
+
+-- A moment in the future is from before the host's clock stepped back, and would hide every outage until then.
+local function last_beat(field)
+  local moment = tonumber(call('HGET', K.HEARTBEAT, field))
+  if moment and moment > now + given.gap then
+    call('HSET', K.HEARTBEAT, field, exact(now))
+    return now
   end
+  return moment
 end
-local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until')) or now
+
+-- First, as a full Redis refuses a script's first write only.
+call('HSET', K.HEARTBEAT, given.role, exact(now))
+local noted = note_write()
+local up_until = last_beat('up_until') or now
+if now - math.min(last_beat('web') or now, last_beat('worker') or now) > given.gap then
+  return {0, noted}
+end
 if now - up_until > given.gap then
-  call('RPUSH', K.OUTAGES, exact(up_until) .. ' ' .. exact(now))
-  call('LTRIM', K.OUTAGES, -given.outages_kept, -1)
-  call('EXPIRE', K.OUTAGES, given.kept_for)
+  record_outage(K.OUTAGES, up_until, now, '')
 end
 call('HSET', K.HEARTBEAT, 'up_until', exact(math.max(now, up_until)))
-return 1
+return {1, noted}

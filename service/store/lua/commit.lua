@@ -1,4 +1,5 @@
 -- For each inbox, all or nothing: its work counts only if the input and every record are as the worker read them.
+-- uses writers.lua
 local unpack = unpack or table.unpack
 
 local function is_current(work)
@@ -49,4 +50,4 @@ for n, work in ipairs(given.works) do
     end
   end
 end
-return {committed, has_messages and wake('deliver') or 0}
+return {{committed, has_messages and wake('deliver') or 0}, note_write()}

@@ -39,6 +39,9 @@ end
 
 -- The moment up to which timers may fire: not past input that still waits, nor into an outage.
 local function horizon(now, gap)
+  if call('EXISTS', K.RESTORING) == 1 then
+    return 0
+  end
   local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
   return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
 end

@@ -22,11 +22,23 @@ lease(due, given.timers, function()
   return {}
 end)
 
+-- How long each list of outages is, and its entries after the last that this worker has read.
+local function new_outages()
+  local news = {}
+  for n, key in ipairs({K.OUTAGES, K.CHANNEL_OUTAGES}) do
+    local length = call('LLEN', key)
+    local last_read = length > 0 and call('LPOS', key, given.known_outages[n], 'RANK', -1) or -1
+    news[n] = {length, last_read + 1 < length and call('LRANGE', key, last_read + 1, -1) or {}}
+  end
+  return news
+end
+
 local next_timer = first_score(K.TIMERS)
 return {
   leased,
   exact(fire_until),
   next_timer and exact(next_timer) or '',
-  #leased > 0 and call('LRANGE', K.OUTAGES, 0, -1) or {},
+  #leased > 0 and new_outages() or {},
   call('HGET', K.HEARTBEAT, 'up_until') or '',
+  #leased > 0 and call('HGETALL', K.CUT_OFF) or {},
 }

@@ -1,0 +1,48 @@
+"""The outages that a worker knows of. It reads each from the store once, however many are kept."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from service.table.ruling import Outages
+
+OUTAGE_GAP = 5.0
+"""Heartbeats come every second; a longer silence than this is an outage."""
+
+
+class KnownOutages:
+    """A copy of the two stored lists, the service's and the channels'. It is never changed."""
+
+    def __init__(self, lists: Sequence[list[bytes]] = ([], [])) -> None:
+        self._lists = lists
+        by_prefix = defaultdict(list)
+        for entries in lists:
+            for start, end, *prefix in (entry.decode().split() for entry in entries):
+                by_prefix["".join(prefix)].append((float(start), float(end)))
+        # They are stored in order, unless the host's clock has stepped back.
+        self._ended = {"": []} | {prefix: sorted(outages) for prefix, outages in by_prefix.items()}
+
+    def last_entries(self) -> list[str]:
+        return [entries[-1].decode() if entries else "" for entries in self._lists]
+
+    def updated(self, news: Sequence[tuple[int, list[bytes]]]) -> "KnownOutages":
+        """`news` has the length of each list, and the entries that follow the last one known."""
+        pairs = list(zip(self._lists, news, strict=True))
+        if all(not added and length == len(entries) for entries, (length, added) in pairs):
+            return self
+        return KnownOutages(
+            [(entries + added)[-length:] if length else [] for entries, (length, added) in pairs]
+        )
+
+    def with_open_ones(self, now: float, up_until: bytes, cut_off: list[bytes]) -> dict[str, Outages]:
+        """By prefix. `cut_off` is that hash's fields and values in turn."""
+        starts = {
+            prefix.decode(): float(value.split()[0])
+            for prefix, value in zip(cut_off[::2], cut_off[1::2], strict=True)
+        }
+        if up_until and now - float(up_until) > OUTAGE_GAP:
+            starts[""] = float(up_until)
+        not_over = {
+            prefix: [*self._ended.get(prefix, ()), (start, math.inf)] for prefix, start in starts.items()
+        }
+        return {**self._ended, **not_over}
