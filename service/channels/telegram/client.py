@@ -18,6 +18,10 @@ from service.store.channel_state import ChannelState
 IN_FLIGHT = 16
 """Far more than Telegram's 30 messages a second need."""
 TIMEOUT = 10.0
+SEND_TIMEOUT = 30.0
+"""A call that we give up on may still take effect, and its retry would then post a second message."""
+SHORT_TIMEOUT = 3.0
+"""For calls that we can do without, and that something waits behind."""
 _CARDS_REMEMBERED = 50
 BAD_TOKEN = "TELEGRAM_BOT_TOKEN was refused by Telegram. Copy it again from @BotFather."
 
@@ -25,18 +29,18 @@ BAD_TOKEN = "TELEGRAM_BOT_TOKEN was refused by Telegram. Copy it again from @Bot
 os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 
-def new_bot(settings: TelegramSettings) -> Bot:
+def new_bot(settings: TelegramSettings, timeout: float = TIMEOUT) -> Bot:
     assert settings.telegram_bot_token, "Telegram is off"
     return Bot(
         settings.telegram_bot_token,
         base_url=f"{settings.telegram_api_url}/bot",
-        request=Connections([_connection() for _ in range(IN_FLIGHT)]),
-        get_updates_request=_connection(),
+        request=Connections([_connection(timeout) for _ in range(IN_FLIGHT)]),
+        get_updates_request=_connection(timeout),
     )
 
 
-def _connection() -> HTTPXRequest:
-    timeouts: dict[str, Any] = dict.fromkeys(("read_timeout", "write_timeout", "pool_timeout"), TIMEOUT)
+def _connection(timeout: float) -> HTTPXRequest:
+    timeouts: dict[str, Any] = dict.fromkeys(("read_timeout", "write_timeout", "pool_timeout"), timeout)
     return HTTPXRequest(1, httpx_kwargs={"verify": _trusted_roots()}, **timeouts)
 
 

@@ -13,7 +13,15 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.telegram import TELEGRAM
-from service.channels.telegram.client import IN_FLIGHT, new_bot, remember_card, seconds_asked
+from service.channels.telegram.client import (
+    IN_FLIGHT,
+    SEND_TIMEOUT,
+    SHORT_TIMEOUT,
+    TIMEOUT,
+    new_bot,
+    remember_card,
+    seconds_asked,
+)
 from service.channels.telegram.markup import as_html, as_markup, as_pop_up
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
@@ -36,16 +44,27 @@ _CHAT_GONE = (
     "chat not found",
     "not enough rights",
     "have no rights",
+    "have no write access",
+    "need administrator rights",
     "chat_write_forbidden",
+    "chat_send_plain_forbidden",
+    "chat_restricted",
+    "channel_private",
+    "deactivated",
     "peer_id_invalid",
 )
 _TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
-_CARD_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
+_MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
 
 
 class _PostedCard(Struct):
     message_id: int
     digest: int
+
+
+class _PostedPrompt(Struct):
+    message_id: int
+    turn: int | None
 
 
 def _is_group(chat: str) -> bool:
@@ -64,11 +83,12 @@ def _try_again(error: TelegramError) -> Outcome:
 
 class _BotSender(Sender):
     in_flight = IN_FLIGHT
+    timeout = TIMEOUT
 
     def __init__(
         self, settings: TelegramSettings, channel_state: ChannelState, clock: Callable[[], float]
     ) -> None:
-        self._bot, self._channel_state, self._clock = new_bot(settings), channel_state, clock
+        self._bot, self._channel_state, self._clock = new_bot(settings, self.timeout), channel_state, clock
 
     async def close(self) -> None:
         await self._bot.request.shutdown()
@@ -92,6 +112,7 @@ class TapAnswerer(_BotSender):
 
 class TelegramSender(_BotSender):
     pace = _OVERALL_PACE
+    timeout = SEND_TIMEOUT
 
     def chat_pace(self, chat: str) -> Pace:
         return _GROUP_PACE if _is_group(chat) else _PRIVATE_PACE
@@ -102,7 +123,10 @@ class TelegramSender(_BotSender):
         try:
             if isinstance(message, Card):
                 return await self._show_card(message)
-            await self._post(message)
+            if isinstance(message, Secret) and message.table:
+                await self._show_secret(message)
+            else:
+                await self._post(message)
         except ChatMigrated as moved:
             new_address = address(TELEGRAM, moved.new_chat_id)
             outcome = await self.send(replace(message, to=new_address))
@@ -142,11 +166,28 @@ class TelegramSender(_BotSender):
             self._channel_state.set(f"litter:{message.to}", posts[-_FLEETING_REMEMBERED:])
         return sent.message_id
 
+    async def _show_secret(self, secret: Secret) -> None:
+        """Of a table's prompts in a private chat, only the last has buttons, and only during its turn."""
+        key = f"prompt:{secret.to}:{secret.table}"
+        old = self._channel_state.get(key, _PostedPrompt)
+        if old and secret.replaces_prompt and await self._edit(old.message_id, secret):
+            message_id = old.message_id
+        else:
+            message_id = await self._post(secret)
+        ends_old = old and (secret.is_prompt or secret.replaces_prompt or secret.turn not in (None, old.turn))
+        if secret.is_prompt:
+            self._channel_state.set(key, _PostedPrompt(message_id, secret.turn))
+        elif ends_old:
+            self._channel_state.delete(key)
+        if old and ends_old and not secret.replaces_prompt:
+            await self._remove_buttons(secret.to, old.message_id)
+
     async def _show_card(self, card: Card) -> Outcome:
         old, key = self._card_of(card), f"card:{card.to}:{card.table}"
         digest = zlib.crc32(encode((card.text, card.buttons)))
         if (old is None and card.is_last) or (old and old.digest == digest and not card.fresh):
-            return NEEDLESS
+            # The chat shows the notice already, and its player's clock starts only once it counts as sent.
+            return SENT if card.is_notice else NEEDLESS
         if old and not card.fresh and (await self._edit(old.message_id, card) or card.is_last):
             self._channel_state.set(key, _PostedCard(old.message_id, digest))
         else:
@@ -162,19 +203,19 @@ class TelegramSender(_BotSender):
             await self._delete_fleeting(card.to, older_than=0 if card.is_last else FLEETING_FOR)
         return SENT
 
-    async def _edit(self, message_id: int, card: Card) -> bool:
+    async def _edit(self, message_id: int, message: Message) -> bool:
         """False if there is no such message any more."""
         try:
             await self._bot.edit_message_text(
-                as_html(card.text),
-                int(local_id(card.to)),
+                as_html(message.text),
+                int(local_id(message.to)),
                 message_id,
                 parse_mode=ParseMode.HTML,
-                reply_markup=as_markup(card.buttons),
+                reply_markup=as_markup(message.buttons),
                 link_preview_options=_NO_PREVIEW,
             )
         except BadRequest as error:
-            if _says(error, *_CARD_GONE):
+            if _says(error, *_MESSAGE_GONE):
                 return False
             if not _says(error, "message is not modified"):
                 raise
@@ -184,10 +225,17 @@ class TelegramSender(_BotSender):
         """Not worth a retry, which would repeat the post that came before it."""
         with suppress(TelegramError):
             try:
-                await self._bot.delete_message(int(local_id(chat)), card_id)
+                await self._bot.delete_message(int(local_id(chat)), card_id, read_timeout=SHORT_TIMEOUT)
             except BadRequest as error:
                 if _says(error, "can't be deleted"):  # It is over 48 hours old.
-                    await self._bot.edit_message_reply_markup(int(local_id(chat)), card_id)
+                    await self._remove_buttons(chat, card_id)
+
+    async def _remove_buttons(self, chat: str, message_id: int) -> None:
+        """Not worth a retry either: a tap on an old button is refused."""
+        with suppress(TelegramError):
+            await self._bot.edit_message_reply_markup(
+                int(local_id(chat)), message_id, read_timeout=SHORT_TIMEOUT
+            )
 
     async def _delete_fleeting(self, chat: str, older_than: float) -> None:
         posts, cutoff = self._fleeting_posts(chat), self._clock() - older_than
@@ -197,7 +245,9 @@ class TelegramSender(_BotSender):
             )
             for message_id in stale:
                 with suppress(TelegramError):
-                    await self._bot.delete_message(int(local_id(chat)), message_id)
+                    await self._bot.delete_message(
+                        int(local_id(chat)), message_id, read_timeout=SHORT_TIMEOUT
+                    )
 
     def _card_of(self, message: Message) -> _PostedCard | None:
         return self._channel_state.get(f"card:{message.to}:{message.table}", _PostedCard)

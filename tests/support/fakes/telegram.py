@@ -160,10 +160,12 @@ class FakeTelegram(FakeServer):
         chat.check_access(params["chat_id"])
         return chat
 
-    def _count_against_limits(self, chat):
+    def _count_against_limits(self, chat, may_burst=False):
         if not self.flood_limits:
             return
-        limits = {"all": self.total_limit, ("chat", chat.id): self.chat_limit}
+        limits = {"all": self.total_limit}
+        if not may_burst:
+            limits["chat", chat.id] = self.chat_limit
         if isinstance(chat, Group):
             limits["group", chat.id] = self.group_limit
         now, wait = self.clock(), 0
@@ -203,9 +205,10 @@ class FakeTelegram(FakeServer):
 
     def _edit_keyboard(self, params):
         message = self._message(params, "edit")
-        return self._edit(message, replace(message.content, buttons=read_keyboard(params)))
+        # Telegram lets short bursts pass its limit for one chat. Here only a change of buttons may.
+        return self._edit(message, replace(message.content, buttons=read_keyboard(params)), may_burst=True)
 
-    def _edit(self, message, content):
+    def _edit(self, message, content, may_burst=False):
         if not message.from_bot:
             raise bad_request("message can't be edited")
         if content == message.content:
@@ -213,7 +216,7 @@ class FakeTelegram(FakeServer):
                 "message is not modified: specified new message content and reply markup are exactly "
                 "the same as a current content and reply markup of the message"
             )
-        self._count_against_limits(message.chat)
+        self._count_against_limits(message.chat, may_burst)
         message.chat.change(message, content, "Bot")
         return message.to_json()
 
