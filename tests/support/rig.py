@@ -202,7 +202,6 @@ class Rig:
         """A group, and its members, who have opened a private chat with the bot unless told otherwise."""
         users = [self.telegram.user(name) for name in names]
         group = self.telegram.group("Friends", *users, **group_options)
-        group.bot_posted_last, group.privacy_mode = True, False
         for user in users if started else ():
             user.start()
         return group, *users

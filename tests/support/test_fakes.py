@@ -213,7 +213,7 @@ def test_privacy_mode_hides_talk_from_the_bot(fake, bot, group, anna):
     heard = []
     fake.sink = lambda update: heard.append(update.get("message", {}).get("text"))
     for text in ("hello", "/mia", "/mia@other_bot", "/mia@dicecup_bot"):
-        anna.say(text, group)
+        anna.say(text, group, bare=True)
     bot.send_message(group.id, "card")
     group.say_anonymously("/join")
     anna.say("54", group, reply_to=group.last)

@@ -54,9 +54,9 @@ def test_my_dice_names_the_table_and_round_and_ends_with_the_dice(rig):
 def test_a_reply_to_the_card_is_a_move_but_talk_is_not_answered(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.deal(group, [anna, ben])
-    group.privacy_mode, sent = True, len(rig.telegram.calls)
+    sent = len(rig.telegram.calls)
     anna.say("what shall I say now", reply_to=card_in(group))
-    anna.say("/weather", group)
+    anna.say("/weather", group, bare=True)
     anna.say("/say@other_bot 54", group)
     group.privacy_mode = False
     anna.say("54", group)

@@ -136,3 +136,17 @@ def test_long_texts_keep_their_end_and_pop_ups_their_start():
         "<b>54</b>"
     )
     assert as_pop_up(["a" + "🎲" * 150]) == "a" + "🎲" * 99 + "…"
+
+
+def test_a_bare_command_reaches_us_only_while_no_other_bot_has_posted_since(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    anna.say("/mia", group, bare=True)
+    assert not group.bot_messages
+    rig.deal(group, [anna, ben])
+    anna.say("/say 43", group, bare=True)
+    assert rig.table().moves == 1
+    group.another_bot_posts()
+    ben.say("/roll", group, bare=True)
+    assert rig.table().moves == 1
+    ben.say("/roll", reply_to=card_in(group), bare=True)
+    assert rig.table().moves == 2

@@ -256,6 +256,10 @@ class Group(Chat):
         options = {"topic": topic, "reply_to": reply_to, "sender_chat": self.to_json()}
         return self.fake.hear(self, ANONYMOUS, text, **options)
 
+    def another_bot_posts(self):
+        """From now on bare commands go to that bot."""
+        self.bot_posted_last = False
+
     @action
     def upgrade(self):
         if self.kind == "supergroup":

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from tests.support.fakes.base import utf16_length
-from tests.support.fakes.telegram_chats import Message, PrivateChat, action
+from tests.support.fakes.telegram_chats import Group, Message, PrivateChat, action
 from tests.support.fakes.telegram_content import Content
 
 COMMAND = re.compile(r"(?<![\w/<>])/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
+_BARE_COMMAND = re.compile(r"^/[A-Za-z]+(?=\s|$)")
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,13 @@ class User:
         self.chat.deactivated = True
 
     @action
-    def say(self, text, chat=None, topic=None, reply_to=None, date=None):
+    def say(self, text, chat=None, topic=None, reply_to=None, date=None, bare=False, **fields):
+        """In a group a command names the bot, as when it is picked from the menu, unless it is `bare`."""
         chat = chat or (reply_to.chat if reply_to else self.chat)
         chat.admit(self, topic)
-        return self.fake.hear(chat, self.to_json(), text, topic=topic, reply_to=reply_to, date=date)
+        if isinstance(chat, Group) and not bare:
+            text = _BARE_COMMAND.sub(rf"\g<0>@{self.fake.username}", text)
+        return self.fake.hear(chat, self.to_json(), text, topic=topic, reply_to=reply_to, date=date, **fields)
 
     @action
     def edit(self, message, text):
