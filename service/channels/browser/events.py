@@ -28,6 +28,8 @@ class Drawing(Struct):
 class Profile(Struct):
     name: str
     language: str | None
+    zone: str | None
+    """Like the language, only if it was chosen by command."""
 
 
 class Update(Struct):
@@ -35,6 +37,8 @@ class Update(Struct):
     """Deadlines are counted down by our clock, not by the device's."""
     is_whole: bool = False
     """The page must drop what it has."""
+    is_stalled: bool = False
+    """No worker is running. That time is given back, so no deadline holds."""
     lines: list[Line] = []
     boards: list[Drawing] = []
     profile: Profile | None = None

@@ -8,13 +8,14 @@ import msgspec
 from msgspec import Meta, Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from service.app.inputs import PlayerInput
 from service.channels.browser import CAPABILITIES, page
 from service.channels.browser.limits import Limits
-from service.channels.browser.streams import Streams
+from service.channels.browser.stream_limits import StreamLimits, streams_that_fit
+from service.channels.browser.streams import EventStream, Streams
 from service.channels.browser.visitors import Visitors, language_of
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
@@ -25,6 +26,9 @@ from service.intake import Intake
 from service.store.store import Store
 from service.table.quiet import zone_info
 
+BODY_WITHIN = 10.0
+"""By then the page has given up on a post, and sends it again."""
+
 
 class Posted(Struct, forbid_unknown_fields=True):
     id: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9-]{1,40}\Z")]
@@ -34,19 +38,20 @@ class Posted(Struct, forbid_unknown_fields=True):
     """The table on show while `text` was typed."""
     button: str | None = None
     name: str = ""
-    zone: str = ""
+    zone: Annotated[str, Meta(max_length=100)] = ""
 
 
 class BrowserReceiver(Receiver):
     def __init__(
         self, settings: Settings, host: str, store: Store, intake: Intake, stopping: threading.Event
     ) -> None:
-        self._settings, self._store, self._intake = settings, store, intake
+        self._store, self._intake = store, intake
         self._visitors, self._limits = (
             Visitors(host, settings.public_url),
             Limits(store, settings.rate_limits),
         )
         self._streams = Streams(store, stopping)
+        self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -60,7 +65,7 @@ class BrowserReceiver(Receiver):
         await self._streams.run()
 
     def _page(self, request: Request) -> Response:
-        self._visitors.check_host(request)
+        self._visitors.check_headers(request)
         if self._visitors.wants_https(request):
             return RedirectResponse(request.url.replace(scheme="https"))
         player = self._visitors.player(request)
@@ -71,13 +76,9 @@ class BrowserReceiver(Receiver):
 
     async def _events(self, request: Request) -> Response:
         player, network = self._identify(request), self._visitors.network(request)
-        if not self._streams.has_room(network if self._settings.rate_limits else None):
-            raise HTTPException(503, "Too many pages are open.")
-        return StreamingResponse(
-            self._streams.follow(player, network),
-            media_type="text/event-stream",
-            headers={**page.PRIVATE, "X-Accel-Buffering": "no"},
-        )
+        if request.method == "HEAD":
+            raise HTTPException(405, headers={"Allow": "GET"})
+        return EventStream(self._streams.follow(player), self._stream_limits.admit(network))
 
     async def _say(self, request: Request) -> Response:
         player = self._identify(request)
@@ -85,7 +86,11 @@ class BrowserReceiver(Receiver):
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
             raise HTTPException(415, "Send application/json.")
         try:
-            posted = msgspec.json.decode(await request.body(), type=Posted)
+            posted = msgspec.json.decode(await asyncio.wait_for(request.body(), BODY_WITHIN), type=Posted)
+        except TimeoutError:
+            raise HTTPException(
+                408, "The rest of the request did not come.", {"Connection": "close"}
+            ) from None
         except (ValueError, RecursionError):
             raise HTTPException(400, "That is not what the page sends.") from None
         target, text = _command(posted)

@@ -2,23 +2,28 @@
 
 import asyncio
 import threading
-from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import closing, suppress
+from collections.abc import AsyncGenerator
+from contextlib import AbstractContextManager, aclosing, closing, suppress
 from dataclasses import dataclass, field
+
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from service.app.records import Player
 from service.channels.browser.events import Profile, Update
+from service.channels.browser.page import PRIVATE
+from service.chat.messages import Board, Message
 from service.intake import STORE_ERRORS
+from service.store.codec import NewerFormat
+from service.store.records import UnitOfWork
 from service.store.store import Store
 
-MOST_IN_ALL = 1000
-MOST_A_NETWORK = 60
 MOST_A_PLAYER = 4
 """A browser opens only six connections to a plain HTTP server, and its moves need one."""
 HEARTBEAT = 15.0
 """Keeps proxies from closing a quiet stream, and lets the page notice one that has died."""
 _LOOK_UP_EVERY = 0.2
+_CHECK_WORKERS_EVERY = 1.0
 _SUPERSEDED = b"event: superseded\ndata: {}\n\n"
 
 
@@ -28,21 +33,31 @@ class _Stream:
     is_superseded: bool = False
 
 
+class EventStream(StreamingResponse):
+    """Holds its `admission` from before its first byte until it ends, however it ends."""
+
+    def __init__(self, events: AsyncGenerator[bytes], admission: AbstractContextManager[None]) -> None:
+        super().__init__(
+            events, headers={**PRIVATE, "X-Accel-Buffering": "no"}, media_type="text/event-stream"
+        )
+        self._events, self._admission = events, admission
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._admission:
+            async with aclosing(self._events):
+                await super().__call__(scope, receive, send)
+
+
 class Streams:
     def __init__(self, store: Store, stopping: threading.Event) -> None:
         self._store, self._stopping = store, stopping
         self._by_player: dict[str, list[_Stream]] = {}
-        self._by_network = Counter[str]()
+        self._is_stalled = False
 
-    def has_room(self, network: str | None) -> bool:
-        is_crowded = network is not None and self._by_network[network] >= MOST_A_NETWORK
-        return not is_crowded and self._by_network.total() < MOST_IN_ALL
-
-    async def follow(self, player: str, network: str) -> AsyncIterator[bytes]:
+    async def follow(self, player: str) -> AsyncGenerator[bytes]:
         """The whole feed, and then what is added. The page opens it again whenever it ends."""
         stream, siblings = _Stream(), self._by_player.setdefault(player, [])
         siblings.append(stream)
-        self._by_network[network] += 1
         for old in siblings[:-MOST_A_PLAYER]:
             old.is_superseded = True
             old.changed.set()
@@ -62,28 +77,49 @@ class Streams:
             siblings.remove(stream)
             if not siblings:
                 del self._by_player[player]
-            self._by_network -= Counter([network])
 
     def _look(self, player: str, after: int) -> tuple[Update, int]:
         entries, is_whole = self._store.feeds.read(player, after)
-        update = Update(self._store.clock(), is_whole)
+        update, records = (
+            Update(self._store.clock(), is_whole, self._is_stalled),
+            self._store.directory.records(),
+        )
         for entry in entries:
-            update.add(entry)
+            if not (is_whole and _is_gone(entry.message, records)):
+                update.add(entry)
         # A changed setting is always answered, and by a line that belongs to no table.
         if is_whole or any(line.table is None for line in update.lines):
-            known = self._store.directory.records().player(player) or Player(player)
-            update.profile = Profile(known.chosen_name or known.name, known.chosen_language)
+            known = records.player(player) or Player(player)
+            update.profile = Profile(
+                known.chosen_name or known.name, known.chosen_language, known.chosen_zone
+            )
         return update, entries[-1].number if entries else after
 
     async def run(self) -> None:
         loop, done = asyncio.get_running_loop(), threading.Event()
         threading.Thread(target=self._listen, args=(loop, done), name="feeds", daemon=True).start()
+        watching = asyncio.create_task(self._watch_workers())
         try:
             while not self._stopping.is_set():
                 await asyncio.sleep(_LOOK_UP_EVERY)
             self._wake("")
         finally:
+            watching.cancel()
             done.set()
+
+    async def _watch_workers(self) -> None:
+        """A stream stays up while the workers or the store are down, so pages must be told."""
+        while True:
+            await asyncio.sleep(_CHECK_WORKERS_EVERY)
+            try:
+                is_stalled = bool(self._by_player) and not await asyncio.to_thread(
+                    self._store.heartbeat.is_alive, "worker"
+                )
+            except STORE_ERRORS:
+                is_stalled = True
+            if is_stalled != self._is_stalled:
+                self._is_stalled = is_stalled
+                self._wake("")
 
     def _listen(self, loop: asyncio.AbstractEventLoop, done: threading.Event) -> None:
         while not done.is_set():
@@ -101,3 +137,13 @@ class Streams:
         for streams in [self._by_player.get(player, [])] if player else self._by_player.values():
             for stream in streams:
                 stream.changed.set()
+
+
+def _is_gone(message: Message, records: UnitOfWork) -> bool:
+    """A feed outlasts a finished table, whose board is shown only while the table is kept."""
+    if not (isinstance(message, Board) and message.status == "finished" and message.table):
+        return False
+    try:
+        return records.table(message.table) is None
+    except NewerFormat:
+        return False

@@ -20,7 +20,8 @@ _COOKIE_KEPT = 400 * 24 * 3600
 """The longest that browsers allow. Every visit renews it."""
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(?::[0-9]{1,5})?")
-_LANGUAGE = re.compile(r"\s*([A-Za-z-]+)\s*(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
+_LANGUAGE = re.compile(r"\s*([A-Za-z-]+)\s*+(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
+_LONGEST_HEADERS = 32 * 1024
 
 
 def _digest(secret: str) -> str:
@@ -38,14 +39,17 @@ class Visitors:
     def __init__(self, listening_on: str, public_url: str | None) -> None:
         self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
 
-    def check_host(self, request: Request) -> None:
-        """Against DNS rebinding: a foreign site can point its own name at 127.0.0.1, but not change it."""
+    def check_headers(self, request: Request) -> None:
+        # The web server sets no limit of its own, and several headers are parsed here.
+        if sum(len(name) + len(value) for name, value in request.headers.raw) > _LONGEST_HEADERS:
+            raise HTTPException(431, f"The headers are longer than {_LONGEST_HEADERS} bytes.")
+        # Against DNS rebinding: a foreign site can point its own name at 127.0.0.1, but not change it.
         name = _host_name(request)
         if self._is_local and not (is_loopback(name) or name == self._public.hostname):
             raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
 
     def check_origin(self, request: Request) -> None:
-        self.check_host(request)
+        self.check_headers(request)
         host = request.headers.get("host", "")
         ours = {f"http://{host}", f"https://{host}", f"{self._public.scheme}://{self._public.netloc}"}
         origin, site = request.headers.get("origin"), request.headers.get("sec-fetch-site", "same-origin")

@@ -1,8 +1,9 @@
+import asyncio
 import re
 
 import pytest
 
-from service.channels.browser import limits
+from service.channels.browser import inbound, limits
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat import translator
 from service.chat.text import plain
@@ -79,6 +80,7 @@ def test_the_store_never_holds_the_cookie(hour):
         ({"host": "rebound.example:8000", "origin": "http://rebound.example:8000"}, 421),
         ({"host": "localhost.rebound.example"}, 421),
         ({"cookie": ""}, 401),
+        ({"accept-language": "de," * 20_000}, 431),
         ({"origin": "http://localhost:8000", "sec-fetch-site": "same-origin"}, 204),
         ({"host": "[::1]:8000"}, 204),
         ({"host": "127.0.0.1:8000", "origin": "https://dice.example"}, 204),
@@ -103,6 +105,7 @@ def test_a_rebound_name_reads_nothing(site, path):
         ({"id": "a b"}, 400),
         ({"table": "K7QM\n"}, 400),
         ({"button": "liar"}, 400),
+        ({"zone": "x" * 101}, 400),
         ({"player": "tg:1"}, 400),
         ({"text": "\ud800"}, 400),
         ({"text": "x" * 70_000}, 413),
@@ -110,6 +113,20 @@ def test_a_rebound_name_reads_nothing(site, path):
 )
 def test_what_the_page_would_not_send_is_refused(site, body, status):
     assert Visitor(site).post(**body).status_code == status
+
+
+def test_a_post_that_never_ends_is_refused(site, monkeypatch):
+    async def body():
+        yield b"{"
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(inbound, "BODY_WITHIN", 0.01)
+    headers = Visitor(site).headers | {"content-type": "application/json"}
+    assert site.request("POST", "/browser/say", content=body(), headers=headers).status_code == 408
+
+
+def test_a_stream_is_not_held_open_for_a_request_that_wants_no_body(site):
+    assert site.request("HEAD", "/browser/events", headers=Visitor(site).headers).status_code == 405
 
 
 def test_a_repeated_post_counts_once_but_ids_are_not_shared(hour):
