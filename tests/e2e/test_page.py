@@ -13,8 +13,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from engine.mia import rank_of
+from service.channels.browser import BROWSER
 from service.channels.registry import Settings
 from service.chat.text import plain
+from service.store import keys
 from service.store.connection import open_backend
 from service.store.store import Store
 from tests.support.browser import Tab
@@ -22,6 +24,7 @@ from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.machine import free_port
 from tests.support.redis_server import running_redis
+from tests.support.rig import HOUR
 from tests.support.waiting import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -189,6 +192,7 @@ def test_mia_by_taps_at_a_browsers_table_across_a_restart(site, new_tab):
                 # This is how uvicorn reports having had to cut a response off.
                 assert "graceful shutdown" not in site.logs()
                 expect(tab.page.locator("#connection")).to_contain_text("Connection lost")
+                expect(tab.page.locator("#clock")).to_be_hidden()
                 has_restarted = site.start("serve")
                 expect(tab.page.locator("#connection")).to_be_empty()
             expect(tab.page.locator("#hand .dice")).to_have_accessible_name(" ".join(map(str, view.dice)))
@@ -227,8 +231,55 @@ def test_one_click_starts_a_game_and_bad_input_is_explained_in_place(site, new_t
     tab.say("bid 16 3")
     expect(page.locator("#mine [role=alert]")).to_contain_text("15")
     tab.say("/forget all")
-    expect(page.locator("#home")).to_be_visible()
+    expect(page.locator("#home [role=alert]")).to_contain_text("erased")
     expect(page.locator("#tabs a")).to_have_count(0)
+    expect(page.locator("#name")).to_have_value("")
+
+
+def test_a_forgotten_name_is_not_sent_again(site, new_tab):
+    tab = new_tab()
+    page = tab.open()
+    page.fill("#name", "Grete")
+    tab.say("/language de")
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    expect(page.locator("#name")).to_have_value("Grete")
+    tab.say("/forget")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
+    expect(page.locator("#note")).to_contain_text("gelöscht")
+    expect(page.locator("#note")).to_be_in_viewport()
+    tab.say("/games")
+    expect(page.locator("body")).to_contain_text("not at any table")
+    assert site.store.directory.records().player(tab.player).name == ""
+
+
+def test_results_of_days_ago_are_shown_until_they_have_been_seen(site, new_tab):
+    tab, tess = new_tab(), site.telegram.user("Tess")
+    page, codes = tab.open(), []
+    for _ in range(3):
+        tab.say("/mia")
+        codes.append(page.inner_text(".code:visible"))
+        page.get_by_role("link", name="New table").click()
+        page.wait_for_selector("#home")
+    page.goto("about:blank")
+    for code in codes:
+        tess.start(code)
+        tess.say(f"/begin {code}")
+        tess.say(f"/leave {code}")
+        until(lambda: Game(site, code).table.ending)  # noqa: B023
+    until(lambda: not any(site.store.directory.backlog([BROWSER]).values()))
+    # An entry's number is its time.
+    feed = keys.FEED + tab.player
+    for entry, number in site.store.redis.zrange(feed, 0, -1, withscores=True):
+        earlier = int(number) - 25 * HOUR * 1000
+        site.store.redis.zrem(feed, entry)
+        site.store.redis.zadd(feed, {entry.replace(b"%d" % number, b"%d" % earlier, 1): earlier})
+
+    tab.open()
+    expect(page.locator("#title")).to_contain_text(codes[-1])
+    page.click(f"#tabs [data-key='{codes[0]}']")
+    expect(page.locator("#title")).to_contain_text(codes[0])
+    page.get_by_role("link", name="New table").click()
+    expect(page.locator("#tabs b")).to_have_text(sorted(codes[1:]))
 
 
 def test_a_player_who_looks_away_is_told_of_their_turn(site, new_tab):

@@ -65,6 +65,8 @@ export function showAnswer({ text, buttons }) {
 
 export function showNote(content, place = null) {
   place?.append(note);
+  // What was asked at a table may be answered once the table has gone.
+  if (note.closest("#table[hidden]")) byId("entry").append(note);
   note.replaceChildren(el("span", {}, content));
   note.scrollIntoView({ block: "nearest" });
 }

@@ -69,26 +69,3 @@ export function plain(text) {
 export function speak(text) {
   byId("spoken").replaceChildren(el("span", {}, text));
 }
-
-/** A switch that this browser remembers, if it may. */
-export function preference(name) {
-  let isOn = false;
-  try {
-    isOn = localStorage.getItem(name) === "on";
-  } catch {
-    // Storage is blocked: the choice lasts as long as the page.
-  }
-  return {
-    get isOn() {
-      return isOn;
-    },
-    set isOn(value) {
-      isOn = value;
-      try {
-        localStorage.setItem(name, value ? "on" : "off");
-      } catch {
-        // As above.
-      }
-    },
-  };
-}

@@ -1,6 +1,7 @@
 // My own dice. They lie open, unless the player has someone looking over their shoulder.
 
-import { byId, dice, draw, el, preference, speak, words } from "./dom.js";
+import { byId, dice, draw, el, speak, words } from "./dom.js";
+import { preference } from "./storage.js";
 
 const LOOK_LASTS = 2500;
 export const covered = preference("covered");

@@ -13,6 +13,7 @@ function codeIn(text) {
 
 let invitation = codeIn(new URLSearchParams(location.search).get("join") ?? "");
 let lobbySteps = [];
+let hasUnsentName = false;
 
 export const invitedTo = () => invitation;
 
@@ -24,9 +25,22 @@ export function drawHome() {
   byId("home").classList.toggle("invited", Boolean(invitation));
   byId("invited").hidden = byId("accept").hidden = !invitation;
   byId("invited").textContent = words("invited", { code: invitation });
-  // Unlike `value`, this leaves alone what is being typed.
-  name.defaultValue = state.profile.name;
 }
+
+/** The box follows the server, or it would bring back a name that was changed or erased. Only typing comes first. */
+export function showName(nameBefore) {
+  if (hasUnsentName && state.profile.name === nameBefore) return;
+  name.value = state.profile.name;
+  hasUnsentName = false;
+}
+
+/** The name to send with an input. */
+export function takeName() {
+  hasUnsentName = false;
+  return name.value.trim();
+}
+
+name.oninput = () => (hasUnsentName = true);
 
 /** Press the new lobby's buttons, if it was opened for a game against the computer. */
 export function setUpLobby(board) {
@@ -36,7 +50,7 @@ export function setUpLobby(board) {
 }
 
 function enter(text, place, steps = []) {
-  const chosen = name.value.trim();
+  const chosen = takeName();
   lobbySteps = steps;
   // The name that comes with an input counts only until one is chosen by command.
   if (state.profile.name && chosen && chosen !== state.profile.name) {

@@ -2,10 +2,11 @@
 
 import { press } from "./asking.js";
 import { KEYS } from "./controls.js";
-import { byId, preference } from "./dom.js";
+import { byId } from "./dom.js";
 import { look } from "./hand.js";
 import { place, stepPick, stepRow } from "./picker.js";
 import { findButton } from "./state.js";
+import { preference } from "./storage.js";
 
 const keysOff = preference("keys-off");
 const HELD_DOWN = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () => stepPick(-1), D: () => stepPick(1) };

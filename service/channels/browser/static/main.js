@@ -2,15 +2,16 @@
 
 import { clearNote, hasJustActed, send, settle, showAnswer } from "./asking.js";
 import { drawAttention, notify } from "./attention.js";
+import { noteService } from "./clock.js";
 import { drawControls } from "./controls.js";
 import { byId, draw, el, words } from "./dom.js";
 import { drawHand } from "./hand.js";
-import { drawHome, dropInvitation, forgetSteps, invitedTo, setUpLobby } from "./home.js";
+import { drawHome, dropInvitation, forgetSteps, invitedTo, setUpLobby, showName, takeName } from "./home.js";
 import { listenForKeys } from "./keys.js";
 import { drawLogs } from "./logs.js";
 import { listen } from "./server.js";
 import { drawStage } from "./stage.js";
-import { absorb, isMine, myTables, state } from "./state.js";
+import { absorb, hasSeenResult, isMine, markResultSeen, myTables, state } from "./state.js";
 
 const HOME = "new";
 const GRACE = 1000; // A stream that is back within this time was not worth a warning.
@@ -30,7 +31,8 @@ function goTo(place) {
 
 function render() {
   const board = currentBoard();
-  const tables = myTables();
+  if (board?.status === "finished" && !document.hidden) markResultSeen(board);
+  const tables = myTables(board);
   byId("home").hidden = Boolean(board);
   byId("table").hidden = byId("new").hidden = !board;
   drawTabs(tables, board);
@@ -70,9 +72,12 @@ function drawTabs(tables, current) {
 
 function onUpdate(update) {
   const isFirst = state.latest === null;
-  const { language } = state.profile;
+  const { language, name } = state.profile;
+  noteService(!update.is_stalled, state.latest);
   const news = absorb(update);
-  if (!isFirst && state.profile.language !== language) return location.reload();
+  if (!isFirst && state.profile.language !== language) return reloadWith(news.lines.findLast((line) => !line.table));
+  if (update.profile) showName(name);
+  const carriedAnswer = isFirst && takeCarriedAnswer();
   if (isFirst) chooseFirstView();
   const wasAsked = hasJustActed();
   if (news.lines.length || news.boards.length) settle();
@@ -87,12 +92,26 @@ function onUpdate(update) {
     const isAnswer = line.kind === "answer" || (line.table && currentBoard()?.status === "lobby");
     if (wasAsked && isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
   }
+  if (carriedAnswer) showAnswer(carriedAnswer);
+}
+
+/** The page's own words come with the page, so a new language needs a reload. It must not swallow the answer. */
+function reloadWith(answer) {
+  history.replaceState({ answer: hasJustActed() && answer }, "");
+  location.reload();
+}
+
+function takeCarriedAnswer() {
+  const answer = history.state?.answer;
+  history.replaceState(null, "");
+  return answer;
 }
 
 function chooseFirstView() {
   const invited = state.boards.get(invitedTo());
+  const pressing = myTables().find((board) => board.status !== "finished" || !hasSeenResult(board));
   if (invited && isMine(invited)) goTo(invited.table);
-  else if (!invitedTo() && location.hash !== `#${HOME}` && !currentBoard()) goTo(myTables()[0]?.table ?? HOME);
+  else if (!invitedTo() && location.hash !== `#${HOME}` && !currentBoard()) goTo(pressing?.table ?? HOME);
 }
 
 /** A table that I opened or joined, or a rematch. Only a game in progress is not left for it unasked. */
@@ -108,6 +127,7 @@ function onState(connection) {
     warning = null;
     banner.textContent = "";
   } else {
+    noteService(false);
     warning ??= setTimeout(() => {
       banner.textContent = words(connection);
       render();
@@ -123,7 +143,7 @@ byId("command").onsubmit = async (event) => {
   box.value = "";
   forgetSteps();
   const board = currentBoard();
-  const input = { text, table: board?.table, name: board ? "" : byId("name").value };
+  const input = { text, table: board?.table, name: board ? "" : takeName() };
   if (!(await send(input, byId("command").parentElement))) box.value ||= text;
 };
 

@@ -1,13 +1,16 @@
 // What the server has told this player.
 
-const FINISHED_SHOWN = 2;
-const FINISHED_KEPT = 24 * 3600 * 1000;
+import { remembered } from "./storage.js";
+
+const SEEN_RESULTS_SHOWN = 2;
 const LINES_KEPT = 400;
+
+const seenResults = remembered("seen-results");
 
 export const state = {
   boards: new Map(),
   lines: [],
-  profile: { name: "", language: null },
+  profile: { name: "", language: null, zone: null },
   latest: null, // The highest number seen; null until the server has answered.
   skew: 0,
 };
@@ -36,12 +39,19 @@ export function absorb(update) {
   return news;
 }
 
-/** The tables worth a tab, the most pressing first. */
-export function myTables() {
+export const hasSeenResult = (board) => seenResults.get().split(" ").includes(board.table);
+
+export function markResultSeen(board) {
+  const others = seenResults.get().split(" ").filter((code) => code !== board.table && state.boards.has(code));
+  seenResults.set([...others, board.table].join(" "));
+}
+
+/** The tables worth a tab, the most pressing first. A result keeps its tab at least until it has been seen. */
+export function myTables(current = null) {
   const mine = [...state.boards.values()].filter(isMine).sort((a, b) => b.number - a.number);
   const open = mine.filter((board) => board.status !== "finished").sort((a, b) => b.is_my_turn - a.is_my_turn);
-  const finished = mine.filter((board) => board.status === "finished" && serverTime() - board.number < FINISHED_KEPT);
-  return [...open, ...finished.slice(0, FINISHED_SHOWN)];
+  const finished = mine.filter((board) => board.status === "finished");
+  return [...open, ...finished.filter((board, n) => n < SEEN_RESULTS_SHOWN || board === current || !hasSeenResult(board))];
 }
 
 /** A button is `[label, data, style]`, and its data ends with its command. */
