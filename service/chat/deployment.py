@@ -1,7 +1,8 @@
 """What the core knows of the host's set-up: its channels, and a few defaults."""
 
+import hmac
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from service.chat.addresses import channel_of
@@ -9,6 +10,11 @@ from service.chat.capabilities import Capabilities
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.table.model import Table
+
+
+def hashed_address(address: str, key: str) -> str:
+    """Stands for an address where the store must not hold it. The key is a setting, so it is in no export."""
+    return f"hash:{hmac.digest(key.encode(), address.encode(), 'sha256')[:16].hex()}"
 
 
 class ChannelTraits:
@@ -29,6 +35,10 @@ class ChannelTraits:
         """A group that has moved has two addresses, and either will do."""
         return True
 
+    def hash_key(self) -> str | None:
+        """For a channel whose hashed addresses must outlast a change of passwords."""
+        return None
+
 
 @dataclass(frozen=True, slots=True)
 class Deployment:
@@ -36,6 +46,16 @@ class Deployment:
     """By prefix. Those that are switched off are here too, as their players may still be seated."""
     zone: str | None = None
     thinking_time: float = 1.0
+    invite_only: bool = False
+    hash_key: str = field(default="", repr=False)
 
     def channel(self, address: str) -> ChannelTraits:
         return self.channels[channel_of(address)]
+
+    def is_allowed_chat(self, *addresses: str) -> bool:
+        """Whether the host has listed the chat. A channel that would allow any chat has no list."""
+        channel = self.channel(addresses[0])
+        return channel.allows_tables_in(addresses) and not channel.allows_tables_in(())
+
+    def hashed(self, address: str) -> str:
+        return hashed_address(address, self.channel(address).hash_key() or self.hash_key)

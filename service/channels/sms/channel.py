@@ -28,7 +28,7 @@ class Sms(Channel):
             return None
         from service.channels.sms.inbound import SmsReceiver
 
-        return SmsReceiver(self.settings, intake)
+        return SmsReceiver(self.settings, store, intake)
 
     def senders(self, store: Store) -> Senders:
         if not self.settings.sms_on:
@@ -43,6 +43,9 @@ class Sms(Channel):
         words = Span(f"JOIN {table.code}", "code")
         return tr.say("Join by SMS: text {words} and your name to {number}", words=words, number=number)
 
+    def hash_key(self) -> str:
+        return self.settings.sms_hash_key
+
     def greeting(self, store: Store) -> Iterator[str]:
         if self.settings.sms_on:
             yield f"SMS: Twilio must post incoming texts to {self.settings.public_url}/sms"
@@ -53,6 +56,12 @@ class Sms(Channel):
             yield Finding(
                 "ok", "sms", f"On. Not checked: the credentials, and that Twilio posts texts to {url}"
             )
+            if not self.settings.invite_only:
+                risk = f"up to {self.settings.sms_daily_cap} segments a day at your cost"
+                advice = "Set DICECUP_ALLOWED_CHATS and DICECUP_INVITE_ONLY=on."
+                yield Finding(
+                    "warn", "sms", f"Any stranger may open tables and play by text, {risk}. {advice}"
+                )
 
     def identify(self, text: str) -> Identity | None:
         number = dialled(text, self.settings.twilio_from_number)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import FormData
@@ -14,16 +15,22 @@ from twilio.request_validator import RequestValidator
 from service.app.inputs import PlayerInput, ReachChange
 from service.channels.receiving import MAX_BODY, Receiver
 from service.channels.sms import SMS
+from service.channels.sms.errors import TwilioError
+from service.channels.sms.hold import hold_texts
 from service.channels.sms.numbers import read_number, region_of, zone_of
 from service.channels.sms.settings import SmsSettings
 from service.chat.addresses import address
+from service.chat.parser.words import OPT_OUT_KEYWORDS
 from service.intake import Intake
 from service.logs import log
+from service.store.store import Store
 
-OPTED_OUT_ERROR = 21610
-_OPT_OUT = {"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"}
-_OPT_IN = {"START", "YES", "UNSTOP"}
-_ANSWERED_BY_TWILIO = {"HELP", "INFO"}
+_KEYWORDS = {
+    **dict.fromkeys(OPT_OUT_KEYWORDS, "STOP"),
+    **dict.fromkeys(("start", "yes", "unstop"), "START"),
+    **dict.fromkeys(("help", "info"), "HELP"),
+}
+"""Twilio acts on these as whole texts, and answers them. The kinds are named as in its `OptOutType`."""
 _EMPTY_TWIML = '<?xml version="1.0" encoding="UTF-8"?><Response></Response>'
 _LONGEST_SID = 64
 
@@ -31,8 +38,8 @@ _logger = logging.getLogger(__name__)
 
 
 class SmsReceiver(Receiver):
-    def __init__(self, settings: SmsSettings, intake: Intake) -> None:
-        self._settings, self._intake = settings, intake
+    def __init__(self, settings: SmsSettings, store: Store, intake: Intake) -> None:
+        self._settings, self._store, self._intake = settings, store, intake
         self._validator = RequestValidator(settings.twilio_auth_token)
 
     def routes(self) -> list[BaseRoute]:
@@ -63,27 +70,32 @@ class SmsReceiver(Receiver):
         else:
             # A caption might be meant as a joke, so a picture is never a move.
             has_media = str(form.get("NumMedia", "0")) not in ("", "0")
-            await asyncio.to_thread(self._store_text, f"sms:{sid}", sender, body, has_media, zone_of(number))
+            said = PlayerInput(
+                sender=address(SMS, sender), text="" if has_media else body, zone=zone_of(number)
+            )
+            # A host may have given Twilio keywords of their own.
+            keyword = str(form.get("OptOutType", "")).upper() or _KEYWORDS.get(body.strip().lower())
+            await asyncio.to_thread(self._store_text, f"sms:{sid}", said, keyword)
         return Response(_EMPTY_TWIML, media_type="text/xml")
 
-    def _store_text(self, input_id: str, sender: str, body: str, has_media: bool, zone: str | None) -> None:
-        player = address(SMS, sender)
-        keyword = "".join(filter(str.isalnum, body)).upper()
-        if keyword in _OPT_OUT:
-            self._intake.note(ReachChange(address=player, state="opted_out"), input_id)
-        elif keyword in _OPT_IN:
-            self._intake.note(ReachChange(address=player, state="opted_in"), input_id)
-        elif body.strip().upper() not in _ANSWERED_BY_TWILIO:
-            self._intake.hear(input_id, PlayerInput(sender=player, text="" if has_media else body, zone=zone))
+    def _store_text(self, input_id: str, said: PlayerInput, keyword: str | None) -> None:
+        if keyword == "STOP":
+            self._intake.note(ReachChange(address=said.sender, state="opted_out"), input_id)
+        elif keyword == "START":
+            self._intake.note(ReachChange(address=said.sender, state="opted_in"), input_id)
+        elif keyword != "HELP":
+            self._intake.hear(input_id, said)
 
     async def _status(self, request: Request) -> Response:
         form = await self._signed_form(request)
-        sid, to, error = (str(form.get(field, "")) for field in ("MessageSid", "To", "ErrorCode"))
+        sid, to, code = (str(form.get(field, "")) for field in ("MessageSid", "To", "ErrorCode"))
         if form.get("MessageStatus") in ("undelivered", "failed") and read_number(to):
-            log(_logger, "text undelivered", logging.WARNING, error=error[:10])
-            has_opted_out = error == str(OPTED_OUT_ERROR)
-            change = ReachChange(
-                address=address(SMS, to), state="opted_out" if has_opted_out else "undelivered"
-            )
-            await asyncio.to_thread(self._intake.note, change, f"sms:status:{sid[:_LONGEST_SID]}")
+            error = TwilioError(int(code) if re.fullmatch(r"[0-9]{1,9}", code) else None)
+            log(_logger, "text undelivered", logging.WARNING, why=error.described)
+            await asyncio.to_thread(self._store_loss, f"sms:status:{sid[:_LONGEST_SID]}", to, error)
         return Response(_EMPTY_TWIML, media_type="text/xml")
+
+    def _store_loss(self, input_id: str, number: str, error: TwilioError) -> None:
+        if error.is_the_hosts:
+            hold_texts(self._store, f"Twilio reports {error.described}")
+        self._intake.note(error.news(address(SMS, number)), input_id)

@@ -2,11 +2,15 @@
 
 import re
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import phonenumbers
+from babel.core import get_global
 from phonenumbers import timezone
 
 from service.config.values import items, matched, plain
+from service.table.quiet import zone_info
 
 
 def read_number(text: str) -> phonenumbers.PhoneNumber | None:
@@ -26,8 +30,21 @@ def region_of(number: phonenumbers.PhoneNumber) -> str:
 
 
 def zone_of(number: phonenumbers.PhoneNumber) -> str | None:
-    zones = timezone.time_zones_for_number(number)
-    return zones[0] if len(zones) == 1 and zones[0] != timezone.UNKNOWN_TIMEZONE else None
+    """None if the number may be on any of several clocks."""
+    return _common_zone(tuple(timezone.time_zones_for_number(number)), region_of(number))
+
+
+@cache
+def _common_zone(zones: tuple[str, ...], region: str) -> str | None:
+    """A British mobile may be in London or on one of three islands, whose clocks agree all year."""
+    if timezone.UNKNOWN_TIMEZONE in zones:
+        return None
+    today = datetime.now(UTC)
+    weeks = [today + timedelta(weeks=n) for n in range(53)]
+    clocks = {tuple(week.astimezone(zone_info(zone)).utcoffset() for week in weeks) for zone in zones}
+    if len(clocks) != 1:
+        return None
+    return next((zone for zone in zones if get_global("zone_territories").get(zone) == region), zones[0])
 
 
 def phone_number(text: str) -> str:

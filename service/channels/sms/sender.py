@@ -8,11 +8,12 @@ from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.rest import Client
 
-from service.app.inputs import ReachChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
-from service.channels.sms.inbound import OPTED_OUT_ERROR
+from service.channels.sms.errors import TwilioError
+from service.channels.sms.hold import why_held
 from service.channels.sms.settings import SmsSettings
 from service.chat.addresses import local_id
+from service.chat.deployment import hashed_address
 from service.chat.gsm import segments
 from service.chat.messages import Message
 from service.chat.text import plain
@@ -22,7 +23,6 @@ from service.store.store import Store
 from service.table.options import DAY
 
 TIMEOUT = 10.0
-_NUMBER_UNUSABLE = {21211, 21408, 21608, 21612, 21614}
 _LOOK_AT_CAP_EVERY = 600.0
 _EVERYONE = "all"
 
@@ -46,12 +46,19 @@ class SmsSender(Sender):
     async def send(self, message: Message) -> Outcome:
         if not (body := plain(message.text)):
             return NEEDLESS
-        player = self._store.directory.records().player(message.to)
-        if player and player.opted_out:
+        records, hashed = (
+            self._store.directory.records(),
+            hashed_address(message.to, self._settings.sms_hash_key),
+        )
+        player = records.player(message.to) or records.player(hashed)
+        if player and (player.opted_out or player.reachable is False):
+            # Their tables have had that news already.
             return NEEDLESS
+        if cause := why_held(self._store):
+            return Outcome("retry", failure=cause)
         now, cost, cap = self._store.clock(), segments(body), self._settings.sms_daily_cap
         # Two segments at least, or one long text could wait for ever.
-        day, budgets = str(int(now // DAY)), [(_EVERYONE, cap), (message.to, max(2, cap // 5))]
+        day, budgets = str(int(now // DAY)), [(_EVERYONE, cap), (hashed, max(2, cap // 5))]
         if exceeded := self._store.channel_state.spend(day, cost, budgets):
             whose = (
                 "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
@@ -73,16 +80,14 @@ class SmsSender(Sender):
             # With no answer the text may have gone, and been billed; if we never connected, it has not.
             if isinstance(error, ClientConnectorError):
                 self._store.channel_state.spend(day, -cost, budgets)
-            return Outcome("retry", failure=type(error).__name__)
+            return Outcome("retry", failure=f"Twilio does not answer ({type(error).__name__})")
         self._store.directory.count({"sms_segments": cost})
         return SENT
 
 
 def _outcome_of(refusal: TwilioRestException, player: str) -> Outcome:
-    # Twilio's own wording quotes the number.
-    failure = f"Twilio {refusal.status}, error {refusal.code}"
-    if refusal.code == OPTED_OUT_ERROR:
-        return Outcome("dropped", failure=failure, news=ReachChange(address=player, state="opted_out"))
-    if refusal.code in _NUMBER_UNUSABLE:
-        return Outcome("dropped", failure=failure, news=ReachChange(address=player, state="closed"))
-    return Outcome("dropped" if refusal.status == 400 else "retry", failure=failure)
+    error = TwilioError(refusal.code)
+    failure = f"Twilio {refusal.status}, {error.described}"
+    if error.is_final:
+        return Outcome("dropped", failure=failure, news=error.news(player))
+    return Outcome("retry", failure=failure)

@@ -42,5 +42,10 @@ class SmsSettings(Settings):
     def sms_on(self) -> bool:
         return all(getattr(self, field) for field in _NEEDED)
 
+    @property
+    def sms_hash_key(self) -> str:
+        """Opt-outs belong to the account, and must outlast a new auth token."""
+        return self.twilio_account_sid or ""
+
     def secrets(self) -> list[str]:
         return [*filter(None, (self.twilio_account_sid, self.twilio_auth_token)), *super().secrets()]

@@ -91,7 +91,8 @@ POLITE = _words("please, pls, plz, thanks, lol, haha, bitte, danke, tak, x, xx, 
 AND = _words("and, und, og")
 BETWEEN_MOVES = AND | _words("or, then, no, oder, dann, nein, eller, så, nej")
 
-CARRIER_KEYWORDS = _words("stop, stopall, unsubscribe, cancel, end, quit, revoke, optout, yes, unstop")
+OPT_OUT_KEYWORDS = _words("stop, stopall, unsubscribe, cancel, end, quit, revoke, optout")
+CARRIER_KEYWORDS = OPT_OUT_KEYWORDS | _words("yes, unstop")
 """Phone carriers act on these, so they must never mean anything in a game."""
 
 SMALL_TALK = _words(

@@ -26,6 +26,7 @@ GSM_BASIC = frozenset(
 GSM_EXTENDED = frozenset("\f^{}\\[~]|€")
 ERRORS = {
     20003: (401, "Authenticate"),
+    20005: (403, "Account not active"),
     20404: (404, "The requested resource was not found"),
     20429: (429, "Too Many Requests"),
     20500: (500, "Internal Server Error"),
@@ -42,6 +43,8 @@ ERRORS = {
     21610: (400, "Attempt to send to unsubscribed recipient"),
     21612: (400, "Message cannot be sent with the current combination of 'To' and/or 'From' parameters"),
     21617: (400, "The concatenated message body exceeds the 1600 character limit"),
+    21999: (400, "An error that is newer than dicecup"),
+    572006: (400, "Trial accounts can send only templates"),
 }
 
 
@@ -113,8 +116,10 @@ class Phone:
         with fake.lock:
             self.has_texted = True
             self.note(self.name, f"texts {media} picture(s)" if media else "texts", body)
-            self._obey(keyword)
-            inbound = fake.signed(fake.public_url + "/sms", self._form(body, media))
+            own = fake.own_keywords.get(keyword)
+            self._obey(own or keyword)
+            form = self._form(body, media) | ({"OptOutType": own} if own else {})
+            inbound = fake.signed(fake.public_url + "/sms", form)
             if keyword in HELP:
                 return inbound
             fake.inbounds.append(inbound)
@@ -154,6 +159,8 @@ class FakeTwilio(FakeServer):
         super().__init__(clock, delay)
         self.public_url = public_url
         self.phones, self.texts, self.inbounds = {}, [], []
+        self.own_keywords = {}
+        """Those of a Messaging Service, each with its kind: STOP, START or HELP."""
         self._sids = itertools.count(1)
 
     def phone(self, number, name=None):
