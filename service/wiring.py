@@ -4,9 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 
+from service.channels.eraser import Eraser
 from service.channels.receiving import Receiver
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
+from service.chat.messages import ERASURES
 from service.intake import Intake
 from service.queues import Queues
 from service.store.backend import Backend
@@ -30,12 +32,18 @@ class Service:
         self.stopping = threading.Event()
         """Set once the web server wants its responses to end."""
         self.channels = channels_for(settings, self.host)
-        self.deployment = Deployment(self.channels, settings.timezone)
+        self.deployment = Deployment(
+            self.channels,
+            settings.timezone,
+            invite_only=settings.invite_only,
+            hash_key=" ".join(settings.secrets()),
+        )
         self.senders = {
             lane: make
             for channel in self.channels.values()
             for lane, make in channel.senders(self.store).items()
         }
+        self.senders[ERASURES] = lambda: Eraser(self.store, self.senders)
 
     def receivers(self) -> list[Receiver]:
         made = (

@@ -5,7 +5,7 @@ from service.app.context import Context
 from service.app.general_commands import run_general_command
 from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange
 from service.app.requester import Requester, requester_of
-from service.chat.commands import Ignore, Show, Unclear
+from service.chat.commands import Forget, Ignore, Show, Unclear
 from service.table.commands import Abandon, Join, Kick
 
 
@@ -25,7 +25,8 @@ def handle(context: Context, what: Input) -> None:
 def _handle_command(requester: Requester) -> None:
     command, player = requester.parsed.command, requester.player
     is_for_another_bot = command == Unclear("unknown") and not requester.input.is_addressed
-    if player.opted_out or isinstance(command, Ignore) or is_for_another_bot:
+    is_unheard = player.opted_out and not isinstance(command, Forget)
+    if is_unheard or isinstance(command, Ignore) or is_for_another_bot:
         return
     if requester.input.is_anonymous and not isinstance(command, Show | Kick | Abandon | Unclear):
         requester.reply(

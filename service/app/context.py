@@ -44,7 +44,20 @@ class Context:
         return self.records.player(address)
 
     def player_at(self, address: str) -> Player:
-        return self.known_player_at(address) or self.player(address)
+        if player := self.known_player_at(address):
+            return player
+        if trace := self.trace_at(address):
+            self.records.drop(trace)
+            self.records.put(trace.trace(address, self.now))
+        return self.player(address)
+
+    def trace_at(self, address: str) -> Player | None:
+        """What is left of a player who was forgotten, or of a stranger who opted out."""
+        return self.records.player(self.deployment.hashed(address))
+
+    def has_opted_out(self, address: str) -> bool:
+        player = self.known_player_at(address) or self.trace_at(address)
+        return player is not None and player.opted_out
 
     def player(self, player_id: str) -> Player:
         player = self.records.player(player_id)
@@ -112,7 +125,7 @@ class Context:
 
     def _as_texts(self, message: Message) -> list[Message]:
         player, text = self.known_player_at(message.to) or Player(message.to, welcomed=True), message.text
-        if player.opted_out:
+        if self.has_opted_out(message.to):
             return []
         if not player.welcomed:
             player.welcomed, text = True, lines(sms_notice(self.translator(player)), text)

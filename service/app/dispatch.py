@@ -2,9 +2,11 @@
 
 from service.app import chat_inbox, people, table_inbox
 from service.app.context import Context
-from service.app.inputs import Envelope, PlayerInput, is_table_inbox
+from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
 from service.app.requester import requester_of
 from service.app.table_step import ask_referee, tell
+from service.chat.commands import Ignore
+from service.chat.parser import parse
 from service.table import clocks
 from service.table.commands import Signal
 from service.table.ruling import Order
@@ -12,13 +14,35 @@ from service.table.ruling import Order
 
 def handle_input(context: Context, inbox: str, envelope: Envelope) -> None:
     context.envelope = envelope
-    if isinstance(envelope.input, PlayerInput) and envelope.input.is_flood:
-        requester = requester_of(context, envelope.input)
-        requester.hint(requester.tr.say("That is too much at once. I will listen again in a minute."))
-    elif is_table_inbox(inbox):
-        table_inbox.handle(context, inbox, envelope.input)
+    if isinstance(envelope.input, PlayerInput):
+        _handle_player_input(context, inbox, envelope.input)
     else:
-        chat_inbox.handle(context, envelope.input)
+        _pass_to_inbox(context, inbox, envelope.input)
+
+
+def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> None:
+    player = context.known_player_at(said.sender)
+    if player is None and context.has_opted_out(said.sender):
+        # Hearing them would store the number again.
+        return
+    unanswerable, forwards = player.unanswerable if player else 0, len(context.effects.forwards)
+    if said.is_flood:
+        requester = requester_of(context, said)
+        requester.hint(requester.tr.say("That is too much at once. I will listen again in a minute."))
+    else:
+        _pass_to_inbox(context, inbox, said)
+    if player and unanswerable and player.unanswerable == unanswerable:
+        # It was a command, unless its table has yet to read it.
+        is_passed_on = any(each.input is said for _, each in context.effects.forwards[forwards:])
+        if not (is_passed_on or isinstance(parse(said.text).command, Ignore)):
+            player.unanswerable = 0
+
+
+def _pass_to_inbox(context: Context, inbox: str, what: Input) -> None:
+    if is_table_inbox(inbox):
+        table_inbox.handle(context, inbox, what)
+    else:
+        chat_inbox.handle(context, what)
 
 
 def handle_timer(context: Context, code: str) -> None:

@@ -2,18 +2,15 @@
 
 from service.app import opening, preferences, queries
 from service.app.requester import Requester
+from service.app.unclear import answer_unclear
 from service.chat.commands import Command, Forget, Open, SetPreference, Show, Unclear
-from service.chat.views import guides, menus, refusals
 
 
 def run_general_command(requester: Requester, command: Command) -> bool:
     """False if the command is one for a table."""
-    tr = requester.tr
     match command:
-        case Unclear("unknown" | "empty") if requester.player.is_stranger and requester.in_private:
-            requester.hint(guides.welcome(tr, in_group=False), menus.new_game_keyboard(tr))
         case Unclear():
-            requester.hint(refusals.unclear(tr, command))
+            answer_unclear(requester, command)
         case SetPreference():
             preferences.change(requester, command)
         case Forget():

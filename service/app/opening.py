@@ -1,9 +1,8 @@
 """New tables: a lobby, or a rematch."""
 
-from service.app import people, queries
+from service.app import access, people, queries
 from service.app.requester import Requester
 from service.app.table_step import ask_referee, tell
-from service.chat.addresses import local_id
 from service.chat.commands import Open
 from service.chat.narrator.audience import Reply
 from service.chat.parser.options import apply_options
@@ -102,13 +101,7 @@ def _absent(requester: Requester, old: Table) -> set[str]:
 
 
 def _may_open(requester: Requester) -> bool:
-    chat = requester.input.group or requester.input.sender
-    known_as = {chat, requester.group.id} if requester.group else {chat}
-    if requester.context.deployment.channel(chat).allows_tables_in(known_as):
-        return people.has_room(requester)
-    text = requester.tr.say("My host has not allowed tables in this chat. Its id is {id}.", id=local_id(chat))
-    requester.reply(text, may_post=False)
-    return False
+    return access.may_open_tables(requester) and people.has_room(requester)
 
 
 def _new_table(requester: Requester, options: Options, group_address: str | None, topic: int | None) -> Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from service.app import access, forgetting
 from service.app.context import Context
 from service.app.requester import Requester
 from service.chat.messages import Post
@@ -69,6 +70,11 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
         is_current = player_id in concerned and not table.ending
         _keep(player.tables, table.code, is_current)
         _keep(player.past_tables, table.code, player_id in named and not is_current)
+        for seat in (*table.seats, *table.booked):
+            if seat.player == player_id:
+                forgetting.note_name(player, table, seat)
+        if table.seat_of(player_id) is not None:
+            access.note_seated(context, player, table)
 
 
 def delete_table(context: Context, table: Table) -> None:

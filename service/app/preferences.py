@@ -1,9 +1,13 @@
 """A player's own settings, and forgetting them."""
 
+import re
+from typing import Literal
+
 from babel import Locale
 from babel.dates import get_timezone_location
+from msgspec.structs import replace
 
-from service.app.records import Player
+from service.app import forgetting
 from service.app.requester import Requester
 from service.chat.buttons import loose_button
 from service.chat.commands import SetPreference
@@ -16,10 +20,68 @@ from service.table.commands import Signal
 from service.table.names import MAX_NAME, clean_name
 from service.table.quiet import parse_hours, zone_info
 
+_GroupSetting = Literal["zone", "language"]
+_FOR_THE_GROUP = re.compile(r"(?:group|gruppen?)\b[\s:=]*", re.IGNORECASE)
+
 
 def change(requester: Requester, command: SetPreference) -> None:
+    if command.setting in ("timezone", "language") and (word := _FOR_THE_GROUP.match(command.value)):
+        _set_for_group(requester, command.setting, command.value[word.end() :])
+        return
     setters = {"timezone": _set_zone, "quiet": _set_quiet, "language": _set_language, "name": _set_name}
     setters[command.setting](requester, command.value)
+
+
+def _set_for_group(requester: Requester, setting: str, value: str) -> None:
+    """As in `/timezone group Berlin`. The player's own setting stays as it is."""
+    tr, is_zone = requester.tr, setting == "timezone"
+    found = find_zone(value, requester.context.now) if is_zone else _find_language(value)
+    if requester.input.group is None:
+        requester.reply(tr.say("Send that in the group that it is for."))
+    elif not _may_set_for_group(requester, "zone" if is_zone else "language"):
+        requester.reply(tr.say("Only an admin, or whoever set it, can change that for the group."))
+    elif not (value and isinstance(found, str)):
+        requester.reply(tr.say("Set the group's like this: /timezone group Berlin, or /language group en."))
+    elif is_zone:
+        _choose_for_group(requester, "zone", found)
+        requester.reply_in_place(tr.say("The group's time zone is {zone}.", zone=_city(tr, found)))
+    else:
+        _choose_for_group(requester, "language", found)
+        requester.reply_in_place(replace(tr, language=found).say("From now on I speak English."))
+
+
+def _may_set_for_group(requester: Requester, setting: _GroupSetting) -> bool:
+    """What nobody is known to have chosen is open to anyone but the onlookers of a game."""
+    if requester.input.is_admin:
+        return True
+    if requester.group and (chooser := requester.group.chosen_by.get(setting)):
+        return chooser == requester.player.id
+    table = requester.group_table
+    return table is None or bool(table.ending) or table.code in requester.player.tables
+
+
+def _choose_for_group(requester: Requester, setting: _GroupSetting, value: str) -> None:
+    group, player = requester.context.group(requester.input.group or ""), requester.player
+    setattr(group, setting, value)
+    group.chosen_by[setting] = player.id
+    if group.id not in player.chose_for:
+        player.chose_for.append(group.id)
+    _redraw(requester)
+
+
+def _share_with_group(requester: Requester, setting: _GroupSetting, value: str) -> Text | None:
+    """A player's own choice serves their group only if that has none yet. Returns what to tell them."""
+    if requester.input.group is None:
+        return None
+    tr, current = requester.tr, getattr(requester.group, setting, None)
+    if current is None:
+        _choose_for_group(requester, setting, value)
+        return tr.say("It also serves those in the group who have named none.")
+    if current == value or not _may_set_for_group(requester, setting):
+        return None
+    if setting == "zone":
+        return tr.say("To change the group's too, send /timezone group {zone} there.", zone=zone_label(value))
+    return tr.say("To change the group's too, send /language group {code} there.", code=value)
 
 
 def _set_zone(requester: Requester, value: str) -> None:
@@ -43,11 +105,8 @@ def _set_zone(requester: Requester, value: str) -> None:
         buttons = [[loose_button(zone_label(zone), f"timezone {zone}")] for zone in found]
         requester.reply(sentences(tr.say("I don't know that time zone."), guess or example), buttons)
         return
-    corrected, requester.player.chosen_zone, shared = requester.player.chosen_zone, found, None
-    group = requester.context.group(requester.input.group) if requester.input.group else None
-    if group and (group.zone in (None, corrected) or requester.input.is_admin):
-        group.zone, shared = found, tr.say("It also serves those in the group who have named none.")
-    _redraw(requester)
+    requester.player.chosen_zone = found
+    shared = _share_with_group(requester, "zone", found)
     tr = requester.tr
     done = tr.say(
         "Your time zone is {zone}, where it is {time}.",
@@ -92,22 +151,22 @@ def _quiet_hours(requester: Requester) -> Text:
     return tr.say("From {start} to {end} your clock stops and I leave you alone.", start=start, end=end)
 
 
-def _set_language(requester: Requester, value: str) -> None:
-    language = supported_language(value) or next(
+def _find_language(value: str) -> str | None:
+    return supported_language(value) or next(
         (code for code in LANGUAGES if fold(value) in _names(code)), None
     )
+
+
+def _set_language(requester: Requester, value: str) -> None:
+    language = _find_language(value)
     if language is None:
         offered = ", ".join(f"{code} ({_own_name(code)})" for code in LANGUAGES)
         text = requester.tr.say("I speak {languages}. Choose like this: /language en.", languages=offered)
         requester.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
         return
     requester.player.chosen_language = language
-    table = requester.group_table
-    is_onlooker = table is not None and not table.ending and table.code not in requester.player.tables
-    if requester.input.group and (requester.input.is_admin or not is_onlooker):
-        requester.context.group(requester.input.group).language = language
-        _redraw(requester)
-    requester.reply(requester.tr.say("From now on I speak English."))
+    shared = _share_with_group(requester, "language", language)
+    requester.reply(sentences(requester.tr.say("From now on I speak English."), shared))
 
 
 def _own_name(language: str) -> str:
@@ -144,7 +203,8 @@ def _redraw(requester: Requester) -> None:
 
 def forget(requester: Requester, confirmed: bool) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
-    if not confirmed and any(table.game for table in context.tables_of(player)):
+    # After an opt-out no question can be sent.
+    if not (confirmed or player.opted_out) and any(table.game for table in context.tables_of(player)):
         text = tr.say("You are in a game, and would leave it for good. If you are sure, send /forget all.")
         requester.reply(
             text,
@@ -156,6 +216,5 @@ def forget(requester: Requester, confirmed: bool) -> None:
     for group_id in player.ranked_in:
         if group := context.records.group(group_id):
             group.standings.pop(player.id, None)
-    context.records.drop(player)
-    if guesses := player.recent_wrong_codes(context.now):
-        context.records.put(Player(player.id, wrong_codes=guesses))
+    forgetting.erase_mentions(context, player)
+    forgetting.drop_player(context, player)

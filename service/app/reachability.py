@@ -10,8 +10,8 @@ from service.table.commands import Signal
 
 
 def note_player(context: Context, change: ReachChange) -> None:
-    find = context.player_at if change.state == "opted_out" else context.known_player_at
-    if (player := find(change.address)) is None:
+    if (player := context.known_player_at(change.address)) is None:
+        _note_stranger(context, change)
         return
     was_cut_off = player.opted_out or player.reachable is False
     if change.state in ("opted_in", "opted_out"):
@@ -26,6 +26,14 @@ def note_player(context: Context, change: ReachChange) -> None:
             context.signal_seats([table.code], player, Signal.CUT_OFF)
         elif was_cut_off and not in_group:
             context.signal_seats([table.code], player, Signal.RECONNECTED)
+
+
+def _note_stranger(context: Context, change: ReachChange) -> None:
+    """They may have been forgotten, so their address is not stored."""
+    if change.state == "opted_out":
+        context.player(context.deployment.hashed(change.address)).opted_out = True
+    elif change.state == "opted_in" and (trace := context.trace_at(change.address)):
+        trace.opted_out = False
 
 
 def note_group(context: Context, change: GroupChange) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from service.chat.read_state import ReadState
 from service.table import clocks
 from service.table.model import Table
-from service.table.options import HOUR, Options
+from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
 from service.table.ruling import Notice
 from service.table.score import Score
@@ -30,7 +30,15 @@ class Player(Struct, omit_defaults=True):
     welcomed: bool = False
     """Has had the notice that must come with the first SMS."""
     hinted_at: float | None = None
+    unanswerable: int = 0
+    """How many texts in a row were no command, on a metered channel."""
     wrong_codes: list[float] = []
+    invited: bool = False
+    """Has sat at a table of one of the host's allowed chats."""
+    shown_as: list[tuple[str, str]] = []
+    """The latest tables at which others saw them, each with the name."""
+    chose_for: list[str] = []
+    """The groups whose zone or language they have set."""
     away: bool = False
     tables: list[str] = []
     past_tables: list[str] = []
@@ -52,10 +60,16 @@ class Player(Struct, omit_defaults=True):
     def recent_wrong_codes(self, now: float) -> list[float]:
         return [at for at in self.wrong_codes if now - at < HOUR]
 
+    def trace(self, under_id: str, now: float) -> "Player":
+        """The little that being forgotten must not undo."""
+        hinted_at = self.hinted_at if self.hinted_at is not None and now - self.hinted_at < DAY else None
+        guesses = self.recent_wrong_codes(now)
+        return Player(under_id, opted_out=self.opted_out, hinted_at=hinted_at, wrong_codes=guesses)
+
     @property
     def is_worth_keeping(self) -> bool:
-        has_chosen = self.chosen_zone or self.chosen_language or self.quiet_hours != DEFAULT_HOURS
-        return bool(has_chosen or self.opted_out or not self.is_stranger)
+        choices = self.chosen_name, self.chosen_zone, self.chosen_language, self.quiet_hours != DEFAULT_HOURS
+        return any(choices) or self.opted_out or self.invited or not self.is_stranger
 
 
 class Group(Struct, omit_defaults=True):
@@ -69,6 +83,8 @@ class Group(Struct, omit_defaults=True):
     options: dict[str, Options] = {}
     zone: str | None = None
     language: str | None = None
+    chosen_by: dict[str, str] = {}
+    """For `zone` and `language`, the player who set it."""
     standings: dict[str, Score] = {}
 
     @property

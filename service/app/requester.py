@@ -17,6 +17,7 @@ from service.table.names import clean_name
 from service.table.options import DAY
 
 POP_UP_LENGTH = 200
+HINTS_IN_A_ROW = 3
 
 
 @dataclass
@@ -103,12 +104,19 @@ class Requester:
             self.post(text, buttons)
 
     def hint(self, text: Text, buttons: Keyboard | None = None) -> None:
-        """Answer nonsense. Texts cost money, so a stranger gets one such a day."""
+        """Answer nonsense. Texts cost money, and a phone may answer each by itself: so a stranger gets
+        one such a day, and a player a few in a row."""
         player, now = self.player, self.context.now
         if self.tr.can.metered and player.is_stranger:
             if player.hinted_at is not None and now - player.hinted_at < DAY:
                 return
             player.hinted_at = now
+        elif self.tr.can.metered:
+            player.unanswerable += 1
+            if player.unanswerable > HINTS_IN_A_ROW:
+                return
+            if player.unanswerable == HINTS_IN_A_ROW:
+                text = sentences(text, self.tr.say("I won't answer again until you send a command."))
         self._answer(text, buttons, may_post=False, expendable=True)
 
     def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:

@@ -1,5 +1,9 @@
 """Every channel there is. A new one goes into `CHANNELS`, and its settings, if any, into `Settings`."""
 
+from typing import Self
+
+from pydantic import model_validator
+
 from service.channels.browser.channel import Browser
 from service.channels.browser.settings import BrowserSettings
 from service.channels.channel import Channel
@@ -15,6 +19,12 @@ CHANNELS: tuple[type[Channel], ...] = (Telegram, Sms, Browser, Terminal)
 
 class Settings(TelegramSettings, SmsSettings, BrowserSettings):
     """The core's and every channel's."""
+
+    @model_validator(mode="after")
+    def _someone_can_invite(self) -> Self:
+        if self.invite_only and not self.allowed_chats:
+            raise ValueError("DICECUP_INVITE_ONLY needs DICECUP_ALLOWED_CHATS, or nobody could open a table")
+        return self
 
 
 load_settings = Settings.load

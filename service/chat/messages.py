@@ -134,4 +134,17 @@ class Board(Secret, kw_only=True):
     winners: tuple[int, ...]
 
 
-Message = Post | Card | Secret | Popup | Board
+ERASURES = "erasures"
+"""The prefix of an erasure's `to`, and so its lane."""
+
+
+class Erasure(Outgoing, kw_only=True):
+    """Goes to the store and not to a person: a forgotten player must be taken out of earlier messages."""
+
+    address: str
+    names: dict[str, list[str]]
+    """By table."""
+    groups: list[str]
+
+
+Message = Post | Card | Secret | Popup | Board | Erasure

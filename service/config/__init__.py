@@ -29,6 +29,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
     )
     timezone: Annotated[str | None, read.by(read.zone)] = None
     rate_limits: Annotated[bool, read.by(read.switch)] = True
+    invite_only: Annotated[bool, read.by(read.switch)] = False
 
     @classmethod
     def settings_customise_sources(  # type: ignore[override]

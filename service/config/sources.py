@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 
 _PREFIX = "DICECUP_"
-PREFIXED = {"data_dir", "timezone", "rate_limits"}
+PREFIXED = {"data_dir", "timezone", "rate_limits", "invite_only"}
 """The fields whose names take the prefix. A channel adds its own."""
 _LARGEST_FILE = 256 * 1024
 # Windows PowerShell writes UTF-16, and older editors the Windows code page.

@@ -1,6 +1,6 @@
 """What each browser player has been told lately, for any web process to show."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from typing import NamedTuple, cast
 
 import msgspec
@@ -15,6 +15,7 @@ from service.store.scripts import Scripts
 LENGTH = 200
 KEPT = 30 * 24 * 3600
 """Longer than a table may lie idle."""
+_SEARCHED_AT_ONCE = 20
 
 _read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
 
@@ -63,6 +64,21 @@ class Feeds:
         if stored:
             self._backend.save()
         return Excerpt(list(_readable(stored)), is_whole=not earlier)
+
+    def holding(self, words: Collection[str]) -> Iterator[tuple[str, list[Entry]]]:
+        """Every player with entries that hold one of the words, and those entries. It reads all feeds."""
+        as_stored = [as_text(word)[1:-1] for word in words]
+        feeds = [key.decode() for key in self._redis.scan_iter(f"{keys.FEED}*", 1000)]
+        for start in range(0, len(feeds), _SEARCHED_AT_ONCE):
+            page = feeds[start : start + _SEARCHED_AT_ONCE]
+            found = self._scripts.run("search_feeds", feeds=page, words=as_stored)
+            for feed, stored in zip(page, found, strict=True):
+                if stored:
+                    yield feed.removeprefix(keys.FEED), list(_readable(stored))
+
+    def rewrite(self, player: str, number: int, message: Message) -> None:
+        """A page that is open shows the change once it connects again."""
+        self._scripts.run("rewrite_feed", player=player, number=str(number), message=as_text(message))
 
     def changes(self, patience: float) -> Generator[str | None, None, None]:
         """On a connection of its own, the players whose feeds grow, and None after `patience` seconds of

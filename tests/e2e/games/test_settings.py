@@ -4,6 +4,7 @@ import pytest
 
 from service.app.people import TABLES_PER_PLAYER
 from service.intake import INPUTS_A_MINUTE
+from service.store import keys
 from tests.support.rig import MINUTE, card_in
 
 
@@ -99,11 +100,58 @@ def test_guessing_codes_is_cut_short(rig):
     assert len(rig.table().seats) == 2
 
 
+def test_a_name_alone_is_kept_for_good(rig):
+    anna = rig.telegram.user("Anna")
+    anna.say("/help")
+    assert rig.store.redis.ttl(f"{keys.PLAYER}tg:{anna.id}") > 0
+    anna.say("/name Grete")
+    assert rig.store.redis.ttl(f"{keys.PLAYER}tg:{anna.id}") == -1
+
+
+def record_of(rig, group):
+    return rig.store.directory.records().group(f"tg:{group.id}")
+
+
+def test_a_traveller_who_sets_a_zone_in_the_group_moves_alone(rig):
+    group, anna, ben, admin = rig.friends("Anna", "Ben", "Admin")
+    group.admins.append(admin)
+    for user in (anna, ben):
+        user.say("/timezone Berlin", group)
+    for user in (ben, admin, anna):
+        user.say("/timezone Tokyo", group)
+        assert "Your time zone is Tokyo" in user.chat.last.text
+        assert ("/timezone group Tokyo" in user.chat.last.text) == (user is not ben)
+        assert record_of(rig, group).zone == "Europe/Berlin"
+
+
 def test_a_groups_zone_is_corrected_by_whoever_named_it_or_by_an_admin(rig):
     group, anna, ben, admin = rig.friends("Anna", "Ben", "Admin")
     group.admins.append(admin)
+    anna.say("/timezone Tokyo", group)
     zones = []
-    for user, city in ((anna, "Tokyo"), (ben, "Lima"), (anna, "Berlin"), (admin, "London")):
-        user.say(f"/timezone {city}", group)
-        zones.append(rig.store.directory.records().group(f"tg:{group.id}").zone)
-    assert zones == ["Asia/Tokyo", "Asia/Tokyo", "Europe/Berlin", "Europe/London"]
+    for user, city in (
+        (ben, "Lima"),
+        (anna, "Berlin"),
+        (anna, ""),
+        (admin, "London"),
+        (admin, "Atlantis Prime"),
+    ):
+        user.say(f"/timezone group {city}", group)
+        zones.append(record_of(rig, group).zone)
+    assert zones == ["Asia/Tokyo", "Europe/Berlin", "Europe/Berlin", "Europe/London", "Europe/London"]
+    assert "Only an admin" in ben.chat.last.text
+    anna.say("/timezone group Lima")
+    assert "in the group" in anna.chat.last.text
+    anna.say("/timezone")
+    assert "Tokyo" in anna.chat.last.text
+
+
+def test_a_players_language_is_not_the_groups_unless_they_say_so(rig):
+    group, anna, ben, onlooker = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben])
+    ben.say("/language de", group)
+    onlooker.say("/language group da", group)
+    assert "Anna is on turn" in card_in(group).text
+    ben.say("/language group de", group)
+    anna.say("/language group en", group)
+    assert record_of(rig, group).language == "de" and "Only an admin" in anna.chat.last.text

@@ -12,7 +12,7 @@ def test_refusals_and_hints_are_expendable_but_not_answers_in_private():
     assert expendable(app.say("tg:1", "/liar", group=GROUP)) == [True]
     assert expendable(app.say("tg:1", "/join K7QM")) == [True]
     assert expendable(app.say("tg:1", "nonsense")) == [True]
-    for question in ("/help", "/games", "/name Anna", "/forget"):
+    for question in ("/help", "/games", "/name Anna"):
         assert expendable(app.say("tg:1", question)) == [False]
 
 

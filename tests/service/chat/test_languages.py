@@ -212,8 +212,8 @@ def test_players_have_their_own_language_and_the_group_keeps_its_own(rig):
     mads.tap(group.bot_messages[-1], "Beginnen")
     assert "Din tur!" in mads.chat.bot_messages[-1].text
     assert "Mads ist dran." in group.bot_messages[-1].text
-    mads.say("/sprog da", group)
-    assert "Mads har turen." in group.bot_messages[-1].text
+    mads.say("/sprog gruppe da", group)
+    assert "Mads har turen." in group.bot_messages[-2].text
 
 
 def test_a_phone_takes_the_language_of_the_group_that_it_joins():

@@ -1,0 +1,47 @@
+"""What `/forget` needs beyond a player's own record: where their name was shown, and what must stay."""
+
+from service.app.context import Context
+from service.app.records import Player
+from service.chat.addresses import address
+from service.chat.messages import ERASURES, Erasure
+from service.table.model import Seat, Table
+
+NAMES_KEPT = 200
+
+
+def note_name(player: Player, table: Table, seat: Seat) -> None:
+    """Others' feeds outlast the seat, the name on it and the table."""
+    has_company = table.group is not None or len(table.players()) > 1
+    if has_company and (table.code, seat.name) not in player.shown_as:
+        player.shown_as = [*player.shown_as, (table.code, seat.name)][-NAMES_KEPT:]
+
+
+def erase_mentions(context: Context, player: Player) -> None:
+    """Have the store rid of the name wherever no record holds it."""
+    names: dict[str, list[str]] = {}
+    groups = {*player.groups, *player.ranked_in}
+    for table in filter(None, map(context.records.table, [*player.tables, *player.past_tables])):
+        groups |= {table.group} if table.group else set()
+        for seat in (*table.seats, *table.booked):
+            if seat.player == player.id:
+                note_name(player, table, seat)
+    for code, name in player.shown_as:
+        names.setdefault(code, []).append(name)
+    erasure = Erasure(
+        to=address(ERASURES, context.deployment.hashed(player.address)),
+        text=[],
+        address=player.address,
+        names=names,
+        groups=[group.address for group in map(context.known_group, sorted(groups)) if group],
+    )
+    context.effects.messages.append(erasure)
+
+
+def drop_player(context: Context, player: Player) -> None:
+    """An opt-out and the limits that they have run into stay, under a hash of their address."""
+    for group in filter(None, map(context.records.group, player.chose_for)):
+        group.chosen_by = {setting: by for setting, by in group.chosen_by.items() if by != player.id}
+    context.records.drop(player)
+    trace = player.trace(context.deployment.hashed(player.address), context.now)
+    if trace != Player(trace.id):
+        context.records.put(trace)

@@ -1,0 +1,114 @@
+"""After `/forget`, the store holds neither the name nor the address."""
+
+import pytest
+
+from service.chat.text import plain
+from service.store import keys
+from service.store.export import take_export
+from tests.support.browser import Visitor
+from tests.support.rig import DAY, MINUTE, Rig
+
+NUMBER = "+12025550123"
+
+
+def keys_holding(rig, *words):
+    items = take_export(rig.store).items
+    stored = {item.key: repr(item.rows) for item in items}
+    stored |= {key.decode(): "" for key in rig.store.redis.keys("*") if key.decode() not in stored}
+    return [key for key, value in stored.items() if any(word in key + value for word in words)]
+
+
+def table_of(host, guest_joins):
+    host.say("/mia quiet=off lives=1")
+    guest_joins(code := host.board.table)
+    return code
+
+
+def test_a_name_and_a_number_are_gone_from_the_whole_store():
+    with Rig(browser=True) as rig:
+        anna, phone = Visitor(rig, "Anna"), rig.twilio.phone(NUMBER)
+        for name, last_words in (("Zebedee", "leave"), ("Quillon", "status")):
+            phone.text(f"name {name}")
+            code = table_of(anna, lambda code: phone.text(f"join {code}"))
+            rig.chance.opener = 0
+            for text in (f"{code} begin", f"{code} say 43", "/games"):
+                anna.say(text)
+            phone.text(last_words)
+        table_of(anna, lambda code: phone.text(f"join {code}"))
+        phone.text("name Xanthippe Yarrow")
+        phone.text(f"{anna.board.table} leave")
+        rig.store.redis.rpush(keys.SET_ASIDE, f'[2,0,"id",{{"player":"sms:{NUMBER}"}}]', "another's")
+        traces = ("Zebedee", "Quillon", "Xanthipp", NUMBER[2:])
+        assert keys.FEED + anna.player in keys_holding(rig, "Zebedee")
+
+        phone.text("forget all")
+        rig.wait(MINUTE)
+        assert "I have erased" in phone.last.body
+        assert keys_holding(rig, *traces) == []
+        assert rig.store.redis.lrange(keys.SET_ASIDE, 0, -1) == [b"another's"]
+        assert any("? has left" in plain(line.text) for line in anna.update.lines)
+
+
+def test_a_feed_that_has_outlasted_the_table_is_cleaned_but_a_namesake_stays(new_rig):
+    with new_rig(browser=True) as rig:
+        anna, mia, namesake = Visitor(rig, "Anna"), Visitor(rig, "Mia"), Visitor(rig, "Mia")
+        old = table_of(anna, lambda code: mia.say(f"/join {code}"))
+        rig.chance.opener = 1
+        anna.say("/begin")
+        anna.say("/leave")
+        rig.wait(15 * DAY)
+        assert rig.table(old) is None
+        table_of(anna, lambda code: [each.say(f"/join {code}") for each in (mia, namesake)])
+        other = table_of(anna, lambda code: namesake.say(f"/join {code}"))
+
+        mia.say("/forget")
+        rig.wait(MINUTE)
+        boards = {drawing.board.table: drawing.board for drawing in anna.update.boards}
+        assert {board.title for board in boards.values()} == {"Mia"}
+        assert [seat.name for seat in boards.pop(other).seats] == ["Anna", "Mia"]
+        assert {seat.name for board in boards.values() for seat in board.seats} <= {"Anna", "?", "Mia 2"}
+        told = [plain(line.text) for line in anna.update.lines if line.table == old]
+        assert any("? opens" in line for line in told) and not any("Mia opens" in line for line in told)
+        assert [plain(line.text)[:13] for line in mia.update.lines] == ["I have erased"]
+
+
+def test_a_message_that_is_still_waiting_goes_out_without_the_name(rig):
+    zebedee, phone = rig.telegram.user("Zebedee"), rig.twilio.phone(NUMBER)
+    phone.text("new mia quiet=off")
+    rig.twilio.fail_next(503, times=8)
+    zebedee.say(f"/join {rig.table().code}")
+    rig.wait(20)
+    assert keys.OUTBOX + f"sms:{NUMBER}" in keys_holding(rig, "Zebedee")
+    zebedee.say("/forget")
+    rig.wait(5 * MINUTE)
+    assert len(phone.inbox) > 1 and not any("Zebedee" in text.body for text in phone.inbox)
+    assert keys_holding(rig, "Zebedee", f"tg:{zebedee.id}") == []
+
+
+@pytest.mark.parametrize("texts", [("STOP", "FORGET"), ("FORGET ALL", "STOP")])
+def test_an_opt_out_outlasts_being_forgotten_and_holds_no_number(rig, texts):
+    phone = rig.twilio.phone(NUMBER)
+    for text in ("name Zebedee", "new mia", "addbot", "begin", *texts):
+        phone.text(text)
+    calls = len(rig.twilio.calls)
+    phone.text("new mia")
+    rig.wait(MINUTE)
+    assert len(rig.twilio.calls) == calls and keys_holding(rig, "Zebedee", NUMBER[2:]) == []
+    phone.text("START")
+    phone.text("games")
+    assert "not at any table" in phone.last.body
+
+
+def test_being_forgotten_lifts_no_cap(new_rig):
+    with new_rig(sms_daily_cap=15) as rig:
+        phone = rig.twilio.phone(NUMBER)
+        for text in ("games", "forget") * 3:
+            phone.text(text)
+        assert sum(text.segments for text in phone.inbox) <= 3
+
+
+def test_a_group_forgets_who_set_its_zone(rig):
+    group, anna = rig.friends("Anna")
+    anna.say("/timezone Berlin", group)
+    anna.say("/forget")
+    assert keys_holding(rig, f"tg:{anna.id}") == []

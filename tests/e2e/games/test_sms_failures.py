@@ -1,0 +1,121 @@
+"""Texts that Twilio refuses or loses, keywords that it does or does not know, and phones that talk back."""
+
+import pytest
+
+from service.channels.sms.hold import HOLD
+from service.channels.sms.numbers import read_number, zone_of
+from tests.support.rig import HOUR, MINUTE
+
+DAVE = "+12025550123"
+
+
+def logged(caplog):
+    return str([getattr(record, "fields", "") for record in caplog.records])
+
+
+@pytest.fixture
+def game(rig):
+    """Anna is on turn in a group, and Dave, who plays by text, is next."""
+    group, anna = rig.friends("Anna")
+    dave = rig.twilio.phone(DAVE, "Dave")
+    anna.say("/mia quiet=off turn=5m", group)
+    dave.text(f"join {rig.table().code} Dave")
+    rig.chance.opener = 0
+    anna.say("/begin", group)
+    return lambda: anna.say("/say 43", group), dave
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (21606, "TWILIO_FROM_NUMBER"),
+        (20003, "TWILIO_AUTH_TOKEN"),
+        (20005, "suspended"),
+        (572006, "trial account"),
+        (21999, "error 21999"),
+    ],
+)
+def test_a_mistake_of_the_hosts_holds_the_prompt_and_is_named(rig, game, caplog, error, cause):
+    claim, dave = game
+    rig.twilio.fail_next(error, times=13)
+    claim()
+    rig.wait(6 * MINUTE)
+    assert len(dave.inbox) == 1 and cause in logged(caplog)
+    rig.wait(2 * MINUTE)
+    assert "Anna says 43" in dave.last.body
+    assert rig.table().lives == (6, 6) and not rig.table().seats[1].away
+
+
+def test_an_unregistered_sender_shows_in_a_report_and_holds_later_texts(rig, game, caplog):
+    claim, dave = game
+    claim()
+    rig.twilio.report(dave.last, "undelivered", 30034)
+    rig.wait(HOLD - MINUTE)
+    assert len(rig.twilio.texts) == 2 and "not registered for A2P 10DLC" in logged(caplog)
+    rig.wait(2 * MINUTE)
+    assert "Anna says 43" in dave.last.body and rig.table().lives == (6, 6)
+
+
+def test_a_prompt_that_is_refused_for_its_text_is_not_lost_in_silence(rig, game):
+    claim, dave = game
+    rig.twilio.fail_next(21617)
+    claim()
+    rig.wait(5)
+    assert "Anna says 43" in dave.last.body and not rig.table().seats[1].away
+
+
+@pytest.mark.parametrize("error", [30004, 30005, 30006])
+def test_a_report_of_a_dead_number_is_final(rig, game, error):
+    claim, dave = game
+    claim()
+    rig.twilio.report(dave.last, "undelivered", error)
+    rig.wait(10)
+    assert rig.table().seats[1].away and rig.table().moves > 1
+    rig.wait(HOUR)
+    assert len(rig.twilio.texts) == 2
+
+
+def test_a_hosts_own_keywords_are_obeyed(rig, game):
+    _, dave = game
+    rig.twilio.own_keywords = {"ARRET": "STOP", "DEBUT": "START", "AIDE": "HELP"}
+    dave.text("aide")
+    dave.text("arret")
+    assert rig.table().seats[1].away and len(rig.twilio.calls) == 1
+    dave.text("debut")
+    assert not rig.table().seats[1].away
+
+
+def test_what_only_resembles_a_keyword_is_asked_about(rig, game):
+    _, dave = game
+    for count, text in enumerate(("/quit", "end?", "Stop!", "stop all", "quit game", "opt-out"), 2):
+        dave.text(text)
+        assert len(dave.inbox) == count and "send STOP" in dave.last.body and "send LEAVE" in dave.last.body
+    assert not rig.table().seats[1].away
+
+
+@pytest.mark.parametrize("auto_reply", ["I'm driving, and will see this later", "three fours", "join"])
+def test_a_phone_that_answers_every_text_gets_three_answers(rig, game, auto_reply):
+    claim, dave = game
+    claim()
+    for command in ("status", "roll"):
+        before = len(dave.inbox)
+        for _ in range(5):
+            dave.text(auto_reply)
+            dave.text("Loved “Anna says 43”")
+        assert len(dave.inbox) == before + 3 and "until you send a command" in dave.last.body
+        dave.text(command)
+        assert "Anna says 43" in dave.last.body
+
+
+@pytest.mark.parametrize(
+    ("number", "zone"),
+    [
+        ("+447400123456", "Europe/London"),
+        ("+358412345678", "Europe/Helsinki"),
+        ("+4915112345678", "Europe/Berlin"),
+        ("+61412345678", None),
+        ("+18005550123", None),
+    ],
+)
+def test_a_number_has_a_zone_if_all_that_it_may_be_in_share_a_clock(number, zone):
+    assert zone_of(read_number(number)) == zone
