@@ -126,8 +126,8 @@ def test_every_post_route_refuses_a_body_past_64_kb():
         routes = Web(rig.service).app.routes
         paths = [route.path for route in routes if "POST" in (getattr(route, "methods", None) or ())]
         assert {"/telegram", "/sms", "/sms/status", "/browser/say"} <= set(paths)
-        headers = {"X-Telegram-Bot-Api-Secret-Token": rig.settings.webhook_secret}
-        headers |= {"Host": "localhost", "Cookie": f"dicecup={'c' * 43}", "Content-Type": "application/json"}
+        paths.remove("/telegram")  # It has a limit, and a test, of its own.
+        headers = {"Host": "localhost", "Cookie": f"dicecup={'c' * 43}", "Content-Type": "application/json"}
         for path in paths:
             for content in (b"x" * (MAX_BODY + 1), in_chunks()):
                 assert rig.request("POST", path, content=content, headers=headers).status_code == 413, path

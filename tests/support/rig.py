@@ -8,11 +8,13 @@ import threading
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from random import Random
+from unittest import mock
 from zoneinfo import ZoneInfo
 
 import httpx
 
 from service.channels.registry import Settings
+from service.channels.telegram.inbound import TelegramReceiver
 from service.store import keys
 from service.store.connection import open_backend, throwaway_backend
 from service.web import Web
@@ -27,6 +29,8 @@ from workers.runner import Runner
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 ADMIN = {"Authorization": "Bearer admin-token-for-tests"}
+POLLING = dict.fromkeys(("public_url", "twilio_account_sid", "twilio_auth_token", "twilio_from_number"))
+"""Settings for a rig with no public address. Players' updates are polled once `telegram.sink` is None."""
 _SCHEDULE = """
 local scores, bookings = {}, {}
 for n, key in ipairs(KEYS) do scores[n] = redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] or 'inf' end
@@ -101,7 +105,7 @@ class Rig:
         self.service = Service(self.settings, self.backend, clock=self.clock)
         self.store = self.service.store
         self._read_schedule = self.store.redis.register_script(_SCHEDULE)
-        web, self.send_loop, stop = Web(self.service), SendLoop(self.service), threading.Event()
+        web, self.send_loop, stop = self._new_web(), SendLoop(self.service), threading.Event()
         self.advancer = Advancer(self.service, self.chance)
         self._runners = [
             Runner(self.service, "advance", self.advancer, stop, idle_wait=0),
@@ -113,6 +117,20 @@ class Rig:
         self._processes.callback(self.store.redis.close)
         self._processes.callback(lambda: self._loop.run(running.__aexit__(None, None, None)))
         self._processes.callback(self.send_loop.close, 0)
+
+    def _new_web(self):
+        """Telegram's receiver would run in real time, so `check_telegram` steps it instead."""
+        receivers = self.service.receivers()
+        for receiver in receivers:
+            if isinstance(receiver, TelegramReceiver):
+                self._telegram_receiver, receiver.run = receiver, mock.AsyncMock()
+        with mock.patch.object(self.service, "receivers", return_value=receivers):
+            return Web(self.service)
+
+    def check_telegram(self):
+        """Poll once, or look at the webhook once. To poll, make the rig with `**POLLING`."""
+        self._loop.run(self._telegram_receiver.check(long_poll=0))
+        self.settle()
 
     def restart(self):
         """Forget everything that is not in the store."""

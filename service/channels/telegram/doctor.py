@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from telegram import WebhookInfo
 from telegram.error import InvalidToken, TelegramError
@@ -11,16 +12,20 @@ from service.channels.channel import Finding
 from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.registration import webhook_url
 from service.channels.telegram.settings import TelegramSettings
+from service.channels.telegram.skew import Skew
 
 _RECENT_ERROR = 3600
+_SKEW_WORTH_A_WARNING = 5.0
+_WEBHOOK_PORTS = (None, 80, 88, 443, 8443)
 
 
 def findings(settings: TelegramSettings) -> Iterator[Finding]:
     if not settings.telegram_bot_token:
         yield Finding("warn", "token", "Telegram is off. Send /newbot to @BotFather; set TELEGRAM_BOT_TOKEN.")
         return
+    skew = Skew(time.time)
     try:
-        username, joins_groups, webhook = asyncio.run(_ask_telegram(settings))
+        username, joins_groups, webhook = asyncio.run(_ask_telegram(settings, skew))
     except InvalidToken:
         yield Finding("FAIL", "token", BAD_TOKEN)
     except TelegramError as error:
@@ -30,22 +35,34 @@ def findings(settings: TelegramSettings) -> Iterator[Finding]:
         yield Finding("ok", "token", f"The bot is @{username}.")
         if not joins_groups:
             yield Finding("warn", "token", "It may not join groups. Send /setjoingroups to @BotFather.")
-        yield _webhook(webhook, webhook_url(settings))
+        yield _webhook(webhook, webhook_url(settings), skew)
+        if abs(skew.ahead) > _SKEW_WORTH_A_WARNING:
+            yield Finding(
+                "warn",
+                "clock",
+                f"This machine's is {abs(skew.ahead):,.0f} s {'ahead of' if skew.ahead > 0 else 'behind'} "
+                "Telegram's. Moves count all the same, but deadlines are shown wrongly. Turn on NTP.",
+            )
 
 
-async def _ask_telegram(settings: TelegramSettings) -> tuple[str, bool, WebhookInfo]:
-    async with new_bot(settings) as bot:
+async def _ask_telegram(settings: TelegramSettings, skew: Skew) -> tuple[str, bool, WebhookInfo]:
+    async with new_bot(settings, skew=skew) as bot:
         return bot.username, bool(bot.can_join_groups), await bot.get_webhook_info()
 
 
-def _webhook(found: WebhookInfo, wanted: str) -> Finding:
+def _webhook(found: WebhookInfo, wanted: str, skew: Skew) -> Finding:
+    # Asking Telegram would register it, and `doctor` changes nothing.
+    if found.url != wanted and wanted.startswith("https:") and urlsplit(wanted).port not in _WEBHOOK_PORTS:
+        refusal = f"Telegram refuses {wanted}: it posts only to ports 80, 88, 443 and 8443."
+        return Finding("FAIL", "webhook", f"{refusal} Change PUBLIC_URL, or unset it to poll.")
     if found.url != wanted:
         now = f"Telegram posts to {found.url}" if found.url else "None is registered"
         should = f"it should be {wanted}" if wanted else "PUBLIC_URL is unset, so dicecup polls"
         return Finding("FAIL", "webhook", f"{now}, but {should}. Run `dicecup release`, or restart dicecup.")
     if not wanted:
         return Finding("ok", "webhook", "None: dicecup polls, as PUBLIC_URL is unset.")
-    if found.last_error_date and time.time() - found.last_error_date.timestamp() < _RECENT_ERROR:
+    failed = found.last_error_date
+    if failed and time.time() - skew.on_our_clock(failed.timestamp()) < _RECENT_ERROR:
         waiting = found.pending_update_count
         updates = f"{waiting:,} update{'s' * (waiting != 1)}"
         return Finding(

@@ -6,34 +6,33 @@ import re
 from contextvars import ContextVar
 from typing import Any
 
+from msgspec.structs import replace
 from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Update
-from telegram.error import TelegramError
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.channels.telegram import TELEGRAM
+from service.channels.telegram.admins import Admins
 from service.channels.telegram.client import recent_cards
+from service.channels.telegram.skew import Skew
 from service.chat.addresses import address
 from service.chat.buttons import read_button
-from service.chat.commands import SetPreference
-from service.chat.parser import parse
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
-from service.store.channel_state import ChannelState
-from service.table.commands import Abandon, Kick
+from service.store.store import Store
 
 UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
 
 _logger = logging.getLogger(__name__)
 _ADDRESSEE = re.compile(r"\s*(?:/\w+)?@(\w+)")
-_ADMIN_CHECK_SECONDS = 3.0
 _LONGEST_TAP_ID = 64
 _failures: ContextVar[list[BaseException]] = ContextVar("failures")
 
 
 class Handlers:
-    def __init__(self, bot: Bot, intake: Intake, channel_state: ChannelState) -> None:
-        self.bot, self._intake, self._channel_state = bot, intake, channel_state
+    def __init__(self, bot: Bot, intake: Intake, store: Store, skew: Skew) -> None:
+        self.bot, self._intake, self._channel_state = bot, intake, store.channel_state
+        self._admins, self._skew = Admins(bot, store.directory), skew
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         # Editing a message must not make its move a second time.
         new = filters.UpdateType.MESSAGE
@@ -43,13 +42,11 @@ class Handlers:
         self.application.add_handler(MessageHandler(new, self._on_message))
         self.application.add_error_handler(_keep_failure)
 
-    async def process(self, update: Update | dict[str, Any]) -> None:
+    async def process(self, update: dict[str, Any]) -> None:
         """Raises only if the update may not have been stored, so that Telegram should send it again."""
         _failures.set(failures := [])
         try:
-            await self.application.process_update(
-                update if isinstance(update, Update) else Update.de_json(update, self.bot)
-            )
+            await self.application.process_update(Update.de_json(update, self.bot))
         except Exception as malformed:
             failures.append(malformed)
         for failure in failures:
@@ -73,15 +70,17 @@ class Handlers:
             topic=_topic(tap.message) if isinstance(tap.message, Message) else None,
             tap=str(tap.id),
             target=target,
-            is_admin=await self._is_admin(chat, user.id, command),
         )
+        said = await self._with_rights(said, user.id)
         await asyncio.to_thread(self._intake.hear, f"tg:tap:{tap.id}", said)
 
     async def _on_message(self, update: Update, _: object) -> None:
         message = update.message
         if message is None or (user := message.from_user) is None:
             return
-        text, chat, is_anonymous = message.text or "", message.chat, message.sender_chat is not None
+        # What was forwarded, or written by an inline bot, is someone else's words. It counts as a photo does.
+        text = "" if message.forward_origin or message.via_bot else message.text or ""
+        chat, is_anonymous = message.chat, message.sender_chat is not None
         addressee = found[1].lower() if (found := _ADDRESSEE.match(text)) else None
         is_named = addressee == self.bot.username.lower()
         if (user.is_bot and not is_anonymous) or message.is_automatic_forward:
@@ -90,10 +89,6 @@ class Handlers:
             is_ours = text.lstrip().startswith("/") or await self._replies_to_card(message)
             if not (is_named or (text and is_ours and addressee is None)):
                 return
-        if message.sender_chat:
-            is_admin = message.sender_chat.id == chat.id
-        else:
-            is_admin = await self._is_admin(chat, user.id, text)
         said = PlayerInput(
             sender=_address_of(message.sender_chat.id if message.sender_chat else user.id),
             text=text,
@@ -101,11 +96,11 @@ class Handlers:
             language=_optional_text(user.language_code),
             group=_group(chat),
             topic=_topic(message),
-            sent=message.date.timestamp(),
-            is_admin=is_admin,
+            sent=self._skew.on_our_clock(message.date.timestamp()),
             is_anonymous=is_anonymous,
             is_addressed=is_named or _group(chat) is None,
         )
+        said = await self._with_rights(said, user.id)
         await asyncio.to_thread(self._intake.hear, _id_of(update), said)
 
     async def _on_group_change(self, update: Update, _: object) -> None:
@@ -152,15 +147,12 @@ class Handlers:
         cards = await asyncio.to_thread(recent_cards, self._channel_state, _address_of(message.chat.id))
         return earlier.message_id in cards
 
-    async def _is_admin(self, chat: Chat, user_id: int, text: str) -> bool:
-        """Asked only where it matters. If Telegram does not say, the command counts as a vote."""
-        if _group(chat) is None or not isinstance(parse(text).command, Kick | Abandon | SetPreference):
-            return False
-        try:
-            member = await self.bot.get_chat_member(chat.id, user_id, read_timeout=_ADMIN_CHECK_SECONDS)
-        except TelegramError:
-            return False
-        return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+    async def _with_rights(self, said: PlayerInput, user_id: int) -> PlayerInput:
+        if said.group is None:
+            return replace(said, admin_of=await self._admins.admin_of(user_id, said.text))
+        if said.is_anonymous:
+            return replace(said, is_admin=said.sender == said.group)
+        return replace(said, is_admin=await self._admins.is_admin(user_id, said.text, said.group))
 
 
 async def _keep_failure(_: object, context: Any) -> None:

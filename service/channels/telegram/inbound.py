@@ -5,25 +5,35 @@ import hmac
 import json
 import logging
 import secrets
+from contextlib import suppress
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
-from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import InvalidToken, TelegramError
 
-from service.channels.receiving import MAX_BODY, Receiver
-from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
-from service.channels.telegram.handlers import UPDATES_WANTED, Handlers
-from service.channels.telegram.registration import register
+from service.channels.receiving import Receiver
+from service.channels.telegram.client import BAD_TOKEN, SHORT_TIMEOUT, new_bot
+from service.channels.telegram.handlers import Handlers
+from service.channels.telegram.outages import (
+    LOOK_AT_WEBHOOK_EVERY,
+    PAUSE_AFTER_FAILURE,
+    OutageReports,
+    WebhookWatch,
+    trouble_from,
+)
+from service.channels.telegram.polling import LONG_POLL, Poller
+from service.channels.telegram.registration import WebhookRefused, register, webhook_url
 from service.channels.telegram.settings import TelegramSettings
+from service.channels.telegram.skew import Skew
 from service.config import SettingsError
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
 from service.store.store import Store
 
-LONG_POLL = 25
-_PAUSE_AFTER_FAILURE = 2.0
-_PAUSE_AFTER_CONFLICT = 10.0
+MAX_UPDATE = 1024 * 1024
+"""An update holds the whole of the message that it replies to."""
+_COMPARE_CLOCKS_EVERY = 60.0
 
 _logger = logging.getLogger(__name__)
 
@@ -31,35 +41,62 @@ _logger = logging.getLogger(__name__)
 class TelegramReceiver(Receiver):
     def __init__(self, settings: TelegramSettings, store: Store, intake: Intake) -> None:
         self._settings, self._store = settings, store
-        self._handlers = Handlers(new_bot(settings), intake, store.channel_state)
+        skew = Skew(store.clock)
+        self._handlers = Handlers(new_bot(settings, skew=skew), intake, store, skew)
+        self._poller = Poller(self._handlers)
+        self._watch = WebhookWatch(webhook_url(settings), store, skew)
+        self._reports = OutageReports(store)
         self._is_connected = False
-        self._offset: int | None = None
 
     def routes(self) -> list[BaseRoute]:
-        return [Route("/telegram", self._webhook, methods=["POST"], max_body_size=MAX_BODY)]
+        return [Route("/telegram", self._webhook, methods=["POST"])]
 
     async def start(self) -> None:
+        """After a failure that may pass, the other channels go on while `run` tries again."""
         try:
             await self._connect()
         except InvalidToken:
             raise SettingsError(BAD_TOKEN) from None
-        except (TelegramError, *STORE_ERRORS) as error:
-            # The other channels can go on meanwhile.
-            log(_logger, "cannot reach Telegram yet", logging.WARNING, error=error)
+        except (TelegramError, WebhookRefused) as error:
+            if isinstance(error, WebhookRefused) and not error.may_pass:
+                raise
+            await self._reports.cut_off(trouble_from(error))
+        except STORE_ERRORS as error:
+            log(_logger, "the store is unavailable", logging.ERROR, error=error)
 
     async def run(self) -> None:
-        while not self._is_connected:
-            await asyncio.sleep(_PAUSE_AFTER_FAILURE)
-            try:
-                await self._connect()
-            except (TelegramError, *STORE_ERRORS) as error:
-                log(_logger, "cannot reach Telegram yet", logging.WARNING, error=error)
-        if not self._settings.public_url:
-            await self._poll_while_elected()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._check_while_elected())
+            tasks.create_task(self._compare_clocks())
 
     async def close(self) -> None:
         await self._handlers.application.shutdown()
         await self._handlers.bot.shutdown()
+
+    async def check(self, long_poll: int = LONG_POLL) -> float:
+        """Poll once, or look at the webhook, and report how it went. Returns the seconds until next time."""
+        try:
+            if not self._is_connected:
+                await self._connect()
+            return await (self._look_at_webhook() if self._settings.public_url else self._poll(long_poll))
+        except (TelegramError, WebhookRefused) as error:
+            await self._reports.cut_off(trouble := trouble_from(error))
+            return trouble.pause
+        except STORE_ERRORS as error:
+            log(_logger, "the store is unavailable", logging.ERROR, error=error)
+            return PAUSE_AFTER_FAILURE
+
+    async def _poll(self, long_poll: int) -> float:
+        # An outage ends with the first answer that leaves no backlog, so that one is not waited for.
+        if await self._poller.poll(long_poll if self._reports.is_reachable else 0):
+            await self._reports.reachable()
+        return 0.0
+
+    async def _look_at_webhook(self) -> float:
+        info = await self._handlers.bot.get_webhook_info(read_timeout=SHORT_TIMEOUT)
+        trouble = self._watch.trouble_in(info)
+        await (self._reports.cut_off(trouble) if trouble else self._reports.reachable())
+        return LOOK_AT_WEBHOOK_EVERY
 
     async def _connect(self) -> None:
         bot = self._handlers.bot
@@ -77,12 +114,17 @@ class TelegramReceiver(Receiver):
         given = request.headers.get("x-telegram-bot-api-secret-token", "")
         if not hmac.compare_digest(given.encode(), (self._settings.webhook_secret or "").encode()):
             return PlainTextResponse("Wrong secret token.", 403)
-        body = await request.body()
+        # Any other answer than 200 would block this chat's updates, so what we cannot use gets 200 too.
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_UPDATE:
+                log(_logger, "unusable update", logging.WARNING, error="over 1 MB")
+                return PlainTextResponse("Ignored: too large.")
         try:
             await self._handlers.application.initialize()
         except TelegramError:
             return PlainTextResponse("Not ready.", 503)
-        # Any other answer than 200 would block this chat's updates, so what we cannot use gets 200 too.
         try:
             update = json.loads(body)
         except (ValueError, RecursionError):
@@ -90,44 +132,33 @@ class TelegramReceiver(Receiver):
         await self._handlers.process(update)
         return Response()
 
-    async def _poll_while_elected(self) -> None:
-        """Telegram allows one poller, however many web processes there are."""
+    async def _check_while_elected(self) -> None:
+        """Telegram allows one poller, however many web processes there are; and one may watch the webhook."""
         me = secrets.token_hex(8)
-        polling: asyncio.Task[None] | None = None
+        checking: asyncio.Task[None] | None = None
         try:
             while True:
                 try:
                     is_elected = await asyncio.to_thread(self._store.heartbeat.claim, "poller", me)
                 except STORE_ERRORS:
                     is_elected = False
-                if is_elected and (polling is None or polling.done()):
-                    polling = asyncio.create_task(self._poll())
-                elif polling and not is_elected:
-                    polling.cancel()
+                if is_elected and (checking is None or checking.done()):
+                    checking = asyncio.create_task(self._keep_checking())
+                elif checking and not is_elected:
+                    checking.cancel()
                 await asyncio.sleep(1)
         finally:
-            if polling:
-                polling.cancel()
+            if checking:
+                checking.cancel()
 
-    async def _poll(self) -> None:
-        bot = self._handlers.bot
+    async def _keep_checking(self) -> None:
+        self._reports.take_over()
         while True:
-            try:
-                updates = await bot.get_updates(
-                    self._offset, timeout=LONG_POLL, allowed_updates=UPDATES_WANTED
-                )
-                # That confirmed the earlier ones. An offset kept longer could skip updates, as their ids
-                # start again at random after a quiet week.
-                self._offset = None
-                for update in updates:
-                    await self._handlers.process(update)
-                    self._offset = update.update_id + 1
-            except Conflict:
-                advice = "another program polls with this token, or has set a webhook; stop it"
-                log(_logger, "cannot poll Telegram", logging.ERROR, advice=advice)
-                await asyncio.sleep(_PAUSE_AFTER_CONFLICT)
-            except (TelegramError, *STORE_ERRORS) as error:
-                log(_logger, "polling failed", logging.WARNING, error=error)
-                await asyncio.sleep(
-                    seconds_asked(error) if isinstance(error, RetryAfter) else _PAUSE_AFTER_FAILURE
-                )
+            await asyncio.sleep(await self.check())
+
+    async def _compare_clocks(self) -> None:
+        """Any answer will do, but a process that is not elected may have no other cause to ask."""
+        while self._settings.public_url:
+            await asyncio.sleep(_COMPARE_CLOCKS_EVERY)
+            with suppress(TelegramError):
+                await self._handlers.bot.get_me()

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 
 from telegram import Bot, BotCommand
-from telegram.error import InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from service.channels.telegram import USERNAME_KEY
 from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
@@ -17,6 +17,13 @@ from service.logs import redact
 from service.store.channel_state import ChannelState
 
 _REGISTERED_KEY = "telegram:registered"
+
+
+class WebhookRefused(SettingsError):
+    def __init__(self, refusal: BadRequest) -> None:
+        super().__init__(f"PUBLIC_URL was refused by Telegram: “{refusal.message}”.")
+        self.may_pass = "resolve" in refusal.message.lower()
+        """A new host name takes a while to become known."""
 
 
 def webhook_url(settings: TelegramSettings) -> str:
@@ -41,7 +48,10 @@ async def register(
     if not force and registered_url == url and channel_state.get(_REGISTERED_KEY, str) == digest:
         return
     if url:
-        await _set_webhook(bot, url, settings.webhook_secret)
+        try:
+            await _set_webhook(bot, url, settings.webhook_secret)
+        except BadRequest as refusal:
+            raise WebhookRefused(refusal) from None
     elif registered_url:
         await bot.delete_webhook()
     for language, commands in menus.items():

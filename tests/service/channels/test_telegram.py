@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+import logging
 from random import Random
 
 import pytest
@@ -12,7 +13,9 @@ from service.channels.telegram.inbound import TelegramReceiver
 from service.channels.telegram.markup import MAX_TEXT, as_html, as_pop_up
 from service.chat.text import bold
 from service.config import SettingsError
-from tests.support.rig import Rig, card_in
+from tests.support.cli import dicecup
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.rig import POLLING, Rig, card_in
 
 JUNK = [None, True, 0, -1, 2**70, 1.5, "", "x", "\ud83d", "\0", "9" * 5000, [], [1], {}, {"id": None}]
 
@@ -150,3 +153,100 @@ def test_a_bare_command_reaches_us_only_while_no_other_bot_has_posted_since(rig)
     assert rig.table().moves == 1
     ben.say("/roll", reply_to=card_in(group), bare=True)
     assert rig.table().moves == 2
+
+
+def test_a_command_in_reply_to_a_very_long_post_is_obeyed(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    command = anna.say("/mia", reply_to=ben.say("x" * 72_000, group))
+    assert len(json.dumps(command.update)) > 72_000 and "Join" in card_in(group).labels
+
+
+def test_a_body_is_read_only_with_the_secret_and_only_up_to_a_megabyte(rig):
+    update, read = json.dumps(held_back(rig, lambda: rig.telegram.user("Anna").say("/mia"))).encode(), []
+
+    async def padded(kilobytes):
+        for chunk in (update, *[b" " * 1024] * kilobytes):
+            read.append(chunk)
+            yield chunk
+
+    assert post(rig, "guess", content=padded(5000)) == 403 and not read
+    assert post(rig, content=padded(5000)) == 200 and len(read) == 1025
+    assert not rig.store.redis.keys("dc:seen:*")
+    assert post(rig, content=padded(1023)) == 200 and rig.store.redis.keys("dc:seen:*")
+
+
+def test_a_polled_update_that_cannot_be_parsed_is_skipped_and_not_logged(new_rig, caplog):
+    caplog.set_level(logging.WARNING)
+    with new_rig(**POLLING) as rig:
+        rig.telegram.sink, anna, ben = None, rig.telegram.user("Anna"), rig.telegram.user("Ben")
+        anna.say("my own words").update["message"]["poll"] = {"question": "of an unknown shape"}
+        ben.say("/mia")
+        rig.check_telegram()
+        rig.check_telegram()
+        assert [seat.name for seat in rig.table().seats] == ["Ben"] and rig.telegram.pending == 0
+    assert [record.getMessage() for record in caplog.records] == ["unusable update"]
+    assert "Anna" not in (logged := repr(vars(caplog.records[0]))) and "own words" not in logged
+
+
+@pytest.mark.parametrize(
+    "origin",
+    [
+        {"forward_origin": {"type": "hidden_user", "date": 1, "sender_user_name": "Dora"}},
+        {"via_bot": {"id": 7, "is_bot": True, "first_name": "Quotes"}},
+    ],
+)
+def test_someone_elses_words_are_no_command(rig, origin):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    table, seen, told = rig.table(), len(group.history), len(ben.chat.bot_messages)
+    ben.say("/leave", group, **origin)
+    assert len(group.history) == seen + 1
+    ben.say("/leave", **origin)
+    assert rig.table().lives == table.lives and len(ben.chat.bot_messages) == told + 1
+
+
+def test_admins_are_known_though_the_bot_is_no_admin(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    group.admins.append(anna)
+    rig.telegram.fail_next("getChatMember", status=400, times=9)
+    rig.deal(group, [anna, ben, cleo])
+    anna.say("/kick Ben", group)
+    assert rig.table().lives == (6, 0, 6)
+
+
+@pytest.mark.parametrize("upgrade", ["none", "announced", "unannounced"])
+def test_an_admins_command_sent_in_private_needs_no_vote(rig, upgrade):
+    group, anna, *others = rig.friends("Anna", "Ben", "Cleo", "Dora")
+    group.admins.append(anna)
+    rig.deal(group, [anna, *others])
+    {"none": list, "announced": group.upgrade, "unannounced": lambda: held_back(rig, group.upgrade)}[
+        upgrade
+    ]()
+    anna.say("/kick Ben")
+    assert rig.table().lives == (6, 0, 6, 6)
+    others[1].say("/abandon")
+    assert rig.table().status == "playing"
+
+
+def test_admins_are_asked_for_only_where_it_matters_and_silence_means_a_vote(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    group.admins.append(anna)
+    rig.deal(group, [anna, ben, cleo])
+    anna.say("43")
+    anna.say("/timezone Berlin")
+    assert "getChatAdministrators" not in {call.method for call in rig.telegram.calls}
+    rig.telegram.fail_next("getChatAdministrators", status=502)
+    anna.say("/kick Ben")
+    assert rig.table().lives == (6, 6, 6) and "Remove Ben?" in card_in(group).text
+
+
+def test_a_public_url_that_telegram_refuses_is_named_at_start_and_by_release_and_doctor(tmp_path, redis_url):
+    url = "https://dicecup.example:8000"
+    with Rig(**POLLING) as rig, pytest.raises(SettingsError, match=r"PUBLIC_URL .* only on ports 80, 88"):
+        settings = rig.settings.model_copy(update={"public_url": url})
+        asyncio.run(TelegramReceiver(settings, rig.store, rig.service.intake).start())
+    with FakeTelegram() as fake:
+        env = {"TELEGRAM_BOT_TOKEN": fake.token, "TELEGRAM_API_URL": fake.url, "PUBLIC_URL": url}
+        for command in ("release", "doctor"):
+            result = dicecup(tmp_path, command, REDIS_URL=redis_url, **env)
+            assert result.exit_code and "PUBLIC_URL" in result.output and "ports 80, 88" in result.output

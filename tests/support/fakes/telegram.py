@@ -63,6 +63,7 @@ class FakeTelegram(FakeServer):
             "deleteMessage": self._delete_message,
             "answerCallbackQuery": self._answer_tap,
             "getChatMember": self._get_chat_member,
+            "getChatAdministrators": self._get_admins,
             "setMyCommands": self._set_commands,
             "setWebhook": self.courier.set_webhook,
             "deleteWebhook": self.courier.delete_webhook,
@@ -98,6 +99,17 @@ class FakeTelegram(FakeServer):
     def redeliver(self, update):
         with self.lock:
             self.courier.send(update, repeat=True)
+        self.courier.feed_sink()
+
+    def fail_delivery(self, reason="Connection timed out"):
+        """What `getWebhookInfo` shows once a call to the webhook has failed."""
+        with self.lock:
+            self.courier.note_error(reason)
+
+    def deliver_backlog(self):
+        """Hand the sink the updates that were made while there was none."""
+        with self.lock:
+            self.courier.queue_for_sink()
         self.courier.feed_sink()
 
     def fail_next(self, method=None, chat=None, status=500, times=1, retry_after=1, description=None):
@@ -256,6 +268,12 @@ class FakeTelegram(FakeServer):
         if member["status"] == "administrator":
             member |= dict.fromkeys(ADMIN_RIGHTS, True)
         return member
+
+    def _get_admins(self, params):
+        if not isinstance(chat := self._chat(params), Group):
+            raise bad_request("there are no administrators in the private chat")
+        present = [user for user in chat.admins if user in chat.members]
+        return [self._get_chat_member(params | {"user_id": user.id}) for user in present]
 
     def _set_commands(self, params):
         commands = params.get("commands", [])

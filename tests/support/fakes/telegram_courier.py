@@ -70,6 +70,13 @@ class Courier:
         self._queues.setdefault(key, deque()).append(_Parcel(update, self._fake.clock() + retention, repeat))
         self._changed.notify_all()
 
+    def queue_for_sink(self):
+        self._for_sink.extend(parcel.update for parcel in self._unconfirmed(0))
+        self._queues.clear()
+
+    def note_error(self, reason):
+        self._last_error = {"last_error_date": int(self._fake.clock()), "last_error_message": reason}
+
     def feed_sink(self):
         while True:
             try:
@@ -86,6 +93,8 @@ class Courier:
             raise Refused(429, "Too Many Requests: retry after 1", retry_after=1)
         if not url.startswith("https://") and not is_local(url):
             raise bad_request("bad webhook: An HTTPS URL must be provided for webhook")
+        if urlsplit(url).port not in (None, 80, 88, 443, 8443) and not is_local(url):
+            raise bad_request("bad webhook: Webhook can be set up only on ports 80, 88, 443 or 8443")
         if not re.fullmatch(r"[A-Za-z0-9_-]{0,256}", secret):
             raise bad_request("secret token contains unallowed characters")
         self._set_at, self._secret = self._fake.clock(), secret
@@ -143,8 +152,7 @@ class Courier:
         if status and 200 <= status < 300:
             self._fake.acknowledged.append(update)
             return True
-        reason = f"Wrong response from the webhook: {status}" if status else "Connection refused"
-        self._last_error = {"last_error_date": int(self._fake.clock()), "last_error_message": reason}
+        self.note_error(f"Wrong response from the webhook: {status}" if status else "Connection refused")
         return False
 
     def get_updates(self, params):

@@ -1,0 +1,152 @@
+"""While Telegram cannot bring us moves, its players' clocks stand still."""
+
+import logging
+
+import httpx
+import pytest
+
+from service.channels.telegram.polling import LONG_POLL
+from tests.support.rig import MINUTE, POLLING, card_in
+
+TURN = 5 * MINUTE
+
+
+@pytest.fixture
+def polling_rig(new_rig):
+    with new_rig(**POLLING) as rig:
+        yield rig
+
+
+def begin(rig):
+    """Anna has a minute of her turn left. From now on, what players do waits at Telegram."""
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia turn=5m")
+    rig.wait(TURN - MINUTE)
+    rig.check_telegram()
+    rig.telegram.sink = None
+    return group, anna, ben
+
+
+def go_on(rig, seconds):
+    for _ in range(seconds // 30):
+        rig.check_telegram()
+        rig.wait(30)
+
+
+def has_timed_out(rig):
+    return "ran out of time" in rig.transcript()
+
+
+@pytest.mark.parametrize("status", [502, 409, 401, None], ids=["down", "conflict", "revoked", "dropped"])
+def test_a_move_made_in_time_counts_once_polling_works_again(polling_rig, status, caplog):
+    rig = polling_rig
+    group, anna, _ = begin(rig)
+    caplog.set_level(logging.WARNING)
+    if status:
+        rig.telegram.fail_next("getUpdates", status=status, times=99)
+    else:
+        rig.telegram.hang_next("getUpdates", seconds=0, times=99)
+    anna.say("43")
+    go_on(rig, 3 * MINUTE)
+    assert not has_timed_out(rig) and len(caplog.records) == 1
+    rig.telegram.clear_faults()
+    rig.check_telegram()
+    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
+    rig.wait(TURN + MINUTE)
+    assert has_timed_out(rig)
+
+
+def test_the_time_before_a_dead_link_was_noticed_is_given_back(polling_rig):
+    rig = polling_rig
+    begin(rig)
+    rig.telegram.fail_next("getUpdates")
+    rig.wait(50)
+    rig.check_telegram()
+    rig.check_telegram()
+    rig.wait(50)
+    assert not has_timed_out(rig)
+    rig.wait(TURN)
+    assert has_timed_out(rig)
+
+
+def test_a_poll_is_given_up_within_ten_seconds(polling_rig, monkeypatch):
+    patience = []
+
+    async def hang(_, request):
+        patience.append(request.extensions["timeout"]["read"] - int(request.url.params["timeout"]))
+        raise httpx.ReadTimeout("")
+
+    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", hang)
+    polling_rig.check_telegram()
+    assert 0 < patience[0] <= 10 - LONG_POLL
+
+
+def test_the_outage_lasts_until_the_whole_backlog_is_stored(polling_rig):
+    rig = polling_rig
+    group, anna, _ = begin(rig)
+    rig.telegram.fail_next("getUpdates")
+    rig.check_telegram()
+    for _ in range(100):
+        rig.telegram.user("Cleo").join(group)
+    anna.say("43")
+    rig.check_telegram()
+    rig.wait(2 * TURN)
+    rig.check_telegram()
+    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
+
+
+@pytest.mark.parametrize("settings", [{}, POLLING], ids=["webhook", "polling"])
+def test_clocks_stand_still_if_telegram_cannot_be_reached_at_start(new_rig, settings):
+    with new_rig(**settings) as rig:
+        begin(rig)
+        rig.telegram.fail_next("getMe", status=502)
+        rig.restart()
+        rig.wait(2 * TURN)
+        assert not has_timed_out(rig)
+        rig.check_telegram()
+        rig.wait(2 * TURN)
+        assert has_timed_out(rig)
+
+
+def test_a_move_made_in_time_counts_once_the_webhook_works_again(rig):
+    sink = rig.telegram.sink
+    group, anna, _ = begin(rig)
+    anna.say("43")
+    for _ in range(3):
+        rig.telegram.fail_delivery()
+        go_on(rig, 2 * MINUTE)
+    rig.telegram.sink = sink
+    rig.telegram.deliver_backlog()
+    rig.check_telegram()
+    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
+    rig.wait(TURN + MINUTE)
+    assert has_timed_out(rig)
+
+
+def test_clocks_stand_still_while_the_webhook_is_gone(rig):
+    begin(rig)
+    ours, rig.telegram.courier.webhook_url = rig.telegram.webhook_url, ""
+    go_on(rig, 2 * MINUTE)
+    assert not has_timed_out(rig)
+    rig.telegram.courier.webhook_url = ours
+    go_on(rig, TURN + MINUTE)
+    assert has_timed_out(rig)
+
+
+def test_an_error_that_was_overcome_stops_no_clock_when_updates_wait_again(rig):
+    _, _, ben = begin(rig)
+    rig.telegram.fail_delivery()
+    rig.check_telegram()
+    ben.say("/status")
+    go_on(rig, 90)
+    assert has_timed_out(rig)
+
+
+def test_a_host_name_that_telegram_does_not_know_yet_is_offered_again(rig):
+    rig.telegram.courier.webhook_url = ""
+    refusal = "Bad Request: bad webhook: Failed to resolve host: Name or service not known"
+    rig.telegram.fail_next("setWebhook", status=400, description=refusal)
+    rig.restart()
+    rig.wait(MINUTE)
+    rig.check_telegram()
+    assert rig.telegram.webhook_url == "https://dicecup.example/telegram"
