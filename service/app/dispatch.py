@@ -22,8 +22,8 @@ def handle_input(context: Context, inbox: str, envelope: Envelope) -> None:
 
 def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> None:
     player = context.known_player_at(said.sender)
-    if player is None and context.has_opted_out(said.sender):
-        # Hearing them would store the number again.
+    if player is None and (_came_through_chat_inbox(inbox, said) or context.has_opted_out(said.sender)):
+        # They have been forgotten meanwhile, or have opted out. Hearing them would store who they are.
         return
     unanswerable, forwards = player.unanswerable if player else 0, len(context.effects.forwards)
     if said.is_flood:
@@ -36,6 +36,11 @@ def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> Non
         is_passed_on = any(each.input is said for _, each in context.effects.forwards[forwards:])
         if not (is_passed_on or isinstance(parse(said.text).command, Ignore)):
             player.unanswerable = 0
+
+
+def _came_through_chat_inbox(inbox: str, said: PlayerInput) -> bool:
+    """Its sender was given a record there."""
+    return is_table_inbox(inbox) and not (said.target or said.table or said.is_anonymous)
 
 
 def _pass_to_inbox(context: Context, inbox: str, what: Input) -> None:

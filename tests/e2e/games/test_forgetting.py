@@ -99,6 +99,16 @@ def test_an_opt_out_outlasts_being_forgotten_and_holds_no_number(rig, texts):
     assert "not at any table" in phone.last.body
 
 
+def test_a_command_that_was_still_on_its_way_brings_nothing_back(rig):
+    anna, zebedee = rig.telegram.user("Anna"), rig.telegram.user("Zebedee")
+    anna.say("/mia")
+    with rig.workers_down():
+        zebedee.say(f"/join {rig.table().code}")
+        zebedee.say("/forget")
+    rig.wait(MINUTE)
+    assert keys_holding(rig, "Zebedee", f"tg:{zebedee.id}") == []
+
+
 def test_being_forgotten_lifts_no_cap(new_rig):
     with new_rig(sms_daily_cap=15) as rig:
         phone = rig.twilio.phone(NUMBER)
