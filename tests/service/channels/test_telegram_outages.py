@@ -37,6 +37,13 @@ def has_timed_out(rig):
     return "ran out of time" in rig.transcript()
 
 
+def check_that_the_move_counts_and_clocks_run_again(rig, group):
+    rig.check_telegram()
+    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
+    rig.wait(TURN + MINUTE)
+    assert has_timed_out(rig)
+
+
 @pytest.mark.parametrize("status", [502, 409, 401, None], ids=["down", "conflict", "revoked", "dropped"])
 def test_a_move_made_in_time_counts_once_polling_works_again(polling_rig, status, caplog):
     rig = polling_rig
@@ -50,10 +57,7 @@ def test_a_move_made_in_time_counts_once_polling_works_again(polling_rig, status
     go_on(rig, 3 * MINUTE)
     assert not has_timed_out(rig) and len(caplog.records) == 1
     rig.telegram.clear_faults()
-    rig.check_telegram()
-    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
-    rig.wait(TURN + MINUTE)
-    assert has_timed_out(rig)
+    check_that_the_move_counts_and_clocks_run_again(rig, group)
 
 
 def test_the_time_before_a_dead_link_was_noticed_is_given_back(polling_rig):
@@ -117,10 +121,7 @@ def test_a_move_made_in_time_counts_once_the_webhook_works_again(rig):
         go_on(rig, 2 * MINUTE)
     rig.telegram.sink = sink
     rig.telegram.deliver_backlog()
-    rig.check_telegram()
-    assert "Anna says 43" in card_in(group).text and not has_timed_out(rig)
-    rig.wait(TURN + MINUTE)
-    assert has_timed_out(rig)
+    check_that_the_move_counts_and_clocks_run_again(rig, group)
 
 
 def test_clocks_stand_still_while_the_webhook_is_gone(rig):
