@@ -1,73 +1,138 @@
 """The embedded store's data folder: which form it has, and who holds it."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from service.store.backend import Backend, StoreError
+from service.store.embedded import in_process, server
+from service.store.embedded.in_process import InProcessStore
 from service.store.embedded.lock import try_lock
-from service.store.embedded.server import PrivateServer, find_program, has_data
-from service.store.embedded.snapshot import Snapshot
+from service.store.embedded.memory import Memory
 
 _INSTALL = "install Redis (apt install redis-server, or brew install redis)"
+_LOCK, _SERVER = "dicecup.lock", "redis"
 
 
 @contextmanager
 def open_folder(folder: Path, visiting: bool) -> Iterator[Backend]:
     folder = folder.absolute()
     with ExitStack() as stack:
-        try:
+        with _explained(folder):
             backend = _open(folder, visiting, stack)
-        except OSError as error:
-            reason = "it is a file" if folder.is_file() else error.strerror
-            raise StoreError(
-                f"The data folder {folder} cannot be used: {reason}. See DICECUP_DATA_DIR."
-            ) from None
         yield backend
+
+
+@contextmanager
+def read_folder(folder: Path) -> Iterator[Backend]:
+    """For a command that only reads. It makes no store and migrates none, and the disk may be read-only."""
+    folder = folder.absolute()
+    with ExitStack() as stack:
+        with _explained(folder):
+            backend = _read(folder, stack)
+        yield backend
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = "it is a file" if os.path.isfile(folder) else error.strerror
+        raise StoreError(
+            f"The data folder {folder} cannot be used: {reason}. See DICECUP_DATA_DIR."
+        ) from None
 
 
 def _open(folder: Path, visiting: bool, stack: ExitStack) -> Backend:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = try_lock(folder / "dicecup.lock")
-    if lock is not None:
-        stack.callback(os.close, lock)
-    elif not visiting:
+    is_owner = _lock(folder, stack)
+    if not is_owner and not visiting:
         raise StoreError(f"Another dicecup is using {folder}. Stop it, or set another DICECUP_DATA_DIR.")
-    owner = lock is not None
-
-    # The data itself says which form the folder has, so no marker can disagree with it.
-    snapshot_file, server_folder = folder / "store.json", folder / "redis"
-    if snapshot_file.exists() and has_data(server_folder):
-        raise StoreError(
-            f"{folder} holds two stores, store.json and redis/. Move away the one you don't want."
-        )
-    if snapshot_file.exists():
-        return _in_process(snapshot_file, owner, stack)
-    program = find_program()
-    if program is None and owner:
-        if has_data(server_folder):
-            raise StoreError(f"{folder} was made with Redis, and none is on the PATH: {_INSTALL}.")
-        return _in_process(snapshot_file, owner, stack)
-
-    server = stack.enter_context(PrivateServer(server_folder))
-    if program and owner:
-        server.run(program)
-    else:
-        server.visit()
-    return Backend("private", f"a private Redis in {folder}", server.options)
-
-
-def _in_process(file: Path, owner: bool, stack: ExitStack) -> Backend:
-    snapshot = Snapshot(file, read_only=not owner)
-    if not owner:
-        return Backend(
-            "inprocess", f"a read-only copy of {file}", snapshot.options, snapshot.save, read_only=True
-        )
-    stack.callback(snapshot.close)
-    snapshot.save()
+    form = _form(folder)
+    if not is_owner:
+        return _copy_of(folder, is_shared=True) if form == "inprocess" else _visit_server(folder, stack)
+    if form == "private" or (form is None and server.find_program()):
+        return _run_server(folder, stack)
+    store = InProcessStore(folder, read_only=False)
+    stack.callback(store.close)
     description = (
-        f"an in-process store saved to {file}, which suits a few groups. For more, {_INSTALL}, "
+        f"an in-process store saved to {store.file}, which suits a few groups. For more, {_INSTALL}, "
         "then move to a new data folder with dicecup export and dicecup import"
     )
-    return Backend("inprocess", description, snapshot.options, snapshot.save)
+    return Backend("inprocess", description, store.options, store.save)
+
+
+def _read(folder: Path, stack: ExitStack) -> Backend:
+    if folder.is_file():
+        raise NotADirectoryError
+    form = _form(folder)
+    if form is None:
+        return Backend("inprocess", f"{folder}, where there is no store", Memory().options, read_only=True)
+    is_writable = os.access(folder, os.W_OK)
+    with ExitStack() as held:
+        if (is_writable or (folder / _LOCK).exists()) and not _lock(folder, held):
+            return _copy_of(folder, is_shared=True) if form == "inprocess" else _visit_server(folder, stack)
+        # Redis writes wherever it runs, and so does SQLite to recover from a crash.
+        if not is_writable and (form == "private" or in_process.has_log(folder)):
+            folder = _writable_copy(folder, stack)
+        if form == "inprocess":
+            return _copy_of(folder, is_shared=False)
+        stack.push(held.pop_all())
+        return _run_server(folder, stack)
+
+
+def _lock(folder: Path, stack: ExitStack) -> bool:
+    lock = try_lock(folder / _LOCK)
+    if lock is not None:
+        stack.callback(os.close, lock)
+    return lock is not None
+
+
+def _form(folder: Path) -> str | None:
+    """The data itself says which form the folder has, so no marker can disagree with it."""
+    is_in_process, is_private = in_process.has_data(folder), server.has_data(folder / _SERVER)
+    if is_in_process and is_private:
+        raise StoreError(f"{folder} holds two stores, store.* and redis/. Move away the one you don't want.")
+    return "inprocess" if is_in_process else "private" if is_private else None
+
+
+def _copy_of(folder: Path, is_shared: bool) -> Backend:
+    store = InProcessStore(folder, read_only=True, is_shared=is_shared)
+    return Backend(
+        "inprocess", f"a read-only copy of {store.file}", store.options, store.save, read_only=True
+    )
+
+
+def _run_server(folder: Path, stack: ExitStack) -> Backend:
+    program = server.find_program()
+    if program is None:
+        raise StoreError(f"{folder} was made with Redis, and none is on the PATH: {_INSTALL}.")
+    private = stack.enter_context(server.PrivateServer(folder / _SERVER))
+    private.run(program)
+    return Backend("private", f"a private Redis in {folder}", private.options)
+
+
+def _visit_server(folder: Path, stack: ExitStack) -> Backend:
+    private = stack.enter_context(server.PrivateServer(folder / _SERVER))
+    private.visit()
+    return Backend("private", f"a private Redis in {folder}", private.options)
+
+
+def _writable_copy(folder: Path, stack: ExitStack) -> Path:
+    files = [file for pattern in ("store.*", f"{_SERVER}/**/*") for file in folder.glob(pattern)]
+    try:
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dicecup-")))
+        for file in filter(Path.is_file, files):
+            target = copy / file.relative_to(folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
+    except OSError as error:
+        raise StoreError(
+            f"{folder} is read-only, and could not be copied to a temporary folder: {error.strerror}. "
+            "TMPDIR chooses that folder."
+        ) from None
+    return copy

@@ -1,52 +1,34 @@
-"""fakeredis as a store, and the one place that looks inside it.
+"""fakeredis as a store, and how to learn what has changed in it without reading it all."""
 
-Its commands cannot say which keys changed, and reading every key through them takes far too long for a move.
-"""
-
-from collections.abc import Collection
-from typing import Any, Literal
+import threading
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 from fakeredis import FakeRedisConnection, FakeServer
-from fakeredis._core import Database
-from fakeredis.model import ExpiringMembersSet, Hash, ZSet
-from msgspec import Struct
 
+from service.store import keys
 from service.store.backend import StoreError, new_client
 
-_PREFIX = b"dc:"
 _VERSION = (7,)
+_KEYSPACE = b"__keyspace@0__:"
+_MEMBERS = b"changing-members"
+_PRELUDE = (files("service.store.embedded") / "announce_members.lua").read_text()
+_WORDS_AT_ONCE = 500
+"""fakeredis takes quadratic time to parse a long command."""
 
 
-class Entry(Struct, array_like=True, forbid_unknown_fields=True):
-    """One key. Bytes are held as Latin-1 text, which JSON can carry whatever they are."""
+class Entry(NamedTuple):
+    """One key, or some of its members."""
 
-    key: str
-    kind: Literal["string", "hash", "list", "set", "zset"]
+    key: bytes
+    kind: str
+    """As Redis's TYPE says, so `none` if the key is gone."""
     expires_ms: int | None
-    rows: list[list[str]]
-    """The arguments of each command that rebuilds it."""
-
-
-_COMMANDS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
-
-
-class _WatchedDatabase(Database):
-    """Notes reads as well as writes, because a command may change a value without telling anyone."""
-
-    touched: set[bytes]
-
-    def __getitem__(self, key: bytes) -> Any:
-        item = super().__getitem__(key)
-        self._touch(key)
-        return item
-
-    def notify_watch(self, key: bytes) -> None:
-        self._touch(key)
-        super().notify_watch(key)
-
-    def _touch(self, key: bytes) -> None:
-        if key.startswith(_PREFIX):
-            self.touched.add(key)
+    members: dict[Any, bytes | None]
+    """A hash's fields, a sorted set's scores, or a set's members with empty values. A list's items are
+    numbered, and a string is a list of one. None stands for a member that is gone."""
+    is_whole: bool = True
 
 
 class Memory:
@@ -60,62 +42,121 @@ class Memory:
 
 
 class WatchedMemory(Memory):
-    def __init__(self, entries: list[Entry]) -> None:
+    """Keyspace notifications name the keys that change. Some keys have a member for every table, so
+    scripts also announce the members that they change. A key that changes unannounced is read whole."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
         super().__init__()
-        self._database = self._server.dbs[0] = _WatchedDatabase(self._server.lock)
-        self._database.touched = set()
-        with new_client(self.options) as client:
+        # The server holds this for each command. Made reentrant, it can be held for several.
+        self._lock = self._server.lock = threading.RLock()  # type: ignore[assignment]
+        self._changed: dict[bytes, set[bytes] | None] = {}
+        """Each key's changed members, or None for all of them."""
+        self._client = new_client(self.options)
+        for entry in entries:
+            for command in _commands(entry):
+                self._client.execute_command(*command)  # type: ignore[no-untyped-call]
+        self._listener: Any = FakeRedisConnection(server=self._server, protocol=2)
+        self._listener.connect()
+        self._listener.send_command("PSUBSCRIBE", _KEYSPACE + keys.PREFIX.encode() + b"*")
+        self._listener.send_command("SUBSCRIBE", _MEMBERS)
+        self.options = self.options | {"connection_class": _WatchedConnection, "memory": self}
+
+    def note_changes(self) -> None:
+        with self._lock:
+            announced: list[bytes] = []
+            while self._listener.can_read():
+                match self._listener.read_response():
+                    case [b"message", _, words]:
+                        announced = words.split(b"\n")
+                    case [b"pmessage", _, channel, _]:
+                        key = channel.removeprefix(_KEYSPACE)
+                        self._note(key, announced[1:] if announced[:1] == [key] else None)
+
+    def take_changes(self) -> list[Entry]:
+        """What has changed since the last call, as of one instant between scripts and transactions."""
+        with self._lock:
+            self.note_changes()
+            entries = [self._read(key, members) for key, members in self._changed.items()]
+            self._changed.clear()
+            if entries:
+                self._client.dbsize()  # This makes fakeredis drop expired keys, which it keeps until asked.
+            return entries
+
+    def put_back(self, entries: Iterable[Entry]) -> None:
+        """These could not be saved, so they count as changed again."""
+        with self._lock:
             for entry in entries:
-                for command in _commands(entry):
-                    client.execute_command(*command)
+                self._note(entry.key, None if entry.is_whole else entry.members)
 
-    def take_touched(self) -> dict[bytes, Entry | None]:
-        """Our keys that may have changed since the last call, at one instant between scripts and
-        transactions. None stands for a key that is gone."""
-        with self._server.lock:
-            items = self._database._dict
-            touched = {
-                key: _entry(key, items[key]) if key in items else None for key in self._database.touched
-            }
-            self._database.touched.clear()
-            return touched
+    def _note(self, key: bytes, members: Iterable[bytes] | None) -> None:
+        if members is None:
+            self._changed[key] = None
+        elif (noted := self._changed.setdefault(key, set())) is not None:
+            noted.update(members)
 
-    def expired(self, keys: Collection[bytes]) -> list[bytes]:
-        """Those of `keys` that have run out. One that a command deleted is `take_touched`'s to report,
-        together with the rest of what that command did."""
-        with self._server.lock:
-            # Listing the keys also makes fakeredis drop expired ones, which it keeps until asked.
-            present = set(self._database) | self._database.touched
-        return [key for key in keys if key not in present]
-
-
-def _entry(key: bytes, item: Any) -> Entry:
-    value, name = item.value, key.decode("latin-1")
-    expires_ms = None if item.expireat is None else round(item.expireat * 1000)
-
-    def entry(kind: Any, *rows: list[bytes]) -> Entry:
-        return Entry(name, kind, expires_ms, [[word.decode("latin-1") for word in row] for row in rows])
-
-    match value:
-        case bytes():
-            return entry("string", [value])
-        case list():
-            return entry("list", value)
-        case Hash():
-            return entry("hash", [word for pair in value.items() for word in pair])
-        case ExpiringMembersSet():
-            return entry("set", sorted(value))
-        case ZSet():
-            return entry(
-                "zset", [word for member, score in value.items() for word in (b"%r" % score, member)]
-            )
-    raise StoreError(f"The in-process store cannot save this kind of value: {type(value).__name__}.")
+    def _read(self, key: bytes, changed: set[bytes] | None) -> Entry:
+        ask: Any = self._client.execute_command
+        # Expiry first: a key that runs out between these commands is then saved as one that has.
+        expires_ms, kind = ask("PEXPIRETIME", key), ask("TYPE", key).decode()
+        names = None if changed is None else list(changed)
+        members: dict[Any, Any]
+        match kind:
+            case "none":
+                return Entry(key, kind, None, {})
+            case "string":
+                members = {0: ask("GET", key)}
+            case "list":
+                members = dict(enumerate(ask("LRANGE", key, 0, -1)))
+            case "hash":
+                members = (
+                    dict(zip(names, ask("HMGET", key, *names), strict=True)) if names else ask("HGETALL", key)
+                )
+            case "set" if names:
+                found = zip(names, ask("SMISMEMBER", key, *names), strict=True)
+                members = {name: b"" if is_there else None for name, is_there in found}
+            case "set":
+                members = dict.fromkeys(ask("SMEMBERS", key), b"")
+            case "zset":
+                scores = (
+                    zip(names, ask("ZMSCORE", key, *names), strict=True)
+                    if names
+                    else ask("ZRANGE", key, 0, -1, "WITHSCORES", withscores=True)
+                )
+                members = {name: None if score is None else b"%r" % float(score) for name, score in scores}
+            case _:
+                raise StoreError(f"The in-process store cannot save a {kind}.")
+        return Entry(key, kind, None if expires_ms == -1 else expires_ms, members, is_whole=not names)
 
 
-def _commands(entry: Entry) -> list[list[bytes | str | int]]:
-    key = entry.key.encode("latin-1")
-    rows = [[word.encode("latin-1") for word in row] for row in entry.rows]
-    commands: list[list[bytes | str | int]] = [[_COMMANDS[entry.kind], key, *row] for row in rows]
+class _WatchedConnection(FakeRedisConnection):
+    def __init__(self, memory: WatchedMemory, **options: Any) -> None:
+        super().__init__(**options)
+        self._memory = memory
+
+    def send_command(self, *args: Any, **options: Any) -> None:
+        if args[0] == "SCRIPT LOAD":
+            # redis-py calls a script by the digest that this command answers with.
+            args = (args[0], _PRELUDE + (args[1] if isinstance(args[1], str) else args[1].decode()))
+        super().send_command(*args, **options)  # type: ignore[no-untyped-call]
+
+    def send_packed_command(self, *args: Any, **options: Any) -> None:
+        super().send_packed_command(*args, **options)  # type: ignore[no-untyped-call]
+        # Now, or notifications would pile up for as long as nothing is saved.
+        self._memory.note_changes()
+
+
+def _commands(entry: Entry) -> Iterator[list[Any]]:
+    pairs = entry.members.items()
+    match entry.kind:
+        case "hash":
+            command, words = "HSET", [word for pair in pairs for word in pair]
+        case "zset":
+            command, words = "ZADD", [word for member, score in pairs for word in (score, member)]
+        case "set":
+            command, words = "SADD", list(entry.members)
+        case _:
+            command, words = {"string": "SET", "list": "RPUSH"}[entry.kind], list(entry.members.values())
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        yield [command, entry.key, *words[start : start + _WORDS_AT_ONCE]]
     if entry.expires_ms is not None:
-        commands.append(["PEXPIREAT", key, entry.expires_ms])
-    return commands
+        yield ["PEXPIREAT", entry.key, entry.expires_ms]

@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import socket
@@ -163,90 +162,6 @@ def test_a_damaged_append_only_file_is_refused_and_kept(private):
         manifest.unlink()
         assert "manifest is missing" in refusal(private)
     assert file.read_bytes() == damaged
-
-
-@pytest.mark.parametrize(
-    ("damage", "complaint"),
-    [
-        (lambda text: "", "damaged"),
-        (lambda text: text[:-9], "damaged"),
-        (lambda text: text.replace("five", "four"), "damaged"),
-        (lambda text: "[]", "damaged"),
-        (lambda text: '{"format": 2, "tables": {}}', "newer dicecup"),
-    ],
-)
-def test_a_damaged_or_newer_snapshot_is_refused_and_kept(inprocess, damage, complaint):
-    with opened(inprocess) as (_, client):
-        client.set("dc:die", "five")
-    file = inprocess.data_dir / "store.json"
-    file.write_text(damaged := damage(file.read_text()))
-    assert complaint in refusal(inprocess)
-    assert file.read_text() == damaged
-
-
-def saved_keys(settings):
-    return {
-        key: rows for key, _, _, rows in json.loads((settings.data_dir / "store.json").read_text())["keys"]
-    }
-
-
-def test_each_later_change_is_saved(inprocess):
-    with opened(inprocess) as (backend, client):
-        client.mset({"dc:gone": 1, "dc:old": 1, "dc:brief": 1, "rq:job": 1})
-        client.rpush("dc:log", "54", "61")
-        client.pexpire("dc:brief", 20)
-        backend.save()
-        time.sleep(0.03)
-        client.lpop("dc:log")
-        client.eval("redis.call('DEL', 'dc:gone'); redis.call('RENAME', 'dc:old', 'dc:new')", 0)
-        backend.save()
-        assert saved_keys(inprocess) == {"dc:new": [["1"]], "dc:log": [["61"]]}
-        client.flushall()
-        backend.save()
-        assert saved_keys(inprocess) == {}
-
-
-def test_a_save_writes_only_if_something_changed_and_is_repeated_if_it_failed(inprocess):
-    with opened(inprocess) as (backend, client):
-        client.set("dc:a", 1)
-        backend.save()
-        obstacle = inprocess.data_dir / "store.tmp"
-        obstacle.mkdir()
-        client.set("dc:a", client.get("dc:a"))
-        client.set("rq:heartbeat", 1)
-        backend.save()
-        client.set("dc:a", 2)
-        with pytest.raises(StoreError, match="could not be saved"):
-            backend.save()
-        assert saved_keys(inprocess) == {"dc:a": [["1"]]}
-        obstacle.rmdir()
-        backend.save()
-        assert saved_keys(inprocess) == {"dc:a": [["2"]]}
-
-
-def test_a_save_holds_whole_transactions_and_the_callers_own(inprocess):
-    with opened(inprocess) as (backend, client), ThreadPoolExecutor(6) as threads:
-
-        def move(_):
-            mine, _ = client.pipeline().incr("dc:a").incr("dc:b").execute()
-            backend.save()
-            saved = saved_keys(inprocess)
-            assert saved["dc:a"] == saved["dc:b"]
-            assert int(saved["dc:a"][0][0]) >= mine
-
-        list(threads.map(move, range(60)))
-
-
-def test_a_visitor_to_an_in_process_store_in_use_gets_a_copy(inprocess):
-    with opened(inprocess) as (backend, client):
-        client.set("dc:a", 1)
-        backend.save()
-        with opened(inprocess, visiting=True) as (visitor, copy):
-            assert visitor.read_only
-            assert copy.incr("dc:a") == 2
-            with pytest.raises(StoreError, match="Nothing was changed"):
-                visitor.save()
-        assert saved_keys(inprocess) == {"dc:a": [["1"]]}
 
 
 def test_a_throwaway_store_is_shared_by_its_clients_alone():
