@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Sequence
 from random import Random, SystemRandom
+from typing import NamedTuple
 
 from redis import RedisError
 
+from engine.events import Dealt
 from service.app.context import Context
 from service.app.dispatch import apologise, handle_input, handle_timer
-from service.app.inputs import is_table_inbox
+from service.app.inputs import Envelope, PlayerInput, is_table_inbox
 from service.app.records import next_look
 from service.logs import log
 from service.metrics import Counts
@@ -16,6 +18,7 @@ from service.store.backend import StoreError
 from service.store.codec import NewerFormat, read_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.records import Rows, UnitOfWork
+from service.store.set_aside import noting
 from service.wiring import Service
 from workers.runner import Progress, run_job
 
@@ -28,6 +31,17 @@ _logger = logging.getLogger(__name__)
 
 def advance() -> None:
     run_job("advance")
+
+
+class _Prepared(NamedTuple):
+    """Work, and what to count if it is committed."""
+
+    work: Work
+    due: Sequence[float] = ()
+    """When each thing in it became due."""
+    players: Sequence[str] = ()
+    games: int = 0
+    is_aside: bool = False
 
 
 class Advancer:
@@ -46,16 +60,13 @@ class Advancer:
         prepared = [
             each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch, rows))
         ]
-        committed, needs_job = self._store.inboxes.commit([work for work, _ in prepared])
+        committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
         if needs_job:
             self._service.queues.wake("deliver")
         self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
         return Progress(is_busy=True, wait=0)
 
-    def _prepare(
-        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows
-    ) -> tuple[Work, list[float]] | None:
-        """The work, and when each thing in it became due."""
+    def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows) -> _Prepared | None:
         try:
             if not entries:
                 return self._tick(inbox, batch, rows)
@@ -79,15 +90,17 @@ class Advancer:
         unit = UnitOfWork(rows)
         return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
 
-    def _tick(self, code: str, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
+    def _tick(self, code: str, batch: Batch, rows: Rows) -> _Prepared:
         unit, context = self._new_context(batch, rows, batch.horizon)
         due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
         handle_timer(context, code)
-        return work_of(code, (), unit, context.effects, context.now), due
+        return _Prepared(
+            work_of(code, (), unit, context.effects, context.now), due, games=_games_begun(context)
+        )
 
     def _consume(
         self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows, are_all: bool = False
-    ) -> tuple[Work, list[float]]:
+    ) -> _Prepared:
         unit, context = self._new_context(batch, rows, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
@@ -98,28 +111,42 @@ class Advancer:
         work.must_empty = (
             are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
         )
-        return work, [envelope.arrived for envelope in envelopes]
+        players = _senders(envelopes) if is_table_inbox(inbox) else []
+        return _Prepared(work, [envelope.arrived for envelope in envelopes], players, _games_begun(context))
 
-    def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> tuple[Work, list[float]]:
+    def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> _Prepared:
         try:
             return self._consume(inbox, [entry], batch, rows)
         except _STORE_ERRORS:
             raise
-        except Exception:
+        except Exception as error:
             log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
-        self._store.directory.count({"inputs_set_aside": 1})
+            note = noting(inbox, entry, error)
         unit, context = self._new_context(batch, rows, self._store.clock())
         try:
             apologise(context, read_envelope(entry))
         except Exception:
             unit, context = self._new_context(batch, rows, self._store.clock())
-        return work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True), []
+        work = work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True)
+        work.commands += note
+        return _Prepared(work, is_aside=True)
 
-    def _count(self, committed: list[tuple[Work, list[float]]]) -> None:
+    def _count(self, committed: list[_Prepared]) -> None:
         now, tallies = self._store.clock(), Counts()
-        for work, moments in committed:
+        for work, moments, _, games, is_aside in committed:
+            tallies["games"] += games
+            tallies["inputs_set_aside"] += is_aside
             tallies["inputs"] += work.consumed
             if is_table_inbox(work.inbox):
                 for moment in moments:
                     tallies.observe("move_latency" if work.consumed else "timer_lateness", now - moment)
-        self._store.directory.count(+tallies)
+        self._store.directory.count(+tallies, {player for each in committed for player in each.players}, now)
+
+
+def _senders(envelopes: Sequence[Envelope]) -> list[str]:
+    return [envelope.input.sender for envelope in envelopes if isinstance(envelope.input, PlayerInput)]
+
+
+def _games_begun(context: Context) -> int:
+    news = (event for _, entry in context.effects.log for event in entry.news)
+    return sum(isinstance(event, Dealt) and event.round == 1 for event in news)

@@ -1,5 +1,7 @@
 """What a host can look up or change from outside a game."""
 
+import secrets
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -12,6 +14,7 @@ from service.store import keys
 from service.store.codec import FORMAT, check_format
 from service.store.records import Rows, UnitOfWork
 from service.store.scripts import Scripts
+from service.store.usage import add_counts
 from service.table.model import Table
 
 _PAGE = 100
@@ -32,6 +35,7 @@ class Directory:
     def mark_format(self) -> None:
         self.check_format()
         self._redis.set(keys.FORMAT, FORMAT)
+        self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
 
     def records(self) -> UnitOfWork:
         """For reading: nothing done to these is saved."""
@@ -72,8 +76,8 @@ class Directory:
         waiting = {"inboxes": keys.READY, **{lane: keys.LANE + lane for lane in lanes}}
         return {name: self._redis.zcard(key) for name, key in waiting.items()}
 
-    def count(self, amounts: Mapping[str, float]) -> None:
-        with self._redis.pipeline(transaction=False) as pipe:
-            for name, amount in amounts.items():
-                pipe.hincrbyfloat(keys.METRICS, name, amount)
-            pipe.execute()
+    def count(
+        self, amounts: Mapping[str, float], players: Iterable[str] = (), now: float | None = None
+    ) -> None:
+        """Adds to the metrics and to the day's usage, in one round trip."""
+        add_counts(self._scripts, time.time() if now is None else now, amounts, players)

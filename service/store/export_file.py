@@ -3,7 +3,9 @@
 import hashlib
 import io
 import json
+import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,6 +18,9 @@ from service.store.backend import StoreError
 from service.store.codec import FORMAT
 
 _LONGEST_HEADER = 1000
+_LONGEST_LINE = 64_000_000
+"""The longest is that of the timers, which this leaves room for a million of."""
+_MOST_BLANK_LINES = 1000
 _SAMPLE_BYTES = 64
 """Less than a header, which is ASCII, so the sample ends between characters in each of these encodings."""
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
@@ -39,6 +44,11 @@ class Item(Struct, forbid_unknown_fields=True):
     rows: Annotated[list[list[str]], Meta(min_length=1)]
     """A row is a value, a field and its value, or a score and its member."""
 
+    def __post_init__(self) -> None:
+        width = 2 if self.kind in ("hash", "zset") else 1
+        if any(len(row) != width for row in self.rows) or (self.kind == "string" and len(self.rows) > 1):
+            raise ValueError("the rows do not fit the kind")
+
 
 @dataclass(frozen=True, slots=True)
 class Export:
@@ -46,6 +56,17 @@ class Export:
     up_until_ms: int
     """The last moment at which the service is known to have run."""
     items: list[Item]
+    store_id: str | None = None
+
+    @property
+    def records(self) -> set[str]:
+        """The keys of tables, groups and players, but for those who have only said hello."""
+        kinds = (keys.TABLE, keys.GROUP, keys.PLAYER)
+        return {item.key for item in self.items if item.key.startswith(kinds) and item.ttl_ms is None}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.records and not self.count(keys.INBOX)
 
     def count(self, prefix: str) -> int:
         return sum(item.key.startswith(prefix) for item in self.items)
@@ -59,6 +80,7 @@ class _Version(Struct):
 class _Header(_Version, forbid_unknown_fields=True):
     taken_ms: _Milliseconds
     up_until_ms: _Milliseconds
+    store_id: str | None = None
 
 
 class _End(Struct, forbid_unknown_fields=True):
@@ -69,13 +91,17 @@ class _End(Struct, forbid_unknown_fields=True):
 def _canonical(line: Struct) -> bytes:
     """ASCII, which no editor's choice of encoding can change. The checksum is of this form, not of the
     file's bytes, so it survives other line ends and spacing."""
-    return json.dumps(msgspec.structs.asdict(line), separators=(",", ":")).encode() + b"\n"
+    fields = msgspec.structs.asdict(line)
+    if isinstance(line, _Header) and line.store_id is None:
+        del fields["store_id"]  # Format 1 had none.
+    return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
 
 
 def lines_of(export: Export) -> Iterator[bytes]:
     digest = hashlib.sha256()
     for line in map(
-        _canonical, [_Header("export", FORMAT, export.taken_ms, export.up_until_ms), *export.items]
+        _canonical,
+        [_Header("export", FORMAT, export.taken_ms, export.up_until_ms, export.store_id), *export.items],
     ):
         digest.update(line)
         yield line
@@ -84,6 +110,19 @@ def lines_of(export: Export) -> Iterator[bytes]:
 
 def read_export(file: io.BufferedReader) -> Export:
     """Raises `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
+    with _as_text(file) as text:
+        return _read(text)
+
+
+def read_store_id(file: io.BufferedReader) -> str:
+    """From the first line alone. Raises `BadExport` only if the file is no export of any format."""
+    with _as_text(file) as text:
+        _, fields = _first_line(_filled_lines(text))
+    return str(fields.get("store_id") or "")
+
+
+@contextmanager
+def _as_text(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
     start = file.peek(_SAMPLE_BYTES)[:_SAMPLE_BYTES]
     if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise BadExport("it is compressed; unpack it first")
@@ -92,7 +131,7 @@ def read_export(file: io.BufferedReader) -> Export:
         raise BadExport(_NOT_AN_EXPORT)
     text = io.TextIOWrapper(file, guess.encoding, errors="replace")
     try:
-        return _read(text)
+        yield text
     except UnicodeError:
         raise BadExport(_NOT_AN_EXPORT) from None
     finally:
@@ -110,7 +149,7 @@ def _read(text: io.TextIOWrapper) -> Export:
             end = _convert(fields, _End, complaint)
             break
         item = _convert(fields, Item, complaint)
-        if not item.key.startswith(keys.PREFIX):
+        if not item.key.startswith(keys.PREFIX) or not _fits_redis(item):
             raise BadExport(complaint)
         digest.update(_canonical(item))
         items.append(item)
@@ -122,28 +161,46 @@ def _read(text: io.TextIOWrapper) -> Export:
         raise BadExport("it is damaged or was edited: its checksum does not match")
     if extra := next(lines, None):
         raise BadExport(f"line {extra[0]} comes after the export's end")
-    return Export(header.taken_ms, header.up_until_ms, items)
+    return Export(header.taken_ms, header.up_until_ms, items, header.store_id)
+
+
+def _fits_redis(item: Item) -> bool:
+    try:
+        item.key.encode()
+        "".join(word for row in item.rows for word in row).encode(errors="surrogateescape")
+        return item.kind != "zset" or not any(math.isnan(float(score)) for score, _ in item.rows)
+    except ValueError:
+        return False
 
 
 def _filled_lines(text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
     # Until a header is found, this may be any file at all, and of any size.
-    number, limit = 0, _LONGEST_HEADER
+    number, last_filled, limit = 0, 0, _LONGEST_HEADER
     while line := text.readline(limit):
         number += 1
+        if len(line) == _LONGEST_LINE:
+            raise BadExport(f"line {number} is longer than {_LONGEST_LINE:,} characters")
+        if number - last_filled > _MOST_BLANK_LINES:
+            raise BadExport(f"it has over {_MOST_BLANK_LINES:,} blank lines in a row")
         if line.strip().strip("\ufeff\x1a"):
             yield number, line.lstrip("\ufeff").removesuffix("\x1a")
-            limit = -1
+            last_filled, limit = number, _LONGEST_LINE
 
 
-def _header(lines: Iterator[tuple[int, str]]) -> _Header:
+def _first_line(lines: Iterator[tuple[int, str]]) -> tuple[int, dict[str, Any]]:
     first = next(lines, None)
     if first is None:
         raise BadExport("it is empty")
     fields = _parse(first[1], _NOT_AN_EXPORT)
-    found = _convert(fields, _Version, _NOT_AN_EXPORT).format
-    if found > FORMAT:
+    _convert(fields, _Version, _NOT_AN_EXPORT)
+    return first[0], fields
+
+
+def _header(lines: Iterator[tuple[int, str]]) -> _Header:
+    number, fields = _first_line(lines)
+    if (found := fields["format"]) > FORMAT:
         raise BadExport(f"it is in format {found}, and this dicecup reads up to {FORMAT}; upgrade dicecup")
-    return _convert(fields, _Header, f"line {first[0]} is damaged")
+    return _convert(fields, _Header, f"line {number} is damaged")
 
 
 def _parse(line: str, complaint: str) -> Any:

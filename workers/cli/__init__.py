@@ -16,6 +16,8 @@ _COMMANDS = {
     "close": "workers.cli.admin",
     "block": "workers.cli.admin",
     "unblock": "workers.cli.admin",
+    "usage": "workers.cli.reports",
+    "failed": "workers.cli.reports",
     "export": "workers.cli.backup",
     "import": "workers.cli.backup",
     "arena": "workers.cli.arena",
@@ -46,6 +48,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except RedisError as error:
             raise click.ClickException(f"Redis failed: {redact(str(error))}") from None
+        except MemoryError:
+            pass  # Reported below, once the traceback has let go of what filled the memory.
+        raise click.ClickException("This machine has too little memory for that.")
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

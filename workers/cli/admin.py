@@ -15,7 +15,7 @@ from service.intake import Intake
 from service.queues import Queues
 from service.table.model import Table
 from service.web.listing import public_facts, recent_tables
-from workers.cli.open_store import counted, open_store, printable
+from workers.cli.open_store import counted, open_store, printable, read_store
 
 CLOSE_WITHIN = 10.0
 
@@ -29,7 +29,7 @@ _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 def tables(ids: bool) -> None:
     """List open tables and those finished in the last day. Never shows dice."""
     total = 0
-    with open_store(load_settings()) as store:
+    with read_store(load_settings()) as store:
         for total, table in enumerate(recent_tables(store), 1):
             if total == 1:
                 heads = ("CODE", "GAME", "STATUS", "ROUND", "CLAIM", "DEADLINE (UTC)", "SEATS (LIVES)")

@@ -1,5 +1,6 @@
 """What the host's commands share: opening a store that a running service may be using, and printing."""
 
+import os
 import sys
 import time
 import unicodedata
@@ -7,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from service.channels.registry import Settings
-from service.store.connection import StoreError, open_backend
+from service.store.connection import Backend, StoreError, open_backend
 from service.store.store import Store
 
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -21,10 +22,29 @@ def open_store(settings: Settings, to_change: bool = False) -> Iterator[Store]:
                 "Nothing was changed: the in-process store can only be read while dicecup is running. "
                 "Stop dicecup, run this again, and start it."
             )
-        store = Store(backend, time.time)
-        with store.redis:
-            store.directory.check_format()
+        with _checked(backend) as store:
             yield store
+
+
+@contextmanager
+def read_store(settings: Settings) -> Iterator[Store]:
+    """For a command that changes nothing. A missing data folder reads as empty, and is not created."""
+    if settings.redis_url or os.name != "posix":
+        opening = open_backend(settings)
+    else:
+        from service.store.embedded import read_folder  # Late, as in `open_backend`.
+
+        opening = read_folder(settings.data_dir)
+    with opening as backend, _checked(backend) as store:
+        yield store
+
+
+@contextmanager
+def _checked(backend: Backend) -> Iterator[Store]:
+    store = Store(backend, time.time)
+    with store.redis:
+        store.directory.check_format()
+        yield store
 
 
 def printable(text: str) -> str:

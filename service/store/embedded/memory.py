@@ -55,10 +55,10 @@ class WatchedMemory(Memory):
         for entry in entries:
             for command in _commands(entry):
                 self._client.execute_command(*command)  # type: ignore[no-untyped-call]
-        self._listener: Any = FakeRedisConnection(server=self._server, protocol=2)
+        self._listener = FakeRedisConnection(server=self._server, protocol=2)
         self._listener.connect()
-        self._listener.send_command("PSUBSCRIBE", _KEYSPACE + keys.PREFIX.encode() + b"*")
-        self._listener.send_command("SUBSCRIBE", _MEMBERS)
+        for command in (("PSUBSCRIBE", _KEYSPACE + keys.PREFIX.encode() + b"*"), ("SUBSCRIBE", _MEMBERS)):
+            self._listener.send_command(*command)  # type: ignore[no-untyped-call]
         self.options = self.options | {"connection_class": _WatchedConnection, "memory": self}
 
     def note_changes(self) -> None:

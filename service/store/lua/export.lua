@@ -21,4 +21,4 @@ for _, key in ipairs(call('KEYS', K.PREFIX .. '*')) do
     end
   end
 end
-return {call('HGET', K.HEARTBEAT, 'up_until') or '', found}
+return {call('HGET', K.HEARTBEAT, 'up_until') or '', call('GET', K.STORE_ID) or '', found}

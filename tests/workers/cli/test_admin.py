@@ -135,7 +135,7 @@ def test_senders_are_read_as_people_write_them(rig, run):
 
 
 COMMANDS = [
-    *("serve", "web", "worker", "release", "doctor", "tables"),
+    *("serve", "web", "worker", "release", "doctor", "tables", "usage", "failed"),
     *("close K7QM", "block 1", "unblock 1", "export out", "import in"),
 ]
 
@@ -153,7 +153,7 @@ def test_only_the_games_for_one_person_are_not_tried_with_wrong_settings():
     assert set(main.list_commands(click.Context(main))) - tried == {"play", "arena", "solve"}
 
 
-@pytest.mark.parametrize("command", ["tables", "close K7QM", "block 1", "export out"])
+@pytest.mark.parametrize("command", ["tables", "usage", "failed", "close K7QM", "block 1", "export out"])
 def test_a_newer_store_is_left_alone(rig, run, command):
     rig.store.redis.set(keys.FORMAT, 99)
     result = run(*command.split())

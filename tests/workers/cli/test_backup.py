@@ -29,13 +29,14 @@ from tests.support.cluster import DICECUP
 from tests.support.rig import DAY, HOUR, Rig, card_in
 
 SAMPLE = FIXTURE.read_bytes()
+TOLD_OF_IMPORT = (keys.INBOX, keys.READY)
 LINES = SAMPLE.splitlines(keepends=True)
 ODD_ITEMS = [
     Item(keys.FEED + "web:listed", "list", 60_000_000, [["ü\n\u2028"], [""], ["\udcff\x00"]]),
 ]
 
 
-def contents(export):
+def contents(export, ignored=()):
     """Lifetimes aside, and with scores as numbers, which each kind of store spells in its own way."""
     return {
         item.key: (
@@ -43,7 +44,7 @@ def contents(export):
             [(float(score), member) for score, member in item.rows] if item.kind == "zset" else item.rows,
         )
         for item in export.items
-        if item.key != keys.OUTAGES
+        if not item.key.startswith((keys.OUTAGES, *ignored))
     }
 
 
@@ -59,6 +60,7 @@ def bulky(count):
 
 def start_after_import(rig):
     """The rig's clock leaps, which a service with heartbeats would take for one outage after another."""
+    rig.service.intake.continue_announcing()
     rig.store.heartbeat.beat("worker")
     rig.store.redis.delete(keys.HEARTBEAT)
     rig.settle()
@@ -74,7 +76,7 @@ def test_the_fixture_holds_every_kind_of_thing_that_is_stored():
     }
     assert any(table.votes for table in tables)
     assert any(seat.plan for table in tables for seat in table.seats)
-    assert any(store.directory.records().told(table.code) for table in tables)
+    assert any(store.directory.records().notices(table.code) for table in tables)
     assert all(store.directory.log(table.code) for table in tables)
     players = [store.directory.records().player(player) for table in tables for player in table.players()]
     assert {player.id.partition(":")[0] for player in players} == {"tg", "sms", "web", "term"}
@@ -160,7 +162,8 @@ def test_an_export_passes_through_all_three_kinds_of_store_unchanged(tmp_path, r
         assert "Imported 12 tables" in dicecup(tmp_path, "import", file, **settings).stdout
         file.unlink()
         assert "Exported 12 tables" in dicecup(tmp_path, "export", file, **settings).stdout
-        assert contents(read(file.read_bytes())) == contents(original)
+        assert contents(read(file.read_bytes()), TOLD_OF_IMPORT) == contents(original, TOLD_OF_IMPORT)
+        assert contents(original).keys() <= contents(read(file.read_bytes())).keys()
     assert (tmp_path / "inprocess/store.json").exists() and (tmp_path / "private/redis").is_dir()
     assert file.stat().st_mode & 0o777 == 0o600
 
@@ -179,7 +182,7 @@ def test_standard_streams_carry_an_export_and_a_terminal_shows_progress(tmp_path
             shown += chunk
     assert re.search(rb"Importing.*100%", shown)
     result = dicecup(tmp_path, "export", "-", REDIS_URL=redis_url)
-    assert contents(read(result.stdout_bytes)) == contents(read(SAMPLE))
+    assert contents(read(result.stdout_bytes), TOLD_OF_IMPORT) == contents(read(SAMPLE), TOLD_OF_IMPORT)
 
 
 def test_an_export_is_one_instant_while_others_write(redis_url):
@@ -207,6 +210,7 @@ def test_a_failed_export_leaves_the_earlier_one(tmp_path, redis_url, monkeypatch
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (file := tmp_path / "games.jsonl").write_bytes(SAMPLE)
+    store_at(redis_url).redis.hset(keys.GROUP + "tg:-1", "d", "{}")
     monkeypatch.setattr(os, "fsync", disk_is_full)
     for target, why in ((file, "No space"), (tmp_path, "folder"), (tmp_path / "no/file", "No such")):
         result = dicecup(tmp_path, "export", target, REDIS_URL=redis_url)
@@ -318,7 +322,7 @@ def test_a_file_saved_another_way_reads_the_same(content):
         "last line says": b"".join(LINES[:5] + LINES[6:]),
         "checksum": SAMPLE.replace(b"Anna", b"Anne", 1),
         "after the export's end": SAMPLE + SAMPLE,
-        "format 2": b'{"dicecup":"export","format":2,"new":true}\n',
+        "format 99": b'{"dicecup":"export","format":99,"new":true}\n',
     }.items(),
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,0 +1,179 @@
+"""Neither an export nor an import destroys the only copy of anything."""
+
+import os
+import subprocess
+import time
+
+import pytest
+
+from service.app.inputs import TableSignal
+from service.channels.registry import Settings
+from service.store import keys
+from service.store.codec import read_envelope
+from service.store.connection import open_backend
+from service.store.export import restore, take_export
+from service.store.export_file import Export, Item, lines_of
+from service.table.commands import Signal
+from tests.support.cli import FIXTURE, dicecup, read
+from tests.support.cluster import DICECUP
+from tests.support.machine import find_program
+from tests.support.rig import Rig
+from workers.clock import tick
+
+SAMPLE = FIXTURE.read_bytes()
+
+
+@pytest.fixture
+def rig(redis_url):
+    with Rig(redis_url, seed=77, now=time.time()) as rig:
+        yield rig
+
+
+@pytest.fixture
+def run(tmp_path, redis_url):
+    return lambda *words: dicecup(tmp_path, *words, REDIS_URL=redis_url)
+
+
+@pytest.fixture
+def backup(tmp_path):
+    (file := tmp_path / "games.jsonl").write_bytes(SAMPLE)
+    return file
+
+
+def restore_signals(store):
+    """The moments that each table has been told of."""
+    inputs = {
+        table.code: [read_envelope(raw).input for raw in store.redis.lrange(keys.INBOX + table.code, 0, -1)]
+        for table in store.directory.tables()
+    }
+    return {
+        code: moments
+        for code, waiting in inputs.items()
+        if (moments := [x.at for x in waiting if isinstance(x, TableSignal) and x.signal is Signal.RESTORED])
+    }
+
+
+def test_an_empty_store_replaces_no_file_unless_forced(rig, run, backup):
+    rig.friends("Zoe")
+    result = run("export", backup)
+    assert result.exit_code == 1 and "is empty" in result.stderr and "--force" in result.stderr
+    assert backup.read_bytes() == SAMPLE
+    assert "is empty" in run("export", "new.jsonl").stderr
+    assert run("export", backup, "--force").exit_code == 0
+    assert read(backup.read_bytes()).is_empty
+
+
+def test_a_mistyped_data_folder_is_not_created_and_replaces_no_file(tmp_path, backup):
+    result = dicecup(tmp_path, "export", backup)
+    assert result.exit_code == 1 and f"{tmp_path / 'data'}, where there is no store" in result.stderr
+    for command in ("tables", "usage", "failed"):
+        assert dicecup(tmp_path, command).exit_code == 0
+    assert list(tmp_path.iterdir()) == [backup] and backup.read_bytes() == SAMPLE
+
+
+def test_the_backup_from_before_a_wipe_is_kept_for_good(rig, run, tmp_path):
+    file = tmp_path / "games.jsonl"
+    rig.telegram.user("Anna").say("/mia")
+    run("export", file)
+    before = file.read_bytes()
+    rig.store.redis.flushall()
+    rig.telegram.user("Stranger").say("/mia")
+    result = run("export", file)
+    (kept,) = tmp_path.glob("games.kept-*.jsonl")
+    assert result.exit_code == 0 and kept.name in result.stderr
+
+    # Within one store's history, what has gone since the last export is no reason to keep that.
+    rig.store.redis.delete(*rig.store.redis.keys(keys.PLAYER + "*"))
+    assert run("export", file).stderr == ""
+    assert set(tmp_path.iterdir()) == {file, kept} and kept.read_bytes() == before
+
+
+@pytest.mark.parametrize("form", ["inprocess", "private"])
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_read_only_disk_is_exported(tmp_path, monkeypatch, form, is_running):
+    unshare, mount, shell = map(find_program, ("unshare", "mount", "sh"))
+    if subprocess.run([unshare, "-rm", mount, "--bind", tmp_path, tmp_path], capture_output=True).returncode:
+        pytest.skip("this machine lets no user mount a folder read-only")
+    monkeypatch.setenv("PATH", "") if form == "inprocess" else find_program("redis-server", "valkey-server")
+    script = f'{mount} --bind -o ro "$DICECUP_DATA_DIR" "$DICECUP_DATA_DIR" && "$0" export -'
+    env = os.environ | {"DICECUP_DATA_DIR": str(tmp_path / "data")}
+
+    def export():
+        command = [unshare, "-rm", shell, "-c", script, DICECUP]
+        return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True)
+
+    with open_backend(Settings(data_dir=tmp_path / "data")) as backend:
+        backend.connect(1).set("dc:dice", "54")
+        backend.save()
+        result = is_running and export()
+    result = result or export()
+    assert result.returncode == 0, result.stderr
+    assert [item.rows for item in read(result.stdout).items] == [[["54"]]]
+
+
+def test_replace_restores_over_a_store_in_use_and_saves_what_it_held(rig, run, backup, tmp_path):
+    group, *users = rig.friends("Zoe", "Yves")
+    code = rig.deal(group, users)
+    rig.store.directory.block("tg:1")
+    rig.store.channel_state.spend("7", 5, [("all", 5)])
+    assert "--replace" in run("import", backup).stderr
+
+    result = run("import", backup, "--replace")
+    (held,) = tmp_path.glob("games.replaced-*.jsonl")
+    assert result.exit_code == 0 and held.name in result.stdout and held.stat().st_mode & 0o777 == 0o600
+    assert keys.TABLE + code in read(held.read_bytes()).records
+    assert take_export(rig.store).records == read(SAMPLE).records
+    assert rig.store.redis.zscore(keys.TIMERS, code) is None and not rig.store.directory.log(code)
+    assert rig.store.redis.sismember(keys.BLOCKED, "tg:1")
+    assert rig.store.channel_state.spend("7", 1, [("all", 5)]) == "all"
+    open_tables = [table.code for table in rig.store.directory.tables() if not table.ending]
+    at = min(read(SAMPLE).taken_ms / 1000, time.time())
+    assert restore_signals(rig.store) == {code: [pytest.approx(at, abs=300)] for code in open_tables}
+
+
+def test_nothing_is_replaced_unless_it_could_be_saved(rig, run, backup, monkeypatch):
+    def disk_is_full(_):
+        raise OSError(28, "No space left on device")
+
+    rig.telegram.user("Zoe").say("/mia")
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    result = run("import", backup, "--replace")
+    assert result.exit_code == 1 and "Nothing was imported" in result.stderr
+    assert len(list(rig.store.directory.tables())) == 1 and not rig.store.redis.keys("dc-import:*")
+
+
+def test_tables_hear_of_an_import_that_died_before_it_told_them(rig):
+    export = read(SAMPLE)
+    rig.clock.now = export.taken_ms / 1000 + 3600
+    restore(rig.store, export)
+    tick(rig.service)
+    open_tables = [table.code for table in rig.store.directory.tables() if not table.ending]
+    assert restore_signals(rig.store) == {code: [export.taken_ms / 1000] for code in open_tables}
+
+
+def test_a_channels_open_outage_ends_with_the_export(rig):
+    start = rig.clock.now - 60
+    rig.store.heartbeat.report_cut_off("tg", start, "no route")
+    export = take_export(rig.store)
+    rig.store.redis.flushall()
+    restore(rig.store, export)
+    assert rig.store.heartbeat.cut_off_channels() == {}
+    ((began, ended, prefix),) = map(bytes.split, rig.store.redis.lrange(keys.CHANNEL_OUTAGES, 0, -1))
+    assert (float(ended) - float(began), prefix) == (pytest.approx(60, abs=1), b"tg")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'"1.5"', b'"nan"'), (b'"1.5",', b""), (b'"a"', rb'"\ud800"'), (b"dc:z", rb"dc:\udcff")]
+)
+def test_a_line_that_redis_would_refuse_is_named(tmp_path, old, new):
+    content = b"".join(lines_of(Export(1, 1, [Item("dc:z", "zset", None, [["1.5", "a"]])])))
+    (tmp_path / "bad").write_bytes(content.replace(old, new))
+    assert "line 2 is damaged" in dicecup(tmp_path, "import", "bad").stderr
+
+
+def test_endless_lines_and_endless_blank_lines_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("service.store.export_file._LONGEST_LINE", 5000)
+    header = SAMPLE.splitlines(keepends=True)[0]
+    for rest, why in ((b"x" * 6000, "line 2 is longer than"), (b"\n" * 2000, "blank lines")):
+        (tmp_path / "bad").write_bytes(header + rest)
+        assert why in dicecup(tmp_path, "import", "bad").stderr
