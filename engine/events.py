@@ -6,8 +6,12 @@ from engine.dice import Dice
 from engine.moves import Bid
 
 
-class Event(Struct, frozen=True, tag=True, array_like=True):
-    """Events are stored by class name and field position: add fields at the end, with a default."""
+class Event(Struct, frozen=True, tag=True, array_like=True, kw_only=True, omit_defaults=True):
+    """Events are stored by class name and field position, with these last. A new field needs a migration."""
+
+    cup: int = 0
+    by_stand_in: bool = False
+    """The move was made for its seat's absent owner."""
 
 
 class Dealt(Event, frozen=True):
@@ -71,6 +75,12 @@ class Left(Event, frozen=True):
     seat: int
 
 
+class Voided(Event, frozen=True):
+    """These cups' rounds end with no loser, because of something that happened in another."""
+
+    cups: tuple[int, ...]
+
+
 class KnockedOut(Event, frozen=True):
     seat: int
 
@@ -90,6 +100,7 @@ GameEvent = (
     | CupsLifted
     | Penalised
     | Left
+    | Voided
     | KnockedOut
     | GameOver
 )

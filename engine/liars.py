@@ -29,6 +29,10 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
         return self.dice if self.classic else self.lives
 
     @property
+    def one_cup_rule(self) -> str | None:
+        return "classic" if self.classic else None
+
+    @property
     def ones_are_wild(self) -> bool:
         return self.wild or self.classic
 

@@ -42,6 +42,11 @@ class MiaRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag="m
         return self.lives
 
     @property
+    def one_cup_rule(self) -> str | None:
+        """The house rule in force, if any, that cannot be played with several cups."""
+        return "norepeat" if self.norepeat else None
+
+    @property
     def ranks(self) -> tuple[int, ...]:
         """Low to high."""
         return _LILLE_RANKS if self.lille else RANKS

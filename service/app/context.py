@@ -84,15 +84,20 @@ class Context:
     def translator(self, player: Player, group: Group | None = None) -> Translator:
         language = player.chosen_language or player.language or (group and group.language) or ENGLISH
         zone = player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
-        return Translator(language, self.deployment.channel(player.address).capabilities, zone)
+        is_own_zone = bool(player.chosen_zone or player.zone)
+        return Translator(language, self.deployment.channel(player.address).capabilities, zone, is_own_zone)
 
     def group_translator(self, group: Group) -> Translator:
         can = self.deployment.channel(group.address).capabilities
-        return Translator(group.language or ENGLISH, can, group.zone or self.deployment.zone)
+        return Translator(
+            group.language or ENGLISH, can, group.zone or self.deployment.zone, is_own_zone=False
+        )
 
     def view_context(self, table: Table, player: Player) -> ViewContext:
-        tr = self.translator(player, self.known_group(table.group))
-        return ViewContext(table, tr, self.now, self.deployment, self.records.read_state(table.code))
+        group, read_state = self.known_group(table.group), self.records.read_state(table.code)
+        tr, group_name = self.translator(player, group), group.name if group else ""
+        ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)
+        return ctx.for_seat(table.seat_of(player.id))
 
     def recipient(self, player_id: str, group: Group | None) -> Recipient:
         player = self.records.player(player_id) or Player(player_id)

@@ -53,7 +53,7 @@ class GroupChange(_Input, tag="GroupNews", frozen=True, kw_only=True):
     group: str
     what: Literal["lost", "found", "moved", "member_left"]
     topic: int | None = None
-    """SetPreference if only that topic is lost or found."""
+    """Set if only that topic is lost or found."""
     subject: str = ""
     """moved: the new address. member_left: the player. found: the language of whoever added us."""
 

@@ -1,5 +1,7 @@
 """New tables: a lobby, or a rematch."""
 
+from msgspec.structs import replace
+
 from service.app import access, people, queries
 from service.app.requester import Requester
 from service.app.table_step import ask_referee, tell
@@ -27,8 +29,11 @@ def open_table(requester: Requester, command: Open) -> None:
     elif _may_open(requester):
         remembered = requester.group.options.get(command.game) if requester.group else None
         options = apply_options(remembered or GAMES[command.game].defaults, command.options)
+        if remembered and isinstance(options, BadOption) and options.why == "one_cup":
+            # What was typed outranks the cups that the group played with last time.
+            options = apply_options(replace(remembered, cups=1), command.options)
         if isinstance(options, BadOption):
-            requester.reply(refusals.bad_option(tr, options))
+            requester.reply(refusals.bad_option(tr, options, GAMES[command.game]))
         elif tr.can.metered and options.turn < SHORTEST_SMS_TURN:
             requester.reply(tr.say("By SMS, a turn must last 2 minutes or more, as in turn=2m."))
         else:
@@ -38,7 +43,7 @@ def open_table(requester: Requester, command: Open) -> None:
 def _open_lobby(requester: Requester, options: Options) -> None:
     context, player, previous = requester.context, requester.player, requester.group_table
     table = _new_table(requester, options, requester.input.group, requester.input.topic)
-    order = Order(Join(), player.id, requester.name, by_sms=requester.tr.can.metered)
+    order = Order(Join(), player.id, requester.name, by_sms=requester.tr.can.metered, arrived=context.arrived)
     table, events = ask_referee(context, table, order)
     requester.pop_up([])
     people.welcome(requester, table)
@@ -58,8 +63,10 @@ def show_open_table(requester: Requester, table: Table, command: Open) -> None:
     if table.game is None and (command.options or command.game != table.options.rules.name):
         text = requester.tr.say("This table is open already. /set changes its options, /abandon closes it.")
         requester.reply(text, may_post=False)
-    else:
-        requester.pop_up([])
+    elif requester.tap:
+        requester.pop_up(
+            requester.tr.say("Table {code} is open here. Its card is in the chat.", code=table.code)
+        )
     queries.repost_card(requester, table)
 
 
@@ -91,12 +98,17 @@ def _deal_rematch(requester: Requester, old: Table) -> None:
 
 def _absent(requester: Requester, old: Table) -> set[str]:
     """A table waits for an absent player once, and a rematch does not start that wait again."""
+    looked = {old.seats[seat].player for seat in requester.context.records.read_state(old.code).looked}
     were_away = {seat.player for seat in old.seats if seat.away}
     return {
         player.id
         for player in filter(None, map(requester.context.records.player, old.players()))
         if player is not requester.player
-        and (player.id in were_away or player.away or not (player.reachable or old.group in player.groups))
+        and (
+            (player.id in were_away and player.id not in looked)
+            or (player.away and player.id not in were_away)
+            or not (player.reachable or old.group in player.groups)
+        )
     }
 
 

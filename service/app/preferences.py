@@ -214,7 +214,7 @@ def forget(requester: Requester, confirmed: bool) -> None:
     requester.reply(tr.say("I have erased your name, your settings and your results."))
     context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
     for group_id in player.ranked_in:
-        if group := context.records.group(group_id):
-            group.standings.pop(player.id, None)
+        if standing := context.records.standing(group_id, player.id):
+            context.records.drop(standing)
     forgetting.erase_mentions(context, player)
     forgetting.drop_player(context, player)

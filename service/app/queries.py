@@ -6,7 +6,7 @@ from service.chat.commands import Show
 from service.chat.narrator.audience import Reply
 from service.chat.text import lines, paragraphs
 from service.chat.view_context import ViewContext
-from service.chat.views import guides, lobby, menus, overview, private, refusals
+from service.chat.views import guides, lists, lobby, menus, private, refusals
 from service.chat.views.recap import recap
 from service.games import GAMES, game_of
 from service.table.commands import Signal
@@ -27,11 +27,9 @@ def show_without_table(requester: Requester, command: Show) -> bool:
         case "games":
             _list_games(requester)
         case "stats" if requester.in_private:
-            requester.reply(overview.own_record(tr, player.score))
+            requester.reply(lists.own_record(tr, player.score, player.solo_score))
         case "stats":
-            standings = requester.group.standings.values() if requester.group else ()
-            is_ranked = requester.group is not None and player.id in requester.group.standings
-            requester.reply_in_place(overview.standings(tr, list(standings)), may_post=is_ranked)
+            _show_standings(requester)
         case "rules" if command.game:
             requester.reply_in_place(guides.rules_text(tr, GAMES[command.game].defaults), may_post=may_post)
         case "rules" if not _has_a_table(requester):
@@ -43,8 +41,15 @@ def show_without_table(requester: Requester, command: Show) -> bool:
     return True
 
 
+def _show_standings(requester: Requester) -> None:
+    group, records = requester.group, requester.context.records
+    best = records.top_standings(group.id, lists.STANDINGS_SHOWN) if group else []
+    is_ranked = group is not None and group.id in requester.player.ranked_in
+    requester.reply_in_place(lists.standings(requester.tr, [each.score for each in best]), may_post=is_ranked)
+
+
 def _has_a_table(requester: Requester) -> bool:
-    if requester.input.target or requester.parsed.code:
+    if requester.input.target or requester.input.table or requester.parsed.code:
         return True
     return bool(requester.player.tables) if requester.in_private else requester.group_table is not None
 
@@ -66,7 +71,7 @@ def _list_games(requester: Requester) -> None:
     if not contexts:
         requester.reply(tr.say("You are not at any table. /mia or /liars opens one."))
     elif player.reachable:
-        requester.reply(overview.table_list(contexts, player.id), overview.table_buttons(contexts))
+        requester.reply(lists.table_list(contexts, player.id), lists.table_buttons(contexts))
     else:
         # A code lets anyone in, so the list is not for a group's eyes.
         requester.reply(requester.open_private_chat())
@@ -96,7 +101,16 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
 
 
 def repost_card(requester: Requester, table: Table) -> None:
-    table, events = ask_referee(requester.context, table, Order(Signal.LOOK, requester.player.id))
+    """A player who types for it always gets it. Taps and onlookers could flood the group."""
+    is_typed_by_player = requester.player.id in table.players() and not requester.tap
+    if not (
+        is_typed_by_player
+        or requester.context.records.read_state(table.code).may_repost(requester.context.now)
+    ):
+        return
+    table, events = ask_referee(
+        requester.context, table, Order(Signal.LOOK, requester.player.id, arrived=requester.context.arrived)
+    )
     tell(requester.context, table, [*events, Redraw(fresh=True)])
 
 

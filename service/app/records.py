@@ -47,6 +47,8 @@ class Player(Struct, omit_defaults=True):
     """The groups in which they have played, and which they have not left."""
     ranked_in: list[str] = []
     score: Score = field(default_factory=Score, name="standing")
+    solo_score: Score | None = None
+    """Of the games with no other person in them."""
 
     @property
     def address(self) -> str:
@@ -55,7 +57,7 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def is_stranger(self) -> bool:
-        return not (self.tables or self.past_tables or self.score.games)
+        return not (self.tables or self.past_tables or self.score.games or self.solo_score)
 
     def recent_wrong_codes(self, now: float) -> list[float]:
         return [at for at in self.wrong_codes if now - at < HOUR]
@@ -75,9 +77,10 @@ class Player(Struct, omit_defaults=True):
 class Group(Struct, omit_defaults=True):
     id: str
     """The address at which we first met it."""
+    name: str = ""
     moved_to: str | None = None
     alias_of: str | None = None
-    """SetPreference on the stub that stands at a moved group's new address."""
+    """Set on the stub that stands at a moved group's new address."""
     tables: dict[int, str] = {}
     """The latest table of each topic; 0 stands for no topic."""
     options: dict[str, Options] = {}
@@ -85,14 +88,25 @@ class Group(Struct, omit_defaults=True):
     language: str | None = None
     chosen_by: dict[str, str] = {}
     """For `zone` and `language`, the player who set it."""
-    standings: dict[str, Score] = {}
 
     @property
     def address(self) -> str:
         return self.moved_to or self.id
 
 
-Record = Table | Player | Group
+class Standing(Struct):
+    """One player's score in one group. It is a record of its own, which a move does not read."""
+
+    group: str
+    player: str
+    score: Score = field(default_factory=Score)
+
+    @property
+    def id(self) -> str:
+        return f"{self.group}/{self.player}"
+
+
+Record = Table | Player | Group | Standing
 
 
 class Records(Protocol):
@@ -101,6 +115,8 @@ class Records(Protocol):
     def table(self, code: str) -> Table | None: ...
     def player(self, player_id: str) -> Player | None: ...
     def group(self, group_id: str) -> Group | None: ...
+    def standing(self, group_id: str, player_id: str) -> Standing | None: ...
+    def top_standings(self, group_id: str, count: int) -> list[Standing]: ...
     def put(self, record: Record) -> None: ...
     def drop(self, record: Record) -> None: ...
 
@@ -112,4 +128,4 @@ class Records(Protocol):
 
 def next_look(table: Table, read_state: ReadState) -> float:
     """When a table's timer is due: for the referee, or for news that the narrator has held back."""
-    return min([clocks.next_look(table), *read_state.owed.values()])
+    return min([clocks.next_look(table), *read_state.due_moments()])

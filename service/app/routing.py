@@ -3,7 +3,7 @@
 from service.app.requester import Requester
 from service.chat.buttons import MAX_DATA
 from service.chat.commands import Command, Numbers, Rematch, SetOptions, Show
-from service.chat.views import menus, overview
+from service.chat.views import lists, menus
 from service.table.commands import (
     Away,
     Back,
@@ -20,11 +20,13 @@ WRONG_CODES_AN_HOUR = 5
 def find_table(requester: Requester) -> Table | None:
     """If there is no one table to be found, the requester is told why."""
     parsed = requester.parsed
-    if parsed.code:
-        return _by_code(requester, parsed.code, isinstance(parsed.command, Join))
+    if code := parsed.code or requester.input.table:
+        return _by_code(requester, code, isinstance(parsed.command, Join))
     if requester.in_private:
         return _among_own(requester, parsed.command)
     table = requester.group_table
+    if isinstance(parsed.command, Resume) and (table is None or table.ending):
+        table = _stranded(requester) or table
     is_seated = table is not None and table.code in requester.player.tables
     if isinstance(parsed.command, Away | Back) and not is_seated and requester.player.tables:
         return _among_own(requester, parsed.command)
@@ -32,6 +34,12 @@ def find_table(requester: Requester) -> Table | None:
         text = requester.tr.say("There is no table here. /mia or /liars opens one.")
         requester.reply(text, may_post=False)
     return table
+
+
+def _stranded(requester: Requester) -> Table | None:
+    """A table of theirs that was paused in another topic of this group, as we could not post there."""
+    tables = requester.context.tables_of(requester.player)
+    return next((t for t in tables if requester.is_in_group_of(t) and t.has_lost_its_group), None)
 
 
 def _by_code(requester: Requester, code: str, wants_to_join: bool) -> Table | None:
@@ -84,7 +92,7 @@ def _fits(table: Table, player: str, command: Command) -> bool:
 def _ask_which(requester: Requester, command: Command, fitting: list[Table], tables: list[Table]) -> None:
     tr, typed = requester.tr, " ".join(requester.input.text.split()).removeprefix("/")
     contexts = [requester.context.view_context(table, requester.player) for table in fitting or tables]
-    listing = overview.table_list(contexts, requester.player.id)
+    listing = lists.table_list(contexts, requester.player.id)
     is_move = isinstance(command, MoveCommand) or (isinstance(command, Numbers) and not command.as_plan)
     if is_move and not fitting:
         requester.reply([*tr.say("No table is waiting for you."), "\n", *listing])

@@ -1,27 +1,23 @@
 """A player's command at a table: it goes to the referee, and they get their answer."""
 
-from collections.abc import Sequence
-
-from engine.events import Rolled
 from service.app import people
+from service.app.answers import answer
 from service.app.requester import Requester
 from service.app.table_step import ask_referee, tell
 from service.chat.narrator.audience import Reply
-from service.chat.text import Text, sentences
-from service.chat.views import answers, menus, private, refusals
-from service.chat.views.story import story_line
 from service.table.commands import (
     Away,
     Back,
     Join,
     MoveCommand,
-    PlanCommand,
+    Resume,
     Signal,
     TableCommand,
 )
-from service.table.events import TableEvent, Why, news_in, refusal_in
+from service.table.events import Redraw, Why, refusal_in
 from service.table.model import Table
 from service.table.names import clean_name
+from service.table.opening import moved_to_topic
 from service.table.ruling import Order
 
 
@@ -44,7 +40,8 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         sent=received.sent,
         for_turn=received.target.turn if received.target else None,
     )
-    table, events = ask_referee(context, table, order)
+    moves_here = isinstance(command, Resume) and _may_move_here(requester, table)
+    table, events = ask_referee(context, _moved_here(requester, table) if moves_here else table, order)
     people.note_presence(requester, table)
     refused = refusal_in(events)
     if isinstance(command, Join) and not refused:
@@ -54,12 +51,35 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
     holds_here = refused is None or refused.why in (Why.ALREADY_AWAY, Why.NOT_AWAY)
     if isinstance(command, MoveCommand) or (holds_here and requester.parsed.code is None):
         _tell_other_tables(requester, table, command)
-    tell(
-        context,
-        table,
-        events,
-        Reply(player.id, _answer(requester, table, command, events), requester.in_private),
+    tapped_prompt = (
+        requester.in_private and isinstance(command, MoveCommand) and bool(requester.tap and not refused)
     )
+    reply = Reply(
+        player.id,
+        answer(requester, table, command, events),
+        requester.in_private,
+        tapped_prompt=tapped_prompt,
+    )
+    tell(context, table, [*events, Redraw(fresh=True)] if moves_here else events, reply)
+
+
+def _may_move_here(requester: Requester, table: Table) -> bool:
+    """Its own topic may have been deleted, so `/resume` in a free one brings the table along."""
+    here = requester.group_table
+    is_seated = table.seat_of(requester.player.id) is not None
+    return (
+        table.has_lost_its_group
+        and is_seated
+        and requester.is_in_group_of(table)
+        and (not here or bool(here.ending))
+    )
+
+
+def _moved_here(requester: Requester, table: Table) -> Table:
+    assert requester.group
+    requester.group.tables.pop(table.topic or 0, None)
+    requester.group.tables[requester.input.topic or 0] = table.code
+    return moved_to_topic(table, requester.input.topic)
 
 
 def _tell_other_tables(requester: Requester, table: Table, command: TableCommand) -> None:
@@ -69,36 +89,3 @@ def _tell_other_tables(requester: Requester, table: Table, command: TableCommand
         player.away = isinstance(command, Away)
         others = [code for code in player.tables if code != table.code]
         requester.context.signal_seats(others, player, Signal.AWAY if player.away else Signal.BACK)
-
-
-def _answer(requester: Requester, table: Table, command: TableCommand, events: Sequence[TableEvent]) -> Text:
-    """Answer the requester, or return the answer if it should lead their direct message."""
-    player, ctx = requester.player, requester.context.view_context(table, requester.player)
-    seat, refused = table.seat_of(player.id), refusal_in(events)
-    account = answers.stand_in_account(ctx, events)
-    outcome = (
-        refusals.refusal(ctx, refused.why)
-        if refused
-        else answers.confirmation(ctx, player.id, command, events)
-    )
-    is_new = isinstance(command, Join) and not refused
-    text = sentences(account, outcome, people.name_hint(requester) if is_new else None)
-    has_rolled = seat is not None and Rolled(seat) in events
-    if refused and refused.why is Why.KICK_WHOM:
-        requester.reply(text, menus.kick_keyboard(ctx), may_post=seat is not None)
-    elif requester.tap and seat is not None and has_rolled:
-        requester.pop_up(sentences(account, private.dice_report(ctx, seat)), alert=True)
-    elif requester.tap:
-        first_news = next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
-        requester.pop_up(text or first_news, alert=bool(refused or account))
-    elif seat is not None and player.reachable and (requester.in_private or refused or account):
-        return text
-    elif isinstance(command, PlanCommand) and not refused:
-        requester.reply_in_secret(
-            text, ctx.tr.say("Noted. Next time, keep it secret: tap More… on the card.")
-        )
-    elif has_rolled and not player.reachable:
-        requester.reply(private.tap_my_dice(requester.tr))
-    elif text and (requester.in_private or refused or table.is_booked(player.id) or table.ending):
-        requester.reply(text)
-    return []

@@ -10,7 +10,7 @@ from service.app.table_step import ask_referee, tell
 from service.chat.commands import Command, Numbers, Open, Rematch, SetOptions, Show, Unclear
 from service.chat.narrator.audience import Reply
 from service.chat.parser.options import apply_options
-from service.chat.views import answers
+from service.chat.views import confirmations
 from service.games import game_of
 from service.table.commands import Listen, PlanCall, Play, Signal, TableCommand, UseOptions
 from service.table.events import refusal_in
@@ -27,7 +27,7 @@ def handle(context: Context, code: str, what: Input) -> None:
         else:
             _handle_command(requester, table)
     elif table and isinstance(what, TableSignal):
-        tell(context, *ask_referee(context, table, Order(what.signal)))
+        tell(context, *ask_referee(context, table, Order(what.signal, sent=what.at)))
     elif table and isinstance(what, SeatSignal):
         _handle_seat_signal(context, table, what)
 
@@ -40,12 +40,15 @@ def _handle_command(requester: Requester, table: Table) -> None:
         people.update_table_lists(context, table, [requester.player.id])
         context.forward(current.code, requester.input)
         return
+    if (seat := table.seat_of(requester.player.id)) is not None and table.seats[seat].away:
+        context.records.read_state(table.code).note_look(seat)
     match command := _for_this_table(requester.parsed.command, table):
         case Open() if current is None or current.ending:
             opening.open_table(requester, command)
         case Open() if current and current.code != table.code:
             requester.pop_up([])
-            context.signal_tables([current], Signal.REPOST_CARD)
+            if context.records.read_state(current.code).may_repost(context.now):
+                context.signal_tables([current], Signal.REPOST_CARD)
         case Open():
             opening.show_open_table(requester, table, command)
         case Rematch():
@@ -80,7 +83,9 @@ def _handle_seat_signal(context: Context, table: Table, what: SeatSignal) -> Non
     table, events = ask_referee(context, table, order)
     reply = None
     if is_here and not table.ending and not refusal_in(events):
-        account = answers.stand_in_account(context.view_context(table, context.player(what.player)), events)
+        account = confirmations.stand_in_account(
+            context.view_context(table, context.player(what.player)), events
+        )
         is_wanted = what.signal is not Signal.BACK and table.game is not None
         reply = Reply(what.player, account if is_wanted else [], in_private=False, wants_table=is_wanted)
     tell(context, table, events, reply)

@@ -14,8 +14,8 @@ from service.chat.messages import Post
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
 from service.chat.views.board import board
-from service.table import clocks
-from service.table.events import Finished, Kicked, TableEvent, TimedOut, news_in, refusal_in
+from service.table.commands import Begin, UseOptions
+from service.table.events import Finished, TableEvent, TimedOut, news_in, refusal_in
 from service.table.model import Table
 from service.table.options import BadOption
 from service.table.referee import referee
@@ -26,13 +26,14 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     table, events = referee(before, order, _world(context, before))
     context.records.put(table)
     people.update_table_lists(context, table, [*before.players(), order.player])
-    if table.game is None and (group := context.known_group(table.group)):
+    sets_options = isinstance(order.command, UseOptions | Begin) or not before.seats
+    if sets_options and not refusal_in(events) and (group := context.known_group(table.group)):
         group.options[table.options.rules.name] = table.options
     for event in events:
         if isinstance(event, TimedOut):
             people.mark_away(context, table.seats[event.seat].player)
     # Removing the last rival is no way to climb the standings.
-    if Finished() in events and table.ending == "played" and Kicked not in map(type, events):
+    if Finished() in events and table.ending == "played" and not table.won_by_removal:
         record_result(context, table)
     for player in set(before.players()) - set(table.players()):
         _tell_leaver(context, table, player, is_removed=player != order.player)
@@ -41,10 +42,7 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
 
 
 def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
-    messages = narrate(table, events, _audience(context, table, reply))
-    if any(message.is_notice for message in messages):
-        context.records.put(clocks.with_notice_queued(table, context.now))
-    context.send(*messages)
+    context.send(*narrate(table, events, _audience(context, table, reply)))
 
 
 def _world(context: Context, table: Table) -> World:
@@ -63,12 +61,18 @@ def _world(context: Context, table: Table) -> World:
 
 def _audience(context: Context, table: Table, reply: Reply | None) -> Audience:
     group = context.known_group(table.group)
-    players = {player: context.recipient(player, group) for player in table.players()}
+    players = {
+        seat.player: replace(context.recipient(seat.player, group), is_awake=seat.is_awake(context.now))
+        for seat in table.staying()
+        if seat.player
+    }
     if not table.options.keeps_quiet_hours:
         players = {player: replace(recipient, quiet=None) for player, recipient in players.items()}
     to_group = Recipient(group.address, context.group_translator(group)) if group else None
     read_state = context.records.read_state(table.code)
-    return Audience(context.now, context.deployment, read_state, players, to_group, reply)
+    return Audience(
+        context.now, context.deployment, read_state, players, to_group, reply, group.name if group else ""
+    )
 
 
 def _tell_leaver(context: Context, table: Table, player_id: str, is_removed: bool) -> None:

@@ -68,6 +68,8 @@ class BoardSeat(Struct, frozen=True):
     away: bool
     computer: bool
     left: bool
+    place: int | None = None
+    asleep_until: float | None = None
 
 
 class BoardClaim(Struct, frozen=True):
@@ -109,6 +111,19 @@ class BoardReveal(Struct, frozen=True):
     heading: Text
     cups: list[BoardCup]
     outcome: Text
+    colour: str | None = None
+
+
+class BoardCupState(Struct, frozen=True):
+    """One of several cups."""
+
+    colour: str
+    name: str
+    round: int
+    on_turn: int
+    claim: BoardClaim | None
+    dice: Dice
+    is_shown: bool
 
 
 class Board(Secret, kw_only=True):
@@ -132,6 +147,10 @@ class Board(Secret, kw_only=True):
     dice: Dice
     rules: Text
     winners: tuple[int, ...]
+    cups: list[BoardCupState] = []
+    """Empty at a table with one. The fields above describe the cup that is shown."""
+    cups_waiting: int = 0
+    """How many more wait for this seat."""
 
 
 ERASURES = "erasures"

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.events import AnyClaim, Dealt, OpenRoll, Rolled
-from service.table.events import News, Repeated
+from service.chat.text import Text
+from service.table.events import News, Repeated, TimedOut, WentAway
 
 STORY_LENGTH = 24
+"""For each cup."""
+REPOST_EVERY = 10 * 60
 
 
 class ReadState(Struct, omit_defaults=True):
@@ -21,11 +24,23 @@ class ReadState(Struct, omit_defaults=True):
     listened: list[int] = []
     """With `norepeat`, the seats that have had the standing claim."""
     options_open: bool = False
+    unposted: list[Text] = []
+    """Rounds that the group has yet to be told of, as they share one post with the rest of a visit."""
+    visitor: int | None = None
+    post_at: float | None = None
+    looked: list[int] = []
+    """The seats whose players have looked at the table since they last went away."""
+    reposted_at: float | None = None
 
-    def add(self, news: Sequence[News]) -> None:
+    def due_moments(self) -> list[float]:
+        return [*self.owed.values(), *filter(None, [self.post_at])]
+
+    def add(self, news: Sequence[News], cups: int) -> None:
         worth_telling = [event for event in news if not isinstance(event, Rolled)]
-        self.story = [*self.story, *worth_telling][-STORY_LENGTH:]
+        self.story = [*self.story, *worth_telling][-STORY_LENGTH * cups :]
         self.total += len(worth_telling)
+        gone = {event.seat for event in news if isinstance(event, TimedOut | WentAway)}
+        self.looked = [seat for seat in self.looked if seat not in gone]
         if any(isinstance(event, AnyClaim | OpenRoll | Dealt | Repeated) for event in news):
             self.listened = []
 
@@ -46,3 +61,14 @@ class ReadState(Struct, omit_defaults=True):
 
     def toggle_options(self) -> None:
         self.options_open = not self.options_open
+
+    def note_look(self, seat: int) -> None:
+        if seat not in self.looked:
+            self.looked.append(seat)
+
+    def may_repost(self, now: float) -> bool:
+        """Use up the repost that old buttons and onlookers may cause."""
+        if self.reposted_at is not None and now - self.reposted_at < REPOST_EVERY:
+            return False
+        self.reposted_at = now
+        return True

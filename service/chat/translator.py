@@ -71,6 +71,7 @@ COMMAND_NAMES = (
     later("/leave"),
     later("/kick"),
     later("/abandon"),
+    later("/vote"),
     later("/rematch"),
     later("/timezone"),
     later("/quiet"),
@@ -142,6 +143,8 @@ class Translator(Struct, frozen=True, cache_hash=True):
     language: str = ENGLISH
     can: Capabilities = Capabilities()
     zone: str | None = None
+    is_own_zone: bool = True
+    """Else the zone is a group's or the host's, and times name it."""
 
     def say(self, template: str, /, **values: Value) -> Text:
         """Translate and fill in a template. On a metered channel, `/roll` is written `ROLL`."""
@@ -168,13 +171,15 @@ class Translator(Struct, frozen=True, cache_hash=True):
             return joined("", items)
         return self.say("{several} and {last}", several=joined(", ", items[:-1]), last=items[-1])
 
-    def moment(self, at: float, now: float) -> Span:
+    def moment(self, at: float, now: float, with_day: bool = True) -> Span:
         local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
         day = _weekday(self.language, local.weekday())
         if at - now > 6 * 24 * 3600:
             day = format_date(local.date(), self.words(_DATE), locale=self.language)
-        label = f"{day} {local.hour:02}:{local.minute:02}"
-        return Span(label if self.zone else f"{label} UTC", "time", str(int(at)))
+        label = f"{day} " * with_day + f"{local.hour:02}:{local.minute:02}"
+        if not (self.zone and self.is_own_zone):
+            label += f" {re.sub('^(?=[+-])', 'UTC', local.tzname() or '')}"
+        return Span(label, "time", str(int(at)))
 
     def duration(self, seconds: float, units: int = 2) -> Text:
         """Such as `1 hour 30 minutes`, rounded to at most that many units."""

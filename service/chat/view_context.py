@@ -1,9 +1,13 @@
 """What a view is given: a table, and the reader whom it is worded for."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import Self
 
 from engine.dice import Dice
+from engine.events import Event
 from engine.games import View
 from service.chat.buttons import Button, Style, Target, button_data
 from service.chat.deployment import Deployment
@@ -12,7 +16,7 @@ from service.chat.read_state import ReadState
 from service.chat.text import Span, Text, bold, joined
 from service.chat.translator import Translator
 from service.table import clocks
-from service.table.model import Table
+from service.table.model import Table, Turn
 from service.table.quiet import Quiet
 
 _GLYPHS = " ⚀⚁⚂⚃⚄⚅"
@@ -26,32 +30,60 @@ def glyphs(dice: Dice) -> str:
     return "".join(_GLYPHS[die] for die in dice)
 
 
+@dataclass
 class ViewContext:
-    def __init__(
-        self,
-        table: Table,
-        tr: Translator,
-        now: float,
-        deployment: Deployment,
-        read_state: ReadState,
-        quiet: Mapping[str, Quiet | None] | None = None,
-    ) -> None:
-        self.table, self.tr, self.now = table, tr, now
-        self.deployment, self.read_state = deployment, read_state
-        self.quiet = quiet or {}
-        """By player, for the lobby's estimate."""
-        names = tuple([seat.name for seat in table.seats])
-        self.names = _names_for_texts(names) if tr.can.metered else names
-        self._button_prefix = button_data(Target(table.code, table.stamp, table.turn_number), "")
-        self._public = table.game.view(None) if table.game else None
+    """It looks at one cup: the one that has waited longest, unless `for_seat` or `for_cup` picks another."""
+
+    table: Table
+    tr: Translator
+    now: float
+    deployment: Deployment
+    read_state: ReadState
+    group_name: str = ""
+    quiet: Mapping[str, Quiet | None] = field(default_factory=dict)
+    """By player, for the lobby's estimate."""
+    card_users: Container[str | None] = ()
+    """The players with no private chat, who move on the group's card."""
+    is_brief: bool = False
+    """There is room for little more than a text or a pop-up holds."""
+
+    def __post_init__(self) -> None:
+        table, names = self.table, tuple([seat.name for seat in self.table.seats])
+        self.names = _names_for_texts(names) if self.tr.can.metered else names
+        self.is_brief |= self.tr.can.metered
+        self.cup, self.turn_number = table.waiting[0] if table.waiting else 0, table.turn_number
+        self._public: dict[int, View] = {}
+
+    def for_cup(self, cup: int) -> Self:
+        if cup == self.cup:
+            return self
+        other = copy(self)
+        other.cup = cup
+        return other
+
+    def for_seat(self, seat: int | None) -> Self:
+        """If a cup waits for the seat: that cup, with buttons for that turn alone."""
+        turn = self.table.turn_of(seat)
+        if turn is None or (turn.cup, turn.number) == (self.cup, self.turn_number):
+            return self
+        other = copy(self)
+        other.cup, other.turn_number = turn.cup, turn.number
+        return other
+
+    @property
+    def turn(self) -> Turn | None:
+        """None while the cup waits behind another."""
+        return next((turn for turn in self.table.turns if turn.cup == self.cup), None)
 
     @property
     def public(self) -> View:
-        return self._public or self.view(None)
+        if self.cup not in self._public:
+            self._public[self.cup] = self.view(None)
+        return self._public[self.cup]
 
     def view(self, seat: int | None) -> View:
-        assert self.table.game, "a lobby has no game to look at"
-        return self.table.game.view(seat)
+        assert self.table.cups, "a lobby has no game to look at"
+        return self.table.cups.games[self.cup].view(seat)
 
     @property
     def hides_claims(self) -> bool:
@@ -60,8 +92,17 @@ class ViewContext:
     def name(self, seat: int) -> Span:
         return bold(self.names[seat])
 
+    def mover(self, seat: int, move: Event) -> Span:
+        return bold(self.mover_name(seat, move))
+
+    def mover_name(self, seat: int, move: Event) -> str:
+        name = self.names[seat]
+        return self.tr.words("{name}'s stand-in", name=name) if move.by_stand_in else name
+
     def button(self, label: str, command: str, style: Style = "") -> Button:
-        return Button(label, self._button_prefix + command, style)
+        return Button(
+            label, button_data(Target(self.table.code, self.table.stamp, self.turn_number), command), style
+        )
 
     def lives_line(self) -> Text:
         lives = self.table.lives
@@ -73,7 +114,7 @@ class ViewContext:
         return joined(" · ", ([self.names[n], f" ♥{lives[n]}"] for n in seats))
 
     def deadline(self) -> Text:
-        tr, deadline = self.tr, clocks.move_by(self.table)
+        tr, deadline = self.tr, clocks.move_by(self.table, self.turn)
         if deadline is None:
             return []
         # Unless their device shows local times, a time of day needs the reader's zone.

@@ -35,6 +35,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     menu_line: ClassVar[str]
     moves_help: ClassVar[str]
     example_plan: ClassVar[str]
+    why_one_cup: ClassVar[str]
+    """For its rules' `one_cup_rule`."""
     house_rules: ClassVar[Mapping[str, str]]
     """What each means. In English its button shows its name, as that is what is typed."""
     presets: ClassVar[Mapping[str, OptionValues]] = {"quick": {"ends": DAY}, **PACES}

@@ -16,7 +16,7 @@ from service.chat.text import Text, bold, joined, lines, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
 from service.games.game import Game, rounds_to_last_player
-from service.table.events import News
+from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 
 
@@ -28,6 +28,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     menu_line = later("Open a table of Liar's Dice")
     moves_help = "Type a bid such as 3 5 (three fives), or liar."
     example_plan = "4 5"
+    why_one_cup = later("your dice are your lives, so you have only one set")
     house_rules: ClassVar[Mapping[str, str]] = {
         later("wild"): later("ones count as any face"),
         later("classic"): later("ones count as any face, and the loser gives up a die"),
@@ -105,15 +106,17 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         match event:
             case BidPlaced():
                 return _bid_line(ctx, event)
-            case CupsLifted() if ctx.tr.can.metered:
+            case CupsLifted() if ctx.is_brief:
                 call = ctx.tr.say(
                     "{caller} called {name} on {bid}: the count was {n}.",
-                    caller=ctx.name(event.caller),
-                    name=ctx.name(event.claim.seat),
+                    caller=ctx.mover(event.caller, event),
+                    name=ctx.mover(event.claim.seat, event.claim),
                     bid=bold(_bid_label(ctx.tr, event.claim.bid)),
                     n=event.count,
                 )
                 return sentences(call, self._cost(ctx, event))
+            case Forced(seat):
+                return ctx.tr.say("No bid is higher, so {name} can only call.", name=ctx.name(seat))
             case CupsLifted():
                 reveal = self._lifted(ctx, event)
                 return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
@@ -167,8 +170,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         tr, bid, rules = ctx.tr, event.claim.bid, self.public(ctx).rules
         call = tr.say(
             "🔔 {caller} calls Liar! {name} bid {bid}.",
-            caller=ctx.name(event.caller),
-            name=ctx.name(event.claim.seat),
+            caller=ctx.mover(event.caller, event),
+            name=ctx.mover(event.claim.seat, event.claim),
             bid=bold(_bid_label(tr, bid)),
         )
         cups = [
@@ -211,7 +214,7 @@ def _bid_label(tr: Translator, bid: Bid) -> str:
 
 def _bid_line(ctx: ViewContext, placed: BidPlaced) -> Text:
     bid = bold(_bid_label(ctx.tr, placed.bid))
-    return ctx.tr.say("{name} bids {bid}.", name=ctx.name(placed.seat), bid=bid)
+    return ctx.tr.say("{name} bids {bid}.", name=ctx.mover(placed.seat, placed), bid=bid)
 
 
 def _cup_line(ctx: ViewContext, cup: BoardCup) -> Text:

@@ -14,7 +14,7 @@ from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
 from service.games.game import PACES, Game, rounds_to_last_player
-from service.table.events import News
+from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
 
 _CAUGHT = (
@@ -39,6 +39,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     menu_line = later("Open a table of Mia")
     moves_help = "Type roll, liar, a claim such as 54, or blind."
     example_plan = "65"
+    why_one_cup = later("nobody could keep several claims in mind that they hear only once")
     house_rules: ClassVar[Mapping[str, str]] = {
         later("survivor"): later("play on until one player is left"),
         later("atleast"): later("a claim is true if the dice are that or above"),
@@ -121,7 +122,16 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 if tr.can.metered:
                     return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
                 return tr.say("Call Liar! with 2 lives at stake, or roll: anything but 21 costs 1.")
-            return tr.say("Reply /roll or /liar.") if tr.can.metered else tr.say("Roll, or call Liar!")
+            either = tr.say("Reply /roll or /liar.") if tr.can.metered else tr.say("Roll, or call Liar!")
+            if (
+                view.hides_claims
+                or not view.rules.noblind
+                or view.rules.claims_after(view.standing) != (MIA,)
+            ):
+                return either
+            if tr.can.metered:
+                return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
+            return sentences(either, tr.say("If you roll you must claim Mia, with 2 lives at stake."))
         blind = Blind() in view.legal_moves()
         if ctx.hides_claims:
             claim = tr.say("Reply with your claim.") if tr.can.metered else tr.say("Make your claim.")
@@ -142,22 +152,28 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         match event:
             case Claimed():
                 return self._claim_line(ctx, event, not ctx.hides_claims)
-            case CupLifted() if tr.can.metered:
+            case CupLifted() if ctx.is_brief:
                 return self._short_call(ctx, event)
             case CupLifted():
                 return lines(*self._call(ctx, event))
             case RolledForMia(seat, shown) if shown == MIA:
-                return tr.say("🎉 {name} rolls for Mia and gets it! The 21 passes on.", name=ctx.name(seat))
+                return tr.say(
+                    "🎉 {name} rolls for Mia and gets it! The 21 passes on.", name=ctx.mover(seat, event)
+                )
             case RolledForMia(seat, shown):
                 return tr.say(
                     "🎲 {name} rolls for Mia, gets {dice} and loses a life.",
-                    name=ctx.name(seat),
+                    name=ctx.mover(seat, event),
                     dice=self._shown(tr, shown),
                 )
+            case Forced(seat, "roll"):
+                return tr.say("{name} can only roll for it: 21, or a life.", name=ctx.name(seat))
+            case Forced(seat):
+                return tr.say("{name} can only claim Mia, so that is said for them.", name=ctx.name(seat))
             case ClaimedTooLow(seat, rank, standing):
                 return tr.say(
                     "🙉 {name} says {claim} after {standing}: too low, and a life gone.",
-                    name=ctx.name(seat),
+                    name=ctx.mover(seat, event),
                     claim=bold(_rank_label(tr, rank)),
                     standing=bold(_rank_label(tr, standing)),
                 )
@@ -222,7 +238,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return bool(view.claims and view.dice)
 
     def _claim_line(self, ctx: ViewContext, claim: Claimed, with_claim: bool) -> Text:
-        tr, name = ctx.tr, ctx.name(claim.seat)
+        tr, name = ctx.tr, ctx.mover(claim.seat, claim)
         if not with_claim:
             return tr.say("{name} has made a claim.", name=name)
         label = bold(self.claim_label(tr, claim))
@@ -236,8 +252,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def _short_call(self, ctx: ViewContext, event: CupLifted) -> Text:
         call = ctx.tr.say(
             "{caller} called {name} on {claim}: it was {dice}.",
-            caller=ctx.name(event.caller),
-            name=ctx.name(event.claim.seat),
+            caller=ctx.mover(event.caller, event),
+            name=ctx.mover(event.claim.seat, event.claim),
             claim=bold(self.claim_label(ctx.tr, event.claim)),
             dice=self._shown(ctx.tr, event.shown),
         )
@@ -248,8 +264,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         tr = ctx.tr
         call = tr.say(
             "🔔 {caller} calls Liar! {name} said {claim}.",
-            caller=ctx.name(event.caller),
-            name=ctx.name(event.claim.seat),
+            caller=ctx.mover(event.caller, event),
+            name=ctx.mover(event.claim.seat, event.claim),
             claim=bold(self.claim_label(tr, event.claim)),
         )
         dice = tr.say("The cup comes up: {dice}.", dice=self._shown(tr, event.shown))

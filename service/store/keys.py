@@ -14,6 +14,9 @@ A table's also has `turns`, the open ones as in `,7,9,`. Each may have `sent:7`,
 handed to a sender; `told:7`, the number of the last one delivered and when; and `capped:7`, while the host's
 daily limit holds it up. Format 1 had `turn` and `told`.
 """
+STANDING = "dc:standing:"
+RANKING = "dc:ranking:"
+"""The players of a group's standings, by rating."""
 LOG = "dc:log:"
 TABLES = "dc:tables"
 """Every table's code, in alphabetical order."""

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from service.app.records import Group, Player, Record, next_look
+from service.app.records import Group, Player, Record, Standing, next_look
 from service.chat.read_state import ReadState
-from service.store import keys
+from service.store import keys, migration
 from service.store.codec import FORMAT, check_format, read_read_state, write_record
 from service.store.scripts import Scripts
 from service.table.model import Table
@@ -17,8 +17,13 @@ from service.table.ruling import Notice
 STRANGER_KEPT = 30 * 24 * 3600
 
 Command = tuple[str, ...]
-_Kind = TypeVar("_Kind", Table, Player, Group)
-_PREFIXES: dict[type, str] = {Table: keys.TABLE, Player: keys.PLAYER, Group: keys.GROUP}
+_Kind = TypeVar("_Kind", Table, Player, Group, Standing)
+_PREFIXES: dict[type, str] = {
+    Table: keys.TABLE,
+    Player: keys.PLAYER,
+    Group: keys.GROUP,
+    Standing: keys.STANDING,
+}
 _DECODERS: dict[type, Callable[[bytes], Record]] = {
     kind: msgspec.json.Decoder(kind).decode for kind in _PREFIXES
 }
@@ -53,6 +58,13 @@ class Rows:
                 else:
                     self._rows[key] = Row()
 
+    def ranked(self, group_id: str, count: int) -> list[str]:
+        """The keys of a group's best standings, and of any that this batch has met."""
+        prefix = f"{keys.STANDING}{group_id}/"
+        best = self._scripts.run("ranking", group=group_id, count=count)
+        self.fetch(prefix + player.decode() for player in best)
+        return [key for key in self._rows if key.startswith(prefix)]
+
     def __getitem__(self, key: str) -> Row:
         if key not in self._rows:
             self.fetch([key])
@@ -79,6 +91,17 @@ class UnitOfWork:
 
     def group(self, group_id: str) -> Group | None:
         return self._get(Group, group_id)
+
+    def standing(self, group_id: str, player_id: str) -> Standing | None:
+        self.group(group_id)  # In format 1 the standings are still inside it.
+        return self._get(Standing, f"{group_id}/{player_id}")
+
+    def top_standings(self, group_id: str, count: int) -> list[Standing]:
+        self.group(group_id)
+        found = (
+            self._get(Standing, key.removeprefix(keys.STANDING)) for key in self._rows.ranked(group_id, count)
+        )
+        return sorted(filter(None, found), key=lambda each: (-each.score.rating, -each.score.wins))[:count]
 
     def put(self, record: Record) -> None:
         check_format(self._rows[key_of(record)].format)
@@ -109,9 +132,18 @@ class UnitOfWork:
         if key not in self._held:
             row = self._rows[key]
             check_format(row.format)
-            self._held[key] = _DECODERS[kind](row.data) if row.data else None
+            data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
+            self._held[key] = _DECODERS[kind](data) if data else None
         record = self._held[key]
         return record if isinstance(record, kind) else None
+
+    def _upgraded(self, kind: type, data: bytes) -> bytes:
+        if kind is Group:
+            standings = migration.standings_in_group(data)
+            self._rows.fetch(map(key_of, standings))
+            for standing in standings:
+                self.put(standing)
+        return migration.upgraded_table(data) if kind is Table else data
 
     def finish(self) -> tuple[dict[str, str], list[Command]]:
         """The versions that the work rests on, and the commands that save it.
@@ -150,6 +182,8 @@ def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[C
     yield write
     if isinstance(record, Player):
         yield ("PERSIST", key) if record.is_worth_keeping else ("EXPIRE", key, str(STRANGER_KEPT))
+    elif isinstance(record, Standing):
+        yield ("ZADD", keys.RANKING + record.group, str(record.score.rating), record.player)
 
 
 def _deletion(key: str) -> Iterator[Command]:
@@ -159,3 +193,6 @@ def _deletion(key: str) -> Iterator[Command]:
         yield from (("DEL", keys.LOG + code), ("ZREM", keys.TIMERS, code), ("ZREM", keys.TABLES, code))
     elif key.startswith(keys.PLAYER):
         yield ("DEL", keys.FEED + key.removeprefix(keys.PLAYER))
+    elif key.startswith(keys.STANDING):
+        group, _, player = key.removeprefix(keys.STANDING).partition("/")
+        yield ("ZREM", keys.RANKING + group, player)

@@ -1,20 +1,88 @@
-"""A table's clocks: how much of a turn is spent, what is given back, and when to look again."""
+"""A table's clocks: how much of a turn is spent, when it stands still, and when to look again."""
 
-from msgspec.structs import replace
+import math
 
+from service.table.events import Redraw
 from service.table.model import Table, Turn
-from service.table.options import DAY
-from service.table.ruling import World
+from service.table.options import DAY, HOUR, MINUTE
+from service.table.ruling import Ruling
 
 PAUSE_LENGTH = DAY
 VOTE_LENGTH = DAY
 IDLE_LOBBY = DAY
 IDLE_TABLE = 14 * DAY
 FINISHED_KEPT = 14 * DAY
-LAST_CALL_FROM = 5 * 60
+CLOSED_LOBBY_KEPT = HOUR
+LAST_CALL_FROM = 5 * MINUTE
 """Shorter turns get one nudge only."""
-LONGEST_NOTICE_WAIT = 2 * DAY
-"""A notice that is lost for good must not stop a table for good."""
+REPORT_HOLD_AFTER = HOUR
+RESEND_NOTICE_AFTER = DAY
+LONG_STOP = 10 * MINUTE
+_NOTICEABLE = 5.0
+
+
+def run_clocks(ruling: Ruling) -> None:
+    """The one rule of time: a turn's clock runs only while its player has been told, and could answer."""
+    table, world, now = ruling.table, ruling.world, ruling.now
+    _extend_table(ruling)
+    for turn in table.turns if table.stopped_at is None else ():
+        player = table.seats[turn.seat].player
+        outages = [*world.outages, *(world.outages_of(player) if player else ())]
+        outages = [(start, end) for start, end in outages if end > turn.counting_from and start < now]
+        notice = world.notices.get(turn.number)
+        if turn.notice_queued is not None and notice and notice.number >= turn.notices:
+            told_at, turn.notice_queued, turn.hold_reported = notice.delivered, None, False
+        else:
+            told_at = -math.inf if is_told(turn) else now
+        for start, end in sorted([(-math.inf, told_at), *outages]):
+            if min(end, now) > turn.counting_from:
+                turn.used, turn.counting_from = spent(turn, start), min(end, now)
+        for start, end in outages:
+            if end <= now and end - start >= _NOTICEABLE:
+                give_fresh_start(table, turn, end - start, now)
+                ruling.report(Redraw())
+
+
+def _extend_table(ruling: Ruling) -> None:
+    """An outage of the whole service counts towards none of the table's own limits either."""
+    table = ruling.table
+    for start, end in ruling.world.outages:
+        start, end = max(start, table.outages_until), min(end, ruling.now)
+        if start < end:
+            table.outages_until = end
+            table.active_at += end - start
+            if table.ends_at is not None and table.stopped_at is None:
+                table.ends_at += end - start
+            for turn in table.turns:
+                if turn.notice_queued is not None:
+                    turn.notice_queued = max(turn.notice_queued, end)
+
+
+def is_told(turn: Turn) -> bool:
+    return turn.noticed and turn.notice_queued is None
+
+
+def give_fresh_start(table: Table, turn: Turn, stood_for: float, now: float) -> None:
+    """After a long stop the player is told again, and has time to answer. Once a turn, against pestering."""
+    length = table.options.turn
+    is_long = stood_for >= min(LONG_STOP, max(MINUTE, length - spent(turn, now)))
+    if not (is_long and is_told(turn)) or turn.had_fresh_start:
+        return
+    hold(turn, now)
+    turn.used = min(turn.used, max(0, length - max(length / 4, LONG_STOP)))
+    turn.noticed, turn.follows, turn.had_fresh_start = False, False, True
+    if table.options.timeout != "wait":
+        turn.nudges = max(turn.nudges, 1)  # The notice takes the first nudge's place.
+
+
+def await_notice(turn: Turn, now: float) -> None:
+    hold(turn, now)
+    turn.notices, turn.notice_queued = turn.notices + 1, now
+
+
+def hold(turn: Turn, now: float) -> None:
+    """Count from now on. The clock reads the same."""
+    turn.used, turn.counting_from = spent(turn, now), now
 
 
 def spent(turn: Turn, now: float) -> float:
@@ -29,25 +97,33 @@ def awake_from(turn: Turn, moment: float) -> float:
     return turn.quiet.wakes_at(moment) if turn.quiet else moment
 
 
+def asleep_until(table: Table, turn: Turn, now: float) -> float | None:
+    wakes_at = awake_from(turn, now)
+    return wakes_at if wakes_at > now and not table.seats[turn.seat].is_awake(now) else None
+
+
+def _after_awake(turn: Turn, start: float, seconds: float) -> float:
+    return turn.quiet.after_awake(start, seconds) if turn.quiet else start + seconds
+
+
 def _moment_of(turn: Turn, seconds_spent: float) -> float:
-    left = max(0.0, seconds_spent - turn.used)
-    return turn.quiet.after_awake(turn.counting_from, left) if turn.quiet else turn.counting_from + left
+    return _after_awake(turn, turn.counting_from, max(0.0, seconds_spent - turn.used))
 
 
-def deadline(table: Table) -> float | None:
-    turn = table.turn
+def deadline(table: Table, turn: Turn | None = None) -> float | None:
+    """Of that turn, or else of the one that has waited longest."""
+    turn = turn or table.turn
     if turn is None or table.stopped_at is not None or table.options.timeout == "wait":
         return None
     return _moment_of(turn, table.options.turn)
 
 
-def move_by(table: Table) -> float | None:
+def move_by(table: Table, turn: Turn | None) -> float | None:
     """The deadline that players are told: the turn's, or the game's if that comes first."""
-    turn_ends = deadline(table)
-    if table.ends_at is None or table.turn is None or table.stopped_at is not None:
-        return turn_ends
-    void_at = table.ends_at + table.options.turn
-    return void_at if turn_ends is None else min(turn_ends, void_at)
+    if turn is None or table.stopped_at is not None:
+        return None
+    void_at = None if table.ends_at is None else table.ends_at + table.options.turn
+    return min(filter(None, (deadline(table, turn), void_at)), default=None)
 
 
 def nudge_marks(table: Table) -> tuple[float, ...]:
@@ -64,9 +140,18 @@ def next_nudge(table: Table, turn: Turn) -> float | None:
     return awake_from(turn, _moment_of(turn, marks[turn.nudges])) if turn.nudges < len(marks) else None
 
 
+def notice_overdue_at(turn: Turn) -> float | None:
+    """When to tell the table of a notice that has not arrived or, after that, to send it again."""
+    if turn.notice_queued is None:
+        return None
+    if turn.hold_reported:
+        return turn.notice_queued + RESEND_NOTICE_AFTER
+    return _after_awake(turn, turn.notice_queued, REPORT_HOLD_AFTER)
+
+
 def expires_at(table: Table) -> float:
     if table.finished_at is not None:
-        return table.finished_at + FINISHED_KEPT
+        return table.finished_at + (FINISHED_KEPT if table.game else CLOSED_LOBBY_KEPT)
     return table.active_at + (IDLE_TABLE if table.game else IDLE_LOBBY)
 
 
@@ -79,64 +164,30 @@ def time_up_at(table: Table) -> float | None:
 
 def next_look(table: Table) -> float:
     """The earliest moment at which time alone can change something."""
-    moments = [expires_at(table), *(vote.expires for vote in table.votes)]
-    optional = [table.resume_at if table.paused else None]
-    if (turn := table.turn) and table.stopped_at is None:
-        optional.append(time_up_at(table))
+    moments = [expires_at(table), table.resume_at if table.paused else None]
+    moments += [vote.expires for vote in table.votes]
+    for turn in table.turns if table.stopped_at is None else ():
+        moments.append(time_up_at(table))
         if turn.auto_at is not None:
             moments.append(turn.auto_at)
         elif not turn.noticed:
             moments.append(awake_from(turn, turn.counting_from))
         else:
-            optional += [next_nudge(table, turn), deadline(table)]
-    return min(moments + [moment for moment in optional if moment is not None])
+            # A clock that stands a moment short of its mark must not be looked at without a break.
+            marks = filter(None, (next_nudge(table, turn), deadline(table, turn)))
+            moments += [notice_overdue_at(turn), *(max(mark, turn.counting_from + 1) for mark in marks)]
+    return min(filter(None, moments))
 
 
-def wait_for_morning(turn: Turn, now: float) -> None:
-    """Put off whatever is overdue until the player, who is asleep now, wakes. The clock reads the same."""
-    turn.used, turn.counting_from = spent(turn, now), now
-
-
-def stop(table: Table, turn: Turn, now: float) -> None:
-    turn.used, turn.counting_from = spent(turn, now), now
+def stop(table: Table, now: float) -> None:
+    for turn in table.turns:
+        hold(turn, now)
     table.stopped_at = now
 
 
-def restart(table: Table, turn: Turn, now: float) -> None:
-    if table.ends_at is not None and table.stopped_at is not None:
-        table.ends_at += now - table.stopped_at
-    turn.counting_from = now
+def restart(table: Table, stopped_at: float, now: float) -> None:
+    if table.ends_at is not None:
+        table.ends_at += now - stopped_at
+    for turn in table.turns:
+        turn.counting_from = now
     table.stopped_at = None
-
-
-def with_notice_queued(table: Table, now: float) -> Table:
-    """The turn's notice is on its way, and its clock waits until it has gone."""
-    return replace(table, turn=table.turn and replace(table.turn, notice_queued=now))
-
-
-def give_back(table: Table, world: World) -> None:
-    """Return the time lost to outages, and the time that the turn's notice spent in our outbox."""
-    lost = []
-    for start, end in world.outages:
-        start, end = max(start, table.outages_until), min(end, world.now)
-        if start < end:
-            lost.append((start, end))
-            table.outages_until = end
-            table.active_at += end - start
-            if table.ends_at is not None and table.stopped_at is None:
-                table.ends_at += end - start
-    turn = table.turn
-    if turn is None or table.stopped_at is not None:
-        return
-    lost += [
-        (start, min(end, world.now)) for start, end in world.outages_of(table.seats[turn.seat].player or "")
-    ]
-    if (queued := turn.notice_queued) is not None:
-        if (notice := world.notices.get(turn.number)) and notice.number >= 0:
-            turn.notice_queued = None
-            lost.append((queued, max(queued, notice.delivered)))
-        else:
-            lost.append((queued, min(world.now, queued + LONGEST_NOTICE_WAIT)))
-    for start, end in sorted(lost):
-        if end > turn.counting_from:
-            turn.used, turn.counting_from = spent(turn, start), end

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.moves import Bid, Claim, Move
-from service.table.options import BadOption, Options
+from service.table.options import BadOption, CupCount, Options
 
 
 class Join(Struct, frozen=True):
@@ -23,7 +23,8 @@ class UseOptions(Struct, frozen=True):
 
 
 class Begin(Struct, frozen=True):
-    pass
+    cups: CupCount | None = None
+    """None plays the options as they are set."""
 
 
 class Play(Struct, frozen=True):
@@ -97,6 +98,12 @@ class Abandon(Struct, frozen=True):
     pass
 
 
+class CastVote(Struct, frozen=True):
+    choice: Literal["yes", "no", "withdraw"]
+    about: int | None = None
+    """The seat to remove, counted from 1; 0 for ending the game; None for the latest vote."""
+
+
 class Signal(Enum):
     """Something that happened away from the table. The values are stored."""
 
@@ -139,4 +146,5 @@ TableCommand = (
     | Leave
     | Kick
     | Abandon
+    | CastVote
 )

@@ -30,6 +30,25 @@ class OutOfReach(Event, frozen=True):
     seat: int
 
 
+class NoticeHeld(Event, frozen=True):
+    """A turn's notice has waited for an hour, and so has its clock."""
+
+    seat: int
+    is_capped: bool
+
+
+class Forced(Event, frozen=True):
+    """The seat has only one legal move, which is made for it."""
+
+    seat: int
+    move: str
+    """Its kind, such as `roll`."""
+
+
+class Restored(Event, frozen=True):
+    at: float
+
+
 class Paused(Event, frozen=True):
     seat: int | None
     """None when the group was lost."""
@@ -48,6 +67,10 @@ class Voted(Event, frozen=True):
     seat: int
     target: int | None
     """The seat to remove, or None to abandon the game."""
+
+
+class VoteFailed(Event, frozen=True):
+    target: int | None
 
 
 class Kicked(Event, frozen=True):
@@ -77,10 +100,14 @@ News = (
     | WentAway
     | CameBack
     | OutOfReach
+    | NoticeHeld
+    | Forced
+    | Restored
     | Paused
     | Resumed
     | FellAsleep
     | Voted
+    | VoteFailed
     | Kicked
     | LastRound
     | OutOfTime
@@ -113,6 +140,10 @@ class Booked(Struct, frozen=True):
 
 class TurnNotice(Struct, frozen=True):
     seat: int
+    follows: bool = False
+    """The player is dealing with their cups already, and needs no second ping."""
+    is_planned: bool = False
+    """A plan will move. Only what others see of the notice is sent, so that they cannot tell."""
 
 
 class Nudge(Struct, frozen=True):
@@ -154,6 +185,10 @@ class Why(Enum):
     ALREADY_VOTED = auto()
     NOTHING_TO_REPEAT = auto()
     ALREADY_ASKED = auto()
+    REPEATED_CALL = auto()
+    NO_SUCH_VOTE = auto()
+    NOT_YOUR_VOTE = auto()
+    NOT_VOTED = auto()
 
 
 class Refused(Struct, frozen=True):
@@ -164,7 +199,7 @@ TableEvent = (
     News | Seated | Unseated | Redraw | Booked | TurnNotice | Nudge | StandInReport | Finished | Refused
 )
 
-_PINGS = TurnNotice | Nudge
+Ping = TurnNotice | Nudge
 
 
 def ends_round(event: object) -> bool:
@@ -175,12 +210,9 @@ def news_in(events: Sequence[TableEvent]) -> list[News]:
     return [event for event in events if isinstance(event, Event)]
 
 
-def ping_in(events: Sequence[TableEvent]) -> TurnNotice | Nudge | None:
-    """One step pings one seat at most."""
-    for event in events:
-        if isinstance(event, _PINGS):
-            return event
-    return None
+def pings_in(events: Sequence[TableEvent]) -> dict[int, Ping]:
+    """By seat. Of two in one step, the later counts."""
+    return {event.seat: event for event in events if isinstance(event, Ping)}
 
 
 def refusal_in(events: Sequence[TableEvent]) -> Refused | None:

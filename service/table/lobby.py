@@ -1,13 +1,16 @@
 """Before the deal: seats and options."""
 
+from msgspec.structs import replace
+
 from engine.bots import Level
+from engine.cups import Cups
 from service.table.commands import AddBot, Begin, Join, LobbyCommand, UseOptions
 from service.table.events import Booked, Redraw, Seated, Why
 from service.table.model import Seat, Table
 from service.table.names import clean_name, distinct_name
-from service.table.options import SHORTEST_SMS_TURN, BadOption, Options
-from service.table.play import take_step
+from service.table.options import SHORTEST_SMS_TURN, BadOption, CupCount, Options
 from service.table.ruling import Refusal, Ruling
+from service.table.turns import take_step
 
 _COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "Cog", "Nano", "Volt", "Tin")
 
@@ -28,8 +31,8 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
             _check_pace(options, any(seat.by_sms for seat in ruling.table.seats))
             ruling.table.options = options
             ruling.report(Redraw())
-        case Begin():
-            _begin(ruling)
+        case Begin(cups):
+            _begin(ruling, cups)
 
 
 def _check_pace(options: Options, by_sms: bool) -> None:
@@ -73,11 +76,15 @@ def _check_room(table: Table) -> None:
         raise Refusal(Why.TABLE_FULL)
 
 
-def _begin(ruling: Ruling) -> None:
+def _begin(ruling: Ruling, cups: CupCount | None) -> None:
     table, world = ruling.table, ruling.world
     if len(table.seats) < 2:
         raise Refusal(Why.TOO_FEW)
+    if cups not in (None, 1) and (rule := table.options.rules.one_cup_rule):
+        raise Refusal(BadOption("one_cup", f"cups={cups}", rule))
+    table.options = replace(table.options, cups=cups or table.options.cups)
     if table.options.ends is not None:
         table.ends_at = ruling.now + table.options.ends
-    opener = world.chance.randrange(len(table.seats))
-    take_step(ruling, *table.options.rules.start(len(table.seats), opener, world.roll))
+    seats, options = len(table.seats), table.options
+    opener = world.chance.randrange(seats)
+    take_step(ruling, *Cups.start(options.rules, seats, options.cups_for(seats), opener, world.roll))

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from engine.bots import Level, Notes
+from engine.cups import Cups
 from engine.events import AnyClaim
 from engine.games import Game as GameState
 from engine.moves import Bid, Claim
@@ -13,6 +14,7 @@ from service.table.options import Options
 from service.table.quiet import Quiet
 
 Status = Literal["lobby", "playing", "paused", "asleep", "finished"]
+AWAKE_FOR = 15 * 60
 
 
 class Tally(Struct, array_like=True):
@@ -41,6 +43,8 @@ class Catch(Struct, frozen=True, array_like=True):
 class Plan(Struct, frozen=True, omit_defaults=True):
     call_from: int | Bid | None = None
     """Call this rank or bid, or any higher. None leaves the next turn to the stand-in."""
+    cups: tuple[int, ...] = (0,)
+    """A plan to call lapses once each of these cups has been dealt again."""
 
     @property
     def threshold(self) -> Claim | Bid | None:
@@ -62,14 +66,30 @@ class Seat(Struct, omit_defaults=True):
     left: bool = False
     plan: Plan | None = None
     tally: Tally = field(default_factory=Tally)
+    own_turns: int = 0
+    stand_in_turns: int = 0
+    out_as: int = 0
+    """1 for the first seat to go out or leave, and so on."""
+    gave_up: bool = False
+    cup: int = 0
+    """The cup of its latest turn."""
+    acted_at: float | None = None
 
     @property
     def away(self) -> bool:
         return self.absence is not None
 
+    @property
+    def mostly_stood_in_for(self) -> bool:
+        return self.stand_in_turns > self.own_turns or (self.away and not self.own_turns)
+
+    def is_awake(self, now: float) -> bool:
+        """Whatever their quiet hours say."""
+        return self.acted_at is not None and now - self.acted_at <= AWAKE_FOR
+
 
 class Turn(Struct, omit_defaults=True):
-    """One seat's go, which in Mia covers both the roll and the claim."""
+    """A seat's go at the cup that has waited for it longest. In Mia it covers the roll and the claim."""
 
     number: int
     seat: int
@@ -77,12 +97,19 @@ class Turn(Struct, omit_defaults=True):
     counting_from: float
     """The clock reads `used` plus the waking time since this moment."""
     used: float = 0.0
+    cup: int = 0
+    follows: bool = False
+    """Its player had been told of the turn before it, and this cup was waiting behind that one."""
+    follows_call: bool = False
     quiet: Quiet | None = None
-    """Fixed when the turn begins, so that changing one's quiet hours buys no time."""
+    """Fixed when its player is told, so that changing one's quiet hours buys no time."""
     noticed: bool = False
+    notices: int = 0
     notice_queued: float | None = None
-    """Since when the notice has waited in an outbox; None once it has gone."""
+    """Since when the latest notice has been on its way; None once it is delivered."""
     notice_repeated: bool = False
+    hold_reported: bool = False
+    had_fresh_start: bool = False
     nudges: int = 0
     auto_at: float | None = None
     """When a computer player, a stand-in or a plan will move."""
@@ -95,6 +122,7 @@ class Vote(Struct):
     """The seat to remove, or None to abandon the game."""
     voters: list[int]
     expires: float
+    against: list[int] = []
 
 
 class Table(Struct, omit_defaults=True):
@@ -107,8 +135,12 @@ class Table(Struct, omit_defaults=True):
     topic: int | None = None
     seats: list[Seat] = []
     booked: list[Seat] = []
-    game: GameState | None = None
-    turn: Turn | None = None
+    cups: Cups | None = None
+    waiting: list[int] = []
+    """The cups in play, the one that has waited longest first."""
+    turns: list[Turn] = []
+    """One for each seat that a cup waits for, in the order of their cups."""
+    turn_count: int = 0
     moves: int = 0
     paused: bool = False
     resume_at: float | None = None
@@ -120,12 +152,34 @@ class Table(Struct, omit_defaults=True):
     last_round: bool = False
     votes: list[Vote] = []
     notes: Notes = field(default_factory=Notes)
-    open_bluff: Bluff | None = None
+    open_bluffs: dict[int, Bluff] = {}
+    """By cup."""
     boldest: Bluff | None = None
     best_catch: Catch | None = None
     ending: Ending | None = None
     finished_at: float | None = None
+    places: tuple[int, ...] = ()
+    """By seat, from 1, once the game has been played out."""
+    won_by_removal: bool = False
     rematch: str | None = None
+
+    @property
+    def game(self) -> GameState | None:
+        """The first cup's, which will do for what all of them share."""
+        return self.cups.games[0] if self.cups else None
+
+    @property
+    def has_several_cups(self) -> bool:
+        return self.cups is not None and len(self.cups.games) > 1
+
+    @property
+    def has_lost_its_group(self) -> bool:
+        return self.paused and self.resume_at is None
+
+    @property
+    def turn(self) -> Turn | None:
+        """The one whose cup has waited longest."""
+        return self.turns[0] if self.turns else None
 
     @property
     def status(self) -> Status:
@@ -141,12 +195,9 @@ class Table(Struct, omit_defaults=True):
         return "asleep"
 
     @property
-    def turns(self) -> list[Turn]:
-        return [self.turn] if self.turn else []
-
-    @property
     def turn_number(self) -> int:
-        return self.turn.number if self.turn else 0
+        """The latest open turn's."""
+        return max((turn.number for turn in self.turns), default=0)
 
     @property
     def lives(self) -> tuple[int, ...]:
@@ -154,7 +205,9 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return (self.game and self.game.winners) or ()
+        if not self.places:  # It was finished before there were places, or is not finished.
+            return (self.game and self.game.winners) or ()
+        return tuple(seat for seat, place in enumerate(self.places) if place == 1)
 
     def seat_of(self, player: str | None) -> int | None:
         """The seat that a player holds, knocked out or not, unless they gave it up."""
@@ -178,5 +231,11 @@ class Table(Struct, omit_defaults=True):
     def present_humans(self) -> list[int]:
         return [n for n in self.live_humans() if not self.seats[n].away]
 
+    def turn_of(self, seat: int | None) -> Turn | None:
+        return next((turn for turn in self.turns if turn.seat == seat), None)
+
+    def cups_waiting_for(self, seat: int) -> list[int]:
+        return [cup for cup in self.waiting if self.cups and self.cups.games[cup].turn == seat]
+
     def waits_for(self, player: str) -> bool:
-        return self.turn is not None and not self.paused and self.seats[self.turn.seat].player == player
+        return not self.paused and self.turn_of(self.seat_of(player)) is not None

@@ -1,4 +1,4 @@
-"""A table's beginning, before there is anything to rule on."""
+"""Where a table stands and what it follows, which takes no ruling."""
 
 from collections.abc import Container
 
@@ -19,11 +19,20 @@ def with_seats_of(table: Table, old: Table, absent: Container[str | None]) -> Ta
     lives = table.options.rules.starting_lives
     seats = [
         Seat(
-            seat.name, seat.player, seat.level, seat.by_sms, Absence(lives) if seat.player in absent else None
+            seat.name,
+            seat.player,
+            seat.level,
+            seat.by_sms,
+            Absence(lives) if seat.player in absent else None,
+            acted_at=seat.acted_at,
         )
         for seat in old.staying()
     ]
     return replace(table, seats=seats)
+
+
+def moved_to_topic(table: Table, topic: int | None) -> Table:
+    return replace(table, topic=topic)
 
 
 def followed_by(old: Table, code: str) -> Table:

@@ -5,11 +5,13 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from engine.cups import COLOURS
 from engine.games import Rules
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 SHORTEST_SMS_TURN = 2 * MINUTE
 
+CupCount = int | Literal["each"]
 OptionValues = dict[str, Any]
 """The fields of the options and of their rules, side by side."""
 
@@ -21,6 +23,10 @@ class Options(Struct, frozen=True, omit_defaults=True):
     timeout: Literal["standin", "penalty", "wait"] = "standin"
     ends: int | None = None
     quiet: bool = True
+    cups: CupCount = 1
+
+    def cups_for(self, seats: int) -> int:
+        return min(seats, len(COLOURS)) if self.cups == "each" else self.cups
 
     @property
     def keeps_quiet_hours(self) -> bool:
@@ -36,9 +42,9 @@ class Options(Struct, frozen=True, omit_defaults=True):
 
 
 class BadOption(Struct, frozen=True):
-    why: Literal["unknown", "other_game", "bad_value", "conflict"]
+    why: Literal["unknown", "other_game", "bad_value", "conflict", "one_cup"]
     word: str
     """As typed, cut short."""
     hint: str = ""
     """unknown: the nearest option, if any. other_game: that game. bad_value: what is allowed.
-    conflict: the option that it clashes with."""
+    conflict and one_cup: the option that it clashes with."""

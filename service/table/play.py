@@ -1,26 +1,30 @@
 """Moves. People, computer players, plans and timeouts all take this one path."""
 
-from msgspec.structs import replace
+from typing import Literal
 
 from engine import bots
-from engine.events import Dealt, Rolled
-from engine.games import Game as GameState
+from engine.events import Rolled
 from engine.moves import Bid, Call, Illegal, Move
-from engine.rules import Events
+from service.table import clocks
 from service.table.commands import BidFace, HoldQuantity, MoveCommand, Play, SayMyDice
-from service.table.events import AskedAgain, Repeated, Why
+from service.table.events import AskedAgain, Forced, Repeated, Why
 from service.table.model import Turn
-from service.table.ruling import Refusal, Ruling
+from service.table.plans import plan_applies
+from service.table.ruling import Notice, Refusal, Ruling
 from service.table.tally import count_move
+from service.table.turns import take_step
 
 CLOCK_SLACK = 2.0
 """Providers stamp messages in whole seconds, by their own clock."""
+# A call that comes this soon after the next cup was shown is the last call again, by a slip or an echo.
+_REPEATED_TAP, _REPEATED_TEXT, _REPEATED_SMS = 1.0, 2.0, 5.0
+
+Mover = Literal["owner", "stand_in", "forced"]
 
 
 def make_move(ruling: Ruling, command: MoveCommand) -> None:
-    seat = ruling.live_seat()
-    _check_turn(ruling, seat)
-    turn, view = ruling.turn, ruling.game.view(seat)
+    turn = _turn_meant(ruling, ruling.live_seat())
+    view = ruling.cups.games[turn.cup].view(turn.seat)
     move: Move | Illegal
     match command:
         case Play(move):
@@ -38,104 +42,104 @@ def make_move(ruling: Ruling, command: MoveCommand) -> None:
             move = Bid(turn.quantity, face)
     if isinstance(move, Illegal):
         raise Refusal(move)
-    play(ruling, move, own=True)
+    if move == Call() and _repeats_call(ruling, turn):
+        raise Refusal(Why.REPEATED_CALL)
+    play(ruling, turn.cup, move, "owner")
+    if turn in ruling.table.turns and ruling.order.for_turn is None:
+        # They have rolled, and with no pop-up they cannot go on until their dice have come.
+        turn.noticed = True
+        clocks.await_notice(turn, ruling.now)
 
 
-def _check_turn(ruling: Ruling, seat: int) -> None:
+def _turn_meant(ruling: Ruling, seat: int) -> Turn:
     """A move must be meant for this very turn, whatever delayed or repeated it on its way."""
-    order, turn = ruling.order, ruling.turn
-    if ruling.table.paused:
+    table, order, turn = ruling.table, ruling.order, ruling.table.turn_of(seat)
+    if table.paused:
         raise Refusal(Why.PAUSED)
-    if order.for_turn is not None and order.for_turn != turn.number:
+    if order.for_turn is not None and not _button_fits(ruling, order.for_turn, turn):
         raise Refusal(Why.OLD_BUTTON)
-    if seat != turn.seat:
+    if turn is None:
         raise Refusal(Illegal.NOT_YOUR_TURN)
     arrived = ruling.now if order.arrived is None else order.arrived
-    if order.by_sms:
-        notice = ruling.world.notices.get(turn.number)
-        if notice is None or notice.sent > arrived:
+    sent = min(arrived, (order.sent or arrived) + CLOCK_SLACK)
+    if order.for_turn is not None:
+        return turn
+    if order.by_sms or table.has_several_cups:
+        # Neither a phone nor the card says by itself which turn a typed move is for.
+        if ruling.world.notices.get(turn.number, Notice()).sent > sent:
             raise Refusal(Why.NOT_TOLD)
-    elif order.for_turn is None and (order.sent or arrived) < turn.began - CLOCK_SLACK:
+    elif (order.sent or arrived) < turn.began - CLOCK_SLACK:
         raise Refusal(Why.SENT_TOO_EARLY)
+    return turn
 
 
-def play(ruling: Ruling, move: Move, own: bool) -> None:
-    """Make a move for the seat on turn. It is `own` if the seat's owner chose it."""
-    game = ruling.game
-    outcome = game.play(game.turn, move, ruling.world.roll)
+def _button_fits(ruling: Ruling, made_for: int, turn: Turn | None) -> bool:
+    """A card serves every turn that was open when it was drawn, and its buttons name the latest."""
+    table = ruling.table
+    if turn and table.has_several_cups:
+        return turn.number <= made_for <= table.turn_count
+    return any(made_for == each.number for each in table.turns)
+
+
+def _repeats_call(ruling: Ruling, turn: Turn) -> bool:
+    order, notice = ruling.order, ruling.world.notices.get(turn.number, Notice())
+    within = _REPEATED_SMS if order.by_sms else _REPEATED_TEXT if order.for_turn is None else _REPEATED_TAP
+    shown_at = notice.sent if notice.sent <= ruling.now else turn.began
+    return turn.follows_call and (order.arrived or ruling.now) < shown_at + within
+
+
+def play(ruling: Ruling, cup: int, move: Move, mover: Mover) -> None:
+    table, game = ruling.table, ruling.cups.games[cup]
+    outcome = ruling.cups.play(cup, game.turn, move, ruling.world.roll, by_stand_in=mover == "stand_in")
     if isinstance(outcome, Illegal):
         raise Refusal(outcome)
-    ruling.table.moves += 1
-    count_move(ruling.table, game.turn, outcome[1], game.view(game.turn).bluff_size(move), own)
-    take_step(ruling, *outcome)
+    cups, events = outcome
+    table.moves += 1
+    if not isinstance(events[0], Rolled):
+        table.seats[game.turn].own_turns += mover == "owner"
+        table.seats[game.turn].stand_in_turns += mover == "stand_in"
+    count_move(table, game, events[0], game.view(game.turn).bluff_size(move), own=mover == "owner")
+    take_step(ruling, cups, events)
 
 
 def play_forced_moves(ruling: Ruling) -> None:
-    while ruling.table.status == "playing" and len(moves := ruling.game.view(None).legal_moves()) == 1:
-        play(ruling, moves[0], own=False)
+    while ruling.table.status == "playing":
+        choices = ((cup, ruling.cups.games[cup].view(None).legal_moves()) for cup in ruling.table.waiting)
+        cup, moves = next(((cup, moves) for cup, moves in choices if len(moves) == 1), (0, []))
+        if not moves:
+            return
+        ruling.report(Forced(ruling.cups.games[cup].turn, type(moves[0]).__name__.lower(), cup=cup))
+        play(ruling, cup, moves[0], "forced")
 
 
-def play_automatically(ruling: Ruling) -> None:
-    """Finish the turn for a computer player, an absent player or a plan."""
-    turn = ruling.turn
-    seat = ruling.table.seats[turn.seat]
-    plan = seat.plan if plan_applies(ruling) else None
+def play_automatically(ruling: Ruling, turn: Turn) -> None:
+    """A plan takes this one turn. A computer player or a stand-in takes every cup that waits."""
+    table, seat = ruling.table, ruling.table.seats[turn.seat]
+    is_automatic = seat.player is None or seat.away
+    for cup in table.cups_waiting_for(turn.seat) if is_automatic else [turn.cup]:
+        if (current := table.turn_of(turn.seat)) and current.cup == cup:
+            _finish_turn(ruling, current)
+
+
+def _finish_turn(ruling: Ruling, turn: Turn) -> None:
+    table, seat = ruling.table, ruling.table.seats[turn.seat]
+    plan = seat.plan if plan_applies(ruling, turn) else None
     if plan:
         seat.plan = None
-        if plan.call_from is not None:
-            play(ruling, Call(), own=True)
-            return
-    if seat.absence:
+    elif seat.absence:
         seat.absence.moves += 1
-    while ruling.table.turn is turn:
-        view = ruling.game.view(turn.seat)
-        move = bots.choose(seat.level or "standin", view, ruling.table.notes, ruling.world.chance)
-        play(ruling, move, own=seat.level is not None)
-
-
-def plan_applies(ruling: Ruling) -> bool:
-    plan, view = ruling.table.seats[ruling.turn.seat].plan, ruling.game.view(None)
-    if plan is None or plan.threshold is None:
-        return plan is not None
-    return Call() in view.legal_moves() and view.has_reached(plan.threshold)
-
-
-def take_step(ruling: Ruling, game: GameState, events: Events) -> None:
-    """Adopt the engine's answer, and pass the turn on."""
-    table, before = ruling.table, ruling.table.game
-    table.game = game
-    if isinstance(events[-1], Dealt):
-        table.open_bluff = None
-        for seat in table.seats:
-            seat.plan = None
-        if table.last_round or not table.live_humans():
-            # The engine has dealt a round that will never be played.
-            game, ending = replace(game, round=game.round - 1).finish()
-            table.game, events = game, (*events[:-1], *ending)
-    if before and any(seat.level == "hard" for seat in table.seats):
-        table.notes = bots.observe(table.notes, before.view(None), events)
-    ruling.report(*events)
-    if game.winners is not None:
-        ruling.finish("played")
-    elif not isinstance(events[-1], Rolled):
-        _start_turn(ruling, game.turn)
-
-
-def _start_turn(ruling: Ruling, seat: int) -> None:
-    table, player = ruling.table, ruling.table.seats[seat].player
-    table.turn = Turn(
-        number=table.turn_number + 1,
-        seat=seat,
-        # The arrival, not now: a backlog of ours must not make the next move look early.
-        began=min(ruling.now, ruling.order.arrived or ruling.now),
-        counting_from=ruling.now,
-        quiet=ruling.world.quiet_of(player) if player and table.options.keeps_quiet_hours else None,
-    )
+    while table.turn_of(turn.seat) is turn:
+        if plan and plan.threshold:
+            move: Move = Call()
+        else:
+            view = ruling.cups.games[turn.cup].view(turn.seat)
+            move = bots.choose(seat.level or "standin", view, table.notes, ruling.world.chance)
+        play(ruling, turn.cup, move, "owner" if plan or seat.level else "stand_in")
 
 
 def say_again(ruling: Ruling) -> None:
     """With `norepeat`: ask for the standing claim again or, as its claimant, repeat it."""
-    seat, view, turn = ruling.live_seat(), ruling.game.view(None), ruling.turn
+    seat, view, turn = ruling.live_seat(), ruling.cups.games[0].view(None), ruling.table.turns[0]
     if not (view.hides_claims and view.claims):
         raise Refusal(Why.NOTHING_TO_REPEAT)
     claimant = view.claims[-1].seat

@@ -1,27 +1,22 @@
-"""Who is at the table: going away and coming back, pausing, leaving, and votes."""
+"""Who is at the table: going away and coming back, pausing and leaving."""
 
 from service.table import clocks
 from service.table.events import (
     CameBack,
-    Kicked,
-    Nudge,
     OutOfReach,
     Paused,
     Redraw,
     Resumed,
     StandInReport,
     Unseated,
-    Voted,
     WentAway,
     Why,
 )
 from service.table.lobby import name_at
-from service.table.model import Absence, Table, Vote
-from service.table.names import find_named
-from service.table.play import take_step
+from service.table.model import Absence
 from service.table.ruling import Refusal, Ruling
+from service.table.turns import take_step
 
-REMINDER_AFTER_PAUSE = 10 * 60
 FORGOTTEN_NAME = "?"
 
 
@@ -55,12 +50,18 @@ def come_back_if_away(ruling: Ruling) -> None:
 
 
 def note_unreached(ruling: Ruling) -> None:
-    """A private message failed. If it may have been the turn's notice, send that once more."""
-    seat, turn = ruling.live_seat(), ruling.turn
-    if turn.seat == seat and turn.noticed and not turn.notice_repeated:
-        turn.noticed, turn.notice_repeated = False, True
-        if ruling.table.seats[seat].by_sms:
-            ruling.report(OutOfReach(seat))
+    """A private message failed, and may have been the turn's notice. Once, that is sent again at once."""
+    seat = ruling.live_seat()
+    turn = ruling.table.turn_of(seat)
+    if turn is None or not turn.noticed:
+        return
+    if turn.notice_repeated:
+        clocks.await_notice(turn, ruling.now)
+        return
+    turn.used, turn.counting_from = 0.0, ruling.now
+    turn.noticed, turn.follows, turn.notice_repeated = False, False, True
+    if ruling.table.seats[seat].by_sms:
+        ruling.report(OutOfReach(seat))
 
 
 def pause(ruling: Ruling) -> None:
@@ -75,23 +76,20 @@ def pause(ruling: Ruling) -> None:
 
 def pause_for_lost_group(ruling: Ruling) -> None:
     table = ruling.table
-    if table.game and not (table.paused and table.resume_at is None):
+    if table.game and not table.has_lost_its_group:
         table.paused, table.resume_at = True, None
         ruling.report(Paused(None))
 
 
 def resume(ruling: Ruling, seat: int | None) -> None:
-    table, turn = ruling.table, ruling.turn
+    table, now = ruling.table, ruling.now
     if not table.paused:
-        raise Refusal(Why.NOT_PAUSED)
+        raise Refusal(Why.NOT_PAUSED if table.game else Why.NOT_BEGUN)
     table.paused, table.resume_at = False, None
     ruling.report(Resumed(seat))
-    long_pause = table.stopped_at is not None and ruling.now - table.stopped_at >= REMINDER_AFTER_PAUSE
-    listening = turn.noticed and turn.auto_at is None and clocks.awake_from(turn, ruling.now) == ruling.now
-    if long_pause and listening and turn.nudges < len(clocks.nudge_marks(table)):
-        # The reminder takes a nudge's place, so pausing is no way to pester anyone.
-        turn.nudges += 1
-        ruling.report(Nudge(turn.seat, last_call=False))
+    for turn in table.turns:
+        turn.counting_from = now
+        clocks.give_fresh_start(table, turn, now - (table.stopped_at or now), now)
 
 
 def leave(ruling: Ruling) -> None:
@@ -100,7 +98,7 @@ def leave(ruling: Ruling) -> None:
         table.booked.remove(booking)
         ruling.report(Unseated(booking.name, player))
     else:
-        _remove(ruling, ruling.own_seat())
+        remove(ruling, ruling.own_seat())
 
 
 def rename(ruling: Ruling) -> None:
@@ -116,6 +114,7 @@ def forget(ruling: Ruling) -> None:
     for seat in table.seats:
         if seat.player == player:
             seat.name = name_at(table, FORGOTTEN_NAME, but_for=seat)
+            ruling.report(Redraw())
     if player in table.players():
         leave(ruling)
     for seat in table.seats:
@@ -123,77 +122,7 @@ def forget(ruling: Ruling) -> None:
             seat.player = None
 
 
-def kick(ruling: Ruling, target: str) -> None:
-    table = ruling.table
-    _check_may_decide(ruling)
-    named = find_named(target, [seat.name for seat in table.seats]) if target else []
-    if len(named) != 1 or not table.lives[named[0]]:
-        raise Refusal(Why.KICK_WHOM)
-    _decide(ruling, named[0])
-
-
-def abandon(ruling: Ruling) -> None:
-    _check_may_decide(ruling)
-    _decide(ruling, None)
-
-
-def _electorate(table: Table, vote: Vote) -> set[int]:
-    """Those still playing and not away, and anyone else at the table who cares enough to vote."""
-    playing, turn = set(table.present_humans()), table.turn
-    if turn and table.options.timeout == "wait" and turn.nudges:
-        # Nobody times out here, so a player who has been silent for a day must not block the rest.
-        playing.discard(turn.seat)
-    return playing | {seat for seat in vote.voters if not (table.seats[seat].left or table.seats[seat].away)}
-
-
-def votes_needed(table: Table, vote: Vote) -> int:
-    return len(_electorate(table, vote)) // 2 + 1
-
-
-def votes_for(table: Table, vote: Vote) -> int:
-    return len(set(vote.voters) & _electorate(table, vote))
-
-
-def carry_votes(ruling: Ruling) -> None:
-    """Act on any vote that has its majority, which can also come of a voter's rivals going away."""
-    table = ruling.table
-    while carried := next((v for v in table.votes if votes_for(table, v) >= votes_needed(table, v)), None):
-        table.votes.remove(carried)
-        _carry_out(ruling, carried.target)
-
-
-def _check_may_decide(ruling: Ruling) -> None:
-    if not ruling.order.is_admin:
-        ruling.own_seat()
-
-
-def _decide(ruling: Ruling, target: int | None) -> None:
-    table = ruling.table
-    if ruling.order.is_admin or not table.game:
-        _carry_out(ruling, target)
-        return
-    seat = ruling.own_seat()
-    vote = next((vote for vote in table.votes if vote.target == target), None)
-    if vote and seat in vote.voters:
-        raise Refusal(Why.ALREADY_VOTED)
-    if vote is None:
-        table.votes.append(vote := Vote(target, [], ruling.now + clocks.VOTE_LENGTH))
-    come_back_if_away(ruling)
-    vote.voters.append(seat)
-    if votes_for(table, vote) < votes_needed(table, vote):
-        ruling.report(Voted(seat, target))
-
-
-def _carry_out(ruling: Ruling, target: int | None) -> None:
-    if target is None:
-        ruling.finish("abandoned")
-    elif ruling.table.lives[target]:
-        if ruling.table.game:
-            ruling.report(Kicked(target))
-        _remove(ruling, target)
-
-
-def _remove(ruling: Ruling, number: int) -> None:
+def remove(ruling: Ruling, number: int) -> None:
     table = ruling.table
     seat = table.seats[number]
     if table.game is None:
@@ -205,6 +134,6 @@ def _remove(ruling: Ruling, number: int) -> None:
     seat.left, seat.absence = True, None
     table.votes = [vote for vote in table.votes if vote.target != number]
     if table.lives[number] and not table.ending:
-        take_step(ruling, *table.game.leave(number, ruling.world.roll))
+        take_step(ruling, *ruling.cups.leave(number, ruling.world.roll))
     else:
         ruling.report(Unseated(seat.name, seat.player))

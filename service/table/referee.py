@@ -2,12 +2,13 @@
 
 import msgspec
 
-from service.table import clocks, presence
+from service.table import clocks, presence, votes
 from service.table.commands import (
     Abandon,
     Again,
     Away,
     Back,
+    CastVote,
     Join,
     Kick,
     Leave,
@@ -21,30 +22,22 @@ from service.table.commands import (
 )
 from service.table.events import (
     FellAsleep,
-    LastRound,
-    Nudge,
-    OutOfTime,
     Redraw,
     Refused,
+    Restored,
     TableEvent,
-    TimedOut,
     TurnNotice,
     Why,
 )
 from service.table.lobby import run_lobby_command
-from service.table.model import Absence, Table, Turn
-from service.table.plans import plan_delay, set_plan
-from service.table.play import (
-    make_move,
-    plan_applies,
-    play_automatically,
-    play_forced_moves,
-    say_again,
-    take_step,
-)
+from service.table.model import Table
+from service.table.plans import plan_applies, plan_delay, set_plan
+from service.table.play import make_move, play_forced_moves, say_again
 from service.table.ruling import Order, Refusal, Ruling, World
+from service.table.timeouts import look_at_the_time
 
 _read_table = msgspec.msgpack.Decoder(Table).decode
+_TURNS_SKIPPED = 1000
 _AS_COMMAND: dict[Signal, TableCommand] = {
     Signal.AWAY: Away(),
     Signal.BACK: Back(),
@@ -58,7 +51,7 @@ def referee(table: Table, order: Order, world: World) -> tuple[Table, list[Table
     if isinstance(order.command, Signal) and order.command in _AS_COMMAND:
         order = msgspec.structs.replace(order, command=_AS_COMMAND[order.command])
     ruling = Ruling(_read_table(msgspec.msgpack.encode(table)), order, world)
-    clocks.give_back(ruling.table, world)
+    clocks.run_clocks(ruling)
     was_asleep = table.status == "asleep"
     try:
         _obey(ruling)
@@ -67,6 +60,7 @@ def referee(table: Table, order: Order, world: World) -> tuple[Table, list[Table
     else:
         if not isinstance(order.command, Signal):
             ruling.table.active_at = world.now
+    _note_activity(ruling)
     _settle(ruling)
     if ruling.table.status == "asleep" and not was_asleep:
         ruling.report(FellAsleep())
@@ -100,9 +94,11 @@ def _obey(ruling: Ruling) -> None:
             case Leave():
                 presence.leave(ruling)
             case Kick(target):
-                presence.kick(ruling, target)
+                votes.kick(ruling, target)
             case Abandon():
-                presence.abandon(ruling)
+                votes.abandon(ruling)
+            case CastVote():
+                votes.cast_vote(ruling, command)
             case Again():
                 say_again(ruling)
 
@@ -116,7 +112,7 @@ def _note(ruling: Ruling, signal: Signal) -> None:
         return
     match signal:
         case Signal.TICK:
-            _look_at_the_time(ruling)
+            look_at_the_time(ruling)
         case Signal.RENAMED:
             presence.rename(ruling)
         case Signal.UNREACHED:
@@ -127,104 +123,61 @@ def _note(ruling: Ruling, signal: Signal) -> None:
             presence.pause_for_lost_group(ruling)
         case Signal.REPOST_CARD:
             ruling.report(Redraw(fresh=True))
+        case Signal.RESTORED:
+            _restore(ruling)
         case Signal.CLOSED_BY_HOST:
             ruling.finish("closed")
 
 
-def _look_at_the_time(ruling: Ruling) -> None:
-    table, now = ruling.table, ruling.now
-    if now >= clocks.expires_at(table):
-        ruling.finish("expired")
-        return
-    if any(vote.expires <= now for vote in table.votes):
-        table.votes = [vote for vote in table.votes if vote.expires > now]
-        ruling.report(Redraw())
-    if table.paused and table.resume_at is not None and now >= table.resume_at:
-        presence.resume(ruling, None)
-    if table.turn is None or table.stopped_at is not None:
-        return
-    if (time_up := clocks.time_up_at(table)) is not None and now >= time_up:
-        if table.last_round:
-            ruling.report(OutOfTime())
-            take_step(ruling, *ruling.game.finish())
-            return
-        table.last_round = True
-        ruling.report(LastRound())
-    _look_at_the_turn(ruling, table.turn)
-
-
-def _look_at_the_turn(ruling: Ruling, turn: Turn) -> None:
-    table, now = ruling.table, ruling.now
-    if turn.auto_at is not None:
-        if now >= turn.auto_at:
-            play_automatically(ruling)
-    elif not turn.noticed:
-        return
-    elif (deadline := clocks.deadline(table)) is not None and now >= deadline:
-        _time_out(ruling, turn)
-    elif (nudge := clocks.next_nudge(table, turn)) is not None and now >= nudge:
-        _nudge(ruling, turn)
-
-
-def _nudge(ruling: Ruling, turn: Turn) -> None:
-    table, now = ruling.table, ruling.now
-    if clocks.awake_from(turn, now) > now:
-        # We are looking late, and the player has gone to bed meanwhile: keep the nudge for the morning.
-        clocks.wait_for_morning(turn, now)
-    elif table.options.timeout == "wait":
-        turn.counting_from, turn.nudges = now, turn.nudges + 1
-        ruling.report(Nudge(turn.seat, last_call=False))
-    else:
-        passed = sum(mark <= clocks.spent(turn, now) for mark in clocks.nudge_marks(table))
-        turn.nudges = max(turn.nudges + 1, passed)
-        ruling.report(Nudge(turn.seat, last_call=turn.nudges > 1))
-
-
-def _time_out(ruling: Ruling, turn: Turn) -> None:
+def _restore(ruling: Ruling) -> None:
+    """What the players last saw may be ahead of the table, so everything is told afresh."""
     table = ruling.table
-    if table.options.timeout == "penalty":
-        take_step(ruling, *ruling.game.penalise(ruling.world.roll))
-        return
-    table.seats[turn.seat].absence = Absence(table.lives[turn.seat])
-    ruling.report(TimedOut(turn.seat))
-    if table.status == "playing":
-        play_automatically(ruling)
-    else:
-        # The table sleeps on this turn; whoever wakes it gets the whole turn again.
-        turn.used, turn.counting_from, turn.nudges, turn.noticed = 0.0, ruling.now, 0, False
+    # Buttons from the turns that were undone must never fit a later one.
+    table.turn_count += _TURNS_SKIPPED
+    for turn in table.turns:
+        turn.used, turn.counting_from, turn.nudges = 0.0, ruling.now, 0
+        turn.noticed = turn.follows = False
+    if table.game:
+        ruling.report(Restored(ruling.order.sent or ruling.now))
+    ruling.report(Redraw(fresh=True))
+
+
+def _note_activity(ruling: Ruling) -> None:
+    order = ruling.order
+    # Others can see who is awake, and must not learn of a plan that way.
+    if order.arrived is not None and not isinstance(order.command, PlanCommand):
+        for seat in ruling.table.staying():
+            if seat.player and seat.player == order.player:
+                seat.acted_at = ruling.now
 
 
 def _settle(ruling: Ruling) -> None:
-    """Bring the clocks, the automatic moves and the turn's notice in line with the table as it now is."""
+    """Bring the clocks, the automatic moves and the notices in line with the table as it now is."""
     table, now = ruling.table, ruling.now
-    presence.carry_votes(ruling)
+    votes.carry_votes(ruling)
     play_forced_moves(ruling)
-    turn = table.turn
-    if turn is None:
-        return
     if table.status != "playing":
-        if table.stopped_at is None:
-            clocks.stop(table, turn, now)
+        if table.turns and table.stopped_at is None:
+            clocks.stop(table, now)
         return
     if table.stopped_at is not None:
-        clocks.restart(table, turn, now)
-    seat = table.seats[turn.seat]
-    if seat.player is None or seat.away:
-        turn.auto_at = turn.auto_at or now + ruling.world.thinking_time
-    elif plan_applies(ruling):
-        turn.auto_at = turn.auto_at or now + plan_delay(ruling)
-    else:
+        clocks.restart(table, table.stopped_at, now)
+    for turn in table.turns:
+        seat = table.seats[turn.seat]
+        if seat.player is None or seat.away:
+            turn.auto_at = turn.auto_at or now + ruling.world.thinking_time
+            continue
+        if not turn.noticed and table.options.keeps_quiet_hours:
+            turn.quiet = ruling.world.quiet_of(seat.player)
+        may_tell = not turn.noticed and clocks.asleep_until(table, turn, now) is None
+        turn.follows = turn.follows and (may_tell or turn.noticed)
+        if plan_applies(ruling, turn):
+            if turn.auto_at is None and may_tell:
+                ruling.report(TurnNotice(turn.seat, turn.follows, is_planned=True))
+            turn.auto_at = turn.auto_at or now + plan_delay(ruling)
+            continue
         turn.auto_at = None
-        if turn.noticed:
-            return
-        if _is_here(ruling, seat.player) or clocks.awake_from(turn, now) == now:
+        if may_tell:
             turn.noticed = True
-            ruling.report(TurnNotice(turn.seat))
-        else:
-            clocks.wait_for_morning(turn, now)
-
-
-def _is_here(ruling: Ruling, player: str) -> bool:
-    """Whether the player is the one talking to us, whatever the hour."""
-    order = ruling.order
-    return order.player == player and order.arrived is not None
+            clocks.await_notice(turn, now)
+            ruling.report(TurnNotice(turn.seat, turn.follows))

@@ -7,12 +7,12 @@ from random import Random
 
 from msgspec import Struct
 
+from engine.cups import Cups
 from engine.dice import Roller
-from engine.games import Game as GameState
 from engine.moves import Illegal
 from service.table.commands import Signal, TableCommand
 from service.table.events import Ending, Finished, TableEvent, Why
-from service.table.model import Table, Turn
+from service.table.model import Table
 from service.table.options import BadOption
 from service.table.quiet import Quiet
 
@@ -27,7 +27,7 @@ class Order(Struct, frozen=True):
     by_sms: bool = False
     arrived: float | None = None
     sent: float | None = None
-    """When a typed move was sent, if the provider says."""
+    """When a typed move was sent, if the provider says; or the moment that a store was restored to."""
     for_turn: int | None = None
     """The turn that a button was made for."""
 
@@ -85,16 +85,10 @@ class Ruling:
         return self.world.now
 
     @property
-    def game(self) -> GameState:
-        if self.table.game is None:
+    def cups(self) -> Cups:
+        if self.table.cups is None:
             raise Refusal(Why.NOT_BEGUN)
-        return self.table.game
-
-    @property
-    def turn(self) -> Turn:
-        if self.table.turn is None:
-            raise Refusal(Why.NOT_BEGUN)
-        return self.table.turn
+        return self.table.cups
 
     def own_seat(self) -> int:
         seat = self.table.seat_of(self.order.player)
@@ -104,7 +98,7 @@ class Ruling:
 
     def live_seat(self) -> int:
         seat = self.own_seat()
-        if not self.game.lives[seat]:
+        if not self.cups.lives[seat]:
             raise Refusal(Why.OUT)
         return seat
 
@@ -114,5 +108,5 @@ class Ruling:
     def finish(self, ending: Ending) -> None:
         table = self.table
         table.ending, table.finished_at = ending, self.now
-        table.turn, table.votes, table.paused = None, [], False
+        table.turns, table.waiting, table.votes, table.paused = [], [], [], False
         self.report(Finished())

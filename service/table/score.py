@@ -28,7 +28,7 @@ class Score(Struct, omit_defaults=True):
 def add_result(table: Table, scores: Mapping[int, Score]) -> None:
     """`scores` is by seat. Computer players have none, and take part as newcomers."""
     teams = [[_skill(scores.get(seat))] for seat in range(len(table.seats))]
-    rated = _MODEL.rate(teams, scores=[float(lives) for lives in table.lives])
+    rated = _MODEL.rate(teams, ranks=list(map(float, table.places)))
     for seat, score in scores.items():
         score.games += 1
         score.wins += seat in table.winners

@@ -1,14 +1,14 @@
 """Counting bluffs and catches for the recap and the standings."""
 
-from engine.events import AnyCall, AnyClaim
-from engine.rules import Events
+from engine.events import AnyCall, AnyClaim, GameEvent
+from engine.games import Game as GameState
 from service.table.model import Bluff, Catch, Table
 
 
-def count_move(table: Table, seat: int, events: Events, bluff_size: float | None, own: bool) -> None:
-    """Call before the table takes the move's result. A move that is not `own` is not held against a seat."""
-    event, tally = events[0], table.seats[seat].tally
-    answered, table.open_bluff = table.open_bluff, None
+def count_move(table: Table, game: GameState, event: GameEvent, bluff_size: float | None, own: bool) -> None:
+    """`game` is as it was before the move. A move that is not `own` is not held against a seat."""
+    seat, tally = game.turn, table.seats[game.turn].tally
+    answered = table.open_bluffs.pop(event.cup, None)
     if isinstance(event, AnyCall):
         caught = event.loser != seat
         if own:
@@ -20,12 +20,12 @@ def count_move(table: Table, seat: int, events: Events, bluff_size: float | None
                 table.best_catch = Catch(seat, answered)
     elif answered:
         _note_boldest(table, answered, got_through=True)
-    if bluff_size is not None and isinstance(event, AnyClaim) and table.game:
+    if bluff_size is not None and isinstance(event, AnyClaim):
         if own:
             tally.claims += 1
             tally.bluffs += bluff_size > 0
         if bluff_size > 0:
-            table.open_bluff = Bluff(event, table.game.round, round(bluff_size, 3), own)
+            table.open_bluffs[event.cup] = Bluff(event, game.round, round(bluff_size, 3), own)
 
 
 def _note_boldest(table: Table, bluff: Bluff, got_through: bool) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from engine.cups import COLOURS
+from engine.games import Game as GameState
 from service.games import game_of
 from service.store.store import Store
 from service.table import clocks
@@ -17,15 +19,18 @@ def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
 
 
 def public_facts(table: Table) -> dict[str, Any]:
-    deadline = clocks.move_by(table)
+    deadline = clocks.move_by(table, table.turn)
+    cups = [_cup_facts(table, table.cups.games[cup], cup) for cup in table.waiting] if table.cups else []
+    first = cups[0] if cups else {"round": table.game.round if table.game else 0, "turn": None, "claim": None}
     return {
         "code": table.code,
         "game": table.options.rules.name,
         "status": table.status,
-        "round": table.game.round if table.game else 0,
+        "round": first["round"],
         "moves": table.moves,
-        "turn": table.seats[table.turn.seat].name if table.turn else None,
-        "claim": _standing_claim(table),
+        "turn": first["turn"],
+        "claim": first["claim"],
+        "cups": cups,
         "deadline": None if deadline is None else round(deadline),
         "winners": [table.seats[seat].name for seat in table.winners],
         "seats": [
@@ -35,6 +40,7 @@ def public_facts(table: Table) -> dict[str, Any]:
     }
 
 
-def _standing_claim(table: Table) -> str | None:
-    claims = table.game.view(None).claims if table.game and table.turn else ()
-    return game_of(table).claim_code(claims[-1]) if claims else None
+def _cup_facts(table: Table, game: GameState, cup: int) -> dict[str, Any]:
+    claims = game.view(None).claims
+    claim = game_of(table).claim_code(claims[-1]) if claims else None
+    return {"cup": COLOURS[cup], "round": game.round, "turn": table.seats[game.turn].name, "claim": claim}

@@ -9,7 +9,7 @@ from engine import bots
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.table.quiet import DEFAULT_HOURS, Quiet
 from tests.support.memory_app import typed
-from tests.support.rig import HOUR, MINUTE, card_in, code_on, posts_in
+from tests.support.rig import HOUR, MINUTE, begin_label, card_in, code_on, posts_in
 
 BERLIN, NEW_YORK = (Quiet(zone, *DEFAULT_HOURS) for zone in ("Europe/Berlin", "America/New_York"))
 MISSES_A_PING, IS_UP_AT_NIGHT = 0.1, 0.03
@@ -84,7 +84,7 @@ class Friends:
         self.all[3].phone.text(f"JOIN {self.code} Dave")
         estimate = card_in(self.group).text.split("Expect about ")[1].split(".")[0]
         self.all[4].turns_before_silence, self._agenda, began = self.chance.randrange(3), [], rig.clock.now
-        opener.user.tap(card_in(self.group), "Begin")
+        opener.user.tap(card_in(self.group), begin_label(card_in(self.group), "cups=each" in options))
 
         while not (table := self._look_around()).ending:
             assert rig.clock.now - began < 30 * 24 * HOUR, "the game is stuck"

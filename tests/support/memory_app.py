@@ -10,7 +10,7 @@ from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Group, Player, next_look
+from service.app.records import Group, Player, Standing, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
@@ -52,6 +52,15 @@ class MemoryApp:
 
     def group(self, group_id):
         return self.stored.get((Group, group_id))
+
+    def standing(self, group_id, player_id):
+        return self.stored.get((Standing, f"{group_id}/{player_id}"))
+
+    def top_standings(self, group_id, count):
+        found = [
+            each for each in self.stored.values() if isinstance(each, Standing) and each.group == group_id
+        ]
+        return sorted(found, key=lambda each: -each.score.rating)[:count]
 
     def put(self, record):
         self.stored[self._key(record)] = record

@@ -230,7 +230,7 @@ class Rig:
         for user in users[1:]:
             user.tap(card_in(group), "Join")
         self.chance.dice, self.chance.opener = list(dice), opener
-        users[0].tap(card_in(group), "Begin")
+        users[0].tap(card_in(group), begin_label(card_in(group), "cups=each" in command))
         return code_on(card_in(group))
 
     def own_faults(self):
@@ -260,6 +260,13 @@ def card_in(chat):
         and message.text.startswith("🎲")
         and " · table " in message.text.splitlines()[0]
     )
+
+
+def begin_label(card, with_a_cup_each=False):
+    """A lobby has one button to begin, or one for each choice of cups."""
+    if "Begin" in card.labels:
+        return "Begin"
+    return "Begin with a cup each" if with_a_cup_each else "Begin with one cup"
 
 
 def code_on(card):

@@ -8,7 +8,7 @@ from service.games import GAMES
 from service.table.commands import Begin, Join, Play, Signal
 from service.table.opening import new_table
 from service.table.referee import referee
-from service.table.ruling import Order, World
+from service.table.ruling import Notice, Order, World
 from tests.support.rig import at
 
 
@@ -21,6 +21,7 @@ class Refereed:
     def __init__(self, options="mia", players=("tg:1", "tg:2", "tg:3"), group=None, quiet=None):
         game, *words = options.split()
         self.now, self.dice, self.outages, self.quiet = at("2027-01-12 12:00"), [], [], quiet or {}
+        self.notices, self.is_delivering = {}, True
         self.players, self.chance = players, FirstSeatOpens(1)
         self.table = new_table("K7QM", "abcd", apply_options(GAMES[game].defaults, words), self.now, group)
         for player, name in zip(players, ("Anna", "Ben", "Cleo", "Dave", "Emil", "Fay"), strict=False):
@@ -30,8 +31,14 @@ class Refereed:
         return tuple(self.dice.pop(0) if self.dice else self.chance.choice(FACES) for _ in range(count))
 
     def order(self, order):
-        world = World(self.now, self.roll, self.chance, self.quiet.get, self.outages)
+        world = World(self.now, self.roll, self.chance, self.quiet.get, self.outages, self.notices)
         self.table, events = referee(self.table, order, world)
+        for turn in self.table.turns if self.is_delivering else ():
+            if (
+                turn.notice_queued is not None
+                and self.notices.get(turn.number, Notice()).number < turn.notices
+            ):
+                self.notices[turn.number] = Notice(self.now, turn.notices, self.now)
         return events
 
     def send(self, seat, command, **details):

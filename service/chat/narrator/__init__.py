@@ -8,7 +8,7 @@ from service.chat.narrator.audience import Audience
 from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
 from service.chat.narrator.lobby import lobby_messages
-from service.chat.narrator.seat_news import SeatNews
+from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.views.board import board
 from service.table.events import TableEvent, TurnNotice, news_in
 from service.table.model import Table
@@ -16,15 +16,17 @@ from service.table.model import Table
 
 def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> list[Message]:
     """`table` and `events` are the referee's result. Only the audience's read state is changed."""
-    read_state, turn = audience.read_state, table.turn
-    read_state.add(news_in(events))
-    if turn and turn.notice_repeated and TurnNotice(turn.seat) in events:
-        # The first notice did not arrive, so neither did the claim in it.
-        read_state.listened = [seat for seat in read_state.listened if seat != turn.seat]
+    read_state = audience.read_state
+    read_state.add(news_in(events), len(table.cups.games) if table.cups else 1)
+    # If an earlier notice did not arrive, neither did the claim in it.
+    told_again = [
+        turn.seat for turn in table.turns if turn.notice_repeated and TurnNotice(turn.seat) in events
+    ]
+    read_state.listened = [seat for seat in read_state.listened if seat not in told_again]
     messages = group_messages(table, events, audience, audience.group) if audience.group else []
     for number, seat in enumerate(table.seats):
         if seat.player and not seat.left:
-            messages += _to_seat(SeatNews(table, number, events, audience))
+            messages += _to_seat(SeatSituation(table, number, events, audience))
         else:
             read_state.owed.pop(number, None)
     for player, recipient in audience.players.items():
@@ -34,7 +36,7 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
     return messages
 
 
-def _to_seat(to: SeatNews) -> list[Message]:
+def _to_seat(to: SeatSituation) -> list[Message]:
     messages: list[Message] = []
     if to.recipient.reachable:
         if to.table.game is None and not to.table.ending:

@@ -22,9 +22,18 @@ class Recipient(Struct, frozen=True):
     in_group: bool = False
     """The player sees what is posted in this table's group."""
     quiet: Quiet | None = None
+    is_awake: bool = False
+    """They have just acted at the table, whatever the hour."""
+
+    def is_at_night(self, now: float) -> bool:
+        return self.quiet is not None and self.quiet.covers(now)
 
     def sleeps(self, now: float) -> bool:
-        return self.quiet is not None and self.quiet.covers(now)
+        return self.is_at_night(now) and not self.is_awake
+
+    @property
+    def uses_card(self) -> bool:
+        return self.in_group and not self.reachable
 
 
 class Reply(Struct, frozen=True):
@@ -36,6 +45,7 @@ class Reply(Struct, frozen=True):
     in_private: bool
     """Where they sent the command."""
     wants_table: bool = False
+    tapped_prompt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +56,18 @@ class Audience:
     players: dict[str, Recipient]
     group: Recipient | None = None
     reply: Reply | None = None
+    group_name: str = ""
 
     def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
         quiet = {player: each.quiet for player, each in self.players.items()}
-        return ViewContext(table, recipient.tr, self.now, self.deployment, self.read_state, quiet)
+        card_users = [player for player, each in self.players.items() if each.uses_card]
+        return ViewContext(
+            table,
+            recipient.tr,
+            self.now,
+            self.deployment,
+            self.read_state,
+            self.group_name,
+            quiet,
+            card_users,
+        )

@@ -3,10 +3,10 @@
 from engine.events import AnyClaim, Dealt
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
-from service.chat.narrator.seat_news import SeatNews
+from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.sms import with_catch_up
 from service.chat.text import Text, bold, lines, paragraphs
-from service.chat.views import card, private
+from service.chat.views import card, cups, private
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
 from service.games import game_of
@@ -15,6 +15,7 @@ from service.table.events import (
     CameBack,
     FellAsleep,
     Finished,
+    Forced,
     News,
     Nudge,
     Paused,
@@ -26,7 +27,7 @@ from service.table.events import (
 STORY_TOLD = 12
 
 
-def direct_messages(to: SeatNews) -> list[Message]:
+def direct_messages(to: SeatSituation) -> list[Message]:
     story, messages = _story(to), _closed_lobby(to)
     closing, buttons = _closing(to, has_story=bool(story))
     if to.is_watching:
@@ -42,7 +43,7 @@ def direct_messages(to: SeatNews) -> list[Message]:
     return [*messages, _secret(to, text, buttons, has_story=bool(story))] if text else messages
 
 
-def _closed_lobby(to: SeatNews) -> list[Message]:
+def _closed_lobby(to: SeatSituation) -> list[Message]:
     """Take the buttons off a private lobby card."""
     was_lobby = to.table.game is None or any(isinstance(e, Dealt) and e.round == 1 for e in to.unheard)
     if not to.tr.can.edits or to.recipient.in_group or not was_lobby:
@@ -50,12 +51,17 @@ def _closed_lobby(to: SeatNews) -> list[Message]:
     return [Card(to=to.recipient.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
 
 
-def _story(to: SeatNews) -> list[Text]:
+def _story(to: SeatSituation) -> list[Text]:
     night = to.recipient.quiet
     has_slept = night is not None and to.owed_at is not None and night.covers(to.owed_at - 1)
-    catches_up = CameBack(to.seat) in to.unheard or (has_slept and any(map(ends_round, to.unheard)))
+    was_moved_for = any(isinstance(event, Forced) for event in to.personal_news)
+    catches_up = (
+        CameBack(to.seat) in to.unheard or was_moved_for or (has_slept and any(map(ends_round, to.unheard)))
+    )
     news = to.personal_news if to.follows_group and not catches_up else to.unheard
-    if to.gets_prompt and not to.is_watching and news and isinstance(news[-1], AnyClaim | Dealt):
+    if to.table.has_several_cups and not to.is_watching:
+        news = [event for event in news if _matters_among_cups(to, event)]
+    elif to.gets_prompt and not to.is_watching and news and isinstance(news[-1], AnyClaim | Dealt):
         # The prompt itself names the round and the standing claim.
         news = news[:-1]
     outdated = (CameBack(to.seat), None if to.table.status == "asleep" else FellAsleep())
@@ -63,10 +69,20 @@ def _story(to: SeatNews) -> list[Text]:
     return [line for line in told if line][-STORY_TOLD:]
 
 
-def _line(to: SeatNews, event: News) -> Text | None:
+def _matters_among_cups(to: SeatSituation, event: News) -> bool:
+    """A prompt names its own cup's claims, and those of the others would only muddle it."""
+    if isinstance(event, AnyClaim):
+        return event.seat == to.seat and event in to.events and to.reply is not None
+    if isinstance(event, Dealt):
+        # The first prompt explains the cups too, except where there is no room.
+        return event.round == 1 and (to.ctx.is_brief or not to.gets_prompt)
+    return True
+
+
+def _line(to: SeatSituation, event: News) -> Text | None:
     if to.reply and isinstance(event, AnyClaim) and event.seat == to.seat and event in to.events:
         claim = bold(game_of(to.table).claim_label(to.tr, event))
-        return to.tr.say("You say {claim}.", claim=claim)
+        return cups.in_cup(to.ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
     return story_line(to.ctx, event)
 
 
@@ -80,16 +96,16 @@ def _spaced(story: list[Text]) -> Text:
     return text
 
 
-def _closing(to: SeatNews, has_story: bool) -> tuple[Text, Keyboard]:
+def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
     ctx, seat = to.ctx, to.seat
     if to.table.ending:
         is_news = Finished() in to.events or to.owed_at is not None
         return (recap(ctx), recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
     if to.gets_prompt:
         nudge = to.ping if isinstance(to.ping, Nudge) else None
-        return private.prompt(ctx, seat, _tells_claim(to), nudge), private.prompt_keyboard(ctx)
+        return private.prompt(ctx, seat, _tells_claim(to), nudge), private.prompt_keyboard(ctx, seat)
     if to.wants_table:
-        return private.status(ctx, seat), card.table_buttons(ctx, to.is_away, with_dice=False)
+        return private.status(ctx, seat), card.table_buttons(ctx, seat)
     if to.is_away:
         back = ctx.button(to.tr.words("I'm back"), "back", "success")
         hint = to.tr.say("/back takes your seat at table {code} again.", code=to.table.code)
@@ -98,26 +114,31 @@ def _closing(to: SeatNews, has_story: bool) -> tuple[Text, Keyboard]:
     return lines(waiting, private.dice_report(ctx, seat) if to.has_new_dice else None), []
 
 
-def _tells_claim(to: SeatNews) -> bool:
+def _tells_claim(to: SeatSituation) -> bool:
     """With `norepeat`, this uses up the seat's one hearing."""
     if not to.ctx.hides_claims:
         return True
     return (isinstance(to.ping, TurnNotice) or to.claim_was_repeated) and to.read_state.listen(to.seat)
 
 
-def _secret(to: SeatNews, text: Text, buttons: Keyboard, has_story: bool) -> Secret:
+def _secret(to: SeatSituation, text: Text, buttons: Keyboard, has_story: bool) -> Secret:
     is_asked = any(isinstance(event, AskedAgain | Paused) for event in to.personal_news)
     outlives_turn = not to.is_watching and (has_story or to.answer or to.has_new_dice)
+    is_ping = to.ping and not (isinstance(to.ping, TurnNotice) and to.ping.follows)
+    is_loud = is_ping or to.answer or is_asked or Finished() in to.events
     return Secret(
         to=to.recipient.address,
         table=to.table.code,
-        turn=to.table.turn_number,
+        turn=to.ctx.turn_number,
         text=text,
         buttons=buttons,
-        silent=not (to.ping or to.answer or is_asked or Finished() in to.events),
+        silent=not is_loud or (to.recipient.is_at_night(to.audience.now) and not to.reply),
         # A late prompt by SMS would invite a move on a claim that no longer stands.
-        perishable=to.gets_prompt and (to.tr.can.metered or not outlives_turn),
-        is_notice=isinstance(to.ping, TurnNotice),
+        perishable=to.gets_prompt and (to.tr.can.metered or not (outlives_turn or to.reply)),
+        is_notice=to.gets_prompt and to.turn is not None and to.turn.notice_queued is not None,
+        notice=to.turn.notices if to.turn else 0,
+        is_prompt=to.gets_prompt,
+        replaces_prompt=to.reply is not None and to.reply.tapped_prompt,
         is_nudge=isinstance(to.ping, Nudge),
         quiet=to.quiet,
     )

@@ -1,4 +1,4 @@
-"""What a group sees: one live card, one lasting post a round, and one recap."""
+"""What a group sees: one live card, one lasting post for a round or a visit, and one recap."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,89 +6,130 @@ from functools import partial
 from engine.events import Rolled
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator.audience import Audience, Recipient
+from service.chat.text import Span, Text, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby
 from service.chat.views.recap import recap, recap_keyboard
-from service.chat.views.story import round_post, story_line
+from service.chat.views.story import round_report, story_line
 from service.table.events import (
     FellAsleep,
     Finished,
+    NoticeHeld,
     Nudge,
     Redraw,
     Refused,
+    Restored,
     StandInReport,
     TableEvent,
+    TimedOut,
+    TurnNotice,
     ends_round,
     news_in,
-    ping_in,
+    pings_in,
 )
 from service.table.model import Table
+
+VISIT_WAIT = 120.0
+"""How long a reveal waits for those that the same player's other cups may bring."""
 
 
 def group_messages(
     table: Table, events: Sequence[TableEvent], audience: Audience, group: Recipient
 ) -> list[Message]:
-    shown = [event for event in events if not isinstance(event, Rolled | Refused | StandInReport)]
-    if not shown:
+    shown = [event for event in events if _changes_card(table, event, audience)]
+    if not shown and not audience.read_state.unposted:
         return []
-    ctx = audience.view_context(table, group)
-    silent = table.ending == "expired" or any(
-        recipient.sleeps(audience.now) for recipient in audience.players.values()
-    )
+    ctx, now = audience.view_context(table, group), audience.now
+    silent = table.ending == "expired" or any(each.is_at_night(now) for each in audience.players.values())
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=silent)
     messages: list[Message] = []
-    if any(map(ends_round, shown)):
-        text = round_post(ctx, news_in(shown))
+    if rounds := _rounds_to_post(ctx, shown):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
-        messages.append(post(text=text, points_at_card=table.options.is_live and not table.ending))
-    if FellAsleep() in shown:
-        messages.append(post(text=story_line(ctx, FellAsleep()) or [], silent=True, fleeting=True))
+        messages.append(post(text=rounds, points_at_card=table.options.is_live and not table.ending))
+    for event in shown:
+        if isinstance(event, FellAsleep | NoticeHeld | Restored):
+            messages.append(
+                post(text=story_line(ctx, event) or [], silent=True, fleeting=event == FellAsleep())
+            )
+        elif isinstance(event, TimedOut) and (late := _recipient(table, event.seat, audience)).uses_card:
+            name = Span(table.seats[event.seat].name, "mention", late.address)
+            way_back = ctx.tr.say("{name}, tap I'm back on the card to take it again.", name=name)
+            messages.append(
+                post(text=sentences(story_line(ctx, event), way_back), silent=True, fleeting=True)
+            )
     if Finished() in shown:
         last = Card(
             to=group.address, topic=table.topic, table=table.code, text=card.card_text(ctx), is_last=True
         )
         return [last, *messages, post(text=recap(ctx), buttons=recap_keyboard(ctx))]
-    return messages if table.ending else messages + _card(ctx, shown, audience, group, silent)
+    return messages if table.ending or not shown else messages + _cards(ctx, shown, audience, group, silent)
 
 
-def _card(
+def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:
+    return audience.players[table.seats[seat].player or ""]
+
+
+def _changes_card(table: Table, event: TableEvent, audience: Audience) -> bool:
+    if isinstance(event, Rolled):
+        # An edit counts against the group's flood limit, so it is made only for someone who reads the card.
+        reply = audience.reply
+        return reply is not None and not reply.in_private and reply.player == table.seats[event.seat].player
+    return not isinstance(event, Refused | StandInReport)
+
+
+def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> Text:
+    table, state = ctx.table, ctx.read_state
+    if any(map(ends_round, events)):
+        state.unposted.append(round_report(ctx, news_in(events)))
+        if state.visitor is None:
+            state.visitor = next((turn.seat for turn in table.turns if turn.follows_call), None)
+            state.post_at = ctx.now + VISIT_WAIT
+    visit = table.turn_of(state.visitor)
+    if not state.unposted or (visit and visit.follows and ctx.now < (state.post_at or 0)):
+        return []
+    text = paragraphs(*state.unposted, None if table.ending else ctx.lives_line())
+    state.unposted, state.visitor, state.post_at = [], None, None
+    return text
+
+
+def _cards(
     ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, silent: bool
 ) -> list[Message]:
-    table = ctx.table
-    fresh = Redraw(fresh=True) in events
+    table, fresh = ctx.table, Redraw(fresh=True) in events
     make = partial(Card, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)
     if table.game is None:
-        zone_unknown = any(recipient.tr.zone is None for recipient in audience.players.values())
-        text = lobby.lobby_text(ctx, zone_unknown)
-        return [
-            make(
-                text=text,
-                buttons=lobby.lobby_keyboard(ctx, True),
-                fresh=fresh,
-                silent=silent,
-            )
-        ]
-    make = partial(make, buttons=card.card_keyboard(ctx))
-    ping = ping_in(events)
-    recipient = audience.players[table.seats[ping.seat].player or ""] if ping else None
-    if ping is None or recipient is None or recipient.reachable or not recipient.in_group:
-        return [make(text=card.card_text(ctx), fresh=fresh, silent=True)]
+        text = lobby.lobby_text(ctx, any(each.tr.zone is None for each in audience.players.values()))
+        return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
 
-    # The player on turn has no private chat with us, so the group is where they are told.
-    nudge = ping if isinstance(ping, Nudge) else None
-    if table.options.is_live and nudge:
-        text = card.state_of_play(ctx, mention=recipient.address, nudge=nudge)
-        post = partial(Post, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)
-        return [post(text=text, fleeting=True, perishable=True, is_nudge=True)]
-    mention = None if recipient.sleeps(audience.now) else recipient.address
-    return [
-        make(
-            text=card.card_text(ctx, mention, nudge),
-            fresh=fresh or not table.options.is_live,
-            silent=silent,
-            perishable=not fresh,
-            is_notice=nudge is None,
-            is_nudge=nudge is not None,
-            quiet=recipient.quiet if mention else None,
-        )
-    ]
+    # The group is where a player with no private chat is told of their turn.
+    users = {turn.seat: turn for turn in table.turns if table.seats[turn.seat].player in ctx.card_users}
+    pings = {seat: ping for seat, ping in pings_in(events).items() if seat in users}
+    calls = {}
+    for seat, ping in pings.items():
+        to, is_new = _recipient(table, seat, audience), not (isinstance(ping, TurnNotice) and ping.follows)
+        mention = to.address if is_new and not to.sleeps(ctx.now) else None
+        calls[seat] = card.Call(mention, ping if isinstance(ping, Nudge) else None)
+    make = partial(make, text=card.card_text(ctx, calls), buttons=card.card_keyboard(ctx), silent=True)
+    messages: list[Message] = [make(fresh=True)] if fresh and not pings else []
+    for seat, turn in users.items():
+        call, to = calls.get(seat, card.Call()), _recipient(table, seat, audience)
+        if call.nudge and table.options.is_live:
+            text = card.state_of_play(ctx.for_cup(turn.cup), call)
+            post = partial(Post, to=group.address, topic=table.topic, table=table.code, turn=turn.number)
+            messages.append(post(text=text, fleeting=True, perishable=True, is_nudge=True))
+        elif seat in pings or Rolled(seat, cup=turn.cup) in events:
+            is_loud = call.mention is not None and not any(isinstance(m, Card) and m.fresh for m in messages)
+            messages.append(
+                make(
+                    turn=turn.number,
+                    fresh=(fresh and not messages) or (is_loud and not table.options.is_live),
+                    silent=silent or not is_loud,
+                    # With several cups it may be the latest word on the others too.
+                    perishable=not (fresh or table.has_several_cups),
+                    is_notice=call.nudge is None,
+                    notice=turn.notices,
+                    is_nudge=call.nudge is not None,
+                    quiet=to.quiet if call.mention and not to.is_at_night(ctx.now) else None,
+                )
+            )
+    return messages or [make()]

@@ -1,13 +1,13 @@
 """Before the deal: a card for those outside the group, and a few words where there are no cards."""
 
 from service.chat.messages import Card, Message, Post
-from service.chat.narrator.seat_news import SeatNews
+from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.text import Text, lines, sentences
 from service.chat.views import lobby
 from service.table.events import Refused, Seated
 
 
-def lobby_messages(to: SeatNews) -> list[Message]:
+def lobby_messages(to: SeatSituation) -> list[Message]:
     address, code = to.recipient.address, to.table.code
     is_new, has_cards = Seated(to.seat) in to.events or to.wants_table, to.tr.can.edits
     text = to.answer or _arrival(to)
@@ -22,7 +22,7 @@ def lobby_messages(to: SeatNews) -> list[Message]:
     return messages
 
 
-def _arrival(to: SeatNews) -> Text:
+def _arrival(to: SeatSituation) -> Text:
     arrived = next((e.seat for e in to.events if isinstance(e, Seated) and e.seat != to.seat), None)
     # A text costs money, so only whoever is gathering the table hears of each arrival.
     gathers = to.tr.can.metered and to.seat == 0 and not to.table.group and not to.sleeps

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.cups import COLOURS
 from engine.games import DEFAULT_RULES, Rules
 from service.games import GAMES
 from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
@@ -25,13 +26,15 @@ class _Choice(Struct, frozen=True):
 _TIMEOUTS = ("standin", "penalty", "wait")
 _SPANS = {"turn": (2, 7 * DAY), "ends": (2, 90 * DAY)}
 _COUNTS = ("lives", "dice")
-_TAKES_A_VALUE = {*_COUNTS, *_SPANS, "timeout"}
+_TAKES_A_VALUE = {*_COUNTS, *_SPANS, "timeout", "cups"}
 _SWITCH = {
     **dict.fromkeys(("on", "yes", "true", "1", "an", "ja", "til"), True),
     **dict.fromkeys(("off", "no", "false", "0", "none", "never", "aus", "nein", "fra", "nej"), False),
 }
 _ALIASES = {
     "defaults": "default",
+    **dict.fromkeys(("cup", "becher", "bæger", "bægre", "baeger", "baegre"), "cups"),
+    **dict.fromkeys(("all", "je", "jeder", "alle", "hver"), "each"),
     **dict.fromkeys(("life", "poisons", "leben", "liv"), "lives"),
     **dict.fromkeys(("schnell", "kurz", "hurtig", "kort"), "quick"),
     **dict.fromkeys(("langsam", "langsom"), "slow"),
@@ -53,7 +56,7 @@ _WORD_VALUE = re.compile(rf"\s*[=:]?\s*(?P<value>{_VALUE})", re.IGNORECASE)
 _FLAG_VALUE = re.compile(r"(?:\s*[=:]\s*|\s+(?=(?:on|off|aus|fra)\b))(?P<value>[^\s,;]*)", re.IGNORECASE)
 _OPTION_START = re.compile(
     rf"(?P<name>{_NAME})|(?P<duration>{_DURATION})(?![^\s,;.!])"
-    r"|(?P<count>\d+)\s*(?P<counted>lives|life|leben|liv|dice)\b|[^\s,;.!]+",
+    r"|(?P<count>\d+)\s*(?P<counted>lives|life|leben|liv|dice|cups?|becher|bægre|bæger)\b|[^\s,;.!]+",
     re.IGNORECASE,
 )
 
@@ -156,6 +159,9 @@ def _read_value(rules: Rules, name: str, text: str) -> tuple[int | str | None, s
     """The value, or None if it is not allowed, and what is allowed."""
     if name == "timeout":
         return _plain(text) if _plain(text) in _TIMEOUTS else None, "|".join(_TIMEOUTS)
+    if name == "cups":
+        counts: dict[str, int | str] = {"each": "each", **{str(n): n for n in range(1, len(COLOURS) + 1)}}
+        return counts.get(_plain(text) if text.isalpha() else text), f"1..{len(COLOURS)}|each"
     if name in _SPANS:
         low, high = _SPANS[name]
         seconds = _seconds(text)
@@ -204,4 +210,6 @@ def _combine(base: Options, choices: list[_Choice]) -> Options | BadOption:
             # A remembered value is dropped, so that each game has one spelling.
             values[name] = defaults[name]
     rules = replace(base.rules, **{name: values[name] for name in base.rules.__struct_fields__})
+    if values["cups"] != 1 and rules.one_cup_rule:
+        return BadOption("one_cup", _word("cups", values["cups"]), rules.one_cup_rule)
     return Options(rules, **{name: values[name] for name in Options.__struct_fields__[1:]})

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Container
 from difflib import get_close_matches
+from typing import Any, cast
 
 from msgspec.structs import replace
 
+from engine.cups import COLOURS
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.chat.commands import Command, Forget, Numbers, Rematch, Show, Unclear
 from service.chat.parser import words
@@ -193,6 +195,23 @@ def _add_bot(rest: _Tokens) -> Command | None:
     return commands.AddBot("easy") if level in words.EASY else None
 
 
+def _begin(rest: _Tokens) -> Command | None:
+    count = [word for word in rest if word not in words.CUPS]
+    if " ".join(rest) in words.EACH or " ".join(count) in words.EACH:
+        return commands.Begin("each")
+    number = read_number(count) if count != rest else None
+    return commands.Begin(number) if number and number <= len(COLOURS) else None
+
+
+def _vote(rest: _Tokens) -> Command | None:
+    choice, about = words.VOTES.get(rest[0]), read_number(rest[1:])
+    return (
+        commands.CastVote(cast(Any, choice), about)
+        if choice and (about is not None or not rest[1:])
+        else None
+    )
+
+
 def _rules(rest: _Tokens) -> Command | None:
     name = "".join(rest)
     game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
@@ -210,6 +229,8 @@ _WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
     "face": _face,
     "plan": _plan,
     "addbot": _add_bot,
+    "begin": _begin,
+    "vote": _vote,
     "rules": _rules,
     "forget": _forget,
 }

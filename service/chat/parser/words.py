@@ -62,6 +62,7 @@ _COMMANDS = {
     "leave": "leave game, verlassen, Spiel verlassen, forlad, forlad spillet",
     "kick": "rauswerfen, entfernen, fjern",
     "abandon": "abbrechen, Spiel abbrechen, afbryd, afbryd spillet",
+    "vote": "abstimmen, Stimme, stem",
     "rematch": "play again, Revanche, omkamp",
     "timezone": "tz, Zeitzone, tidszone",
     "quiet": "Ruhe, Ruhezeit, stille, nattero",
@@ -87,6 +88,15 @@ HARD = _words("hard, schwer, svær")
 AUTO = _words("auto, automatic, automatisch, automatisk")
 OFF = _words("off, none, clear, aus, fra")
 OR_HIGHER = _words("or higher, or above, or more, oder höher, oder mehr, eller derover, eller højere")
+CUPS = _words("cups, cup, Becher, bæger, bægre")
+EACH = _words("each, a cup each, je, jeder, hver")
+VOTES = _index(
+    [
+        ("yes", "yes, ja"),
+        ("no", "no, nein, nej"),
+        ("withdraw", "withdraw, zurück, zurückziehen, tilbage, fortryd"),
+    ]
+)
 POLITE = _words("please, pls, plz, thanks, lol, haha, bitte, danke, tak, x, xx, xxx")
 AND = _words("and, und, og")
 BETWEEN_MOVES = AND | _words("or, then, no, oder, dann, nein, eller, så, nej")

@@ -1,11 +1,16 @@
 """The whole table as one seat sees it, for channels that draw it. It holds that seat's hidden dice."""
 
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from engine.cups import COLOURS
 from engine.events import AnyClaim, ShowsDice
-from service.chat.messages import Board, BoardReveal, BoardSeat
+from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import card, lobby, private
-from service.chat.views.estimate import estimate
+from service.chat.views import card, cups, lobby, private
+from service.chat.views.game_length import estimate
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
 from service.games import game_of
@@ -15,9 +20,10 @@ from service.table.events import ends_round
 
 def board(ctx: ViewContext, player: str, address: str) -> Board:
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
-    seat, turn = table.seat_of(player), table.turn
-    away = seat is not None and table.seats[seat].away
-    mover = seat if table.status == "playing" and table.waits_for(player) and not away else None
+    seat = table.seat_of(player)
+    ctx = ctx.for_seat(seat)
+    turn, present = ctx.turn, table.present_humans()
+    mover = seat if table.status == "playing" and table.waits_for(player) and seat in present else None
     picks = [] if mover is None else game.picks(ctx, ctx.view(mover))
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
@@ -26,25 +32,27 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         buttons = lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
-        text = lines(*card.notes(ctx), sentences(situation, game.choices(ctx)))
-        buttons = private.prompt_keyboard(ctx, with_claims=False)
+        text = lines(*card.notes(ctx), cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx))))
+        buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
         text = lines(*card.notes(ctx), _waiting(ctx))
-        buttons = [] if seat is None else card.table_buttons(ctx, anyone_away=away, with_dice=False)
+        buttons = [] if seat is None else card.table_buttons(ctx, seat)
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
+    asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
+    is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
     return Board(
         to=address,
         table=table.code,
-        turn=table.turn_number,
+        turn=ctx.turn_number,
         text=text,
         buttons=buttons,
         game=game.name,
         title=tr.words(game.title),
         status=table.status,
-        round=table.game.round if table.game else 0,
+        round=ctx.public.round if table.game else 0,
         seats=[
-            BoardSeat(each.name, lives, each.away, each.level is not None, each.left)
-            for each, lives in zip(table.seats, table.lives, strict=True)
+            BoardSeat(each.name, lives, each.away, each.level is not None, each.left, place, asleep.get(n))
+            for n, (each, lives, place) in enumerate(zip_longest(table.seats, table.lives, table.places))
         ],
         full_lives=table.options.rules.starting_lives,
         me=seat,
@@ -54,20 +62,32 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         claims=[game.drawn_claim(tr, claim) for claim in claims],
         picks=picks,
         reveal=_last_reveal(ctx, seat),
-        deadline=clocks.move_by(table) if turn and turn.seat in table.present_humans() else None,
+        deadline=clocks.move_by(table, turn) if is_timed else None,
         dice=ctx.view(seat).dice if turn else (),
         rules=lobby.rules_in_force(tr, table.options),
         winners=table.winners,
+        cups=[_cup_state(ctx, cup, seat) for cup in sorted(table.waiting) if table.has_several_cups],
+        cups_waiting=0 if mover is None else len(table.cups_waiting_for(mover)) - 1,
     )
 
 
 def _waiting(ctx: ViewContext) -> Text:
     """Without the time left, which would go stale beside a screen's own countdown."""
     on_turn = ctx.public.turn
+    if ctx.table.has_several_cups and ctx.table.status == "playing":
+        return private.waiting_line(ctx)
     if ctx.table.status != "playing" or on_turn not in ctx.table.present_humans():
-        return card.state_of_play(ctx)
+        return card.summary(ctx)
     situation = game_of(ctx.table).situation(ctx, not ctx.hides_claims)
     return lines(situation, ctx.tr.say("{name} is on turn.", name=ctx.name(on_turn)))
+
+
+def _cup_state(ctx: ViewContext, cup: int, seat: int | None) -> BoardCupState:
+    view = ctx.for_cup(cup).view(seat)
+    claim = game_of(ctx.table).drawn_claim(ctx.tr, view.claims[-1]) if view.claims else None
+    return BoardCupState(
+        COLOURS[cup], cups.name(ctx, cup), view.round, view.turn, claim, view.dice, cup == ctx.cup
+    )
 
 
 def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
@@ -79,5 +99,7 @@ def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
         if isinstance(event, AnyClaim) and event.seat == seat:
             return None
         if isinstance(event, ShowsDice) or ends_round(event):
-            return game.reveal(ctx, event) or BoardReveal(story_line(ctx, event) or [], [], [])
+            if reveal := game.reveal(ctx, event):
+                return replace(reveal, colour=cups.colour(ctx, event.cup))
+            return BoardReveal(story_line(ctx, event) or [], [], [])
     return None

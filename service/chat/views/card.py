@@ -1,34 +1,60 @@
 """The live card of a game in progress. Everything here is public."""
 
-from service.chat.buttons import Button, Keyboard
-from service.chat.text import Span, Text, bold, lines, paragraphs, sentences
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from service.chat.buttons import Keyboard, in_rows
+from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.view_context import ViewContext
+from service.chat.views import cups
 from service.chat.views.lobby import seat_label
 from service.chat.views.story import claim_chain, story_line
+from service.chat.views.votes import vote_buttons, vote_line
 from service.games import game_of
+from service.table import clocks
 from service.table.events import AskedAgain, FellAsleep, LastRound, Nudge, OutOfReach, Paused
-from service.table.model import Vote
-from service.table.presence import votes_for, votes_needed
+from service.table.model import Turn
+
+
+class Call(Struct, frozen=True):
+    """How a card calls on a player who has no private chat."""
+
+    mention: str | None = None
+    """Their address, to ping them."""
+    nudge: Nudge | None = None
 
 
 def heading(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     game, code = bold(tr.words(game_of(table).title)), Span(table.code, "code")
-    if table.game is None or table.ending:
-        return tr.say("🎲 {game} · table {code}", game=game, code=code)
-    return tr.say("🎲 {game} · table {code} · round {n}", game=game, code=code, n=table.game.round)
+    if table.game is None or table.ending or table.has_several_cups:
+        title = tr.say("🎲 {game} · table {code}", game=game, code=code)
+    else:
+        title = tr.say("🎲 {game} · table {code} · round {n}", game=game, code=code, n=table.game.round)
+    return joined(" · ", [title, [ctx.group_name] if ctx.group_name else None])
 
 
-def card_text(ctx: ViewContext, mention: str | None = None, nudge: Nudge | None = None) -> Text:
+def card_text(ctx: ViewContext, calls: Mapping[int, Call] | None = None) -> Text:
+    """`calls` is by seat."""
     table = ctx.table
     if table.ending:
         return sentences(heading(ctx), ["·"], ctx.tr.say("finished"))
-    return paragraphs(
-        heading(ctx),
-        lines(*(_seat_line(ctx, seat) for seat in range(len(table.seats)))),
-        claims_so_far(ctx),
-        lines(*notes(ctx), state_of_play(ctx, mention, nudge)),
-    )
+    seats = lines(*(_seat_line(ctx, seat) for seat in range(len(table.seats))))
+    states = [
+        state_of_play(ctx.for_cup(turn.cup), (calls or {}).get(turn.seat, Call())) for turn in _served(ctx)
+    ]
+    progress = cup_lines(ctx) if table.has_several_cups else claims_so_far(ctx)
+    return paragraphs(heading(ctx), seats, progress, lines(*notes(ctx), paragraphs(*states), _stop_line(ctx)))
+
+
+def _served(ctx: ViewContext) -> list[Turn]:
+    """The turns that the card spells out and has buttons for. Of several, most are told in private."""
+    table = ctx.table
+    if not table.has_several_cups:
+        return table.turns
+    present = table.present_humans() if table.status == "playing" else []
+    return [t for t in table.turns if t.seat in present and table.seats[t.seat].player in ctx.card_users]
 
 
 def claims_so_far(ctx: ViewContext) -> Text:
@@ -36,41 +62,77 @@ def claims_so_far(ctx: ViewContext) -> Text:
     return claim_chain(ctx, claims) if len(claims) > 1 and not ctx.hides_claims else []
 
 
+def cup_lines(ctx: ViewContext) -> Text:
+    """Where each of several cups is."""
+    tr, found = ctx.tr, []
+    for cup in sorted(ctx.table.waiting):
+        view = ctx.for_cup(cup).public
+        if view.claims:
+            claim = claim_chain(ctx, view.claims[-1:])
+            state = tr.say("{claim}, now with {name}", claim=claim, name=ctx.name(view.turn))
+        else:
+            state = tr.say("{name} opens", name=ctx.name(view.turn))
+        found.append(cups.in_cup(ctx, cup, state))
+    is_new = all(not seat.own_turns for seat in ctx.table.seats) and not ctx.is_brief
+    return lines(*found, cups.explanation(ctx) if is_new else None)
+
+
 def _seat_line(ctx: ViewContext, seat: int) -> Text:
-    lives, on_turn = ctx.table.lives[seat], ctx.public.turn == seat
-    mark = "👉" if on_turn else "▫️" if lives else "💀"
-    return [f"{mark} {seat_label(ctx, seat)}" + (f" ♥{lives}" if lives else "")]
+    table = ctx.table
+    lives, turn = table.lives[seat], table.turn_of(seat)
+    mark = "👉" if turn else "▫️" if lives else "💀"
+    line: Text = [f"{mark} {seat_label(ctx, seat)}" + (f" ♥{lives}" if lives else "")]
+    is_timed = (
+        turn and turn not in _served(ctx) and table.status == "playing" and seat in table.present_humans()
+    )
+    return joined(" · ", [line, time_left(ctx.for_cup(turn.cup)) if turn and is_timed else None])
 
 
-def state_of_play(ctx: ViewContext, mention: str | None = None, nudge: Nudge | None = None) -> Text:
-    """The standing claim, who must answer it, and by when. `mention` is their address, to ping them."""
+def time_left(ctx: ViewContext) -> Text:
+    """For the others at the table, to whom a deadline in the middle of tomorrow would say little."""
+    if ctx.turn and (wakes_at := clocks.asleep_until(ctx.table, ctx.turn, ctx.now)):
+        return ctx.tr.say("💤 Asleep until {time}.", time=ctx.tr.moment(wakes_at, ctx.now, with_day=False))
+    return ctx.deadline()
+
+
+def _stop_line(ctx: ViewContext) -> Text | None:
+    tr, table = ctx.tr, ctx.table
+    if table.paused and table.resume_at is not None:
+        time = tr.moment(table.resume_at, ctx.now)
+        return tr.say("⏸ Paused until {time}. /resume carries on sooner.", time=time)
+    if table.status == "playing":
+        return None
+    return story_line(ctx, Paused(None) if table.paused else FellAsleep())
+
+
+def summary(ctx: ViewContext) -> Text:
+    """Where the game stands, without the seats."""
+    return lines(
+        cup_lines(ctx) if ctx.table.has_several_cups else state_of_play(ctx, Call()), _stop_line(ctx)
+    )
+
+
+def state_of_play(ctx: ViewContext, call: Call) -> Text:
+    """The cup's standing claim, who must answer it, and by when."""
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
-    situation = game.situation(ctx, not ctx.hides_claims)
-    if table.paused:
-        stuck = story_line(ctx, Paused(None))
-        if table.resume_at is not None:
-            stuck = tr.say(
-                "⏸ Paused until {time}. /resume carries on sooner.",
-                time=tr.moment(table.resume_at, ctx.now),
-            )
-        return lines(situation, stuck)
-    if table.status == "asleep":
-        return lines(situation, story_line(ctx, FellAsleep()))
-    on_turn = ctx.public.turn
-    seat = table.seats[on_turn]
-    if seat.player is None or seat.away:
+    situation, on_turn = game.situation(ctx, not ctx.hides_claims), ctx.public.turn
+    if table.status != "playing":
+        return situation
+    if on_turn not in table.present_humans():
         return lines(situation, tr.say("{name} is thinking…", name=ctx.name(on_turn)))
-    name = Span(seat.name, "mention", mention) if mention else ctx.name(on_turn)
-    if nudge is None:
-        call = tr.say("{name} is on turn.", name=name)
-    elif nudge.last_call:
-        call = tr.say("⏰ Last call, {name}!", name=name)
+    name = Span(table.seats[on_turn].name, "mention", call.mention) if call.mention else ctx.name(on_turn)
+    if call.nudge is None:
+        summons = tr.say("{name} is on turn.", name=name)
+    elif call.nudge.last_call:
+        summons = tr.say("⏰ Last call, {name}!", name=name)
     else:
-        call = tr.say("⏰ {name}, the table is waiting for you.", name=name)
+        summons = tr.say("⏰ {name}, the table is waiting for you.", name=name)
     # Without cards a message is one reader's own, and "Roll, or call" would read as if meant for them.
     choices = game.choices(ctx) if tr.can.edits else None
-    look = tr.say("My dice shows what you hold.") if mention and not ctx.public.claims else None
-    return lines(situation, sentences(call, look, choices, ctx.deadline()))
+    needs_dice = call.mention and (not ctx.public.claims or ctx.public.takes_bids)
+    look = tr.say("My dice shows what you hold.") if needs_dice else None
+    demand = sentences(summons, look, choices, cups.more_waiting(ctx, on_turn), time_left(ctx))
+    return cups.in_cup(ctx, ctx.cup, lines(situation, demand))
 
 
 def notes(ctx: ViewContext) -> list[Text | None]:
@@ -85,34 +147,26 @@ def notes(ctx: ViewContext) -> list[Text | None]:
     return found
 
 
-def vote_line(ctx: ViewContext, vote: Vote) -> Text:
-    votes, needed = votes_for(ctx.table, vote), votes_needed(ctx.table, vote)
-    if vote.target is None:
-        return ctx.tr.say("🗳 End the game? {n} of {needed} votes.", n=votes, needed=needed)
-    return ctx.tr.say(
-        "🗳 Remove {name}? {n} of {needed} votes.", name=ctx.name(vote.target), n=votes, needed=needed
-    )
-
-
 def card_keyboard(ctx: ViewContext) -> Keyboard:
-    if ctx.table.ending:
+    table = ctx.table
+    if table.ending:
         return []
-    moves = game_of(ctx.table).keyboard(ctx, whole_turn=True) if ctx.table.status == "playing" else []
-    return [*moves, *table_buttons(ctx, anyone_away=any(seat.away for seat in ctx.table.seats))]
+    served = _served(ctx) if table.status == "playing" else []
+    keyboards = [game_of(table).keyboard(ctx.for_cup(turn.cup), whole_turn=True) for turn in served]
+    moves = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)), default=[])
+    # Two players on the card share its buttons, and each tap is for the tapper's own cup.
+    others = dict.fromkeys(button for keyboard in keyboards for row in keyboard for button in row)
+    missing = in_rows([button for button in others if not any(button in row for row in moves)])
+    return [*missing, *moves, *table_buttons(ctx, None)]
 
 
-def table_buttons(ctx: ViewContext, anyone_away: bool, with_dice: bool = True) -> Keyboard:
+def table_buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
+    """All but the moves, for that seat or else for a group."""
     tr, table = ctx.tr, ctx.table
-    row = [ctx.button(tr.words("My dice"), "dice")] if with_dice else []
+    row = [ctx.button(tr.words("My dice"), "dice")] if seat is None else []
     if table.paused:
         row.append(ctx.button(tr.words("Resume"), "resume", "success"))
-    if anyone_away:
+    if any(each.away for n, each in enumerate(table.seats) if seat in (None, n)):
         row.append(ctx.button(tr.words("I'm back"), "back"))
     row.append(ctx.button(tr.words("More…"), "plan"))
-    return [*([vote_button(ctx, vote.target)] for vote in table.votes), row]
-
-
-def vote_button(ctx: ViewContext, target: int | None) -> Button:
-    if target is None:
-        return ctx.button(ctx.tr.words("Vote to end the game"), "abandon")
-    return ctx.button(ctx.tr.words("Vote to remove {name}", name=ctx.names[target]), f"kick #{target + 1}")
+    return [row, *vote_buttons(ctx, seat)]

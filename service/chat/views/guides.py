@@ -72,6 +72,12 @@ def rules_text(tr: Translator, options: Options) -> Text:
     in_force = joined("; ", house_rules(tr, options))
     return paragraphs(
         *GAMES[options.rules.name].teach(tr, options.rules),
+        tr.say(
+            "Several cups go round at once, each a round of its own, and all cost the same lives. "
+            "You answer those that reach you one at a time."
+        )
+        if options.cups != 1
+        else None,
         tr.say("At this table: {rules}.", rules=in_force) if in_force else None,
     )
 

@@ -4,7 +4,7 @@ from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.chat.views.estimate import estimate
+from service.chat.views.game_length import estimate, length, offers_cups
 from service.games import GAMES, game_of
 from service.table.options import Options, OptionValues
 
@@ -22,13 +22,15 @@ def house_rules(tr: Translator, options: Options) -> list[Text]:
 
 def rules_in_force(tr: Translator, options: Options) -> Text:
     parts = GAMES[options.rules.name].describe(tr, options.rules)
+    if options.cups != 1:
+        parts.append(tr.say("a cup each") if options.cups == "each" else tr.say("{n} cups", n=options.cups))
     if options.timeout != "wait":
         parts.append(tr.say("{duration} a turn", duration=tr.duration(options.turn)))
     if not (tr.can.metered and options.timeout == "standin"):
         parts.append(tr.say(_TIMEOUTS[options.timeout]))
     if options.ends:
         parts.append(tr.say("last round after {duration}", duration=tr.duration(options.ends)))
-    if not options.quiet:
+    if not options.keeps_quiet_hours:
         parts.append(tr.say("no quiet hours"))
     return joined("; " if tr.can.metered else " · ", [*parts, *house_rules(tr, options)])
 
@@ -43,7 +45,9 @@ def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
 def next_step(ctx: ViewContext) -> Text:
     if len(ctx.table.seats) < 2:
         return ctx.tr.say("Waiting for a second player. /addbot seats a computer.")
-    return ctx.tr.say("Anyone seated may /begin.")
+    if ctx.tr.can.buttons or not offers_cups(ctx):
+        return ctx.tr.say("Anyone seated may /begin.")
+    return ctx.tr.say("Anyone seated may /begin cups=each, or /begin cups=1.")
 
 
 def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
@@ -81,10 +85,19 @@ def seat_label(ctx: ViewContext, number: int) -> str:
 
 def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
-    begin = ctx.button(tr.words("Begin"), "begin", "success")
+    join = [ctx.button(tr.words("Join"), "join", "primary")] if in_group else []
     leave = ctx.button(tr.words("Leave"), "leave")
-    rows = [
-        [ctx.button(tr.words("Join"), "join", "primary"), begin, leave] if in_group else [begin, leave],
+    if offers_cups(ctx):
+        each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
+        one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
+        rows = [
+            [*join, leave],
+            [ctx.button(each, "begin cups=each", "success")],
+            [ctx.button(one, "begin cups=1")],
+        ]
+    else:
+        rows = [[*join, ctx.button(tr.words("Begin"), "begin", "success"), leave]]
+    rows += [
         [
             ctx.button(tr.words("Add easy bot"), "addbot easy"),
             ctx.button(tr.words("Add hard bot"), "addbot hard"),
@@ -124,6 +137,10 @@ def _option_rows(ctx: ViewContext) -> Keyboard:
             [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
             for name, symbol in game.counts(options.rules).items()
         ),
+        [
+            choice(tr.words("One cup"), "cups=1", {"cups": 1}),
+            choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
+        ],
         *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
     ]
 
@@ -133,8 +150,8 @@ def options_help(ctx: ViewContext) -> Text:
     return lines(
         [*rules_in_force(tr, ctx.table.options), "."],
         tr.say(
-            "In the lobby, /set changes these: quick, day, slow, turn=45m, lives=3, ends=24h, timeout=wait, "
-            "quiet=off, {rules}.",
+            "In the lobby, /set changes these: quick, day, slow, turn=45m, lives=3, cups=each, ends=24h, "
+            "timeout=wait, quiet=off, {rules}.",
             rules=", ".join(game_of(ctx.table).house_rules),
         ),
     )

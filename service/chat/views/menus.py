@@ -5,7 +5,6 @@ from service.chat.parser.zones import zone_choices
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views.card import vote_button
 from service.games import GAMES, game_of
 
 
@@ -42,11 +41,15 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
     ]
 
 
-def kick_keyboard(ctx: ViewContext) -> Keyboard:
+def kick_keyboard(ctx: ViewContext, own_seat: int | None) -> Keyboard:
     if ctx.table.game is None:
         # A lobby's seats move up when someone goes, so a second tap would remove the next.
         return []
-    votes = [[vote_button(ctx, seat)] for seat, lives in enumerate(ctx.table.lives) if lives]
+    votes = [
+        [ctx.button(ctx.tr.words("Vote to remove {name}", name=ctx.names[seat]), f"kick #{seat + 1}")]
+        for seat, lives in enumerate(ctx.table.lives)
+        if lives and seat != own_seat
+    ]
     return [*votes, [ctx.button(ctx.tr.words("Leave the game myself"), "leave", "danger")]]
 
 

@@ -5,7 +5,7 @@ from service.chat.sms import fits_one_segment
 from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import card
+from service.chat.views import card, cups
 from service.games import game_of
 from service.table.events import Nudge
 
@@ -17,12 +17,26 @@ def _dice(ctx: ViewContext, seat: int) -> Text:
     return ctx.tr.say("Your dice: {dice}", dice=bold(game_of(ctx.table).dice_label(ctx.tr, dice)))
 
 
+def _all_dice(ctx: ViewContext, seat: int) -> Text:
+    shown = [ctx.table.seats[seat].cup] if ctx.is_brief else sorted(ctx.table.waiting)
+    return lines(*(cups.in_cup(ctx, cup, _dice(ctx.for_cup(cup), seat)) for cup in shown))
+
+
 def dice_report(ctx: ViewContext, seat: int) -> Text:
-    tr = ctx.tr
-    return sentences(
-        tr.say("Table {code}, round {n}.", code=ctx.table.code, n=ctx.public.round),
-        _dice(ctx, seat) or tr.say("You hold no dice just now."),
+    """Of the cup that was last shown to the seat."""
+    tr, ctx = ctx.tr, ctx.for_cup(ctx.table.seats[seat].cup)
+    where = tr.say("Table {code}, round {n}.", code=ctx.table.code, n=ctx.public.round)
+    return cups.in_cup(
+        ctx, ctx.cup, sentences(where, _dice(ctx, seat) or tr.say("You hold no dice just now."))
     )
+
+
+def next_step(ctx: ViewContext, seat: int, with_situation: bool, with_choices: bool) -> Text:
+    """For a pop-up: what the seat must do now."""
+    game = game_of(ctx.table)
+    situation = game.situation(ctx, not ctx.hides_claims) if with_situation else None
+    facts = sentences(situation, game.choices(ctx) if with_choices else None)
+    return cups.in_cup(ctx, ctx.cup, lines(facts, _dice(ctx, seat)))
 
 
 def tap_my_dice(tr: Translator) -> Text:
@@ -34,31 +48,37 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
     """All that the seat on turn needs in order to move. By SMS it fits one segment."""
     tr, game = ctx.tr, game_of(ctx.table)
     situation, choices = game.situation(ctx, with_claim), game.choices(ctx)
-    lives = ctx.table.lives[seat]
+    lives, table = ctx.table.lives[seat], ctx.table
+    is_mid_visit = nudge is None and ctx.turn is not None and ctx.turn.follows
     if tr.can.metered:
         urgency = None
         if nudge:
             urgency = tr.say("Last call!") if nudge.last_call else tr.say("Waiting!")
-        left = sentences(tr.say("Lives: {lives}.", lives=lives), ctx.deadline())
-        facts, dice = (
-            sentences([f"{ctx.table.code}:"], urgency, situation, choices, left),
-            _dice(ctx, seat),
+        start = sentences(
+            [f"{table.code}:"], urgency, cups.in_cup(ctx, ctx.cup, sentences(situation, choices))
         )
-        warned = sentences(facts, _warning(ctx, nudge), dice)
-        return warned if fits_one_segment(warned) else sentences(facts, dice)
+        left = [] if is_mid_visit else [tr.say("Lives: {lives}.", lives=lives), ctx.deadline()]
+        more, dice = cups.more_waiting(ctx, seat), _dice(ctx, seat)
+        # From the fullest wording to the barest.
+        extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
+        texts = [sentences(start, *extra, dice) for extra in extras]
+        return next(filter(fits_one_segment, texts), texts[-1])
     if nudge is None:
-        call = tr.words("Your turn!")
+        call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
     else:
         call = tr.words("⏰ Last call!") if nudge.last_call else tr.words("⏰ Still your turn.")
     return lines(
         sentences([bold(call)], card.heading(ctx)),
         *card.notes(ctx),
+        None if table.seats[seat].own_turns else cups.explanation(ctx),
+        cups.label(ctx, ctx.cup),
         card.claims_so_far(ctx) if tr.can.edits else None,
         sentences(situation, choices),
         sentences(
             tr.count("You have {n} life.", "You have {n} lives.", lives),
             ctx.deadline(),
             _warning(ctx, nudge),
+            cups.more_waiting(ctx, seat),
         ),
         _dice(ctx, seat),
     )
@@ -72,24 +92,25 @@ def _warning(ctx: ViewContext, nudge: Nudge | None) -> Text:
     return ctx.tr.say("Then a stand-in plays until /back.")
 
 
-def prompt_keyboard(ctx: ViewContext, with_claims: bool = True) -> Keyboard:
+def prompt_keyboard(ctx: ViewContext, seat: int, with_claims: bool = True) -> Keyboard:
     moves = game_of(ctx.table).keyboard(ctx, with_claims=with_claims)
-    return [*moves, *card.table_buttons(ctx, anyone_away=False, with_dice=False)]
+    return [*moves, *card.table_buttons(ctx, seat)]
 
 
 def waiting_line(ctx: ViewContext) -> Text:
-    turn = ctx.table.turn
-    if turn is None or ctx.table.status != "playing" or turn.seat not in ctx.table.present_humans():
+    table, present = ctx.table, ctx.table.present_humans()
+    names: list[Text] = [[ctx.name(turn.seat)] for turn in table.turns if turn.seat in present]
+    if table.status != "playing" or not names:
         return []
-    return ctx.tr.say("Table {code} waits for {name}.", code=ctx.table.code, name=ctx.name(turn.seat))
+    return ctx.tr.say("Table {code} waits for {name}.", code=table.code, name=ctx.tr.listed(names))
 
 
 def status(ctx: ViewContext, seat: int | None) -> Text:
     """The table for someone who is not on turn."""
     tr = ctx.tr
-    dice = None if seat is None else _dice(ctx, seat)
+    dice = None if seat is None else _all_dice(ctx, seat)
     if tr.can.metered:
-        return sentences([f"{ctx.table.code}:"], card.state_of_play(ctx), ctx.lives_line(), dice)
+        return sentences([f"{ctx.table.code}:"], card.summary(ctx), ctx.lives_line(), dice)
     return paragraphs(card.card_text(ctx), dice)
 
 
@@ -98,6 +119,10 @@ def plan_status(ctx: ViewContext, seat: int) -> Text:
     if plan is None:
         return tr.say("You have no plan.")
     if plan.threshold is None:
-        return tr.say("Your secret plan: the stand-in takes your next turn this round.")
+        return tr.say("Your secret plan: the stand-in takes your next turn.")
     label = game_of(ctx.table).move_label(tr, plan.threshold)
+    if ctx.table.has_several_cups:
+        return tr.say(
+            "Your secret plan: call the first cup that comes with {claim} or higher.", claim=bold(label)
+        )
     return tr.say("Your secret plan: call {claim} or higher this round.", claim=bold(label))

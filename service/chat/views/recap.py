@@ -5,6 +5,7 @@ from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.games import game_of
+from service.table.places import merits
 
 _CUT_SHORT = {
     "abandoned": later("Table {code} was abandoned."),
@@ -27,8 +28,40 @@ def recap(ctx: ViewContext) -> Text:
         code=table.code,
     )
     if tr.can.metered:
-        return sentences(result, tr.say("/rematch deals again."))
-    return paragraphs(lines(result, ctx.lives_line()), lines(*_highlights(ctx)))
+        return sentences(result, *_reasons(ctx), tr.say("/rematch deals again."))
+    return paragraphs(
+        lines(result, _places(ctx) or ctx.lives_line(), *_reasons(ctx)), lines(*_highlights(ctx))
+    )
+
+
+def _places(ctx: ViewContext) -> Text:
+    placed = sorted((place, seat) for seat, place in enumerate(ctx.table.places))
+    return (
+        ["\n".join(f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}" for place, seat in placed)]
+        if placed
+        else []
+    )
+
+
+def _reasons(ctx: ViewContext) -> list[Text]:
+    """Whatever the lives alone do not explain."""
+    tr, table, found = ctx.tr, ctx.table, []
+    if not table.places:
+        return []
+    all_merits = merits(table)
+    best, *others = sorted(set(all_merits), reverse=True)
+    if others and others[0][:3] == best[:3]:
+        if best.right_calls > others[0].right_calls:
+            found.append(tr.say("Level on lives, so right calls decided it."))
+        else:
+            found.append(tr.say("Level on lives and calls, so the bluffs that got through decided it."))
+    absent: list[Text] = [[ctx.name(seat)] for seat, merit in enumerate(all_merits) if not merit.played_it]
+    if absent:
+        template = later("We missed {names}: a seat that its stand-in mostly played places last.")
+        found.append(tr.say(template, names=tr.listed(absent)))
+    if table.won_by_removal:
+        found.append(tr.say("It ended with a removal, so it does not count in the standings."))
+    return found
 
 
 def _highlights(ctx: ViewContext) -> list[Text]:

@@ -5,7 +5,7 @@ from service.chat.commands import Unclear
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.games import GAMES, game_of
+from service.games import GAMES, AnyGame, game_of
 from service.table.events import Why
 from service.table.options import BadOption
 
@@ -34,6 +34,10 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.ALREADY_VOTED: later("You have already voted for that."),
     Why.NOTHING_TO_REPEAT: later("There is nothing to repeat."),
     Why.ALREADY_ASKED: later("The claimant has been asked, and need not answer."),
+    Why.REPEATED_CALL: later("That looked like the same call twice. To call this cup too, call again."),
+    Why.NO_SUCH_VOTE: later("There is no such vote open."),
+    Why.NOT_YOUR_VOTE: later("That vote is about you, so the others decide."),
+    Why.NOT_VOTED: later("You have not voted."),
     Illegal.GAME_OVER: later("The game at table {code} is over."),
     Illegal.NOTHING_TO_CALL: later("There is nothing to call yet: you open this round."),
     Illegal.NO_SUCH_RANK: later("There is no such roll. Each die shows 1 to 6, as in 54."),
@@ -53,6 +57,8 @@ _USAGE = {
     "new": later("To open a table: /mia or /liars, with any options after it."),
     "addbot": later("Try /addbot easy or /addbot hard."),
     "set": later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
+    "begin": later("Try /begin, /begin cups=each or /begin cups=1."),
+    "vote": later("Try /vote yes, /vote no or /vote withdraw."),
     "rules": later("Try /rules, /rules mia or /rules liars."),
 }
 
@@ -60,7 +66,7 @@ _USAGE = {
 def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
     tr = ctx.tr
     if isinstance(why, BadOption):
-        return bad_option(tr, why)
+        return bad_option(tr, why, game_of(ctx.table))
     if why is Why.FINISHED and ctx.table.rematch:
         return sentences(tr.say(_REASONS[why], code=ctx.table.code), next_game(tr, ctx.table.rematch))
     if why in _REASONS:
@@ -69,6 +75,8 @@ def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
         return tr.say(
             "That can't be claimed here. Try /plan call {example}.", example=game_of(ctx.table).example_plan
         )
+    if why is Illegal.NOT_YOUR_TURN and ctx.table.has_several_cups:
+        return tr.say("No cup is waiting for you. I will tell you when one is.")
     if why is Illegal.NOT_YOUR_TURN:
         return tr.say("It is not your turn: {name} is on turn.", name=ctx.name(ctx.public.turn))
     game = game_of(ctx.table)
@@ -80,15 +88,20 @@ def next_game(tr: Translator, code: str) -> Text:
     return tr.say("The next game is at table {code}.", code=code)
 
 
-def bad_option(tr: Translator, bad: BadOption) -> Text:
+def bad_option(tr: Translator, bad: BadOption, game: AnyGame) -> Text:
     match bad.why:
         case "unknown":
             guess = tr.say("Did you mean {word}?", word=bad.hint) if bad.hint else None
             example = tr.say("Options look like quick, lives=3 or turn=2h.")
             return sentences(tr.say("I don't know the option “{word}”.", word=bad.word), guess or example)
         case "other_game":
-            game = tr.words(GAMES[bad.hint].title)
-            return tr.say("“{word}” is an option of {game} only.", word=bad.word, game=game)
+            other = tr.words(GAMES[bad.hint].title)
+            return tr.say("“{word}” is an option of {game} only.", word=bad.word, game=other)
+        case "one_cup":
+            why = tr.say(game.why_one_cup)
+            return tr.say(
+                "“{word}” can't be combined with {other}: {why}.", word=bad.word, other=bad.hint, why=why
+            )
         case "bad_value":
             return tr.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)
         case "conflict":

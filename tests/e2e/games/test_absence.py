@@ -13,8 +13,8 @@ def test_the_others_can_begin_pause_and_abandon_when_the_opener_has_vanished(rig
     assert rig.table().status == "paused"
     ben.say("/abandon", group)
     assert "1 of 2 votes" in card_in(group).text
-    assert "already voted" in ben.tap(card_in(group), "Vote to end the game").answer.text
-    cleo.tap(card_in(group), "Vote to end the game")
+    assert "already voted" in ben.tap(card_in(group), "Yes, end the game").answer.text
+    cleo.tap(card_in(group), "Yes, end the game")
     assert "abandoned" in group.last.text
 
 
@@ -69,10 +69,11 @@ def test_back_gives_an_account_of_what_the_stand_in_did(rig):
     ben.say("/bid 2 5", group)
     rig.chance.dice = [1, 1]
     anna.say("/back")
-    assert "Welcome back" in anna.chat.last.text and "Anna calls Liar! Ben bid 2 sixes" in anna.chat.last.text
+    assert "Welcome back" in anna.chat.last.text
+    assert "Anna can only call.\n\n🔔 Anna calls Liar! Ben bid 2 sixes" in anna.chat.bot_messages[-2].text
 
 
-def test_three_plans_in_a_row_make_one_summary_and_ping_only_the_next_human(rig):
+def test_three_plans_in_a_row_are_told_like_any_moves_and_ping_only_the_next_human(rig):
     users = [rig.telegram.user(name) for name in ("Anna", "Ben", "Cleo", "Dora", "Emil")]
     users[0].say("/new liars dice=6")
     for user in users[1:]:
@@ -90,8 +91,8 @@ def test_three_plans_in_a_row_make_one_summary_and_ping_only_the_next_human(rig)
     rig.wait(MINUTE)
     news = [user.chat.bot_messages[n:] for user, n in zip(users, heard, strict=True)]
     assert rig.table().moves == 4
-    assert [[message.silent for message in told] for told in news] == [[True]] * 4 + [[False]]
-    assert all(f"{name} bids" in news[4][0].text for name in ("Anna", "Ben", "Cleo", "Dora"))
+    assert [[message.silent for message in told] for told in news] == [[True] * 3] * 4 + [[True, True, False]]
+    assert [told.text.split()[0] for told in news[0]] == ["Ben", "Cleo", "Dora"]
 
 
 def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):

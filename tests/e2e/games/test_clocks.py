@@ -84,8 +84,9 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up(new_rig):
         group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
         for user, city in ((anna, "New York"), (ben, "New York"), (cleo, "Berlin")):
             user.say(f"/timezone {city}")
-        told = len(cleo.chat.bot_messages)
         rig.deal(group, [anna, ben, cleo], "/liars dice=1", dice=[1, 1, 1, 2, 2, 5])
+        rig.wait(16 * MINUTE)
+        told = len(cleo.chat.bot_messages)
         for user, move in ((anna, "/bid 3 6"), (anna, "/bid 1 2"), (ben, "/bid 1 3")):
             user.say(move, group)
         assert {post.silent for post in posts_in(group, 2)} == {True}
@@ -102,9 +103,12 @@ def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may
     with new_rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben", started=False)
         rig.deal(group, [anna, ben])
+        rig.wait(16 * MINUTE)
+        seen = len(group.history)
         anna.tap(card_in(group), "43")
+        assert "Ben is on turn. Roll, or call Liar! 💤 Asleep until 08:00 CET." in card_in(group).text
         rig.wait_until(at("2027-01-13 07:59"))
-        assert rig.table().moves == 1 and not any(post.mentions for post in posts_in(group))
+        assert rig.table().moves == 1 and not any(post.mentions for post in posts_in(group, seen))
         rig.wait(2 * MINUTE)
         assert card_in(group).mentions == [ben.id] and not card_in(group).silent
 
@@ -153,7 +157,7 @@ def test_a_pause_ends_by_itself_after_a_day(rig):
     anna.say("54")
     assert "paused" in anna.chat.last.text
     rig.wait(DAY + 1)
-    assert rig.table().status == "playing" and "Still your turn" in anna.chat.last.text
+    assert rig.table().status == "playing" and "Your turn!" in anna.chat.last.text
 
 
 @pytest.mark.parametrize("still_beating", [[], ["worker"]], ids=["everything down", "web down"])

@@ -16,7 +16,8 @@ def test_the_recap_names_bluffs_but_not_the_dice_that_nobody_called(rig):
     code = play_out(rig, group, anna, ben)
     assert group.last.text.splitlines() == [
         f"🏆 Anna wins at table {code}!",
-        "Anna ♥1 · Ben ♥0",
+        "1. Anna ♥1",
+        "2. Ben ♥0",
         "",
         "🎭 Boldest bluff: Ben, with 66 in round 1.",
         "🔍 Best catch: Anna, who did not buy 66 from Ben in round 1.",

@@ -229,6 +229,7 @@ def test_admin_tables_shows_public_facts(rig):
                 "moves": 1,
                 "turn": "Ben",
                 "claim": "3x5",
+                "cups": [{"cup": "red", "round": 1, "turn": "Ben", "claim": "3x5"}],
                 "deadline": rig.clock.now + 4 * HOUR,
                 "winners": [],
                 "seats": [{"name": name, "lives": 2, "away": False} for name in ("Anna", "Ben")],

@@ -13,7 +13,7 @@ def test_a_restart_between_roll_and_claim_keeps_dice_buttons_and_the_waiting_not
         anna.tap(card, "43")
         rolled = ben.tap(card, "Roll").answer.text
         rig.restart()
-        assert ben.tap(card, "My dice").answer.text == rolled
+        assert ben.tap(card, "My dice").answer.text.endswith(rolled.splitlines()[-1])
 
         with rig.workers_down():
             ben.tap(card, "65")

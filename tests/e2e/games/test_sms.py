@@ -256,7 +256,7 @@ def test_a_table_opened_in_a_private_chat_is_joined_by_link_and_told_to_each_sea
     assert "Anna says 65" in cleo.chat.last.text and cleo.chat.last.silent and lobby.labels == []
     ben.tap(ben.chat.last, "Liar!")
     assert all(
-        "31" in user.chat.last.text and "share the win" in user.chat.last.text for user in (anna, ben, cleo)
+        "31" in user.chat.last.text and "Ben wins" in user.chat.last.text for user in (anna, ben, cleo)
     )
 
 

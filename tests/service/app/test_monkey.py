@@ -17,6 +17,8 @@ NAMES = ["Alex", "Alex", "W" * 64, "🎲", "{name}", "李小龍", "[]{}~^|€"]
 COMMON = "join|join|join {code}|join {code} {name}|begin|begin|back|resume|rematch|status"
 RARE = (
     "new|new mia lives=2|new liars dice=2|new mia norepeat higher|new liars classic timeout=penalty|"
+    "new mia cups=each|new liars cups=2 dice=1|new mia cups=6 timeout=penalty ends=9h|begin cups=each|"
+    "vote yes|vote no|vote withdraw|set cups=3|"
     "new mia quick|new mia timeout=wait|new liars turn=3m ends=10m|addbot|addbot hard|set lives=1|set live|"
     "set x|options|roll|liar|blind|truth|54|mia|3 5|35|qty 2|face 6|listen|again|plan|plan auto|plan off|"
     "plan call 61|plan call 2 3|away|pause|leave|kick|kick #2|kick alex|abandon|dice|games|stats|rules|"
@@ -43,7 +45,9 @@ def random_input(app, chance, buttons):
         return GroupChange(group=GROUP, what=what, subject=player if what == "member_left" else "")
     if luck < 0.4 and table and table.turn and table.seats[table.turn.seat].player:
         player = table.seats[table.turn.seat].player
-        text = f"{table.code} {typed(chance.choice(table.game.view(None).legal_moves()))}"
+        text = (
+            f"{table.code} {typed(chance.choice(table.cups.games[table.turn.cup].view(None).legal_moves()))}"
+        )
     text = text.format(
         code=table.code if table else "K7QM", name=chance.choice(NAMES), language=chance.choice(LANGUAGES)
     )

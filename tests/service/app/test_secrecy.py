@@ -19,23 +19,33 @@ LOOKS = ["status", "dice", "stats", "games", "plan", "listen", "again", "rules",
 def with_other_hidden_dice(app, code, observer, chance):
     twin = app.fork()
     table = twin.table(code)
-    game = table.game
 
     def other(cup):
         return tuple(sorted(chance.randint(1, 6) for _ in cup))
 
-    if not isinstance(game, Mia):
-        table.game = replace(
-            game, cups=tuple(c if n == observer else other(c) for n, c in enumerate(game.cups))
-        )
-    elif game.seen_by != observer or observer is None:
-        table.game = replace(game, cup=other(game.cup))
+    def changed(game):
+        if not isinstance(game, Mia):
+            return replace(
+                game, cups=tuple(c if n == observer else other(c) for n, c in enumerate(game.cups))
+            )
+        return game if game.seen_by == observer is not None else replace(game, cup=other(game.cup))
+
+    table.cups = replace(table.cups, games=tuple(map(changed, table.cups.games)))
     twin.chance.seed(chance.random())
     return twin
 
 
 @pytest.mark.parametrize(
-    "options", ["mia", "mia norepeat", "mia german survivor", "liars", "liars classic dice=2"]
+    "options",
+    [
+        "mia",
+        "mia norepeat",
+        "mia german survivor",
+        "liars",
+        "liars classic dice=2",
+        "mia cups=each",
+        "liars cups=3",
+    ],
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
@@ -50,7 +60,12 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
     for _ in range(70):
         if (table := app.table(code)).ending:
             break
-        player, text = SEATED[table.turn.seat], typed(chance.choice(table.game.view(None).legal_moves()[:5]))
+        turn = chance.choice(table.turns)
+        app.now += 6
+        player, text = (
+            SEATED[turn.seat],
+            typed(chance.choice(table.cups.games[turn.cup].view(None).legal_moves()[:5])),
+        )
         if chance.random() < 0.5:
             player, text = chance.choice([*SEATED, SPECTATOR]), chance.choice(LOOKS)
         details = {}
@@ -70,7 +85,8 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
             readers = [GROUP, SPECTATOR]
             if (
                 observer is not None
-                and len({w.table(code).game.view(observer).dice for w in (app, twin)}) == 1
+                and len({tuple(g.view(observer).dice for g in w.table(code).cups.games) for w in (app, twin)})
+                == 1
             ):
                 readers.append(SEATED[observer])
             seen.append((sent, readers, public_facts(world.table(code)), world.log[logged:]))

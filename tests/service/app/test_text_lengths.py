@@ -28,6 +28,8 @@ tables = st.sampled_from(
         "liars dice=6 lives=6 turn=7d",
         "liars classic turn=150s",
         "liars dice=1 lives=1",
+        "mia lives=12 cups=6 turn=7d",
+        "liars dice=6 lives=6 cups=6 turn=7d",
     ]
 )
 
@@ -61,7 +63,8 @@ def test_prompts_fit_one_segment_and_texts_two(language, seated, options, zone, 
                 )
             )
             assert segments(body) == 1, body
-        table.code, moves = code, table.game.view(None).legal_moves()
+        table.code, moves = code, table.cups.games[table.turn.cup].view(None).legal_moves()
+        app.now += 6
         turn = app.say(players[seat], typed(chance.choice([moves[0], moves[-1], chance.choice(moves)])))
         assert all(sum(message.to == player for message in turn) <= 1 for player in players)
         sent += turn + app.say(chance.choice(players), "status")

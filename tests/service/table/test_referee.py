@@ -19,6 +19,7 @@ from service.table.commands import (
     PlanCall,
     Resume,
     SayMyDice,
+    Signal,
     UseOptions,
 )
 from service.table.events import Booked, Finished, Nudge, Refused, TimedOut, TurnNotice, Voted, Why
@@ -69,7 +70,7 @@ def test_a_bid_takes_two_taps():
         ("mia", 1, SayMyDice(), {}, Illegal.NOT_YOUR_TURN),
         ("mia", 0, SayMyDice(), {"for_turn": 7}, Why.OLD_BUTTON),
         ("mia", 0, SayMyDice(), {"sent": 1.0}, Why.SENT_TOO_EARLY),
-        ("mia", 0, SayMyDice(), {"by_sms": True}, Why.NOT_TOLD),
+        ("mia", 0, SayMyDice(), {"by_sms": True, "sent": 1.0}, Why.NOT_TOLD),
         ("mia", 0, HoldQuantity(2), {}, Illegal.OTHER_GAME),
         ("mia", 0, BidFace(2), {}, Illegal.OTHER_GAME),
         ("liars", 0, SayMyDice(), {}, Illegal.OTHER_GAME),
@@ -81,6 +82,7 @@ def test_a_bid_takes_two_taps():
 )
 def test_a_refusal_changes_nothing(options, seat, command, details, why):
     game = begun(options)
+    game.send(seat, Signal.LOOK)
     before = game.table
     assert game.send(seat, command, **details) == [Refused(why)]
     assert game.table == before

@@ -10,18 +10,22 @@ from service.chat.view_context import ViewContext
 from service.table.events import (
     AskedAgain,
     CameBack,
+    Forced,
     News,
+    NoticeHeld,
     Paused,
     Repeated,
+    Restored,
     TableEvent,
     TimedOut,
+    TurnNotice,
     Voted,
-    ping_in,
+    pings_in,
 )
 from service.table.model import Table
 
 
-class SeatNews:
+class SeatSituation:
     def __init__(self, table: Table, seat: int, events: Sequence[TableEvent], audience: Audience) -> None:
         self.table, self.seat, self.events, self.audience = table, seat, events, audience
         self.read_state, self.player = audience.read_state, table.seats[seat].player or ""
@@ -33,13 +37,18 @@ class SeatNews:
         )
         self.answer: Text = reply.text if reply else []
         self.wants_table = reply is not None and reply.wants_table
-        self.follows_group = recipient.in_group and not (reply and reply.in_private)
-        """The group tells them the news. Someone who writes to us in private hears the outcome there too."""
-        self.quiet = recipient.quiet if recipient.tr.can.notifies and not reply else None
-        """Whoever wrote to us is awake."""
+        self.turn = table.turn_of(seat)
+        is_visiting = reply is not None and (reply.in_private or table.has_several_cups)
+        self.follows_group = recipient.in_group and not is_visiting
+        """The group tells them the news. Whoever is moving in private hears the outcome there too."""
+        is_awake = reply is not None or (recipient.is_awake and recipient.is_at_night(audience.now))
+        self.quiet = recipient.quiet if recipient.tr.can.notifies and not is_awake else None
         self.sleeps = self.quiet is not None and self.quiet.covers(audience.now)
         self.owed_at = self.read_state.owed.get(seat)
-        self.ping = ping if (ping := ping_in(events)) and ping.seat == seat else None
+        self.ping = (
+            None if isinstance(ping := pings_in(events).get(seat), TurnNotice) and ping.is_planned else ping
+        )
+        self.has_rolled = any(isinstance(event, Rolled) and event.seat == seat for event in events)
         self.claim_was_repeated = Repeated in map(type, events)
         self.unheard = self.read_state.unheard(seat)
         self.personal_news = list(filter(self._is_personal, self.unheard))
@@ -48,26 +57,30 @@ class SeatNews:
 
     @cached_property
     def ctx(self) -> ViewContext:
-        return self.audience.view_context(self.table, self.recipient)
+        return self.audience.view_context(self.table, self.recipient).for_seat(self.seat)
 
     def _has_new_dice(self) -> bool:
-        if self.table.ending or self.is_away:
+        if self.table.ending or self.is_away or self.table.has_several_cups:
             return False
-        dealt = Rolled(self.seat) in self.events or Dealt in map(type, self.unheard)
+        dealt = self.has_rolled or Dealt in map(type, self.unheard)
         return dealt and bool(self.ctx.view(self.seat).dice)
 
     def _gets_prompt(self) -> bool:
         if self.is_away or not self.table.waits_for(self.player):
             return False
-        has_new_choice = Rolled(self.seat) in self.events or CameBack(self.seat) in self.events
+        has_new_choice = self.has_rolled or CameBack(self.seat) in self.events
         return bool(self.ping or self.wants_table or self.claim_was_repeated or has_new_choice)
 
     def _is_personal(self, event: News) -> bool:
         match event:
             case AskedAgain():
                 return event.claimant == self.seat
-            case TimedOut() | Penalised() | KnockedOut():
+            case TimedOut() | Penalised() | KnockedOut() | Forced():
                 return event.seat == self.seat
+            case Restored():
+                return True
+            case NoticeHeld():
+                return event.seat != self.seat and not self.recipient.in_group
             case Paused():
                 return event.seat is None
             case Voted() if self.tr.can.metered and self.seat in self.table.present_humans():

@@ -34,22 +34,22 @@ def _table_line(ctx: ViewContext, player: str) -> Text:
     elif table.waits_for(player):
         state = [bold(tr.words("your turn"))]
     else:
-        state = tr.say("waits for {name}", name=ctx.names[ctx.public.turn])
+        state = tr.say("waits for {name}", name=tr.listed([[ctx.names[turn.seat]] for turn in table.turns]))
     return [Span(table.code, "code"), f" {tr.words(game_of(table).title)}: ", *state]
 
 
 def standings(tr: Translator, scores: Sequence[Score]) -> Text:
     if not scores:
         return tr.say("No game has been finished here yet.")
-    ranked = sorted(scores, key=lambda score: (-score.rating, -score.wins))[:STANDINGS_SHOWN]
-    rows = ([f"{n}. ", bold(score.name), ": ", *_record(tr, score)] for n, score in enumerate(ranked, 1))
+    rows = ([f"{n}. ", bold(score.name), ": ", *_record(tr, score)] for n, score in enumerate(scores, 1))
     return lines(tr.say("🏆 Standings"), *rows)
 
 
-def own_record(tr: Translator, score: Score) -> Text:
-    if not score.games:
-        return tr.say("You have not finished a game yet.")
-    return tr.say("Your record: {record}.", record=_record(tr, score))
+def own_record(tr: Translator, score: Score, solo: Score | None) -> Text:
+    return lines(
+        tr.say("Your record: {record}.", record=_record(tr, score)) if score.games else None,
+        tr.say("Against the computer alone: {record}.", record=_record(tr, solo)) if solo else None,
+    ) or tr.say("You have not finished a game yet.")
 
 
 def _record(tr: Translator, score: Score) -> Text:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import card, lobby, private
+from service.chat.views import lobby, private
+from service.chat.views.votes import vote_line
 from service.table.commands import (
     AddBot,
     Away,
     Back,
+    CastVote,
     HoldQuantity,
     Join,
     Kick,
@@ -18,6 +20,7 @@ from service.table.commands import (
     UseOptions,
 )
 from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated, Voted
+from service.table.votes import vote_meant
 
 
 def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: Sequence[TableEvent]) -> Text:
@@ -46,8 +49,10 @@ def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: S
             return tr.say("{name} is no longer seated.", name=gone)
     if isinstance(command, PlanCommand) and seat is not None:
         return sentences([f"{code}:"], private.plan_status(ctx, seat))
+    if isinstance(command, CastVote) and (vote := vote_meant(table, command)):
+        return vote_line(ctx, vote)
     if voted := next((event for event in events if isinstance(event, Voted)), None):
-        return lines(*(card.vote_line(ctx, vote) for vote in table.votes if vote.target == voted.target))
+        return lines(*(vote_line(ctx, vote) for vote in table.votes if vote.target == voted.target))
     return []
 
 

@@ -1,0 +1,78 @@
+"""The answer to a command at a table: a pop-up, a reply, or the start of the player's direct message."""
+
+from collections.abc import Sequence
+from copy import copy
+
+from engine.events import Rolled
+from service.app import people
+from service.app.requester import POP_UP_LENGTH, Requester
+from service.chat.text import Text, lines, plain, sentences
+from service.chat.view_context import ViewContext
+from service.chat.views import confirmations, menus, private, refusals
+from service.chat.views.story import story_line
+from service.table.commands import Away, Back, HoldQuantity, Join, MoveCommand, PlanCommand, TableCommand
+from service.table.events import TableEvent, Why, news_in, refusal_in
+from service.table.model import Table
+
+
+def answer(requester: Requester, table: Table, command: TableCommand, events: Sequence[TableEvent]) -> Text:
+    """Answer the requester, or return the answer if it should lead their direct message."""
+    player, ctx = requester.player, requester.context.view_context(table, requester.player)
+    seat, refused = table.seat_of(player.id), refusal_in(events)
+    account = confirmations.stand_in_account(ctx, events)
+    footnote = None if refused else _reach(requester, table, command)
+    if refused:
+        text = sentences(account, refusals.refusal(ctx, refused.why))
+    else:
+        hint = people.name_hint(requester) if isinstance(command, Join) else None
+        confirmation = confirmations.confirmation(ctx, player.id, command, events)
+        text = sentences(account, confirmation, footnote, hint)
+    has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
+    if refused and refused.why is Why.KICK_WHOM:
+        requester.reply(text, menus.kick_keyboard(ctx, seat), may_post=seat is not None)
+    elif requester.tap and has_moved and seat is not None:
+        _answer_move(requester, ctx, seat, account, events)
+    elif requester.tap:
+        first_news = next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
+        requester.pop_up(text or first_news, alert=bool(refused or account))
+    elif seat is not None and player.reachable and (requester.in_private or refused or account):
+        return text
+    elif isinstance(command, PlanCommand) and not refused:
+        instead = ctx.tr.say("Noted. Next time, keep it secret: tap More… on the card.")
+        requester.reply_in_secret(text, instead)
+    elif Rolled in map(type, events) and not player.reachable:
+        requester.reply(private.tap_my_dice(requester.tr))
+    elif text and (requester.in_private or refused or table.is_booked(player.id) or table.ending or footnote):
+        requester.reply(text)
+    return []
+
+
+def _reach(requester: Requester, table: Table, command: TableCommand) -> Text:
+    tr, tables = requester.tr, len(requester.player.tables)
+    if isinstance(command, Away | Back) and tables > 1:
+        if requester.parsed.code:
+            return tr.say("This goes for table {code} only.", code=table.code)
+        return tr.say("This goes for all {n} of your tables.", n=tables)
+    return []
+
+
+def _answer_move(
+    requester: Requester, ctx: ViewContext, seat: int, account: Text, events: Sequence[TableEvent]
+) -> None:
+    """In private the prompt itself changes. On a group's card, the pop-up must say what comes next."""
+    ctx = copy(ctx)
+    ctx.is_brief = True
+    news, turn = news_in(events), ctx.table.turn_of(seat)
+    outcome = next((line for event in news if (line := story_line(ctx, event))), [])
+    has_rolled = isinstance(news[-1], Rolled)
+    if turn is None or requester.in_private:
+        outcome = private.dice_report(ctx, seat) if has_rolled else outcome
+        requester.pop_up(lines(account, outcome), alert=bool(account))
+        return
+    full, short = (
+        private.next_step(ctx, seat, not has_rolled, with_choices) for with_choices in (True, False)
+    )
+    wordings = [lines(account, outcome, full), lines(account, outcome, short), lines(outcome, short), full]
+    requester.pop_up(
+        next((text for text in wordings if len(plain(text)) <= POP_UP_LENGTH), short), alert=True
+    )

@@ -1,0 +1,46 @@
+"""Naming one of several cups. A colour is always written as a word too, and one cup is never named."""
+
+from engine.cups import COLOURS
+from service.chat.text import Text, bold, sentences
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+
+_SIGNS = ("🔴", "🔵", "🟢", "🟡", "🟣", "🟠")
+_NAMES = (
+    later("Red cup"),
+    later("Blue cup"),
+    later("Green cup"),
+    later("Yellow cup"),
+    later("Purple cup"),
+    later("Orange cup"),
+)
+
+
+def colour(ctx: ViewContext, cup: int) -> str | None:
+    return COLOURS[cup] if ctx.table.has_several_cups else None
+
+
+def name(ctx: ViewContext, cup: int) -> str:
+    return ctx.tr.words(_NAMES[cup])
+
+
+def label(ctx: ViewContext, cup: int) -> Text:
+    return [f"{_SIGNS[cup]} ", bold(name(ctx, cup))] if ctx.table.has_several_cups else []
+
+
+def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:
+    return sentences([*label(ctx, cup), ":"], text) if text and ctx.table.has_several_cups else text
+
+
+def more_waiting(ctx: ViewContext, seat: int) -> Text:
+    more = len(ctx.table.cups_waiting_for(seat)) - 1
+    return ctx.tr.count("{n} more cup follows.", "{n} more cups follow.", more) if more > 0 else []
+
+
+def explanation(ctx: ViewContext) -> Text:
+    if not (ctx.table.cups and ctx.table.has_several_cups):
+        return []
+    return ctx.tr.say(
+        "{n} cups go round at once. Each is a round of its own, and all cost the same lives.",
+        n=len(ctx.table.cups.games),
+    )

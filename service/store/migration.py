@@ -1,0 +1,35 @@
+"""Records of format 1, brought up to date as they are read. Everything else of that format reads as it is."""
+
+from typing import Any
+
+import msgspec
+
+from service.app.records import Standing
+from service.table.score import Score
+
+
+class _OldGroup(msgspec.Struct):
+    id: str
+    standings: dict[str, Score] = {}
+
+
+def upgraded_table(data: bytes) -> bytes:
+    """Its game becomes the only cup."""
+    table: dict[str, Any] = msgspec.json.decode(data)
+    if game := table.pop("game", None):
+        table["cups"] = {"games": [game]}
+    if turn := table.pop("turn", None):
+        table |= {"turns": [turn], "waiting": [0], "turn_count": turn["number"]}
+    if bluff := table.pop("open_bluff", None):
+        table["open_bluffs"] = {0: bluff}
+    for seat in table.get("seats", ()):
+        claims, _, _, calls, _ = seat.get("tally", [0] * 5)
+        seat["own_turns"] = claims + calls
+        seat["stand_in_turns"] = seat["absence"][1] if "absence" in seat else 0
+    return msgspec.json.encode(table)
+
+
+def standings_in_group(data: bytes) -> list[Standing]:
+    """A group held every player's score, so that each input cost more as its history grew."""
+    group = msgspec.json.decode(data, type=_OldGroup)
+    return [Standing(group.id, player, score) for player, score in group.standings.items()]
