@@ -159,7 +159,8 @@ class SendLoop:
         if outcome.failure:
             counters.append(f"send_failures:{queued.lane}")
         pace = self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED
+        failure = outcome.failure if message else ""  # No provider is to blame for one that we cannot read.
         if self._store.outboxes.settle(
-            queued, outcome.kind, message, pace, outcome.wait, counters, outcome.is_capped
+            queued, outcome.kind, message, pace, outcome.wait, counters, outcome.is_capped, failure
         ):
             self._service.queues.wake("deliver")

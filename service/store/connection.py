@@ -12,6 +12,7 @@ from redis.connection import parse_url
 from service.config import Settings
 from service.logs import redact
 from service.store.backend import OLDEST_REDIS, Backend, StoreError, new_client, wait_until_loaded
+from service.store.failover import following_failover
 
 __all__ = ["Backend", "StoreError", "open_backend", "throwaway_backend"]
 
@@ -47,19 +48,24 @@ def _remote_backend(url: str) -> Backend:
         address = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
         with new_client(options) as client:
             wait_until_loaded(client, _LOADING_SECONDS)
-            version = _version(client)
+            server = _server_info(client)
+            is_cluster = _is_cluster(client, server)
     except redis.AuthenticationError:
         raise StoreError("Redis refused the user name or password in REDIS_URL.") from None
     except (TypeError, ValueError) as error:
         raise StoreError(f"REDIS_URL has an option that cannot be used: {_one_line(error)}.") from None
     except (redis.RedisError, OSError) as error:
         raise StoreError(f"The Redis at REDIS_URL cannot be used: {_one_line(error)}.") from None
+    if is_cluster:
+        raise StoreError(
+            "REDIS_URL names a Redis Cluster, which dicecup cannot use. Take one with cluster mode off."
+        )
+    version = str(server.get("redis_version", ""))
     if version and tuple(map(int, re.findall(r"\d+", version))) < OLDEST_REDIS:
         oldest = ".".join(map(str, OLDEST_REDIS))
         raise StoreError(f"The Redis at REDIS_URL is version {version}; dicecup needs {oldest} or later.")
-    return Backend(
-        "redis", f"Redis at {address}" + (" over TLS" if url.startswith("rediss:") else ""), options
-    )
+    description = f"Redis at {address}" + (" over TLS" if url.startswith("rediss:") else "")
+    return Backend("redis", description, following_failover(options))
 
 
 def _options(url: str) -> dict[str, Any]:
@@ -70,11 +76,21 @@ def _options(url: str) -> dict[str, Any]:
     return options
 
 
-def _version(client: redis.Redis) -> str:
+def _server_info(client: redis.Redis) -> dict[str, Any]:
     try:
-        return str(client.info("server").get("redis_version", ""))
+        return dict(client.info("server"))
     except redis.ResponseError:  # Some providers withhold INFO.
-        return ""
+        return {}
+
+
+def _is_cluster(client: redis.Redis, server: dict[str, Any]) -> bool:
+    """A cluster refuses a script or a transaction that uses keys from several of its slots."""
+    if server:
+        return "cluster" in (server.get("redis_mode"), server.get("server_mode"))
+    try:
+        return bool(client.cluster("INFO"))
+    except redis.ResponseError:
+        return False
 
 
 def _one_line(error: Exception) -> str:

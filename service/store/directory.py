@@ -1,5 +1,6 @@
 """What a host can look up or change from outside a game."""
 
+import logging
 import secrets
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,14 +11,17 @@ import msgspec
 import redis
 
 from service.app.effects import LogEntry
+from service.logs import log
 from service.store import keys
-from service.store.codec import FORMAT, check_format
+from service.store.codec import FORMAT, NewerFormat, check_format
 from service.store.records import Rows, UnitOfWork
 from service.store.scripts import Scripts
 from service.store.usage import add_counts
 from service.table.model import Table
 
 _PAGE = 100
+
+_logger = logging.getLogger(__name__)
 
 
 def _text(value: object) -> str:
@@ -42,11 +46,18 @@ class Directory:
         return UnitOfWork(Rows(self._scripts))
 
     def tables(self, after: str = "") -> Iterator[Table]:
-        """In the order of their codes."""
+        """In the order of their codes. One that cannot be read is logged and left out."""
         while page := self._redis.zrangebylex(keys.TABLES, f"({after}" if after else "-", "+", 0, _PAGE):
             codes, rows = list(map(_text, page)), Rows(self._scripts)
             rows.fetch(keys.TABLE + code for code in codes)
-            yield from filter(None, map(UnitOfWork(rows).table, codes))
+            for code in codes:
+                try:
+                    table = UnitOfWork(rows).table(code)
+                except (NewerFormat, msgspec.DecodeError) as error:
+                    log(_logger, "table cannot be read", logging.WARNING, table=code, error=error)
+                    continue
+                if table:
+                    yield table
             after = codes[-1]
 
     def log(self, code: str) -> list[LogEntry]:

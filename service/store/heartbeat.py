@@ -76,7 +76,8 @@ class Heartbeat:
     def claim(self, task: str, owner: str) -> bool:
         """Take or keep a task that only one process may have. It lapses unless claimed every few seconds."""
         key, lapses = keys.CLAIM + task, int(OUTAGE_GAP)
-        self._redis.set(key, owner, nx=True, ex=lapses)
+        if not self._redis.set(key, owner, nx=True, ex=lapses) and self._redis.ttl(key) > lapses:
+            self._redis.expire(key, lapses)  # The store's clock has stepped back.
         return self._redis.get(key) == owner.encode() and bool(self._redis.expire(key, lapses))
 
     def queues_with_work(self, lanes: Iterable[str]) -> list[QueueName]:

@@ -15,7 +15,7 @@ from service.app.records import next_look
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
-from service.store.outboxes import queueing
+from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing
 from service.store.records import Command, Rows, UnitOfWork
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
@@ -119,13 +119,18 @@ class Inboxes:
 
     def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:
         """Which of the works counted, and whether a `deliver` job must be enqueued."""
-        committed, needs_job = self._rollbacks.run_checked("commit", works=works)
+        committed, needs_job = self._rollbacks.run_checked(
+            "commit", works=works, outbox_length=OUTBOX_LENGTH, expendables=EXPENDABLES
+        )
         return list(map(bool, committed)), bool(needs_job)
 
     def put_off(self, inbox: str) -> None:
         """Leave an inbox that we cannot work on for later, without letting it hold up every timer."""
-        later = self._clock() + PUT_OFF
+        now = self._clock()
+        later = now + PUT_OFF
         with self._redis.pipeline() as pipe:
+            pipe.zremrangebyscore(keys.PUT_OFF, "-inf", now)
+            pipe.zadd(keys.PUT_OFF, {inbox: later})
             pipe.zadd(keys.LEASES, {inbox: later})
             pipe.zadd(keys.READY, {inbox: float("inf")}, xx=True)
             pipe.zadd(keys.TIMERS, {inbox: later}, xx=True)

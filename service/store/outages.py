@@ -1,7 +1,6 @@
 """The outages that a worker knows of. It reads each from the store once, however many are kept."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 
 from service.table.ruling import Outages
@@ -15,12 +14,12 @@ class KnownOutages:
 
     def __init__(self, lists: Sequence[list[bytes]] = ([], [])) -> None:
         self._lists = lists
-        by_prefix = defaultdict(list)
+        by_prefix: dict[str, list[tuple[float, float]]] = {"": []}
         for entries in lists:
             for start, end, *prefix in (entry.decode().split() for entry in entries):
-                by_prefix["".join(prefix)].append((float(start), float(end)))
+                by_prefix.setdefault("".join(prefix), []).append((float(start), float(end)))
         # They are stored in order, unless the host's clock has stepped back.
-        self._ended = {"": []} | {prefix: sorted(outages) for prefix, outages in by_prefix.items()}
+        self._ended = {prefix: sorted(outages) for prefix, outages in by_prefix.items()}
 
     def last_entries(self) -> list[str]:
         return [entries[-1].decode() if entries else "" for entries in self._lists]

@@ -3,22 +3,31 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 import redis
 
 from service.chat.addresses import channel_of
 from service.chat.messages import Message, Popup
 from service.store import keys
-from service.store.codec import read_message, write_message
+from service.store.codec import FORMAT, read_message, write_message
 from service.store.records import Command
 from service.store.scripts import Scripts
 
 TAPS = "taps"
 """The lane for pop-ups, which wait behind nothing. Every other lane is a channel."""
 OUTBOX_LENGTH = 100
+"""Past this, messages that no game needs are dropped. See backlog.lua."""
+EXPENDABLES = 10
+"""How many refusals and hints may wait for one chat."""
 OUTBOX_KEPT = 3 * 24 * 3600
+"""Unless it holds the notice of an open turn."""
 LEASE = 4.0
+LONGEST_GAP = 15.0
+"""No pace makes a send wait longer. A longer wait is from before the host's clock stepped back."""
+FAILURES_TO_REPORT = 3
+FAILURES_REPORTED_FOR = 15 * 60
+_LONGEST_FAILURE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +50,17 @@ class QueuedMessage:
 
 
 def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
-    """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty."""
+    """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
+
+    commit.lua applies backlog.lua's rules to the commands on the outbox.
+    """
     is_tap = isinstance(message, Popup)
     chat = f"tap:{message.tap}" if isinstance(message, Popup) else message.to
     outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
-    due = repr(now - 1)
+    due, kept = repr(now - 1), 60 if is_tap else OUTBOX_KEPT
     return [
         ("RPUSH", outbox, write_message(message, secrets.token_hex(4))),
-        *([] if is_tap else [("LTRIM", outbox, str(-OUTBOX_LENGTH), "-1")]),
-        ("EXPIRE", outbox, str(60 if is_tap else OUTBOX_KEPT)),
+        ("PERSIST", outbox) if message.is_notice and not is_tap else ("EXPIRE", outbox, str(kept)),
         ("ZADD", keys.LANE + lane, "NX", due, chat),
         *([("ZADD", keys.AWAITED + lane, "NX", due, chat)] if is_awaited and not is_tap else []),
     ]
@@ -66,7 +77,9 @@ class Outboxes:
             {"name": name, "room": room, "gap": pace.steady_gap, "burst": pace.burst}
             for name, (room, pace) in lanes.items()
         ]
-        taken, soonest = self._scripts.run("take", now=now, lease_until=now + LEASE, lanes=wanted)
+        taken, soonest = self._scripts.run(
+            "take", now=now, lease_until=now + LEASE, lanes=wanted, longest_gap=LONGEST_GAP, format=FORMAT
+        )
         batch = [QueuedMessage(lane.decode(), chat.decode(), entry) for lane, chat, entry in taken]
         return batch, float(soonest) if soonest else None
 
@@ -83,10 +96,11 @@ class Outboxes:
         wait: float | None = None,
         counters: Sequence[str] = (),
         is_capped: bool = False,
+        failure: str = "",
     ) -> bool:
         """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued.
 
-        Safe to repeat, and to call after the lease has lapsed.
+        Safe to repeat, and to call after the lease has lapsed. A retry's `failure` is the provider's.
         """
         needs_job = self._scripts.run(
             "settle",
@@ -103,9 +117,21 @@ class Outboxes:
             gap=pace.gap,
             steady_gap=pace.steady_gap,
             burst=pace.burst,
+            longest_gap=LONGEST_GAP,
+            outbox_kept=str(OUTBOX_KEPT),
             counters=counters,
+            failure=failure[:_LONGEST_FAILURE],
         )
         return bool(needs_job)
+
+    def failing_lanes(self) -> dict[str, str]:
+        """Those whose latest sends have all failed, each with the last cause."""
+        now, failing = self._clock(), {}
+        for lane, stored in cast(dict[bytes, bytes], self._redis.hgetall(keys.FAILING)).items():
+            count, moment, cause = stored.decode().split(" ", 2)
+            if int(count) >= FAILURES_TO_REPORT and abs(now - float(moment)) < FAILURES_REPORTED_FOR:
+                failing[lane.decode()] = cause
+        return failing
 
     def latest(self, chat: str) -> Message | None:
         entry = self._redis.lindex(keys.OUTBOX + chat, -1)

@@ -16,8 +16,9 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from service.intake import STORE_ERRORS
-from service.logs import log
+from service.logs import log, redact
 from service.metrics import exposition
+from service.web.health import provider_troubles
 from service.web.listing import public_facts, recent_tables
 from service.wiring import Service
 
@@ -67,9 +68,18 @@ class Web:
             await asyncio.sleep(1)
 
     def _health(self, _: Request) -> Response:
-        if self._service.store.heartbeat.is_alive("worker"):
-            return PlainTextResponse("ok")
-        return PlainTextResponse("No worker is running.", 503)
+        """A provider's trouble is no 503: a restart would not mend it, and the other channels still work."""
+        store, settings = self._service.store, self._service.settings
+        is_working = store.heartbeat.is_alive("worker")
+        try:
+            store.heartbeat.check_writable()
+        except STORE_ERRORS as error:
+            log(_logger, "the store cannot be written", logging.ERROR, error=error)
+            return PlainTextResponse("The store cannot be written.", 503)
+        troubles = [] if is_working else ["No worker is running."]
+        troubles += provider_troubles(store, self._service.channels.values())
+        body = redact("\n".join(troubles), settings.secrets())
+        return PlainTextResponse(body or "ok", 200 if is_working else 503)
 
     def _metrics(self, request: Request) -> Response:
         self._check_admin(request)

@@ -1,4 +1,4 @@
-"""One address in front of several servers on loopback, as a provider puts in front of a Redis and its replica."""
+"""One address in front of several servers on loopback, as a provider has for a Redis and its replica."""
 
 import socket
 import threading

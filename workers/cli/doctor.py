@@ -1,16 +1,17 @@
 """`dicecup doctor`: look at each part of a deployment, change nothing, and say how to mend what is wrong."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import click
 
-from service.channels.channel import Finding
+from service.channels.channel import Channel, Finding
 from service.channels.registry import Settings, channels_for, load_settings
 from service.intake import STORE_ERRORS
 from service.logs import redact
 from service.store.heartbeat import Role
 from service.store.store import Store
+from service.web.health import provider_troubles
 from workers.cli.open_store import counted, open_store, printable
 
 _NEARLY_FULL = 0.8
@@ -34,18 +35,20 @@ def _findings(settings: Settings) -> Iterator[Finding]:
     channels = channels_for(settings).values()
     for channel in channels:
         yield from channel.check_settings()
-    yield from _store(settings)
+    yield from _store(settings, channels)
     for channel in channels:
         yield from channel.check_provider()
 
 
-def _store(settings: Settings) -> Iterator[Finding]:
+def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]:
     try:
         with open_store(settings) as store:
             yield Finding("ok", "store", f"Using {store.backend.description}.")
             if store.backend.kind != "inprocess":
                 yield from _server(store.directory.server_facts())
             yield from _processes(store)
+            for trouble in provider_troubles(store, channels):
+                yield Finding("FAIL", "provider", trouble)
     except STORE_ERRORS as error:
         advice = " Check that Redis is running, and REDIS_URL." if "cannot be used" in str(error) else ""
         yield Finding("FAIL", "store", f"{error}{advice if settings.redis_url else ''}")
@@ -57,11 +60,17 @@ def _server(facts: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("warn", "redis", f"It does not answer INFO. {advice}")
         return
     yield Finding("ok", "redis", f"Version {facts['redis_version']}.")
+    if facts.get("role") in ("slave", "replica"):
+        yield Finding(
+            "FAIL", "redis", "It is a replica, so it cannot be written. Point REDIS_URL at the primary."
+        )
     yield _persistence(facts)
     used, most = int(facts.get("used_memory", 0)), int(facts.get("maxmemory", 0))
     policy = facts.get("maxmemory_policy", "unknown")
     if policy == "noeviction":
         yield Finding("ok", "eviction", "Off: a full Redis refuses new input, and drops nothing.")
+    elif policy == "unknown":
+        yield Finding("warn", "eviction", "The policy is unknown. Ask the provider for noeviction.")
     else:
         advice = "Set maxmemory-policy noeviction (Heroku: heroku redis:maxmemory --policy noeviction)."
         yield Finding("FAIL" if most else "warn", "eviction", f"{policy} drops data when full. {advice}")
@@ -78,12 +87,20 @@ def _persistence(facts: Mapping[str, str]) -> Finding:
     if "err" in (facts.get("aof_last_write_status"), facts.get("rdb_last_bgsave_status")):
         return Finding("FAIL", "persistence", "Redis cannot write to its disk. Free some space there.")
     if facts.get("aof_enabled") == "1":
-        if facts.get("appendfsync", "always") == "always":
+        if "appendfsync" not in facts:
+            return _withheld("The append-only file is on, but how often it is synced")
+        if facts["appendfsync"] == "always":
             return Finding("ok", "persistence", "The append-only file is on.")
         return Finding("warn", "persistence", "A power cut can lose the last moves. Set appendfsync always.")
-    if facts.get("save"):
+    if "save" not in facts:
+        return _withheld("The append-only file is off, and whether Redis takes snapshots")
+    if facts["save"]:
         return Finding("warn", "persistence", f"Snapshots only: a crash loses the latest moves. {advice}")
     return Finding("warn", "persistence", f"None found: a restart of Redis loses every game. {advice}")
+
+
+def _withheld(what: str) -> Finding:
+    return Finding("warn", "persistence", f"{what} is unknown, as CONFIG is withheld. Ask the provider.")
 
 
 def _processes(store: Store) -> Iterator[Finding]:

@@ -69,8 +69,8 @@ def worker() -> None:
 
 @click.command()
 def release() -> None:
-    """Check the stored format, and register the webhook and command menus."""
-    with _service(EVERYWHERE, needs_redis=False) as service:
+    """Check the stored format, and register the webhook and command menus. Needs REDIS_URL."""
+    with _service(EVERYWHERE, needs_redis=True) as service:
         click.echo(f"The store is ready: {service.store.backend.description}.")
         for channel in service.channels.values():
             for line in channel.release(service.store):

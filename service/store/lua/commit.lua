@@ -1,4 +1,6 @@
 -- For each inbox, all or nothing: its work counts only if the input and every record are as the worker read them.
+-- uses entries.lua
+-- uses backlog.lua
 -- uses writers.lua
 local unpack = unpack or table.unpack
 
@@ -17,17 +19,20 @@ local function is_current(work)
   return true
 end
 
--- An LTRIM caps the list that the command before it has pushed to, and is seldom needed.
 local function run(commands)
   local length
   for _, command in ipairs(commands) do
-    if command[1] ~= 'LTRIM' then
+    local verb, key = command[1], command[2]
+    local is_outbox = string.sub(key, 1, #K.OUTBOX) == K.OUTBOX
+    if is_outbox and verb == 'RPUSH' then
+      add_message(key, command[3])
+    elseif is_outbox and verb == 'EXPIRE' then
+      extend_expiry(key, command[3])
+    elseif verb ~= 'LTRIM' then
       length = call(unpack(command))
     elseif length + tonumber(command[3]) > 0 then
+      -- It caps the list that the command before it has pushed to, and is seldom needed.
       call(unpack(command))
-      if string.find(command[2], K.OUTBOX, 1, true) == 1 then
-        call('HINCRBY', K.METRICS, 'outbox_overflows', 1)
-      end
     end
   end
 end
@@ -42,12 +47,7 @@ for n, work in ipairs(given.works) do
     run(work.commands)
     has_messages = has_messages or work.has_messages
     -- Read afresh, so that an input that arrived meanwhile keeps its mark.
-    local waiting = call('LINDEX', inbox, 0)
-    if waiting then
-      call('ZADD', K.READY, string.match(waiting, '^%[%d+,([^,]+)'), work.inbox)
-    else
-      call('ZREM', K.READY, work.inbox)
-    end
+    mark_ready(work.inbox)
   end
 end
 return {{committed, has_messages and wake('deliver') or 0}, note_write()}

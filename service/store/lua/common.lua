@@ -37,13 +37,25 @@ local function set_due(lane, chat, moment)
   end
 end
 
+-- Marks an inbox with the arrival of its first input, or as empty.
+local function mark_ready(name)
+  local waiting = call('LINDEX', K.INBOX .. name, 0)
+  if waiting then
+    call('ZADD', K.READY, string.match(waiting, '^%[%d+,([^,]+)'), name)
+  else
+    call('ZREM', K.READY, name)
+  end
+end
+
 -- The moment up to which timers may fire: not past input that still waits, nor into an outage.
 local function horizon(now, gap)
   if call('EXISTS', K.RESTORING) == 1 then
     return 0
   end
   local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
-  return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
+  -- Not from 0: see `hold_older_timers`.
+  local oldest = call('ZRANGEBYSCORE', K.READY, '(0', '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
+  return math.min(now, tonumber(oldest) or now, up_until and up_until + gap or now)
 end
 
 local function is_open_turn(code, turn)

@@ -1,26 +1,25 @@
 -- Leases inboxes that hold input, then tables whose time has come.
+-- uses older_workers.lua
 clear_wake_up('advance')
+take_over_inboxes(given.now, given.lease_until + given.gap)
 call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
 local others = call('ZCARD', K.LEASES)
 local leased = {}
 
-local function lease(names, limit, entries_of)
+-- A table whose time has come gets its input first, if it has any: that may be word that the store went back.
+local function lease(names, limit)
   for _, name in ipairs(names) do
     if limit > 0 and call('ZADD', K.LEASES, 'NX', exact(given.lease_until), name) == 1 then
-      leased[#leased + 1] = {name, entries_of(name)}
+      leased[#leased + 1] = {name, call('LRANGE', K.INBOX .. name, 0, given.entries - 1)}
       limit = limit - 1
     end
   end
 end
 
-lease(call('ZRANGE', K.READY, 0, given.inboxes + others - 1), given.inboxes, function(name)
-  return call('LRANGE', K.INBOX .. name, 0, given.entries - 1)
-end)
+lease(call('ZRANGE', K.READY, 0, given.inboxes + others - 1), given.inboxes)
 local fire_until = horizon(given.now, given.gap)
 local due = call('ZRANGEBYSCORE', K.TIMERS, '-inf', exact(fire_until), 'LIMIT', 0, given.timers + others + #leased)
-lease(due, given.timers, function()
-  return {}
-end)
+lease(due, given.timers)
 
 -- How long each list of outages is, and its entries after the last that this worker has read.
 local function new_outages()

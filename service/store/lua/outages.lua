@@ -1,11 +1,10 @@
--- For scripts that end an outage.
+-- For scripts that end an outage, or find that deadlines have moved.
 local REDRAW_WITHIN, REDRAW_LENGTHS = 600, 20
 
--- The deadlines that tables show are now too early by the outage's length. That matters for those which are near.
-local function redraw_soon(start, now)
+-- Has the clock bring forward every timer up to that moment, besides those that it has yet to get to.
+local function redraw_until(now, moment)
   local last_waiting = tonumber(call('ZRANGE', K.TO_REDRAW, -1, -1, 'WITHSCORES')[2]) or now
-  local up_to = math.max(last_waiting, now + math.max(REDRAW_WITHIN, REDRAW_LENGTHS * (now - start)))
-  call('ZRANGESTORE', K.TO_REDRAW, K.TIMERS, '(' .. exact(now), exact(up_to), 'BYSCORE')
+  call('ZRANGESTORE', K.TO_REDRAW, K.TIMERS, '(' .. exact(now), exact(math.max(last_waiting, moment)), 'BYSCORE')
 end
 
 -- Old outages go by their age when this one began, as no table could be given anything while it lasted.
@@ -15,5 +14,6 @@ local function record_outage(list, start, now, suffix)
   while tonumber(string.match(call('LINDEX', list, 0), ' (%S+)')) < start - given.kept_for do
     call('LPOP', list)
   end
-  redraw_soon(start, now)
+  -- The deadlines that tables show are too early by the outage's length, which matters for those that are near.
+  redraw_until(now, now + math.max(REDRAW_WITHIN, REDRAW_LENGTHS * (now - start)))
 end

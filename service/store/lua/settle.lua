@@ -1,4 +1,5 @@
 -- Ends the lease on a chat: its message is done with, or is to be tried again.
+-- uses entries.lua
 local now, chat = given.now, given.chat
 local outbox, pace = K.OUTBOX .. chat, K.PACE .. chat
 local due = now
@@ -6,20 +7,43 @@ local due = now
 -- message sent twice, and that one's second settling would do the same to the one after.
 local is_ours = call('LINDEX', outbox, 0) == given.entry
 
+-- A turn waits for its notice, so an outbox that holds one is kept for as long as that turn is open.
+local function set_expiry()
+  for _, entry in ipairs(call('LRANGE', outbox, 0, -1)) do
+    if is_awaited_notice(header(entry)) then
+      return call('PERSIST', outbox)
+    end
+  end
+  if call('TTL', outbox) == -1 then
+    call('EXPIRE', outbox, given.outbox_kept)
+  end
+end
+
+-- A booking that no pace could have led to is from before the host's clock stepped back.
+local function booked_until()
+  local booked = tonumber(call('HGET', pace, 'booked')) or now
+  return booked > now + given.burst * given.steady_gap + given.longest_gap and now or math.max(now, booked)
+end
+
 if given.outcome == 'retry' and is_ours then
   local wait = given.wait
   if wait < 0 then
     wait = math.min(60, 0.25 * 2 ^ math.min(10, call('HINCRBY', pace, 'failures', 1)))
-    call('EXPIRE', pace, 600)
   end
   due = now + wait
+  call('HSET', pace, 'retry_at', exact(due))
+  call('HDEL', pace, 'taken')
+  call('EXPIRE', pace, 600 + math.ceil(wait))
+  set_expiry()
 elseif given.outcome ~= 'retry' then
   call('LREM', outbox, 1, given.entry)
-  call('HDEL', pace, 'failures')
+  call('HDEL', pace, 'failures', 'taken')
   if given.outcome == 'sent' and given.gap > 0 then
-    local booked = math.max(now, tonumber(call('HGET', pace, 'booked')) or now) + given.steady_gap
+    local booked = booked_until() + given.steady_gap
     due = math.max(now + given.gap, booked - (given.burst - 1) * given.steady_gap)
-    call('HSET', pace, 'booked', exact(booked), 'free_at', exact(due))
+    -- Until then, one more message would use up the burst.
+    local tight_until = booked - (given.burst - 2) * given.steady_gap - given.gap
+    call('HSET', pace, 'booked', exact(booked), 'free_at', exact(due), 'tight_until', exact(tight_until))
     call('EXPIRE', pace, 600)
   end
 end
@@ -37,6 +61,13 @@ if given.notice_of ~= '' and is_open_turn(given.notice_of, given.turn) then
   elseif is_ours and call('HEXISTS', record, 'told:' .. given.turn) == 0 then
     call('HDEL', record, 'sent:' .. given.turn)
   end
+end
+
+if given.outcome == 'sent' then
+  call('HDEL', K.FAILING, given.lane)
+elseif given.outcome == 'retry' and given.failure ~= '' then
+  local count = tonumber(string.match(call('HGET', K.FAILING, given.lane) or '0', '^%d+')) + 1
+  call('HSET', K.FAILING, given.lane, string.format('%d %s %s', count, exact(now), given.failure))
 end
 
 if call('EXISTS', outbox) == 0 then

@@ -1,23 +1,17 @@
 -- Leases the next message of each chat that is due, as far as the flood limits allow.
+-- uses entries.lua
+-- uses older_workers.lua
 clear_wake_up('deliver')
 local now = given.now
+local EXPENDABLES_AHEAD = 3
 
-local function header(entry)
-  local series, code, turn, flags = string.match(entry, '^%[%d+,"[^"]*","([^"]*)","([^"]*)",(%d+),"(%a*)"')
-  flags = flags or ''
-  return series or '', code, turn, string.find(flags, 'n') ~= nil, string.find(flags, '[px]') ~= nil
-end
-
-local function is_outdated(outbox, entry)
-  local series, code, turn, is_notice, is_perishable = header(entry)
-  if is_perishable and not is_open_turn(code, turn) then
+local function is_outdated(outbox, message)
+  if message.is_perishable and not is_open_turn(message.code, message.turn) then
     return true
   end
-  if series ~= '' and not is_notice then
+  if message.series ~= '' and not message.is_notice then
     for _, later in ipairs(call('LRANGE', outbox, 1, -1)) do
-      local later_series, later_code = header(later)
-      -- A fresh card, `card!`, outdates an edit, but not the other way round.
-      if later_code == code and (later_series == series or later_series == series .. '!') then
+      if outdates(header(later), message) then
         return true
       end
     end
@@ -25,20 +19,36 @@ local function is_outdated(outbox, entry)
   return false
 end
 
-local function next_entry(outbox)
-  local entry = call('LINDEX', outbox, 0)
-  while entry and is_outdated(outbox, entry) do
-    call('LPOP', outbox)
-    entry = call('LINDEX', outbox, 0)
+-- Under a flood limit a few refusals and hints may go before the game's messages, and none once it is reached.
+local function is_in_the_way(outbox, message, tight_until)
+  if message.is_expendable and tight_until then
+    for ahead, later in ipairs(call('LRANGE', outbox, 1, -1)) do
+      if not header(later).is_expendable then
+        return ahead > EXPENDABLES_AHEAD or now < tight_until
+      end
+    end
   end
-  return entry
+  return false
 end
 
--- An answer can come before the provider has confirmed the notice, so a typed move counts from here.
-local function note_sent(entry)
-  local _, code, turn, is_notice = header(entry)
-  if is_notice and is_open_turn(code, turn) then
-    call('HSETNX', K.TABLE .. code, 'sent:' .. turn, exact(now))
+local function next_entry(outbox, tight_until)
+  while true do
+    local entry = call('LINDEX', outbox, 0)
+    local message = entry and header(entry)
+    if not entry or not (is_outdated(outbox, message) or is_in_the_way(outbox, message, tight_until)) then
+      return entry, message
+    end
+    call('LPOP', outbox)
+  end
+end
+
+local function note_taken(pace, entry, message)
+  if is_awaited_notice(message) then
+    -- An answer can come before the provider has confirmed the notice, so a typed move counts from here.
+    call('HSETNX', K.TABLE .. message.code, 'sent:' .. message.turn, exact(now))
+  elseif message.is_expendable then
+    call('HSET', pace, 'taken', entry)
+    call('EXPIRE', pace, 600)
   end
 end
 
@@ -48,25 +58,39 @@ local function lease(lane, chat)
   if not due or due > now + 0.000001 then
     return set_due(lane, chat, due)
   end
-  local free_at = tonumber(call('HGET', K.PACE .. chat, 'free_at'))
-  local entry = next_entry(K.OUTBOX .. chat)
+  local pace = K.PACE .. chat
+  local limits = call('HMGET', pace, 'free_at', 'tight_until')
+  local free_at, tight_until = tonumber(limits[1]), tonumber(limits[2])
+  if free_at and free_at > now + given.longest_gap then
+    -- The host's clock has stepped back.
+    call('DEL', pace)
+    free_at, tight_until = nil, nil
+  end
+  local entry, message = next_entry(K.OUTBOX .. chat, tight_until)
   if not entry then
     set_due(lane, chat, nil)
   elseif free_at and free_at > now then
     set_due(lane, chat, free_at)
   else
     set_due(lane, chat, given.lease_until)
-    note_sent(entry)
+    note_taken(pace, entry, message)
     return entry
   end
 end
 
 local taken, soonest = {}, nil
+local has_older_worker = older_worker_may_hold_messages(now)
 for _, lane in ipairs(given.lanes) do
   local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
+  if has_older_worker and room > 0 then
+    take_over_messages(lane.name, now, given.lease_until, given.format)
+  end
   -- `booked` is when the lane would be free if its sends were spread evenly; a burst may run ahead of that.
   local booked = math.max(now, lane.gap > 0 and tonumber(call('GET', pace)) or now)
   local slack = (lane.burst - 1) * lane.gap + 0.000001
+  if booked - slack > now + given.longest_gap then
+    booked = now
+  end
   for _, source in ipairs({K.AWAITED .. lane.name, chats}) do
     for _, chat in ipairs(call('ZRANGEBYSCORE', source, '-inf', exact(now), 'LIMIT', 0, room * 4)) do
       if room == 0 or booked - slack > now then

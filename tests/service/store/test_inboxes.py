@@ -79,7 +79,7 @@ def test_work_that_rests_on_a_record_changed_meanwhile_is_done_again(game, monke
 def test_a_record_in_a_newer_format_is_left_alone_with_its_input(game):
     rig, card, anna, _ = game
     key = keys.TABLE + rig.table().code
-    rig.store.redis.hset(key, "f", 2)
+    rig.store.redis.hset(key, "f", 99)
     stored = rig.store.redis.hgetall(key)
     anna.tap(card, "43")
     assert rig.store.redis.hgetall(key) == stored

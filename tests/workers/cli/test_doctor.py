@@ -58,8 +58,9 @@ def test_a_sound_deployment_passes_and_is_not_touched(patient):
         ("CONFIG SET appendfsync everysec", "warn persistence", "appendfsync always"),
         ("CONFIG SET maxmemory 1gb maxmemory-policy allkeys-lru", "FAIL eviction", "noeviction"),
         ("CONFIG SET maxmemory 1", "FAIL memory", "Raise maxmemory"),
+        ("REPLICAOF 127.0.0.1 0", "FAIL redis It is a replica", "the primary"),
         ("ACL SETUSER default -info -config", "warn redis", "Ask the provider"),
-        (f"SET {keys.FORMAT} 2", "FAIL store", "Upgrade dicecup"),
+        (f"SET {keys.FORMAT} 99", "FAIL store", "Upgrade dicecup"),
         (f"HSET {keys.HEARTBEAT} worker 0", "FAIL workers", "dicecup worker"),
         (f"HDEL {keys.HEARTBEAT} web", "FAIL web", "dicecup web"),
     ],
@@ -70,9 +71,12 @@ def test_each_fault_in_redis_is_named_with_its_cure(patient, command, start, adv
     assert complaint.startswith(start) and advice in complaint and "|" not in complaint
 
 
-def test_a_provider_that_withholds_config_still_passes(patient):
+@pytest.mark.parametrize("appendonly", ["yes", "no"])
+def test_a_provider_that_withholds_config_still_passes(patient, appendonly):
+    patient.redis.config_set("appendonly", appendonly)
     patient.redis.execute_command("ACL", "SETUSER", "default", "-config")
-    assert patient.complaints() == ""
+    complaint = patient.complaints()
+    assert complaint.startswith("warn persistence") and "unknown" in complaint and "|" not in complaint
 
 
 def test_each_fault_at_telegram_is_named_with_its_cure(patient):

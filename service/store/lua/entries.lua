@@ -1,0 +1,25 @@
+-- For scripts that look into an outbox. `write_message` makes its entries.
+local function header(entry)
+  local series, code, turn, flags = string.match(entry, '^%[%d+,"[^"]*","([^"]*)","([^"]*)",(%d+),"(%a*)"')
+  flags = flags or ''
+  return {
+    series = series or '',
+    code = code or '',
+    turn = turn,
+    is_notice = string.find(flags, 'n') ~= nil,
+    is_perishable = string.find(flags, '[px]') ~= nil,
+    is_expendable = string.find(flags, 'e') ~= nil,
+  }
+end
+
+-- A fresh card, `card!`, outdates an edit, but not the other way round.
+local function outdates(later, earlier)
+  return earlier.series ~= ''
+    and not earlier.is_notice
+    and later.code == earlier.code
+    and (later.series == earlier.series or later.series == earlier.series .. '!')
+end
+
+local function is_awaited_notice(message)
+  return message.is_notice and is_open_turn(message.code, message.turn)
+end

@@ -1,0 +1,115 @@
+"""A store that goes back in time, or comes back empty, under running processes."""
+
+import pytest
+
+from service import intake
+from service.app.inputs import PlayerInput, TableSignal
+from service.store import keys
+from service.store.codec import FORMAT, read_envelope
+from service.table.commands import Signal
+from service.wiring import Service
+from workers.advance import Advancer
+from workers.clock import tick
+
+
+@pytest.fixture
+def web(service):
+    """A second process, beside the worker `service`."""
+    web = Service(service.settings, service.store.backend, clock=service.store.clock)
+    web.store.directory.mark_format()
+    with web.store.redis:
+        yield web
+
+
+def work(service):
+    advancer = Advancer(service)
+    while advancer.step().is_busy:
+        pass
+
+
+def open_tables(service, number):
+    """Returns the codes of those that stay open. One more is closed."""
+    for player in range(number + 1):
+        service.intake.hear(str(player), PlayerInput(sender=f"tg:{player + 1}", name="Anna", text="/mia"))
+    work(service)
+    closed, *codes = (table.code for table in service.store.directory.tables())
+    service.intake.close_table(closed)
+    work(service)
+    return codes
+
+
+def beat(service, web):
+    service.store.clock.now += 1
+    web.store.heartbeat.beat("web")
+    service.store.heartbeat.beat("worker")
+
+
+def copy_of(client):
+    """Returns a function that puts the store back as it is now."""
+    dumps = {key: client.dump(key) for key in client.keys(keys.PREFIX + "*")}
+
+    def go_back():
+        client.flushall()
+        for key, dump in dumps.items():
+            client.restore(key, 0, dump)
+
+    return go_back
+
+
+def signals(client):
+    waiting = {key.decode().removeprefix(keys.INBOX): key for key in client.keys(keys.INBOX + "????")}
+    return {
+        code: [read_envelope(entry).input for entry in client.lrange(key, 0, -1)]
+        for code, key in waiting.items()
+        if ":" not in code
+    }
+
+
+def test_each_open_table_is_told_once_and_no_timer_fires_before(service, web, caplog, monkeypatch):
+    monkeypatch.setattr(intake, "_ANNOUNCED_AT_ONCE", 2)
+    store, codes = service.store, open_tables(service, 3)
+    beat(service, web)
+    store.redis.zadd(keys.TIMERS, {codes[-1]: store.clock() + 1})
+    go_back, then = copy_of(store.redis), store.clock()
+    beat(service, web)
+    assert store.rollbacks.announcing() is None
+    go_back()
+    beat(service, web)
+    assert store.inboxes.lease().leased == []
+    for process in (service, web) * 2:
+        tick(process)
+        beat(service, web)
+    assert signals(store.redis) == {code: [TableSignal(signal=Signal.RESTORED, at=then)] for code in codes}
+    assert caplog.text.count("went back in time") == 1
+
+
+def test_the_loss_of_one_acknowledged_input_is_noticed(service, web):
+    beat(service, web)
+    go_back = copy_of(service.store.redis)
+    web.intake.hear("1", PlayerInput(sender="tg:1", text="/help"))
+    go_back()
+    for _ in range(3):
+        service.store.heartbeat.beat("worker")
+    assert service.store.rollbacks.announcing() is None
+    web.store.heartbeat.beat("web")
+    assert service.store.rollbacks.announcing()
+
+
+def test_a_store_that_comes_back_empty_is_logged_and_marked_each_time(service, web, caplog):
+    beat(service, web)
+    for times in (1, 2):
+        service.store.redis.flushall()
+        beat(service, web)
+        beat(service, web)
+        assert caplog.text.count("the store was wiped") == times and "went back" not in caplog.text
+        assert int(service.store.redis.get(keys.FORMAT)) == FORMAT
+
+
+def test_a_restore_can_be_announced_by_a_command(service, monkeypatch):
+    monkeypatch.setattr(intake, "_ANNOUNCED_AT_ONCE", 2)
+    codes = open_tables(service, 3)
+    service.intake.announce_restore(12.5)
+    assert signals(service.store.redis) == {
+        code: [TableSignal(signal=Signal.RESTORED, at=12.5)] for code in codes
+    }
+    assert service.store.rollbacks.announcing() is None

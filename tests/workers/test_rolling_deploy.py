@@ -1,0 +1,100 @@
+"""Our workers beside one of format 1, whose Redis commands are replayed here."""
+
+import math
+
+from service.app.inputs import PlayerInput
+from service.chat.messages import Post
+from service.store import keys
+from service.store.outboxes import UNPACED, queueing
+
+
+class OlderWorker:
+    def __init__(self, store):
+        self._redis, self._clock = store.redis, store.clock
+
+    def beat(self):
+        self._redis.hset(keys.HEARTBEAT, "worker", f"{self._clock():.6f}")
+
+    def put_off(self, inbox):
+        later = self._clock() + 60
+        self._redis.zadd(keys.LEASES, {inbox: later})
+        self._redis.zadd(keys.READY, {inbox: math.inf}, xx=True)
+        self._redis.zadd(keys.TIMERS, {inbox: later}, xx=True)
+
+    def retry_later(self, chat):
+        self._redis.zadd(keys.LANE + "tg", {chat: self._clock() + 30})
+
+    def due_timers(self):
+        waiting = [arrived for _, arrived in self._redis.zrange(keys.READY, 0, 0, withscores=True)]
+        return self._redis.zrangebyscore(keys.TIMERS, "-inf", min([self._clock(), *waiting]))
+
+
+def leased(store):
+    return [inbox for inbox, _ in store.inboxes.lease().leased]
+
+
+def test_input_that_it_put_off_is_taken_at_once_and_no_timer_of_ours_passes_it(service):
+    store = service.store
+    service.intake.hear("1", PlayerInput(sender="tg:1", text="/liar"))
+    store.redis.zadd(keys.TIMERS, {"K7QM": store.clock() + 1})
+    OlderWorker(store).put_off("tg:1")
+    assert store.heartbeat.queues_with_work([]) == ["advance"]
+    store.clock.now += 2
+    assert leased(store) == ["tg:1"]
+
+
+def test_nor_when_our_first_worker_starts_minutes_later(service):
+    store = service.store
+    service.intake.hear("1", PlayerInput(sender="tg:1", text="/liar"))
+    store.redis.zadd(keys.TIMERS, {"K7QM": store.clock() + 1})
+    OlderWorker(store).put_off("tg:1")
+    store.clock.now += 300
+    assert leased(store) == ["tg:1"]
+
+
+def test_its_own_timers_do_not_pass_such_input_either(service):
+    store, older = service.store, OlderWorker(service.store)
+    older.beat()
+    store.heartbeat.beat("web")
+    service.intake.hear("1", PlayerInput(sender="tg:1", text="/liar"))
+    store.redis.zadd(keys.TIMERS, {"DUE1": store.clock() - 1, "K7QM": store.clock() + 1})
+    older.put_off("tg:1")
+    store.clock.now += 2
+    assert older.due_timers() == []
+    assert leased(store) == ["tg:1", "DUE1"]
+
+
+def test_nothing_is_left_behind_once_it_has_stopped(rig):
+    OlderWorker(rig.store).beat()
+    for _ in range(4):
+        rig.store.heartbeat.beat("worker")
+        rig.wait(3)
+    assert not rig.store.redis.exists(keys.READY, keys.LEASES)
+
+
+def test_a_timer_that_it_put_off_fires_at_once(service):
+    store = service.store
+    store.redis.zadd(keys.TIMERS, {"K7QM": store.clock()})
+    OlderWorker(store).put_off("K7QM")
+    assert store.heartbeat.queues_with_work([]) == ["advance"]
+    assert leased(store) == ["K7QM"]
+
+
+def test_what_we_put_off_ourselves_stays_put_off(service):
+    service.intake.hear("1", PlayerInput(sender="tg:1", text="/liar"))
+    service.store.inboxes.put_off("tg:1")
+    assert leased(service.store) == []
+
+
+def test_a_message_that_it_cannot_read_goes_at_once_but_a_providers_wait_is_kept(service):
+    store, older = service.store, OlderWorker(service.store)
+    older.beat()
+    store.heartbeat.beat("worker")
+    for chat in ("tg:1", "tg:2"):
+        for command in queueing(Post(to=chat, text=["hello"]), store.clock(), is_awaited=True):
+            store.redis.execute_command(*command)
+    first, second = store.outboxes.take({"tg": (2, UNPACED)})[0]
+    store.outboxes.settle(first, "retry", wait=30)
+    older.retry_later(second.chat)
+    assert "deliver" in store.heartbeat.queues_with_work(["tg"])
+    assert store.outboxes.take({"tg": (2, UNPACED)})[0] == [second]
