@@ -23,6 +23,7 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     zone: str | None = None
     """What the channel knows: the zone of a phone number or of a browser."""
     group: str | None = None
+    group_name: str = ""
     topic: int | None = None
     sent: float | None = None
     tap: str | None = None

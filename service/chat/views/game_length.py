@@ -1,5 +1,6 @@
 """A rough length for the lobby. The simulated days in the tests keep it within a factor of two."""
 
+from service.chat.translator import later
 from msgspec.structs import replace
 
 from service.chat.text import Text
@@ -14,11 +15,11 @@ _COMPUTER_ANSWER = 2.0
 def estimate(ctx: ViewContext) -> Text:
     if not offers_cups(ctx):
         return ctx.tr.say("⏱ Expect about {duration}.", duration=length(ctx, ctx.table.options.cups))
-    return ctx.tr.say(
-        "⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup.",
-        each=length(ctx, "each"),
-        one=length(ctx, 1),
-    )
+    each, one = length(ctx, "each"), length(ctx, 1)
+    if ctx.is_brief:
+        return ctx.tr.say("About {each} with a cup each, {one} with one.", each=each, one=one)
+    template = later("⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup.")
+    return ctx.tr.say(template, each=each, one=one)
 
 
 def offers_cups(ctx: ViewContext) -> bool:

@@ -47,7 +47,7 @@ def next_step(ctx: ViewContext) -> Text:
         return ctx.tr.say("Waiting for a second player. /addbot seats a computer.")
     if ctx.tr.can.buttons or not offers_cups(ctx):
         return ctx.tr.say("Anyone seated may /begin.")
-    return ctx.tr.say("Anyone seated may /begin cups=each, or /begin cups=1.")
+    return ctx.tr.say("Anyone may /begin cups=each or /begin cups=1.")
 
 
 def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:

@@ -65,6 +65,7 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
         return next(filter(fits_one_segment, texts), texts[-1])
     if nudge is None:
         call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
+        call = tr.words("You have rolled.") if game.has_rolled(ctx.view(seat)) else call
     else:
         call = tr.words("⏰ Last call!") if nudge.last_call else tr.words("⏰ Still your turn.")
     return lines(
