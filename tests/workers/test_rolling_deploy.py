@@ -9,24 +9,26 @@ from service.store.outboxes import UNPACED, queueing
 
 
 class OlderWorker:
+    """It spells out its keys, which no renaming of ours can change."""
+
     def __init__(self, store):
         self._redis, self._clock = store.redis, store.clock
 
     def beat(self):
-        self._redis.hset(keys.HEARTBEAT, "worker", f"{self._clock():.6f}")
+        self._redis.hset("dc:pulse", mapping=dict.fromkeys(("worker", "up_until"), f"{self._clock():.6f}"))
 
     def put_off(self, inbox):
         later = self._clock() + 60
-        self._redis.zadd(keys.LEASES, {inbox: later})
-        self._redis.zadd(keys.READY, {inbox: math.inf}, xx=True)
-        self._redis.zadd(keys.TIMERS, {inbox: later}, xx=True)
+        self._redis.zadd("dc:leases", {inbox: later})
+        self._redis.zadd("dc:ready", {inbox: math.inf}, xx=True)
+        self._redis.zadd("dc:timers", {inbox: later}, xx=True)
 
     def retry_later(self, chat):
-        self._redis.zadd(keys.LANE + "tg", {chat: self._clock() + 30})
+        self._redis.zadd("dc:lane:tg", {chat: self._clock() + 30})
 
     def due_timers(self):
-        waiting = [arrived for _, arrived in self._redis.zrange(keys.READY, 0, 0, withscores=True)]
-        return self._redis.zrangebyscore(keys.TIMERS, "-inf", min([self._clock(), *waiting]))
+        waiting = [arrived for _, arrived in self._redis.zrange("dc:ready", 0, 0, withscores=True)]
+        return self._redis.zrangebyscore("dc:timers", "-inf", min([self._clock(), *waiting]))
 
 
 def leased(store):
@@ -98,3 +100,11 @@ def test_a_message_that_it_cannot_read_goes_at_once_but_a_providers_wait_is_kept
     older.retry_later(second.chat)
     assert "deliver" in store.heartbeat.queues_with_work(["tg"])
     assert store.outboxes.take({"tg": (2, UNPACED)})[0] == [second]
+
+
+def test_the_time_between_its_last_heartbeat_and_our_first_is_an_outage(service):
+    store, stopped = service.store, service.store.clock()
+    OlderWorker(store).beat()
+    store.clock.now += 600
+    store.heartbeat.beat("worker")
+    assert store.redis.lrange("dc:outages", 0, -1) == [b"%.6f %.6f" % (stopped, stopped + 600)]

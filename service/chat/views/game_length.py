@@ -18,7 +18,9 @@ def estimate(ctx: ViewContext) -> Text:
     each, one = length(ctx, "each"), length(ctx, 1)
     if ctx.is_brief:
         return ctx.tr.say("About {each} with a cup each, {one} with one.", each=each, one=one)
-    template = later("⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup.")
+    template = later(
+        "⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup."
+    )
     return ctx.tr.say(template, each=each, one=one)
 
 
