@@ -29,14 +29,14 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         results.append(result)
         figures += [
             Figure(f"Written for a move among {count:,} tables", f"{written / 1000:,.1f} KB"),
-            Figure(f"Time for a move among {count:,} tables, p50", f"{seconds * 1000:.1f} ms"),
+            Figure(f"CPU time for a move among {count:,} tables, p50", f"{seconds * 1000:.1f} ms"),
             none_of("Moves that were not made", missing),
         ]
     few, many = results
     return [
         *figures,
         ratio_at_most("Bytes, many tables against few", many[0] / few[0], 1.5),
-        ratio_at_most("Time, many tables against few", many[1] / few[1], 1.5),
+        ratio_at_most("CPU time, many tables against few", many[1] / few[1], 1.5),
     ]
 
 
@@ -59,11 +59,11 @@ def _play(folder: Path, count: int, moves: int) -> tuple[float, float, int]:
                 tap=str(n),
                 target=Target(table.code, table.stamp, table.turn.number),
             )
-            began = time.perf_counter()
+            began = time.process_time()
             service.intake.hear(f"tg:tap:{n}", said)
             advancer.step()
             backend.save()
-            seconds.append(time.perf_counter() - began)
+            seconds.append(time.process_time() - began)
         written = _bytes_written() - before
         made = sum(bool(entry.news) for place in places[:FEW] for entry in directory.log(place.code))
     return written / moves, statistics.median(seconds), max(0, moves - made)

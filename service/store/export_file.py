@@ -141,7 +141,7 @@ def _as_text(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
 def _read(text: io.TextIOWrapper) -> Export:
     lines = _filled_lines(text)
     header = _header(lines)
-    digest, items = hashlib.sha256(_canonical(header)), list[Item]()
+    digest, items = hashlib.sha256(_canonical(header)), dict[str, Item]()
     for number, line in lines:
         complaint = f"line {number} is damaged" if line.endswith("\n") else _CUT_SHORT
         fields = _parse(line, complaint)
@@ -151,8 +151,10 @@ def _read(text: io.TextIOWrapper) -> Export:
         item = _convert(fields, Item, complaint)
         if not item.key.startswith(keys.PREFIX) or not _fits_redis(item):
             raise BadExport(complaint)
+        if item.key in items:
+            raise BadExport(f"line {number} repeats an earlier key")
         digest.update(_canonical(item))
-        items.append(item)
+        items[item.key] = item
     else:
         raise BadExport(_CUT_SHORT)
     if end.keys != len(items):
@@ -161,7 +163,7 @@ def _read(text: io.TextIOWrapper) -> Export:
         raise BadExport("it is damaged or was edited: its checksum does not match")
     if extra := next(lines, None):
         raise BadExport(f"line {extra[0]} comes after the export's end")
-    return Export(header.taken_ms, header.up_until_ms, items, header.store_id)
+    return Export(header.taken_ms, header.up_until_ms, list(items.values()), header.store_id)
 
 
 def _fits_redis(item: Item) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fakeredis import FakeRedisConnection, FakeServer
 
 from service.store import keys
-from service.store.backend import StoreError, new_client
+from service.store.backend import StoreError
 
 _VERSION = (7,)
 _KEYSPACE = b"__keyspace@0__:"
@@ -51,14 +51,12 @@ class WatchedMemory(Memory):
         self._lock = self._server.lock = threading.RLock()  # type: ignore[assignment]
         self._changed: dict[bytes, set[bytes] | None] = {}
         """Each key's changed members, or None for all of them."""
-        self._client = new_client(self.options)
+        self._reader, self._listener = _BareConnection(self._server), _BareConnection(self._server)
         for entry in entries:
             for command in _commands(entry):
-                self._client.execute_command(*command)  # type: ignore[no-untyped-call]
-        self._listener = FakeRedisConnection(server=self._server, protocol=2)
-        self._listener.connect()
-        for command in (("PSUBSCRIBE", _KEYSPACE + keys.PREFIX.encode() + b"*"), ("SUBSCRIBE", _MEMBERS)):
-            self._listener.send_command(*command)  # type: ignore[no-untyped-call]
+                self._reader.ask(*command)
+        self._listener.ask("PSUBSCRIBE", _KEYSPACE + keys.PREFIX.encode() + b"*")
+        self._listener.ask("SUBSCRIBE", _MEMBERS)
         self.options = self.options | {"connection_class": _WatchedConnection, "memory": self}
 
     def note_changes(self) -> None:
@@ -79,7 +77,7 @@ class WatchedMemory(Memory):
             entries = [self._read(key, members) for key, members in self._changed.items()]
             self._changed.clear()
             if entries:
-                self._client.dbsize()  # This makes fakeredis drop expired keys, which it keeps until asked.
+                self._reader.ask("DBSIZE")  # fakeredis keeps expired keys until it has to count them.
             return entries
 
     def put_back(self, entries: Iterable[Entry]) -> None:
@@ -95,7 +93,7 @@ class WatchedMemory(Memory):
             noted.update(members)
 
     def _read(self, key: bytes, changed: set[bytes] | None) -> Entry:
-        ask: Any = self._client.execute_command
+        ask = self._reader.ask
         # Expiry first: a key that runs out between these commands is then saved as one that has.
         expires_ms, kind = ask("PEXPIRETIME", key), ask("TYPE", key).decode()
         names = None if changed is None else list(changed)
@@ -107,25 +105,34 @@ class WatchedMemory(Memory):
                 members = {0: ask("GET", key)}
             case "list":
                 members = dict(enumerate(ask("LRANGE", key, 0, -1)))
+            case "hash" if names:
+                members = dict(zip(names, ask("HMGET", key, *names), strict=True))
             case "hash":
-                members = (
-                    dict(zip(names, ask("HMGET", key, *names), strict=True)) if names else ask("HGETALL", key)
-                )
+                members = _pairs(ask("HGETALL", key))
             case "set" if names:
                 found = zip(names, ask("SMISMEMBER", key, *names), strict=True)
                 members = {name: b"" if is_there else None for name, is_there in found}
             case "set":
                 members = dict.fromkeys(ask("SMEMBERS", key), b"")
+            case "zset" if names:
+                members = dict(zip(names, ask("ZMSCORE", key, *names), strict=True))
             case "zset":
-                scores = (
-                    zip(names, ask("ZMSCORE", key, *names), strict=True)
-                    if names
-                    else ask("ZRANGE", key, 0, -1, "WITHSCORES", withscores=True)
-                )
-                members = {name: None if score is None else b"%r" % float(score) for name, score in scores}
+                members = _pairs(ask("ZRANGE", key, 0, -1, "WITHSCORES"))
             case _:
                 raise StoreError(f"The in-process store cannot save a {kind}.")
         return Entry(key, kind, None if expires_ms == -1 else expires_ms, members, is_whole=not names)
+
+
+class _BareConnection(FakeRedisConnection):
+    """A save asks dozens of questions, and a client's pool and parsing would double its time."""
+
+    def __init__(self, server: FakeServer) -> None:
+        super().__init__(server=server, protocol=2)
+        self.connect()
+
+    def ask(self, *command: Any) -> Any:
+        self.send_command(*command)  # type: ignore[no-untyped-call]
+        return self.read_response()
 
 
 class _WatchedConnection(FakeRedisConnection):
@@ -143,6 +150,10 @@ class _WatchedConnection(FakeRedisConnection):
         super().send_packed_command(*args, **options)  # type: ignore[no-untyped-call]
         # Now, or notifications would pile up for as long as nothing is saved.
         self._memory.note_changes()
+
+
+def _pairs(words: list[bytes]) -> dict[Any, Any]:
+    return dict(zip(words[::2], words[1::2], strict=True))
 
 
 def _commands(entry: Entry) -> Iterator[list[Any]]:

@@ -320,6 +320,7 @@ def test_a_file_saved_another_way_reads_the_same(content):
         "line 3 is damaged": b"".join([*LINES[:2], b"[" * 100_000 + b"\n", *LINES[3:]]),
         "line 2 is damaged": SAMPLE.replace(b'"key":"dc:', b'"key":"rq:', 1),
         "last line says": b"".join(LINES[:5] + LINES[6:]),
+        "line 4 repeats": b"".join(LINES[:3] + LINES[2:]),
         "checksum": SAMPLE.replace(b"Anna", b"Anne", 1),
         "after the export's end": SAMPLE + SAMPLE,
         "format 99": b'{"dicecup":"export","format":99,"new":true}\n',
