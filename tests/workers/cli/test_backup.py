@@ -118,8 +118,11 @@ def test_format_1_is_played_on_a_month_later():
         said = PlayerInput(sender=f"tg:{anna.id}", text="/leave")
         assert rig.service.intake.hear(seen.removeprefix(keys.SEEN), said) == "duplicate"
         assert rig.service.intake.hear("new", PlayerInput(sender=BLOCKED, text="/mia")) == "blocked"
-        standings = rig.store.directory.records().group(f"tg:{group.id}").standings
-        assert (standings[f"tg:{anna.id}"].wins, standings[f"tg:{ben.id}"].wins) == (0, 1)
+        records = rig.store.directory.records()
+        assert [records.standing(f"tg:{group.id}", f"tg:{user.id}").score.wins for user in (anna, ben)] == [
+            0,
+            1,
+        ]
 
         for game, move in (("mia", "liar"), ("liars", "3 3")):
             for status, words in {"playing": [], "paused": ["/resume"], "asleep": ["/back"]}.items():
@@ -141,11 +144,15 @@ def test_time_in_the_file_and_until_the_next_start_is_given_back(rig, down_befor
     rig.clock.now += down_before
     export = take_export(rig.store)
     with Rig(now=rig.clock.now + 20 * DAY) as later:
+        later.friends("Anna", "Ben")
+        later.store.redis.flushall()
         restore(later.store, export)
         later.clock.now += DAY
         start_after_import(later)
         table = later.table(code)
-        assert clocks.deadline(table) - later.clock.now == pytest.approx(3 * HOUR, abs=1)
+        assert clocks.deadline(table) - later.clock.now == pytest.approx(table.options.turn, abs=1)
+        owed = later.store.redis.lrange(keys.OUTAGES, 0, 0)[0].split()
+        assert float(owed[1]) - float(owed[0]) == pytest.approx(down_before + 20 * DAY, abs=1)
         assert (table.status, table.turn.nudges, table.moves) == ("playing", 0, 0)
 
 
