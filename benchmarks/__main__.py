@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.chaos.setups import SETUPS
 from service.channels.registry import Settings
 from service.config.sources import env_name
 from tests.support.machine import installed
@@ -22,7 +23,21 @@ SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
 @click.argument("names", nargs=-1, type=click.Choice([*SPEED, "chaos"]))
 @click.option("--scale", type=click.FloatRange(0.02), default=1.0, help="Run a share of the full size.")
 @click.option("--seed", default=1, help="For the chaos run's players and faults.")
-def main(names: tuple[str, ...], scale: float, seed: int) -> None:
+@click.option(
+    "--setup",
+    "only",
+    multiple=True,
+    type=click.Choice([each.name for each in SETUPS]),
+    help="Limit the chaos run to these.",
+)
+@click.option(
+    "--evidence",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Keep the chaos run's files in this new folder. If it holds a run already, check that again.",
+)
+def main(
+    names: tuple[str, ...], scale: float, seed: int, only: tuple[str, ...], evidence: Path | None
+) -> None:
     """Run the named benchmarks, or else the five that measure speed. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
@@ -30,15 +45,16 @@ def main(names: tuple[str, ...], scale: float, seed: int) -> None:
     all_met = True
     for name in names or SPEED:
         module = import_module("benchmarks.chaos.report" if name == "chaos" else f"benchmarks.speed.{name}")
-        measure = partial(module.measure, seed=seed) if name == "chaos" else module.measure
+        measure = partial(module.measure, seed=seed, only=only) if name == "chaos" else module.measure
         click.echo(f"{name}: {module.__doc__} (load before: {os.getloadavg()[0]:.1f})")
-        folder, is_met = Path(tempfile.mkdtemp(prefix=f"dicecup-{name}-")), False
+        kept = evidence and evidence.absolute() if name == "chaos" else None
+        folder, is_met = kept or Path(tempfile.mkdtemp(prefix=f"dicecup-{name}-")), False
         try:
             figures = measure(folder, scale)
             click.echo("\n".join(map(str, figures)))
             is_met = all(figure.is_met for figure in figures)
         finally:
-            shutil.rmtree(folder) if is_met else click.echo(f"  Its files are kept in {folder}")
+            shutil.rmtree(folder) if is_met and not kept else click.echo(f"  Its files are kept in {folder}")
         all_met &= is_met
     raise SystemExit(not all_met)
 

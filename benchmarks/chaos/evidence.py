@@ -1,23 +1,28 @@
 """What a chaos run leaves for the checker: plain data, with none of the service's types in it."""
 
+from typing import Literal
+
 from msgspec import Struct
+
+Channel = Literal["Telegram", "SMS", "browser"]
 
 
 class Sent(Struct, kw_only=True):
     """A command that a player typed or tapped, and that its table must log."""
 
-    id: str
-    group: int
+    id: str = ""
+    party: int
     player: str
     command: str
     at: float
+    chat: str
     lane: str
-    """Telegram keeps the order within a lane: one chat's messages, or one user's taps."""
+    """The provider keeps the order within a lane: one chat's messages, or one user's taps there."""
     acknowledged_before: int
     """How many acknowledgements there had been when it was sent."""
     table: str | None = None
     turn: int | None = None
-    """These two are what its button names."""
+    """The table and the turn that it names. Only a button names a turn."""
 
 
 class Entry(Struct, kw_only=True):
@@ -38,36 +43,73 @@ class Sighting(Struct, frozen=True):
     player: str
     dice: tuple[int, ...]
     by_message: bool
+    cup: int = 0
+
+
+class Notice(Struct, frozen=True):
+    """A player was asked to move, as the provider or the page's stream saw it."""
+
+    table: str
+    player: str
+    turn: int | None
+    """A text message names no turn."""
+    at: float
+    offline_for: float = 0.0
+    """If it was waiting when a page reconnected, how long that page had been without its stream."""
+
+
+class Outage(Struct, frozen=True):
+    """A time in which the run kept players from moving."""
+
+    cause: Literal["service", "polling", "webhook", "Twilio"]
+    start: float
+    end: float
 
 
 class StoredTable(Struct):
-    group: int
     lives: list[int]
     log: list[Entry]
 
 
-class GroupView(Struct):
-    """What a group saw of the bot."""
+class PartyView(Struct, kw_only=True):
+    """What some friends saw of the bot."""
 
-    posts: list[str]
+    posts: list[str] | None
+    """In their group, if they have one."""
     changed_at: list[float]
+    is_steady: bool
+    """A halt in their play can only be the service's doing."""
+    is_waiting: bool
+    """Someone has not heard the end of their last game, without which they open no other."""
     hangs: list[tuple[float, float]] = []
-    """When Telegram itself kept a call for this group waiting."""
+    """When the provider itself kept a call for them waiting."""
 
 
 class Strike(Struct):
     what: str
     at: float
-    """When the processes were killed, or when a full Redis was given room again."""
+    """When the processes were killed, or when a longer fault ended."""
+    is_ours: bool = True
+    """False if a provider was at fault. Sends then back off, so recovery has no target."""
 
 
 class Evidence(Struct, kw_only=True):
     sent: list[Sent]
     acknowledged: list[str]
-    """In order. A repeated webhook is acknowledged again."""
+    """In order. A repeated input is acknowledged again."""
     tables: dict[str, StoredTable]
-    groups: dict[int, GroupView]
+    parties: dict[int, PartyView]
+    channels: dict[str, Channel]
+    """By player."""
     sightings: list[Sighting]
+    notices: list[Notice]
     reachable: list[str]
-    """The players who have a private chat with the bot."""
-    strikes: list[Strike]
+    """The players who have a private chat with the Telegram bot."""
+    strikes: list[Strike] = []
+    outages: list[Outage] = []
+    leaks: list[str] = []
+    """The kinds of secret that were found in the service's logs."""
+    faults: dict[str, int] = {}
+    """The kills and outages, by kind."""
+    counts: dict[str, int] = {}
+    """The lesser mishaps, and whatever else the run counted."""

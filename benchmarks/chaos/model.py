@@ -1,11 +1,16 @@
 """The default rules of both games, written afresh for the checker. It imports nothing from the engine."""
 
 from collections import Counter
+from dataclasses import dataclass
+
+from benchmarks.chaos.timeouts import Timeout
 
 LADDER = [31, 32, 41, 42, 43, 51, 52, 53, 54, 61, 62, 63, 64, 65, 11, 22, 33, 44, 55, 66, 21]
 MIA = 21
-CUP = 5
+DICE_EACH = 5
 MOVES = ("Rolled", "RolledForMia", "Claimed", "CupLifted", "BidPlaced", "CupsLifted")
+_STARTS_A_STEP = (*MOVES, "Penalised", "TimedOut")
+_CHANGES_NOTHING = ("FellAsleep", "OutOfReach", "Forced")
 
 
 class BrokenRule(Exception):
@@ -21,184 +26,272 @@ def dice_of(rank: int) -> tuple[int, ...]:
     return tuple(sorted(divmod(rank, 10)))
 
 
+@dataclass(eq=False)
+class Cup:
+    number: int
+    round: int = 0
+    seat: int = 0
+    """Whom it waits for."""
+    claim: list | None = None
+    has_rolled: bool = False
+    mia_is_shown: bool = False
+    is_to_be_dealt: bool = True
+
+
+@dataclass
+class Turn:
+    number: int
+    cup: Cup
+    began: float
+    follows_call: bool
+    quantity: int | None = None
+
+
 class Model:
     """One table. `allows` judges a command; `follow` takes the news and raises if it breaks a rule."""
 
-    def __init__(self, game: str, lives: int, opener: str) -> None:
-        self.game, self.starting_lives = game, lives
+    def __init__(self, game: str, lives: int, on_timeout: str, cups: int, opener: str) -> None:
+        self.game, self.starting_lives, self.on_timeout = game, lives, on_timeout
         self.seats: list[str | None] = [opener]
         """None is a computer player."""
         self.lives: list[int] = []
-        self.round = self.turn_number = self.moves = self.on_turn = 0
-        self.claim: list | None = None
-        self.has_rolled = self.mia_is_shown = self.is_over = False
-        self.quantity: int | None = None
-        self.holdings: Counter[tuple[int, int]] = Counter()
-        """How many cups each seat has looked into, by round and seat."""
-        self.revealed: list[tuple[int, int, tuple[int, ...]]] = []
-        """Round, seat and dice."""
+        self.away: set[int] = set()
+        self.cups = [Cup(number) for number in range(cups)]
+        self.turns: dict[int, Turn] = {}
+        """By seat."""
+        self.now, self.moves, self.is_over = 0.0, 0, False
+        self.holdings: Counter[tuple[int, int, int]] = Counter()
+        """How often each seat has looked at new dice, by cup, round and seat."""
+        self.revealed: list[tuple[int, int, int, tuple[int, ...]]] = []
+        """Cup, round, seat and dice."""
         self.announcements: list[list[str]] = []
         """For each round, the phrases that the group's post about it must hold."""
+        self.timeouts: list[Timeout] = []
+        self._waiting: list[Cup] = []
+        self._moved: list[Cup] = []
+        self._turns_begun, self._caller = 0, None
+
+    def turn_of(self, player: str) -> Turn | None:
+        return self.turns.get(self.seats.index(player)) if player in self.seats else None
 
     def allows(self, player: str, command: str, for_turn: int | None) -> bool:
         verb, *numbers = command.split()
         if verb in ("join", "addbot", "begin"):
-            return not self.round and (player in self.seats) != (verb == "join")
-        if not self.round or self.is_over or self.seats[self.on_turn] != player:
+            return not self.lives and (player in self.seats) != (verb == "join")
+        turn = self.turn_of(player)
+        if self.is_over or turn is None or (for_turn or turn.number) < turn.number:
             return False
-        if for_turn not in (None, self.turn_number):
-            return False
+        cup = turn.cup
         match verb, *map(int, numbers):
             case ("roll",):
-                return not self.has_rolled
+                return not cup.has_rolled
             case ("liar",):
-                return self.claim is not None and not self.has_rolled
+                return cup.claim is not None and not cup.has_rolled
             case ("blind",):
-                return self.has_rolled and self.claim is not None
+                return cup.has_rolled and cup.claim is not None
             case ("truth",):
-                return self.has_rolled and self.claim is None  # The players use it only to open.
+                return cup.has_rolled and cup.claim is None  # The players use it only to open.
             case "say", rank:
-                return self.has_rolled and self._is_high_enough(rank)
+                return cup.has_rolled and _is_high_enough(cup, rank)
             case "qty", quantity:
-                return self._is_raise([quantity, 6])
+                return self._is_raise(cup, [quantity, 6])
             case "face", face:
-                return self.quantity is not None and self._is_raise([self.quantity, face])
+                return turn.quantity is not None and self._is_raise(cup, [turn.quantity, face])
             case "bid", quantity, face:
-                return self._is_raise([quantity, face])
+                return self._is_raise(cup, [quantity, face])
         raise BrokenRule(f"the checker does not know the command {command!r}")
 
     def obey(self, player: str, command: str, news: list[list]) -> None:
-        """For a command that `allows` has passed: the news must be of that very move."""
+        """For a command that `allows` has passed: the news must be of that very move, in that seat's cup."""
         verb, *words = command.split()
-        numbers, seat = list(map(int, words)), self.on_turn
+        if news and news[0][0] == "CameBack":
+            self.follow(news[:1])
+            news = news[1:]
+        numbers, turn = list(map(int, words)), self.turn_of(player)
         if verb in ("join", "addbot"):
             self.seats.append(player if verb == "join" else None)
         elif verb == "qty":
-            self.quantity = numbers[0]
+            turn.quantity = numbers[0]
+        seat, claim, quantity = (turn.cup.seat, turn.cup.claim, turn.quantity) if turn else (None,) * 3
         expected = {
             "begin": [["Dealt", 1]],
             "roll": [["Rolled", seat], ["RolledForMia", seat]],
             "liar": [["CupLifted", seat], ["CupsLifted", seat]],
             "say": [["Claimed", seat, *numbers, False]],
             "truth": [["Claimed", seat]],
-            "blind": [["Claimed", seat, self.claim and self.claim[2], True]],
-            "face": [["BidPlaced", seat, [self.quantity, *numbers]]],
+            "blind": [["Claimed", seat, claim and claim[2], True]],
+            "face": [["BidPlaced", seat, [quantity, *numbers]]],
             "bid": [["BidPlaced", seat, numbers]],
         }.get(verb, [])
         is_as_asked = any(news and news[0][: len(start)] == start for start in expected)
         require(is_as_asked if expected else not news, f"{command!r} led to {news}")
+        require(not (turn and news) or news[0][-2] == turn.cup.number, f"{command!r} hit another cup")
         if verb == "truth":
-            self.revealed.append((self.round, seat, dice_of(news[0][2])))
+            self._reveal(turn.cup, seat, dice_of(news[0][2]))
         self.follow(news, chosen=True)
 
     def follow(self, news: list[list], chosen: bool = False) -> None:
-        """Unless the first move is `chosen` by its player, it must be forced or a computer's."""
-        for name, *fields in news:
+        """Unless the first move is `chosen` by its player, it is forced, a computer's or a stand-in's."""
+        for name, *fields, number, by_stand_in in news:
+            cup = self.cups[number]
+            if name in _STARTS_A_STEP:
+                self._hand_out_turns()
             if name in MOVES:
-                require(self.round and not self.is_over and fields[0] == self.on_turn, f"{name} out of turn")
-                is_automatic = self.seats[self.on_turn] is None or self._is_forced()
-                require(chosen or is_automatic, f"nobody asked for {name}")
-                chosen, self.moves = False, self.moves + 1
-            step = self._STEPS.get(name)
-            require(step, f"unexpected news: {name}")
-            step(self, *fields)
+                require(self.lives and not self.is_over and fields[0] == cup.seat, f"{name} out of turn")
+                is_automatic = cup.seat in self.away if by_stand_in else self.seats[cup.seat] is None
+                is_due = (chosen or is_automatic) and self.turns[cup.seat].cup is cup
+                require(is_due or self._is_forced(cup), f"nobody asked for {name}")
+                self.moves += 1
+            chosen = False
+            if name not in _CHANGES_NOTHING:
+                require(name in self._STEPS, f"unexpected news: {name}")
+                self._STEPS[name](self, cup, *fields)
+        self._hand_out_turns()
 
-    def _is_forced(self) -> bool:
-        return self.mia_is_shown or (self.game == "liars" and not self._is_raise([self._dice_in_play(), 6]))
+    def _hand_out_turns(self) -> None:
+        """Cups that have moved join the back of the line, and each seat's turn is for its first."""
+        if self.is_over or not self._moved:
+            return
+        require(not any(cup.is_to_be_dealt for cup in self.cups), "a cup was not dealt again")
+        moved, old, self.turns = list(dict.fromkeys(self._moved)), self.turns, {}
+        self._waiting = [cup for cup in self._waiting if cup not in moved] + moved
+        for cup in self._waiting:
+            if cup.seat in old and old[cup.seat].cup not in moved:
+                self.turns[cup.seat] = old[cup.seat]
+            elif cup.seat not in self.turns:
+                self._turns_begun += 1
+                follows_call = cup.seat == self._caller and cup is not moved[0]
+                self.turns[cup.seat] = Turn(self._turns_begun, cup, self.now, follows_call)
+        self._moved, self._caller = [], None
+
+    def _is_forced(self, cup: Cup) -> bool:
+        return cup.mia_is_shown or (
+            self.game == "liars" and not self._is_raise(cup, [self._dice_in_play(), 6])
+        )
 
     def _dice_in_play(self) -> int:
-        return CUP * sum(map(bool, self.lives))
+        return DICE_EACH * sum(map(bool, self.lives))
 
-    def _is_raise(self, bid: list[int]) -> bool:
-        return 1 <= bid[0] <= self._dice_in_play() and (self.claim is None or bid > self.claim[2])
-
-    def _is_high_enough(self, rank: int) -> bool:
-        return rank in LADDER[LADDER.index(self.claim[2]) if self.claim else 0 :]
+    def _is_raise(self, cup: Cup, bid: list[int]) -> bool:
+        return 1 <= bid[0] <= self._dice_in_play() and (cup.claim is None or bid > cup.claim[2])
 
     def _live_seat_from(self, seat: int) -> int:
         count = len(self.seats)
         return next(n % count for n in range(seat, seat + count) if self.lives[n % count])
 
-    def _pass_on(self, claim: list) -> None:
-        self.claim, self.has_rolled, self.quantity = claim, False, None
-        self.on_turn, self.turn_number = self._live_seat_from(self.on_turn + 1), self.turn_number + 1
+    def _pass_on(self, cup: Cup, claim: list) -> None:
+        cup.claim, cup.has_rolled, cup.seat = claim, False, self._live_seat_from(cup.seat + 1)
+        self._moved.append(cup)
 
-    def _lose(self, seat: int, cost: int) -> None:
+    def _reveal(self, cup: Cup, seat: int, dice: tuple[int, ...]) -> None:
+        self.revealed.append((cup.number, cup.round, seat, dice))
+
+    def _lose(self, cup: Cup, seat: int, cost: int) -> None:
         self.lives[seat] = max(0, self.lives[seat] - cost)
-        self.on_turn, self.claim = seat, None
+        cup.seat = seat
+        for each in [cup] if self.lives[seat] else self.cups:
+            each.is_to_be_dealt = True
 
     def _must_end(self) -> bool:
         return 0 in self.lives if self.game == "mia" else sum(map(bool, self.lives)) < 2
 
-    def _dealt(self, number: int, opener: int) -> None:
+    def _dealt(self, cup: Cup, number: int, opener: int) -> None:
         self.lives = self.lives or [self.starting_lives] * len(self.seats)
-        require(number == self.round + 1 == len(self.announcements) + 1, f"round {number} dealt out of order")
+        require(cup.is_to_be_dealt and number == cup.round + 1, f"round {number} dealt out of order")
         require(not self._must_end(), "play went on past the end")
-        require(number == 1 or opener == self._live_seat_from(self.on_turn), "the wrong seat opened")
-        self.round, self.on_turn, self.turn_number = number, opener, self.turn_number + 1
-        self.has_rolled, self.mia_is_shown, self.quantity = self.game == "mia", False, None
+        require(number == 1 or opener == self._live_seat_from(cup.seat), "the wrong seat opened")
+        cup.round, cup.seat, cup.claim, cup.has_rolled = number, opener, None, self.game == "mia"
+        cup.mia_is_shown = cup.is_to_be_dealt = False
+        self._moved.append(cup)
         holders = [opener] if self.game == "mia" else [n for n, left in enumerate(self.lives) if left]
-        self.holdings.update((number, seat) for seat in holders)
+        self.holdings.update((cup.number, number, seat) for seat in holders)
 
-    def _rolled(self, seat: int) -> None:
-        require(not self.has_rolled and self.claim[2] != MIA, "a roll that was not due")
-        self.has_rolled = True
-        self.holdings[self.round, seat] += 1
+    def _rolled(self, cup: Cup, seat: int) -> None:
+        require(not cup.has_rolled and cup.claim[2] != MIA, "a roll that was not due")
+        cup.has_rolled = True
+        self.holdings[cup.number, cup.round, seat] += 1
 
-    def _claimed(self, seat: int, rank: int, blind: bool) -> None:
-        require(self.has_rolled and self._is_high_enough(rank), f"an illegal claim of {rank}")
-        require(not blind or (self.claim and rank == self.claim[2]), "an illegal blind claim")
-        self._pass_on(["Claimed", seat, rank, blind])
+    def _claimed(self, cup: Cup, seat: int, rank: int, blind: bool) -> None:
+        require(cup.has_rolled and _is_high_enough(cup, rank), f"an illegal claim of {rank}")
+        require(not blind or (cup.claim and rank == cup.claim[2]), "an illegal blind claim")
+        self._pass_on(cup, ["Claimed", seat, rank, blind])
 
-    def _rolled_for_mia(self, seat: int, shown: int) -> None:
-        require(self.claim and self.claim[2] == MIA, "a roll for a Mia that nobody claimed")
+    def _rolled_for_mia(self, cup: Cup, seat: int, shown: int) -> None:
+        require(cup.claim and cup.claim[2] == MIA, "a roll for a Mia that nobody claimed")
         if shown == MIA:
-            self.mia_is_shown = True
-            self._pass_on(["Claimed", seat, MIA, False])
+            cup.mia_is_shown = True
+            self._pass_on(cup, ["Claimed", seat, MIA, False])
         else:
             self.announcements.append(["rolls for Mia, gets", f" {shown} and loses"])
-            self._lose(seat, 1)
+            self._lose(cup, seat, 1)
 
-    def _cup_lifted(self, caller: int, claim: list, shown: int, loser: int, cost: int) -> None:
-        require(claim == self.claim and not (self.has_rolled or self.mia_is_shown), "an illegal call")
-        _, claimant, rank, blind = claim
+    def _cup_lifted(self, cup: Cup, caller: int, claim: list, shown: int, loser: int, cost: int) -> None:
+        require(claim[:-2] == cup.claim and not (cup.has_rolled or cup.mia_is_shown), "an illegal call")
+        _, claimant, rank, blind = cup.claim
         is_true = LADDER.index(shown) >= LADDER.index(rank) if blind else shown == rank
         require((loser, cost) == (caller if is_true else claimant, 1 + (rank == MIA)), "a misjudged call")
         if not blind:
-            self.revealed.append((self.round, claimant, dice_of(shown)))
-        self.announcements.append([f"{self.seats[caller] or ''} calls Liar!", f" {shown}. "])
-        self._lose(loser, cost)
+            self._reveal(cup, claimant, dice_of(shown))
+        self.announcements.append([f"🔔 {self.seats[caller] or ''}", f" {shown}. "])
+        self._caller = caller
+        self._lose(cup, loser, cost)
 
-    def _bid_placed(self, seat: int, bid: list[int]) -> None:
-        require(self._is_raise(bid), f"an illegal bid of {bid}")
-        self._pass_on(["BidPlaced", seat, bid])
+    def _bid_placed(self, cup: Cup, seat: int, bid: list[int]) -> None:
+        require(self._is_raise(cup, bid), f"an illegal bid of {bid}")
+        self._pass_on(cup, ["BidPlaced", seat, bid])
 
-    def _cups_lifted(self, caller: int, claim: list, cups: list[list[int]], count: int, loser: int) -> None:
-        require(claim == self.claim, "an illegal call")
-        require([len(cup) for cup in cups] == [CUP * bool(left) for left in self.lives], "dice are missing")
-        _, bidder, (quantity, face) = claim
-        require(count == sum(cup.count(face) for cup in cups), "a miscount")
+    def _cups_lifted(self, cup: Cup, caller: int, claim: list, hands: list, count: int, loser: int) -> None:
+        require(claim[:-2] == cup.claim, "an illegal call")
+        require(list(map(len, hands)) == [DICE_EACH * bool(left) for left in self.lives], "dice are missing")
+        _, bidder, (quantity, face) = cup.claim
+        require(count == sum(hand.count(face) for hand in hands), "a miscount")
         require(loser == (caller if count >= quantity else bidder), "a misjudged call")
-        shown = [(seat, cup) for seat, cup in enumerate(cups) if cup]
-        self.revealed += [(self.round, seat, tuple(sorted(cup))) for seat, cup in shown]
+        shown = [(seat, hand) for seat, hand in enumerate(hands) if hand]
+        for seat, hand in shown:
+            self._reveal(cup, seat, tuple(sorted(hand)))
         self.announcements.append(
-            [f"{self.seats[seat] or ''}: {' '.join(map(str, cup))}" for seat, cup in shown]
+            [f"{self.seats[seat] or ''}: {' '.join(map(str, hand))}" for seat, hand in shown]
         )
-        self._lose(loser, 1)
+        self._caller = caller
+        self._lose(cup, loser, 1)
 
-    def _knocked_out(self, seat: int) -> None:
+    def _knocked_out(self, _: Cup, seat: int) -> None:
         require(not self.lives[seat], "a seat with lives left was knocked out")
 
-    def _game_over(self, winners: list[int]) -> None:
+    def _voided(self, _: Cup, numbers: list[int]) -> None:
+        require(all(self.cups[n].is_to_be_dealt for n in numbers), "a round was voided for no reason")
+
+    def _game_over(self, _: Cup, winners: list[int]) -> None:
         humans_left = any(player and left for player, left in zip(self.seats, self.lives, strict=True))
         require(self._must_end() or not humans_left, "the game ended early")
-        require(
-            winners == [n for n, left in enumerate(self.lives) if left == max(self.lives)], "wrong winners"
-        )
+        most = max(self.lives)
+        require(winners == [n for n, left in enumerate(self.lives) if left == most], "wrong winners")
         self.is_over = True
 
-    def _out_of_reach(self, seat: int) -> None:
-        """A player turned out to have no private chat, which changes nothing in the game."""
+    def _ran_out(self, seat: int, on_timeout: str) -> None:
+        turn = self.turns.get(seat)
+        is_waited_for = turn and self.seats[seat] and seat not in self.away and not self.is_over
+        require(is_waited_for, "a timeout of a seat that nobody waited for")
+        require(on_timeout == self.on_timeout, f"a timeout brought a {on_timeout}")
+        self.timeouts.append(Timeout(self.seats[seat], turn.number, turn.began, self.now))
+        turn.began = self.now  # If the table sleeps on this turn, it must be told and given anew.
+
+    def _timed_out(self, _: Cup, seat: int) -> None:
+        self._ran_out(seat, "standin")
+        self.away.add(seat)
+
+    def _penalised(self, cup: Cup, seat: int) -> None:
+        """It costs one life, and the seat's other cups are dealt again to its neighbour."""
+        self._ran_out(seat, "penalty")
+        require(self.turns[seat].cup is cup, "a penalty in the wrong cup")
+        self.announcements.append([f"{self.seats[seat]} ran out of time and loses a life"])
+        for other in (each for each in self.cups if each.seat == seat and each is not cup):
+            other.seat, other.is_to_be_dealt = seat + 1, True
+        self._lose(cup, seat, 1)
+
+    def _came_back(self, _: Cup, seat: int) -> None:
+        require(seat in self.away, "a seat came back that was not away")
+        self.away.remove(seat)
 
     _STEPS = {  # noqa: RUF012
         "Dealt": _dealt,
@@ -209,6 +302,13 @@ class Model:
         "BidPlaced": _bid_placed,
         "CupsLifted": _cups_lifted,
         "KnockedOut": _knocked_out,
+        "Voided": _voided,
         "GameOver": _game_over,
-        "OutOfReach": _out_of_reach,
+        "TimedOut": _timed_out,
+        "Penalised": _penalised,
+        "CameBack": _came_back,
     }
+
+
+def _is_high_enough(cup: Cup, rank: int) -> bool:
+    return rank in LADDER[LADDER.index(cup.claim[2]) if cup.claim else 0 :]

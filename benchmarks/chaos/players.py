@@ -1,192 +1,327 @@
-"""Groups that play game after game, knowing only what the fake Telegram shows them."""
+"""Friends who play game after game, knowing only what their own devices show them."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 
 import msgspec
 
-from benchmarks.chaos.evidence import Entry, Evidence, GroupView, Sent, Sighting, StoredTable
+from benchmarks.chaos.devices import Device, Ledger, Page, Phone, Prompt, TelegramApp, input_id, prompt_on
+from benchmarks.chaos.evidence import Channel, Entry, Evidence, PartyView, StoredTable
 from service.store.directory import Directory
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.fakes.twilio import FakeTwilio
 
 _ON_TURN = re.compile(r"(\w+) is on turn")
-_DICE = re.compile(r"(?s).*[Tt]able (\w+)(?:,| ·) round (\d+).*?Your dice: (?:[⚀-⚅]+ )?([\d ]+)")
+_NAMES = ("Ann", "Bo", "Cy", "Di")
+_TRY_AGAIN_AFTER = 8.0
+UNHURRIED = 4 * 3600
 
 
-def input_id(update: dict) -> str:
-    tap = update.get("callback_query")
-    return f"tg:tap:{tap['id']}" if tap else f"tg:{update['update_id']}"
+@dataclass(frozen=True)
+class Habits:
+    """Who is in a party, and how it plays."""
+
+    channels: tuple[Channel, ...] = ("Telegram",) * 3
+    in_group: bool = True
+    """Those on Telegram share a group, and the first of them opens its tables."""
+    games: tuple[str, ...] = ("mia", "liars")
+    lives: int = 3
+    turn: int = UNHURRIED
+    timeouts: tuple[str, ...] = ("standin", "penalty")
+    dawdling: float = 0.0
+    """The share of prompts that they answer after about a turn's length, so mostly too late."""
+    cups: int = 1
+    computers: float = 0.2
+    """The share of games that a computer player joins."""
+
+    @property
+    def is_steady(self) -> bool:
+        """Nobody dawdles, or waits because a call was taken for a repeat."""
+        return not self.dawdling and self.cups == 1
 
 
 class Players:
-    games = ("mia", "liars")
-    share_with_a_computer = 0.2
+    def __init__(
+        self,
+        parties: Sequence[Habits],
+        chance: Random,
+        telegram: FakeTelegram,
+        twilio: FakeTwilio | None = None,
+        url: str = "",
+    ) -> None:
+        self.telegram, self.twilio, self.url = telegram, twilio, url
+        self.ledger, self._acknowledgements_read = Ledger(telegram.clock, telegram.closed), 0
+        self.pause = 0.0
+        """How long a player thinks, on average."""
+        self.is_closing = False
+        """No more games are opened, and nobody dawdles."""
+        self.parties = [Party(self, n, habits, Random(chance.random())) for n, habits in enumerate(parties)]
 
-    def __init__(self, telegram: FakeTelegram, chance: Random, groups: int, lives: int, pause: float) -> None:
-        self.telegram, self.chance, self.lives, self.pause = telegram, chance, lives, pause
-        self.sent: list[Sent] = []
-        self.parties = [Party(self, number) for number in range(groups)]
-
-    def step(self, new_games: bool = True) -> None:
+    def step(self) -> None:
         for party in self.parties:
-            party.step(new_games)
+            self._note_acknowledgements()
+            party.step()
 
     @property
     def are_done(self) -> bool:
-        return not any(party.is_playing for party in self.parties)
+        return not any(party.is_busy for party in self.parties)
 
     def have_played_since(self, moment: float) -> bool:
-        return all(party.answered_at > moment for party in self.parties)
+        return all(party.answered_at > moment for party in self.parties if party.habits.is_steady)
 
     def evidence(self, directory: Directory) -> Evidence:
+        self._note_acknowledgements()
+        devices = [player.device for party in self.parties for player in party.players]
+        for party in self.parties:
+            party.look()
+        apps = [device for device in devices if isinstance(device, TelegramApp)]
+        for app in apps:
+            app.read_pop_ups()
         tables = {
             table.code: StoredTable(
-                int(table.group.partition(":")[2]),
                 list(table.lives),
                 msgspec.json.decode(msgspec.json.encode(directory.log(table.code)), type=list[Entry]),
             )
             for table in directory.tables()
         }
-        with self.telegram.lock:
-            return Evidence(
-                sent=list(self.sent),
-                acknowledged=list(map(input_id, self.telegram.acknowledged)),
-                tables=tables,
-                groups={party.group.id: party.view() for party in self.parties},
-                sightings=list(self._sightings()),
-                reachable=[user.name for user in self.telegram.users.values() if user.chat.started],
-                strikes=[],
-            )
+        return Evidence(
+            sent=list(self.ledger.sent),
+            acknowledged=list(self.ledger.acknowledged),
+            tables=tables,
+            parties={party.number: party.view() for party in self.parties},
+            channels={device.name: device.channel for device in devices},
+            sightings=list(self.ledger.sightings),
+            notices=list(self.ledger.notices),
+            reachable=[app.name for app in apps if app.user.chat.started],
+        )
 
-    def _sightings(self) -> Iterator[Sighting]:
-        shown = [(tap.user, tap.answer.text, False) for tap in self.telegram.taps.values() if tap.answer]
-        shown += [
-            (user, each.text, True) for user in self.telegram.users.values() for each in user.chat.history
-        ]
-        for user, text, by_message in shown:
-            if found := _DICE.match(text):
-                dice = tuple(sorted(map(int, found[3].replace(" ", ""))))
-                yield Sighting(found[1], int(found[2]), user.name, dice, by_message)
+    def _note_acknowledgements(self) -> None:
+        unread = self.telegram.acknowledged[self._acknowledgements_read :]
+        self._acknowledgements_read += len(unread)
+        self.ledger.acknowledged.extend(list(map(input_id, unread)))
+
+
+@dataclass
+class Player:
+    device: Device
+    uses_card: bool = False
+    """They answer the group's card, a whole turn at once, and not their private prompt."""
+    prompt: Prompt | None = None
+    moves_at: float = math.inf
+    is_dawdling: bool = False
+    has_called: bool = False
 
 
 class Party:
-    """Three friends. In every other group one of them has no private chat with the bot."""
-
-    def __init__(self, players: Players, number: int) -> None:
-        self._players, self._telegram = players, players.telegram
-        self._chance = Random(players.chance.random())
-        self._users = {
-            name: self._telegram.user(name) for name in (f"{n}{number}" for n in ("Ann", "Bo", "Cy"))
-        }
-        self.group = self._telegram.group(f"Group {number}", *self._users.values())
-        for user in list(self._users.values())[number % 2 :]:
-            user.start()
-        self.is_playing = False
-        self.answered_at = self._acted_at = self._rests_until = 0.0
+    def __init__(self, everyone: Players, number: int, habits: Habits, chance: Random) -> None:
+        self.number, self.habits, self._everyone, self._chance = number, habits, everyone, chance
+        self._clock = everyone.ledger.clock
+        self.players = [
+            Player(self._device(f"{name}{number}", channel))
+            for name, channel in zip(_NAMES, habits.channels, strict=False)
+        ]
+        on_telegram = [player for player in self.players if isinstance(player.device, TelegramApp)]
+        self._members = on_telegram if habits.in_group else []
+        self._outsiders = [player for player in self.players if player not in self._members]
+        users = [player.device.user for player in self._members]
+        self.group = everyone.telegram.group(f"Group {number}", *users) if users else None
+        for n, player in enumerate(on_telegram):
+            player.device.group = self.group
+            player.uses_card = habits.in_group and habits.cups == 1 and (n == 0 or chance.random() < 0.7)
+            # In every other group, someone has no private chat with the bot.
+            if not (player.uses_card and n == 0 and number % 2):
+                player.device.user.start()
+        self._in_group = Device(everyone.ledger, number, "the group")
+        self._lines_read, self._finished = 0, set()
+        self._opener: Player | None = None
+        self._table: str | None = None
+        self._has_begun = self._invited = False
+        self.answered_at = self._acted_at = 0.0
         """When they made the latest move whose outcome they have seen."""
-        self._read, self._card, self._table, self._turn, self._finished = 0, None, None, 0, set()
+        self._patience = _TRY_AGAIN_AFTER
 
-    def view(self) -> GroupView:
-        changes = [each for each in self.group.history if each.message.from_bot and each.kind != "delete"]
-        return GroupView(
-            [each.text for each in changes if each.kind == "send"], [each.time for each in changes]
+    @property
+    def is_busy(self) -> bool:
+        return self._opener is not None or any(player.device.unsent for player in self.players)
+
+    @property
+    def addresses(self) -> list:
+        return [player.device.address for player in self.players] + ([self.group.id] if self.group else [])
+
+    def view(self) -> PartyView:
+        devices = [self._in_group, *(player.device for player in self.players)]
+        history = self.group.history if self.group else ()
+        posts = [each.text for each in history if each.message.from_bot and each.kind == "send"]
+        return PartyView(
+            posts=posts if self.group else None,
+            changed_at=sorted(at for device in devices for at in device.changed_at),
+            is_steady=self.habits.is_steady,
+            is_waiting=self._opener is not None,
         )
 
-    def step(self, new_games: bool) -> None:
-        with self._telegram.lock:
-            self._look()
-        if self._telegram.clock() < self._rests_until:
-            return
-        if self._card:
-            self._move(*self._card)
-        elif new_games and not self.is_playing:
-            self._open()
+    def step(self) -> None:
+        self.look()
+        now, is_closing = self._clock(), self._everyone.is_closing
+        if self._opener is None:
+            if not is_closing:
+                self._open()
+        elif self._table and all(self._table in device.ended for device in self._audience()):
+            self._close()
+        elif not self._has_begun:
+            self._gather()
+        else:
+            for player in self.players:
+                if player.moves_at <= now or (player.is_dawdling and is_closing):
+                    self._move(player)
+            if now > self._acted_at + self._patience:
+                self._try_again()
 
-    def _look(self) -> None:
-        unread, self._read = self.group.history[self._read :], len(self.group.history)
+    def look(self) -> None:
+        with self._everyone.telegram.lock:
+            prompts = [
+                (player, prompt)
+                for player in self.players
+                for prompt in player.device.look()
+                if not player.uses_card
+            ]
+            prompts += self._cards()
+        if self._table is None:
+            heard_of = self._audience()[0].tables if self._opener else set()
+            self._table = next(iter(heard_of - self._finished), None)
+        for player, prompt in prompts:
+            self._take(player, prompt)
+
+    def _device(self, name: str, channel: Channel) -> Device:
+        everyone = self._everyone
+        if channel == "Telegram":
+            return TelegramApp(everyone.ledger, self.number, everyone.telegram.user(name))
+        if channel == "SMS":
+            phone = everyone.twilio.phone(f"+1202555{101 + len(everyone.twilio.phones):04}", name)
+            return Phone(everyone.ledger, self.number, name, phone)
+        return Page(everyone.ledger, self.number, name, everyone.url)
+
+    def _audience(self) -> list[Device]:
+        """Where a table's opening and its end must show, the opener's first."""
+        return [self._in_group] * bool(self.group) + [player.device for player in self._outsiders]
+
+    def _cards(self) -> list[tuple[Player, Prompt]]:
+        unread, cards = self.group.history[self._lines_read :] if self.group else [], []
+        self._lines_read += len(unread)
         for change in unread:
-            message = change.message
-            data = [button.data.split(":", 3) for row in message.buttons for button in row if button.data]
-            if (ended := re.search(r"🏆.* at table (\w+)!", change.text)) and ended[1] not in self._finished:
-                self._finished.add(ended[1])
-                self.is_playing, self._card = False, None
-            elif data and (on_turn := _ON_TURN.search(message.text)):
-                code, stamp, turn, _ = data[0]
-                if code in self._finished or (code == self._table and int(turn) <= self._turn):
-                    continue
-                self._table, self._turn = code, int(turn)
-                self._card = message, self._users[on_turn[1]], stamp, [command for *_, command in data]
-            else:
+            if not change.message.from_bot or change.kind == "delete":
                 continue
-            self.answered_at = self._acted_at
-            self._rests_until = self._telegram.clock() + self._chance.uniform(0, 2 * self._players.pause)
+            self._in_group.read(change.text, change.time)
+            if (on_turn := _ON_TURN.search(change.text)) and (prompt := prompt_on(change)):
+                for player in self._members:
+                    if player.uses_card and player.device.name == on_turn[1]:
+                        player.device.see_card(prompt, change.time)
+                        cards.append((player, prompt))
+        return cards
+
+    def _take(self, player: Player, prompt: Prompt) -> None:
+        old = player.prompt
+        is_stale = old and prompt.turn is not None and prompt.step <= old.step
+        if prompt.table in self._finished or is_stale:
+            return
+        player.prompt, self.answered_at, self._patience = prompt, self._acted_at, _TRY_AGAIN_AFTER
+        if not player.is_dawdling:
+            player.is_dawdling = self._chance.random() < self.habits.dawdling
+            late, soon = self.habits.turn * self._chance.uniform(0.8, 2), self._everyone.pause
+            player.moves_at = self._clock() + (
+                late if player.is_dawdling else self._chance.uniform(0, 2 * soon)
+            )
 
     def _open(self) -> None:
-        """Nobody waits for an answer, so the game begins properly only if the order is kept."""
-        self.is_playing, self._acted_at = True, self._telegram.clock()
-        first, *others = self._chance.sample(list(self._users.values()), 3)
-        self._type(first, f"{self._chance.choice(self._players.games)} lives={self._players.lives}")
-        for user in others:
-            self._type(user, "join")
-        if self._chance.random() < self._players.share_with_a_computer:
-            self._type(first, "addbot")
-        self._type(first, "begin")
+        """In a group nobody waits for an answer, so the game begins properly only if the order is kept."""
+        habits, chance = self.habits, self._chance
+        self._opener, *others = chance.sample(self._members, len(self._members)) or self._outsiders[:1]
+        self._acted_at, self._has_begun, self._invited = self._clock(), False, False
+        timeout = chance.choice(habits.timeouts)
+        options = f"lives={habits.lives} turn={habits.turn}s timeout={timeout} quiet=off cups={habits.cups}"
+        self._type(self._opener, f"{chance.choice(habits.games)} {options}")
+        for player in others:
+            self._type(player, "join")
+        if not self._outsiders:
+            self._begin()
 
-    def _move(self, card, user, stamp: str, offered: list[str]) -> None:
-        self._card, self._acted_at, chance = None, self._telegram.clock(), self._chance
-        commands, prefix = self._choose(offered), f"{self._table}:{stamp}:{self._turn}:"
-        if chance.random() < 0.5:
-            user.tap_data(card, prefix + "dice")
-        if chance.random() < 0.05:
-            self._tap(
-                chance.choice([each for each in self._users.values() if each != user]), card, prefix, "liar"
-            )
-        if chance.random() < 0.3 and "truth" not in commands:
+    def _gather(self) -> None:
+        """Those outside the group join by the table's code, and the game begins once they are all seated."""
+        guests = [player for player in self._outsiders if player is not self._opener]
+        if self._table and not self._invited:
+            self._invited, self.answered_at, self._acted_at = True, self._acted_at, self._clock()
+            for player in guests:
+                self._type(player, "join")
+        elif self._table and all(self._table in player.device.tables for player in guests):
+            self.answered_at, self._acted_at = self._acted_at, self._clock()
+            self._begin()
+
+    def _begin(self) -> None:
+        self._has_begun = True
+        if self._chance.random() < self.habits.computers:
+            self._type(self._opener, "addbot")
+        self._type(self._opener, "begin")
+
+    def _close(self) -> None:
+        self._finished.add(self._table)
+        self._opener, self._table, self.answered_at = None, None, self._acted_at
+        for player in self.players:
+            player.prompt, player.moves_at, player.is_dawdling = None, math.inf, False
+
+    def _try_again(self) -> None:
+        """Nothing has come of the last move. It may have been too early, or all may be away."""
+        if not any(player.moves_at < math.inf or player.device.unsent for player in self.players):
+            self._patience *= 2
+            for player in self.players:
+                if player.prompt:
+                    self._move(player)
+
+    def _move(self, player: Player) -> None:
+        prompt, device, chance = player.prompt, player.device, self._chance
+        player.moves_at, player.is_dawdling, self._acted_at = math.inf, False, self._clock()
+        commands = choose(prompt.offered, chance)
+        if commands == ["liar"] and player.has_called and self.habits.cups > 1 and chance.random() < 0.8:
+            # So soon after the last call, it would be refused as a repeat.
+            commands = choose([each for each in prompt.offered if each != "liar"] or commands, chance)
+        player.has_called = commands == ["liar"]
+        if player.uses_card and chance.random() < 0.15:
+            device.tap_unlogged(prompt, "dice")
+        if player.uses_card and len(self._members) > 1 and chance.random() < 0.05:
+            chance.choice([each for each in self._members if each is not player]).device.tap(prompt, "liar")
+        if prompt.turn is None or (chance.random() < 0.3 and "truth" not in commands):
             if commands[0].startswith("qty"):
                 commands = ["bid " + " ".join(command.split()[1] for command in commands)]
             for command in commands:
-                self._type(user, command)
+                device.type_in_group(command) if player.uses_card else device.type(command, prompt.table)
             return
         for command in commands:
             for _ in range(1 + (chance.random() < 0.05)):
-                self._tap(user, card, prefix, command)
+                device.tap(prompt, command)
 
-    def _choose(self, offered: list[str]) -> list[str]:
-        """A whole turn, to be sent in one go."""
-        chance = self._chance
-        claims = [command for command in offered if command.startswith("say")]
-        quantities = [command for command in offered if command.startswith("qty")]
-        if "liar" in offered and (chance.random() < 0.4 or len(quantities) == 1):
-            return ["liar"]
-        if quantities:
-            if chance.random() < 0.02:
-                return [quantities[-1], "face 6"]
-            return [quantities[1], f"face {chance.randint(1, 6)}"]
-        if "roll" not in offered:
-            return [chance.choice([*claims, *["truth"] * 10])]
-        return ["roll", chance.choice([*claims[:5], "blind"])] if claims else ["roll"]
+    def _type(self, player: Player, command: str) -> None:
+        if player in self._members:
+            player.device.type_in_group(command)
+        else:
+            player.device.type(command, self._table)
 
-    def _type(self, user, command: str) -> None:
-        verb, _, rest = command.partition(" ")
-        note = self._note(user, command, f"chat {self.group.id}")
-        note.id = input_id(user.say(f"/{verb}@{self._telegram.username} {rest}", self.group).update)
 
-    def _tap(self, user, card, prefix: str, command: str) -> None:
-        note = self._note(user, command, f"user {user.id}", table=self._table, turn=self._turn)
-        note.id = input_id(user.tap_data(card, prefix + command).update)
-
-    def _note(self, user, command: str, lane: str, **button) -> Sent:
-        """Taken before the command goes out, which is when it gets its id."""
-        note = Sent(
-            id="",
-            group=self.group.id,
-            player=user.name,
-            command=command,
-            at=self._telegram.clock(),
-            lane=lane,
-            acknowledged_before=len(self._telegram.acknowledged),
-            **button,
-        )
-        self._players.sent.append(note)
-        return note
+def choose(offered: list[str], chance: Random) -> list[str]:
+    """As much of a turn as is on offer, to be sent in one go."""
+    claims, quantities, bids = (
+        [command for command in offered if command.startswith(verb)] for verb in ("say", "qty", "bid")
+    )
+    if "liar" in offered and (chance.random() < 0.4 or len(quantities) == 1 or len(offered) == 1):
+        return ["liar"]
+    if bids:
+        return [chance.choice(bids)]
+    if quantities:
+        if chance.random() < 0.02:
+            return [quantities[-1], "face 6"]
+        return [quantities[:2][-1], f"face {chance.randint(1, 6)}"]
+    if "blind" in offered:
+        return ["roll"] * ("roll" in offered) + [chance.choice([*claims[:5], "blind"])]
+    if "roll" in offered:
+        return ["roll"]
+    return [chance.choice([*claims, *["truth"] * 10 * ("truth" in offered)])]

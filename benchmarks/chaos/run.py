@@ -1,114 +1,171 @@
-"""One chaos run. The seed fixes the players' and the faults' choices, but neither the dice nor the timing."""
+"""One set-up's run. The seed fixes the players' and the faults' choices, but not the dice or the timing."""
 
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from typing import Protocol
 
 import msgspec
 
 from benchmarks.chaos.evidence import Evidence, Strike
-from benchmarks.chaos.faults import STRIKES, FlakyTelegram, Site
 from benchmarks.chaos.players import Players
-from service.channels.telegram import TELEGRAM
-from service.store import keys
-from service.store.directory import Directory
-from service.store.outboxes import TAPS
-from service.store.scripts import Scripts
+from benchmarks.chaos.providers import FlakyProvider, Repeater
+from benchmarks.chaos.setups import Failover, Fault, FullRedis, Kill, ProviderOutage, Setup
+from benchmarks.chaos.sites import Site
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
-from tests.support.redis_server import RedisServer, append_only
+from tests.support.fakes.twilio import FakeTwilio
 from tests.support.waiting import WaitedInVain, until
 
-PATIENCE = 90.0
-"""After this long without the progress that it waits for, a run ends and leaves the rest to the checker."""
+EVIDENCE = "evidence.json"
+PATIENCE = 60.0
+"""After this long without the progress that it waits for, a run goes on and leaves that to the checker."""
+_SETTINGS = {"DICECUP_RATE_LIMITS": "off", "DICECUP_BROWSER": "on", "DICECUP_SMS_DAILY_CAP": "1000000"}
+_SECRETS = ("TELEGRAM_BOT_TOKEN", "TWILIO_AUTH_TOKEN", "ADMIN_TOKEN")
 
 
-@dataclass(frozen=True)
-class Plan:
-    inputs: int = 20_000
-    kills: int = 200
-    strikes: int = len(STRIKES)
-    """It goes on until it has reached all three."""
-    seed: int = 1
-    groups: int = 20
-    lives: int = 3
-    pause: float = 0.25
-    """How long a player thinks, on average."""
-    long_hangs: bool = True
+class Pacer(Protocol):
+    def pause(self, inputs: int) -> float:
+        """Told how many inputs this run has sent, it says how long players should think."""
+
+    def await_next_strike(self, faults: int) -> bool:
+        """Returns when that is due, or with False once the run has done enough."""
 
 
-def run(plan: Plan, folder: Path, progress: Callable[[str], None] = print) -> tuple[Evidence, Counter[str]]:
-    """The evidence, and a count of the faults. The evidence and all logs are left in `folder` too."""
-    with (
-        RedisServer(folder, *append_only()) as redis,
-        FakeTelegram() as telegram,
-        Cluster(folder, telegram, REDIS_URL=redis.url, DICECUP_RATE_LIMITS="off") as cluster,
-    ):
-        site = Site(cluster, redis, Random(f"site {plan.seed}"))
-        players = Players(telegram, Random(plan.seed), plan.groups, plan.lives, plan.pause)
-        flaky = FlakyTelegram(telegram, Random(f"telegram {plan.seed}"), plan.long_hangs)
-        directory = Directory(redis.client, Scripts(redis.client))
-        with _playing(players, flaky) as last_games:
-            strikes = _strike(plan, site, players, progress)
-            last_games.set()
-            _wait(site, lambda: players.are_done)
-        _wait(site, lambda: not (telegram.pending or any(directory.backlog([TELEGRAM, TAPS]).values())))
-        evidence = players.evidence(directory)
-        counts = site.counts + flaky.counts
-        counts["inputs set aside"] = redis.client.llen(keys.SET_ASIDE)
-        counts["taps"] = len(telegram.taps)
-        counts["taps answered"] = sum(tap.answer is not None for tap in telegram.taps.values())
-    evidence.strikes = strikes
-    for group, view in evidence.groups.items():
-        view.hangs = flaky.hangs[group]
-    (folder / "evidence.json").write_bytes(msgspec.json.encode(evidence))
-    return evidence, counts
+def run(setup: Setup, folder: Path, pacer: Pacer, seed: int = 1) -> Evidence:
+    """The evidence, all that the providers saw, and the service's logs and store are left in `folder`."""
+    with ExitStack() as stack:
+        return _Run(setup, folder, pacer, seed, stack).evidence()
 
 
-def _strike(plan: Plan, site: Site, players: Players, progress: Callable[[str], None]) -> list[Strike]:
-    """Each strike waits until every group is playing again, so that a slow recovery has one cause."""
-    strikes, victims, since, chance = [], cycle(STRIKES), 0.0, Random(plan.seed)
-    while _wait(site, lambda since=since: players.have_played_since(since)):
-        if site.kills >= plan.kills and len(players.sent) >= plan.inputs and len(strikes) >= plan.strikes:
-            break
-        time.sleep(chance.uniform(0, 2 * plan.pause))
-        strikes.append(site.strike(next(victims)))
-        since = strikes[-1].at
-        progress(f"{site.kills} kills, {len(players.sent)} inputs: {strikes[-1].what}")
-    return strikes
+class _Run:
+    def __init__(self, setup: Setup, folder: Path, pacer: Pacer, seed: int, stack: ExitStack) -> None:
+        self._setup, self._folder, self._pacer = setup, folder, pacer
+        self._faults, self._strikes = Counter[str](), []
+        chance = Random(f"{setup.name} {seed}")
+        self._telegram = telegram = stack.enter_context(FakeTelegram())
+        twilio = None if setup.polls else stack.enter_context(FakeTwilio())
+        self._fakes = {"Telegram": telegram} | ({"Twilio": twilio} if twilio else {})
+        self._cluster = stack.enter_context(Cluster(folder, telegram, twilio, setup.polls, **_SETTINGS))
+        self._site = Site(self._cluster, setup.has_redis, Random(chance.random()), stack)
+        self._players = Players(setup.parties, chance, telegram, twilio, self._cluster.url)
+        self._repeater = Repeater(telegram, Random(chance.random()))
+        self._providers = {
+            name: FlakyProvider(name, fake, Random(chance.random()), setup.long_hangs)
+            for name, fake in self._fakes.items()
+        }
 
+    def evidence(self) -> Evidence:
+        with self._playing():
+            self._strike_until_done()
+            self._players.is_closing, self._players.pause = True, 0.0
+            for fake in self._fakes.values():
+                fake.clear_faults()
+            self._wait(lambda: self._players.are_done)
+        self._wait(lambda: not self._telegram.pending and self._cluster.is_idle())
+        with self._site.stopped() as directory:
+            evidence = self._players.evidence(directory)
+            set_aside = int(directory.counters().get("inputs_set_aside", 0))
+        providers = self._providers.values()
+        for party in self._players.parties:
+            hangs = [each.hangs.get(address, ()) for each in providers for address in party.addresses]
+            evidence.parties[party.number].hangs = [hang for some in hangs for hang in some]
+        evidence.strikes, evidence.faults = self._strikes, dict(self._faults)
+        evidence.outages = [outage for each in (self._site, *providers) for outage in each.outages]
+        evidence.leaks = self._leaks()
+        evidence.counts = dict(sum((each.counts for each in providers), Counter())) | {
+            "inputs acknowledged again": len(evidence.acknowledged) - len(set(evidence.acknowledged)),
+            "writes that a full Redis refused": self._site.writes_refused,
+            "taps": len(self._telegram.taps),
+            "taps answered": sum(tap.answer is not None for tap in self._telegram.taps.values()),
+            "processes that ended by themselves": self._site.crashes,
+            "inputs set aside": set_aside,
+        }
+        self._keep(evidence)
+        return evidence
 
-@contextmanager
-def _playing(players: Players, flaky: FlakyTelegram) -> Iterator[threading.Event]:
-    last_games, stop = threading.Event(), threading.Event()
+    def _strike_until_done(self) -> None:
+        """Each strike waits until every party is playing again, so that a slow recovery has one cause."""
+        since = 0.0
+        for fault in cycle(self._setup.faults):
+            self._wait(lambda since=since: self._players.have_played_since(since))
+            if not self._pacer.await_next_strike(self._faults.total()):
+                return
+            self._strikes.append(self._strike(fault))
+            since = self._strikes[-1].at
 
-    def play() -> None:
-        while not stop.wait(0.02):
-            players.step(new_games=not last_games.is_set())
-            flaky.repeat_webhooks()
+    def _strike(self, fault: Fault) -> Strike:
+        match fault:
+            case Kill(victims, seconds):
+                at, kinds = time.time(), [name.split()[0] for name in victims]
+                self._site.kill(victims, seconds)
+                self._faults.update(f"kill -9 of {kind}" for kind in kinds)
+                if seconds > 1:
+                    return Strike(f"{seconds:.0f} s without {' + '.join(kinds)}", time.time())
+                return Strike(f"killing {' + '.join(kinds)}", at)
+            case FullRedis(seconds):
+                self._site.fill_redis(seconds)
+                self._faults["a full Redis"] += 1
+                return Strike("a full Redis", time.time())
+            case Failover():
+                self._site.fail_over()
+                self._faults["a failover"] += 1
+                return Strike("a failover", time.time())
+            case ProviderOutage(troubles, seconds):
+                with ThreadPoolExecutor() as pool:
+                    list(
+                        pool.map(lambda name: self._providers[name].suffer(troubles[name], seconds), troubles)
+                    )
+                kinds = [f"{name} {trouble}" for name, trouble in troubles.items()]
+                self._faults.update(kinds)
+                return Strike(" and ".join(kinds), time.time(), is_ours=False)
 
-    with ThreadPoolExecutor(1) as pool:
-        playing = pool.submit(play)
-        try:
-            yield last_games
-        finally:
-            stop.set()
-        playing.result()
+    @contextmanager
+    def _playing(self) -> Iterator[None]:
+        stop, players = threading.Event(), self._players
 
+        def play() -> None:
+            while not stop.wait(0.03):
+                pause = max(self._pacer.pause(len(players.ledger.sent)), self._setup.least_pause)
+                players.pause = 0.0 if players.is_closing else pause
+                players.step()
+                self._repeater.step()
+                for fake in self._fakes.values():
+                    fake.calls.clear()
 
-def _wait(site: Site, has_happened: Callable[[], bool]) -> bool:
-    def pause(seconds: float) -> None:
-        site.restart_fallen()
-        time.sleep(seconds)
+        with ThreadPoolExecutor(1) as pool:
+            self._play = pool.submit(play)
+            try:
+                yield
+            finally:
+                stop.set()
+        self._play.result()
 
-    try:
-        return until(has_happened, PATIENCE, pause)
-    except WaitedInVain:
-        return False
+    def _wait(self, has_happened: Callable[[], bool]) -> None:
+        def pause(seconds: float) -> None:
+            if self._play.done():
+                self._play.result()
+            self._site.restart_fallen()
+            time.sleep(seconds)
+
+        with suppress(WaitedInVain):
+            until(has_happened, PATIENCE, pause)
+
+    def _leaks(self) -> list[str]:
+        phones = self._fakes["Twilio"].phones if "Twilio" in self._fakes else ()
+        secrets = {self._cluster.env[name]: name for name in _SECRETS if name in self._cluster.env}
+        secrets |= {number[1:]: "a phone number" for number in phones} | {"Your dice": "dice"}
+        logs = self._cluster.logs()
+        return sorted({kind for secret, kind in secrets.items() if secret in logs})
+
+    def _keep(self, evidence: Evidence) -> None:
+        (self._folder / EVIDENCE).write_bytes(msgspec.json.encode(evidence))
+        seen = sorted((each for fake in self._fakes.values() for each in fake.entries), key=lambda e: e.order)
+        with (self._folder / "providers.txt").open("w") as file:
+            file.writelines(f"{e.time:.3f} [{e.where}] {e.who} {e.action}: {e.text!r}\n" for e in seen)

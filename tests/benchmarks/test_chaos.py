@@ -3,31 +3,53 @@
 import copy
 import math
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 
 import msgspec
 import pytest
 
 from benchmarks.chaos.checker import check
-from benchmarks.chaos.evidence import Strike
-from benchmarks.chaos.players import Players
-from benchmarks.chaos.run import Plan, run
+from benchmarks.chaos.evidence import Notice, Outage, Strike
+from benchmarks.chaos.players import Habits, Players
+from benchmarks.chaos.run import run
+from benchmarks.chaos.setups import SMS, TG, WEB, Failover, Kill, Setup
+from benchmarks.chaos.timeouts import Timeout, time_given
 from service.store import keys
+from service.table import clocks
+from tests.support.machine import find_program
+from tests.support.redis_server import REDIS_PROGRAMS
 from tests.support.rig import Rig
 
+LIARS = Habits(games=("liars",), lives=1, computers=0)
 
-def test_nothing_is_lost_when_everything_is_killed_and_redis_fills_up(tmp_path):
-    plan = Plan(inputs=0, kills=4, strikes=2, groups=3, lives=1, pause=0.02, long_hangs=False)
-    evidence, faults = run(plan, tmp_path)
+
+class Briefly:
+    def __init__(self, faults):
+        self._faults = faults
+
+    def pause(self, inputs):
+        return 0.0
+
+    def await_next_strike(self, faults):
+        return faults < self._faults
+
+
+def test_nothing_is_lost_on_any_channel_when_everything_is_killed_and_redis_fails_over(tmp_path):
+    find_program(*REDIS_PROGRAMS)
+    parties = (Habits(lives=1), Habits((TG, SMS, WEB), lives=1))
+    faults = (Kill(("web", "worker 1", "worker 2", "redis")), Failover())
+    evidence = run(Setup("short", parties, faults, long_hangs=False), tmp_path, Briefly(faults=5))
     verdict = check(evidence, resume_within=math.inf)
     assert verdict.violations == []
-    assert [strike.what for strike in evidence.strikes] == ["web + worker + worker + redis", "a full Redis"]
-    assert faults["repeated webhooks"] and not faults["inputs set aside"]
-    assert verdict.counts["games"] >= plan.groups and verdict.counts["reveals and recaps"]
+    assert [each.what for each in evidence.strikes] == ["killing web + worker + worker + redis", "a failover"]
+    assert not evidence.counts["inputs set aside"]
+    assert all(verdict.counts[f"inputs by {channel}"] for channel in (TG, SMS, WEB))
+    assert verdict.counts["games"] >= len(parties) and verdict.counts["reveals and recaps"]
 
 
 @contextmanager
-def one_group():
+def one_party(habits=LIARS):
     with Rig() as rig:
         post = rig.telegram.sink
 
@@ -36,14 +58,15 @@ def one_group():
             rig.telegram.acknowledged.append(update)
 
         rig.telegram.sink = post_and_acknowledge
-        players = Players(rig.telegram, Random(4), groups=1, lives=1, pause=0)
-        players.games, players.share_with_a_computer = ["liars"], 0
-        yield rig, players
+        yield rig, Players([habits], Random(4), rig.telegram, rig.twilio)
 
 
 def play_out(rig, players):
-    for _ in range(30):
-        players.step(new_games=False)
+    players.is_closing = True
+    for _ in range(60):
+        players.step()
+        if players.are_done:
+            break
         rig.wait(1)
     return players.evidence(rig.store.directory)
 
@@ -71,7 +94,7 @@ def swap_two_inputs(rig, inbox):
     [(lose_an_input, "lost"), (forget_what_was_seen, "doubled"), (swap_two_inputs, "reordered")],
 )
 def test_the_checker_sees_a_fault_planted_in_an_inbox(plant, expected):
-    with one_group() as (rig, players):
+    with one_party() as (rig, players):
         with rig.workers_down():
             players.step()
             plant(rig, f"{keys.INBOX}tg:{players.parties[0].group.id}")
@@ -79,25 +102,120 @@ def test_the_checker_sees_a_fault_planted_in_an_inbox(plant, expected):
 
 
 def test_the_checker_sees_dice_changed_in_the_store():
-    with one_group() as (rig, players):
+    with one_party() as (rig, players):
         players.step()
         table = rig.table()
-        cups = tuple(tuple(sorted(die % 6 + 1 for die in cup)) for cup in table.game.cups)
-        table.game = msgspec.structs.replace(table.game, cups=cups)
+        hands = tuple(tuple(sorted(die % 6 + 1 for die in hand)) for hand in table.game.cups)
+        games = (msgspec.structs.replace(table.game, cups=hands),)
+        table.cups = msgspec.structs.replace(table.cups, games=games)
         rig.store.redis.hset(keys.TABLE + table.code, "d", msgspec.json.encode(table))
         assert kinds(play_out(rig, players)) == {"dice"}
 
 
 def test_the_checker_sees_a_table_whose_card_was_lost():
-    with one_group() as (rig, players):
+    with one_party() as (rig, players):
         players.step()
         rig.telegram.fail_next(chat=players.parties[0].group, status=400, times=99)
-        assert kinds(play_out(rig, players)) == {"stuck"}
+        assert "stuck" in kinds(play_out(rig, players))
+
+
+def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one():
+    with one_party(replace(LIARS, cups=3)) as (rig, players):
+        players.step()
+        evidence = play_out(rig, players)
+    assert kinds(evidence) == set() and check(evidence).counts["games with several cups"] == 1
+    bid = news_named(evidence, "BidPlaced")
+    bid[-2] = (bid[-2] + 1) % 3
+    assert "rules" in kinds(evidence)
+
+
+@contextmanager
+def a_turn_begins(channel, timeout, provider_fails=False):
+    """Two players are dealt a game with turns of two minutes, and nobody moves."""
+    habits = replace(LIARS, channels=(channel,) * 2, in_group=False, lives=2, turn=120, timeouts=(timeout,))
+    with one_party(habits) as (rig, players):
+        players.step()
+        players.step()
+        if provider_fails:
+            rig.telegram.fault = rig.twilio.fault = lambda *_: 500
+        players.step()
+        assert rig.table().status == "playing"
+        yield rig, players
+
+
+def start_clocks_before_notices_arrive(monkeypatch):
+    monkeypatch.setattr(clocks, "await_notice", clocks.hold)
+
+
+def run_clocks_through_outages(monkeypatch):
+    run_clocks = clocks.run_clocks
+
+    def run_blindly(ruling):
+        ruling.world = msgspec.structs.replace(ruling.world, outages=())
+        run_clocks(ruling)
+
+    monkeypatch.setattr(clocks, "run_clocks", run_blindly)
+
+
+@pytest.mark.parametrize(("channel", "timeout"), [(TG, "standin"), (SMS, "penalty")])
+def test_the_checker_accepts_a_timeout_after_a_whole_turn(channel, timeout):
+    with a_turn_begins(channel, timeout) as (rig, players):
+        players.parties[0].look()
+        rig.wait(121)
+        verdict = check(play_out(rig, players))
+    assert verdict.violations == []
+    assert verdict.counts[f"timeouts by {channel}"] == verdict.counts[f"timeouts with a {timeout}"] == 1
+
+
+@pytest.mark.parametrize("channel", [TG, SMS])
+@pytest.mark.parametrize("is_planted", [False, True])
+def test_the_checker_sees_a_timeout_with_no_notice(channel, is_planted, monkeypatch):
+    if is_planted:
+        start_clocks_before_notices_arrive(monkeypatch)
+    with a_turn_begins(channel, "penalty", provider_fails=True) as (rig, players):
+        rig.wait(130)
+        rig.telegram.fault = rig.twilio.fault = None
+        rig.wait(61)
+        found = kinds(play_out(rig, players))
+    assert "unwarned" in found if is_planted else not found
+
+
+@pytest.mark.parametrize("is_planted", [False, True])
+def test_the_checker_sees_a_timeout_that_counted_an_outage(is_planted, monkeypatch):
+    if is_planted:
+        run_clocks_through_outages(monkeypatch)
+    with a_turn_begins(TG, "penalty") as (rig, players):
+        players.parties[0].look()
+        outage = Outage("service", rig.clock.now, rig.clock.now + 30)
+        rig.store.heartbeat.beat("worker")
+        rig.clock.now = outage.end
+        while rig.table().lives == (2, 2):
+            rig.store.heartbeat.beat("worker")
+            rig.wait(4)
+        evidence = play_out(rig, players)
+    evidence.outages = [outage]
+    assert kinds(evidence) == ({"hurried"} if is_planted else set())
+
+
+@pytest.mark.parametrize(
+    ("channel", "outages", "given"),
+    [
+        (SMS, [("service", 10, 15)], 100),
+        (SMS, [("service", 10, 40)], 75),
+        (SMS, [("service", -30, 10), ("service", 90, 200)], 85),
+        (SMS, [("polling", 10, 40), ("Twilio", 10, 90)], 100),
+        (TG, [("polling", 10, 40), ("service", 20, 50)], 70),
+        (WEB, [("webhook", 10, 90)], 102),
+    ],
+)
+def test_an_outage_counts_only_for_its_channel_and_only_until_it_can_be_noticed(channel, outages, given):
+    timeout, notice = Timeout("Ann", turn=1, began=0, at=100), Notice("K7QM", "Ann", turn=1, at=0)
+    assert round(time_given(timeout, notice, channel, [Outage(*each) for each in outages])) == given
 
 
 @pytest.fixture(scope="module")
 def clean_game():
-    with one_group() as (rig, players):
+    with one_party() as (rig, players):
         players.step()
         return play_out(rig, players)
 
@@ -110,7 +228,7 @@ def news_named(evidence, name):
 def punish_the_wrong_seat(evidence):
     reveal = news_named(evidence, "CupsLifted")
     caller, bidder = reveal[1], reveal[2][1]
-    reveal[-1] = caller + bidder - reveal[-1]
+    reveal[5] = caller + bidder - reveal[5]
 
 
 def change_a_bid(evidence):
@@ -123,7 +241,11 @@ def give_a_life(evidence):
 
 
 def reverse_the_posts(evidence):
-    next(iter(evidence.groups.values())).posts.reverse()
+    evidence.parties[0].posts.reverse()
+
+
+def post_dice_in_the_group(evidence):
+    evidence.parties[0].posts.append("Your dice: 1 2 3 4 5")
 
 
 def drop_the_private_messages(evidence):
@@ -145,6 +267,7 @@ def strike_long_before_play(evidence):
         (change_a_bid, "rules"),
         (give_a_life, "rules"),
         (reverse_the_posts, "untold"),
+        (post_dice_in_the_group, "leak"),
         (drop_the_private_messages, "untold"),
         (forget_that_it_was_sent, "invented"),
         (strike_long_before_play, "slow"),

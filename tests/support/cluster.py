@@ -94,6 +94,15 @@ class Cluster:
             process.send_signal(how)
         return [process.wait(30) for process in ending]
 
+    def is_idle(self):
+        """Whether no input and no message is waiting."""
+        try:
+            metrics = self._http.get(f"{self.url}/metrics", headers=ADMIN).text.splitlines()
+        except httpx.TransportError:
+            return False
+        backlogs = [float(line.split()[-1]) for line in metrics if line.startswith("dicecup_backlog")]
+        return bool(backlogs) and not any(backlogs)
+
     def tables(self):
         return self._http.get(f"{self.url}/admin/tables", headers=ADMIN).json()["tables"]
 

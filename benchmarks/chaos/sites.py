@@ -1,0 +1,117 @@
+"""The service's own processes and store, and what goes wrong with them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from benchmarks.chaos.evidence import Outage
+from service.channels.registry import Settings
+from service.store.connection import open_backend
+from service.store.directory import Directory
+from service.store.scripts import Scripts
+from tests.support.cluster import Cluster
+from tests.support.machine import free_port
+from tests.support.redis_server import RedisServer, append_only
+from tests.support.waiting import until
+
+_WORKERS = {"worker 1", "worker 2"}
+
+
+class MovableRedis(RedisServer):
+    def move_to(self, port: int) -> None:
+        """New connections find it on that port, and those that are open stay."""
+        self.client.config_set("port", port)
+        self._command[self._command.index("--port") + 1] = str(port)
+        self.port, self.url = port, f"redis://127.0.0.1:{port}"
+        self.client.close()
+        self.client = self.client.from_url(self.url)
+
+
+class Site:
+    """Like a platform, it restarts whatever has ended. With no `redis` it is one `dicecup serve`."""
+
+    def __init__(self, cluster: Cluster, has_redis: bool, chance: Random, stack: ExitStack) -> None:
+        self._cluster, self._chance, self._stack, self._servers = cluster, chance, stack, count(1)
+        self._redis = self._new_redis() if has_redis else None
+        self._retired: MovableRedis | None = None
+        # With nothing on its PATH, `serve` finds no Redis to run.
+        cluster.env |= {"REDIS_URL": self._redis.url} if self._redis else {"PATH": str(cluster.folder)}
+        names = ("web", *sorted(_WORKERS)) if has_redis else ("serve",)
+        self._processes = dict(zip(names, cluster.start(*(name.split()[0] for name in names)), strict=True))
+        self.outages: list[Outage] = []
+        self.crashes = self.writes_refused = 0
+
+    def kill(self, victims: tuple[str, ...], seconds: float) -> None:
+        """They are started again after that long."""
+        start = time.time()
+        processes = [self._redis.process if name == "redis" else self._processes[name] for name in victims]
+        for process in processes:
+            process.kill()
+        for process in processes:
+            process.wait()
+        time.sleep(seconds)
+        if "redis" in victims:
+            self._redis.start()
+        for name in self._processes.keys() & victims:
+            self._processes[name] = self._cluster.spawn(name.split()[0])
+        if not set(victims) < _WORKERS:
+            self.outages.append(Outage("service", start, time.time()))
+
+    def restart_fallen(self) -> None:
+        for name, process in self._processes.items():
+            if process.poll() is not None:
+                self.crashes += 1
+                self._processes[name] = self._cluster.spawn(name.split()[0])
+
+    def fill_redis(self, seconds: float) -> None:
+        """At first far over its limit, or right at it, where some writes pass and others do not."""
+        client = self._redis.client
+        client.config_resetstat()
+        client.config_set("maxmemory", self._chance.choice((1, self._redis.memory() - 50_000)))
+        time.sleep(seconds / 2)
+        client.config_set("maxmemory", 1)
+        start = time.time()
+        time.sleep(seconds / 2)
+        self.outages.append(Outage("service", start, time.time()))
+        client.config_set("maxmemory", 0)
+        self.writes_refused += client.info("errorstats").get("errorstat_OOM", {}).get("count", 0)
+
+    def fail_over(self) -> None:
+        """A replica that has caught up takes over the address. Open connections stay on the old server."""
+        if self._retired:
+            self._retired.kill()
+        old, new = self._redis, self._new_redis()
+        new.client.replicaof("127.0.0.1", old.port)
+
+        def is_ready() -> bool:
+            saving = new.client.info("persistence")
+            is_saved = not (saving["aof_rewrite_in_progress"] or saving["aof_rewrite_scheduled"])
+            return old.client.info("replication").get("slave0", {}).get("state") == "online" and is_saved
+
+        until(lambda: new.client.info("replication")["master_link_status"] == "up" and is_ready())
+        old.client.execute_command("FAILOVER")
+        until(lambda: old.client.info("replication")["master_failover_state"] == "no-failover")
+        assert new.client.info("replication")["role"] == "master", "Redis gave up the failover"
+        address = old.port
+        old.move_to(free_port())
+        new.move_to(address)
+        self._redis, self._retired = new, old
+
+    @contextmanager
+    def stopped(self) -> Iterator[Directory]:
+        """Kills the service, and opens what it has stored."""
+        self._cluster.kill()
+        url, folder = self._redis and self._redis.url, self._cluster.env["DICECUP_DATA_DIR"]
+        with open_backend(Settings(redis_url=url, data_dir=folder)) as backend, backend.connect(1) as client:
+            assert backend.kind == ("redis" if url else "inprocess"), backend.description
+            yield Directory(client, Scripts(client))
+
+    def _new_redis(self) -> MovableRedis:
+        folder = Path(self._cluster.folder, f"redis-{next(self._servers)}")
+        folder.mkdir()
+        return self._stack.enter_context(
+            MovableRedis(folder, *append_only(), "--repl-diskless-sync-delay", "0")
+        )

@@ -1,0 +1,51 @@
+"""Whether a timeout was fair: its player had been told, and could then answer for a whole turn."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from benchmarks.chaos.evidence import Channel, Notice, Outage
+
+HEARTBEAT_GAP = 5.0
+UNNOTICED = {"service": HEARTBEAT_GAP, "polling": 10.0, "webhook": 10.0}
+"""How long each kind of outage may last before the service can know of it. That much may count against a
+player. Twilio failing to reach us is missing here: the service can never know, so all of it may count."""
+STREAM_LAG = 2.0
+"""A page hears of a notice some time after it has entered the feed, which is when its clock starts."""
+ROUNDING = 0.01
+
+
+class Timeout(NamedTuple):
+    player: str
+    turn: int
+    began: float
+    at: float
+
+
+def first_notice(timeout: Timeout, notices: Iterable[Notice]) -> Notice | None:
+    """Among the player's notices for that table."""
+    told = (
+        notice
+        for notice in notices
+        if notice.turn in (None, timeout.turn) and timeout.began <= notice.at <= timeout.at
+    )
+    return min(told, key=lambda notice: notice.at, default=None)
+
+
+def time_given(timeout: Timeout, notice: Notice, channel: Channel, outages: Iterable[Outage]) -> float:
+    """The seconds from notice to timeout in which the player could answer, with every tolerance added."""
+    lost = sorted(
+        (outage.start + UNNOTICED[outage.cause], min(outage.end, timeout.at))
+        for outage in outages
+        if outage.cause == "service" or (channel == "Telegram" and outage.cause in UNNOTICED)
+    )
+    given, counted_to = timeout.at - notice.at, notice.at
+    for start, end in lost:
+        given -= max(0.0, end - max(start, counted_to))
+        counted_to = max(counted_to, end) if start < end else counted_to
+    lag = STREAM_LAG + min(notice.offline_for, HEARTBEAT_GAP) if channel == "browser" else 0
+    return given + lag + ROUNDING
+
+
+def met_an_outage(timeout: Timeout, outages: Iterable[Outage]) -> set[str]:
+    """The causes of the outages that fell into the turn."""
+    return {each.cause for each in outages if each.start < timeout.at and each.end > timeout.began}
