@@ -98,6 +98,7 @@ class BrowserReceiver(Receiver):
             sender=player,
             text=text,
             target=target,
+            table=None if target else posted.table,
             name=posted.name,
             language=language_of(request),
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
@@ -114,7 +115,7 @@ class BrowserReceiver(Receiver):
         return player
 
     def _hear(self, input_id: str, said: PlayerInput, network: str) -> None:
-        tr, code = Translator(said.language or "", CAPABILITIES), parse(said.text).code
+        tr, code = Translator(said.language or "", CAPABILITIES), parse(said.text).code or said.table
         if not self._limits.admits(said.sender, network):
             raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
         if code and not self._limits.may_try(code, said.sender, network):
@@ -140,7 +141,4 @@ def _command(posted: Posted) -> tuple[Target | None, str]:
         if (tapped := read_button(posted.button)) is None:
             raise HTTPException(400, "No button holds that.")
         return tapped
-    # Typed text is meant for the table on show, unless it names another or the code would change its sense.
-    aimed, typed = f"{posted.table} {posted.text}", parse(posted.text)
-    is_aimed = posted.table and typed.code is None and parse(aimed).command == typed.command
-    return None, aimed if is_aimed else posted.text
+    return None, posted.text

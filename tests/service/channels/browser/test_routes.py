@@ -203,6 +203,7 @@ def test_new_cookies_buy_no_more_guesses_at_codes(hour, monkeypatch):
     answers = [behind_proxy(hour, "198.51.100.1").post(text=f"join {guess}") for guess in guesses]
     assert [answer.status_code for answer in answers] == [204] * 5 + [429]
     assert behind_proxy(hour, "198.51.100.1").post(button=f":::join {code}").status_code == 429
+    assert behind_proxy(hour, "198.51.100.1").post(text="join", table=code).status_code == 429
     host.say("addbot", table=code)
     behind_proxy(hour, "198.51.100.2").say(f"join {code}")
     assert len(host.board.seats) == 6
