@@ -34,7 +34,7 @@ _THINKING_TIME = 0.6
     "--level", type=click.Choice(["easy", "hard"], case_sensitive=False), default="easy", show_default=True
 )
 def play(words: tuple[str, ...], bots: int, level: str) -> None:
-    """Play against the computer. Options are a table's, as in `play mia lives=3`."""
+    """Play against the computer. Options are a table's, as in `play mia lives=3 cups=each`."""
     request = parse(f"/new {' '.join(words)}").command
     if not isinstance(request, Open) or request.game is None:
         request = Open(next(iter(GAMES)), words)
@@ -80,8 +80,13 @@ class _Session:
             and self._screen.board.status != "finished"
             and self._screen.board.me is not None
         ):
+            cup = next((cup.name for cup in self._screen.board.cups if cup.is_shown), "")
             try:
-                line = input("> ") if self._is_typed else sys.stdin.buffer.readline().decode(errors="replace")
+                line = (
+                    input(f"{cup}> ")
+                    if self._is_typed
+                    else sys.stdin.buffer.readline().decode(errors="replace")
+                )
             except (EOFError, KeyboardInterrupt):
                 line = "quit"
             if line.strip(" /.!\r\n").lower() in ("quit", "exit", "q") or not (line or self._is_typed):
@@ -91,7 +96,8 @@ class _Session:
                 self._say(line.strip().removeprefix("\ufeff"))
 
     def _say(self, text: str) -> None:
-        """Returns once the table is waiting for the player again."""
+        """Returns once a cup waits for the player again, or none ever will."""
+        self._screen.catch_up()
         name = os.environ.get("USER", "").capitalize() or "Player"
         self.service.intake.hear(
             address(TERMINAL, next(self._ids)), PlayerInput(sender=_ME, text=text, name=name)
@@ -104,4 +110,4 @@ class _Session:
         if any(self.service.store.directory.backlog([TERMINAL]).values()):
             return False
         board = self._screen.board
-        return board is None or board.status != "playing" or board.on_turn == board.me or board.me is None
+        return board is None or board.status != "playing" or board.is_my_turn or board.me is None
