@@ -212,6 +212,49 @@ def test_mia_by_taps_at_a_browsers_table_across_a_restart(site, new_tab):
     expect(ben.page.locator("#title")).to_contain_text(rematch)
 
 
+def test_several_cups_are_named_fit_a_small_phone_and_take_one_move_for_a_double_tap(site, new_tab):
+    tab, tess = new_tab(**PHONE | {"viewport": {"width": 360, "height": 640}}), site.telegram.user("Tess")
+    page = tab.open()
+    tab.say("/liars cups=2 lives=1 quiet=off")
+    game = Game(site, page.inner_text(".code"))
+    tess.start(game.code)
+    tess.say("/begin")
+    # Each opens one cup, so after Tess's bid both wait for the page.
+    until(lambda: any("Your turn" in message.text for message in tess.chat.bot_messages))
+    tess.say("/bid 1 2")
+    expect(page.locator("#cups-waiting")).to_have_text("1 more cup waits for you")
+    expect(page.locator("#cups .mine .colour")).to_have_text(["Red cup", "Blue cup"])
+
+    def check_shown_cup():
+        cup = game.table.cups_waiting_for(0)[0]
+        name, dice = ("Red cup", "Blue cup")[cup], game.table.cups.games[cup].view(0).dice
+        for place in ("#cup-heading", "#prompt"):
+            expect(page.locator(f"{place} .cup-label")).to_have_text(name)
+        expect(page.locator("#hand .dice")).to_have_accessible_name(" ".join(map(str, dice)))
+        for part in ("#shown-cup", "#controls"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+    check_shown_cup()
+    # What a second tap would hit at the worst moment: just as the next cup's Liar! appears.
+    page.evaluate(
+        """() => new MutationObserver(() => {
+          const box = document.querySelector("[data-key=liar]")?.getBoundingClientRect();
+          if (box) window.hit ??= document.elementFromPoint(box.x + 20, box.y + 20).tagName;
+        }).observe(document.querySelector("#buttons"), {childList: true})"""
+    )
+    page.tap("[data-key=place]")
+    assert tab.until(lambda: page.evaluate("window.hit")) != "BUTTON"
+    check_shown_cup()
+    expect(page.locator("#cups-waiting")).to_be_empty()
+
+    tess.say("/abandon")
+    expect(page.locator("#votes button")).to_have_text(["Yes, end the game", "No"])
+    page.tap("[data-key=liar]")
+    expect(page.locator(".winners strong")).to_have_count(1)
+    expect(page.locator(".seat:not(.winner) .tags")).to_contain_text("place 2")
+    expect(page.locator("#cups li")).to_have_count(0)
+
+
 def test_one_click_starts_a_game_and_bad_input_is_explained_in_place(site, new_tab):
     tab, name = new_tab(), "<img src=x onerror=alert(1)>"
     page = tab.open()

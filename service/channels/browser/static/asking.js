@@ -1,6 +1,7 @@
 // Sending what the player does, and showing the answer beside where they did it.
 
 import { byId, el, plain, rich, words } from "./dom.js";
+import { guard } from "./guard.js";
 import { post } from "./server.js";
 import { commandOf } from "./state.js";
 
@@ -37,6 +38,8 @@ export async function send(input, place) {
 }
 
 export function press(button) {
+  // In a lobby nothing is costly, and two taps on Add computer mean two.
+  if (sheet.open || byId("table").dataset.status !== "lobby") guard();
   sheet.close();
   send({ button: button[1] }, byId(byId("table").hidden ? "home-command" : "controls"));
 }
@@ -60,6 +63,7 @@ export function showAnswer({ text, buttons }) {
   if (!buttons.length && plain(text).length <= LONGEST_NOTE) return showNote(rich(text));
   const rows = buttons.map((row) => el("div.row", {}, row.map((button) => buttonFor(button))));
   byId("sheet-body").replaceChildren(el("p", {}, rich(text)), ...rows);
+  guard();
   if (!sheet.open) sheet.showModal();
 }
 

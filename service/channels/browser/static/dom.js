@@ -2,6 +2,7 @@
 
 const WORDS = JSON.parse(document.body.dataset.words);
 const DIE_GLYPHS = "⚀⚁⚂⚃⚄⚅";
+const CUP_SIGNS = { "🔴": "red", "🔵": "blue", "🟢": "green", "🟡": "yellow", "🟣": "purple", "🟠": "orange" };
 const drawn = new WeakMap();
 
 export const byId = (id) => document.getElementById(id);
@@ -46,11 +47,18 @@ export function dice(faces, kindOf = () => "") {
   return el("span.dice", { role: "img", "aria-label": label }, faces.map((face, n) => die(face, kindOf(n))));
 }
 
+export function cupLabel({ colour, name }) {
+  return el("b.cup-label", { "data-colour": colour }, name);
+}
+
 /** The server's rich text: strings, and spans of `[text, style, ref]`. */
 export function rich(text) {
-  return text.map((piece) => {
-    if (typeof piece === "string") return piece;
+  // A cup is written as its sign and then its name in bold, which are drawn as one label.
+  const cupAt = (n) => text[n]?.[1] === "bold" && typeof text[n - 1] === "string" && CUP_SIGNS[text[n - 1].slice(-3, -1)];
+  return text.map((piece, n) => {
+    if (typeof piece === "string") return cupAt(n + 1) ? piece.slice(0, -3) : cupAt(n - 1) ? piece.replace(/^:/, "") : piece;
     const [shown, style, ref] = piece;
+    if (cupAt(n)) return cupLabel({ colour: cupAt(n), name: shown });
     if (style === "link") return el("a", { href: ref, rel: "noreferrer", target: "_blank" }, shown);
     if (style === "code") return el("code", {}, shown);
     if (style === "time") return shown;

@@ -3,6 +3,7 @@
 import { press } from "./asking.js";
 import { KEYS } from "./controls.js";
 import { byId } from "./dom.js";
+import { isGuarded } from "./guard.js";
 import { look } from "./hand.js";
 import { place, stepPick, stepRow } from "./picker.js";
 import { findButton } from "./state.js";
@@ -14,7 +15,11 @@ const HELD_DOWN = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () 
 export function listenForKeys(currentBoard) {
   // Space presses a button that was tabbed to, but not one that merely kept the focus after a click.
   let isTabbing = false;
-  addEventListener("pointerdown", () => (isTabbing = false));
+  let lastKey = null;
+  addEventListener("pointerdown", () => {
+    isTabbing = false;
+    lastKey = null;
+  });
 
   addEventListener("keydown", (event) => {
     const board = currentBoard();
@@ -31,9 +36,11 @@ export function listenForKeys(currentBoard) {
     event.preventDefault();
     isTabbing = false;
     const button = command && findButton(board, command);
+    const isRepeat = event.repeat || (key === lastKey && isGuarded());
+    lastKey = key;
     if (key in HELD_DOWN) HELD_DOWN[key]();
-    else if (key === "E" && !event.repeat) place();
-    else if (button && !event.repeat) press(button);
+    else if (key === "E" && !isRepeat) place();
+    else if (button && !isRepeat) press(button);
   });
 
   const toggle = byId("use-keys");

@@ -4,11 +4,13 @@ import { clearNote, hasJustActed, send, settle, showAnswer } from "./asking.js";
 import { drawAttention, notify } from "./attention.js";
 import { noteService } from "./clock.js";
 import { drawControls } from "./controls.js";
+import { drawCups } from "./cups.js";
 import { byId, draw, el, words } from "./dom.js";
 import { drawHand } from "./hand.js";
 import { drawHome, dropInvitation, forgetSteps, invitedTo, setUpLobby, showName, takeName } from "./home.js";
 import { listenForKeys } from "./keys.js";
 import { drawLogs } from "./logs.js";
+import { keepMovesInView } from "./scrolling.js";
 import { listen } from "./server.js";
 import { drawStage } from "./stage.js";
 import { absorb, hasSeenResult, isMine, markResultSeen, myTables, state } from "./state.js";
@@ -31,6 +33,10 @@ function goTo(place) {
 
 function render() {
   const board = currentBoard();
+  keepMovesInView(board, () => drawView(board));
+}
+
+function drawView(board) {
   if (board?.status === "finished" && !document.hidden) markResultSeen(board);
   const tables = myTables(board);
   byId("home").hidden = Boolean(board);
@@ -39,17 +45,19 @@ function render() {
   drawAttention(tables, board);
   if (board) {
     byId("table").dataset.status = board.status;
-    for (const drawPart of [drawStage, drawHand, drawControls, drawLogs]) drawPart(board);
+    for (const drawPart of [drawStage, drawCups, drawHand, drawControls, drawLogs]) drawPart(board);
   } else {
     drawHome();
   }
-  const place = board?.table ?? HOME;
-  if (place === onShow) return;
+  if ((board?.table ?? HOME) !== onShow) enterView(board);
+}
+
+function enterView(board) {
   byId(board ? "mine" : "home-command").append(byId("command"));
   clearNote();
   scrollTo(0, 0);
   if (onShow) byId(board ? "title" : "headline").focus({ preventScroll: true });
-  onShow = place;
+  onShow = board?.table ?? HOME;
 }
 
 function drawTabs(tables, current) {
@@ -89,7 +97,7 @@ function onUpdate(update) {
   for (const line of news.lines) {
     if (line.kind === "turn") notify(line.table);
     // In a lobby the talk is mostly answers, such as why the game cannot begin yet.
-    const isAnswer = line.kind === "answer" || (line.table && currentBoard()?.status === "lobby");
+    const isAnswer = line.kind === "answer" || (line.kind === "talk" && currentBoard()?.status === "lobby");
     if (wasAsked && isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
   }
   if (carriedAnswer) showAnswer(carriedAnswer);

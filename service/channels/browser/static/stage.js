@@ -1,23 +1,29 @@
 // The felt: seats, the standing claim, the last reveal, and in the lobby the invitation.
 
-import { byId, dice, draw, el, rich, words } from "./dom.js";
+import { asleepUntil } from "./clock.js";
+import { shownCup } from "./cups.js";
+import { byId, cupLabel, dice, draw, el, plain, rich, words } from "./dom.js";
 
 const HEARTS_DRAWN = 6;
 const EARLIER_SHOWN = 5;
 
 export function drawStage(board) {
   const { table, title, round, status, seats } = board;
-  const place = [words("table", { code: table }), status !== "finished" && round && words("round", { n: round })];
+  const cup = shownCup(board);
+  const place = [words("table", { code: table }), status !== "finished" && !cup && round && words("round", { n: round })];
   draw(byId("title"), [title, place], () => [title, " ", el("small", {}, place.filter(Boolean).join(" · "))]);
   draw(byId("rules"), board.rules, () => rich(board.rules));
-  draw(byId("seats"), [seats, board.on_turn, board.me, board.winners, status], () => [
+  draw(byId("seats"), [seats, seats.map(asleepUntil), board.on_turn, board.me, board.winners, status], () => [
     seats.map((seat, number) => drawSeat(board, seat, number)),
     status === "lobby" && seats.length < 2 && freeSeat(),
   ]);
-  draw(byId("reveal"), [table, round, board.reveal], () => board.reveal && drawReveal(board));
-  draw(byId("centre"), [table, status, board.claims, board.winners, Boolean(board.reveal)], () => {
+  // With several cups the last reveal may be another cup's, so it stays outside the frame of the one on show.
+  const [beside, apart] = cup ? [null, board.reveal] : [board.reveal, null];
+  draw(byId("reveal"), [table, round, beside], () => beside && drawReveal(board));
+  draw(byId("other-reveal"), [table, apart], () => apart && drawReveal(board));
+  draw(byId("centre"), [table, status, cup?.colour, board.claims, board.winners, Boolean(beside)], () => {
     if (status === "lobby") return drawInvitation(table);
-    return status === "finished" ? drawWinners(board) : drawClaims(board);
+    return status === "finished" ? drawWinners(board) : drawClaims(board, Boolean(beside));
   });
 }
 
@@ -32,6 +38,7 @@ function drawSeat(board, seat, number) {
     seat.left ? "left" : !seat.lives ? "out" : seat.away && "away",
     hasWon && "winner",
   ].filter(Boolean);
+  const notes = [...tags.map((tag) => words(tag)), seat.place && !hasWon && words("place", { n: seat.place }).replace(" ", "\u00a0"), asleepUntil(seat)];
   const [initial] = new Intl.Segmenter().segment(seat.name.toUpperCase());
   return el(
     "li.seat",
@@ -39,7 +46,7 @@ function drawSeat(board, seat, number) {
     el("span.avatar", { "aria-hidden": "true" }, seat.computer ? "🤖" : initial?.segment),
     el("bdi.name", { title: seat.name }, seat.name),
     drawLives(seat.lives, board.full_lives),
-    el("span.tags", {}, tags.map((tag) => words(tag)).join(" · ")),
+    el("span.tags", {}, notes.filter(Boolean).join(" · ")),
     isOnTurn && el("span.unseen", {}, words("on_turn")),
   );
 }
@@ -54,9 +61,9 @@ function drawLives(lives, full) {
   return el("span.lives", { role: "img", "aria-label": words("lives", { n: lives }) }, hearts);
 }
 
-function drawClaims(board) {
+function drawClaims(board, hasReveal) {
   const claim = board.claims.at(-1);
-  if (!claim) return !board.reveal && el("div.idle", { role: "img", "aria-label": words("no_claim") }, el("span.cup"));
+  if (!claim) return !hasReveal && el("div.idle", { role: "img", "aria-label": words("no_claim") }, el("span.cup"));
   const earlier = board.claims.slice(0, -1).slice(-EARLIER_SHOWN);
   return [
     el(
@@ -72,13 +79,14 @@ function drawClaims(board) {
 }
 
 function drawReveal(board) {
-  const { heading, cups, outcome } = board.reveal;
+  const { heading, cups, outcome, colour } = board.reveal;
+  const lifted = board.cups?.find((cup) => cup.colour === colour && !plain(heading).includes(cup.name));
   const drawCup = ({ seat, dice: faces, counted }) =>
     el("li", {}, nameOf(board, seat), dice(faces, (n) => (counted.length ? (counted[n] ? "counted" : "idle") : "")));
   return el(
     "div.reveal",
     {},
-    el("p", {}, rich(heading)),
+    el("p", {}, lifted && [cupLabel(lifted), " "], rich(heading)),
     cups.length > 0 && el("ul", { class: cups.length === 1 && "single" }, cups.map(drawCup)),
     outcome.length > 0 && el("p", {}, rich(outcome)),
   );

@@ -1,0 +1,34 @@
+// Several cups at one table. A colour never appears without its word, and with one cup not at all.
+
+import { byId, cupLabel, die, draw, el, words } from "./dom.js";
+
+export const shownCup = (board) => (board.status === "finished" ? undefined : board.cups?.find((cup) => cup.is_shown));
+
+export function cupsWaiting({ is_my_turn: isMyTurn, cups_waiting: n }) {
+  return isMyTurn && n > 0 && words(n === 1 ? "one_more_cup" : "more_cups", { n });
+}
+
+export function drawCups(board) {
+  const shown = shownCup(board);
+  if (shown) byId("table").dataset.colour = shown.colour;
+  else delete byId("table").dataset.colour;
+  byId("cups-explained").hidden = !shown || board.cups.some((cup) => cup.round > 1);
+  const names = board.seats.map((seat) => seat.name);
+  draw(byId("cups"), [shown && board.cups, names, board.me], () => shown && board.cups.map((cup) => drawSummary(board, cup)));
+  draw(byId("cup-heading"), [shown?.name, shown?.round], () => shown && [cupLabel(shown), " ", words("round", { n: shown.round })]);
+}
+
+function drawSummary(board, cup) {
+  const isMine = cup.on_turn === board.me;
+  return el(
+    "li",
+    { "data-colour": cup.colour, class: isMine && "mine", "aria-current": cup.is_shown && "true" },
+    el("span.colour", {}, cup.name),
+    el("bdi", {}, el("span.unseen", {}, `${words("on_turn")}: `), isMine ? words("you") : board.seats[cup.on_turn].name),
+    el("b", {}, cup.claim ? shortClaim(cup.claim) : el("span", { role: "img", "aria-label": words("no_claim") }, "–")),
+  );
+}
+
+function shortClaim({ label, times, dice }) {
+  return el("span", { role: "img", "aria-label": label, title: label }, times ? [`${times}×`, die(dice[0], "inline")] : dice.join(""));
+}
