@@ -5,6 +5,7 @@ from random import Random
 from engine.dice import FACES
 from service.chat.parser.options import apply_options
 from service.games import GAMES
+from service.table import clocks
 from service.table.commands import Begin, Join, Play, Signal
 from service.table.opening import new_table
 from service.table.referee import referee
@@ -54,3 +55,19 @@ class Refereed:
     def wait(self, seconds):
         self.now += seconds
         return self.order(Order(Signal.TICK))
+
+    def run_for(self, seconds):
+        """Unlike `wait`, this stops wherever the table's timer would fire."""
+        end, events = self.now + seconds, []
+        for _ in range(2000):
+            if self.table.ending or (due := clocks.next_look(self.table)) > end:
+                self.now = end
+                return events
+            events += self.wait(max(0.0, due + 1e-6 - self.now))
+        raise AssertionError(f"a timer keeps firing: {self.table}")
+
+
+def begun(options="mia", *dice, **more):
+    game = Refereed(options, **more)
+    game.begin(*dice)
+    return game
