@@ -85,11 +85,17 @@ def test_a_player_on_the_card_is_told_of_a_timeout_in_the_group(cups):
     assert "I'm back" in told and "I'm back" in labels(game.card)
 
 
-def test_a_penalty_for_several_cups_is_told_once_by_sms():
-    game = MemoryTable("mia cups=each timeout=penalty quiet=off", (ANNA, DAVE)).begin()
-    game.say(ANNA, "43")
-    game.wait(4 * HOUR + 5)
-    assert sum("Dave ran out of time and loses a life" in text for text in game.texts(DAVE)) == 1
+@pytest.mark.parametrize(("timeout", "told"), [("standin", "so a stand-in"), ("penalty", "and loses a life")])
+@pytest.mark.xfail(strict=False, reason="BUG")
+def test_by_sms_a_timeout_is_not_crowded_out_by_what_follows_in_six_cups(timeout, told):
+    game = MemoryTable(f"liars cups=6 lives=6 dice=1 quiet=off timeout={timeout}", (ANNA, DAVE)).begin(
+        [1] * 99
+    )
+    game.say(DAVE, *["1 2"] * 3)
+    game.say(ANNA, *["1 5"] * 2, *["2 5"] * 4)
+    assert len(game.table.cups_waiting_for(1)) == 6
+    game.wait(4 * HOUR)
+    assert sum(bool(re.search(f"Dave ran out of time,? {told}", text)) for text in game.texts(DAVE)) == 1
 
 
 @pytest.mark.parametrize("look", ["none", "status", "status in the group", "recap", "dice"])

@@ -51,7 +51,7 @@ def upgraded(new_rig):
         restore(rig.store, EXPORT)
         redis = rig.store.redis
         redis.delete(keys.RESTORING, keys.HEARTBEAT)  # An upgrade, unlike an import, undoes nothing.
-        # These fakes count their updates from the start again, and do not know the tap that is being answered.
+        # These fakes number their updates afresh, and do not know the tap that is being answered.
         redis.delete(*redis.keys(f"{keys.SEEN}*"), *redis.keys(f"{keys.OUTBOX}tap:*"))
         yield rig, group, users, phone
 
@@ -113,7 +113,7 @@ def test_a_button_that_the_release_sent_still_works_and_an_older_one_does_not(up
 
 
 def test_standings_and_ratings_show_as_before_and_forgetting_erases_them(upgraded):
-    rig, group, (anna, _, cleo), _ = upgraded
+    _, group, (anna, _, cleo), _ = upgraded
     anna.say("/stats", group)
     lines = next(post.text for post in reversed(group.bot_messages) if "Standings" in post.text).splitlines()
     assert lines[1:] == [
@@ -139,7 +139,7 @@ def test_forgetting_erases_a_standing_that_is_still_inside_its_group(upgraded):
 
 
 def test_a_finished_game_keeps_its_winners(upgraded):
-    rig, _, (anna, _, _), _ = upgraded
+    _, _, (anna, _, _), _ = upgraded
     anna.say("/status F3JR")
     assert "Bën <3 and Cleo 🎲 share the win" in anna.chat.last.text
 

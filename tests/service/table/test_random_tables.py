@@ -42,7 +42,9 @@ class Checked(Refereed):
             check_step(before, self.table, order, events)
         if self.table.cups and not self.table.ending:
             check_turns(self.table)
-            assert order.command is not Signal.TICK or clocks.next_look(self.table) > self.now - 1e-3
+            # The end of a pause may leave an automatic move overdue.
+            if order.command is Signal.TICK and not before.paused:
+                assert clocks.next_look(self.table) > self.now - 1e-3, "the timer would fire again at once"
             for event in events:
                 if isinstance(event, TurnNotice | Nudge):
                     turn = self.table.turn_of(event.seat)
