@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from benchmarks.chaos.evidence import Entry, Evidence, Sent, StoredTable, Strike
 from benchmarks.chaos.model import BrokenRule, Model, require
-from benchmarks.chaos.timeouts import first_notice, met_an_outage, time_given
+from benchmarks.chaos.timeouts import first_notice, outages_in, time_given
 
 RESUME_WITHIN = 10.0
 
@@ -233,7 +233,10 @@ class _Checker:
                 counts.update(("timeouts", f"timeouts by {channel}", f"timeouts with a {model.on_timeout}"))
                 counts["timeouts among several cups"] += len(model.cups) > 1
                 counts.update(
-                    f"timeouts across an outage: {each}" for each in met_an_outage(timeout, outages)
+                    {
+                        f"timeouts across an outage: {each.cause}"
+                        for each in outages_in(timeout, channel, outages)
+                    }
                 )
                 what = f"{code}: {timeout.player} ({channel}) lost turn {timeout.turn} at {timeout.at:.1f}"
                 if (notice := first_notice(timeout, notices[code, timeout.player])) is None:

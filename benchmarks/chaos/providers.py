@@ -33,10 +33,13 @@ class FlakyProvider:
             with socket.socket() as deaf:
                 deaf.bind(("127.0.0.1", 0))
                 base, fake.webhook_base = fake.webhook_base, f"http://127.0.0.1:{deaf.getsockname()[1]}"
-                time.sleep(seconds)
+                cause, end = "webhook" if isinstance(fake, FakeTelegram) else "Twilio", start + seconds
+                # Telegram has nothing to report until a delivery has failed.
+                while cause == "webhook" and not fake.pending and time.time() < end:
+                    time.sleep(0.05)
+                self.outages.append(Outage(cause, time.time(), end))
+                time.sleep(max(0.0, end - time.time()))
                 fake.webhook_base = base
-            cause = "webhook" if isinstance(fake, FakeTelegram) else "Twilio"
-            self.outages.append(Outage(cause, start, start + seconds))
             return
         self._trouble, self._trouble_ends, self._poll_failed_at = trouble, start + seconds, None
         time.sleep(seconds)

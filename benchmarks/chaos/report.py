@@ -88,7 +88,8 @@ def _figures(folder: Path, scale: float) -> list[Figure]:
             continue
         evidence = msgspec.json.decode((place / EVIDENCE).read_bytes(), type=Evidence)
         verdict = check(evidence, resume_within=float("inf"))
-        counts.update(verdict.counts + Counter(evidence.counts))
+        counts.update(verdict.counts)
+        counts.update(evidence.counts)
         faults.update(evidence.faults)
         for strike, seconds in verdict.recoveries:
             waits[strike.is_ours, strike.what].append(seconds)

@@ -95,6 +95,7 @@ class _Run:
         since = 0.0
         for fault in cycle(self._setup.faults):
             self._wait(lambda since=since: self._players.have_played_since(since))
+            self._site.drop_replica()
             if not self._pacer.await_next_strike(self._faults.total()):
                 return
             self._strikes.append(self._strike(fault))

@@ -36,7 +36,7 @@ class Site:
     def __init__(self, cluster: Cluster, has_redis: bool, chance: Random, stack: ExitStack) -> None:
         self._cluster, self._chance, self._stack, self._servers = cluster, chance, stack, count(1)
         self._redis = self._new_redis() if has_redis else None
-        self._retired: MovableRedis | None = None
+        self._replica: MovableRedis | None = None
         # With nothing on its PATH, `serve` finds no Redis to run.
         cluster.env |= {"REDIS_URL": self._redis.url} if self._redis else {"PATH": str(cluster.folder)}
         names = ("web", *sorted(_WORKERS)) if has_redis else ("serve",)
@@ -81,8 +81,6 @@ class Site:
 
     def fail_over(self) -> None:
         """A replica that has caught up takes over the address. Open connections stay on the old server."""
-        if self._retired:
-            self._retired.kill()
         old, new = self._redis, self._new_redis()
         new.client.replicaof("127.0.0.1", old.port)
 
@@ -98,7 +96,12 @@ class Site:
         address = old.port
         old.move_to(free_port())
         new.move_to(address)
-        self._redis, self._retired = new, old
+        old.client.replicaof("127.0.0.1", address)
+        self._redis, self._replica = new, old
+
+    def drop_replica(self) -> None:
+        if self._replica:
+            self._replica.kill()
 
     @contextmanager
     def stopped(self) -> Iterator[Directory]:

@@ -12,6 +12,7 @@ player. Twilio failing to reach us is missing here: the service can never know, 
 STREAM_LAG = 2.0
 """A page hears of a notice some time after it has entered the feed, which is when its clock starts."""
 ROUNDING = 0.01
+_CUTS_OFF = {"polling": "Telegram", "webhook": "Telegram", "Twilio": "SMS"}
 
 
 class Timeout(NamedTuple):
@@ -35,8 +36,8 @@ def time_given(timeout: Timeout, notice: Notice, channel: Channel, outages: Iter
     """The seconds from notice to timeout in which the player could answer, with every tolerance added."""
     lost = sorted(
         (outage.start + UNNOTICED[outage.cause], min(outage.end, timeout.at))
-        for outage in outages
-        if outage.cause == "service" or (channel == "Telegram" and outage.cause in UNNOTICED)
+        for outage in outages_in(timeout, channel, outages)
+        if outage.cause in UNNOTICED
     )
     given, counted_to = timeout.at - notice.at, notice.at
     for start, end in lost:
@@ -46,6 +47,12 @@ def time_given(timeout: Timeout, notice: Notice, channel: Channel, outages: Iter
     return given + lag + ROUNDING
 
 
-def met_an_outage(timeout: Timeout, outages: Iterable[Outage]) -> set[str]:
-    """The causes of the outages that fell into the turn."""
-    return {each.cause for each in outages if each.start < timeout.at and each.end > timeout.began}
+def outages_in(timeout: Timeout, channel: Channel, outages: Iterable[Outage]) -> list[Outage]:
+    """Those of that channel which fell into the turn."""
+    return [
+        each
+        for each in outages
+        if _CUTS_OFF.get(each.cause, channel) == channel
+        and each.start < timeout.at
+        and each.end > timeout.began
+    ]
