@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import re
 from dataclasses import dataclass, field
 from random import Random
 
@@ -9,10 +10,11 @@ from engine import bots
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.table.quiet import DEFAULT_HOURS, Quiet
 from tests.support.memory_app import typed
-from tests.support.rig import HOUR, MINUTE, begin_label, card_in, code_on, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, at, begin_label, card_in, code_on, posts_in
 
 BERLIN, NEW_YORK = (Quiet(zone, *DEFAULT_HOURS) for zone in ("Europe/Berlin", "America/New_York"))
 MISSES_A_PING, IS_UP_AT_NIGHT = 0.1, 0.03
+USUAL_DELAY, BETWEEN_CUPS = 12 * MINUTE, 8
 
 
 def tap_move(user, message, move):
@@ -25,6 +27,37 @@ def tap_move(user, message, move):
         user.tap(message, {Roll(): "Roll", Call(): "Liar!", Blind(): "That or above"}[move])
 
 
+def start_of(seed):
+    """Steps of the golden ratio spread any number of games evenly round the clock."""
+    return at("2027-01-12 00:00") + seed * (5**0.5 - 1) / 2 % 1 * DAY
+
+
+def estimate_in(lobby, with_a_cup_each=False):
+    """In seconds. A lobby that offers both choices of cups has an estimate for each."""
+    line = next(line for line in lobby.splitlines() if "Expect about" in line)
+    amount, unit = re.findall(r"(\d+) (minute|hour|day)", line)[0 if with_a_cup_each else -1]
+    return int(amount) * {"minute": MINUTE, "hour": HOUR, "day": DAY}[unit]
+
+
+def answers_at(now, chance, usual_delay=USUAL_DELAY):
+    """None for a ping that is missed."""
+    return now + chance.lognormvariate(0, 1) * usual_delay if chance.random() > MISSES_A_PING else None
+
+
+def after_sleep(moment, quiet, chance):
+    if quiet.covers(moment) and chance.random() > IS_UP_AT_NIGHT:
+        return quiet.wakes_at(moment) + chance.uniform(5, 60) * MINUTE
+    return moment
+
+
+def visit(table_now, seat):
+    """The turns of one visit. It ends when nothing waits but a round that its own last move began."""
+    cup = None
+    while (turn := table_now().turn_of(seat)) and turn.cup != cup:
+        yield turn
+        cup = turn.cup
+
+
 @dataclass(eq=False)
 class Friend:
     name: str
@@ -35,6 +68,8 @@ class Friend:
     turns_before_silence: float = float("inf")
     acted_at: set = field(default_factory=set)
     read: int = 0
+    turns_taken: int = 0
+    """By hand, in this game."""
 
     @property
     def id(self):
@@ -49,6 +84,16 @@ class Approach:
     at: float
     is_loud: bool
     turn: int
+    """The reader's open turn, or else the table's latest."""
+
+    @property
+    def is_at_night(self):
+        return self.friend.quiet.covers(self.at)
+
+    @property
+    def follows_action(self):
+        """Its reader did something in the quarter of an hour before, and so is known to be up."""
+        return any(0 <= self.at - moment <= 15 * MINUTE for moment in self.friend.acted_at)
 
 
 class Friends:
@@ -73,21 +118,23 @@ class Friends:
         self._agenda, self._order, self._group_read = [], itertools.count(), 0
 
     def play(self, options):
-        """Plays one game. Returns its table, the lobby's estimate as shown, and how long it took."""
+        """Plays one game. Returns its table, the lobby's estimate and how long it took, in seconds."""
         rig, (opener, *others) = self.rig, self.on_telegram
         for friend in self.all:
             friend.acted_at.add(rig.clock.now)
+            friend.turns_taken = 0
+        self.visits, self._visitor = 0, None
         opener.user.say(f"/new {options}", self.group)
         self.code = code_on(card_in(self.group))
         for friend in others:
             friend.user.tap(card_in(self.group), "Join")
         self.all[3].phone.text(f"JOIN {self.code} Dave")
-        estimate = card_in(self.group).text.split("Expect about ")[1].split(".")[0]
+        estimate = estimate_in(card_in(self.group).text, "cups=each" in options)
         self.all[4].turns_before_silence, self._agenda, began = self.chance.randrange(3), [], rig.clock.now
         opener.user.tap(card_in(self.group), begin_label(card_in(self.group), "cups=each" in options))
 
         while not (table := self._look_around()).ending:
-            assert rig.clock.now - began < 30 * 24 * HOUR, "the game is stuck"
+            assert rig.clock.now - began < 30 * DAY, "the game is stuck"
             due = rig.next_due()
             if self._agenda and self._agenda[0][0] < due:
                 moment, _, friend = heapq.heappop(self._agenda)
@@ -97,6 +144,11 @@ class Friends:
                 rig.clock.now = max(rig.clock.now, due) + 0.001
                 rig.settle()
         return table, estimate, rig.clock.now - began
+
+    def read_on(self):
+        """Take note of what was held back until the morning after the game."""
+        self.rig.wait(DAY / 2)
+        self._look_around()
 
     def _look_around(self):
         table, now = self.rig.table(self.code), self.rig.clock.now
@@ -116,42 +168,56 @@ class Friends:
                     [(message.sent_at, not message.silent) for message in got],
                     len(chat.history),
                 )
-            turn = table.turn_number
+            own_turn = table.turn_of(table.seat_of(friend.id))
+            turn = own_turn.number if own_turn else table.turn_number
             self.approaches += [
-                Approach(friend, at, loud, turn) for at, loud in new if at not in friend.acted_at
+                Approach(friend, sent, loud, turn) for sent, loud in new if sent not in friend.acted_at
             ]
             is_expected = any(each is friend for *_, each in self._agenda)
             if is_expected or friend.turns_before_silence <= 0:
                 continue
             if seat.away:
                 self._expect(friend, now + self.chance.uniform(1, 6) * HOUR)
-            elif new and table.waits_for(friend.id) and self.chance.random() > MISSES_A_PING:
-                self._expect(friend, now + self.chance.lognormvariate(0, 1) * 12 * MINUTE)
+            # The prompt that ends a visit may be an edit, which is seen as a new message would be.
+            elif (new or friend is self._visitor) and table.waits_for(friend.id):
+                self._expect(friend, answers_at(now, self.chance))
+        self._visitor = None
         return table
 
     def _seated(self, table):
         return [next(friend for friend in self.all if friend.id == seat.player) for seat in table.seats]
 
     def _expect(self, friend, moment):
-        if friend.quiet.covers(moment) and self.chance.random() > IS_UP_AT_NIGHT:
-            moment = friend.quiet.wakes_at(moment) + self.chance.uniform(5, 60) * MINUTE
-        heapq.heappush(self._agenda, (moment, next(self._order), friend))
+        if moment is not None:
+            moment = after_sleep(moment, friend.quiet, self.chance)
+            heapq.heappush(self._agenda, (moment, next(self._order), friend))
 
     def _act(self, friend):
         friend.acted_at.add(self.rig.clock.now)
         table = self.rig.table(self.code)
-        seat, turn = table.seat_of(friend.id), table.turn_number
+        seat = table.seat_of(friend.id)
         if table.seats[seat].away:
             friend.phone.text("BACK") if friend.phone else friend.user.tap(card_in(self.group), "I'm back")
             return
         friend.turns_before_silence -= table.waits_for(friend.id)
-        while table.waits_for(friend.id) and table.turn_number == turn:
-            moves = table.moves
-            self._make(friend, bots.choose("easy", table.game.view(seat), table.notes, self.chance))
-            table = self.rig.table(self.code)
-            assert table.moves > moves, f"{friend.name}'s move was refused"
+        for n, turn in enumerate(visit(lambda: self.rig.table(self.code), seat)):
+            if n:
+                self.rig.wait(BETWEEN_CUPS)
+                friend.acted_at.add(self.rig.clock.now)
+            else:
+                self.visits, self._visitor = self.visits + 1, friend
+            self._take_turn(friend, turn)
         if friend.name == "Ben" and table.options.rules.name == "mia" and self.chance.random() < 0.3:
             friend.user.say("/plan call 65")
+
+    def _take_turn(self, friend, turn):
+        table, is_taken = self.rig.table(self.code), False
+        while (current := table.turn_of(turn.seat)) and current.number == turn.number:
+            view, moves = table.cups.games[turn.cup].view(turn.seat), table.moves
+            self._make(friend, bots.choose("easy", view, table.notes, self.chance))
+            table, is_taken = self.rig.table(self.code), True
+            assert table.moves > moves, f"{friend.name}'s move was refused"
+        friend.turns_taken += is_taken
 
     def _make(self, friend, move):
         if friend.phone:
