@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import transcripts
 from tests.support.friends import Friends
-from tests.support.rig import Rig, at
+from tests.support.rig import at
 from tests.support.scripted_games import Host, Tapper, Texter, Typist
 
 GAMES = {
@@ -14,6 +14,7 @@ GAMES = {
     "liars_with_sms": ("liars lives=1", {"Anna": Typist, "Ben": Tapper, "Dave": Texter}),
     "mia_by_sms_alone": ("mia lives=2", {"Dave": Texter, "Erin": Texter, "Finn": Texter}),
 }
+DAYS = {"five_friends_day": ("mia quick", 6), "five_friends_day_with_cups": ("mia cups=each", 6)}
 NUMBERS = {"Dave": "+12025550123", "Erin": "+12025550124", "Finn": "+12025550125"}
 
 
@@ -26,11 +27,13 @@ def test_a_game_reads_as_it_did(rig, name):
     transcripts.compare(name, rig.transcript(times=False))
 
 
-def test_one_day_reads_as_it_did():
-    with Rig(now=at("2027-01-12 14:30"), seed=6) as rig:
-        Friends(rig, seed=6).play("mia quick")
-        transcripts.compare("five_friends_day", rig.transcript())
+@pytest.mark.parametrize("name", DAYS)
+def test_one_day_reads_as_it_did(new_rig, name):
+    options, seed = DAYS[name]
+    with new_rig(now=at("2027-01-12 14:30"), seed=seed) as rig:
+        Friends(rig, seed).play(options)
+        transcripts.compare(name, rig.transcript())
 
 
 def test_every_transcript_is_compared():
-    assert {file.stem for file in transcripts.FOLDER.iterdir()} == {*GAMES, "five_friends_day"}
+    assert {file.stem for file in transcripts.FOLDER.iterdir()} == {*GAMES, *DAYS}

@@ -213,6 +213,9 @@ class Friends:
     def _take_turn(self, friend, turn):
         table, is_taken = self.rig.table(self.code), False
         while (current := table.turn_of(turn.seat)) and current.number == turn.number:
+            if current.auto_at:  # Their plan has this cup.
+                self.rig.wait_until(current.auto_at + 0.001)
+                break
             view, moves = table.cups.games[turn.cup].view(turn.seat), table.moves
             self._make(friend, bots.choose("easy", view, table.notes, self.chance))
             table, is_taken = self.rig.table(self.code), True

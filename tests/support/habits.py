@@ -2,14 +2,21 @@
 
 import math
 from random import Random
+from statistics import median
 from typing import NamedTuple
 
 from engine import bots
+from service.chat.read_state import ReadState
+from service.chat.text import plain
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.chat.views.game_length import estimate
 from service.table import clocks
 from service.table.commands import Back, Join
 from service.table.events import pings_in
 from service.table.ruling import Order
-from tests.support.friends import BETWEEN_CUPS, USUAL_DELAY, after_sleep, answers_at, start_of, visit
+from tests.support.friends import BETWEEN_CUPS, USUAL_DELAY, after_sleep, answers_at, estimate_in, start_of, visit
+from tests.support.memory_app import DEPLOYMENT
 from tests.support.rig import HOUR
 from tests.support.tables import Refereed
 
@@ -28,6 +35,19 @@ def lobby_of(company, options, seed):
     for n, player in enumerate(quiet):
         game.order(Order(Join(), player, f"Player {n}", arrived=game.now))
     return game
+
+
+def estimate_of(game):
+    """In seconds, as rounded for the lobby."""
+    ctx = ViewContext(game.table, Translator(), game.now, DEPLOYMENT, ReadState(), quiet=game.quiet)
+    return estimate_in(plain(estimate(ctx)), game.table.options.cups == "each")
+
+
+def estimate_against_length(company, options, seeds):
+    """The ratio of their medians."""
+    games = [lobby_of(company, options, seed) for seed in seeds]
+    estimated = median(map(estimate_of, games))
+    return estimated / median(play_out(game, company) for game in games)
 
 
 def play_out(game, company):

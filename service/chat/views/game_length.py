@@ -10,6 +10,8 @@ from service.table.options import DAY, CupCount
 
 _QUICKEST_ANSWER, _SLOWEST_ANSWER = 8.0, 3600.0
 _COMPUTER_ANSWER = 2.0
+_GAIN_FROM_CUPS = 0.6
+"""Cups bunch up behind a slow seat, so five are not five times as fast. Fitted to five friends' games."""
 
 
 def estimate(ctx: ViewContext) -> Text:
@@ -39,7 +41,7 @@ def _expected_seconds(ctx: ViewContext, cups: CupCount) -> float:
     """Walks round the table from now on, as each seat's night holds up the rest."""
     table, now = ctx.table, ctx.now
     options, seats = replace(table.options, cups=cups), max(2, len(table.seats))
-    at_once = min(options.cups_for(seats), seats) ** 0.7
+    at_once = min(options.cups_for(seats), seats) ** _GAIN_FROM_CUPS
     # People take about an eighth of the time that they are given, and one of them is late once.
     answer = min(_SLOWEST_ANSWER, max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8))
     late = options.turn / 2 if len(table.players()) > 2 else 0.0

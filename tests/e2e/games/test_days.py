@@ -24,11 +24,6 @@ SEASON = 28 * DAY
 """Each list of games is spread over this, so that some are played before, between and after the changes."""
 
 
-def seconds_in(estimate):
-    amount, unit = estimate.split()
-    return int(amount) * {"minute": MINUTE, "hour": HOUR, "day": DAY}[unit.rstrip("s")]
-
-
 @pytest.mark.parametrize(("options", "games"), GAMES)
 def test_games_fit_into_five_friends_days(new_rig, options, games):
     with new_rig(now=FIRST_EVENING) as rig:
@@ -39,7 +34,7 @@ def test_games_fit_into_five_friends_days(new_rig, options, games):
             rig.wait_until(FIRST_EVENING + days * DAY + friends.chance.uniform(0, 6.5 * HOUR))
             seen, friends.approaches = len(friends.group.history), []
             table, estimate, length = friends.play(options)
-            estimates.append(seconds_in(estimate))
+            estimates.append(estimate)
             lengths.append(length)
             assert table.ending == "played"
 
