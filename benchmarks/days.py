@@ -44,7 +44,7 @@ def play(options: str, seed: int) -> Played:
     ):
         friends = Friends(rig, seed)
         posts_before = len(posts_in(friends.group))
-        table, _, seconds = friends.play(options)
+        table, seconds = friends.play(options)
         friends.read_on()
         if table.ending != "played" or rig.own_faults():
             raise RuntimeError(f"`{options}`, seed {seed}: {table.ending}; refused: {rig.own_faults()}")

@@ -2,7 +2,6 @@
 
 import heapq
 import itertools
-import re
 from dataclasses import dataclass, field
 from random import Random
 
@@ -30,13 +29,6 @@ def tap_move(user, message, move):
 def start_of(seed):
     """Steps of the golden ratio spread any number of games evenly round the clock."""
     return at("2027-01-12 00:00") + seed * (5**0.5 - 1) / 2 % 1 * DAY
-
-
-def estimate_in(lobby, with_a_cup_each=False):
-    """In seconds. A lobby that offers both choices of cups has an estimate for each."""
-    line = next(line for line in lobby.splitlines() if "Expect about" in line)
-    amount, unit = re.findall(r"(\d+) (minute|hour|day)", line)[0 if with_a_cup_each else -1]
-    return int(amount) * {"minute": MINUTE, "hour": HOUR, "day": DAY}[unit]
 
 
 def answers_at(now, chance, usual_delay=USUAL_DELAY):
@@ -83,8 +75,7 @@ class Approach:
     friend: Friend
     at: float
     is_loud: bool
-    turn: int
-    """The reader's open turn, or else the table's latest."""
+    is_on_turn: bool
 
     @property
     def is_at_night(self):
@@ -94,6 +85,13 @@ class Approach:
     def follows_action(self):
         """Its reader did something in the quarter of an hour before, and so is known to be up."""
         return any(0 <= self.at - moment <= 15 * MINUTE for moment in self.friend.acted_at)
+
+
+@dataclass(frozen=True)
+class Visit:
+    friend: Friend
+    began: float
+    ended: float
 
 
 class Friends:
@@ -111,6 +109,7 @@ class Friends:
         self.group.privacy_mode = True
         for friend, user in zip(self.on_telegram, users, strict=True):
             friend.user = user
+            friend.acted_at.add(rig.clock.now)
             if friend.habit != "group buttons":
                 user.start()
         users[0].say("/timezone Berlin", self.group)
@@ -118,18 +117,17 @@ class Friends:
         self._agenda, self._order, self._group_read = [], itertools.count(), 0
 
     def play(self, options):
-        """Plays one game. Returns its table, the lobby's estimate and how long it took, in seconds."""
+        """Plays one game. Returns its table, and how many seconds it took."""
         rig, (opener, *others) = self.rig, self.on_telegram
         for friend in self.all:
             friend.acted_at.add(rig.clock.now)
             friend.turns_taken = 0
-        self.visits, self._visitor = 0, None
+        self.visits, self._visitor = [], None
         opener.user.say(f"/new {options}", self.group)
         self.code = code_on(card_in(self.group))
         for friend in others:
             friend.user.tap(card_in(self.group), "Join")
         self.all[3].phone.text(f"JOIN {self.code} Dave")
-        estimate = estimate_in(card_in(self.group).text, "cups=each" in options)
         self.all[4].turns_before_silence, self._agenda, began = self.chance.randrange(3), [], rig.clock.now
         opener.user.tap(card_in(self.group), begin_label(card_in(self.group), "cups=each" in options))
 
@@ -143,7 +141,7 @@ class Friends:
             else:
                 rig.clock.now = max(rig.clock.now, due) + 0.001
                 rig.settle()
-        return table, estimate, rig.clock.now - began
+        return table, rig.clock.now - began
 
     def read_on(self):
         """Take note of what was held back until the morning after the game."""
@@ -168,10 +166,9 @@ class Friends:
                     [(message.sent_at, not message.silent) for message in got],
                     len(chat.history),
                 )
-            own_turn = table.turn_of(table.seat_of(friend.id))
-            turn = own_turn.number if own_turn else table.turn_number
+            is_on_turn = table.waits_for(friend.id)
             self.approaches += [
-                Approach(friend, sent, loud, turn) for sent, loud in new if sent not in friend.acted_at
+                Approach(friend, sent, loud, is_on_turn) for sent, loud in new if sent not in friend.acted_at
             ]
             is_expected = any(each is friend for *_, each in self._agenda)
             if is_expected or friend.turns_before_silence <= 0:
@@ -179,7 +176,7 @@ class Friends:
             if seat.away:
                 self._expect(friend, now + self.chance.uniform(1, 6) * HOUR)
             # The prompt that ends a visit may be an edit, which is seen as a new message would be.
-            elif (new or friend is self._visitor) and table.waits_for(friend.id):
+            elif (new or friend is self._visitor) and is_on_turn:
                 self._expect(friend, answers_at(now, self.chance))
         self._visitor = None
         return table
@@ -200,13 +197,14 @@ class Friends:
             friend.phone.text("BACK") if friend.phone else friend.user.tap(card_in(self.group), "I'm back")
             return
         friend.turns_before_silence -= table.waits_for(friend.id)
+        began = self.rig.clock.now
         for n, turn in enumerate(visit(lambda: self.rig.table(self.code), seat)):
             if n:
                 self.rig.wait(BETWEEN_CUPS)
                 friend.acted_at.add(self.rig.clock.now)
-            else:
-                self.visits, self._visitor = self.visits + 1, friend
             self._take_turn(friend, turn)
+            self._visitor = friend
+        self.visits.append(Visit(friend, began, self.rig.clock.now))
         if friend.name == "Ben" and table.options.rules.name == "mia" and self.chance.random() < 0.3:
             friend.user.say("/plan call 65")
 

@@ -10,14 +10,14 @@ from service.chat.read_state import ReadState
 from service.chat.text import plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views.game_length import estimate
+from service.chat.views.game_length import length
 from service.table import clocks
 from service.table.commands import Back, Join
 from service.table.events import pings_in
 from service.table.ruling import Order
-from tests.support.friends import BETWEEN_CUPS, USUAL_DELAY, after_sleep, answers_at, estimate_in, start_of, visit
+from tests.support.friends import BETWEEN_CUPS, USUAL_DELAY, after_sleep, answers_at, start_of, visit
 from tests.support.memory_app import DEPLOYMENT
-from tests.support.rig import HOUR
+from tests.support.rig import DAY, HOUR, MINUTE
 from tests.support.tables import Refereed
 
 
@@ -40,7 +40,8 @@ def lobby_of(company, options, seed):
 def estimate_of(game):
     """In seconds, as rounded for the lobby."""
     ctx = ViewContext(game.table, Translator(), game.now, DEPLOYMENT, ReadState(), quiet=game.quiet)
-    return estimate_in(plain(estimate(ctx)), game.table.options.cups == "each")
+    amount, unit = plain(length(ctx, game.table.options.cups)).split()
+    return int(amount) * {"minute": MINUTE, "hour": HOUR, "day": DAY}[unit.rstrip("s")]
 
 
 def estimate_against_length(company, options, seeds):
