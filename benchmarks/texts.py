@@ -5,6 +5,7 @@ from random import Random
 from engine import bots
 from service.chat.gsm import segments
 from service.chat.text import plain
+from tests.support.friends import BETWEEN_CUPS, visit
 from tests.support.memory_app import MemoryApp, typed
 
 GAMES, SEATS = 100, 4
@@ -22,15 +23,20 @@ def play(options, seed):
     sent += app.say(players[0], "begin")
     received = SEATS + 1
     while not (table := app.table(code)).ending:
-        move = bots.choose("standin", table.game.view(table.turn.seat), table.notes, chance)
-        sent += app.say(players[table.turn.seat], typed(move))
-        received += 1
+        seat = table.turn.seat
+        for turn in visit(lambda: app.table(code), seat):
+            app.now += BETWEEN_CUPS
+            while (current := (table := app.table(code)).turn_of(seat)) and current.number == turn.number:
+                move = bots.choose("standin", table.cups.games[turn.cup].view(seat), table.notes, chance)
+                sent += app.say(players[seat], typed(move))
+                assert app.table(code).moves > table.moves, "the move was refused"
+                received += 1
     return [plain(message.text) for message in sent], received
 
 
 def main():
     print("| Game | Texts sent | Segments sent | Texts received |\n|---|---|---|---|")
-    for options in ("mia", "mia quick", "liars"):
+    for options in ("mia", "mia cups=each", "mia quick", "liars", "liars cups=each"):
         games = [play(options, seed) for seed in range(GAMES)]
         texts = [text for sent, _ in games for text in sent]
         totals = (len(texts), sum(map(segments, texts)), sum(received for _, received in games))

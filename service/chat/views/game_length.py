@@ -1,9 +1,9 @@
 """A rough length for the lobby. The simulated days in the tests keep it within a factor of two."""
 
-from service.chat.translator import later
 from msgspec.structs import replace
 
 from service.chat.text import Text
+from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.games import game_of
 from service.table.options import DAY, CupCount

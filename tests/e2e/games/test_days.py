@@ -1,11 +1,12 @@
 """Weeks of games among five friends in Berlin and New York, and the lobby's estimate for other company."""
 
 import math
-from itertools import groupby, pairwise
+from collections import defaultdict
+from itertools import pairwise
 
 import pytest
 
-from engine.events import AnyCall
+from engine.events import AnyCall, Voided
 from tests.support.friends import BERLIN, NEW_YORK, Friends
 from tests.support.habits import Company, estimate_against_length
 from tests.support.rig import DAY, HOUR, MINUTE, at, posts_in
@@ -13,7 +14,7 @@ from tests.support.rig import DAY, HOUR, MINUTE, at, posts_in
 # The Americans change their clocks on 14 March, and the Germans on the 28th.
 FIRST_EVENING, BOTH_HAVE_CHANGED = at("2027-03-08 15:00"), at("2027-03-28 03:00")
 GAMES = [
-    ("mia lives=3", 1),
+    ("mia", 1),
     ("mia cups=each", 1),
     ("mia quick", 1),
     ("liars lives=1 dice=2", 1),
@@ -46,8 +47,8 @@ def test_games_fit_into_five_friends_days(new_rig, options, games):
             check_nights(friends)
             check_pings(friends, table)
             check_posts(friends, table, posts)
-        # A game of one life has so few posts that none need fall in the night.
-        assert night_posts or "lives=1" in options
+        # A short game has so few posts that none need fall in the night.
+        assert night_posts or "lives=1" in options or "quick" in options
         assert games == 1 or rig.clock.now > BOTH_HAVE_CHANGED
 
 
@@ -61,20 +62,27 @@ def check_nights(friends):
 
 def check_pings(friends, table):
     """One loud ping for a visit, however many cups arrive, and then only the two nudges."""
-    for friend in friends.all:
-        pings = [
-            each.at for each in friends.approaches if each.friend is friend and each.is_loud and each.is_on_turn
-        ]
-        for _, unanswered in groupby(pings, lambda ping, f=friend: sum(act < ping for act in f.acted_at)):
-            gaps = [later - earlier for earlier, later in pairwise(unanswered)]
-            assert len(gaps) <= 2
-            assert all(gap > table.options.turn / 3 for gap in gaps), friend.name
+    # A void round's prompt is dead, so its successor is announced afresh.
+    voids = [entry.at for entry in log_of(friends, table) if Voided in map(type, entry.news)]
+    pings = defaultdict(list)
+    for each in friends.approaches:
+        if each.is_loud and each.is_on_turn:
+            fresh_starts = sum(moment <= each.at for moment in (*each.friend.acted_at, *voids))
+            pings[each.friend.name, fresh_starts].append(each.at)
+    assert pings
+    for unanswered in pings.values():
+        assert len(unanswered) <= 3
+        assert all(later - earlier > table.options.turn / 3 for earlier, later in pairwise(unanswered))
+
+
+def log_of(friends, table):
+    return friends.rig.store.directory.log(table.code)
 
 
 def check_posts(friends, table, posts):
     """Every call is posted once, and those of one visit together."""
     lasting = [post for post in posts if not post.deleted and not post.text.startswith("😴")]
-    news = [event for entry in friends.rig.store.directory.log(table.code) for event in entry.news]
+    news = [event for entry in log_of(friends, table) for event in entry.news]
     calls = sum(isinstance(event, AnyCall) for event in news)
     assert sum(post.text.count(" calls Liar!") for post in lasting) == calls
     for visit in friends.visits:
