@@ -120,6 +120,9 @@ class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
             claims=self.claims,
         )
 
+    def all_dice(self) -> tuple[Dice, ...]:
+        return self.cups
+
     def _dealt(self, roll: Roller) -> Self:
         cups = tuple(tuple(sorted(roll(size))) if size else () for size in self.rules.cup_sizes(self.lives))
         return replace(self, cups=cups, claims=())

@@ -139,6 +139,9 @@ class Mia(BaseGame, frozen=True, kw_only=True, tag="mia"):
             mia_shown=self.mia_shown,
         )
 
+    def all_dice(self) -> tuple[Dice, ...]:
+        return (self.cup,)
+
     def _ends_with_first_out(self) -> bool:
         return not self.rules.survivor
 

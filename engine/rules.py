@@ -65,7 +65,11 @@ class BaseGame(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field=
     """None until the game is over."""
 
     def view(self, seat: int | None) -> BaseView:
-        """The one way for hidden dice to leave the engine."""
+        """The one way for hidden dice to leave the engine while they matter."""
+        raise NotImplementedError
+
+    def all_dice(self) -> tuple[Dice, ...]:
+        """Every cup on the table, for a record that stays shut until the game is over."""
         raise NotImplementedError
 
     def play(self, seat: int, move: Move, roll: Roller) -> tuple[Self, Events] | Illegal:

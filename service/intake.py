@@ -31,7 +31,10 @@ class Intake:
         """`input_id` is the provider's, so that a repeated delivery is recognised."""
         # One character too many is enough for the parser to refuse it.
         said = replace(
-            said, text=_storable(said.text, MAX_TEXT + 1), name=_storable(said.name, _LONGEST_NAME)
+            said,
+            text=_storable(said.text, MAX_TEXT + 1),
+            name=_storable(said.name, _LONGEST_NAME),
+            group_name=_storable(said.group_name, _LONGEST_NAME),
         )
         chat, table = said.group or said.sender, said.target.code if said.target else None
         status = self._accept(input_id, said, chat, table, said.sender)

@@ -37,6 +37,7 @@ class Service:
             settings.timezone,
             invite_only=settings.invite_only,
             hash_key=" ".join(settings.secrets()),
+            public_url=settings.public_url,
         )
         self.senders = {
             lane: make

@@ -10,7 +10,16 @@ from service.chat.text import Text, lines, plain, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import confirmations, menus, private, refusals
 from service.chat.views.story import story_line
-from service.table.commands import Away, Back, HoldQuantity, Join, MoveCommand, PlanCommand, TableCommand
+from service.table.commands import (
+    Away,
+    Back,
+    HoldQuantity,
+    Join,
+    MoveCommand,
+    PlanCommand,
+    Poke,
+    TableCommand,
+)
 from service.table.events import TableEvent, Why, news_in, refusal_in
 from service.table.model import Table
 
@@ -37,6 +46,8 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
         requester.pop_up(text or first_news, alert=bool(refused or account))
     elif seat is not None and player.reachable and (requester.in_private or refused or account):
         return text
+    elif isinstance(command, Poke) and player.reachable:
+        requester.acknowledge(text)
     elif isinstance(command, PlanCommand) and not refused:
         instead = ctx.tr.say("Noted. Next time, keep it secret: tap More… on the card.")
         requester.reply_in_secret(text, instead)

@@ -18,6 +18,7 @@ from service.chat.translator import ENGLISH, Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.guides import sms_notice
 from service.table.commands import Signal
+from service.table.history import Entry
 from service.table.model import Table
 from service.table.quiet import Quiet
 from service.table.ruling import Outages
@@ -81,6 +82,9 @@ class Context:
     def tables_of(self, player: Player) -> list[Table]:
         return [table for code in player.tables if (table := self.records.table(code))]
 
+    def history(self, code: str) -> list[Entry]:
+        return [*self.records.history(code), *(entry for of, entry in self.effects.history if of == code)]
+
     def translator(self, player: Player, group: Group | None = None) -> Translator:
         language = player.chosen_language or player.language or (group and group.language) or ENGLISH
         zone = player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
@@ -108,6 +112,8 @@ class Context:
             reachable=bool(player.reachable),
             in_group=group is not None and group.id in player.groups,
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
+            mutes_all=player.mutes_all,
+            muted=player.muted,
         )
 
     def forward(self, code: str, what: Input) -> None:

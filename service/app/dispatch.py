@@ -1,6 +1,6 @@
 """Where the `advance` job enters the app: with an input, or with a timer that is due."""
 
-from service.app import chat_inbox, people, table_inbox
+from service.app import chat_inbox, daily, people, table_inbox
 from service.app.context import Context
 from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
 from service.app.requester import requester_of
@@ -50,8 +50,12 @@ def _pass_to_inbox(context: Context, inbox: str, what: Input) -> None:
         chat_inbox.handle(context, what)
 
 
-def handle_timer(context: Context, code: str) -> None:
-    table = context.records.table(code)
+def handle_timer(context: Context, inbox: str) -> None:
+    if not is_table_inbox(inbox):
+        if group := context.records.group(inbox):
+            daily.open_if_due(context, group)
+        return
+    table = context.records.table(inbox)
     if table and table.ending and context.now >= clocks.expires_at(table):
         people.delete_table(context, table)
     elif table:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from service.app.inputs import Envelope
 from service.chat.messages import Message
 from service.table.events import News
+from service.table.history import Entry
 
 
 class LogEntry(Struct, frozen=True, omit_defaults=True):
@@ -25,3 +26,4 @@ class Effects:
     forwards: list[tuple[str, Envelope]] = field(default_factory=list)
     """Inputs for tables' inboxes, by code."""
     log: list[tuple[str, LogEntry]] = field(default_factory=list)
+    history: list[tuple[str, Entry]] = field(default_factory=list)

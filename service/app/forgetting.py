@@ -4,16 +4,16 @@ from service.app.context import Context
 from service.app.records import Player
 from service.chat.addresses import address
 from service.chat.messages import ERASURES, Erasure
-from service.table.model import Seat, Table
+from service.table.model import Table
 
 NAMES_KEPT = 200
 
 
-def note_name(player: Player, table: Table, seat: Seat) -> None:
+def note_name(player: Player, table: Table, name: str) -> None:
     """Others' feeds outlast the seat, the name on it and the table."""
     has_company = table.group is not None or len(table.players()) > 1
-    if has_company and (table.code, seat.name) not in player.shown_as:
-        player.shown_as = [*player.shown_as, (table.code, seat.name)][-NAMES_KEPT:]
+    if has_company and (table.code, name) not in player.shown_as:
+        player.shown_as = [*player.shown_as, (table.code, name)][-NAMES_KEPT:]
 
 
 def erase_mentions(context: Context, player: Player) -> None:
@@ -24,7 +24,7 @@ def erase_mentions(context: Context, player: Player) -> None:
         groups |= {table.group} if table.group else set()
         for seat in (*table.seats, *table.booked):
             if seat.player == player.id:
-                note_name(player, table, seat)
+                note_name(player, table, seat.name)
     for code, name in player.shown_as:
         names.setdefault(code, []).append(name)
     erasure = Erasure(

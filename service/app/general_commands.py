@@ -1,9 +1,19 @@
 """Commands that need no table. Either inbox may get one, as a table's buttons hold some."""
 
-from service.app import opening, preferences, queries
+from service.app import daily, duels, opening, preferences, queries, talk
 from service.app.requester import Requester
 from service.app.unclear import answer_unclear
-from service.chat.commands import Command, Forget, Open, SetPreference, Show, Unclear
+from service.chat.commands import (
+    Challenge,
+    Command,
+    Forget,
+    Mute,
+    Open,
+    SetDaily,
+    SetPreference,
+    Show,
+    Unclear,
+)
 
 
 def run_general_command(requester: Requester, command: Command) -> bool:
@@ -15,6 +25,12 @@ def run_general_command(requester: Requester, command: Command) -> bool:
             preferences.change(requester, command)
         case Forget():
             preferences.forget(requester, command.confirmed)
+        case Mute(name=""):
+            talk.mute_all(requester, command.is_on)
+        case Challenge():
+            duels.challenge(requester, command)
+        case SetDaily():
+            daily.change(requester, command)
         case Show():
             return queries.show_without_table(requester, command)
         case Open() if requester.group_table is None:

@@ -31,6 +31,12 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     target: Target | None = None
     table: str | None = None
     """The table that the sender was looking at. Typed text is for it, unless it names another."""
+    is_talk: bool = False
+    """It came from a talk box, or in reply to one of a table's posts, so it is never a command."""
+    replies_to_card: bool = False
+    """It is talk unless it is a command."""
+    points_at: tuple[str, str] | None = None
+    """The address and name of the person whom it replies to, or mentions."""
     is_admin: bool = False
     """Of the group that it was sent in."""
     admin_of: tuple[str, ...] = ()

@@ -72,7 +72,7 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
         _keep(player.past_tables, table.code, player_id in named and not is_current)
         for seat in (*table.seats, *table.booked):
             if seat.player == player_id:
-                forgetting.note_name(player, table, seat)
+                forgetting.note_name(player, table, seat.name)
         if table.seat_of(player_id) is not None:
             access.note_seated(context, player, table)
 

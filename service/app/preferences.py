@@ -7,7 +7,7 @@ from babel import Locale
 from babel.dates import get_timezone_location
 from msgspec.structs import replace
 
-from service.app import forgetting
+from service.app import forgetting, standings
 from service.app.requester import Requester
 from service.chat.buttons import loose_button
 from service.chat.commands import SetPreference
@@ -213,8 +213,6 @@ def forget(requester: Requester, confirmed: bool) -> None:
         return
     requester.reply(tr.say("I have erased your name, your settings and your results."))
     context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
-    for group_id in player.ranked_in:
-        if standing := context.records.standing(group_id, player.id):
-            context.records.drop(standing)
+    standings.erase_results(context, player)
     forgetting.erase_mentions(context, player)
     forgetting.drop_player(context, player)

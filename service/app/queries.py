@@ -1,12 +1,14 @@
 """Commands that only look: help, rules, standings, the table, my dice."""
 
+from service.app import replays
 from service.app.requester import Requester
+from service.app.stats import show_stats
 from service.app.table_step import ask_referee, tell
 from service.chat.commands import Show
 from service.chat.narrator.audience import Reply
 from service.chat.text import lines, paragraphs
 from service.chat.view_context import ViewContext
-from service.chat.views import guides, lists, lobby, menus, private, refusals
+from service.chat.views import guides, lobby, menus, private, refusals, table_list
 from service.chat.views.recap import recap
 from service.games import GAMES, game_of
 from service.table.commands import Signal
@@ -26,10 +28,8 @@ def show_without_table(requester: Requester, command: Show) -> bool:
             requester.reply_in_place(guides.help_text(tr))
         case "games":
             _list_games(requester)
-        case "stats" if requester.in_private:
-            requester.reply(lists.own_record(tr, player.score, player.solo_score))
         case "stats":
-            _show_standings(requester)
+            show_stats(requester, command.rival)
         case "rules" if command.game:
             requester.reply_in_place(guides.rules_text(tr, GAMES[command.game].defaults), may_post=may_post)
         case "rules" if not _has_a_table(requester):
@@ -39,13 +39,6 @@ def show_without_table(requester: Requester, command: Show) -> bool:
         case _:
             return False
     return True
-
-
-def _show_standings(requester: Requester) -> None:
-    group, records = requester.group, requester.context.records
-    best = records.top_standings(group.id, lists.STANDINGS_SHOWN) if group else []
-    is_ranked = group is not None and group.id in requester.player.ranked_in
-    requester.reply_in_place(lists.standings(requester.tr, [each.score for each in best]), may_post=is_ranked)
 
 
 def _has_a_table(requester: Requester) -> bool:
@@ -71,7 +64,7 @@ def _list_games(requester: Requester) -> None:
     if not contexts:
         requester.reply(tr.say("You are not at any table. /mia or /liars opens one."))
     elif player.reachable:
-        requester.reply(lists.table_list(contexts, player.id), lists.table_buttons(contexts))
+        requester.reply(table_list.table_list(contexts, player.id), table_list.table_buttons(contexts))
     else:
         # A code lets anyone in, so the list is not for a group's eyes.
         requester.reply(requester.open_private_chat())
@@ -82,6 +75,10 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
     tr = ctx.tr
     if command.what == "status":
         _show_status(requester, ctx)
+    elif command.what == "verify":
+        replays.show_proof(requester, table)
+    elif command.what == "replay" and table.game:
+        replays.show_replay(requester, table, command.page)
     elif command.what == "rules":
         may_post = seat is not None and not table.ending
         requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)

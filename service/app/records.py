@@ -7,11 +7,15 @@ from msgspec import Struct, field
 
 from service.chat.read_state import ReadState
 from service.table import clocks
+from service.table.history import Entry
 from service.table.model import Table
 from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
 from service.table.ruling import Notice
 from service.table.score import Score
+
+SEASON_KEPT = 100 * DAY
+CIRCLE_KEPT = 400 * DAY
 
 
 class Player(Struct, omit_defaults=True):
@@ -49,6 +53,12 @@ class Player(Struct, omit_defaults=True):
     score: Score = field(default_factory=Score, name="standing")
     solo_score: Score | None = None
     """Of the games with no other person in them."""
+    talked_at: list[float] = []
+    draft: tuple[int, str] | None = None
+    """Free text that a button, which names that number, may send to their table."""
+    mutes_all: bool = False
+    muted: list[str] = []
+    """People by the hash of their address, and computer players by name."""
 
     @property
     def address(self) -> str:
@@ -70,8 +80,24 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def is_worth_keeping(self) -> bool:
-        choices = self.chosen_name, self.chosen_zone, self.chosen_language, self.quiet_hours != DEFAULT_HOURS
+        choices = (
+            self.chosen_name,
+            self.chosen_zone,
+            self.chosen_language,
+            self.quiet_hours != DEFAULT_HOURS,
+            self.mutes_all,
+        )
         return any(choices) or self.opted_out or self.invited or not self.is_stranger
+
+
+class Daily(Struct, omit_defaults=True):
+    minute: int
+    """After midnight in `zone`."""
+    zone: str
+    next_at: float
+    game: str
+    topic: int | None = None
+    empty_days: int = 0
 
 
 class Group(Struct, omit_defaults=True):
@@ -88,25 +114,58 @@ class Group(Struct, omit_defaults=True):
     language: str | None = None
     chosen_by: dict[str, str] = {}
     """For `zone` and `language`, the player who set it."""
+    duels: list[str] = []
+    """The open ones, which take up no topic."""
+    daily: Daily | None = None
 
     @property
     def address(self) -> str:
         return self.moved_to or self.id
 
 
-class Standing(Struct):
-    """One player's score in one group. It is a record of its own, which a move does not read."""
+class Standing(Struct, omit_defaults=True):
+    """One player's results in one circle. It is a record of its own, which a move does not read."""
 
-    group: str
+    circle: str
     player: str
     score: Score = field(default_factory=Score)
+    season: str = ""
+    """A month, as in 2027-01; empty for all time."""
+    streak: int = 0
+    against: dict[str, tuple[int, int]] = {}
+    """By rival: how often they placed above that player, and how often below."""
+
+    @property
+    def ranking(self) -> str:
+        return ranking_of(self.circle, self.season)
 
     @property
     def id(self) -> str:
-        return f"{self.group}/{self.player}"
+        return f"{self.ranking}/{self.player}"
+
+    @property
+    def kept_for(self) -> int | None:
+        """From its last game. A group's all-time standings are kept for good."""
+        return SEASON_KEPT if self.season else None if is_group_circle(self.circle) else CIRCLE_KEPT
 
 
-Record = Table | Player | Group | Standing
+def ranking_of(circle: str, season: str) -> str:
+    return f"{circle}@{season}" if season else circle
+
+
+def is_group_circle(circle: str) -> bool:
+    return ":" in circle
+
+
+class Career(Struct, omit_defaults=True):
+    """Where a player has standings that expire, so that they can be found and erased."""
+
+    id: str
+    rankings: dict[str, float] = {}
+    """Each with the moment at which it expires, the latest last."""
+
+
+Record = Table | Player | Group | Standing | Career
 
 
 class Records(Protocol):
@@ -115,12 +174,14 @@ class Records(Protocol):
     def table(self, code: str) -> Table | None: ...
     def player(self, player_id: str) -> Player | None: ...
     def group(self, group_id: str) -> Group | None: ...
-    def standing(self, group_id: str, player_id: str) -> Standing | None: ...
-    def top_standings(self, group_id: str, count: int) -> list[Standing]: ...
+    def career(self, player_id: str) -> Career | None: ...
+    def standing(self, ranking: str, player_id: str) -> Standing | None: ...
+    def top_standings(self, ranking: str, count: int) -> list[Standing]: ...
     def put(self, record: Record) -> None: ...
     def drop(self, record: Record) -> None: ...
 
     def read_state(self, code: str) -> ReadState: ...
+    def history(self, code: str) -> list[Entry]: ...
 
     def notices(self, code: str) -> Mapping[int, Notice]:
         """By turn."""

@@ -7,7 +7,7 @@ from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard
-from service.chat.commands import Forget, Parsed, SetPreference, Show
+from service.chat.commands import Forget, Parsed, SetPreference, Show, Talk, Unclear
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
 from service.chat.text import Text, plain, sentences
@@ -30,7 +30,14 @@ class Requester:
 
     @cached_property
     def parsed(self) -> Parsed:
-        return parse(self.input.text)
+        text = self.input.text
+        parsed = None if self.input.is_talk else parse(text)
+        is_no_command = (
+            parsed and isinstance(parsed.command, Unclear) and parsed.command.why in ("unknown", "too_long")
+        )
+        return (
+            Parsed(Talk(text)) if parsed is None or (self.input.replies_to_card and is_no_command) else parsed
+        )
 
     @property
     def group_table(self) -> Table | None:
@@ -86,6 +93,12 @@ class Requester:
         else:
             self.pop_up([])
             self.post(text, buttons, fleeting=True)
+
+    def acknowledge(self, text: Text) -> None:
+        """In private, and with no sound."""
+        self.pop_up(text)
+        if not self.tap:
+            self.context.send(Post(to=self.player.address, text=text, silent=True, expendable=True))
 
     def reply_in_secret(self, text: Text, instead: Text) -> None:
         """Answer with a secret. If it has no private way to go, the group gets `instead`."""
@@ -151,4 +164,6 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
     player.zone = received.zone or player.zone
     if received.group is None and not player.opted_out:
         player.reachable = True
-    return Requester(context, received, player, context.known_group(received.group))
+    if (group := context.known_group(received.group)) and received.group_name:
+        group.name = clean_name(received.group_name)
+    return Requester(context, received, player, group)

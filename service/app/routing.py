@@ -2,8 +2,8 @@
 
 from service.app.requester import Requester
 from service.chat.buttons import MAX_DATA
-from service.chat.commands import Command, Numbers, Rematch, SetOptions, Show
-from service.chat.views import lists, menus
+from service.chat.commands import Command, Mute, Numbers, Open, Rematch, SetOptions, Show
+from service.chat.views import menus, table_list
 from service.table.commands import (
     Away,
     Back,
@@ -25,6 +25,8 @@ def find_table(requester: Requester) -> Table | None:
     if requester.in_private:
         return _among_own(requester, parsed.command)
     table = requester.group_table
+    if duel := _own_duel(requester, table):
+        return duel
     if isinstance(parsed.command, Resume) and (table is None or table.ending):
         table = _stranded(requester) or table
     is_seated = table is not None and table.code in requester.player.tables
@@ -34,6 +36,21 @@ def find_table(requester: Requester) -> Table | None:
         text = requester.tr.say("There is no table here. /mia or /liars opens one.")
         requester.reply(text, may_post=False)
     return table
+
+
+def _own_duel(requester: Requester, group_table: Table | None) -> Table | None:
+    """What is typed in a group is for its table, unless it fits the player's duel there better."""
+    player, command = requester.player, requester.parsed.command
+    codes = [code for code in requester.group.duels if code in player.tables] if requester.group else []
+    duels = [table for code in codes if (table := requester.context.records.table(code))]
+    if not duels or isinstance(command, Join | Open | Rematch):
+        return None
+    if isinstance(command, Mute) or (isinstance(command, Show) and command.what in ("replay", "verify")):
+        return None if group_table else duels[0]
+    if group_table is None or group_table.code not in player.tables:
+        return next((duel for duel in duels if _fits(duel, player.id, command)), duels[0])
+    fitting = [table for table in (group_table, *duels) if _fits(table, player.id, command)]
+    return fitting[0] if fitting and isinstance(command, MoveCommand | Numbers) else None
 
 
 def _stranded(requester: Requester) -> Table | None:
@@ -92,7 +109,7 @@ def _fits(table: Table, player: str, command: Command) -> bool:
 def _ask_which(requester: Requester, command: Command, fitting: list[Table], tables: list[Table]) -> None:
     tr, typed = requester.tr, " ".join(requester.input.text.split()).removeprefix("/")
     contexts = [requester.context.view_context(table, requester.player) for table in fitting or tables]
-    listing = lists.table_list(contexts, requester.player.id)
+    listing = table_list.table_list(contexts, requester.player.id)
     is_move = isinstance(command, MoveCommand) or (isinstance(command, Numbers) and not command.as_plan)
     if is_move and not fitting:
         requester.reply([*tr.say("No table is waiting for you."), "\n", *listing])

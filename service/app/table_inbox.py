@@ -1,18 +1,21 @@
 """A table's inbox: everything that can change the table comes through here, in one order."""
 
-from service.app import opening, people, queries
+from msgspec.structs import replace
+
+from service.app import opening, people, queries, rematches
 from service.app.context import Context
 from service.app.general_commands import run_general_command
 from service.app.inputs import Input, PlayerInput, SeatSignal, TableSignal
 from service.app.requester import Requester, requester_of
 from service.app.table_commands import run_table_command
 from service.app.table_step import ask_referee, tell
-from service.chat.commands import Command, Numbers, Open, Rematch, SetOptions, Show, Unclear
+from service.app.talk import run_talk_command
+from service.chat.commands import Command, Numbers, Open, Rematch, SetOptions, Show, TalkCommand, Unclear
 from service.chat.narrator.audience import Reply
 from service.chat.parser.options import apply_options
 from service.chat.views import confirmations
 from service.games import game_of
-from service.table.commands import Listen, PlanCall, Play, Signal, TableCommand, UseOptions
+from service.table.commands import Join, Listen, PlanCall, Play, Signal, TableCommand, UseOptions
 from service.table.events import refusal_in
 from service.table.model import Table
 from service.table.ruling import Order
@@ -35,7 +38,13 @@ def handle(context: Context, code: str, what: Input) -> None:
 def _handle_command(requester: Requester, table: Table) -> None:
     context, current = requester.context, requester.group_table
     is_superseded = table.ending and current and current.group == table.group and current.code != table.code
-    if current and is_superseded and not (requester.parsed.code or requester.input.target):
+    is_aimed = requester.parsed.code or requester.input.target or requester.input.table or table.duel
+    if table.rematch and isinstance(requester.parsed.command, Join):
+        # An old invitation leads to the table that came of it.
+        people.update_table_lists(context, table, [requester.player.id])
+        context.forward(table.rematch, replace(requester.input, target=None))
+        return
+    if current and is_superseded and not is_aimed:
         # A new table was opened here while this waited at the old one.
         people.update_table_lists(context, table, [requester.player.id])
         context.forward(current.code, requester.input)
@@ -52,13 +61,15 @@ def _handle_command(requester: Requester, table: Table) -> None:
         case Open():
             opening.show_open_table(requester, table, command)
         case Rematch():
-            opening.rematch(requester, table)
+            rematches.rematch(requester, table, command)
         case Listen():
             queries.listen(requester, table)
         case _ if isinstance(command, TableCommand):
             run_table_command(requester, table, command)
         case _ if run_general_command(requester, command):
             pass
+        case _ if isinstance(command, TalkCommand):
+            run_talk_command(requester, table, command)
         case Show():
             queries.show_at_table(requester, table, command)
         case _:
@@ -81,6 +92,10 @@ def _handle_seat_signal(context: Context, table: Table, what: SeatSignal) -> Non
     is_here = what.signal in (Signal.BACK, Signal.RECONNECTED, Signal.LOOK)
     order = Order(what.signal, what.player, what.name, arrived=context.arrived if is_here else None)
     table, events = ask_referee(context, table, order)
+    if what.signal is Signal.FORGOTTEN:
+        context.records.read_state(table.code).forget_talk(
+            context.deployment.hashed(context.address_of(what.player))
+        )
     reply = None
     if is_here and not table.ending and not refusal_in(events):
         account = confirmations.stand_in_account(

@@ -1,10 +1,12 @@
 """One step at a table: the referee rules, the records follow, and the narrator tells of it."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
 from engine.dice import roller_from
+from engine.events import Event
 from service.app import people
 from service.app.context import Context
 from service.app.effects import LogEntry
@@ -15,7 +17,8 @@ from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
 from service.chat.views.board import board
 from service.table.commands import Begin, UseOptions
-from service.table.events import Finished, TableEvent, TimedOut, news_in, refusal_in
+from service.table.events import Behind, Drawn, Finished, TableEvent, TimedOut, news_in, refusal_in
+from service.table.history import Entry, is_recorded
 from service.table.model import Table
 from service.table.options import BadOption
 from service.table.referee import referee
@@ -25,8 +28,10 @@ from service.table.ruling import Order, World
 def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
     table, events = referee(before, order, _world(context, before))
     context.records.put(table)
+    events = _record(context, table, events)
     people.update_table_lists(context, table, [*before.players(), order.player])
     sets_options = isinstance(order.command, UseOptions | Begin) or not before.seats
+    sets_options = sets_options and not (table.duel or table.begins_at)
     if sets_options and not refusal_in(events) and (group := context.known_group(table.group)):
         group.options[table.options.rules.name] = table.options
     for event in events:
@@ -35,6 +40,7 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     # Removing the last rival is no way to climb the standings.
     if Finished() in events and table.ending == "played" and not table.won_by_removal:
         record_result(context, table)
+    _follow_in_group(context, before, table)
     for player in set(before.players()) - set(table.players()):
         _tell_leaver(context, table, player, is_removed=player != order.player)
     _log(context, table, events)
@@ -42,7 +48,22 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
 
 
 def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
-    context.send(*narrate(table, events, _audience(context, table, reply)))
+    context.send(*narrate(table, events, audience_of(context, table, reply)))
+
+
+def _record(context: Context, table: Table, events: list[TableEvent]) -> list[TableEvent]:
+    """Add to the table's history, and return the events without the hidden dice."""
+    kept = Event | Behind | Drawn if is_recorded(table) else Event
+    context.effects.history += [(table.code, cast(Entry, each)) for each in events if isinstance(each, kept)]
+    return [event for event in events if not isinstance(event, Behind | Drawn)]
+
+
+def _follow_in_group(context: Context, before: Table, table: Table) -> None:
+    group = context.known_group(table.group)
+    if group and table.ending and table.code in group.duels:
+        group.duels.remove(table.code)
+    if group and group.daily and table.begins_at and before.status == "lobby" != table.status:
+        group.daily.empty_days = 0 if table.game else group.daily.empty_days + 1
 
 
 def _world(context: Context, table: Table) -> World:
@@ -56,10 +77,11 @@ def _world(context: Context, table: Table) -> World:
         context.records.notices(table.code),
         context.deployment.thinking_time,
         lambda player: context.outages.get(channel_of(context.address_of(player)), ()),
+        context.deployment.dice,
     )
 
 
-def _audience(context: Context, table: Table, reply: Reply | None) -> Audience:
+def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:
     group = context.known_group(table.group)
     players = {
         seat.player: replace(context.recipient(seat.player, group), is_awake=seat.is_awake(context.now))

@@ -21,3 +21,4 @@ class Capabilities(Struct, frozen=True, kw_only=True, cache_hash=True):
     """Each reader's device shows a time in its own zone."""
     links_commands: bool = False
     """A `/command` in a message can be tapped, if it is ASCII."""
+    sends_files: bool = False

@@ -20,13 +20,51 @@ class SetOptions(Struct, frozen=True):
 
 
 class Show(Struct, frozen=True):
-    what: Literal["start", "help", "rules", "dice", "status", "games", "stats", "options", "plan"]
+    what: Literal[
+        "start", "help", "rules", "dice", "status", "games", "stats", "options", "plan", "replay", "verify"
+    ]
     game: str | None = None
     """As in `/rules liars`."""
+    rival: str = ""
+    """As in `/stats Ben`."""
+    page: int = 1
+    """Of a replay, counted from its end."""
 
 
 class Rematch(Struct, frozen=True):
-    pass
+    options: tuple[str, ...] = ()
+    in_lobby: bool = False
+    """Wait with the deal, so that the options can be changed by button."""
+
+
+class Challenge(Struct, frozen=True):
+    name: str = ""
+    game: str | None = None
+    options: tuple[str, ...] = ()
+
+
+class SetDaily(Struct, frozen=True):
+    minute: int | Literal["off"] | None = None
+    """After midnight. None asks what it is now."""
+    game: str | None = None
+
+
+class Talk(Struct, frozen=True):
+    text: str
+
+
+class SendDraft(Struct, frozen=True):
+    number: int
+
+
+class React(Struct, frozen=True):
+    reveal: int
+    reaction: int
+
+
+class Mute(Struct, frozen=True):
+    is_on: bool
+    name: str = ""
 
 
 class SetPreference(Struct, frozen=True):
@@ -60,8 +98,21 @@ class Numbers(Struct, frozen=True):
     """The numbers followed `/plan call`."""
 
 
+TalkCommand = Talk | SendDraft | React | Mute
 Command = (
-    TableCommand | Numbers | Open | SetOptions | Show | Rematch | SetPreference | Forget | Unclear | Ignore
+    TalkCommand
+    | Challenge
+    | SetDaily
+    | TableCommand
+    | Numbers
+    | Open
+    | SetOptions
+    | Show
+    | Rematch
+    | SetPreference
+    | Forget
+    | Unclear
+    | Ignore
 )
 
 

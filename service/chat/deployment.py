@@ -9,6 +9,7 @@ from service.chat.addresses import channel_of
 from service.chat.capabilities import Capabilities
 from service.chat.text import Text
 from service.chat.translator import Translator
+from service.table.history import DiceSource
 from service.table.model import Table
 
 
@@ -31,6 +32,10 @@ class ChannelTraits:
         """Leads from a group to a private chat with us."""
         return None
 
+    def local_url(self) -> str | None:
+        """Where this channel's players find the service, if it has no public address."""
+        return None
+
     def allows_tables_in(self, addresses: Collection[str]) -> bool:
         """A group that has moved has two addresses, and either will do."""
         return True
@@ -48,6 +53,8 @@ class Deployment:
     thinking_time: float = 1.0
     invite_only: bool = False
     hash_key: str = field(default="", repr=False)
+    public_url: str | None = None
+    dice: DiceSource = field(default_factory=DiceSource)
 
     def channel(self, address: str) -> ChannelTraits:
         return self.channels[channel_of(address)]

@@ -25,6 +25,8 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     is_nudge: bool = False
     expendable: bool = False
     """A refusal or a hint, which no game depends on. In a backlog these are merged, and dropped first."""
+    key: int | None = None
+    """Names it among its table's messages, for `NewButtons`."""
     quiet: Quiet | None = None
     """Set on messages that nobody asked for, in case they are held up until the reader is asleep."""
 
@@ -35,6 +37,14 @@ class Post(Outgoing, kw_only=True):
     fleeting: bool = False
     """Removed from a group once it has served."""
     points_at_card: bool = False
+    speaker: str | None = None
+    """Set on table talk: the name under which it was said."""
+    file: tuple[str, str] | None = None
+    """Its name and its text, where the channel sends files."""
+
+
+class NewButtons(Outgoing, kw_only=True):
+    """Replaces the buttons of the message with the same `key`, if that chat has one."""
 
 
 class Card(Outgoing, kw_only=True):
@@ -43,6 +53,8 @@ class Card(Outgoing, kw_only=True):
     fresh: bool = False
     """Post it anew and remove the old one."""
     is_last: bool = False
+    vanishes: bool = False
+    """With `is_last`: remove it."""
 
 
 class Secret(Outgoing, kw_only=True):
@@ -112,6 +124,7 @@ class BoardReveal(Struct, frozen=True):
     cups: list[BoardCup]
     outcome: Text
     colour: str | None = None
+    reactions: list[Button] = []
 
 
 class BoardCupState(Struct, frozen=True):
@@ -151,6 +164,8 @@ class Board(Secret, kw_only=True):
     """Empty at a table with one. The fields above describe the cup that is shown."""
     cups_waiting: int = 0
     """How many more wait for this seat."""
+    commitment: str | None = None
+    has_proof: bool = False
 
 
 ERASURES = "erasures"
@@ -166,4 +181,4 @@ class Erasure(Outgoing, kw_only=True):
     groups: list[str]
 
 
-Message = Post | Card | Secret | Popup | Board | Erasure
+Message = Post | NewButtons | Card | Secret | Popup | Board | Erasure

@@ -5,12 +5,39 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.events import AnyClaim, Dealt, OpenRoll, Rolled
-from service.chat.text import Text
 from service.table.events import News, Repeated, TimedOut, WentAway
 
 STORY_LENGTH = 24
 """For each cup."""
+TALK_KEPT = 12
+REACTIONS_KEPT = 12
 REPOST_EVERY = 10 * 60
+
+
+class Remark(Struct, array_like=True):
+    """Talk that some seats have yet to get."""
+
+    speaker: str
+    """The hash of their address."""
+    name: str
+    text: str
+    owed_to: list[int]
+
+
+class SeatResult(Struct, frozen=True, array_like=True):
+    rating: int
+    change: int
+    streak: int
+
+
+class Results(Struct, frozen=True):
+    """What the game did to its circle's season, for the recap."""
+
+    season: str
+    seats: dict[int, SeatResult]
+    leader: int | None
+    """The season's, if they sat at this table."""
+    is_new_leader: bool
 
 
 class ReadState(Struct, omit_defaults=True):
@@ -24,13 +51,17 @@ class ReadState(Struct, omit_defaults=True):
     listened: list[int] = []
     """With `norepeat`, the seats that have had the standing claim."""
     options_open: bool = False
-    unposted: list[Text] = []
-    """Rounds that the group has yet to be told of, as they share one post with the rest of a visit."""
+    unposted: list[int] = []
+    """The numbers of news that the group has yet to get, as it shares one post with the rest of a visit."""
     visitor: int | None = None
     post_at: float | None = None
     looked: list[int] = []
     """The seats whose players have looked at the table since they last went away."""
     reposted_at: float | None = None
+    talk: list[Remark] = []
+    reactions: dict[int, dict[str, int]] = {}
+    """By the number of a reveal, and then by the hash of each player's address."""
+    results: Results | None = None
 
     def due_moments(self) -> list[float]:
         return [*self.owed.values(), *filter(None, [self.post_at])]
@@ -72,3 +103,30 @@ class ReadState(Struct, omit_defaults=True):
             return False
         self.reposted_at = now
         return True
+
+    def number_of(self, event: News) -> int:
+        """Its place in all the news there has been."""
+        return self.total - next((n for n, each in enumerate(reversed(self.story)) if each is event), 0)
+
+    def numbered(self, numbers: Sequence[int]) -> list[News]:
+        """Those that are still in the story."""
+        return [self.story[n - self.total - 1] for n in numbers if self.total - n < len(self.story)]
+
+    def keep_talk(self, remark: Remark) -> None:
+        self.talk = [*self.talk, remark][-TALK_KEPT:]
+
+    def hear_talk(self, seat: int, remarks: Sequence[Remark]) -> None:
+        for remark in remarks:
+            remark.owed_to.remove(seat)
+        self.talk = [remark for remark in self.talk if remark.owed_to]
+
+    def react(self, reveal: int, player: str, reaction: int) -> bool:
+        """A second tap takes it back. False if the reveal is too old to be counted."""
+        given = self.reactions.setdefault(reveal, {})
+        if given.pop(player, None) != reaction:
+            given[player] = reaction
+        self.reactions = dict(sorted(self.reactions.items())[-REACTIONS_KEPT:])
+        return reveal in self.reactions
+
+    def forget_talk(self, speaker: str) -> None:
+        self.talk = [remark for remark in self.talk if remark.speaker != speaker]

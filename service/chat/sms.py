@@ -15,6 +15,11 @@ def fits_one_segment(text: Text) -> bool:
     return septets(as_sms(text)) <= ONE_SEGMENT
 
 
+def room_left(text: Text) -> int:
+    """How much more this text can take before it becomes two."""
+    return TWO_SEGMENTS - septets(as_sms(text))
+
+
 def with_catch_up(lead: Text, story: Sequence[Text], closing: Text) -> Text:
     """One text, with as much of the story as fits. The oldest events are dropped first."""
     first, last = as_sms(lead), as_sms(closing)

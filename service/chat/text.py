@@ -8,9 +8,10 @@ from msgspec import Struct
 
 class Span(Struct, frozen=True, array_like=True):
     text: str
-    style: Literal["bold", "code", "mention", "time", "link"]
+    style: Literal["bold", "code", "mention", "time", "link", "talk"]
     ref: str = ""
-    """mention: the player. time: Unix seconds. link: the address."""
+    """mention: the player. time: Unix seconds. link: the address.
+    Talk has none, and a channel must keep it from becoming a link, a command or a mention."""
 
 
 Text = list[str | Span]

@@ -21,6 +21,7 @@ from service.table.quiet import Quiet
 
 _GLYPHS = " ⚀⚁⚂⚃⚄⚅"
 _SHORT_TURN = 600
+_NAMES_SHOWN = 3
 
 _names_for_texts = lru_cache(maxsize=1024)(short_names)
 
@@ -91,6 +92,14 @@ class ViewContext:
 
     def name(self, seat: int) -> Span:
         return bold(self.names[seat])
+
+    def company(self, seat: int | None) -> Text:
+        """What tells this table from a player's others better than a code: its group, or who else plays."""
+        if self.group_name and not self.table.duel:
+            return self.tr.say("in {group}", group=Span(self.group_name, "talk"))
+        others = [name for n, name in enumerate(self.names) if n != seat and not self.table.seats[n].left]
+        shown = ", ".join(others[:_NAMES_SHOWN]) + "…" * (len(others) > _NAMES_SHOWN)
+        return self.tr.say("with {names}", names=shown) if others else []
 
     def mover(self, seat: int, move: Event) -> Span:
         return bold(self.mover_name(seat, move))

@@ -96,6 +96,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         """For this game's own events."""
 
     @abstractmethod
+    def truth(self, ctx: ViewContext, claim: ClaimT, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
+        """For the replay: what was really there, and whether the claim was true."""
+
+    @abstractmethod
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         """For the refusals that name this game's claims or dice."""
 

@@ -122,6 +122,13 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
                 return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
         return None
 
+    def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
+        count = sum(self.public(ctx).rules.count(cup, claim.bid.face) for cup in dice)
+        own = self.dice_label(ctx.tr, dice[claim.seat])
+        return ctx.tr.say(
+            "held {dice}, and the table had {n}", dice=own, n=count
+        ), count >= claim.bid.quantity
+
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         tr, view = ctx.tr, self.public(ctx)
         if why is Illegal.NO_SUCH_QUANTITY:

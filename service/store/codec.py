@@ -6,7 +6,7 @@ import msgspec
 
 from service.app.inputs import Envelope, Input
 from service.app.records import Record
-from service.chat.messages import Card, Message
+from service.chat.messages import Card, Message, NewButtons
 from service.chat.read_state import ReadState
 from service.store.backend import StoreError
 
@@ -64,6 +64,8 @@ def write_message(message: Message, message_id: str) -> str:
     """Lua reads the fields before the message: what may outdate it, and whether it is a turn's notice."""
     if isinstance(message, Card):
         series = "card!" if message.fresh else "card"
+    elif isinstance(message, NewButtons):
+        series = f"buttons{message.key}"
     else:
         series = "nudge" if message.is_nudge else ""
     # Not `p` as in format 1, whose workers would judge it by a field that tables no longer have.

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from service.app.effects import Effects
 from service.app.inputs import Envelope, is_table_inbox
-from service.app.records import next_look
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
@@ -175,6 +174,7 @@ def work_of(
     for code, entry in effects.log:
         commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
+    commands += [("RPUSH", keys.HISTORY + code, as_text(entry)) for code, entry in effects.history]
     for message in effects.messages:
         commands += queueing(message, now, is_awaited=bool(entries))
     if is_aside:
@@ -184,10 +184,10 @@ def work_of(
     # Last, as the rest of the batch will build on it: work that is never committed must leave no trace.
     versions, saving = unit.finish()
     commands = saving + commands
-    if not entries and not any(command[1] == keys.TIMERS for command in commands):
+    if not entries and not any(command[1] == keys.TIMERS and command[-1] == inbox for command in commands):
         # The tick did not change the table, so nothing has moved its timer. It must not fire again at once.
-        table = unit.table(inbox)
-        due = repr(max(next_look(table, unit.read_state(inbox)), now + 1)) if table else ""
-        commands.append(("ZADD", keys.TIMERS, due, inbox) if table else ("ZREM", keys.TIMERS, inbox))
+        due = unit.timer(inbox)
+        timer = ("ZADD", keys.TIMERS, repr(max(due, now + 1))) if due else ("ZREM", keys.TIMERS)
+        commands.append((*timer, inbox))
     first = entries[0].decode(errors="replace") if entries else ""
     return Work(inbox, first, len(entries), versions, commands, bool(effects.messages))

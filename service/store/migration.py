@@ -5,6 +5,8 @@ from typing import Any
 import msgspec
 
 from service.app.records import Standing
+from service.table.history import DiceSource
+from service.table.opening import new_seed
 from service.table.score import Score
 
 
@@ -14,10 +16,12 @@ class _OldGroup(msgspec.Struct):
 
 
 def upgraded_table(data: bytes) -> bytes:
-    """Its game becomes the only cup."""
+    """Its game becomes the only cup. A lobby gets a seed; a game that has begun stays sealed."""
     table: dict[str, Any] = msgspec.json.decode(data)
     if game := table.pop("game", None):
         table["cups"] = {"games": [game]}
+    elif "ending" not in table:
+        table["seeds"] = [new_seed(DiceSource().new_seed())]
     if turn := table.pop("turn", None):
         table |= {"turns": [turn], "waiting": [0], "turn_count": turn["number"]}
     if bluff := table.pop("open_bluff", None):

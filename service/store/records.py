@@ -6,27 +6,30 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from service.app.records import Group, Player, Record, Standing, next_look
+from service.app.records import CIRCLE_KEPT, Career, Group, Player, Record, Standing, next_look
 from service.chat.read_state import ReadState
 from service.store import keys, migration
 from service.store.codec import FORMAT, check_format, read_read_state, write_record
 from service.store.scripts import Scripts
+from service.table.history import Entry
 from service.table.model import Table
 from service.table.ruling import Notice
 
 STRANGER_KEPT = 30 * 24 * 3600
 
 Command = tuple[str, ...]
-_Kind = TypeVar("_Kind", Table, Player, Group, Standing)
+_Kind = TypeVar("_Kind", Table, Player, Group, Standing, Career)
 _PREFIXES: dict[type, str] = {
     Table: keys.TABLE,
     Player: keys.PLAYER,
     Group: keys.GROUP,
     Standing: keys.STANDING,
+    Career: keys.CAREER,
 }
 _DECODERS: dict[type, Callable[[bytes], Record]] = {
     kind: msgspec.json.Decoder(kind).decode for kind in _PREFIXES
 }
+_read_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Row(NamedTuple):
@@ -58,12 +61,15 @@ class Rows:
                 else:
                     self._rows[key] = Row()
 
-    def ranked(self, group_id: str, count: int) -> list[str]:
-        """The keys of a group's best standings, and of any that this batch has met."""
-        prefix = f"{keys.STANDING}{group_id}/"
-        best = self._scripts.run("ranking", group=group_id, count=count)
+    def ranked(self, ranking: str, count: int) -> list[str]:
+        """The keys of the best standings, and of any that this batch has met."""
+        prefix = f"{keys.STANDING}{ranking}/"
+        best = self._scripts.run("ranking", ranking=ranking, count=count)
         self.fetch(prefix + player.decode() for player in best)
         return [key for key in self._rows if key.startswith(prefix)]
+
+    def history(self, code: str) -> list[Entry]:
+        return list(map(_read_entry, self._scripts.run("history", code=code)))
 
     def __getitem__(self, key: str) -> Row:
         if key not in self._rows:
@@ -92,14 +98,20 @@ class UnitOfWork:
     def group(self, group_id: str) -> Group | None:
         return self._get(Group, group_id)
 
-    def standing(self, group_id: str, player_id: str) -> Standing | None:
-        self.group(group_id)  # In format 1 the standings are still inside it.
-        return self._get(Standing, f"{group_id}/{player_id}")
+    def career(self, player_id: str) -> Career | None:
+        return self._get(Career, player_id)
 
-    def top_standings(self, group_id: str, count: int) -> list[Standing]:
-        self.group(group_id)
+    def history(self, code: str) -> list[Entry]:
+        return self._rows.history(code)
+
+    def standing(self, ranking: str, player_id: str) -> Standing | None:
+        self.group(ranking)  # In format 1 a group's standings are still inside it.
+        return self._get(Standing, f"{ranking}/{player_id}")
+
+    def top_standings(self, ranking: str, count: int) -> list[Standing]:
+        self.group(ranking)
         found = (
-            self._get(Standing, key.removeprefix(keys.STANDING)) for key in self._rows.ranked(group_id, count)
+            self._get(Standing, key.removeprefix(keys.STANDING)) for key in self._rows.ranked(ranking, count)
         )
         return sorted(filter(None, found), key=lambda each: (-each.score.rating, -each.score.wins))[:count]
 
@@ -136,6 +148,13 @@ class UnitOfWork:
             self._held[key] = _DECODERS[kind](data) if data else None
         record = self._held[key]
         return record if isinstance(record, kind) else None
+
+    def timer(self, inbox: str) -> float | None:
+        """When a table's or a group's timer is next due."""
+        if table := self.table(inbox):
+            return next_look(table, self.read_state(inbox))
+        group = self.group(inbox)
+        return group.daily.next_at if group and group.daily else None
 
     def _upgraded(self, kind: type, data: bytes) -> bytes:
         if kind is Group:
@@ -183,16 +202,26 @@ def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[C
     if isinstance(record, Player):
         yield ("PERSIST", key) if record.is_worth_keeping else ("EXPIRE", key, str(STRANGER_KEPT))
     elif isinstance(record, Standing):
-        yield ("ZADD", keys.RANKING + record.group, str(record.score.rating), record.player)
+        ranking = keys.RANKING + record.ranking
+        yield ("ZADD", ranking, str(record.score.rating), record.player)
+        yield from (("EXPIRE", each, str(record.kept_for)) for each in (key, ranking) if record.kept_for)
+    elif isinstance(record, Career):
+        yield ("EXPIRE", key, str(CIRCLE_KEPT))
+    elif record.daily:
+        yield ("ZADD", keys.TIMERS, repr(record.daily.next_at), record.id)
 
 
 def _deletion(key: str) -> Iterator[Command]:
     yield ("DEL", key)
     if key.startswith(keys.TABLE):
         code = key.removeprefix(keys.TABLE)
-        yield from (("DEL", keys.LOG + code), ("ZREM", keys.TIMERS, code), ("ZREM", keys.TABLES, code))
+        yield from (
+            ("DEL", keys.LOG + code, keys.HISTORY + code),
+            ("ZREM", keys.TIMERS, code),
+            ("ZREM", keys.TABLES, code),
+        )
     elif key.startswith(keys.PLAYER):
         yield ("DEL", keys.FEED + key.removeprefix(keys.PLAYER))
     elif key.startswith(keys.STANDING):
-        group, _, player = key.removeprefix(keys.STANDING).partition("/")
-        yield ("ZREM", keys.RANKING + group, player)
+        ranking, _, player = key.removeprefix(keys.STANDING).partition("/")
+        yield ("ZREM", keys.RANKING + ranking, player)

@@ -165,6 +165,7 @@ def time_up_at(table: Table) -> float | None:
 def next_look(table: Table) -> float:
     """The earliest moment at which time alone can change something."""
     moments = [expires_at(table), table.resume_at if table.paused else None]
+    moments.append(table.begins_at if table.status == "lobby" else None)
     moments += [vote.expires for vote in table.votes]
     for turn in table.turns if table.stopped_at is None else ():
         moments.append(time_up_at(table))

@@ -27,6 +27,12 @@ class Begin(Struct, frozen=True):
     """None plays the options as they are set."""
 
 
+class Shake(Struct, frozen=True):
+    """Mix a word into the dice."""
+
+    word: str
+
+
 class Play(Struct, frozen=True):
     move: Move
 
@@ -104,6 +110,10 @@ class CastVote(Struct, frozen=True):
     """The seat to remove, counted from 1; 0 for ending the game; None for the latest vote."""
 
 
+class Poke(Struct, frozen=True):
+    pass
+
+
 class Signal(Enum):
     """Something that happened away from the table. The values are stored."""
 
@@ -132,7 +142,7 @@ class Signal(Enum):
 
 MoveCommand = Play | SayMyDice | HoldQuantity | BidFace
 PlanCommand = PlanCall | PlanAuto | PlanOff
-LobbyCommand = Join | AddBot | UseOptions | Begin
+LobbyCommand = Join | AddBot | UseOptions | Shake | Begin
 TableCommand = (
     LobbyCommand
     | MoveCommand
@@ -147,4 +157,5 @@ TableCommand = (
     | Kick
     | Abandon
     | CastVote
+    | Poke
 )

@@ -7,11 +7,12 @@ from typing import Literal
 from msgspec import Struct
 
 import engine.events
+from engine.dice import Dice
 from engine.events import Event, GameEvent
 from engine.moves import Illegal
 from service.table.options import BadOption
 
-Ending = Literal["played", "abandoned", "expired", "closed"]
+Ending = Literal["played", "abandoned", "expired", "closed", "unattended"]
 
 
 class TimedOut(Event, frozen=True):
@@ -149,6 +150,7 @@ class TurnNotice(Struct, frozen=True):
 class Nudge(Struct, frozen=True):
     seat: int
     last_call: bool
+    poked_by: int | None = None
 
 
 class StandInReport(Struct, frozen=True):
@@ -159,6 +161,16 @@ class StandInReport(Struct, frozen=True):
 
 class Finished(Struct, frozen=True):
     pass
+
+
+class Behind(Struct, frozen=True, tag=True, array_like=True):
+    """The dice behind the claim before it. Like `Drawn`, it is for the history and never for the narrator."""
+
+    dice: tuple[Dice, ...]
+
+
+class Drawn(Struct, frozen=True, tag=True, array_like=True):
+    dice: Dice
 
 
 class Why(Enum):
@@ -189,6 +201,12 @@ class Why(Enum):
     NO_SUCH_VOTE = auto()
     NOT_YOUR_VOTE = auto()
     NOT_VOTED = auto()
+    NOT_CHALLENGED = auto()
+    ENOUGH_WORDS = auto()
+    NOBODY_TO_POKE = auto()
+    POKE_TOO_SOON = auto()
+    POKE_ASLEEP = auto()
+    ALREADY_POKED = auto()
 
 
 class Refused(Struct, frozen=True):
@@ -196,7 +214,18 @@ class Refused(Struct, frozen=True):
 
 
 TableEvent = (
-    News | Seated | Unseated | Redraw | Booked | TurnNotice | Nudge | StandInReport | Finished | Refused
+    News
+    | Seated
+    | Unseated
+    | Redraw
+    | Booked
+    | TurnNotice
+    | Nudge
+    | StandInReport
+    | Finished
+    | Refused
+    | Behind
+    | Drawn
 )
 
 Ping = TurnNotice | Nudge

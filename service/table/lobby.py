@@ -4,20 +4,22 @@ from msgspec.structs import replace
 
 from engine.bots import Level
 from engine.cups import Cups
-from service.table.commands import AddBot, Begin, Join, LobbyCommand, UseOptions
+from service.table.commands import AddBot, Begin, Join, LobbyCommand, Shake, UseOptions
 from service.table.events import Booked, Redraw, Seated, Why
-from service.table.model import Seat, Table
-from service.table.names import clean_name, distinct_name
+from service.table.model import Duel, Seat, Table
+from service.table.names import clean_name, distinct_name, find_named
 from service.table.options import SHORTEST_SMS_TURN, BadOption, CupCount, Options
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
 
+MOST_WORDS = 24
 _COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "Cog", "Nano", "Volt", "Tin")
 
 
 def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
     if isinstance(command, Join):
         _join(ruling, command.name)
+        _begin_duel(ruling)
         return
     if ruling.table.game:
         raise Refusal(Why.ALREADY_BEGUN)
@@ -31,8 +33,36 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
             _check_pace(options, any(seat.by_sms for seat in ruling.table.seats))
             ruling.table.options = options
             ruling.report(Redraw())
+        case Shake(word):
+            if len(ruling.table.words) >= MOST_WORDS:
+                raise Refusal(Why.ENOUGH_WORDS)
+            ruling.table.words.append(word)
+            ruling.report(Redraw())
         case Begin(cups):
             _begin(ruling, cups)
+    _begin_duel(ruling)
+
+
+def _begin_duel(ruling: Ruling) -> None:
+    table = ruling.table
+    if table.duel and table.game is None and len(table.seats) == 2:
+        table.duel = Duel()
+        _begin(ruling, None)
+
+
+def is_challenged(table: Table, player: str | None, name: str) -> bool:
+    duel = table.duel
+    if duel is None or table.game or table.seat_of(player) is not None:
+        return False
+    return player == duel.player if duel.player else not duel.name or bool(find_named(duel.name, [name]))
+
+
+def begin_or_vanish(ruling: Ruling) -> None:
+    """A daily table's hour is up."""
+    if len(ruling.table.players()) >= 2:
+        _begin(ruling, None)
+    else:
+        ruling.finish("unattended")
 
 
 def _check_pace(options: Options, by_sms: bool) -> None:
@@ -51,6 +81,12 @@ def _join(ruling: Ruling, chosen_name: str) -> None:
         raise Refusal(Why.ALREADY_SEATED)
     if table.is_booked(order.player):
         raise Refusal(Why.ALREADY_BOOKED)
+    if (
+        table.duel
+        and table.seats
+        and not is_challenged(table, order.player, clean_name(chosen_name) or order.name)
+    ):
+        raise Refusal(Why.NOT_CHALLENGED)
     _check_room(table)
     _check_pace(table.options, order.by_sms)
     seat = Seat(name_at(table, clean_name(chosen_name) or order.name), order.player, by_sms=order.by_sms)
@@ -72,7 +108,7 @@ def _add_bot(ruling: Ruling, level: Level) -> None:
 
 
 def _check_room(table: Table) -> None:
-    if len(table.staying()) >= table.options.rules.max_seats:
+    if len(table.staying()) >= (2 if table.duel else table.options.rules.max_seats):
         raise Refusal(Why.TABLE_FULL)
 
 
@@ -87,4 +123,4 @@ def _begin(ruling: Ruling, cups: CupCount | None) -> None:
         table.ends_at = ruling.now + table.options.ends
     seats, options = len(table.seats), table.options
     opener = world.chance.randrange(seats)
-    take_step(ruling, *Cups.start(options.rules, seats, options.cups_for(seats), opener, world.roll))
+    take_step(ruling, *Cups.start(options.rules, seats, options.cups_for(seats), opener, ruling.roll))

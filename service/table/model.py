@@ -110,6 +110,7 @@ class Turn(Struct, omit_defaults=True):
     notice_repeated: bool = False
     hold_reported: bool = False
     had_fresh_start: bool = False
+    was_poked: bool = False
     nudges: int = 0
     auto_at: float | None = None
     """When a computer player, a stand-in or a plan will move."""
@@ -123,6 +124,19 @@ class Vote(Struct):
     voters: list[int]
     expires: float
     against: list[int] = []
+
+
+class Seed(Struct, array_like=True):
+    secret: str
+    commitment: str
+    rolls: int = 0
+
+
+class Duel(Struct, frozen=True, omit_defaults=True):
+    """With neither a player nor a name, anyone may accept."""
+
+    player: str | None = None
+    name: str = ""
 
 
 class Table(Struct, omit_defaults=True):
@@ -162,6 +176,19 @@ class Table(Struct, omit_defaults=True):
     """By seat, from 1, once the game has been played out."""
     won_by_removal: bool = False
     rematch: str | None = None
+    first_table: str | None = None
+    """For a rematch with no group, the circle of the table that it goes back to."""
+    duel: Duel | None = None
+    begins_at: float | None = None
+    """Set on a daily table, which begins by itself."""
+    seeds: list[Seed] = []
+    """The last one rolls the dice. Games begun in format 1 have none."""
+    words: list[str] = []
+
+    @property
+    def circle(self) -> str:
+        """Whose standings it counts in: its group's, or those that it shares with its rematches."""
+        return self.group or self.first_table or f"{self.code}-{self.stamp}"
 
     @property
     def game(self) -> GameState | None:

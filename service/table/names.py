@@ -34,11 +34,11 @@ _UNIT = re.compile(
 )
 
 
-def clean_name(raw: str) -> str:
+def clean_name(raw: str, length: int = MAX_NAME) -> str:
     """One short line of visible characters; empty if there are none."""
     text = unicodedata.normalize("NFC", raw[:_READ_AT_MOST])
     # Dropping a character may bring a letter and its accent together.
-    return _cut(unicodedata.normalize("NFC", "".join(_glyphs(text))), MAX_NAME)
+    return _cut(unicodedata.normalize("NFC", "".join(_glyphs(text))), length)
 
 
 def distinct_name(name: str, taken: Iterable[str]) -> str:

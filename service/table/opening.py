@@ -4,7 +4,8 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from service.table.model import Absence, Seat, Table
+from engine.fair_dice import commitment
+from service.table.model import Absence, Duel, Seat, Seed, Table
 from service.table.options import Options
 
 
@@ -14,21 +15,33 @@ def new_table(
     return Table(code, stamp, options, now, group, topic, outages_until=now)
 
 
-def with_seats_of(table: Table, old: Table, absent: Container[str | None]) -> Table:
-    """A rematch's seats. Those of the `absent` players start with a stand-in."""
-    lives = table.options.rules.starting_lives
+def new_seed(secret: str) -> Seed:
+    return Seed(secret, commitment(secret))
+
+
+def with_seed(table: Table, secret: str) -> Table:
+    return replace(table, seeds=[new_seed(secret)])
+
+
+def as_rematch(table: Table, old: Table, absent: Container[str | None]) -> Table:
+    """The seats of the `absent` players start with a stand-in."""
     seats = [
-        Seat(
-            seat.name,
-            seat.player,
-            seat.level,
-            seat.by_sms,
-            Absence(lives) if seat.player in absent else None,
-            acted_at=seat.acted_at,
-        )
+        Seat(seat.name, seat.player, seat.level, seat.by_sms, acted_at=seat.acted_at)
         for seat in old.staying()
     ]
-    return replace(table, seats=seats)
+    for seat in seats:
+        seat.absence = Absence(table.options.rules.starting_lives) if seat.player in absent else None
+    return replace(
+        table, seats=seats, first_table=None if old.group else old.circle, duel=old.duel and Duel()
+    )
+
+
+def as_duel(table: Table, duel: Duel) -> Table:
+    return replace(table, duel=duel)
+
+
+def as_daily(table: Table, begins_at: float) -> Table:
+    return replace(table, begins_at=begins_at)
 
 
 def moved_to_topic(table: Table, topic: int | None) -> Table:

@@ -24,6 +24,8 @@ class Options(Struct, frozen=True, omit_defaults=True):
     ends: int | None = None
     quiet: bool = True
     cups: CupCount = 1
+    sealed: bool = False
+    """Dice that nobody called are never shown, so there is no proof either."""
 
     def cups_for(self, seats: int) -> int:
         return min(seats, len(COLOURS)) if self.cups == "each" else self.cups

@@ -90,7 +90,7 @@ def _repeats_call(ruling: Ruling, turn: Turn) -> bool:
 
 def play(ruling: Ruling, cup: int, move: Move, mover: Mover) -> None:
     table, game = ruling.table, ruling.cups.games[cup]
-    outcome = ruling.cups.play(cup, game.turn, move, ruling.world.roll, by_stand_in=mover == "stand_in")
+    outcome = ruling.cups.play(cup, game.turn, move, ruling.roll, by_stand_in=mover == "stand_in")
     if isinstance(outcome, Illegal):
         raise Refusal(outcome)
     cups, events = outcome

@@ -12,8 +12,8 @@ from service.table.events import (
     WentAway,
     Why,
 )
-from service.table.lobby import name_at
-from service.table.model import Absence
+from service.table.lobby import is_challenged, name_at
+from service.table.model import Absence, Duel
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
 
@@ -97,6 +97,8 @@ def leave(ruling: Ruling) -> None:
     if booking := next((seat for seat in table.booked if seat.player == player), None):
         table.booked.remove(booking)
         ruling.report(Unseated(booking.name, player))
+    elif table.duel and table.duel != Duel() and is_challenged(table, player, ruling.order.name):
+        ruling.finish("abandoned")
     else:
         remove(ruling, ruling.own_seat())
 
@@ -128,12 +130,12 @@ def remove(ruling: Ruling, number: int) -> None:
     if table.game is None:
         del table.seats[number]
         ruling.report(Unseated(seat.name, seat.player))
-        if not table.players() and not table.ending:
+        if not (table.players() or table.ending or table.begins_at):
             ruling.finish("abandoned")
         return
     seat.left, seat.absence = True, None
     table.votes = [vote for vote in table.votes if vote.target != number]
     if table.lives[number] and not table.ending:
-        take_step(ruling, *ruling.cups.leave(number, ruling.world.roll))
+        take_step(ruling, *ruling.cups.leave(number, ruling.roll))
     else:
         ruling.report(Unseated(seat.name, seat.player))

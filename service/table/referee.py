@@ -16,6 +16,7 @@ from service.table.commands import (
     MoveCommand,
     Pause,
     PlanCommand,
+    Poke,
     Resume,
     Signal,
     TableCommand,
@@ -31,10 +32,11 @@ from service.table.events import (
 )
 from service.table.lobby import run_lobby_command
 from service.table.model import Table
+from service.table.opening import new_seed
 from service.table.plans import plan_applies, plan_delay, set_plan
 from service.table.play import make_move, play_forced_moves, say_again
 from service.table.ruling import Order, Refusal, Ruling, World
-from service.table.timeouts import look_at_the_time
+from service.table.timeouts import look_at_the_time, poke
 
 _read_table = msgspec.msgpack.Decoder(Table).decode
 _TURNS_SKIPPED = 1000
@@ -99,6 +101,8 @@ def _obey(ruling: Ruling) -> None:
                 votes.abandon(ruling)
             case CastVote():
                 votes.cast_vote(ruling, command)
+            case Poke():
+                poke(ruling)
             case Again():
                 say_again(ruling)
 
@@ -137,6 +141,10 @@ def _restore(ruling: Ruling) -> None:
     for turn in table.turns:
         turn.used, turn.counting_from, turn.nudges = 0.0, ruling.now, 0
         turn.noticed = turn.follows = False
+    if table.seeds:
+        # The old seed would roll again what the players have already seen.
+        kept = [seed for seed in table.seeds if seed.rolls]
+        table.seeds = [*kept, new_seed(ruling.world.dice.new_seed())]
     if table.game:
         ruling.report(Restored(ruling.order.sent or ruling.now))
     ruling.report(Redraw(fresh=True))

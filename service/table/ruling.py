@@ -8,10 +8,11 @@ from random import Random
 from msgspec import Struct
 
 from engine.cups import Cups
-from engine.dice import Roller
+from engine.dice import Dice, Roller
 from engine.moves import Illegal
 from service.table.commands import Signal, TableCommand
-from service.table.events import Ending, Finished, TableEvent, Why
+from service.table.events import Drawn, Ending, Finished, TableEvent, Why
+from service.table.history import DiceSource
 from service.table.model import Table
 from service.table.options import BadOption
 from service.table.quiet import Quiet
@@ -64,6 +65,8 @@ class World(Struct, frozen=True):
     """How long computer players wait, so that people can follow them."""
     outages_of: Callable[[str], Outages] = lambda player: ()
     """When a player's channel could not reach us."""
+    dice: DiceSource = DiceSource()
+    """For a table that has a seed. `roll` serves one that has none."""
 
 
 class Refusal(Exception):
@@ -89,6 +92,15 @@ class Ruling:
         if self.table.cups is None:
             raise Refusal(Why.NOT_BEGUN)
         return self.table.cups
+
+    def roll(self, count: int) -> Dice:
+        if not self.table.seeds:
+            return self.world.roll(count)
+        seed = self.table.seeds[-1]
+        dice = self.world.dice.roll(seed.secret, self.table.words, seed.rolls, count)
+        seed.rolls += 1
+        self.report(Drawn(dice))
+        return dice
 
     def own_seat(self) -> int:
         seat = self.table.seat_of(self.order.player)

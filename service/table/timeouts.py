@@ -1,17 +1,23 @@
-"""What time alone does to a table: nudges, timeouts, automatic moves and expiry."""
+"""What time alone does to a table: nudges and pokes, timeouts, automatic moves and expiry."""
 
 from service.table import clocks, presence
-from service.table.events import LastRound, NoticeHeld, Nudge, OutOfTime, Redraw, TimedOut
+from service.table.events import LastRound, NoticeHeld, Nudge, OutOfTime, Redraw, TimedOut, Why
+from service.table.lobby import begin_or_vanish
 from service.table.model import Absence, Turn
 from service.table.play import play_automatically
-from service.table.ruling import Notice, Ruling
+from service.table.ruling import Notice, Refusal, Ruling
 from service.table.turns import take_step
+
+POKE_AFTER = 15 * 60
 
 
 def look_at_the_time(ruling: Ruling) -> None:
     table, now = ruling.table, ruling.now
     if now >= clocks.expires_at(table):
         ruling.finish("expired")
+        return
+    if table.game is None and table.begins_at is not None and now >= table.begins_at:
+        begin_or_vanish(ruling)
         return
     if any(vote.expires <= now for vote in table.votes):
         table.votes = [vote for vote in table.votes if vote.expires > now]
@@ -69,11 +75,38 @@ def _nudge(ruling: Ruling, turn: Turn) -> None:
         ruling.report(Nudge(turn.seat, last_call=turn.nudges > 1))
 
 
+def poke(ruling: Ruling) -> None:
+    """Bring forward the next nudge of everyone who is waited for."""
+    table, seat = ruling.table, ruling.own_seat()
+    if table.status != "playing":
+        raise Refusal(Why.PAUSED if table.paused else Why.NOBODY_TO_POKE)
+    turns = [turn for turn in table.turns if turn.seat != seat and turn.seat in table.present_humans()]
+    obstacles = [_why_not_poke(ruling, turn) for turn in turns]
+    if all(obstacles):
+        raise Refusal(next(filter(None, obstacles), Why.NOBODY_TO_POKE))
+    for turn in (turn for turn, obstacle in zip(turns, obstacles, strict=True) if obstacle is None):
+        turn.was_poked = True
+        if table.options.timeout == "wait":
+            clocks.hold(turn, ruling.now)
+        else:
+            turn.nudges += 1
+        ruling.report(Nudge(turn.seat, last_call=False, poked_by=seat))
+
+
+def _why_not_poke(ruling: Ruling, turn: Turn) -> Why | None:
+    if clocks.awake_from(turn, ruling.now) > ruling.now:
+        return Why.POKE_ASLEEP
+    if not clocks.is_told(turn) or clocks.spent(turn, ruling.now) < POKE_AFTER:
+        return Why.POKE_TOO_SOON
+    has_none_left = ruling.table.options.timeout != "wait" and clocks.next_nudge(ruling.table, turn) is None
+    return Why.ALREADY_POKED if turn.was_poked or has_none_left else None
+
+
 def _time_out(ruling: Ruling, turn: Turn) -> None:
     """It covers every cup that waits for the seat."""
     table = ruling.table
     if table.options.timeout == "penalty":
-        take_step(ruling, *ruling.cups.penalise(table.cups_waiting_for(turn.seat), ruling.world.roll))
+        take_step(ruling, *ruling.cups.penalise(table.cups_waiting_for(turn.seat), ruling.roll))
         return
     table.seats[turn.seat].absence = Absence(table.lives[turn.seat])
     ruling.report(TimedOut(turn.seat))

@@ -4,7 +4,7 @@ from engine import bots
 from engine.cups import Cups
 from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Left, OpenRoll, Penalised
 from engine.rules import Events
-from service.table.events import Kicked
+from service.table.events import Behind, Kicked
 from service.table.model import Turn
 from service.table.places import places
 from service.table.plans import age_plans
@@ -28,6 +28,8 @@ def take_step(ruling: Ruling, cups: Cups, events: Events) -> None:
     if before and events and any(seat.level == "hard" for seat in table.seats):
         table.notes = bots.observe(table.notes, before.games[events[0].cup].view(None), events)
     ruling.report(*events)
+    if events and isinstance(events[0], AnyClaim) and table.seeds:
+        ruling.report(Behind(cups.games[events[0].cup].all_dice()))
     if ruling.cups.winners is None:
         _pass_on(ruling, list(dict.fromkeys(moved)), events)
     else:

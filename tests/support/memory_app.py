@@ -2,6 +2,7 @@
 
 import copy
 from collections import deque
+from dataclasses import replace
 from random import Random
 
 import msgspec
@@ -10,14 +11,14 @@ from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Group, Player, Standing, next_look
+from service.app.records import Career, Group, Player, Standing, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.view_context import ViewContext
 from service.table.model import Table
 from service.table.ruling import Notice
-from tests.support.rig import at
+from tests.support.rig import PredictableDice, at
 
 GROUP = "tg:-100"
 _SETTINGS = Settings.model_construct(
@@ -39,6 +40,7 @@ def typed(move):
 class MemoryApp:
     def __init__(self, seed):
         self.chance, self.now = Random(seed), at("2027-01-12 12:00")
+        self.dice, self.histories = PredictableDice(self.chance), {}
         self.stored, self.read_states, self.delivered, self.log = {}, {}, {}, []
 
     def fork(self):
@@ -53,12 +55,18 @@ class MemoryApp:
     def group(self, group_id):
         return self.stored.get((Group, group_id))
 
-    def standing(self, group_id, player_id):
-        return self.stored.get((Standing, f"{group_id}/{player_id}"))
+    def career(self, player_id):
+        return self.stored.get((Career, player_id))
 
-    def top_standings(self, group_id, count):
+    def history(self, code):
+        return self.histories.get(code, [])
+
+    def standing(self, ranking, player_id):
+        return self.stored.get((Standing, f"{ranking}/{player_id}"))
+
+    def top_standings(self, ranking, count):
         found = [
-            each for each in self.stored.values() if isinstance(each, Standing) and each.group == group_id
+            each for each in self.stored.values() if isinstance(each, Standing) and each.ranking == ranking
         ]
         return sorted(found, key=lambda each: -each.score.rating)[:count]
 
@@ -113,7 +121,7 @@ class MemoryApp:
         raise AssertionError(f"a timer keeps firing: {self.table(code)}")
 
     def _work(self, first_step):
-        context = Context(self, DEPLOYMENT, self.chance, self.now)
+        context = Context(self, replace(DEPLOYMENT, dice=self.dice), self.chance, self.now)
         first_step(context)
         waiting = deque()
         while waiting := waiting + deque(context.effects.forwards):
@@ -127,4 +135,6 @@ class MemoryApp:
         for key, record in self.stored.items():
             self.stored[key] = msgspec.json.decode(msgspec.json.encode(record), type=type(record))
         self.log += context.effects.log
+        for code, entry in context.effects.history:
+            self.histories.setdefault(code, []).append(entry)
         return context.effects.messages

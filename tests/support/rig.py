@@ -4,8 +4,10 @@ Whatever a player does goes through the real web routes, and returns once the wo
 """
 
 import asyncio
+import hashlib
 import threading
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from random import Random
 from unittest import mock
@@ -13,10 +15,12 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
+from engine.dice import roller_from
 from service.channels.registry import Settings
 from service.channels.telegram.inbound import TelegramReceiver
 from service.store import keys
 from service.store.connection import open_backend, throwaway_backend
+from service.table.history import DiceSource
 from service.web import Web
 from service.wiring import Service
 from tests.support.fakes.telegram import FakeTelegram
@@ -67,9 +71,24 @@ class LoadedDice(Random):
         return super().randrange(*limits) if opener is None else opener
 
 
+class PredictableDice(DiceSource):
+    """Seeds are counted. The dice come from `chance`, so that a test can load them, or else from the seed."""
+
+    def __init__(self, chance=None):
+        self.chance, self.seeds = chance, 0
+
+    def new_seed(self):
+        self.seeds += 1
+        return hashlib.sha256(str(self.seeds).encode()).hexdigest()
+
+    def roll(self, seed, words, counter, count):
+        return roller_from(self.chance)(count) if self.chance else super().roll(seed, words, counter, count)
+
+
 class Rig:
     def __init__(self, redis_url=None, seed=1, now=None, through_rq=False, flood_limits=False, **settings):
         self.clock, self.chance = Clock(now or at("2027-01-12 12:00")), LoadedDice(seed)
+        self.dice = PredictableDice(None if settings.pop("seeded_dice", False) else self.chance)
         self.through_rq, self.is_working = through_rq, True
         self._stack, self._processes = ExitStack(), ExitStack()
         self.telegram = self._stack.enter_context(FakeTelegram(clock=self.clock, flood_limits=flood_limits))
@@ -103,6 +122,7 @@ class Rig:
 
     def _start(self):
         self.service = Service(self.settings, self.backend, clock=self.clock)
+        self.service.deployment = replace(self.service.deployment, dice=self.dice)
         self.store = self.service.store
         self._read_schedule = self.store.redis.register_script(_SCHEDULE)
         web, self.send_loop, stop = self._new_web(), SendLoop(self.service), threading.Event()

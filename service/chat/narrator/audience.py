@@ -1,5 +1,6 @@
 """Who listens to a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
@@ -24,6 +25,11 @@ class Recipient(Struct, frozen=True):
     quiet: Quiet | None = None
     is_awake: bool = False
     """They have just acted at the table, whatever the hour."""
+    mutes_all: bool = False
+    muted: Sequence[str] = ()
+
+    def hears(self, speaker: str) -> bool:
+        return not self.mutes_all and speaker not in self.muted
 
     def is_at_night(self, now: float) -> bool:
         return self.quiet is not None and self.quiet.covers(now)

@@ -4,11 +4,13 @@ from engine.events import AnyClaim, Dealt
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
 from service.chat.narrator.seat_situation import SeatSituation
-from service.chat.sms import with_catch_up
+from service.chat.narrator.talk import owed_talk
+from service.chat.sms import room_left, with_catch_up
 from service.chat.text import Text, bold, lines, paragraphs
 from service.chat.views import card, cups, private
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
+from service.chat.views.talk import computer_remark, reactions_to
 from service.games import game_of
 from service.table.events import (
     AskedAgain,
@@ -36,11 +38,16 @@ def direct_messages(to: SeatSituation) -> list[Message]:
             story, closing = [*story, closing], []
         messages += [Post(to=to.recipient.address, table=to.table.code, text=line) for line in story if line]
         story, buttons = [], []
+    key = None
     if to.tr.can.metered:
         text = with_catch_up(to.answer, story, closing)
+        text = lines(text, owed_talk(to, room_left(text))) if text else text
     else:
         text = paragraphs(to.answer, _spaced(story), closing)
-    return [*messages, _secret(to, text, buttons, has_story=bool(story))] if text else messages
+        text = paragraphs(owed_talk(to), text) if text else text
+        if story and not buttons and not to.recipient.in_group:
+            key, buttons = reactions_to(to.ctx, to.unheard)
+    return [*messages, _secret(to, text, buttons, key, has_story=bool(story))] if text else messages
 
 
 def _closed_lobby(to: SeatSituation) -> list[Message]:
@@ -83,7 +90,7 @@ def _line(to: SeatSituation, event: News) -> Text | None:
     if to.reply and isinstance(event, AnyClaim) and event.seat == to.seat and event in to.events:
         claim = bold(game_of(to.table).claim_label(to.tr, event))
         return cups.in_cup(to.ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
-    return story_line(to.ctx, event)
+    return lines(story_line(to.ctx, event), computer_remark(to.ctx, event, to.recipient.hears))
 
 
 def _spaced(story: list[Text]) -> Text:
@@ -121,7 +128,7 @@ def _tells_claim(to: SeatSituation) -> bool:
     return (isinstance(to.ping, TurnNotice) or to.claim_was_repeated) and to.read_state.listen(to.seat)
 
 
-def _secret(to: SeatSituation, text: Text, buttons: Keyboard, has_story: bool) -> Secret:
+def _secret(to: SeatSituation, text: Text, buttons: Keyboard, key: int | None, has_story: bool) -> Secret:
     is_asked = any(isinstance(event, AskedAgain | Paused) for event in to.personal_news)
     outlives_turn = not to.is_watching and (has_story or to.answer or to.has_new_dice)
     is_ping = to.ping and not (isinstance(to.ping, TurnNotice) and to.ping.follows)
@@ -132,6 +139,7 @@ def _secret(to: SeatSituation, text: Text, buttons: Keyboard, has_story: bool) -
         turn=to.ctx.turn_number,
         text=text,
         buttons=buttons,
+        key=key,
         silent=not is_loud or (to.recipient.is_at_night(to.audience.now) and not to.reply),
         # A late prompt by SMS would invite a move on a claim that no longer stands.
         perishable=to.gets_prompt and (to.tr.can.metered or not (outlives_turn or to.reply)),

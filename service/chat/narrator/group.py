@@ -6,14 +6,16 @@ from functools import partial
 from engine.events import Rolled
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator.audience import Audience, Recipient
-from service.chat.text import Span, Text, paragraphs, sentences
+from service.chat.text import Span, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import round_report, story_line
+from service.chat.views.talk import reactions_to
 from service.table.events import (
     FellAsleep,
     Finished,
+    News,
     NoticeHeld,
     Nudge,
     Redraw,
@@ -45,7 +47,10 @@ def group_messages(
     messages: list[Message] = []
     if rounds := _rounds_to_post(ctx, shown):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
-        messages.append(post(text=rounds, points_at_card=table.options.is_live and not table.ending))
+        points_at_card = table.options.is_live and not table.ending
+        text = paragraphs(round_report(ctx, rounds), None if table.ending else ctx.lives_line())
+        key, buttons = reactions_to(ctx, rounds)
+        messages.append(post(text=text, buttons=buttons, key=key, points_at_card=points_at_card))
     for event in shown:
         if isinstance(event, FellAsleep | NoticeHeld | Restored):
             messages.append(
@@ -57,11 +62,15 @@ def group_messages(
             messages.append(
                 post(text=sentences(story_line(ctx, event), way_back), silent=True, fleeting=True)
             )
+    if Finished() in shown and table.ending == "unattended":
+        return [
+            Card(to=group.address, topic=table.topic, table=table.code, text=[], is_last=True, vanishes=True)
+        ]
     if Finished() in shown:
         last = Card(
             to=group.address, topic=table.topic, table=table.code, text=card.card_text(ctx), is_last=True
         )
-        return [last, *messages, post(text=recap(ctx), buttons=recap_keyboard(ctx))]
+        return [last, *messages, post(text=recap(ctx), buttons=recap_keyboard(ctx, is_in_group=True))]
     return messages if table.ending or not shown else messages + _cards(ctx, shown, audience, group, silent)
 
 
@@ -77,19 +86,21 @@ def _changes_card(table: Table, event: TableEvent, audience: Audience) -> bool:
     return not isinstance(event, Refused | StandInReport)
 
 
-def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> Text:
+def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> list[News]:
     table, state = ctx.table, ctx.read_state
     if any(map(ends_round, events)):
-        state.unposted.append(round_report(ctx, news_in(events)))
+        state.unposted += [
+            state.number_of(event) for event in news_in(events) if not isinstance(event, Rolled)
+        ]
         if state.visitor is None:
             state.visitor = next((turn.seat for turn in table.turns if turn.follows_call), None)
             state.post_at = ctx.now + VISIT_WAIT
     visit = table.turn_of(state.visitor)
-    if not state.unposted or (visit and visit.follows and ctx.now < (state.post_at or 0)):
+    if visit and visit.follows and ctx.now < (state.post_at or 0):
         return []
-    text = paragraphs(*state.unposted, None if table.ending else ctx.lives_line())
+    news = state.numbered(state.unposted)
     state.unposted, state.visitor, state.post_at = [], None, None
-    return text
+    return news
 
 
 def _cards(

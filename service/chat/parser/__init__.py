@@ -8,8 +8,18 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
-from service.chat.commands import Command, Ignore, Open, Parsed, SetOptions, SetPreference, Show, Unclear
-from service.chat.parser import words
+from service.chat.commands import (
+    Command,
+    Ignore,
+    Open,
+    Parsed,
+    SetOptions,
+    SetPreference,
+    Show,
+    Talk,
+    Unclear,
+)
+from service.chat.parser import social, words
 from service.chat.parser.options import is_option
 from service.chat.parser.phrases import SEVERAL, UNKNOWN, is_move, near_miss, read_phrase, tokenize
 from service.chat.parser.spelling import fold
@@ -46,6 +56,8 @@ def parse(text: str) -> Parsed:
     folded = fold(text)
     if not folded.strip():
         return Parsed(Unclear("empty"))
+    if talk := _talk(unicodedata.normalize("NFC", text)):
+        return talk
     if _REACTION.match(folded):
         return Parsed(Ignore())
     first, *later = _lines(unicodedata.normalize("NFC", text))
@@ -57,6 +69,16 @@ def parse(text: str) -> Parsed:
         if other.command == SEVERAL or (differs and is_move(other.command)):
             return Parsed(SEVERAL, parsed.code)
     return parsed
+
+
+def _talk(text: str) -> Parsed | None:
+    """All that follows `/chat` is talk, whatever it looks like."""
+    code, text = _leading_code(text)
+    _, word, rest = _head(_BOT_NAME.sub(r"\1", text))
+    if words.COMMANDS.get(word) != "chat":
+        return None
+    said = _SEPARATOR.sub("", rest).strip()
+    return Parsed(Talk(said) if said else Unclear("usage", "chat"), code)
 
 
 def _lines(text: str) -> list[str]:
@@ -123,6 +145,14 @@ def _parse_command(line: str, addressed: bool) -> Parsed:
         return started
     if name in ("new", "set", "kick", *_SETTINGS):
         return Parsed(_with_text(name, _value(rest), slash))
+    if name in social.NAMES or word in words.SHAKE:
+        code, value = _trailing_code(f" {_value(rest)}")
+        if word in words.SHAKE:
+            command, code = social.read_shake(_value(rest), slash) if _value(rest) else None, None
+        else:
+            command = social.read_social(name, value.strip(), slash or _is_name(value))
+        if command:
+            return Parsed(command, code)
     if line.strip() in ("?", "/?", "？"):
         return Parsed(Show("help"))
     if not name and _leading_code(rest)[0] and near_miss(word) == Unclear("typo", "join"):

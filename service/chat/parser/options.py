@@ -33,6 +33,7 @@ _SWITCH = {
 }
 _ALIASES = {
     "defaults": "default",
+    **dict.fromkeys(("versiegelt", "forseglet"), "sealed"),
     **dict.fromkeys(("cup", "becher", "bæger", "bægre", "baeger", "baegre"), "cups"),
     **dict.fromkeys(("all", "je", "jeder", "alle", "hver"), "each"),
     **dict.fromkeys(("life", "poisons", "leben", "liv"), "lives"),

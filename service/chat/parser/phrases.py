@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.cups import COLOURS
 from engine.moves import Bid, Blind, Call, Claim, Roll
-from service.chat.commands import Command, Forget, Numbers, Rematch, Show, Unclear
+from service.chat.commands import Command, Forget, Numbers, React, Rematch, SendDraft, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
 from service.chat.parser.spelling import fold
@@ -45,6 +45,9 @@ _ALONE: dict[str, Command] = {
     "leave": commands.Leave(),
     "abandon": commands.Abandon(),
     "rematch": Rematch(),
+    "poke": commands.Poke(),
+    "replay": Show("replay"),
+    "verify": Show("verify"),
     "forget": Forget(),
     "help": Show("help"),
     "rules": Show("rules"),
@@ -54,7 +57,11 @@ _ALONE: dict[str, Command] = {
     "stats": Show("stats"),
     "plan": Show("plan"),
 }
-_TYPO_TARGETS = {word: name for word, name in (words.GAMES | words.COMMANDS).items() if " " not in word}
+_TYPO_TARGETS = {
+    word: name
+    for word, name in (words.GAMES | words.COMMANDS).items()
+    if " " not in word and name not in ("send", "react")
+}
 
 
 def tokenize(text: str) -> _Tokens:
@@ -212,6 +219,18 @@ def _vote(rest: _Tokens) -> Command | None:
     )
 
 
+def _replay(rest: _Tokens) -> Command | None:
+    page = read_number(rest)
+    return Show("replay", page=page) if page else None
+
+
+def _from_button(make: Callable[..., Command], count: int) -> Callable[[_Tokens], Command | None]:
+    def read(rest: _Tokens) -> Command | None:
+        return make(*map(int, rest)) if len(rest) == count and all(map(str.isdecimal, rest)) else None
+
+    return read
+
+
 def _rules(rest: _Tokens) -> Command | None:
     name = "".join(rest)
     game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
@@ -231,6 +250,9 @@ _WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
     "addbot": _add_bot,
     "begin": _begin,
     "vote": _vote,
+    "replay": _replay,
+    "react": _from_button(React, 2),
+    "send": _from_button(SendDraft, 1),
     "rules": _rules,
     "forget": _forget,
 }

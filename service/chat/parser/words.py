@@ -63,6 +63,16 @@ _COMMANDS = {
     "kick": "rauswerfen, entfernen, fjern",
     "abandon": "abbrechen, Spiel abbrechen, afbryd, afbryd spillet",
     "vote": "abstimmen, Stimme, stem",
+    "chat": "plaudern, snak",
+    "send": "",
+    "react": "",
+    "poke": "nudge, anstupsen, stups, prik",
+    "mute": "stumm, lydløs",
+    "unmute": "",
+    "duel": "Duell",
+    "daily": "täglich, daglig, dagligt",
+    "replay": "Rückblick, genspil",
+    "verify": "proof, prüfen, Beweis, tjek, bevis",
     "rematch": "play again, Revanche, omkamp",
     "timezone": "tz, Zeitzone, tidszone",
     "quiet": "Ruhe, Ruhezeit, stille, nattero",
@@ -97,6 +107,8 @@ VOTES = _index(
         ("withdraw", "withdraw, zurück, zurückziehen, tilbage, fortryd"),
     ]
 )
+SHAKE = _words("shake, schütteln, ryst")
+"""With a word after it. Alone, it may mean a roll."""
 POLITE = _words("please, pls, plz, thanks, lol, haha, bitte, danke, tak, x, xx, xxx")
 AND = _words("and, und, og")
 BETWEEN_MOVES = AND | _words("or, then, no, oder, dann, nein, eller, så, nej")

@@ -11,10 +11,12 @@ from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups, lobby, private
 from service.chat.views.game_length import estimate
+from service.chat.views.proof import dice_promise
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
+from service.chat.views.talk import reaction_buttons
 from service.games import game_of
-from service.table import clocks
+from service.table import clocks, history
 from service.table.events import ends_round
 
 
@@ -28,7 +30,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        text = lines(estimate(ctx), lobby.invitations(ctx, on_board=True))
+        text = lines(estimate(ctx), lobby.invitations(ctx, on_board=True), dice_promise(ctx))
         buttons = lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
@@ -67,6 +69,8 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         rules=lobby.rules_in_force(tr, table.options),
         winners=table.winners,
         cups=[_cup_state(ctx, cup, seat) for cup in sorted(table.waiting) if table.has_several_cups],
+        commitment=table.seeds[-1].commitment if history.is_recorded(table) else None,
+        has_proof=history.is_disclosed(table),
         cups_waiting=0 if mover is None else len(table.cups_waiting_for(mover)) - 1,
     )
 
@@ -99,7 +103,8 @@ def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
         if isinstance(event, AnyClaim) and event.seat == seat:
             return None
         if isinstance(event, ShowsDice) or ends_round(event):
+            reactions = reaction_buttons(ctx, ctx.read_state.number_of(event))
             if reveal := game.reveal(ctx, event):
-                return replace(reveal, colour=cups.colour(ctx, event.cup))
+                return replace(reveal, colour=cups.colour(ctx, event.cup), reactions=reactions)
             return BoardReveal(story_line(ctx, event) or [], [], [])
     return None

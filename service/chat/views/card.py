@@ -9,6 +9,7 @@ from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sente
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.chat.views.lobby import seat_label
+from service.chat.views.proof import dice_promise
 from service.chat.views.story import claim_chain, story_line
 from service.chat.views.votes import vote_buttons, vote_line
 from service.games import game_of
@@ -25,14 +26,14 @@ class Call(Struct, frozen=True):
     nudge: Nudge | None = None
 
 
-def heading(ctx: ViewContext) -> Text:
+def heading(ctx: ViewContext, seat: int | None = None) -> Text:
     tr, table = ctx.tr, ctx.table
     game, code = bold(tr.words(game_of(table).title)), Span(table.code, "code")
     if table.game is None or table.ending or table.has_several_cups:
         title = tr.say("🎲 {game} · table {code}", game=game, code=code)
     else:
         title = tr.say("🎲 {game} · table {code} · round {n}", game=game, code=code, n=table.game.round)
-    return joined(" · ", [title, [ctx.group_name] if ctx.group_name else None])
+    return joined(" · ", [title, ctx.company(seat) if ctx.group_name or seat is not None else None])
 
 
 def card_text(ctx: ViewContext, calls: Mapping[int, Call] | None = None) -> Text:
@@ -45,7 +46,10 @@ def card_text(ctx: ViewContext, calls: Mapping[int, Call] | None = None) -> Text
         state_of_play(ctx.for_cup(turn.cup), (calls or {}).get(turn.seat, Call())) for turn in _served(ctx)
     ]
     progress = cup_lines(ctx) if table.has_several_cups else claims_so_far(ctx)
-    return paragraphs(heading(ctx), seats, progress, lines(*notes(ctx), paragraphs(*states), _stop_line(ctx)))
+    state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx))
+    # A rematch has no lobby to show it, and a restored game has a new seed.
+    is_new = table.moves == 0 or (len(table.seeds) > 1 and not table.seeds[-1].rolls)
+    return paragraphs(heading(ctx), seats, progress, state, dice_promise(ctx) if is_new else None)
 
 
 def _served(ctx: ViewContext) -> list[Turn]:
@@ -123,6 +127,8 @@ def state_of_play(ctx: ViewContext, call: Call) -> Text:
     name = Span(table.seats[on_turn].name, "mention", call.mention) if call.mention else ctx.name(on_turn)
     if call.nudge is None:
         summons = tr.say("{name} is on turn.", name=name)
+    elif call.nudge.poked_by is not None:
+        summons = tr.say("👉 {name}, {poker} pokes you.", name=name, poker=ctx.name(call.nudge.poked_by))
     elif call.nudge.last_call:
         summons = tr.say("⏰ Last call, {name}!", name=name)
     else:

@@ -16,10 +16,12 @@ from service.table.commands import (
     Kick,
     Leave,
     PlanCommand,
+    Poke,
+    Shake,
     TableCommand,
     UseOptions,
 )
-from service.table.events import Booked, Finished, StandInReport, TableEvent, Unseated, Voted
+from service.table.events import Booked, Finished, Nudge, StandInReport, TableEvent, Unseated, Voted
 from service.table.votes import vote_meant
 
 
@@ -40,6 +42,11 @@ def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: S
             return [*lobby.rules_in_force(tr, table.options), "."]
         case HoldQuantity(quantity):
             return tr.say("{n} of what? Now tap the face.", n=quantity)
+        case Shake():
+            return tr.say("Your word is mixed into the dice.")
+        case Poke():
+            poked: list[Text] = [[ctx.name(event.seat)] for event in events if isinstance(event, Nudge)]
+            return tr.say("You have poked {names}.", names=tr.listed(poked))
         case Away():
             return tr.say("A stand-in plays for you until you move or say /back.")
         case Back() if table.game is None:

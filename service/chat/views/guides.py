@@ -16,6 +16,11 @@ COMMAND_MENU = {
     "away": later("Let a stand-in play for me"),
     "back": later("Take my seats back"),
     "stats": later("Show the standings"),
+    "chat": later("Say something to the table"),
+    "poke": later("Nudge whoever is waited for"),
+    "replay": later("Tell the rounds again, with the bluffs"),
+    "duel": later("Challenge one friend"),
+    "daily": later("Open a table here every day"),
     "timezone": later("Set my time zone"),
     "language": later("Change the language"),
     "rules": later("Explain the game"),
@@ -47,6 +52,7 @@ def help_text(tr: Translator) -> Text:
             tr.say("Moves: /roll, 54, /blind, 3 5, /liar."),
             tr.say("Look: /status, /dice, /games, /rules, /stats."),
             tr.say("Table: /plan, /away, /back, /pause, /resume, /leave, /kick, /abandon, /rematch."),
+            tr.say("Friends: /chat and your words, /poke, /mute, /duel, /replay, /verify."),
             tr.say("Me: /name, /timezone, /quiet, /language, /forget."),
         )
     return paragraphs(
@@ -63,6 +69,13 @@ def help_text(tr: Translator) -> Text:
             tr.say("/plan makes a secret move in advance."),
             tr.say("/away hands your seats to a stand-in until you are /back."),
             tr.say("The table: /pause, /resume, /leave, /kick, /abandon, /rematch."),
+        ),
+        lines(
+            tr.say("/chat and your words, or a reply to my posts, talks to the table. /mute turns talk off."),
+            tr.say(
+                "/poke nudges a slow friend, /duel challenges one, and /daily 09:00 opens a table every day."
+            ),
+            tr.say("/replay shows the bluffs after the game, and /verify checks the dice."),
         ),
         tr.say("You: /timezone Berlin, /quiet 22-8, /language de, /name Dave, /forget."),
     )

@@ -5,7 +5,9 @@ from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sente
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.chat.views.game_length import estimate, length, offers_cups
+from service.chat.views.proof import dice_promise
 from service.games import GAMES, game_of
+from service.table.model import Duel
 from service.table.options import Options, OptionValues
 
 _TIMEOUTS = {
@@ -30,12 +32,16 @@ def rules_in_force(tr: Translator, options: Options) -> Text:
         parts.append(tr.say(_TIMEOUTS[options.timeout]))
     if options.ends:
         parts.append(tr.say("last round after {duration}", duration=tr.duration(options.ends)))
+    if options.sealed:
+        parts.append(tr.say("sealed: dice that nobody called are never shown"))
     if not options.keeps_quiet_hours:
         parts.append(tr.say("no quiet hours"))
     return joined("; " if tr.can.metered else " · ", [*parts, *house_rules(tr, options)])
 
 
 def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
+    if ctx.table.duel and ctx.table.duel.name:
+        return []
     channels = (
         each for each in ctx.deployment.channels.values() if not (on_board and each.capabilities.draws_lobby)
     )
@@ -43,6 +49,12 @@ def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
 
 
 def next_step(ctx: ViewContext) -> Text:
+    table = ctx.table
+    if table.duel and len(table.seats) == 1:
+        return _challenge(ctx, table.duel)
+    if table.begins_at is not None:
+        time = ctx.tr.moment(table.begins_at, ctx.now, with_day=False)
+        return ctx.tr.say("☀️ Today's table begins at {time}, if two have joined by then.", time=time)
     if len(ctx.table.seats) < 2:
         return ctx.tr.say("Waiting for a second player. /addbot seats a computer.")
     if ctx.tr.can.buttons or not offers_cups(ctx):
@@ -50,10 +62,21 @@ def next_step(ctx: ViewContext) -> Text:
     return ctx.tr.say("Anyone may /begin cups=each or /begin cups=1.")
 
 
+def _challenge(ctx: ViewContext, duel: Duel) -> Text:
+    tr, name = ctx.tr, ctx.name(0)
+    if not duel.name:
+        return tr.say("⚔️ {name} wants a duel. It begins as soon as someone accepts.", name=name)
+    rival = Span(duel.name, "mention", duel.player) if duel.player else bold(duel.name)
+    return tr.say(
+        "⚔️ {name} challenges {rival} to a duel. It begins as soon as they accept.", name=name, rival=rival
+    )
+
+
 def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
     tr, table = ctx.tr, ctx.table
     game = tr.words(game_of(table).title)
     seated = tr.say("Seated: {names}.", names=", ".join(seat_label(ctx, n) for n in range(len(table.seats))))
+    seated = seated if table.seats else tr.say("Nobody is seated yet.")
     if tr.can.metered:
         invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
         return lines(
@@ -69,6 +92,7 @@ def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
         lines(rules_in_force(tr, table.options), estimate(ctx)),
         invitations(ctx),
         lines(no_zone if zone_unknown and table.options.keeps_quiet_hours else None, next_step(ctx)),
+        dice_promise(ctx),
     )
 
 
@@ -87,7 +111,11 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
     join = [ctx.button(tr.words("Join"), "join", "primary")] if in_group else []
     leave = ctx.button(tr.words("Leave"), "leave")
-    if offers_cups(ctx):
+    if ctx.table.duel and in_group and len(ctx.table.seats) == 1:
+        rows = [
+            [ctx.button(tr.words("Accept"), "join", "success"), ctx.button(tr.words("Call it off"), "leave")]
+        ]
+    elif offers_cups(ctx):
         each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
         one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
         rows = [
@@ -97,12 +125,9 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         ]
     else:
         rows = [[*join, ctx.button(tr.words("Begin"), "begin", "success"), leave]]
-    rows += [
-        [
-            ctx.button(tr.words("Add easy bot"), "addbot easy"),
-            ctx.button(tr.words("Add hard bot"), "addbot hard"),
-        ],
-    ]
+    if not (ctx.table.duel and in_group):
+        easy, hard = tr.words("Add easy bot"), tr.words("Add hard bot")
+        rows.append([ctx.button(easy, "addbot easy"), ctx.button(hard, "addbot hard")])
     if ctx.read_state.options_open:
         rows += _option_rows(ctx)
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
@@ -132,6 +157,7 @@ def _option_rows(ctx: ViewContext) -> Keyboard:
         [
             choice(tr.words("Quick"), "quick", game.presets["quick"], "quick=off"),
             choice(tr.words("Quiet hours"), "quiet=on", {"quiet": True}, "quiet=off"),
+            choice(tr.words("Sealed"), "sealed", {"sealed": True}, "sealed=off"),
         ],
         *(
             [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
@@ -151,7 +177,7 @@ def options_help(ctx: ViewContext) -> Text:
         [*rules_in_force(tr, ctx.table.options), "."],
         tr.say(
             "In the lobby, /set changes these: quick, day, slow, turn=45m, lives=3, cups=each, ends=24h, "
-            "timeout=wait, quiet=off, {rules}.",
+            "timeout=wait, quiet=off, sealed, {rules}.",
             rules=", ".join(game_of(ctx.table).house_rules),
         ),
     )

@@ -30,6 +30,11 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
             button(tr.words("Pause"), "pause"),
         ],
         [
+            button(tr.words("Poke"), "poke"),
+            button(tr.words("Replay"), "replay"),
+            button(tr.words("Mute talk"), "mute"),
+        ],
+        [
             button(tr.words("Rules"), "rules"),
             button(tr.words("Time zone"), "timezone"),
             button(tr.words("Quiet hours"), "quiet"),

@@ -50,10 +50,12 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
     situation, choices = game.situation(ctx, with_claim), game.choices(ctx)
     lives, table = ctx.table.lives[seat], ctx.table
     is_mid_visit = nudge is None and ctx.turn is not None and ctx.turn.follows
+    poker = nudge.poked_by if nudge else None
+    poke = None if poker is None else tr.say("👉 {name} pokes you.", name=ctx.names[poker])
     if tr.can.metered:
         urgency = None
         if nudge:
-            urgency = tr.say("Last call!") if nudge.last_call else tr.say("Waiting!")
+            urgency = poke or (tr.say("Last call!") if nudge.last_call else tr.say("Waiting!"))
         start = sentences(
             [f"{table.code}:"], urgency, cups.in_cup(ctx, ctx.cup, sentences(situation, choices))
         )
@@ -69,7 +71,7 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
     else:
         call = tr.words("⏰ Last call!") if nudge.last_call else tr.words("⏰ Still your turn.")
     return lines(
-        sentences([bold(call)], card.heading(ctx)),
+        sentences(poke or [bold(call)], card.heading(ctx, seat)),
         *card.notes(ctx),
         None if table.seats[seat].own_turns else cups.explanation(ctx),
         cups.label(ctx, ctx.cup),

@@ -1,15 +1,17 @@
 """The end of a table. Bluffs are named at last, but dice that nobody called stay hidden."""
 
-from service.chat.buttons import Keyboard
-from service.chat.text import Text, bold, lines, paragraphs, sentences
+from service.chat.buttons import Keyboard, loose_button
+from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
+from service.chat.views.standings import month_name
 from service.games import game_of
 from service.table.places import merits
 
 _CUT_SHORT = {
     "abandoned": later("Table {code} was abandoned."),
     "expired": later("Table {code} lay idle for too long, and is closed."),
+    "unattended": later("Too few came to table {code}, so it is closed."),
     "closed": later("Table {code} was closed by the host."),
 }
 
@@ -28,19 +30,38 @@ def recap(ctx: ViewContext) -> Text:
         code=table.code,
     )
     if tr.can.metered:
-        return sentences(result, *_reasons(ctx), tr.say("/rematch deals again."))
+        return sentences(
+            result, *_reasons(ctx), _season(ctx), tr.say("/replay shows the bluffs, /rematch deals again.")
+        )
     return paragraphs(
-        lines(result, _places(ctx) or ctx.lives_line(), *_reasons(ctx)), lines(*_highlights(ctx))
+        lines(result, _places(ctx) or ctx.lives_line(), *_reasons(ctx)),
+        lines(*_highlights(ctx)),
+        _season(ctx),
     )
 
 
 def _places(ctx: ViewContext) -> Text:
     placed = sorted((place, seat) for seat, place in enumerate(ctx.table.places))
-    return (
-        ["\n".join(f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}" for place, seat in placed)]
-        if placed
-        else []
-    )
+    return lines(*(_place_line(ctx, place, seat) for place, seat in placed))
+
+
+def _place_line(ctx: ViewContext, place: int, seat: int) -> Text:
+    parts: list[Text] = [[f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}"]]
+    if result := ctx.read_state.results and ctx.read_state.results.seats.get(seat):
+        parts.append(ctx.tr.say("rating {n} ({change})", n=result.rating, change=f"{result.change:+}"))
+        if result.streak > 1:
+            parts.append(ctx.tr.say("🔥 {n} wins in a row", n=result.streak))
+    return joined(" · ", parts)
+
+
+def _season(ctx: ViewContext) -> Text:
+    results = ctx.read_state.results
+    if results is None or results.leader is None:
+        return []
+    name, month = ctx.name(results.leader), month_name(ctx.tr, results.season)
+    if results.is_new_leader:
+        return ctx.tr.say("📅 {name} takes the lead in {month}.", name=name, month=month)
+    return ctx.tr.say("📅 {name} still leads in {month}.", name=name, month=month)
 
 
 def _reasons(ctx: ViewContext) -> list[Text]:
@@ -55,6 +76,8 @@ def _reasons(ctx: ViewContext) -> list[Text]:
             found.append(tr.say("Level on lives, so right calls decided it."))
         else:
             found.append(tr.say("Level on lives and calls, so the bluffs that got through decided it."))
+    elif others and best.lives > others[0].lives > 0 and not ctx.is_brief:
+        found.append(tr.say("Most lives left wins."))
     absent: list[Text] = [[ctx.name(seat)] for seat, merit in enumerate(all_merits) if not merit.played_it]
     if absent:
         template = later("We missed {names}: a seat that its stand-in mostly played places last.")
@@ -93,9 +116,14 @@ def _highlights(ctx: ViewContext) -> list[Text]:
     return found
 
 
-def recap_keyboard(ctx: ViewContext) -> Keyboard:
+def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
     if ctx.table.game is None:
         return []
     tr = ctx.tr
-    rematch = ctx.button(tr.words("Rematch"), "rematch", "success")
-    return [[rematch, ctx.button(tr.words("Standings"), "stats")]]
+    first = [
+        ctx.button(tr.words("Rematch"), "rematch", "success"),
+        ctx.button(tr.words("Other options"), "rematch options"),
+    ]
+    second = [ctx.button(tr.words("Replay"), "replay"), ctx.button(tr.words("Standings"), "stats")]
+    in_group = [loose_button(tr.words("Duel"), "duel"), loose_button(tr.words("Every day…"), "daily")]
+    return [first, second, in_group] if ctx.table.group and is_in_group else [first, second]

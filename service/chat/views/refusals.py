@@ -38,6 +38,12 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.NO_SUCH_VOTE: later("There is no such vote open."),
     Why.NOT_YOUR_VOTE: later("That vote is about you, so the others decide."),
     Why.NOT_VOTED: later("You have not voted."),
+    Why.NOT_CHALLENGED: later("This duel is between two others. /duel starts one of your own."),
+    Why.ENOUGH_WORDS: later("The dice are shaken enough."),
+    Why.NOBODY_TO_POKE: later("Nobody else is being waited for."),
+    Why.POKE_TOO_SOON: later("Give them 15 minutes first."),
+    Why.POKE_ASLEEP: later("They are asleep, so I won't poke them."),
+    Why.ALREADY_POKED: later("They have been nudged enough this turn."),
     Illegal.GAME_OVER: later("The game at table {code} is over."),
     Illegal.NOTHING_TO_CALL: later("There is nothing to call yet: you open this round."),
     Illegal.NO_SUCH_RANK: later("There is no such roll. Each die shows 1 to 6, as in 54."),
@@ -59,6 +65,9 @@ _USAGE = {
     "set": later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
     "begin": later("Try /begin, /begin cups=each or /begin cups=1."),
     "vote": later("Try /vote yes, /vote no or /vote withdraw."),
+    "chat": later("Put your words after it, as in /chat nice bluff."),
+    "shake": later("Send one word with it, as in /shake banana."),
+    "daily": later("Try /daily 09:00, or /daily off."),
     "rules": later("Try /rules, /rules mia or /rules liars."),
 }
 

@@ -16,6 +16,7 @@ from service.chat.text import Text, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
+from service.chat.views.talk import computer_remark
 from service.games import game_of
 from service.table.events import (
     AskedAgain,
@@ -143,7 +144,9 @@ def round_report(ctx: ViewContext, news: Sequence[News]) -> Text:
             claims = [each for each in in_round if isinstance(each, AnyClaim)]
             told = [each for each in in_round if isinstance(each, ShowsDice | Forced)]
             label = cups.label(ctx, event.cup) if isinstance(event, _IN_A_CUP) else None
-            outcome = lines(*(bare_story_line(ctx, each) for each in (*told, event)))
+            outcome = lines(
+                *(bare_story_line(ctx, each) for each in (*told, event)), computer_remark(ctx, event)
+            )
             chain = claim_chain(ctx, claims) if len(claims) > 1 else None
             parts.append(lines(label, chain, outcome) if label else paragraphs(chain, outcome))
         elif isinstance(event, Kicked | KnockedOut | Voided):

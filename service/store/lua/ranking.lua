@@ -1,1 +1,1 @@
-return call('ZREVRANGE', K.RANKING .. given.group, 0, given.count - 1)
+return call('ZREVRANGE', K.RANKING .. given.ranking, 0, given.count - 1)

@@ -1,0 +1,22 @@
+"""Dice that anyone can check once the seed is shown. docs/fair-dice.md describes the method."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+
+from engine.dice import Dice
+
+_USABLE = 252
+"""The largest multiple of six that a byte can stay under. Higher bytes would favour the low faces."""
+
+
+def commitment(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def roll(seed: str, words: Sequence[str], counter: int, count: int) -> Dice:
+    block, faces = f"{counter}:{' '.join(words)}".encode(), list[int]()
+    while len(faces) < count:
+        block = hmac.digest(seed.encode(), block, "sha256")
+        faces += [byte % 6 + 1 for byte in block if byte < _USABLE]
+    return tuple(faces[:count])

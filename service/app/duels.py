@@ -1,0 +1,66 @@
+"""A table for two, which begins when it is accepted and leaves a group's own table free."""
+
+from service.app import opening, people
+from service.app.requester import Requester
+from service.app.table_step import tell
+from service.chat.commands import Challenge
+from service.chat.narrator.audience import Reply
+from service.games import GAMES
+from service.table.events import Redraw
+from service.table.model import Duel
+from service.table.names import clean_name, find_named
+from service.table.opening import as_duel
+
+_KNOWN_PLAYERS = 100
+
+
+def challenge(requester: Requester, command: Challenge) -> None:
+    context, tr, duel = requester.context, requester.tr, _rival(requester, command.name)
+    base = GAMES[command.game or next(iter(GAMES))].defaults
+    waiting = [table for table in context.tables_of(requester.player) if table.duel and table.game is None]
+    if duel.player == requester.player.id:
+        requester.reply(tr.say("A duel takes two. Reply to a friend with /duel, or add their name."))
+    elif waiting:
+        text = tr.say(
+            "Your duel at table {code} is still waiting. /abandon {code} calls it off.", code=waiting[0].code
+        )
+        requester.reply(text, may_post=False)
+    elif opening.may_open(requester) and (
+        options := opening.read_options(requester, base, command.options, tr.can.metered)
+    ):
+        group = opening.group_of(requester)
+        table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
+        if group:
+            group.duels.append(table.code)
+        table, events = opening.seat_opener(requester, table)
+        reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
+        tell(context, table, [*events, Redraw(fresh=True)], reply)
+
+
+def _rival(requester: Requester, typed: str) -> Duel:
+    """In private there is nobody to look up, and whoever is given the code may accept."""
+    if requester.in_private:
+        return Duel()
+    if requester.input.points_at:
+        address, name = requester.input.points_at
+        known = requester.context.known_player_at(address)
+        return Duel(known.id if known else address, (known and known.chosen_name) or clean_name(name))
+    names = _known_names(requester)
+    named = find_named(typed, list(names.values()))
+    if len(named) == 1:
+        return Duel(*list(names.items())[named[0]])
+    # A user name cannot be matched to anyone, but its owner has been pinged, and may accept.
+    return Duel() if typed.startswith("@") else Duel(name=clean_name(typed))
+
+
+def _known_names(requester: Requester) -> dict[str, str]:
+    """Of those who play in this group and can tap its buttons, by id."""
+    records, group, table = requester.context.records, requester.group, requester.group_table
+    names = (
+        {each.player: each.score.name for each in records.top_standings(group.id, _KNOWN_PLAYERS)}
+        if group
+        else {}
+    )
+    names |= {seat.player: seat.name for seat in table.staying() if seat.player} if table else {}
+    members = filter(None, map(records.player, names))
+    return {player.id: names[player.id] for player in members if group and group.id in player.groups}

@@ -1,0 +1,62 @@
+"""The same players again, with the same options or others."""
+
+from service.app import opening
+from service.app.requester import Requester
+from service.app.table_step import ask_referee, tell
+from service.chat.commands import Rematch
+from service.chat.narrator.audience import Reply
+from service.chat.views import refusals
+from service.table.commands import Begin, Signal
+from service.table.events import Redraw, Why
+from service.table.model import Table
+from service.table.opening import as_rematch, followed_by
+from service.table.options import Options
+from service.table.ruling import Order
+
+
+def rematch(requester: Requester, old: Table, command: Rematch) -> None:
+    context = requester.context
+    ctx, group = context.view_context(old, requester.player), context.known_group(old.group)
+    current = context.records.table(group.tables.get(old.topic or 0, "")) if group and not old.duel else None
+    if not old.ending:
+        requester.reply(ctx.tr.say("This game is not over yet."), may_post=False)
+    elif old.game is None or requester.player.id not in old.players():
+        requester.reply(refusals.refusal(ctx, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
+    elif code := old.rematch or (current.code if current and not current.ending else None):
+        requester.reply(refusals.next_game(ctx.tr, code), may_post=False)
+    elif opening.may_open(requester):
+        by_sms = any(seat.by_sms for seat in old.staying())
+        if options := opening.read_options(requester, old.options, command.options, by_sms):
+            _open(requester, old, options, command.in_lobby)
+
+
+def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:
+    context, player, group = requester.context, requester.player, requester.context.known_group(old.group)
+    table = as_rematch(opening.table_in(context, options, group, old.topic), old, _absent(requester, old))
+    if group and table.duel:
+        group.duels.append(table.code)
+    elif group:
+        group.tables[table.topic or 0] = table.code
+    context.records.put(followed_by(old, table.code))
+    requester.pop_up([])
+    deals = len(table.seats) > 1 and not in_lobby
+    order = Order(Begin(), player.id, arrived=context.arrived) if deals else Order(Signal.LOOK)
+    table, events = ask_referee(context, table, order)
+    reply = Reply(player.id, [], requester.in_private, wants_table=table.game is None and not table.group)
+    tell(context, table, [*events, Redraw(fresh=True)], reply)
+
+
+def _absent(requester: Requester, old: Table) -> set[str]:
+    """A table waits for an absent player once, and a rematch does not start that wait again."""
+    looked = {old.seats[seat].player for seat in requester.context.records.read_state(old.code).looked}
+    were_away = {seat.player for seat in old.seats if seat.away}
+    return {
+        player.id
+        for player in filter(None, map(requester.context.records.player, old.players()))
+        if player is not requester.player
+        and (
+            (player.id in were_away and player.id not in looked)
+            or (player.away and player.id not in were_away)
+            or not (player.reachable or old.group in player.groups)
+        )
+    }

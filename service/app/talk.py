@@ -1,0 +1,120 @@
+"""Table talk: saying something, reacting to a reveal, and muting."""
+
+from service.app.forgetting import note_name
+from service.app.requester import Requester
+from service.app.table_step import audience_of
+from service.chat.buttons import loose_button
+from service.chat.commands import Mute, React, SendDraft, Talk, TalkCommand
+from service.chat.narrator.talk import reaction_messages, talk_messages
+from service.chat.read_state import Remark
+from service.chat.text import Text
+from service.chat.views import refusals
+from service.chat.views.talk import REACTIONS
+from service.table.events import Why
+from service.table.model import Table
+from service.table.names import clean_name, find_named
+from service.table.options import MINUTE
+
+LONGEST_TALK = 200
+LINES_A_MINUTE = 10
+_MOST_MUTED = 50
+
+
+def run_talk_command(requester: Requester, table: Table, command: TalkCommand) -> None:
+    player = requester.player
+    if player.id not in table.players() and not requester.is_in_group_of(table):
+        _reply_alone(
+            requester, refusals.refusal(requester.context.view_context(table, player), Why.NOT_SEATED)
+        )
+        return
+    match command:
+        case Talk(text):
+            _say(requester, table, text)
+        case SendDraft(number) if player.draft and player.draft[0] == number and player.draft[1]:
+            text, player.draft = player.draft[1], (number, "")
+            _say(requester, table, text)
+        case SendDraft():
+            _reply_alone(
+                requester,
+                requester.tr.say("That is sent already, or too old. /chat and your words says something."),
+            )
+        case React():
+            _react(requester, table, command)
+        case Mute():
+            _mute_one(requester, table, command)
+
+
+def _reply_alone(requester: Requester, text: Text) -> None:
+    """To its sender alone, so someone with no private chat who typed it gets no answer."""
+    if requester.tap or requester.player.reachable:
+        requester.reply(text, may_post=False)
+
+
+def _say(requester: Requester, table: Table, typed: str) -> None:
+    context, player, tr = requester.context, requester.player, requester.tr
+    text = clean_name(typed, len(typed))
+    player.talked_at = [at for at in player.talked_at if 0 <= context.arrived - at < MINUTE]
+    if len(text) > LONGEST_TALK:
+        _reply_alone(
+            requester, tr.say("That is too long for the table: {n} characters at most.", n=LONGEST_TALK)
+        )
+    elif len(player.talked_at) >= LINES_A_MINUTE:
+        _reply_alone(
+            requester,
+            tr.say("That is {n} lines in a minute, so this one was not passed on.", n=LINES_A_MINUTE),
+        )
+    elif not text:
+        _reply_alone(requester, tr.say("I can only pass on words."))
+    else:
+        player.talked_at.append(context.arrived)
+        name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
+        note_name(player, table, name)
+        remark = Remark(context.deployment.hashed(player.address), name, text, [])
+        audience = audience_of(context, table, None)
+        context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
+        if requester.tap or (requester.in_private and tr.can.edits):
+            requester.acknowledge(tr.say("Sent to the table."))
+
+
+def _react(requester: Requester, table: Table, command: React) -> None:
+    context, read_state = requester.context, requester.context.records.read_state(table.code)
+    who = context.deployment.hashed(requester.player.address)
+    is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
+    if is_known and read_state.react(command.reveal, who, command.reaction):
+        requester.pop_up([])
+        context.send(*reaction_messages(table, audience_of(context, table, None), command.reveal))
+    else:
+        _reply_alone(requester, requester.tr.say("That round is too long ago."))
+
+
+def mute_all(requester: Requester, is_on: bool) -> None:
+    player, tr = requester.player, requester.tr
+    player.mutes_all, player.muted = is_on, player.muted if is_on else []
+    if is_on:
+        text = tr.say(
+            "I will pass on no table talk to you, though a group's stays in the group. /unmute undoes this."
+        )
+        requester.reply(
+            text, [[loose_button(tr.words("Unmute"), "unmute")]] if requester.in_private else None
+        )
+    else:
+        requester.reply(tr.say("You get all table talk again."))
+
+
+def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
+    context, player, tr = requester.context, requester.player, requester.tr
+    others = [seat for seat in table.staying() if seat.player != player.id]
+    named = find_named(command.name, [seat.name for seat in others])
+    if len(named) != 1:
+        _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
+        return
+    seat = others[named[0]]
+    speaker = context.deployment.hashed(context.address_of(seat.player)) if seat.player else seat.name
+    player.muted = [each for each in player.muted if each != speaker][-_MOST_MUTED:]
+    if command.is_on:
+        player.muted.append(speaker)
+        _reply_alone(
+            requester, tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.name)
+        )
+    else:
+        _reply_alone(requester, tr.say("You get what {name} says again.", name=seat.name))

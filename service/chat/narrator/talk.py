@@ -1,0 +1,78 @@
+"""Who gets table talk and reactions. Neither passes the referee or enters the story, and neither pings."""
+
+from functools import partial
+
+from service.chat.gsm import TWO_SEGMENTS, cut, septets, short_names
+from service.chat.messages import Message, NewButtons, Post
+from service.chat.narrator.audience import Audience
+from service.chat.narrator.seat_situation import SeatSituation
+from service.chat.read_state import Remark
+from service.chat.sms import as_sms
+from service.chat.text import Text, lines, plain
+from service.chat.views.board import board
+from service.chat.views.talk import reaction_buttons, talk_line
+from service.table.model import Table
+
+_SHORTEST_CUT = 80
+"""With less room than this, a long line waits for the next text."""
+
+
+def talk_messages(
+    table: Table, audience: Audience, player: str, remark: Remark, in_group: bool
+) -> list[Message]:
+    """Each seat gets what it would not otherwise see. `in_group` is where `player` said it."""
+    text = talk_line(remark.name, remark.text)
+    post = partial(Post, table=table.code, text=text, speaker=remark.name, silent=True, expendable=True)
+    messages: list[Message] = []
+    if audience.group and not in_group:
+        messages.append(post(to=audience.group.address, topic=table.topic))
+    for listener, to in audience.players.items():
+        can, seat = to.tr.can, table.seat_of(listener)
+        if listener == player:
+            messages += [post(to=to.address)] if can.draws_board else []
+        elif to.in_group or not (to.reachable and to.hears(remark.speaker)):
+            continue
+        elif not (can.metered or (can.notifies and to.sleeps(audience.now))):
+            messages.append(post(to=to.address))
+        elif seat is not None:
+            remark.owed_to.append(seat)
+    if remark.owed_to:
+        audience.read_state.keep_talk(remark)
+    return messages
+
+
+def owed_talk(to: SeatSituation, room: int | None = None) -> Text:
+    """What was said since the seat's last message, to go along with its next. A text has only so much `room`."""
+    said, heard = list[Text](), []
+    for remark in (each for each in to.read_state.talk if to.seat in each.owed_to):
+        line = talk_line(remark.name, remark.text) if to.recipient.hears(remark.speaker) else []
+        if room is not None and line:
+            if room < min(_SHORTEST_CUT, septets(_for_a_text(remark)) + 1):
+                break
+            line = [_for_a_text(remark, room - 1)]
+            room -= septets(plain(line)) + 1
+        said.append(line)
+        heard.append(remark)
+    to.read_state.hear_talk(to.seat, heard)
+    return lines(*said)
+
+
+def _for_a_text(remark: Remark, room: int = TWO_SEGMENTS) -> str:
+    """In quotes, so that it cannot pass for our own words. Emoji alone come to nothing."""
+    start, words = f'{short_names([remark.name])[0]}: "', as_sms([remark.text]).replace('"', "'")
+    if septets(start + words) >= room:
+        words = cut(words, room - septets(start) - 4) + "..."
+    return f'{start}{words}"' if words else ""
+
+
+def reaction_messages(table: Table, audience: Audience, reveal: int) -> list[Message]:
+    messages: list[Message] = []
+    outside = [(player, to) for player, to in audience.players.items() if to.reachable and not to.in_group]
+    for player, to in [("", audience.group), *outside] if audience.group else outside:
+        ctx = audience.view_context(table, to)
+        if to.tr.can.edits:
+            buttons = [reaction_buttons(ctx, reveal)]
+            messages.append(NewButtons(to=to.address, table=table.code, key=reveal, text=[], buttons=buttons))
+        elif to.tr.can.draws_board:
+            messages.append(board(ctx, player, to.address))
+    return messages

@@ -1,0 +1,38 @@
+"""What players are told about checking the dice."""
+
+from service.chat.text import Span, Text, lines
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.table import history
+
+
+def dice_promise(ctx: ViewContext) -> Text:
+    """For the lobby, and for the start of a game that had none."""
+    tr, table = ctx.tr, ctx.table
+    if not history.is_recorded(table):
+        return []
+    promise = tr.say(
+        "🔒 After the game /replay shows every bluff, and /verify checks the dice against this seal: {hash}",
+        hash=Span(table.seeds[-1].commitment, "code"),
+    )
+    words = Span(" ".join(table.words), "code")
+    return lines(promise, tr.say("Shaken with: {words}", words=words) if table.words else None)
+
+
+def verification(ctx: ViewContext) -> Text:
+    tr, table = ctx.tr, ctx.table
+    if not history.is_recorded(table):
+        return tr.say("This table's dice cannot be checked: that would show dice which stay secret here.")
+    seal = Span(table.seeds[-1].commitment, "code")
+    if history.is_disclosed(table):
+        template = later(
+            "Every roll came from a secret seed, which is now open. Its SHA-256 must be the seal from "
+            "before the deal: {hash}That proves that nobody changed the dice, though not that the host "
+            "never looked."
+        )
+    else:
+        template = later(
+            "Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}In the lobby, "
+            "/shake and a word mixes that in. After the game, /verify shows the seed and every roll."
+        )
+    return tr.say(template, hash=["\n", seal, "\n"])

@@ -1,0 +1,1 @@
+return call('LRANGE', K.HISTORY .. given.code, 0, -1)
