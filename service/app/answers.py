@@ -77,8 +77,10 @@ def _answer_move(
     outcome = next((line for event in news if (line := story_line(ctx, event))), [])
     has_rolled = isinstance(news[-1], Rolled)
     if turn is None or requester.in_private:
-        outcome = private.dice_report(ctx, seat) if has_rolled else outcome
-        requester.pop_up(lines(account, outcome), alert=bool(account))
+        outcome = private.next_step(ctx, seat, False, False) if has_rolled else outcome
+        is_done = ctx.table.has_several_cups and not (requester.in_private or ctx.table.ending)
+        done = ctx.tr.say("That was your last cup for now.") if is_done else None
+        requester.pop_up(lines(account, outcome, done), alert=bool(account))
         return
     full, short = (
         private.next_step(ctx, seat, not has_rolled, with_choices) for with_choices in (True, False)

@@ -46,6 +46,8 @@ class ReadState(Struct, omit_defaults=True):
     """How much news there has ever been; `story` keeps only the latest."""
     heard: dict[int, int] = {}
     """By seat, how much of that total it has had."""
+    prompted_after: dict[int, int] = {}
+    """By seat, how much it had had before the message that its visit is shown in."""
     owed: dict[int, float] = {}
     """Seats whose news is held back, and until when."""
     listened: list[int] = []
@@ -76,8 +78,10 @@ class ReadState(Struct, omit_defaults=True):
             self.listened = []
 
     def unheard(self, seat: int) -> list[News]:
-        count = self.total - self.heard.get(seat, 0)
-        return self.story[-count:] if count else []
+        return self.since(self.heard.get(seat, 0))
+
+    def since(self, count: int) -> list[News]:
+        return self.story[count - self.total :] if count < self.total else []
 
     def mark_heard(self, seat: int) -> None:
         self.heard[seat] = self.total

@@ -30,7 +30,7 @@ def with_catch_up(lead: Text, story: Sequence[Text], closing: Text) -> Text:
         if room < 0:
             break
         kept.insert(0, line)
-    body = "\n".join(part for part in (first, " ".join(kept), last) if part)
+    body = "\n".join(part for part in (first, "\n".join(kept), last) if part)
     return [body] if body else []
 
 

@@ -193,7 +193,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
         tr, view = ctx.tr, self.public(ctx)
         rows: Keyboard = []
-        if view.claims and (whole_turn or not view.rolled):
+        if view.claims and not view.rolled:
             roll = ctx.button(tr.words("Roll"), "roll", "primary")
             rows.append([roll, ctx.button(tr.words("Liar!"), "liar", "danger")])
         if (whole_turn or view.rolled) and (view.standing != MIA or view.hides_claims):

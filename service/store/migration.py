@@ -28,6 +28,7 @@ def upgraded_table(data: bytes) -> bytes:
         table["open_bluffs"] = {0: bluff}
     for seat in table.get("seats", ()):
         claims, _, _, calls, _ = seat.get("tally", [0] * 5)
+        seat["gave_up"] = seat.get("left", False)
         seat["own_turns"] = claims + calls
         seat["stand_in_turns"] = seat["absence"][1] if "absence" in seat else 0
     return msgspec.json.encode(table)

@@ -18,12 +18,15 @@ LAST_CALL_FROM = 5 * MINUTE
 REPORT_HOLD_AFTER = HOUR
 RESEND_NOTICE_AFTER = DAY
 LONG_STOP = 10 * MINUTE
+CLOCK_STEP = 5 * MINUTE
 _NOTICEABLE = 5.0
+_LOOK_AT_HELD_NOTICE_EVERY = 5 * MINUTE
 
 
 def run_clocks(ruling: Ruling) -> None:
     """The one rule of time: a turn's clock runs only while its player has been told, and could answer."""
     table, world, now = ruling.table, ruling.world, ruling.now
+    _follow_clock_back(table, now)
     _extend_table(ruling)
     for turn in table.turns if table.stopped_at is None else ():
         player = table.seats[turn.seat].player
@@ -31,9 +34,12 @@ def run_clocks(ruling: Ruling) -> None:
         outages = [(start, end) for start, end in outages if end > turn.counting_from and start < now]
         notice = world.notices.get(turn.number)
         if turn.notice_queued is not None and notice and notice.number >= turn.notices:
-            told_at, turn.notice_queued, turn.hold_reported = notice.delivered, None, False
+            told_at, was_held = notice.delivered, turn.hold_reported
+            turn.notice_queued, turn.hold_reported = None, False
         else:
-            told_at = -math.inf if is_told(turn) else now
+            # While a plan waits to move, the clock must look to others like anyone's.
+            is_planned = turn.auto_at is not None and turn.seat in table.present_humans()
+            told_at, was_held = -math.inf if is_told(turn) or is_planned else now, False
         for start, end in sorted([(-math.inf, told_at), *outages]):
             if min(end, now) > turn.counting_from:
                 turn.used, turn.counting_from = spent(turn, start), min(end, now)
@@ -41,6 +47,20 @@ def run_clocks(ruling: Ruling) -> None:
             if end <= now and end - start >= _NOTICEABLE:
                 give_fresh_start(table, turn, end - start, now)
                 ruling.report(Redraw())
+        if was_held:
+            # The deadline in that notice is long out of date.
+            give_fresh_start(table, turn, math.inf, now)
+            ruling.report(Redraw())
+
+
+def _follow_clock_back(table: Table, now: float) -> None:
+    """The host's clock may have been set back. A timer's own lag behind the newest input is far less."""
+    for turn in table.turns:
+        if turn.counting_from > now + CLOCK_STEP:
+            turn.began, turn.counting_from, turn.auto_at = min(turn.began, now - CLOCK_STEP), now, None
+            turn.notice_queued = turn.notice_queued and now
+    if table.outages_until > now + CLOCK_STEP:
+        table.outages_until = now
 
 
 def _extend_table(ruling: Ruling) -> None:
@@ -77,6 +97,7 @@ def give_fresh_start(table: Table, turn: Turn, stood_for: float, now: float) -> 
 
 def await_notice(turn: Turn, now: float) -> None:
     hold(turn, now)
+    turn.used = turn.used if turn.notices or turn.noticed or turn.had_fresh_start else 0.0
     turn.notices, turn.notice_queued = turn.notices + 1, now
 
 
@@ -177,6 +198,7 @@ def next_look(table: Table) -> float:
             # A clock that stands a moment short of its mark must not be looked at without a break.
             marks = filter(None, (next_nudge(table, turn), deadline(table, turn)))
             moments += [notice_overdue_at(turn), *(max(mark, turn.counting_from + 1) for mark in marks)]
+            moments.append(turn.counting_from + _LOOK_AT_HELD_NOTICE_EVERY if turn.hold_reported else None)
     return min(filter(None, moments))
 
 
@@ -190,5 +212,5 @@ def restart(table: Table, stopped_at: float, now: float) -> None:
     if table.ends_at is not None:
         table.ends_at += now - stopped_at
     for turn in table.turns:
-        turn.counting_from = now
+        turn.counting_from, turn.auto_at = now, None
     table.stopped_at = None

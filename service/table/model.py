@@ -74,6 +74,8 @@ class Seat(Struct, omit_defaults=True):
     cup: int = 0
     """The cup of its latest turn."""
     acted_at: float | None = None
+    called_at: float | None = None
+    """Set if its owner's last move was a call."""
 
     @property
     def away(self) -> bool:
@@ -85,7 +87,7 @@ class Seat(Struct, omit_defaults=True):
 
     def is_awake(self, now: float) -> bool:
         """Whatever their quiet hours say."""
-        return self.acted_at is not None and now - self.acted_at <= AWAKE_FOR
+        return self.acted_at is not None and abs(now - self.acted_at) <= AWAKE_FOR
 
 
 class Turn(Struct, omit_defaults=True):

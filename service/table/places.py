@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from service.table.model import Table
+from service.table.model import Seat, Table
 
 
 class Merit(NamedTuple):
@@ -16,11 +16,17 @@ class Merit(NamedTuple):
 
 
 def merits(table: Table) -> list[Merit]:
-    # Someone who walked out does not win just because a stand-in had the seat that stayed.
-    anyone_played = any(not (seat.mostly_stood_in_for or seat.gave_up) for seat in table.seats)
+    stayed = [n for n, seat in enumerate(table.seats) if not (seat.mostly_stood_in_for or seat.gave_up)]
+
+    def played_it(seat: Seat) -> bool:
+        if seat.gave_up:
+            # Walking out is no way to win, even over a stand-in.
+            return any(table.lives[n] for n in stayed) and not seat.mostly_stood_in_for
+        return not (stayed and seat.mostly_stood_in_for)
+
     return [
         Merit(
-            not (anyone_played and seat.mostly_stood_in_for),
+            played_it(seat),
             lives,
             seat.out_as,
             seat.tally.catches,

@@ -1,5 +1,6 @@
 """Moves. People, computer players, plans and timeouts all take this one path."""
 
+import math
 from typing import Literal
 
 from engine import bots
@@ -45,6 +46,7 @@ def make_move(ruling: Ruling, command: MoveCommand) -> None:
     if move == Call() and _repeats_call(ruling, turn):
         raise Refusal(Why.REPEATED_CALL)
     play(ruling, turn.cup, move, "owner")
+    ruling.table.seats[turn.seat].called_at = ruling.now if move == Call() else None
     if turn in ruling.table.turns and ruling.order.for_turn is None:
         # They have rolled, and with no pop-up they cannot go on until their dice have come.
         turn.noticed = True
@@ -66,7 +68,7 @@ def _turn_meant(ruling: Ruling, seat: int) -> Turn:
         return turn
     if order.by_sms or table.has_several_cups:
         # Neither a phone nor the card says by itself which turn a typed move is for.
-        if ruling.world.notices.get(turn.number, Notice()).sent > sent:
+        if _shown_at(ruling, turn) > sent:
             raise Refusal(Why.NOT_TOLD)
     elif (order.sent or arrived) < turn.began - CLOCK_SLACK:
         raise Refusal(Why.SENT_TOO_EARLY)
@@ -81,11 +83,20 @@ def _button_fits(ruling: Ruling, made_for: int, turn: Turn | None) -> bool:
     return any(made_for == each.number for each in table.turns)
 
 
+def _shown_at(ruling: Ruling, turn: Turn) -> float:
+    """Infinity if the turn has not been shown yet."""
+    sent = ruling.world.notices.get(turn.number, Notice()).sent
+    return turn.began if ruling.now + clocks.CLOCK_STEP < sent < math.inf else sent
+
+
 def _repeats_call(ruling: Ruling, turn: Turn) -> bool:
-    order, notice = ruling.order, ruling.world.notices.get(turn.number, Notice())
+    order, called_at = ruling.order, ruling.table.seats[turn.seat].called_at
+    if called_at is None or not ruling.table.has_several_cups:
+        return False
     within = _REPEATED_SMS if order.by_sms else _REPEATED_TEXT if order.for_turn is None else _REPEATED_TAP
-    shown_at = notice.sent if notice.sent <= ruling.now else turn.began
-    return turn.follows_call and (order.arrived or ruling.now) < shown_at + within
+    shown_at = _shown_at(ruling, turn)
+    since = shown_at if turn.follows_call and shown_at <= ruling.now else called_at
+    return since - clocks.CLOCK_STEP < (order.arrived or ruling.now) < since + within
 
 
 def play(ruling: Ruling, cup: int, move: Move, mover: Mover) -> None:

@@ -175,7 +175,7 @@ def _settle(ruling: Ruling) -> None:
         if seat.player is None or seat.away:
             turn.auto_at = turn.auto_at or now + ruling.world.thinking_time
             continue
-        if not turn.noticed and table.options.keeps_quiet_hours:
+        if not (turn.noticed or turn.notices or turn.had_fresh_start) and table.options.keeps_quiet_hours:
             turn.quiet = ruling.world.quiet_of(seat.player)
         may_tell = not turn.noticed and clocks.asleep_until(table, turn, now) is None
         turn.follows = turn.follows and (may_tell or turn.noticed)
@@ -186,6 +186,6 @@ def _settle(ruling: Ruling) -> None:
             continue
         turn.auto_at = None
         if may_tell:
-            turn.noticed = True
             clocks.await_notice(turn, now)
+            turn.noticed = True
             ruling.report(TurnNotice(turn.seat, turn.follows))

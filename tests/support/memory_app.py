@@ -107,7 +107,7 @@ class MemoryApp:
         end, made = self.now + seconds, []
         for _ in range(5000):
             due, code = min(
-                ((next_look(table, self.read_state(table.code)), table.code) for table in self.tables()),
+                self._timers(),
                 default=(end + 1, ""),
             )
             if due > end:
@@ -119,6 +119,11 @@ class MemoryApp:
                 for sent in self._work(lambda context, code=code: handle_timer(context, code))
             ]
         raise AssertionError(f"a timer keeps firing: {self.table(code)}")
+
+    def _timers(self):
+        yield from ((next_look(table, self.read_state(table.code)), table.code) for table in self.tables())
+        groups = (record for record in self.stored.values() if isinstance(record, Group))
+        yield from ((group.daily.next_at, group.id) for group in groups if group.daily)
 
     def _work(self, first_step):
         context = Context(self, replace(DEPLOYMENT, dice=self.dice), self.chance, self.now)

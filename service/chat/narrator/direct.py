@@ -1,6 +1,6 @@
 """What one seat is told in private, all in one message: its answer, the news, and its prompt."""
 
-from engine.events import AnyClaim, Dealt
+from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll, Penalised
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
 from service.chat.narrator.seat_situation import SeatSituation
@@ -8,7 +8,7 @@ from service.chat.narrator.talk import owed_talk
 from service.chat.sms import room_left, with_catch_up
 from service.chat.text import Text, bold, lines, paragraphs
 from service.chat.views import card, cups, private
-from service.chat.views.recap import recap, recap_keyboard
+from service.chat.views.recap import own_place, recap, recap_keyboard
 from service.chat.views.story import story_line
 from service.chat.views.talk import computer_remark, reactions_to
 from service.games import game_of
@@ -21,8 +21,10 @@ from service.table.events import (
     News,
     Nudge,
     Paused,
+    Restored,
     TimedOut,
     TurnNotice,
+    Voted,
     ends_round,
 )
 
@@ -39,8 +41,17 @@ def direct_messages(to: SeatSituation) -> list[Message]:
         messages += [Post(to=to.recipient.address, table=to.table.code, text=line) for line in story if line]
         story, buttons = [], []
     key = None
+    if to.gets_prompt and not to.replaces_prompt and to.table.has_several_cups:
+        to.read_state.prompted_after[to.seat] = to.read_state.heard.get(to.seat, 0)
     if to.tr.can.metered:
-        text = with_catch_up(to.answer, story, closing)
+        # A text drops its oldest news first, which must not be that their time ran out.
+        vital = (
+            _line(to, event)
+            for event in to.personal_news
+            if isinstance(event, TimedOut | Penalised | Restored)
+        )
+        first = [line for line in vital if line]
+        text = with_catch_up(lines(to.answer, *first), [line for line in story if line not in first], closing)
         text = lines(text, owed_talk(to, room_left(text))) if text else text
     else:
         text = paragraphs(to.answer, _spaced(story), closing)
@@ -66,6 +77,10 @@ def _story(to: SeatSituation) -> list[Text]:
         CameBack(to.seat) in to.unheard or was_moved_for or (has_slept and any(map(ends_round, to.unheard)))
     )
     news = to.personal_news if to.follows_group and not catches_up else to.unheard
+    if to.table.has_several_cups and to.replaces_prompt and (to.refreshes_prompt or not to.gets_prompt):
+        # An edit wipes out what the message said. So all of their own part is told again, and at the end.
+        visit = to.read_state.since(to.read_state.prompted_after.get(to.seat, to.read_state.total))
+        news = [event for event in visit if _is_own(to, event) or any(event is each for each in news)]
     if to.table.has_several_cups and not to.is_watching:
         news = [event for event in news if _matters_among_cups(to, event)]
     elif to.gets_prompt and not to.is_watching and news and isinstance(news[-1], AnyClaim | Dealt):
@@ -76,10 +91,16 @@ def _story(to: SeatSituation) -> list[Text]:
     return [line for line in told if line][-STORY_TOLD:]
 
 
+def _is_own(to: SeatSituation, event: News) -> bool:
+    if isinstance(event, AnyCall):
+        return to.seat in (event.caller, event.claim.seat)
+    return isinstance(event, AnyClaim | OpenRoll) and event.seat == to.seat
+
+
 def _matters_among_cups(to: SeatSituation, event: News) -> bool:
     """A prompt names its own cup's claims, and those of the others would only muddle it."""
     if isinstance(event, AnyClaim):
-        return event.seat == to.seat and event in to.events and to.reply is not None
+        return event.seat == to.seat and to.reply is not None and (to.replaces_prompt or event in to.events)
     if isinstance(event, Dealt):
         # The first prompt explains the cups too, except where there is no room.
         return event.round == 1 and (to.ctx.is_brief or not to.gets_prompt)
@@ -87,7 +108,17 @@ def _matters_among_cups(to: SeatSituation, event: News) -> bool:
 
 
 def _line(to: SeatSituation, event: News) -> Text | None:
-    if to.reply and isinstance(event, AnyClaim) and event.seat == to.seat and event in to.events:
+    if isinstance(event, TimedOut) and event.seat == to.seat and not to.is_watching:
+        return to.tr.say("⏰ You ran out of time, so a stand-in takes the seat.")
+    if isinstance(event, Voted) and event.target == to.seat:
+        return to.tr.say("🗳 {name} votes to remove you.", name=to.ctx.name(event.seat))
+    is_own_claim = isinstance(event, AnyClaim) and event.seat == to.seat and not event.by_stand_in
+    if (
+        isinstance(event, AnyClaim)
+        and is_own_claim
+        and to.reply
+        and (to.replaces_prompt or event in to.events)
+    ):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
         return cups.in_cup(to.ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
     return lines(story_line(to.ctx, event), computer_remark(to.ctx, event, to.recipient.hears))
@@ -107,7 +138,8 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
     ctx, seat = to.ctx, to.seat
     if to.table.ending:
         is_news = Finished() in to.events or to.owed_at is not None
-        return (recap(ctx), recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
+        text = lines(recap(ctx), own_place(ctx, seat) if ctx.is_brief else None)
+        return (text, recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
     if to.gets_prompt:
         nudge = to.ping if isinstance(to.ping, Nudge) else None
         return private.prompt(ctx, seat, _tells_claim(to), nudge), private.prompt_keyboard(ctx, seat)
@@ -117,7 +149,7 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
         back = ctx.button(to.tr.words("I'm back"), "back", "success")
         hint = to.tr.say("/back takes your seat at table {code} again.", code=to.table.code)
         return (hint, [[back]]) if TimedOut(seat) in to.unheard else ([], [])
-    waiting = private.waiting_line(ctx) if has_story and not to.is_watching else None
+    waiting = private.waiting_line(ctx, seat) if has_story and not to.is_watching else None
     return lines(waiting, private.dice_report(ctx, seat) if to.has_new_dice else None), []
 
 
@@ -146,7 +178,7 @@ def _secret(to: SeatSituation, text: Text, buttons: Keyboard, key: int | None, h
         is_notice=to.gets_prompt and to.turn is not None and to.turn.notice_queued is not None,
         notice=to.turn.notices if to.turn else 0,
         is_prompt=to.gets_prompt,
-        replaces_prompt=to.reply is not None and to.reply.tapped_prompt,
+        replaces_prompt=to.replaces_prompt,
         is_nudge=isinstance(to.ping, Nudge),
         quiet=to.quiet,
     )

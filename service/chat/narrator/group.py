@@ -56,8 +56,9 @@ def group_messages(
             messages.append(
                 post(text=story_line(ctx, event) or [], silent=True, fleeting=event == FellAsleep())
             )
-        elif isinstance(event, TimedOut) and (late := _recipient(table, event.seat, audience)).uses_card:
-            name = Span(table.seats[event.seat].name, "mention", late.address)
+        elif isinstance(event, TimedOut) and table.seats[event.seat].player in ctx.card_users:
+            address = _recipient(table, event.seat, audience).address
+            name = Span(table.seats[event.seat].name, "mention", address)
             way_back = ctx.tr.say("{name}, tap I'm back on the card to take it again.", name=name)
             messages.append(
                 post(text=sentences(story_line(ctx, event), way_back), silent=True, fleeting=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from engine.events import Dealt, KnockedOut, Penalised, Rolled
+from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Penalised, Rolled
 from service.chat.narrator.audience import Audience
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
@@ -53,6 +53,8 @@ class SeatSituation:
         self.unheard = self.read_state.unheard(seat)
         self.personal_news = list(filter(self._is_personal, self.unheard))
         """What a player must not miss, even if they follow the rest in the group or pay for every text."""
+        self.refreshes_prompt = self._refreshes_prompt()
+        self.replaces_prompt = self.refreshes_prompt or (reply is not None and reply.tapped_prompt)
         self.has_new_dice, self.gets_prompt = self._has_new_dice(), self._gets_prompt()
 
     @cached_property
@@ -65,11 +67,27 @@ class SeatSituation:
         dealt = self.has_rolled or Dealt in map(type, self.unheard)
         return dealt and bool(self.ctx.view(self.seat).dice)
 
+    def _refreshes_prompt(self) -> bool:
+        """A prompt that is still open is edited as more cups come, so that it is true when it is read."""
+        if not (self.turn and self.turn.noticed and self.tr.can.edits) or self.ping or self.reply:
+            return False
+        moved = {event.cup for event in self.events if isinstance(event, AnyClaim | Dealt)}
+        was_called = any(
+            isinstance(event, AnyCall) and event.claim.seat == self.seat for event in self.events
+        )
+        return was_called or not moved.isdisjoint(self.table.cups_waiting_for(self.seat)[1:])
+
     def _gets_prompt(self) -> bool:
         if self.is_away or not self.table.waits_for(self.player):
             return False
         has_new_choice = self.has_rolled or CameBack(self.seat) in self.events
-        return bool(self.ping or self.wants_table or self.claim_was_repeated or has_new_choice)
+        return bool(
+            self.ping
+            or self.wants_table
+            or self.claim_was_repeated
+            or has_new_choice
+            or self.refreshes_prompt
+        )
 
     def _is_personal(self, event: News) -> bool:
         match event:
@@ -77,6 +95,9 @@ class SeatSituation:
                 return event.claimant == self.seat
             case TimedOut() | Penalised() | KnockedOut() | Forced():
                 return event.seat == self.seat
+            case _ if isinstance(event, AnyCall) and self.table.has_several_cups:
+                # The group's post may wait for the caller's other cups, and a phone hears with its turn.
+                return event.claim.seat == self.seat and not (self.tr.can.metered or self.is_away)
             case Restored():
                 return True
             case NoticeHeld():

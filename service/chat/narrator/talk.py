@@ -42,7 +42,7 @@ def talk_messages(
 
 
 def owed_talk(to: SeatSituation, room: int | None = None) -> Text:
-    """What was said since the seat's last message, to go along with its next. A text has only so much `room`."""
+    """What was said since the seat's last message, to go with its next. A text has only so much `room`."""
     said, heard = list[Text](), []
     for remark in (each for each in to.read_state.talk if to.seat in each.owed_to):
         line = talk_line(remark.name, remark.text) if to.recipient.hears(remark.speaker) else []

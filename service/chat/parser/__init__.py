@@ -153,6 +153,8 @@ def _parse_command(line: str, addressed: bool) -> Parsed:
             command = social.read_social(name, value.strip(), slash or _is_name(value))
         if command:
             return Parsed(command, code)
+    if name == "begin" and re.search(r"-\s*\d", rest):
+        return Parsed(Unclear("usage", name))
     if line.strip() in ("?", "/?", "？"):
         return Parsed(Show("help"))
     if not name and _leading_code(rest)[0] and near_miss(word) == Unclear("typo", "join"):

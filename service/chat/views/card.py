@@ -89,7 +89,11 @@ def _seat_line(ctx: ViewContext, seat: int) -> Text:
     is_timed = (
         turn and turn not in _served(ctx) and table.status == "playing" and seat in table.present_humans()
     )
-    return joined(" · ", [line, time_left(ctx.for_cup(turn.cup)) if turn and is_timed else None])
+    if not (turn and is_timed):
+        return line
+    is_one_of_several = len(table.cups_waiting_for(seat)) > 1
+    first = ctx.tr.say("{cup} first", cup=cups.name(ctx, turn.cup)) if is_one_of_several else None
+    return joined(" · ", [line, first, time_left(ctx.for_cup(turn.cup))])
 
 
 def time_left(ctx: ViewContext) -> Text:

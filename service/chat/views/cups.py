@@ -34,13 +34,13 @@ def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:
 
 def more_waiting(ctx: ViewContext, seat: int) -> Text:
     more = len(ctx.table.cups_waiting_for(seat)) - 1
-    return ctx.tr.count("{n} more cup follows.", "{n} more cups follow.", more) if more > 0 else []
+    return ctx.tr.count("Then {n} more cup.", "Then {n} more cups.", more) if more > 0 else []
 
 
 def explanation(ctx: ViewContext) -> Text:
     if not (ctx.table.cups and ctx.table.has_several_cups):
         return []
     return ctx.tr.say(
-        "{n} cups go round at once. Each is a round of its own, and all cost the same lives.",
+        "{n} cups go round at once, each a round of its own. You have one set of lives for them all.",
         n=len(ctx.table.cups.games),
     )

@@ -86,8 +86,8 @@ def rules_text(tr: Translator, options: Options) -> Text:
     return paragraphs(
         *GAMES[options.rules.name].teach(tr, options.rules),
         tr.say(
-            "Several cups go round at once, each a round of its own, and all cost the same lives. "
-            "You answer those that reach you one at a time."
+            "Several cups go round at once, each a round of its own. You have one set of lives for them "
+            "all, and answer those that reach you one at a time."
         )
         if options.cups != 1
         else None,

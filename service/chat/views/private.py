@@ -57,9 +57,13 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
         if nudge:
             urgency = poke or (tr.say("Last call!") if nudge.last_call else tr.say("Waiting!"))
         start = sentences(
-            [f"{table.code}:"], urgency, cups.in_cup(ctx, ctx.cup, sentences(situation, choices))
+            [f"{table.code}," if table.has_several_cups else f"{table.code}:"],
+            urgency,
+            cups.in_cup(ctx, ctx.cup, sentences(situation, choices)),
         )
-        left = [] if is_mid_visit else [tr.say("Lives: {lives}.", lives=lives), ctx.deadline()]
+        left = [tr.say("Lives: {lives}.", lives=lives), ctx.deadline()]
+        if is_mid_visit:
+            left = left[:1] if ctx.turn and ctx.turn.follows_call else []
         more, dice = cups.more_waiting(ctx, seat), _dice(ctx, seat)
         # From the fullest wording to the barest.
         extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
@@ -73,15 +77,14 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
     return lines(
         sentences(poke or [bold(call)], card.heading(ctx, seat)),
         *card.notes(ctx),
-        None if table.seats[seat].own_turns else cups.explanation(ctx),
+        None if table.seats[seat].own_turns or nudge or tr.can.draws_board else cups.explanation(ctx),
         cups.label(ctx, ctx.cup),
         card.claims_so_far(ctx) if tr.can.edits else None,
-        sentences(situation, choices),
+        sentences(situation, choices, cups.more_waiting(ctx, seat)),
         sentences(
             tr.count("You have {n} life.", "You have {n} lives.", lives),
             ctx.deadline(),
             _warning(ctx, nudge),
-            cups.more_waiting(ctx, seat),
         ),
         _dice(ctx, seat),
     )
@@ -100,7 +103,10 @@ def prompt_keyboard(ctx: ViewContext, seat: int, with_claims: bool = True) -> Ke
     return [*moves, *card.table_buttons(ctx, seat)]
 
 
-def waiting_line(ctx: ViewContext) -> Text:
+def waiting_line(ctx: ViewContext, seat: int | None = None) -> Text:
+    own = ctx.table.turn_of(seat)
+    if own and own.auto_at is not None:
+        return cups.in_cup(ctx, own.cup, ctx.tr.say("Your plan takes this turn."))
     table, present = ctx.table, ctx.table.present_humans()
     names: list[Text] = [[ctx.name(turn.seat)] for turn in table.turns if turn.seat in present]
     if table.status != "playing" or not names:

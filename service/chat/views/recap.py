@@ -1,9 +1,11 @@
 """The end of a table. Bluffs are named at last, but dice that nobody called stay hidden."""
 
+from engine.events import AnyClaim
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
+from service.chat.views import cups
 from service.chat.views.standings import month_name
 from service.games import game_of
 from service.table.places import merits
@@ -78,7 +80,11 @@ def _reasons(ctx: ViewContext) -> list[Text]:
             found.append(tr.say("Level on lives and calls, so the bluffs that got through decided it."))
     elif others and best.lives > others[0].lives > 0 and not ctx.is_brief:
         found.append(tr.say("Most lives left wins."))
-    absent: list[Text] = [[ctx.name(seat)] for seat, merit in enumerate(all_merits) if not merit.played_it]
+    absent: list[Text] = [
+        [ctx.name(seat)]
+        for seat, merit in enumerate(all_merits)
+        if not (merit.played_it or table.seats[seat].gave_up)
+    ]
     if absent:
         template = later("We missed {names}: a seat that its stand-in mostly played places last.")
         found.append(tr.say(template, names=tr.listed(absent)))
@@ -94,7 +100,7 @@ def _highlights(ctx: ViewContext) -> list[Text]:
             tr.say(
                 "🎭 Boldest bluff: {name}, with {claim} in round {n}.",
                 name=ctx.name(bluff.claim.seat),
-                claim=bold(game_of(ctx.table).claim_label(tr, bluff.claim)),
+                claim=_claim(ctx, bluff.claim),
                 n=bluff.round,
             )
         )
@@ -104,7 +110,7 @@ def _highlights(ctx: ViewContext) -> list[Text]:
                 "🔍 Best catch: {caller}, who did not buy {claim} from {name} in round {n}.",
                 caller=ctx.name(catch.caller),
                 name=ctx.names[catch.bluff.claim.seat],
-                claim=bold(game_of(ctx.table).claim_label(tr, catch.bluff.claim)),
+                claim=_claim(ctx, catch.bluff.claim),
                 n=catch.bluff.round,
             )
         )
@@ -114,6 +120,19 @@ def _highlights(ctx: ViewContext) -> list[Text]:
     if got_through := ", ".join(f"{name} {count}" for count, name in scores if count):
         found.append(tr.say("🕶 Bluffs that got through: {counts}.", counts=got_through))
     return found
+
+
+def _claim(ctx: ViewContext, claim: AnyClaim) -> Text:
+    label, cup = bold(game_of(ctx.table).claim_label(ctx.tr, claim)), cups.label(ctx, claim.cup)
+    return [label, " (", *cup, ")"] if cup else [label]
+
+
+def own_place(ctx: ViewContext, seat: int) -> Text:
+    """For a recap that has no room for everyone's."""
+    places = ctx.table.places
+    if not places or places[seat] == 1 or len(places) < 3:
+        return []
+    return ctx.tr.say("Your place: {place} of {n}.", place=places[seat], n=len(places))
 
 
 def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:

@@ -167,7 +167,7 @@ def test_six_hours_of_downtime_bring_no_timeout_and_no_nudges(rig, still_beating
     rig.wait(HOUR)
     for role in ("web", "worker"):
         rig.store.heartbeat.beat(role)
-    deadline, sent = clocks.deadline(rig.table()), len(rig.telegram.calls)
+    deadline, sent = clocks.deadline(rig.table()), len(anna.chat.bot_messages)
     for _ in range(6):
         rig.clock.now += HOUR
         for role in still_beating:
@@ -177,7 +177,8 @@ def test_six_hours_of_downtime_bring_no_timeout_and_no_nudges(rig, still_beating
         rig.store.heartbeat.beat(role)
         rig.settle()
     assert clocks.deadline(rig.table()) == pytest.approx(deadline + 6 * HOUR, abs=1)
-    assert len(rig.telegram.calls) == sent and not rig.table().last_round
+    assert [message.text[:10] for message in anna.chat.bot_messages[sent:]] == ["Your turn!"]
+    assert not rig.table().last_round
 
 
 def test_ends_makes_the_round_the_last_and_voids_it_a_turn_later(rig):
@@ -206,7 +207,12 @@ def test_idle_lobbies_expire_and_finished_tables_leave_nothing_behind(rig):
     rig.wait(14 * DAY)
     assert "gone" in anna.tap_data(card, join).answer.text
     lasting = {key for key in rig.store.redis.keys("dc:*") if rig.store.redis.ttl(key) < 0}
-    assert lasting == {b"dc:metrics", b"dc:memo:telegram:username", f"dc:group:tg:{group.id}".encode()}
+    assert lasting == {
+        b"dc:metrics",
+        b"dc:pace:tick",
+        b"dc:memo:telegram:username",
+        f"dc:group:tg:{group.id}".encode(),
+    }
 
 
 def test_the_deadline_told_is_the_games_if_that_comes_first(new_rig):

@@ -16,12 +16,14 @@ def test_the_recap_names_bluffs_but_not_the_dice_that_nobody_called(rig):
     code = play_out(rig, group, anna, ben)
     assert group.last.text.splitlines() == [
         f"🏆 Anna wins at table {code}!",
-        "1. Anna ♥1",
-        "2. Ben ♥0",
+        "1. Anna ♥1 · rating 1082 (+82)",
+        "2. Ben ♥0 · rating 956 (-44)",
         "",
         "🎭 Boldest bluff: Ben, with 66 in round 1.",
         "🔍 Best catch: Anna, who did not buy 66 from Ben in round 1.",
         "🕶 Bluffs that got through: Anna 1.",
+        "",
+        "📅 Anna takes the lead in January.",
     ]
 
 
@@ -30,7 +32,7 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     play_out(rig, group, anna, ben)
     anna.say("/stats", group)
     standings = group.last.text
-    assert standings.splitlines()[1:] == [
+    assert standings.splitlines()[-2:] == [
         "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
         "2. Ben: rating 956, won 0 of 1, bluffs 100%",
     ]
@@ -39,7 +41,7 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     anna.say("/stats", group)
     assert group.last.text == standings
     ben.say("/stats")
-    assert ben.chat.last.text == "Your record: rating 956, won 0 of 1, bluffs 100%."
+    assert ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs 100%."
 
 
 def test_a_stand_ins_moves_are_not_the_players(rig):

@@ -38,7 +38,7 @@ def test_players_without_a_private_chat_finish_the_game_from_the_group(rig):
     ben.tap(card_in(group), "Say my dice")
     anna.tap(card_in(group), "Liar!")
     assert "Ben wins" in group.last.text
-    assert [len(message.labels) for message in group.bot_messages] == [0, 0, 2]
+    assert [len(message.labels) for message in group.bot_messages] == [0, 4, 6]
 
 
 def test_a_block_that_only_a_failed_send_reveals_moves_the_notice_to_the_group(rig):

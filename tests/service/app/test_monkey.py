@@ -7,7 +7,7 @@ import pytest
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.chat.buttons import MAX_DATA, ROW_LENGTH, read_button
 from service.chat.gsm import segments, to_gsm
-from service.chat.messages import Card, Popup, Secret
+from service.chat.messages import Card, NewButtons, Popup, Secret
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
 from tests.support.memory_app import GROUP, MemoryApp, typed
@@ -18,6 +18,8 @@ COMMON = "join|join|join {code}|join {code} {name}|begin|begin|back|resume|remat
 RARE = (
     "new|new mia lives=2|new liars dice=2|new mia norepeat higher|new liars classic timeout=penalty|"
     "new mia cups=each|new liars cups=2 dice=1|new mia cups=6 timeout=penalty ends=9h|begin cups=each|"
+    "chat hi @ben|poke|mute|mute alex|unmute|duel|duel alex liars|daily 13:00|daily off|replay|verify|"
+    "stats alex|shake up|/shake x|rematch lives=1|rematch options|hello there|set sealed|"
     "vote yes|vote no|vote withdraw|set cups=3|"
     "new mia quick|new mia timeout=wait|new liars turn=3m ends=10m|addbot|addbot hard|set lives=1|set live|"
     "set x|options|roll|liar|blind|truth|54|mia|3 5|35|qty 2|face 6|listen|again|plan|plan auto|plan off|"
@@ -70,7 +72,7 @@ def check_message(message, app):
     if message.to.startswith("sms:"):
         assert body and to_gsm(body) == body and segments(body) <= 2 and not message.buttons, body
     elif message.to.startswith("tg:"):
-        assert body or isinstance(message, Popup)
+        assert body or isinstance(message, Popup | NewButtons) or message.vanishes
         assert len(body) < 4000 and sum(map(len, message.buttons)) <= 100
     for row in message.buttons:
         assert 0 < len(row) <= ROW_LENGTH

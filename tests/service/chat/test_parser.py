@@ -14,6 +14,7 @@ from service.chat.commands import (
     SetOptions,
     SetPreference,
     Show,
+    Talk,
     Unclear,
 )
 from service.chat.parser import MAX_TEXT, parse, words
@@ -206,4 +207,5 @@ def test_any_text_gets_an_answer(fragments, gap):
 @seeded
 @given(st.sampled_from(sorted(words.COMMANDS)), st.sampled_from(["{} if you dare", "why not {}", "{} is it"]))
 def test_a_command_word_in_a_sentence_does_nothing(word, sentence):
-    assert isinstance(parse(sentence.format(word)).command, Unclear)
+    is_talk = words.COMMANDS[word] == "chat" and sentence.startswith("{}")
+    assert isinstance(parse(sentence.format(word)).command, Talk if is_talk else Unclear)
