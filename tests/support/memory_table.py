@@ -22,7 +22,7 @@ class MemoryTable:
 
     def __init__(self, options="mia", players=(ANNA, BEN, CLEO), group=GROUP, on_card=(), now=None):
         self.app, self.group, self.players, self.sent = MemoryApp(1), group, players, []
-        self.app.chance = LoadedDice(1)
+        self.app.chance = self.app.dice.chance = LoadedDice(1)
         self.app.now = at(now) if now else self.app.now
         for player in players:
             if player in on_card:

@@ -99,7 +99,6 @@ def test_dice_that_wait_for_the_daily_cap_stop_the_clock_and_the_table_is_told_w
         assert rig.table().game.claims[-1].rank == 66
 
 
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_a_prompt_that_was_held_up_leaves_no_deadline_that_has_passed(rig):
     group, anna, dave = with_dave(rig, "2h")
     dave.text("timezone Berlin")

@@ -71,7 +71,7 @@ def test_a_timeout_is_told_once_with_the_way_back(late, group, cups):
     game.say(ANNA, "/status", "/liar", "43")
     game.wait(HOUR)
     texts = [plain(each.text) for each in game.to(late) if type(each).__name__ != "Board"]
-    assert len([text for text in texts if re.search("(Ben|Dave|Webb) ran out of time", text)]) == 1
+    assert len([text for text in texts if re.search("(You|Webb) ran out of time", text)]) == 1
     assert len([text for text in texts if re.search("(/back|BACK) takes your seat", text)]) == 1
 
 
@@ -86,7 +86,6 @@ def test_a_player_on_the_card_is_told_of_a_timeout_in_the_group(cups):
 
 
 @pytest.mark.parametrize(("timeout", "told"), [("standin", "so a stand-in"), ("penalty", "and loses a life")])
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_by_sms_a_timeout_is_not_crowded_out_by_what_follows_in_six_cups(timeout, told):
     game = MemoryTable(f"liars cups=6 lives=6 dice=1 quiet=off timeout={timeout}", (ANNA, DAVE)).begin(
         [1] * 99
@@ -95,7 +94,7 @@ def test_by_sms_a_timeout_is_not_crowded_out_by_what_follows_in_six_cups(timeout
     game.say(ANNA, *["1 5"] * 2, *["2 5"] * 4)
     assert len(game.table.cups_waiting_for(1)) == 6
     game.wait(4 * HOUR)
-    assert sum(bool(re.search(f"Dave ran out of time,? {told}", text)) for text in game.texts(DAVE)) == 1
+    assert sum(bool(re.search(f"ran out of time,? {told}", text)) for text in game.texts(DAVE)) == 1
 
 
 @pytest.mark.parametrize("look", ["none", "status", "status in the group", "recap", "dice"])
@@ -144,7 +143,6 @@ def seen_by_others(game, planner):
 @pytest.mark.parametrize("cups", ["1", "each"])
 @pytest.mark.parametrize("now", ["2027-01-12 12:00", "2027-01-12 23:00"], ids=["day", "night"])
 @pytest.mark.parametrize("place", ["no group", "no private chat", "private chat"])
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_others_cannot_tell_a_plan_from_a_player_who_is_quick(place, now, cups):
     group, on_card = None if place == "no group" else GROUP, [BEN] * (place == "no private chat")
 

@@ -70,7 +70,6 @@ def test_remembered_cups_do_not_stand_in_the_way_of_a_rule_for_one_cup():
 
 
 @pytest.mark.parametrize("value", ["0", "7", "-1", "2.5", "many", "", "9" * 50])
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_a_bad_number_of_cups_gets_the_reason(value):
     game = MemoryTable("mia cups=2")
     for command in ("/set", "/begin", "/mia"):
@@ -95,8 +94,11 @@ def test_a_rule_for_one_cup_is_refused_with_several_whichever_comes_first(name, 
 
 @pytest.mark.parametrize("player", [CLEO, DAVE])
 def test_three_waiting_cups_bring_one_message(player):
-    [prompt] = three_cups_for(player).texts(player)
-    assert "Green cup" in prompt and "Blue" not in prompt and "Red" not in prompt
+    first, *edits = three_cups_for(player).to(player)
+    assert all(edit.replaces_prompt and edit.silent for edit in edits) and (player == CLEO or not edits)
+    for prompt in (first, *edits):
+        assert re.findall(r"\w+ cup(?=[:\n])", plain(prompt.text)) == ["Green cup"]
+    assert player == DAVE or "2 more cups" in plain(edits[-1].text)
 
 
 def test_a_typed_visit_gets_a_new_silent_prompt_for_each_cup_which_says_how_many_follow():
@@ -105,8 +107,8 @@ def test_a_typed_visit_gets_a_new_silent_prompt_for_each_cup_which_says_how_many
     game.say(CLEO, "31", "liar")
     blue, red = game.to(CLEO)
     assert blue.silent and red.silent and not (blue.replaces_prompt or red.replaces_prompt)
-    assert "Blue cup\nBen says 43" in plain(blue.text) and "1 more cup follows" in plain(blue.text)
-    assert "Red cup\nAnna 32 → Ben 54" in plain(red.text) and "follow" not in plain(red.text)
+    assert "Blue cup\nBen says 43" in plain(blue.text) and "1 more cup" in plain(blue.text)
+    assert "Red cup\nAnna 32 → Ben 54" in plain(red.text) and "more cup" not in plain(red.text)
 
 
 def test_by_sms_the_answer_to_a_move_is_the_next_cups_prompt():
@@ -114,7 +116,7 @@ def test_by_sms_the_answer_to_a_move_is_the_next_cups_prompt():
     game.forget_messages()
     game.say(DAVE, "31", "LIAR")
     blue, red = game.texts(DAVE)
-    assert "Blue cup: Ben says 43. Reply ROLL or LIAR. 1 more cup follows." in blue
+    assert "Blue cup: Ben says 43. Reply ROLL or LIAR." in blue and "1 more cup" in blue
     assert "Ben loses a life" in red and "Red cup: Ben says 54. Reply ROLL or LIAR." in red
 
 

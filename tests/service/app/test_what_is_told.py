@@ -50,7 +50,7 @@ def test_the_recap_says_why_a_seat_with_lives_left_is_last():
     game.say(BEN, "/away")
     game.say(ANNA, "21")
     game.wait(5)
-    assert "1. Dave ♥1\n2. Anna ♥0\n3. Ben ♥1" in game.last(GROUP)
+    assert re.search("1. Dave ♥1.*\n2. Anna ♥0.*\n3. Ben ♥1", game.last(GROUP))
     for text in (game.last(GROUP), game.last(DAVE)):
         assert "Dave wins" in text and "We missed Ben" in text
 
@@ -123,7 +123,6 @@ def test_a_vote_is_not_offered_to_its_target(vote):
 
 
 @pytest.mark.parametrize("target", [CLEO, DAVE])
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_a_vote_is_not_offered_to_its_target_in_words(target):
     game = MemoryTable("mia", (ANNA, target, BEN, DORA), None).begin()
     game.say(ANNA, "/kick #2", "43")

@@ -1,7 +1,5 @@
 """Who places where, and how the ratings follow."""
 
-import pytest
-
 from engine.moves import Bid, Call, Claim, Roll
 from service.table.commands import Away, Back, Leave, PlanAuto, PlanCall
 from service.table.events import refusal_in
@@ -115,7 +113,6 @@ def test_someone_who_leaves_does_not_win_because_a_stand_in_had_the_other_seat()
     assert game.table.winners == (BEN,)
 
 
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_someone_who_leaves_does_not_win_by_having_outlasted_the_only_other_player():
     game = begun("liars lives=1 dice=1", 1, 1, 1)
     game.send(CLEO, Away())

@@ -214,7 +214,6 @@ def test_a_repeated_call_does_not_hit_the_next_cup(by_sms, delay):
     assert game.play(CLEO, Call(), by_sms=by_sms)[0].cup == RED
 
 
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_a_repeated_call_does_not_hit_a_cup_that_arrives_just_after_the_first():
     game = begun("mia cups=each", *[3, 1] * 4)
     for seat, move in ((CLEO, Claim(31)), (BEN, Claim(43)), (ANNA, Claim(32)), (BEN, Roll())):
