@@ -1,4 +1,4 @@
-"""The web process: the channels' routes, and those for the host."""
+"""The web process: the channels' routes, the proofs, and the routes for the host."""
 
 import asyncio
 import hmac
@@ -20,6 +20,7 @@ from service.logs import log, redact
 from service.metrics import exposition
 from service.web.health import provider_troubles
 from service.web.listing import public_facts, recent_tables
+from service.web.proofs import proof_response
 from service.wiring import Service
 
 TABLES_A_PAGE = 100
@@ -35,6 +36,7 @@ class Web:
             Route("/healthz", self._health),
             Route("/metrics", self._metrics),
             Route("/admin/tables", self._tables),
+            Route("/proof/{code}", self._proof),
             *(route for receiver in self._receivers for route in receiver.routes()),
         ]
         self.app = Starlette(routes=routes, exception_handlers=dict.fromkeys(STORE_ERRORS, _store_is_down))
@@ -80,6 +82,9 @@ class Web:
         troubles += provider_troubles(store, self._service.channels.values())
         body = redact("\n".join(troubles), settings.secrets())
         return PlainTextResponse(body or "ok", 200 if is_working else 503)
+
+    def _proof(self, request: Request) -> Response:
+        return proof_response(self._service.store, request.path_params["code"])
 
     def _metrics(self, request: Request) -> Response:
         self._check_admin(request)

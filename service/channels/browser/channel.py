@@ -37,6 +37,9 @@ class Browser(Channel):
         link = f"{self.settings.url(self.host)}/?join={table.code}"
         return tr.say("Join in a browser: {link}", link=Span(link, "link", link))
 
+    def local_url(self) -> str:
+        return self.settings.url(self.host)
+
     def greeting(self, store: Store) -> Iterator[str]:
         if self.settings.browser_on(self.host):
             yield f"\nTo play, open {self.settings.url(self.host)} in a browser."

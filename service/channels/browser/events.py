@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, Message, Secret
+from service.chat.messages import Board, Message, Post, Secret
 from service.chat.text import Text
 from service.store.feeds import Entry
 
@@ -18,6 +18,8 @@ class Line(Struct):
     table: str | None
     text: Text
     buttons: Keyboard
+    speaker: str | None = None
+    """Set on what a player said. The rest of the talk is the game's news."""
 
 
 class Drawing(Struct):
@@ -48,7 +50,9 @@ class Update(Struct):
         if isinstance(message, Board):
             self.boards.append(Drawing(number, message))
         else:
-            self.lines.append(Line(number, _kind(message), message.table, message.text, message.buttons))
+            speaker = message.speaker if isinstance(message, Post) else None
+            line = Line(number, _kind(message), message.table, message.text, message.buttons, speaker)
+            self.lines.append(line)
 
     def as_event(self) -> bytes:
         return b"data: %b\n\n" % msgspec.json.encode(self)

@@ -36,6 +36,8 @@ class Posted(Struct, forbid_unknown_fields=True):
     text: str = ""
     table: Annotated[str, Meta(pattern=r"\A[A-Z2-9]{4,6}\Z")] | None = None
     """The table on show while `text` was typed."""
+    is_talk: bool = False
+    """`text` is from the talk box, so it is never a command."""
     button: str | None = None
     name: str = ""
     zone: Annotated[str, Meta(max_length=100)] = ""
@@ -99,6 +101,7 @@ class BrowserReceiver(Receiver):
             text=text,
             target=target,
             table=None if target else posted.table,
+            is_talk=posted.is_talk and posted.button is None,
             name=posted.name,
             language=language_of(request),
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
@@ -115,7 +118,8 @@ class BrowserReceiver(Receiver):
         return player
 
     def _hear(self, input_id: str, said: PlayerInput, network: str) -> None:
-        tr, code = Translator(said.language or "", CAPABILITIES), parse(said.text).code or said.table
+        tr = Translator(said.language or "", CAPABILITIES)
+        code = said.table if said.is_talk else parse(said.text).code or said.table
         if not self._limits.admits(said.sender, network):
             raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
         if code and not self._limits.may_try(code, said.sender, network):

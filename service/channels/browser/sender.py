@@ -3,7 +3,7 @@
 import asyncio
 
 from service.channels.sending import SENT, Outcome, Sender
-from service.chat.messages import Message
+from service.chat.messages import Card, Message, NewButtons
 from service.store.feeds import Feeds
 
 
@@ -12,5 +12,7 @@ class BrowserSender(Sender):
         self._feeds = feeds
 
     async def send(self, message: Message) -> Outcome:
-        await asyncio.to_thread(self._feeds.append, message)
+        # These change an earlier message. The page learns the same from the board.
+        if not isinstance(message, Card | NewButtons):
+            await asyncio.to_thread(self._feeds.append, message)
         return SENT
