@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from tests.support.machine import find_program, free_port
 from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
 from tests.support.waiting import PATIENCE, until
+from workers.cli.http_protocol import LONGEST_HEAD
 
 # Heroku allows 30 seconds after SIGTERM, and honcho has no option for its 5.
 LAUNCHER = "import honcho.command, honcho.manager; honcho.manager.KILL_WAIT = 30; honcho.command.main()"
@@ -54,6 +56,12 @@ def started(cluster):
         honcho.kill()
 
 
+def refuses_endless_headers(port):
+    with socket.create_connection(("127.0.0.1", port), PATIENCE) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nX-Long: " + b"x" * LONGEST_HEAD)
+        return connection.recv(1000).startswith(b"HTTP/1.1 400")
+
+
 def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
     with FakeTelegram() as telegram, herokus_redis(tmp_path) as (url, client):
         cluster = Cluster(
@@ -89,6 +97,7 @@ def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
             crowd = [telegram.user(f"Guest {n}") for n in range(40)]
             with httpx.Client(base_url=cluster.url, timeout=PATIENCE, verify=False) as browser:
                 browser.get("/").raise_for_status()
+                assert refuses_endless_headers(cluster.port)
                 with browser.stream("GET", "/browser/events") as events:
                     events.raise_for_status()
                     for user in crowd:

@@ -17,6 +17,7 @@ from service.logs import log, set_up_logging
 from service.store.connection import open_backend
 from service.web import Web
 from service.wiring import EVERYWHERE, LOOPBACK, Service
+from workers.cli.http_protocol import LimitedHttp
 from workers.supervisor import workers_running
 
 _KEEP_ALIVE = 95
@@ -110,6 +111,7 @@ async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> 
     config = uvicorn.Config(
         site.app,
         workers=1,
+        http=LimitedHttp,
         lifespan="off",
         log_config=None,
         access_log=False,
