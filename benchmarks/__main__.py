@@ -15,7 +15,7 @@ from service.config.sources import env_name
 from tests.support.machine import installed
 from tests.support.redis_server import REDIS_PROGRAMS
 
-SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
+SPEED = ("moves", "taps", "messages", "waiting", "deadlines", "saves")
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
 
 
@@ -38,7 +38,7 @@ SPEED = ("moves", "taps", "messages", "waiting", "deadlines")
 def main(
     names: tuple[str, ...], scale: float, seed: int, only: tuple[str, ...], evidence: Path | None
 ) -> None:
-    """Run the named benchmarks, or else the five that measure speed. Exits with 1 if a target is missed."""
+    """Run the named benchmarks, or else those that measure speed. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()

@@ -51,12 +51,6 @@ class Intake:
     def close_table(self, code: str) -> None:
         self._accept(_own_id(), TableSignal(signal=Signal.CLOSED_BY_HOST), code)
 
-    def announce_restore(self, at: float) -> None:
-        """Tell every open table that the store has gone back to that moment."""
-        self._store.rollbacks.begin_announcing(at)
-        while self.continue_announcing():
-            pass
-
     def continue_announcing(self) -> bool:
         """Tell some more of the tables, if a restore is being announced. Returns whether one was."""
         pending = self._store.rollbacks.announcing()

@@ -2,9 +2,9 @@
 
 import logging
 import secrets
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -38,8 +38,23 @@ class Directory:
 
     def mark_format(self) -> None:
         self.check_format()
+        if self._redis.get(keys.FORMAT) == b"1":
+            self._keep_named_players()
         self._redis.set(keys.FORMAT, FORMAT)
         self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
+
+    def _keep_named_players(self) -> None:
+        """Format 1 let a player expire who had only chosen a name."""
+        found = map(_text, self._redis.scan_iter(f"{keys.PLAYER}*", count=1000))
+        while page := list(islice(found, 1000)):
+            rows, pipeline = Rows(self._scripts), self._redis.pipeline(transaction=False)
+            rows.fetch(page)
+            for key in page:
+                with suppress(NewerFormat, msgspec.DecodeError):
+                    player = UnitOfWork(rows).player(key.removeprefix(keys.PLAYER))
+                    if player and player.is_worth_keeping:
+                        pipeline.persist(key)
+            pipeline.execute()
 
     def records(self) -> UnitOfWork:
         """For reading: nothing done to these is saved."""
@@ -87,8 +102,6 @@ class Directory:
         waiting = {"inboxes": keys.READY, **{lane: keys.LANE + lane for lane in lanes}}
         return {name: self._redis.zcard(key) for name, key in waiting.items()}
 
-    def count(
-        self, amounts: Mapping[str, float], players: Iterable[str] = (), now: float | None = None
-    ) -> None:
+    def count(self, amounts: Mapping[str, float], players: Iterable[str], now: float) -> None:
         """Adds to the metrics and to the day's usage, in one round trip."""
-        add_counts(self._scripts, time.time() if now is None else now, amounts, players)
+        add_counts(self._scripts, now, amounts, players)

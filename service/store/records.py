@@ -113,7 +113,9 @@ class UnitOfWork:
         found = (
             self._get(Standing, key.removeprefix(keys.STANDING)) for key in self._rows.ranked(ranking, count)
         )
-        return sorted(filter(None, found), key=lambda each: (-each.score.rating, -each.score.wins))[:count]
+        return sorted(
+            filter(None, found), key=lambda each: (-each.score.rating, -each.score.wins, each.player)
+        )[:count]
 
     def put(self, record: Record) -> None:
         check_format(self._rows[key_of(record)].format)

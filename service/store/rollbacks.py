@@ -64,11 +64,8 @@ class Rollbacks:
             moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(float(at)))
             log(_logger, "the store went back in time", logging.ERROR, to=moment)
 
-    def begin_announcing(self, at: float) -> None:
-        """No timer fires until every table has been told."""
-        self._redis.hset(keys.RESTORING, mapping={"at": repr(at), "after": ""})
-
     def announcing(self) -> Announcement | None:
+        """No timer fires until every table has been told."""
         at, after = cast(list[bytes], self._redis.hmget(keys.RESTORING, ["at", "after"]))
         return Announcement(float(at), after.decode()) if at else None
 

@@ -63,7 +63,9 @@ def test_a_table_is_listed_with_public_facts_only(rig, command, move, claim):
     seats = [{"name": name, "lives": 2, "away": False} for name in ("Anna", "Ben")]
     facts = {"code": code, "game": command, "status": "playing", "round": 1, "moves": 1, "turn": "Ben"}
     facts |= {"claim": claim, "deadline": rig.clock.now + 4 * HOUR, "winners": [], "seats": seats}
-    assert page(rig).json() == {"tables": [facts], "next": None}
+    [cup] = page(rig).json()["tables"][0]["cups"]
+    assert cup == {"cup": "red", "round": 1, "turn": "Ben", "claim": claim}
+    assert page(rig).json() == {"tables": [facts | {"cups": [cup]}], "next": None}
 
 
 def test_a_finished_table_is_listed_for_a_day(rig):

@@ -81,7 +81,7 @@ class SmsSender(Sender):
             if isinstance(error, ClientConnectorError):
                 self._store.channel_state.spend(day, -cost, budgets)
             return Outcome("retry", failure=f"Twilio does not answer ({type(error).__name__})")
-        self._store.directory.count({"sms_segments": cost})
+        self._store.directory.count({"sms_segments": cost}, (), self._store.clock())
         return SENT
 
 

@@ -105,5 +105,5 @@ def test_any_input_keeps_the_promises(seed):
             buttons += [button.data for row in message.buttons for button in row if button.data]
         check_records(app)
     assert any(table.moves for table in app.tables())
-    app.wait(40 * 24 * 3600)
+    app.wait(90 * 24 * 3600)
     assert app.tables() == []

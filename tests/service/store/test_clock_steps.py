@@ -5,6 +5,8 @@ import pytest
 from service.app.inputs import PlayerInput
 from service.store import keys
 from service.store.outages import OUTAGE_GAP
+from service.table import clocks
+from tests.support.memory_table import ANNA, BEN, MemoryTable
 from tests.support.rig import HOUR
 
 
@@ -63,3 +65,13 @@ def test_a_dead_pollers_claim_lapses(service):
     service.store.redis.set(keys.CLAIM + "poller", "another", ex=HOUR)
     assert not service.store.heartbeat.claim("poller", "me")
     assert service.store.redis.ttl(keys.CLAIM + "poller") == pytest.approx(OUTAGE_GAP / 2, abs=OUTAGE_GAP / 2)
+
+
+def test_a_turn_goes_on_and_ends_in_its_own_time():
+    game = MemoryTable("mia turn=1h", now="2027-01-12 14:00").begin()
+    game.say(ANNA, "43")
+    game.app.now -= 3 * HOUR
+    game.say(BEN, "/status")
+    assert clocks.deadline(game.table) == pytest.approx(game.app.now + HOUR, abs=60)
+    game.say(BEN, "/roll", "54")
+    assert game.table.turn.seat == 2

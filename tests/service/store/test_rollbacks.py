@@ -105,10 +105,12 @@ def test_a_store_that_comes_back_empty_is_logged_and_marked_each_time(service, w
         assert int(service.store.redis.get(keys.FORMAT)) == FORMAT
 
 
-def test_a_restore_can_be_announced_by_a_command(service, monkeypatch):
+def test_a_restore_is_announced_to_a_few_tables_at_a_time(service, monkeypatch):
     monkeypatch.setattr(intake, "_ANNOUNCED_AT_ONCE", 2)
     codes = open_tables(service, 3)
-    service.intake.announce_restore(12.5)
+    service.store.redis.hset(keys.RESTORING, mapping={"at": "12.5", "after": ""})
+    while service.intake.continue_announcing():
+        pass
     assert signals(service.store.redis) == {
         code: [TableSignal(signal=Signal.RESTORED, at=12.5)] for code in codes
     }
