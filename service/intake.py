@@ -35,6 +35,7 @@ class Intake:
             text=_storable(said.text, MAX_TEXT + 1),
             name=_storable(said.name, _LONGEST_NAME),
             group_name=_storable(said.group_name, _LONGEST_NAME),
+            points_at=said.points_at and (said.points_at[0], _storable(said.points_at[1], _LONGEST_NAME)),
         )
         chat, table = said.group or said.sender, said.target.code if said.target else None
         status = self._accept(input_id, said, chat, table, said.sender)

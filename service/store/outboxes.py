@@ -8,7 +8,7 @@ from typing import Literal, cast
 import redis
 
 from service.chat.addresses import channel_of
-from service.chat.messages import Message, Popup
+from service.chat.messages import Message, NewButtons, Popup
 from service.store import keys
 from service.store.codec import FORMAT, read_message, write_message
 from service.store.records import Command
@@ -134,5 +134,7 @@ class Outboxes:
         return failing
 
     def latest(self, chat: str) -> Message | None:
-        entry = self._redis.lindex(keys.OUTBOX + chat, -1)
-        return read_message(entry) if isinstance(entry, bytes) else None
+        """New buttons aside, which others' taps cause."""
+        entries = cast(list[bytes], self._redis.lrange(keys.OUTBOX + chat, -OUTBOX_LENGTH, -1))
+        messages = map(read_message, reversed(entries))
+        return next((message for message in messages if not isinstance(message, NewButtons)), None)

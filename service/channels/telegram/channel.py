@@ -22,7 +22,13 @@ from service.table.model import Table
 class Telegram(Channel):
     prefix = TELEGRAM
     capabilities = Capabilities(
-        buttons=True, edits=True, pop_ups=True, notifies=True, shows_local_times=True, links_commands=True
+        buttons=True,
+        edits=True,
+        pop_ups=True,
+        notifies=True,
+        shows_local_times=True,
+        links_commands=True,
+        sends_files=True,
     )
     id_form = IdForm(
         "a Telegram id", "such as 123456789", r"tg://user\?id=|telegram(?: id)?|tg|id", is_listed=True

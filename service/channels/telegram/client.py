@@ -1,4 +1,4 @@
-"""What sending and receiving share: the `Bot`, and which messages are cards."""
+"""What sending and receiving share: the `Bot`."""
 
 import json
 import os
@@ -16,7 +16,6 @@ from telegram.request import HTTPXRequest
 from service.channels.telegram.connections import Connections
 from service.channels.telegram.settings import TelegramSettings
 from service.channels.telegram.skew import Skew
-from service.store.channel_state import ChannelState
 
 IN_FLIGHT = 16
 """Far more than Telegram's 30 messages a second need."""
@@ -25,7 +24,6 @@ SEND_TIMEOUT = 30.0
 """A call that we give up on may still take effect, and its retry would then post a second message."""
 SHORT_TIMEOUT = 4.0
 """For calls that are safe to give up on, and that something waits for."""
-_CARDS_REMEMBERED = 50
 BAD_TOKEN = "TELEGRAM_BOT_TOKEN was refused by Telegram. Copy it again from @BotFather."
 
 # Without this, python-telegram-bot warns at every `retry_after` that it will become a timedelta.
@@ -63,13 +61,3 @@ def _trusted_roots() -> SSLContext:
 def seconds_asked(busy: RetryAfter) -> float:
     asked = busy.retry_after
     return asked.total_seconds() if isinstance(asked, timedelta) else float(asked)
-
-
-def recent_cards(channel_state: ChannelState, group: str) -> list[int]:
-    return channel_state.get(f"cards:{group}", list[int]) or []
-
-
-def remember_card(channel_state: ChannelState, group: str, message_id: int) -> None:
-    channel_state.set(
-        f"cards:{group}", [*recent_cards(channel_state, group), message_id][-_CARDS_REMEMBERED:]
-    )

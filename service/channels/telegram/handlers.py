@@ -7,13 +7,13 @@ from contextvars import ContextVar
 from typing import Any
 
 from msgspec.structs import replace
-from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Update
+from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, MessageEntity, Update
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.admins import Admins
-from service.channels.telegram.client import recent_cards
+from service.channels.telegram.posts import Replies, recent_cards, recent_posts
 from service.channels.telegram.skew import Skew
 from service.chat.addresses import address
 from service.chat.buttons import read_button
@@ -67,6 +67,7 @@ class Handlers:
             name=user.full_name,
             language=_optional_text(user.language_code),
             group=_group(chat),
+            group_name=_title(chat),
             topic=_topic(tap.message) if isinstance(tap.message, Message) else None,
             tap=str(tap.id),
             target=target,
@@ -85,18 +86,28 @@ class Handlers:
         is_named = addressee == self.bot.username.lower()
         if (user.is_bot and not is_anonymous) or message.is_automatic_forward:
             return
-        if _group(chat):
-            is_ours = text.lstrip().startswith("/") or await self._replies_to_card(message)
-            if not (is_named or (text and is_ours and addressee is None)):
-                return
+        has_slash = text.lstrip().startswith("/")
+        table, replies = None, None
+        if text and message.reply_to_message:
+            table, replies = await asyncio.to_thread(self._replied_to, message)
+        is_command = is_named or has_slash or (is_anonymous and replies == "command_or_talk")
+        is_talk = not is_command and replies is not None and (replies == "talk" or addressee is not None)
+        is_ours = is_named or (addressee is None if is_command else replies is not None and not is_anonymous)
+        if _group(chat) and not is_ours:
+            return
         said = PlayerInput(
             sender=_address_of(message.sender_chat.id if message.sender_chat else user.id),
             text=text,
             name=user.full_name,
             language=_optional_text(user.language_code),
             group=_group(chat),
+            group_name=_title(chat),
             topic=_topic(message),
             sent=self._skew.on_our_clock(message.date.timestamp()),
+            table=None if is_command and replies == "talk" and _group(chat) else table,
+            is_talk=is_talk,
+            replies_to_card=not (is_command or is_talk) and replies is not None,
+            points_at=_person_pointed_at(message) if is_command and _group(chat) else None,
             is_anonymous=is_anonymous,
             is_addressed=is_named or _group(chat) is None,
         )
@@ -139,13 +150,18 @@ class Handlers:
             return
         await asyncio.to_thread(self._intake.note, change, _id_of(update))
 
-    async def _replies_to_card(self, message: Message) -> bool:
-        """A reply to a reveal is banter, even if it reads like a move."""
+    def _replied_to(self, message: Message) -> tuple[str | None, Replies | None]:
+        """The table whose post it replies to, and what that makes it. A reply to a group's reveal is
+        talk, even if it reads like a move."""
         earlier = message.reply_to_message
         if earlier is None or earlier.from_user is None or earlier.from_user.id != self.bot.id:
-            return False
-        cards = await asyncio.to_thread(recent_cards, self._channel_state, _address_of(message.chat.id))
-        return earlier.message_id in cards
+            return None, None
+        chat = _address_of(message.chat.id)
+        for post in recent_posts(self._channel_state, chat):
+            if post.message_id == earlier.message_id:
+                return post.table, post.replies
+        is_card = earlier.message_id in recent_cards(self._channel_state, chat)
+        return None, "command_or_talk" if is_card else None
 
     async def _with_rights(self, said: PlayerInput, user_id: int) -> PlayerInput:
         if said.group is None:
@@ -174,6 +190,19 @@ def _optional_text(value: object) -> str | None:
 
 def _group(chat: Chat) -> str | None:
     return None if chat.type == Chat.PRIVATE else _address_of(chat.id)
+
+
+def _title(chat: Chat) -> str:
+    return chat.title if isinstance(chat.title, str) else ""
+
+
+def _person_pointed_at(message: Message) -> tuple[str, str] | None:
+    people = [entity.user for entity in message.entities if entity.type == MessageEntity.TEXT_MENTION]
+    earlier = message.reply_to_message
+    # Every plain message in a topic replies to the topic's opening.
+    if earlier and not (earlier.forum_topic_created or earlier.sender_chat):
+        people.append(earlier.from_user)
+    return next(((_address_of(user.id), user.full_name) for user in people if user and not user.is_bot), None)
 
 
 def _topic(message: Message) -> int | None:

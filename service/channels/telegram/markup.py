@@ -12,14 +12,18 @@ from service.chat.text import Span, Text, plain
 
 MAX_TEXT = 4000
 """Telegram's 4,096, less room for the marks that `_escaped` adds."""
+MAX_CAPTION = 1000
+"""Of 1,024, likewise."""
 MAX_POP_UP = 200
 
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RTL_RUN = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
+# Whatever Telegram might take for a phone number, or for a mention, command, tag, address or link.
+_LIVE_WORDS = re.compile(r"(?<!\S)(\S*\d(?:[ ()-]{0,2}\d){6}\S*|\S*(?:[@/#$]\S|[^\s.]\.[^\s.])\S*)")
 
 
-def as_html(text: Text) -> str:
-    while _length(plain(text)) > MAX_TEXT and len(text) > 1:
+def as_html(text: Text, longest: int = MAX_TEXT) -> str:
+    while _length(plain(text)) > longest and len(text) > 1:
         # What matters most comes last.
         text = text[1:]
     return "".join(map(_piece, text))
@@ -38,7 +42,15 @@ def _piece(piece: str | Span) -> str:
             return f'<a href="{escape(piece.ref)}">{shown}</a>'
         case "code":
             return f"<code>{shown}</code>"
+        case "talk":
+            return _inert(piece.text)
     return f"<b>{shown}</b>"
+
+
+def _inert(talk: str) -> str:
+    """Telegram finds links and mentions in any text, whatever its markup, except within code."""
+    parts = map(_escaped, _LIVE_WORDS.split(talk))
+    return "".join(f"<code>{part}</code>" if n % 2 else part for n, part in enumerate(parts))
 
 
 def _escaped(text: str) -> str:

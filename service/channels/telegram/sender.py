@@ -19,13 +19,13 @@ from service.channels.telegram.client import (
     SHORT_TIMEOUT,
     TIMEOUT,
     new_bot,
-    remember_card,
     seconds_asked,
 )
-from service.channels.telegram.markup import as_html, as_markup, as_pop_up
+from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup, as_pop_up
+from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
-from service.chat.messages import Card, Message, Popup, Post, Secret
+from service.chat.messages import Card, Message, NewButtons, Popup, Post, Secret
 from service.store.channel_state import ChannelState
 from service.store.codec import encode
 from service.store.outboxes import Pace
@@ -54,6 +54,7 @@ _CHAT_GONE = (
     "peer_id_invalid",
 )
 _TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
+_UNCHANGED = "message is not modified"
 _MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
 
 
@@ -122,9 +123,13 @@ class TelegramSender(_BotSender):
             raise ValueError("a secret was addressed to a group")
         try:
             if isinstance(message, Card):
-                return await self._show_card(message)
+                return await (self._remove_card if message.vanishes else self._show_card)(message)
+            if isinstance(message, NewButtons):
+                return await self._change_buttons(message)
             if isinstance(message, Secret) and message.table:
                 await self._show_secret(message)
+            elif isinstance(message, Post) and message.file:
+                await self._send_file(message, *message.file)
             else:
                 await self._post(message)
         except ChatMigrated as moved:
@@ -164,7 +169,42 @@ class TelegramSender(_BotSender):
         if isinstance(message, Post) and message.fleeting:
             posts = [*self._fleeting_posts(message.to), (sent.message_id, self._clock())]
             self._channel_state.set(f"litter:{message.to}", posts[-_FLEETING_REMEMBERED:])
+        self._remember(message, sent.message_id)
         return sent.message_id
+
+    def _remember(self, message: Message, message_id: int) -> None:
+        """A reply to a private message that may show dice is never talk, so that one is left out."""
+        is_card = isinstance(message, Card)
+        is_banter = _is_group(message.to) or (isinstance(message, Post) and message.speaker is not None)
+        if message.table and (is_card or is_banter or message.key is not None):
+            replies: Replies = "talk" if is_banter and not is_card else "command_or_talk"
+            post = TablePost(message_id, message.table, replies, message.key)
+            remember_post(self._channel_state, message.to, post)
+
+    async def _send_file(self, post: Post, name: str, content: str) -> None:
+        await self._bot.send_document(
+            int(local_id(post.to)),
+            content.encode(),
+            filename=name,
+            caption=as_html(post.text, MAX_CAPTION),
+            parse_mode=ParseMode.HTML,
+            message_thread_id=post.topic,
+            disable_notification=post.silent or None,
+        )
+
+    async def _change_buttons(self, new: NewButtons) -> Outcome:
+        posts = reversed(recent_posts(self._channel_state, new.to))
+        post = next((each for each in posts if (each.table, each.key) == (new.table, new.key)), None)
+        if post is None:
+            return NEEDLESS
+        try:
+            await self._bot.edit_message_reply_markup(
+                int(local_id(new.to)), post.message_id, reply_markup=as_markup(new.buttons)
+            )
+        except BadRequest as error:
+            if not _says(error, _UNCHANGED, *_MESSAGE_GONE):
+                raise
+        return SENT
 
     async def _show_secret(self, secret: Secret) -> None:
         """Of a table's prompts in a private chat, only the last has buttons, and only during its turn."""
@@ -172,6 +212,7 @@ class TelegramSender(_BotSender):
         old = self._channel_state.get(key, _PostedPrompt)
         if old and secret.replaces_prompt and await self._edit(old.message_id, secret):
             message_id = old.message_id
+            self._remember(secret, message_id)
         else:
             message_id = await self._post(secret)
         ends_old = old and (secret.is_prompt or secret.replaces_prompt or secret.turn not in (None, old.turn))
@@ -203,6 +244,14 @@ class TelegramSender(_BotSender):
             await self._delete_fleeting(card.to, older_than=0 if card.is_last else FLEETING_FOR)
         return SENT
 
+    async def _remove_card(self, card: Card) -> Outcome:
+        if (old := self._card_of(card)) is None:
+            return NEEDLESS
+        await self._delete(card.to, old.message_id)
+        self._channel_state.delete(f"card:{card.to}:{card.table}")
+        await self._delete_fleeting(card.to, older_than=0)
+        return SENT
+
     async def _edit(self, message_id: int, message: Message) -> bool:
         """False if there is no such message any more."""
         try:
@@ -217,18 +266,21 @@ class TelegramSender(_BotSender):
         except BadRequest as error:
             if _says(error, *_MESSAGE_GONE):
                 return False
-            if not _says(error, "message is not modified"):
+            if not _says(error, _UNCHANGED):
                 raise
         return True
 
     async def _retire(self, chat: str, card_id: int) -> None:
         """Not worth a retry, which would repeat the post that came before it."""
         with suppress(TelegramError):
-            try:
-                await self._bot.delete_message(int(local_id(chat)), card_id, read_timeout=SHORT_TIMEOUT)
-            except BadRequest as error:
-                if _says(error, "can't be deleted"):  # It is over 48 hours old.
-                    await self._remove_buttons(chat, card_id)
+            await self._delete(chat, card_id)
+
+    async def _delete(self, chat: str, card_id: int) -> None:
+        try:
+            await self._bot.delete_message(int(local_id(chat)), card_id, read_timeout=SHORT_TIMEOUT)
+        except BadRequest as error:
+            if _says(error, "can't be deleted"):  # It is over 48 hours old.
+                await self._remove_buttons(chat, card_id)
 
     async def _remove_buttons(self, chat: str, message_id: int) -> None:
         """Not worth a retry either: a tap on an old button is refused."""

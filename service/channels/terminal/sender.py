@@ -5,8 +5,8 @@ import threading
 from rich.console import Console
 from rich.text import Text as RichText
 
-from service.channels.sending import SENT, Outcome, Sender
-from service.chat.messages import Board, Message, Secret
+from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.chat.messages import Board, Message, NewButtons, Secret
 
 _STYLES = {"bold": "bold", "mention": "bold", "code": "cyan"}
 
@@ -24,6 +24,8 @@ class TerminalSender(Sender):
         self._lock = threading.Lock()
 
     async def send(self, message: Message) -> Outcome:
+        if isinstance(message, NewButtons):
+            return NEEDLESS
         with self._lock:
             if isinstance(message, Board):
                 if not (message.is_my_turn and message.turn == self._asked_turn):

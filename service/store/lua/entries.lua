@@ -6,6 +6,7 @@ local function header(entry)
     series = series or '',
     code = code or '',
     turn = turn,
+    is_new_buttons = string.find(series or '', '^buttons') ~= nil,
     is_notice = string.find(flags, 'n') ~= nil,
     is_perishable = string.find(flags, '[px]') ~= nil,
     is_expendable = string.find(flags, 'e') ~= nil,

@@ -31,12 +31,29 @@ local function is_in_the_way(outbox, message, tight_until)
   return false
 end
 
+-- A count of reactions lets the game's messages go first, and meanwhile a newer count may outdate it.
+local function gives_way(outbox, message)
+  if message.is_new_buttons then
+    for _, later in ipairs(call('LRANGE', outbox, 1, -1)) do
+      if not header(later).is_new_buttons then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 local function next_entry(outbox, tight_until)
   while true do
     local entry = call('LINDEX', outbox, 0)
     local message = entry and header(entry)
-    if not entry or not (is_outdated(outbox, message) or is_in_the_way(outbox, message, tight_until)) then
-      return entry, message
+    if not entry then
+      return nil
+    elseif not (is_outdated(outbox, message) or is_in_the_way(outbox, message, tight_until)) then
+      if not gives_way(outbox, message) then
+        return entry, message
+      end
+      call('RPUSH', outbox, entry)
     end
     call('LPOP', outbox)
   end

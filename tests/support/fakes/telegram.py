@@ -58,6 +58,7 @@ class FakeTelegram(FakeServer):
         self._methods = {
             "getMe": self._get_me,
             "sendMessage": self._send_message,
+            "sendDocument": self._send_document,
             "editMessageText": self._edit_text,
             "editMessageReplyMarkup": self._edit_keyboard,
             "deleteMessage": self._delete_message,
@@ -118,9 +119,9 @@ class FakeTelegram(FakeServer):
     def hang_next(self, method=None, chat=None, seconds=60.0, times=1, applied=False):
         self._plan(self._matcher(method, chat), Hang(seconds, applied), times)
 
-    def hear(self, chat, sender, text, **options):
+    def hear(self, chat, sender, text, mention=None, **options):
         """Post a player's message, and tell the bot if it may know."""
-        message = chat.post(sender, typed(text), **options)
+        message = chat.post(sender, typed(text, mention), **options)
         if chat.reaches_bot(message):
             message.update = self.courier.make("message", message.to_json())
         return message
@@ -196,7 +197,18 @@ class FakeTelegram(FakeServer):
         return {**self.me, "can_join_groups": True, "can_read_all_group_messages": False}
 
     def _send_message(self, params):
-        content, chat = read_content(params), self._chat(params)
+        return self._post(params, read_content(params))
+
+    def _send_document(self, params):
+        if not isinstance(params.get("document"), tuple):
+            raise bad_request("there is no document in the request")
+        content = read_content(params | {"text": params.get("caption", "")})
+        if utf16_length(content.text) > 1024:
+            raise bad_request("message caption is too long")
+        return self._post(params, replace(content, file=params["document"]))
+
+    def _post(self, params, content):
+        chat = self._chat(params)
         reply = params.get("reply_parameters", {})
         reply_to = chat.visible.get(reply.get("message_id"))
         if reply and not reply_to and not reply.get("allow_sending_without_reply"):

@@ -5,7 +5,7 @@ import itertools
 from dataclasses import dataclass, field
 
 from tests.support.fakes.base import Refused
-from tests.support.fakes.telegram_content import Content, bad_request, mentioned
+from tests.support.fakes.telegram_content import Content, bad_request, detected, mentioned
 
 ANONYMOUS = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 
@@ -41,15 +41,19 @@ class Message:
     text = property(lambda self: self.content.text)
     html = property(lambda self: self.content.html)
     mentions = property(lambda self: mentioned(self.content))
+    detected = property(lambda self: detected(self.content))
+    file = property(lambda self: self.content.file)
     buttons = property(lambda self: [list(row) for row in self.content.buttons])
     labels = property(lambda self: [button.label for row in self.content.buttons for button in row])
 
     def to_json(self, nested=False):
         fields = {"message_id": self.id, "date": int(self.sent_at), **self.envelope}
+        if self.file:
+            fields["document"] = {"file_id": "file", "file_unique_id": "file", "file_name": self.file[0]}
         if self.text:
-            fields["text"] = self.text
+            fields["caption" if self.file else "text"] = self.text
         if self.content.entities:
-            fields["entities"] = list(self.content.entities)
+            fields["caption_entities" if self.file else "entities"] = list(self.content.entities)
         if self.buttons:
             rows = [[button.to_json() for button in row] for row in self.buttons]
             fields["reply_markup"] = {"inline_keyboard": rows}
@@ -130,7 +134,8 @@ class Chat:
     def _record(self, kind, message, name, verb):
         self.history.append(Change(self.fake.clock(), kind, message, message.text, message.labels))
         rows = (" ".join(f"[{button.label}]" for button in row) for row in message.buttons)
-        shown = "" if kind == "delete" else "\n".join([message.text, *rows])
+        file = [f"(file {message.file[0]})"] if message.file else []
+        shown = "" if kind == "delete" else "\n".join([*file, message.text, *rows])
         self.fake.note(self.where(message.topic), name, verb, shown)
 
     def tell_bot_status(self, by, old, new):

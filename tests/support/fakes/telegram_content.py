@@ -26,6 +26,7 @@ TAG_NAME = re.compile(r"<(/?)([^\s>]*)")
 ATTRIBUTE = r"""\s+([\w-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[\w.-]+))?"""
 TAG_REST = re.compile(rf"(?:{ATTRIBUTE})*\s*>")
 MENTION = re.compile(r"tg://user\?id=(\d+)")
+DETECTED = re.compile(r"(?<!\w)[@/#]\w+|\w+://\S+|[\w@.-]+\.[a-z]{2,}\b\S*|\+\d[\d ]{6,}\d")
 
 
 def bad_request(description, **details):
@@ -52,6 +53,7 @@ class Content:
     entities: tuple = ()
     buttons: tuple = ()
     html: str = field(default="", compare=False)
+    file: tuple | None = None  # Its name and its bytes. The text is then its caption.
 
 
 def read_content(params):
@@ -120,6 +122,20 @@ def _entity(name, rest, offset):
 def mentioned(content):
     links = (MENTION.fullmatch(entity.get("url", "")) for entity in content.entities)
     return [int(link[1]) for link in links if link]
+
+
+def detected(content):
+    """The mentions, commands, tags, links and phone numbers that Telegram finds by itself: all but in code."""
+    code = [
+        range(entity["offset"], entity["offset"] + entity["length"])
+        for entity in content.entities
+        if entity["type"] in ("code", "pre")
+    ]
+    return [
+        found[0]
+        for found in DETECTED.finditer(content.text)
+        if not any(utf16_length(content.text[: found.start()]) in span for span in code)
+    ]
 
 
 def read_keyboard(params):

@@ -30,13 +30,18 @@ class Tap:
     update: dict | None = field(default=None, repr=False)
 
 
-def typed(text):
-    """A player's text as the apps send it: trimmed, with its commands marked."""
+def typed(text, mention=None):
+    """A player's text as the apps send it: trimmed, with its commands and any user it mentions marked."""
     text = text.strip()
-    entities = (
+    entities = [
         {"type": "bot_command", "offset": utf16_length(text[: found.start()]), "length": len(found[0])}
         for found in COMMAND.finditer(text)
-    )
+    ]
+    if mention:
+        offset, length = utf16_length(text[: text.index(mention.name)]), utf16_length(mention.name)
+        entities.append(
+            {"type": "text_mention", "offset": offset, "length": length, "user": mention.to_json()}
+        )
     return Content(text, tuple(entities))
 
 

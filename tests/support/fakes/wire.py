@@ -1,6 +1,7 @@
 """The least HTTP/1.1 that the real clients need. `http.server` is slower per call and slow to stop."""
 
 import contextlib
+import email.policy
 import http.client
 import json
 import socket
@@ -80,9 +81,19 @@ def _read(stream):
     params = dict(parse_qsl(query, keep_blank_values=True))
     if body and "json" in headers.get("content-type", ""):
         params.update(json.loads(body))
+    elif headers.get("content-type", "").startswith("multipart/form-data"):
+        params.update(_parts(headers["content-type"], body))
     else:
         params.update(parse_qsl(body.decode(), keep_blank_values=True))
     return Request(verb, path, headers, params)
+
+
+def _parts(content_type, body):
+    """A file is its name and its bytes."""
+    head = f"Content-Type: {content_type}\r\n\r\n".encode()
+    for part in email.message_from_bytes(head + body, policy=email.policy.HTTP).iter_parts():
+        name, data = part.get_param("name", header="content-disposition"), part.get_payload(decode=True)
+        yield name, (part.get_filename(), data) if part.get_filename() else data.decode()
 
 
 def _encode(status, value):
