@@ -30,7 +30,8 @@ _COMMANDS = {
     "anzweifeln, du lügst, glaub ich nicht, glaube ich nicht, løgner, løgn, løft, løfte, løfter, jeg løfter, "
     "du lyver",
     "roll": "trust, believe, accept, shake, i roll, roll dice, roll the dice, roll for mia, "
-    "würfeln, würfle, ich würfle, glauben, glaub ich, glaube ich, slå, slår, jeg slår, ryst, rul, kast",
+    "würfeln, würfle, ich würfle, schütteln, glauben, glaub ich, glaube ich, "
+    "slå, slår, jeg slår, ryst, rul, kast",
     "blind": "go blind, roll blind, that or above, that or higher, that or better, same or higher, "
     "das oder höher, das oder mehr, det eller derover, det eller over, det eller højere, blindt, "
     "nachwürfeln, blind nachwürfeln, blind würfeln, slå om, slå blindt",
@@ -68,7 +69,7 @@ _COMMANDS = {
     "react": "",
     "poke": "nudge, anstupsen, stups, prik",
     "mute": "stumm, lydløs",
-    "unmute": "",
+    "unmute": "entstummen, lydtil",
     "duel": "Duell",
     "daily": "täglich, daglig, dagligt",
     "replay": "Rückblick, genspil",
