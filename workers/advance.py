@@ -149,4 +149,4 @@ def _senders(envelopes: Sequence[Envelope]) -> list[str]:
 
 def _games_begun(context: Context) -> int:
     news = (event for _, entry in context.effects.log for event in entry.news)
-    return sum(isinstance(event, Dealt) and event.round == 1 for event in news)
+    return sum(isinstance(event, Dealt) and event.round == 1 and event.cup == 0 for event in news)

@@ -90,7 +90,8 @@ def poke(ruling: Ruling) -> None:
             clocks.hold(turn, ruling.now)
         else:
             turn.nudges += 1
-        ruling.report(Nudge(turn.seat, last_call=False, poked_by=seat))
+        is_last = turn.nudges > 1 and table.options.timeout != "wait"
+        ruling.report(Nudge(turn.seat, last_call=is_last, poked_by=seat))
 
 
 def _why_not_poke(ruling: Ruling, turn: Turn) -> Why | None:
