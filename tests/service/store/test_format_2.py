@@ -1,0 +1,63 @@
+"""The fixture of format 2 opens whole, and what is new in that format goes on working."""
+
+import json
+
+import pytest
+
+from service.store import codec, keys
+from service.store.export import restore
+from tests.fixtures.make_export import cast, say
+from tests.service.store.test_migration import assert_holds
+from tests.support.cli import FIXTURE, read
+
+EXPORT = read(FIXTURE.with_name("format-2.jsonl").read_bytes())
+
+
+@pytest.fixture
+def opened(new_rig):
+    with new_rig(now=EXPORT.taken_ms / 1000, browser=True) as rig:
+        cast(rig)
+        group, fay, _ = rig.friends("Fay", "Gus")
+        rig.store.redis.flushall()
+        restore(rig.store, EXPORT)
+        redis = rig.store.redis
+        redis.delete(keys.RESTORING, keys.HEARTBEAT)
+        # These fakes number their updates afresh, and do not know the tap that is being answered.
+        redis.delete(*redis.keys(f"{keys.SEEN}*"), *redis.keys(f"{keys.OUTBOX}tap:*"))
+        yield rig, group, fay
+
+
+def test_every_record_opens_with_nothing_dropped(opened):
+    records, met = opened[0].store.directory.records(), set()
+    readers = {
+        keys.TABLE: records.table,
+        keys.PLAYER: records.player,
+        keys.GROUP: records.group,
+        keys.CAREER: records.career,
+        keys.STANDING: lambda name: records.standing(*name.rsplit("/", 1)),
+    }
+    for item in EXPORT.items:
+        for prefix in filter(item.key.startswith, readers):
+            name = item.key.removeprefix(prefix)
+            read_state = records.read_state(name) if prefix == keys.TABLE else None
+            written = codec.write_record(readers[prefix](name), read_state)
+            assert_holds(json.loads(written), json.loads(dict(item.rows)["d"]), (item.key,))
+            met.add(prefix)
+    assert met == set(readers)
+
+
+def test_cups_seasons_replays_and_the_daily_table_go_on(opened):
+    rig, group, fay = opened
+    rig.settle()
+    [code] = rig.store.directory.records().player("web:guest").tables
+    assert rig.table(code).words and len(rig.table(code).cups.games) == 2
+    before = rig.table(code).moves
+    say(rig, "web:guest", "/roll", "54")
+    assert rig.table(code).moves > before
+
+    fay.say("/stats", group)
+    assert "1. Gus" in group.last.text
+    fay.say("/replay")
+    assert "66" in fay.chat.last.text and "31" in fay.chat.last.text
+    rig.wait(rig.store.directory.records().group(f"tg:{group.id}").daily.next_at - rig.clock.now + 5)
+    assert sum(bool(table.begins_at) for table in rig.store.directory.tables()) == 1
