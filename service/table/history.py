@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from engine import fair_dice
 from engine.dice import Dice
@@ -24,14 +25,16 @@ class DiceSource:
         return fair_dice.roll(seed, words, counter, count)
 
 
-class SeedProof(Struct, kw_only=True):
+class SeedProof(Struct):
     commitment: str
     seed: str
     words: list[str]
     rolls: list[Dice]
+    dice: int
+    """How many `rolls` holds. Without it, a list that had lost its end would still fit the seed."""
 
 
-class Proof(SeedProof, kw_only=True, omit_defaults=True):
+class Proof(SeedProof, omit_defaults=True):
     earlier: list[SeedProof] = []
     """The seeds that the game had before it was restored from a backup, oldest first."""
 
@@ -49,16 +52,8 @@ def proof_of(table: Table, history: Iterable[Entry]) -> Proof | None:
     """With the rolls as they were recorded, and not as the seed says that they should have been."""
     if not is_disclosed(table):
         return None
-    rolls = (entry.dice for entry in history if isinstance(entry, Drawn))
-    *earlier, last = (
-        SeedProof(
-            commitment=seed.commitment,
-            seed=seed.secret,
-            words=table.words,
-            rolls=[*islice(rolls, seed.rolls)],
-        )
-        for seed in table.seeds
-    )
-    return Proof(
-        commitment=last.commitment, seed=last.seed, words=last.words, rolls=last.rolls, earlier=earlier
-    )
+    drawn, proofs = (entry.dice for entry in history if isinstance(entry, Drawn)), []
+    for seed in table.seeds:
+        rolls = [*islice(drawn, seed.rolls)]
+        proofs.append(SeedProof(seed.commitment, seed.secret, table.words, rolls, sum(map(len, rolls))))
+    return Proof(**asdict(proofs[-1]), earlier=proofs[:-1])

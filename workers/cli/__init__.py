@@ -20,6 +20,7 @@ _COMMANDS = {
     "failed": "workers.cli.reports",
     "export": "workers.cli.backup",
     "import": "workers.cli.backup",
+    "verify": "workers.cli.verify",
     "arena": "workers.cli.arena",
     "solve": "workers.cli.arena",
 }

@@ -148,9 +148,9 @@ def test_a_wrong_setting_stops_a_command_with_one_line(tmp_path, command):
         assert result.exit_code == 1 and name in line and "hunter2" not in line
 
 
-def test_only_the_games_for_one_person_are_not_tried_with_wrong_settings():
+def test_only_the_commands_for_players_are_not_tried_with_wrong_settings():
     tried = {command.split()[0] for command in COMMANDS}
-    assert set(main.list_commands(click.Context(main))) - tried == {"play", "arena", "solve"}
+    assert set(main.list_commands(click.Context(main))) - tried == {"play", "arena", "solve", "verify"}
 
 
 @pytest.mark.parametrize("command", ["tables", "usage", "failed", "close K7QM", "block 1", "export out"])

@@ -1,0 +1,37 @@
+"""Games played to their end in the in-memory app, with the dice that their seeds give."""
+
+from random import Random
+
+from engine import bots
+from service.app.dispatch import handle_input
+from service.app.inputs import Envelope, TableSignal
+from service.table.commands import Signal
+from tests.support.memory_app import typed
+from tests.support.memory_table import ANNA, BEN, CLEO, MemoryTable
+
+
+def seeded_lobby(options, players=(ANNA, BEN, CLEO), **details):
+    game = MemoryTable(options, players, **details)
+    game.app.dice.chance = None
+    return game
+
+
+def next_move(table, chance):
+    """Who is waited for, and what an easy computer player would type in their place."""
+    view = table.cups.games[table.turn.cup].view(table.turn.seat)
+    return table.seats[table.turn.seat].player, typed(bots.choose("easy", view, table.notes, chance))
+
+
+def play(game, moves=2000, seed=1):
+    chance = Random(seed)
+    for _ in range(moves):
+        if game.table.ending:
+            break
+        player, text = next_move(game.table, chance)
+        game.say(player, f"{game.code} {text}") if player else game.wait(2)
+    return game
+
+
+def announce_restore(game):
+    signal = Envelope("restore", game.app.now, TableSignal(signal=Signal.RESTORED, at=game.app.now))
+    return game.app._work(lambda context: handle_input(context, game.code, signal))
