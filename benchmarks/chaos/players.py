@@ -27,6 +27,8 @@ class Habits:
     channels: tuple[Channel, ...] = ("Telegram",) * 3
     in_group: bool = True
     """Those on Telegram share a group, and the first of them opens its tables."""
+    card_only: bool = False
+    """Nobody in the group has a private chat with the bot."""
     games: tuple[str, ...] = ("mia", "liars")
     lives: int = 3
     turn: int = UNHURRIED
@@ -130,9 +132,12 @@ class Party:
         self.group = everyone.telegram.group(f"Group {number}", *users) if users else None
         for n, player in enumerate(on_telegram):
             player.device.group = self.group
-            player.uses_card = habits.in_group and habits.cups == 1 and (n == 0 or chance.random() < 0.7)
-            # In every other group, someone has no private chat with the bot.
-            if not (player.uses_card and n == 0 and number % 2):
+            # In every other group, at least one has no private chat with the bot.
+            has_chat = not (habits.card_only or (n == 0 and number % 2))
+            player.uses_card = (
+                habits.in_group and habits.cups == 1 and (not has_chat or chance.random() < 0.7)
+            )
+            if has_chat or not player.uses_card:
                 player.device.user.start()
         self._in_group = Device(everyone.ledger, number, "the group")
         self._lines_read, self._finished = 0, set()
@@ -292,7 +297,7 @@ class Party:
             chance.choice([each for each in self._members if each is not player]).device.tap(prompt, "liar")
         if prompt.turn is None or (chance.random() < 0.3 and "truth" not in commands):
             if commands[0].startswith("qty"):
-                commands = ["bid " + " ".join(command.split()[1] for command in commands)]
+                commands = ["bid " + " ".join(command.split()[1] for command in commands[-2:])]
             for command in commands:
                 device.type_in_group(command) if player.uses_card else device.type(command, prompt.table)
             return
@@ -319,7 +324,9 @@ def choose(offered: list[str], chance: Random) -> list[str]:
     if quantities:
         if chance.random() < 0.02:
             return [quantities[-1], "face 6"]
-        return [quantities[:2][-1], f"face {chance.randint(1, 6)}"]
+        # Half of them change their mind, so the bid is right only if the taps keep their order.
+        second_thoughts = chance.sample(quantities, min(len(quantities), chance.choice((0, 0, 1, 2))))
+        return [*second_thoughts, quantities[:2][-1], f"face {chance.randint(1, 6)}"]
     if "blind" in offered:
         return ["roll"] * ("roll" in offered) + [chance.choice([*claims[:5], "blind"])]
     if "roll" in offered:

@@ -19,6 +19,8 @@ INPUTS, FAULTS = 50_000, 300
 AIMED_SECONDS, MOST_SECONDS = 690, 800
 """The run is paced to take the first. After the second nothing more strikes, whatever has been reached."""
 _QUICK, _SLOW = 0.1, 0.6
+_SHARE_IN_PROCESS = 0.5
+"""An input costs most on the in-process store, so it is played slowly, for this share of the time."""
 _VIOLATIONS_SHOWN = 10
 
 
@@ -33,12 +35,16 @@ class SharedPacer:
 
     def pause(self, inputs: int) -> float:
         self._inputs[self.place] = inputs
-        return _QUICK if sum(self._inputs) < INPUTS * self._elapsed / AIMED_SECONDS else _SLOW
+        is_behind = sum(self._inputs) < INPUTS * self._elapsed / AIMED_SECONDS
+        return _QUICK if is_behind and self._setups[self.place].has_redis else _SLOW
 
     def await_next_strike(self, faults: int) -> bool:
         self._faults[self.place] = faults
-        share = self._setups[self.place].quota / sum(setup.quota for setup in self._setups)
-        due = AIMED_SECONDS * faults / (FAULTS * share)
+        setup = self._setups[self.place]
+        progress = faults / (FAULTS * setup.quota / sum(each.quota for each in self._setups))
+        if not setup.has_redis and progress >= self._scale:
+            return False
+        due = AIMED_SECONDS * progress * (1 if setup.has_redis else _SHARE_IN_PROCESS)
         while not self._is_over and self._elapsed < due:
             time.sleep(0.2)
         return not self._is_over

@@ -133,7 +133,7 @@ class _Run:
 
         def play() -> None:
             while not stop.wait(0.03):
-                pause = max(self._pacer.pause(len(players.ledger.sent)), self._setup.least_pause)
+                pause = self._pacer.pause(len(players.ledger.sent))
                 players.pause = 0.0 if players.is_closing else pause
                 players.step()
                 self._repeater.step()

@@ -40,14 +40,12 @@ class Setup:
     parties: tuple[Habits, ...]
     faults: tuple[Fault, ...]
     """They strike in this order, round and round."""
-    quota: int = 80
+    quota: int = 85
     """Its share of a full run's faults, which sets their pace."""
     has_redis: bool = True
     polls: bool = False
     """There is then no public address, and so no SMS."""
     long_hangs: bool = True
-    least_pause: float = 0.0
-    """The in-process store is for a few groups, so its players take their time."""
 
 
 TG, SMS, WEB = "Telegram", "SMS", "browser"
@@ -67,7 +65,7 @@ _WITH_SMS = (
     Habits((SMS, SMS, TG), in_group=False, turn=SMS_TURN, dawdling=0.2, cups=2),
 )
 _MANY_GROUPS = (
-    *(_GROUP,) * 12,
+    *(_GROUP, Habits(games=("liars",)), Habits(games=("liars",), card_only=True)) * 4,
     Habits((WEB, WEB)),
     Habits(cups=3),
     Habits((TG, TG, WEB), cups=2),
@@ -92,7 +90,11 @@ _BRIEF = (
     Failover(),
     Kill(("worker 1", "worker 2")),
     Kill(("web", "redis")),
+    Kill(("redis",)),
+    FullRedis(),
     Kill(("web", "worker 2")),
+    Failover(),
+    Kill(("redis",)),
     Kill(("worker 1", "worker 2", "redis")),
 )
 _NO_WEB, _NO_WORKERS, _NO_ROOM = Kill(("web", "redis"), 12), Kill(("worker 1", "worker 2"), 12), FullRedis(16)
@@ -133,17 +135,15 @@ SETUPS = (
         "in-process",
         _WITH_SMS,
         _mixed(_SERVE, 3, _NO_SERVE, *_BOTH),
-        quota=40,
+        quota=24,
         has_redis=False,
-        least_pause=0.8,
     ),
     Setup(
         "in-process-polling",
         _WITHOUT_SMS,
         _mixed(_SERVE, 3, _FAILS, _NO_SERVE, _HANGS),
-        quota=35,
+        quota=21,
         has_redis=False,
         polls=True,
-        least_pause=0.8,
     ),
 )
