@@ -59,7 +59,7 @@ class Players:
         self.pause = 0.0
         """How long a player thinks, on average."""
         self.is_closing = False
-        """No more games are opened, and nobody dawdles."""
+        """No more games are opened, nobody dawdles, and whoever can call does."""
         self.parties = [Party(self, n, habits, Random(chance.random())) for n, habits in enumerate(parties)]
 
     def step(self) -> None:
@@ -277,16 +277,19 @@ class Party:
 
     def _try_again(self) -> None:
         """Nothing has come of the last move. It may have been too early, or all may be away."""
-        if not any(player.moves_at < math.inf or player.device.unsent for player in self.players):
-            self._patience *= 2
-            for player in self.players:
-                if player.prompt:
-                    self._move(player)
+        if any(player.moves_at < math.inf or player.device.unsent for player in self.players):
+            return
+        self._patience *= 2
+        for player in self.players:
+            # At a steady table only a text, which has no turn's number, can have been too early.
+            if player.prompt and not (self.habits.is_steady and player.prompt.turn):
+                self._move(player)
 
     def _move(self, player: Player) -> None:
         prompt, device, chance = player.prompt, player.device, self._chance
         player.moves_at, player.is_dawdling, self._acted_at = math.inf, False, self._clock()
-        commands = choose(prompt.offered, chance)
+        is_eager = self._everyone.is_closing and "liar" in prompt.offered
+        commands = ["liar"] if is_eager else choose(prompt.offered, chance)
         if commands == ["liar"] and player.has_called and self.habits.cups > 1 and chance.random() < 0.8:
             # So soon after the last call, it would be refused as a repeat.
             commands = choose([each for each in prompt.offered if each != "liar"] or commands, chance)

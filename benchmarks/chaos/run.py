@@ -24,7 +24,7 @@ from tests.support.fakes.twilio import FakeTwilio
 from tests.support.waiting import WaitedInVain, until
 
 EVIDENCE = "evidence.json"
-PATIENCE = 60.0
+PATIENCE = 45.0
 """After this long without the progress that it waits for, a run goes on and leaves that to the checker."""
 _SETTINGS = {"DICECUP_RATE_LIMITS": "off", "DICECUP_BROWSER": "on", "DICECUP_SMS_DAILY_CAP": "1000000"}
 _SECRETS = ("TELEGRAM_BOT_TOKEN", "TWILIO_AUTH_TOKEN", "ADMIN_TOKEN")
@@ -67,7 +67,7 @@ class _Run:
             self._players.is_closing, self._players.pause = True, 0.0
             for fake in self._fakes.values():
                 fake.clear_faults()
-            self._wait(lambda: self._players.are_done)
+            self._play_out()
         self._wait(lambda: not self._telegram.pending and self._cluster.is_idle())
         with self._site.stopped() as directory:
             evidence = self._players.evidence(directory)
@@ -100,6 +100,13 @@ class _Run:
                 return
             self._strikes.append(self._strike(fault))
             since = self._strikes[-1].at
+
+    def _play_out(self) -> None:
+        """Goes on for as long as any party does, however slow the machine."""
+        parties, since = self._players.parties, -1.0
+        while not self._players.are_done and any(party.answered_at > since for party in parties):
+            since = time.time()
+            self._wait(lambda: self._players.are_done)
 
     def _strike(self, fault: Fault) -> Strike:
         match fault:
