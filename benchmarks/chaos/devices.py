@@ -29,7 +29,7 @@ _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
 _DICE = re.compile(
     r"(?s)(?:(\w+) cup: )?[Tt]able (\w+)(?:,| ·) round (\d+).*?Your dice: (?:[⚀-⚅]+ )?([\d ]+)"
 )
-_TEXTED_PROMPT = re.compile(r"(?m)^([A-Z2-9]{4,6}):.*?(?:Reply|You open: reply) (.*)")
+_TEXTED_PROMPT = re.compile(r"(?m)^([A-Z2-9]{4,6})[:,].*?(?:Reply|You open: reply) (.*)")
 
 
 class Prompt(NamedTuple):

@@ -63,7 +63,7 @@ def one_party(habits=LIARS):
 
 def play_out(rig, players):
     players.is_closing = True
-    for _ in range(60):
+    for _ in range(120):
         players.step()
         if players.are_done:
             break
@@ -120,7 +120,7 @@ def test_the_checker_sees_a_table_whose_card_was_lost():
 
 
 def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one():
-    with one_party(replace(LIARS, cups=3)) as (rig, players):
+    with one_party(replace(LIARS, channels=(TG, SMS, TG), cups=3)) as (rig, players):
         players.step()
         evidence = play_out(rig, players)
     assert kinds(evidence) == set() and check(evidence).counts["games with several cups"] == 1
