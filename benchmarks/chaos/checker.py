@@ -150,7 +150,7 @@ class _Checker:
             self._verdict.counts["rightly refused"] += 1
         elif entry.refused in _TOO_EARLY and sent.turn is None:
             self._verdict.counts["typed moves refused as too early"] += 1
-        elif entry.refused == "REPEATED_CALL" and model.turn_of(sent.player).follows_call:
+        elif entry.refused == "REPEATED_CALL" and model.may_repeat_a_call(sent.player, sent.at):
             self._verdict.counts["calls refused as repeats"] += 1
         else:
             require(not entry.refused, f"{sent.id}: a legal {sent.command!r} was refused: {entry.refused}")

@@ -1,5 +1,6 @@
 """The default rules of both games, written afresh for the checker. It imports nothing from the engine."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from benchmarks.chaos.timeouts import Timeout
 LADDER = [31, 32, 41, 42, 43, 51, 52, 53, 54, 61, 62, 63, 64, 65, 11, 22, 33, 44, 55, 66, 21]
 MIA = 21
 DICE_EACH = 5
+REPEAT_WITHIN = 5.0
 MOVES = ("Rolled", "RolledForMia", "Claimed", "CupLifted", "BidPlaced", "CupsLifted")
 _STARTS_A_STEP = (*MOVES, "Penalised", "TimedOut")
 _CHANGES_NOTHING = ("FellAsleep", "OutOfReach", "Forced")
@@ -69,10 +71,17 @@ class Model:
         self.timeouts: list[Timeout] = []
         self._waiting: list[Cup] = []
         self._moved: list[Cup] = []
+        self._called_at: dict[int, float] = {}
         self._turns_begun, self._caller = 0, None
 
     def turn_of(self, player: str) -> Turn | None:
         return self.turns.get(self.seats.index(player)) if player in self.seats else None
+
+    def may_repeat_a_call(self, player: str, sent_at: float) -> bool:
+        """Whether a call by a player on turn could be their last one again, meant for another cup."""
+        turn = self.turn_of(player)
+        is_soon = sent_at < self._called_at.get(turn.cup.seat, -math.inf) + REPEAT_WITHIN
+        return len(self.cups) > 1 and (turn.follows_call or is_soon)
 
     def allows(self, player: str, command: str, for_turn: int | None) -> bool:
         verb, *numbers = command.split()
@@ -233,7 +242,7 @@ class Model:
         if not blind:
             self._reveal(cup, claimant, dice_of(shown))
         self.announcements.append([f"🔔 {self.seats[caller] or ''}", f" {shown}. "])
-        self._caller = caller
+        self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, cost)
 
     def _bid_placed(self, cup: Cup, seat: int, bid: list[int]) -> None:
@@ -252,7 +261,7 @@ class Model:
         self.announcements.append(
             [f"{self.seats[seat] or ''}: {' '.join(map(str, hand))}" for seat, hand in shown]
         )
-        self._caller = caller
+        self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, 1)
 
     def _knocked_out(self, _: Cup, seat: int) -> None:
