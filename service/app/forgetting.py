@@ -4,6 +4,7 @@ from service.app.context import Context
 from service.app.records import Player
 from service.chat.addresses import address
 from service.chat.messages import ERASURES, Erasure
+from service.table.commands import Signal
 from service.table.model import Table
 
 NAMES_KEPT = 200
@@ -17,7 +18,7 @@ def note_name(player: Player, table: Table, name: str) -> None:
 
 
 def erase_mentions(context: Context, player: Player) -> None:
-    """Have the store rid of the name wherever no record holds it."""
+    """Have the store rid of their name and their talk, wherever no record of theirs holds them."""
     names: dict[str, list[str]] = {}
     groups = {*player.groups, *player.ranked_in}
     for table in filter(None, map(context.records.table, [*player.tables, *player.past_tables])):
@@ -27,6 +28,9 @@ def erase_mentions(context: Context, player: Player) -> None:
                 note_name(player, table, seat.name)
     for code, name in player.shown_as:
         names.setdefault(code, []).append(name)
+    # A group's members may talk at a table without sitting at it.
+    watched = sorted(names.keys() - {*player.tables, *player.past_tables})
+    context.signal_seats(filter(context.records.table, watched), player, Signal.FORGOTTEN)
     erasure = Erasure(
         to=address(ERASURES, context.deployment.hashed(player.address)),
         text=[],

@@ -30,13 +30,14 @@ def show_proof(requester: Requester, table: Table) -> None:
         link = Span(f"{url}/proof/{table.code}", "link", f"{url}/proof/{table.code}")
         how = tr.say("Save {link} and run dicecup verify on it.", link=link)
         requester.reply_in_place(lines(text, how), may_post=may_post)
-    elif tr.can.sends_files and (requester.player.reachable or may_post):
+    elif tr.can.sends_files and (requester.player.reachable or may_post or not requester.tap):
         file = (
             f"{table.code}.json",
             msgspec.json.encode(proof_of(table, context.history(table.code))).decode(),
         )
-        to = requester.player.address if requester.player.reachable else requester.input.group or ""
-        topic = None if requester.player.reachable else requester.input.topic
+        is_private = requester.in_private or (requester.tap and requester.player.reachable)
+        to = requester.player.address if is_private else requester.input.group or ""
+        topic = None if is_private else requester.input.topic
         text = lines(text, tr.say("Run dicecup verify on this file."))
         requester.pop_up([])
         context.send(Post(to=to, topic=topic, text=text, file=file, silent=True))

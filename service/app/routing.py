@@ -2,7 +2,7 @@
 
 from service.app.requester import Requester
 from service.chat.buttons import MAX_DATA
-from service.chat.commands import Command, Mute, Numbers, Open, Rematch, SetOptions, Show
+from service.chat.commands import Command, Mute, Numbers, Open, Rematch, SendDraft, SetOptions, Show, Talk
 from service.chat.views import menus, table_list
 from service.table.commands import (
     Away,
@@ -10,9 +10,11 @@ from service.table.commands import (
     Join,
     LobbyCommand,
     MoveCommand,
+    Poke,
     Resume,
 )
 from service.table.model import Table
+from service.table.names import find_named
 
 WRONG_CODES_AN_HOUR = 5
 
@@ -20,6 +22,9 @@ WRONG_CODES_AN_HOUR = 5
 def find_table(requester: Requester) -> Table | None:
     """If there is no one table to be found, the requester is told why."""
     parsed = requester.parsed
+    if isinstance(parsed.command, Talk) and requester.input.table and not requester.in_private:
+        # A reply to the post of a table that is gone is just the group's own conversation.
+        return requester.context.records.table(parsed.code or requester.input.table)
     if code := parsed.code or requester.input.table:
         return _by_code(requester, code, isinstance(parsed.command, Join))
     if requester.in_private:
@@ -50,7 +55,7 @@ def _own_duel(requester: Requester, group_table: Table | None) -> Table | None:
     if group_table is None or group_table.code not in player.tables:
         return next((duel for duel in duels if _fits(duel, player.id, command)), duels[0])
     fitting = [table for table in (group_table, *duels) if _fits(table, player.id, command)]
-    return fitting[0] if fitting and isinstance(command, MoveCommand | Numbers) else None
+    return fitting[0] if fitting and isinstance(command, MoveCommand | Numbers | Poke) else None
 
 
 def _stranded(requester: Requester) -> Table | None:
@@ -101,6 +106,14 @@ def _fits(table: Table, player: str, command: Command) -> bool:
         return False
     if isinstance(command, LobbyCommand | SetOptions) or command == Show("options"):
         return table.game is None
+    if isinstance(command, Talk | SendDraft):
+        return True  # Whose turn it is says nothing of whom the words are for.
+    if isinstance(command, Mute):
+        return bool(
+            find_named(command.name, [each.name for each in table.staying() if each.player != player])
+        )
+    if isinstance(command, Poke):
+        return table.status == "playing" and any(turn.seat != seat for turn in table.turns)
     if isinstance(command, Away | Back):
         return bool(table.lives[seat]) and table.seats[seat].away == isinstance(command, Back)
     return table.paused if isinstance(command, Resume) else table.waits_for(player)
@@ -121,4 +134,6 @@ def _ask_which(requester: Requester, command: Command, fitting: list[Table], tab
         code=contexts[0].table.code,
         command=typed[:20],
     )
+    if requester.tap and fits_a_button:
+        question = tr.say("Which table?")
     requester.reply([*question, "\n", *listing], buttons if fits_a_button else None)

@@ -72,7 +72,8 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
         remark = Remark(context.deployment.hashed(player.address), name, text, [])
         audience = audience_of(context, table, None)
         context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
-        if requester.tap or (requester.in_private and tr.can.edits):
+        # Someone who answers talk is in a conversation, which a receipt for each line would break up.
+        if requester.tap or (requester.in_private and tr.can.edits and not requester.input.is_talk):
             requester.acknowledge(tr.say("Sent to the table."))
 
 

@@ -34,14 +34,15 @@ def _has_a_table(requester: Requester) -> bool:
 def _offer_as_talk(requester: Requester) -> None:
     """It is never passed on unasked, as it may name their dice."""
     tr, player = requester.tr, requester.player
-    unclear = refusals.unclear(tr, Unclear("unknown"))
+    unclear = tr.say("That is no command, so only I have seen it.")
+    commands = tr.say("/status shows your table, and /help what I understand.")
     if not tr.can.buttons:
-        requester.hint(sentences(unclear, tr.say("To say it to the table, put /chat first.")))
+        requester.hint(sentences(unclear, tr.say("To say it to the table, put /chat first."), commands))
         return
     number = player.draft[0] + 1 if player.draft else 1
     player.draft = number, requester.input.text
     send = loose_button(tr.words("Send to the table"), f"send {number}", "primary")
-    requester.hint(sentences(unclear, tr.say("Only I have seen it.")), [[send]])
+    requester.hint(sentences(unclear, commands), [[send]])
 
 
 def _may_mean_stop(text: str) -> bool:

@@ -68,7 +68,7 @@ class _Mentions:
             everyone |= others
         self._elsewhere = NameEraser(erasure.address, self.names, everyone - self.names)
 
-    def erased(self, messages: list[Message]) -> Iterator[Message]:
+    def erased(self, messages: list[Message]) -> Iterator[Message | None]:
         """Of one reader. A message of no table, such as a list of games, counts if they know the player."""
         knows_player = any(each.table in self._at_table or each.to in self.chats for each in messages)
         for message in messages:
@@ -89,7 +89,7 @@ def _erase_in_outboxes(store: Store, mentions: _Mentions, lanes: list[str]) -> b
                 with suppress(msgspec.DecodeError, NewerFormat):
                     unsent[entry] = read_message(entry)
             changes = [
-                (entry.decode(), write_message(erased, secrets.token_hex(4)))
+                (entry.decode(), write_message(erased, secrets.token_hex(4)) if erased else "")
                 for entry, erased in zip(unsent, mentions.erased(list(unsent.values())), strict=True)
                 if erased != unsent[entry]
             ]

@@ -76,9 +76,10 @@ class Feeds:
                 if stored:
                     yield feed.removeprefix(keys.FEED), list(_readable(stored))
 
-    def rewrite(self, player: str, number: int, message: Message) -> None:
-        """A page that is open shows the change once it connects again."""
-        self._scripts.run("rewrite_feed", player=player, number=str(number), message=as_text(message))
+    def rewrite(self, player: str, number: int, message: Message | None) -> None:
+        """None removes the entry. A page that is open shows the change once it connects again."""
+        stored = as_text(message) if message else ""
+        self._scripts.run("rewrite_feed", player=player, number=str(number), message=stored)
 
     def changes(self, patience: float) -> Generator[str | None, None, None]:
         """On a connection of its own, the players whose feeds grow, and None after `patience` seconds of

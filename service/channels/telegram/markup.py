@@ -19,7 +19,9 @@ MAX_POP_UP = 200
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RTL_RUN = re.compile(f"[{_RTL}](?:[{_RTL} ]*[{_RTL}])?")
 # Whatever Telegram might take for a phone number, or for a mention, command, tag, address or link.
-_LIVE_WORDS = re.compile(r"(?<!\S)(\S*\d(?:[ ()-]{0,2}\d){6}\S*|\S*(?:[@/#$]\S|[^\s.]\.[^\s.])\S*)")
+_LIVE_WORDS = re.compile(
+    r"(?<!\S)(\S*\d(?:[ ()-]{0,2}\d){6}\S*|\S*(?:[@/#$]\S|[^\s.]\.(?:[^\W\d]{2}|\d+\.\d))\S*)"
+)
 
 
 def as_html(text: Text, longest: int = MAX_TEXT) -> str:
@@ -43,6 +45,8 @@ def _piece(piece: str | Span) -> str:
         case "code":
             return f"<code>{shown}</code>"
         case "talk":
+            return _inert(piece.text)
+        case "bold" if _LIVE_WORDS.search(piece.text):  # A player may call themselves @ben.
             return _inert(piece.text)
     return f"<b>{shown}</b>"
 

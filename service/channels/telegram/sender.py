@@ -1,4 +1,4 @@
-"""Sending to Telegram, and what its refusals mean."""
+"""Sending to Telegram."""
 
 import zlib
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from telegram import LinkPreviewOptions, ReplyParameters
 from telegram.constants import ParseMode
-from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
-from service.app.inputs import GroupChange, ReachChange
+from service.app.inputs import GroupChange
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import (
@@ -19,10 +19,10 @@ from service.channels.telegram.client import (
     SHORT_TIMEOUT,
     TIMEOUT,
     new_bot,
-    seconds_asked,
 )
 from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup, as_pop_up
 from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
+from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, change_of, is_group, says, try_again
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.messages import Card, Message, NewButtons, Popup, Post, Secret
@@ -40,22 +40,6 @@ _GROUP_PACE = Pace(gap=1.0, steady_gap=4.05, burst=5)
 _OVERALL_PACE = Pace(steady_gap=1 / 24, burst=4)
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
-_CHAT_GONE = (
-    "chat not found",
-    "not enough rights",
-    "have no rights",
-    "have no write access",
-    "need administrator rights",
-    "chat_write_forbidden",
-    "chat_send_plain_forbidden",
-    "chat_restricted",
-    "channel_private",
-    "deactivated",
-    "peer_id_invalid",
-)
-_TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
-_UNCHANGED = "message is not modified"
-_MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
 
 
 class _PostedCard(Struct):
@@ -66,20 +50,6 @@ class _PostedCard(Struct):
 class _PostedPrompt(Struct):
     message_id: int
     turn: int | None
-
-
-def _is_group(chat: str) -> bool:
-    return local_id(chat).startswith("-")
-
-
-def _says(error: TelegramError, *phrases: str) -> bool:
-    # python-telegram-bot changes the case of descriptions.
-    return any(phrase in error.message.lower() for phrase in phrases)
-
-
-def _try_again(error: TelegramError) -> Outcome:
-    wait = seconds_asked(error) if isinstance(error, RetryAfter) else None
-    return Outcome("retry", wait, failure=type(error).__name__)
 
 
 class _BotSender(Sender):
@@ -107,7 +77,7 @@ class TapAnswerer(_BotSender):
         except (BadRequest, Forbidden) as error:
             return Outcome("dropped", failure=error.message)
         except TelegramError as error:
-            return _try_again(error)
+            return try_again(error)
         return SENT
 
 
@@ -116,10 +86,10 @@ class TelegramSender(_BotSender):
     timeout = SEND_TIMEOUT
 
     def chat_pace(self, chat: str) -> Pace:
-        return _GROUP_PACE if _is_group(chat) else _PRIVATE_PACE
+        return _GROUP_PACE if is_group(chat) else _PRIVATE_PACE
 
     async def send(self, message: Message) -> Outcome:
-        if isinstance(message, Secret) and _is_group(message.to):
+        if isinstance(message, Secret) and is_group(message.to):
             raise ValueError("a secret was addressed to a group")
         try:
             if isinstance(message, Card):
@@ -138,19 +108,10 @@ class TelegramSender(_BotSender):
             change = GroupChange(group=message.to, what="moved", subject=new_address)
             return Outcome(outcome.kind, outcome.wait, outcome.failure, change)
         except (BadRequest, Forbidden) as error:
-            return Outcome("dropped", failure=error.message, news=self._change_of(error, message))
+            return Outcome("dropped", failure=error.message, news=change_of(error, message))
         except TelegramError as error:
-            return _try_again(error)
+            return try_again(error)
         return SENT
-
-    def _change_of(self, error: TelegramError, message: Message) -> ReachChange | GroupChange | None:
-        if isinstance(error, Forbidden) or _says(error, *_CHAT_GONE):
-            if _is_group(message.to):
-                return GroupChange(group=message.to, what="lost")
-            return ReachChange(address=message.to, state="closed")
-        if _says(error, *_TOPIC_GONE):
-            return GroupChange(group=message.to, what="lost", topic=message.topic or 0)
-        return None
 
     async def _post(self, message: Message) -> int:
         card = self._card_of(message) if isinstance(message, Post) and message.points_at_card else None
@@ -175,7 +136,7 @@ class TelegramSender(_BotSender):
     def _remember(self, message: Message, message_id: int) -> None:
         """A reply to a private message that may show dice is never talk, so that one is left out."""
         is_card = isinstance(message, Card)
-        is_banter = _is_group(message.to) or (isinstance(message, Post) and message.speaker is not None)
+        is_banter = is_group(message.to) or (isinstance(message, Post) and message.speaker is not None)
         if message.table and (is_card or is_banter or message.key is not None):
             replies: Replies = "talk" if is_banter and not is_card else "command_or_talk"
             post = TablePost(message_id, message.table, replies, message.key)
@@ -202,7 +163,7 @@ class TelegramSender(_BotSender):
                 int(local_id(new.to)), post.message_id, reply_markup=as_markup(new.buttons)
             )
         except BadRequest as error:
-            if not _says(error, _UNCHANGED, *_MESSAGE_GONE):
+            if not says(error, UNCHANGED, *MESSAGE_GONE):
                 raise
         return SENT
 
@@ -234,13 +195,13 @@ class TelegramSender(_BotSender):
         else:
             message_id = await self._post(card)
             self._channel_state.set(key, _PostedCard(message_id, digest))
-            if _is_group(card.to):
+            if is_group(card.to):
                 remember_card(self._channel_state, card.to, message_id)
             if old:
                 await self._retire(card.to, old.message_id)
         if card.is_last:
             self._channel_state.delete(key)
-        if _is_group(card.to):
+        if is_group(card.to):
             await self._delete_fleeting(card.to, older_than=0 if card.is_last else FLEETING_FOR)
         return SENT
 
@@ -264,9 +225,9 @@ class TelegramSender(_BotSender):
                 link_preview_options=_NO_PREVIEW,
             )
         except BadRequest as error:
-            if _says(error, *_MESSAGE_GONE):
+            if says(error, *MESSAGE_GONE):
                 return False
-            if not _says(error, _UNCHANGED):
+            if not says(error, UNCHANGED):
                 raise
         return True
 
@@ -279,7 +240,7 @@ class TelegramSender(_BotSender):
         try:
             await self._bot.delete_message(int(local_id(chat)), card_id, read_timeout=SHORT_TIMEOUT)
         except BadRequest as error:
-            if _says(error, "can't be deleted"):  # It is over 48 hours old.
+            if says(error, "can't be deleted"):  # It is over 48 hours old.
                 await self._remove_buttons(chat, card_id)
 
     async def _remove_buttons(self, chat: str, message_id: int) -> None:

@@ -52,7 +52,7 @@ _REACTION = re.compile(
 def parse(text: str) -> Parsed:
     """What a message asks for. Whether that is legal, and at which table, is for others to say."""
     if len(text) > MAX_TEXT:
-        return Parsed(Unclear("too_long"))
+        return _talk(text[:MAX_TEXT]) or Parsed(Unclear("too_long"))
     folded = fold(text)
     if not folded.strip():
         return Parsed(Unclear("empty"))

@@ -111,10 +111,9 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
     join = [ctx.button(tr.words("Join"), "join", "primary")] if in_group else []
     leave = ctx.button(tr.words("Leave"), "leave")
-    if ctx.table.duel and in_group and len(ctx.table.seats) == 1:
-        rows = [
-            [ctx.button(tr.words("Accept"), "join", "success"), ctx.button(tr.words("Call it off"), "leave")]
-        ]
+    if ctx.table.duel and len(ctx.table.seats) == 1:
+        accept = [ctx.button(tr.words("Accept"), "join", "success")] if in_group else []
+        rows = [[*accept, ctx.button(tr.words("Call it off"), "leave")]]
     elif offers_cups(ctx):
         each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
         one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))

@@ -1,4 +1,5 @@
--- Replaces unsent messages in place. Returns 0 if one was left alone because a sender may have it in hand.
+-- Replaces unsent messages in place, or removes those whose replacement is empty.
+-- Returns 0 if one was left alone because a sender may have it in hand.
 local outbox, new, is_done = K.OUTBOX .. given.chat, {}, 1
 for _, change in ipairs(given.changes) do
   new[change[1]] = change[2]
@@ -12,4 +13,5 @@ for n, entry in ipairs(call('LRANGE', outbox, 0, -1)) do
     call('LSET', outbox, n - 1, new[entry])
   end
 end
+call('LREM', outbox, 0, '')
 return is_done

@@ -4,18 +4,11 @@ import pytest
 
 from service.chat.text import plain
 from service.store import keys
-from service.store.export import take_export
 from tests.support.browser import Visitor
 from tests.support.rig import DAY, MINUTE, Rig
+from tests.support.stored import keys_holding
 
 NUMBER = "+12025550123"
-
-
-def keys_holding(rig, *words):
-    items = take_export(rig.store).items
-    stored = {item.key: repr(item.rows) for item in items}
-    stored |= {key.decode(): "" for key in rig.store.redis.keys("*") if key.decode() not in stored}
-    return [key for key, value in stored.items() if any(word in key + value for word in words)]
 
 
 def table_of(host, guest_joins):

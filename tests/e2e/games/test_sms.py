@@ -49,7 +49,7 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
         ("respond", "LIAR!|liar 🙄|Bluff|call", "Dave called Anna"),
         ("respond", "Roll|trust|roll\nSent from my tablet", "Your dice"),
         ("respond", "lair", "Did you mean LIAR"),
-        ("respond", "no liar here", "didn't understand"),
+        ("respond", "no liar here", "no command"),
         ("respond", "62", "ROLL first"),
         ("bid", "4 6|4x6|4 × 6|4,6|4 6’s|Four sixes", "You say 4 sixes"),
         ("bid", "three aces", "You say 3 ones"),

@@ -125,7 +125,7 @@ def mentioned(content):
 
 
 def detected(content):
-    """The mentions, commands, tags, links and phone numbers that Telegram finds by itself: all but in code."""
+    """The mentions, commands, tags, links and phone numbers that Telegram finds outside code."""
     code = [
         range(entity["offset"], entity["offset"] + entity["length"])
         for entity in content.entities

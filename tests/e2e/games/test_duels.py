@@ -1,0 +1,110 @@
+"""Duels, the daily table and the proof of a game, as Telegram and SMS players meet them."""
+
+import hashlib
+import json
+
+import pytest
+
+from tests.support.rig import HOUR, MINUTE, POLLING, card_in, code_on, posts_in
+
+
+def seated(rig, code):
+    return [seat.name for seat in rig.table(code).seats]
+
+
+@pytest.mark.parametrize("how", ["reply", "mention", "name"])
+def test_only_the_one_who_is_challenged_can_accept(rig, how):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    if how == "reply":
+        anna.say("/duel", reply_to=ben.say("I never lose", group))
+    elif how == "mention":
+        anna.say("/duel Ben", group, mention=ben)
+    else:
+        ben.say("/mia", group)
+        anna.say("/duel ben", group)
+    card = card_in(group)
+    assert "Anna challenges Ben" in card.text and card.mentions == [ben.id]
+    assert "between two others" in cleo.tap(card, "Accept").answer.text
+    ben.tap(card, "Accept")
+    assert rig.table(code_on(card)).game and seated(rig, code_on(card)) == ["Anna", "Ben"]
+
+
+def test_a_duel_in_a_topic_challenges_nobody_by_accident(rig):
+    group, anna, ben = rig.friends("Anna", "Ben", forum=True)
+    anna.say("/duel", group, topic=7)
+    assert "Anna wants a duel" in card_in(group).text and card_in(group).topic == 7
+    ben.tap(card_in(group), "Accept")
+    assert rig.table().game
+
+
+def test_a_duel_leaves_the_groups_table_free_and_replies_find_each(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    anna.say("/duel", reply_to=ben.say("hello", group))
+    duel = card_in(group)
+    rig.chance.opener = 0
+    ben.tap(duel, "Accept")
+    shared = rig.deal(group, [anna, ben])
+    assert shared != code_on(duel) and "in Friends" in anna.chat.last.text
+
+    anna.say("54", reply_to=duel)
+    anna.say("/say 43", group)
+    assert {table["code"]: table["claim"] for table in rig.tables()} == {code_on(duel): "54", shared: "43"}
+
+
+@pytest.mark.parametrize("how", ["link", "code"])
+def test_a_duel_in_private_begins_when_its_invitation_is_taken(rig, how):
+    anna, late = rig.telegram.user("Anna"), rig.telegram.user("Cleo")
+    anna.say("/duel liars")
+    card, code = card_in(anna.chat), code_on(card_in(anna.chat))
+    assert f"?start={code}" in card.text and "Call it off" in card.labels and "Begin" not in card.labels
+    if how == "link":
+        rig.telegram.user("Ben").start(code)
+    else:
+        rig.twilio.phone("+12025550123").text(f"join {code} Ben")
+    late.start(code)
+    assert rig.table(code).game and seated(rig, code) == ["Anna", "Ben"]
+    assert "between two others" in late.chat.last.text
+
+
+def test_a_daily_lobby_vanishes_unless_two_have_joined(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    anna.say("/timezone Europe/Berlin")
+    anna.say("/daily 13:00", group)
+    since = len(group.history)
+    rig.wait(HOUR + MINUTE)
+    lobby = card_in(group)
+    anna.tap(lobby, "Join")
+    rig.telegram.fail_next("deleteMessage")
+    rig.wait(HOUR)
+    assert lobby.deleted and posts_in(group, since) == [lobby]
+
+    rig.wait(23 * HOUR)
+    for user in (anna, ben):
+        user.tap(card_in(group), "Join")
+    rig.wait(HOUR)
+    assert rig.table(code_on(card_in(group))).game
+
+
+def test_with_no_public_address_verify_sends_the_proof_as_a_file(new_rig):
+    with new_rig(**POLLING, seeded_dice=True) as rig:
+        rig.telegram.sink = None
+        group, anna, ben = rig.friends("Anna", "Ben")
+        for user, text in (anna, "/mia"), (ben, "/join"), (anna, "/begin"), (ben, "/verify"):
+            user.say(text, group)
+            rig.check_telegram()
+        code, promise = code_on(card_in(group)), group.last
+        assert promise.file is None
+        for user, text, chat in (anna, "/leave", group), (ben, "/verify", group), (ben, "/verify", None):
+            user.say(text, chat)
+            rig.check_telegram()
+
+        name, content = group.last.file
+        proof = json.loads(content)
+        assert name == f"{code}.json" and "dicecup verify" in group.last.text and proof["rolls"]
+        assert hashlib.sha256(proof["seed"].encode()).hexdigest() in promise.text
+        assert ben.chat.last.file == group.last.file
+
+
+def test_the_command_menu_offers_talk_and_rivalry(rig):
+    offered = {each["command"] for each in rig.telegram.commands["default", ""]}
+    assert {"chat", "poke", "replay", "duel", "daily"} <= offered
