@@ -97,7 +97,12 @@ class Original:
         card = '{"message_id":123456,"digest":4000000000}'
         return [
             *commands,
-            ("HSET", keys.TABLE + code, f"told:{self.game.turn_number}", f"1 {self._app.now:.6f}"),
+            (
+                "HSET",
+                keys.TABLE + code,
+                f"told:{self.game.turn_number}",
+                f"{self.game.turn.notices} {self._app.now:.6f}",
+            ),
             ("SET", f"{keys.MEMO}card:{group}:{code}", card, "EX", str(KEPT)),
         ]
 
