@@ -13,6 +13,8 @@ from service.store.codec import as_text
 from service.store.scripts import Scripts
 
 LENGTH = 200
+FINISHED_KEPT = 10
+"""Boards of finished games that newer entries do not push out, while their tables are kept."""
 KEPT = 30 * 24 * 3600
 """Longer than a table may lie idle."""
 _SEARCHED_AT_ONCE = 20
@@ -39,7 +41,7 @@ class Feeds:
         self._backend, self._redis, self._scripts, self._clock = backend, client, scripts, clock
 
     def append(self, message: Message) -> None:
-        """A board replaces its table's last one. While its game lasts, no amount of talk pushes it out."""
+        """A board replaces its table's last one. While the table is kept, no amount of talk pushes it out."""
         board = message if isinstance(message, Board) else None
         self._scripts.run(
             "feed",
@@ -49,6 +51,7 @@ class Feeds:
             is_pinned=bool(board and board.status != "finished" and board.me is not None),
             now_ms=int(self._clock() * 1000),
             length=LENGTH,
+            finished_kept=FINISHED_KEPT,
             kept=KEPT,
         )
 

@@ -32,6 +32,8 @@ class Profile(Struct):
     language: str | None
     zone: str | None
     """Like the language, only if it was chosen by command."""
+    is_muted: bool = False
+    """They have turned all talk off."""
 
 
 class Update(Struct):

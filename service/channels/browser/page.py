@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from service.app.talk import LONGEST_TALK
 from service.channels.browser import CAPABILITIES
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat.parser import MAX_TEXT
@@ -44,6 +45,7 @@ def _filled(language: str) -> str:
         "words": json.dumps({key: tr.words(text, **blanks) for key, text in IN_SCRIPTS.items()}),
         "language": language,
         "max_name": str(MAX_NAME),
+        "max_talk": str(LONGEST_TALK),
         "max_text": str(MAX_TEXT),
     }
     template = Template((files(__package__) / "page.html").read_text("utf-8"))

@@ -91,7 +91,7 @@ class Streams:
         if is_whole or any(line.table is None for line in update.lines):
             known = records.player(player) or Player(player)
             update.profile = Profile(
-                known.chosen_name or known.name, known.chosen_language, known.chosen_zone
+                known.chosen_name or known.name, known.chosen_language, known.chosen_zone, known.mutes_all
             )
         return update, entries[-1].number if entries else after
 

@@ -15,6 +15,8 @@ IN_PAGE = {
     "play_computer": later("Play the computer"),
     "play_friends": later("Invite friends"),
     "how_to_play": later("How to play"),
+    "duel": later("Duel a friend"),
+    "standings": later("Standings"),
     "have_code": later("Got a table code?"),
     "join": later("Join"),
     "take_seat": later("Take a seat"),
@@ -25,8 +27,12 @@ IN_PAGE = {
     "cups_explained": later("Each cup is a round of its own, and all cost the same lives."),
     "vote": later("Your vote"),
     "your_move": later("Your move"),
-    "talk": later("Table talk"),
-    "no_talk": later("Claims, calls and reveals will be told here."),
+    "talk": later("News and talk"),
+    "no_talk": later("The game's news and what the players say will be here."),
+    "say_example": later("Talk to the table"),
+    "say": later("Say"),
+    "shake_explained": later("Mix a word of your own into the dice, if you like"),
+    "shake": later("Shake"),
     "only_you": later("Only you can see this"),
     "no_secrets": later("Your dice and your turns will be told here."),
     "command": later("Command"),
@@ -83,6 +89,35 @@ IN_SCRIPTS = {
     "fewer": later("Lower quantity"),
     "choices": later("What to claim"),
     "new_table": later("New table"),
+    "mute": later("Mute talk"),
+    "unmute": later("Unmute"),
+    "reactions": later("Reactions"),
+    "checking": later("Checking the dice…"),
+    "proof_good": later("Nobody changed the dice"),
+    "proof_bad": later("The dice do not match their proof"),
+    "unchecked": later("The dice were not checked"),
+    "seal_matches": later(
+        "Every roll follows from the seal that this browser saw before the end. Rolls: {n}."
+    ),
+    "seal_unseen": later(
+        "Every roll follows from the seal below. This browser did not see it before the end, "
+        "so compare it with the lobby's yourself. Rolls: {n}."
+    ),
+    "shaken_with": later("Shaken with:"),
+    "proof_limit": later("That does not show that the host never looked."),
+    "restored": later("The game was restored from a backup. That brings a new seal, and can undo rolls."),
+    "wrong_seed": later("The seed does not fit the seal."),
+    "wrong_roll": later("Roll {n} is not what the seed gives."),
+    "other_seal": later(
+        "The seal is not the one that this browser first saw. Only a restored backup may change it."
+    ),
+    "other_dice": later("Some dice that this page showed are not among the proof's rolls."),
+    "proof_damaged": later("The proof is damaged."),
+    "no_proof": later("The proof could not be fetched."),
+    "needs_https": later(
+        "A browser can check them only on HTTPS or localhost. Save the proof, and run dicecup verify on it."
+    ),
+    "save_proof": later("Save the proof"),
     "needs_code": later("Type the table's code first, such as K7QM."),
     "offline": later("Connection lost. Trying again…"),
     "asleep": later("This tab is resting, as you have several open. Click to wake it."),

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.cups import COLOURS
 from engine.events import AnyClaim, ShowsDice
+from service.chat.buttons import Keyboard
 from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
@@ -30,7 +31,8 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        text = lines(estimate(ctx), lobby.invitations(ctx, on_board=True), dice_promise(ctx))
+        start = lobby.next_step(ctx) if table.duel or table.begins_at else None
+        text = lines(start, estimate(ctx), lobby.invitations(ctx, on_board=True), dice_promise(ctx))
         buttons = lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
@@ -38,7 +40,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
         text = lines(*card.notes(ctx), _waiting(ctx))
-        buttons = [] if seat is None else card.table_buttons(ctx, seat)
+        buttons = [] if seat is None else [*_poke_button(ctx), *card.table_buttons(ctx, seat)]
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
     asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
     is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
@@ -73,6 +75,14 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         has_proof=history.is_disclosed(table),
         cups_waiting=0 if mover is None else len(table.cups_waiting_for(mover)) - 1,
     )
+
+
+def _poke_button(ctx: ViewContext) -> Keyboard:
+    table = ctx.table
+    is_awaited = table.status == "playing" and any(
+        turn.seat in table.present_humans() for turn in table.turns
+    )
+    return [[ctx.button(ctx.tr.words("Poke"), "poke")]] if is_awaited else []
 
 
 def _waiting(ctx: ViewContext) -> Text:

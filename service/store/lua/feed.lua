@@ -19,14 +19,21 @@ if given.board_of ~= '' then
   end
 end
 
-local position = 0
+local position, finished = 0, {}
 while position < given.length and call('ZCARD', feed) > given.length do
   local oldest = call('ZRANGE', feed, position, position)[1]
   local code, is_pinned = header(oldest)
-  if is_pinned == 'true' and call('EXISTS', K.TABLE .. code) == 1 then
+  if (code or '') == '' or call('EXISTS', K.TABLE .. code) == 0 then
+    call('ZREM', feed, oldest)
+  elseif is_pinned == 'true' then
     position = position + 1
   else
-    call('ZREM', feed, oldest)
+    finished[#finished + 1] = oldest
+    if #finished > given.finished_kept then
+      call('ZREM', feed, table.remove(finished, 1))
+    else
+      position = position + 1
+    end
   end
 end
 call('EXPIRE', feed, given.kept)

@@ -2,6 +2,7 @@
 
 import { byId, el, plain, rich, words } from "./dom.js";
 import { guard } from "./guard.js";
+import { proofCheck } from "./proof.js";
 import { post } from "./server.js";
 import { commandOf } from "./state.js";
 
@@ -41,7 +42,10 @@ export function press(button) {
   // In a lobby nothing is costly, and two taps on Add computer mean two.
   if (sheet.open || byId("table").dataset.status !== "lobby") guard();
   sheet.close();
-  send({ button: button[1] }, byId(byId("table").hidden ? "home-command" : "controls"));
+  // A button that names no table, such as Send to the table, means the one on show.
+  const table = byId("table").hidden ? undefined : byId("table").dataset.code;
+  const place = note.querySelector(`[data-key="${CSS.escape(commandOf(button))}"]`) && note.parentElement;
+  send({ button: button[1], table }, place ?? byId(table ? "controls" : "home-command"));
 }
 
 export function settle() {
@@ -60,11 +64,17 @@ export function buttonFor(button, key = null) {
 }
 
 export function showAnswer({ text, buttons }) {
-  if (!buttons.length && plain(text).length <= LONGEST_NOTE) return showNote(rich(text));
+  // Only the replay of a finished game offers to check the dice.
+  const verify = buttons.flat().find((button) => commandOf(button) === "verify");
+  if (!verify && buttons.flat().length <= 1 && plain(text).length <= LONGEST_NOTE) {
+    return showNote([rich(text), buttons.flat().map((button) => buttonFor(button))]);
+  }
   const rows = buttons.map((row) => el("div.row", {}, row.map((button) => buttonFor(button))));
   byId("sheet-body").replaceChildren(el("p", {}, rich(text)), ...rows);
+  if (verify) byId("sheet-body").prepend(proofCheck(verify[1].split(":")[0], text));
   guard();
   if (!sheet.open) sheet.showModal();
+  byId("sheet-body").scrollTop = 0;
 }
 
 export function showNote(content, place = null) {
@@ -77,6 +87,11 @@ export function showNote(content, place = null) {
 
 export function clearNote() {
   note.replaceChildren();
+}
+
+/** A note may be about the turn that has just ended, but a button in it must not vanish under a finger. */
+export function expireNote() {
+  if (!note.querySelector("button")) clearNote();
 }
 
 byId("sheet-close").onclick = () => sheet.close();

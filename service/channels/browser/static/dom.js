@@ -3,6 +3,7 @@
 const WORDS = JSON.parse(document.body.dataset.words);
 const DIE_GLYPHS = "⚀⚁⚂⚃⚄⚅";
 const CUP_SIGNS = { "🔴": "red", "🔵": "blue", "🟢": "green", "🟡": "yellow", "🟣": "purple", "🟠": "orange" };
+const HASH_LENGTH = 64;
 const drawn = new WeakMap();
 
 export const byId = (id) => document.getElementById(id);
@@ -59,14 +60,22 @@ export function rich(text) {
     if (typeof piece === "string") return cupAt(n + 1) ? piece.slice(0, -3) : cupAt(n - 1) ? piece.replace(/^:/, "") : piece;
     const [shown, style, ref] = piece;
     if (cupAt(n)) return cupLabel({ colour: cupAt(n), name: shown });
-    if (style === "link") return el("a", { href: ref, rel: "noreferrer", target: "_blank" }, shown);
-    if (style === "code") return el("code", {}, shown);
+    if (style === "talk") return el("bdi", {}, shown);
+    if (style === "link") return link(shown, ref);
+    if (style === "code") return el("code", { class: shown.length === HASH_LENGTH && "hash" }, shown);
     if (style === "time") return shown;
     // Fonts draw the die glyphs too small to read. The digits always follow them.
     const [, glyphs, rest] = shown.match(new RegExp(`^(?:([${DIE_GLYPHS}]+) (?=\\d))?(.*)$`, "s"));
     const pips = [...(glyphs ?? "")].map((glyph) => die(DIE_GLYPHS.indexOf(glyph) + 1, "inline"));
     return el("b", {}, pips, el("bdi", {}, rest));
   });
+}
+
+function link(shown, ref) {
+  // Without a public address, the server does not know the name by which this browser reaches it.
+  const proof = ref.match(/\/proof\/\w+$/);
+  const href = proof ? location.origin + proof[0] : ref;
+  return el("a", { href, rel: "noreferrer", target: "_blank" }, proof ? href : shown);
 }
 
 export function plain(text) {

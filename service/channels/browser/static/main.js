@@ -1,6 +1,6 @@
 // Which table is on show, and what to do with news. The address's fragment names the table.
 
-import { clearNote, hasJustActed, send, settle, showAnswer } from "./asking.js";
+import { clearNote, expireNote, hasJustActed, send, settle, showAnswer } from "./asking.js";
 import { drawAttention, notify } from "./attention.js";
 import { noteService } from "./clock.js";
 import { drawControls } from "./controls.js";
@@ -14,6 +14,8 @@ import { keepMovesInView } from "./scrolling.js";
 import { listen } from "./server.js";
 import { drawStage } from "./stage.js";
 import { absorb, hasSeenResult, isMine, markResultSeen, myTables, state } from "./state.js";
+import { drawTalk, followUpTalk } from "./talk.js";
+import { witness } from "./witness.js";
 
 const HOME = "new";
 const GRACE = 1000; // A stream that is back within this time was not worth a warning.
@@ -44,8 +46,8 @@ function drawView(board) {
   drawTabs(tables, board);
   drawAttention(tables, board);
   if (board) {
-    byId("table").dataset.status = board.status;
-    for (const drawPart of [drawStage, drawCups, drawHand, drawControls, drawLogs]) drawPart(board);
+    Object.assign(byId("table").dataset, { status: board.status, code: board.table });
+    for (const drawPart of [drawStage, drawCups, drawHand, drawControls, drawTalk, drawLogs]) drawPart(board);
   } else {
     drawHome();
   }
@@ -83,6 +85,7 @@ function onUpdate(update) {
   const { language, name } = state.profile;
   noteService(!update.is_stalled, state.latest);
   const news = absorb(update);
+  if (update.is_whole || update.boards.length) witness(state.boards);
   if (!isFirst && state.profile.language !== language) return reloadWith(news.lines.findLast((line) => !line.table));
   if (update.profile) showName(name);
   const carriedAnswer = isFirst && takeCarriedAnswer();
@@ -91,13 +94,14 @@ function onUpdate(update) {
   if (news.lines.length || news.boards.length) settle();
   for (const { board, old } of news.boards) {
     if (isMine(board) && !(old && isMine(old))) arriveAt(board, wasAsked);
-    if (board.table === onShow && (old?.turn !== board.turn || old?.status !== board.status)) clearNote();
+    if (board.table === onShow && (old?.turn !== board.turn || old?.status !== board.status)) expireNote();
   }
   render();
   for (const line of news.lines) {
     if (line.kind === "turn") notify(line.table);
-    // In a lobby the talk is mostly answers, such as why the game cannot begin yet.
-    const isAnswer = line.kind === "answer" || (line.kind === "talk" && currentBoard()?.status === "lobby");
+    followUpTalk(line);
+    // In a lobby the news is mostly answers, such as why the game cannot begin yet.
+    const isAnswer = line.kind === "answer" || (line.kind === "talk" && !line.speaker && currentBoard()?.status === "lobby");
     if (wasAsked && isAnswer && [null, onShow].includes(line.table)) showAnswer(line);
   }
   if (carriedAnswer) showAnswer(carriedAnswer);

@@ -15,7 +15,7 @@ export function keepMovesInView(board, redraw) {
   if (!offered) return;
   if (offered !== before.offered) {
     // With the moves at the screen's lower edge, a phone shows as much of the felt as it can.
-    if (!document.activeElement.matches("#text")) controls.scrollIntoView({ block: "end" });
+    if (!document.activeElement.matches("#text, #say")) controls.scrollIntoView({ block: "end" });
   } else if (before.box.bottom > 0 && before.box.top < innerHeight) {
     const shift = () => controls.getBoundingClientRect().bottom - before.box.bottom;
     scrollBy(0, shift());

@@ -3,6 +3,7 @@
 import { asleepUntil } from "./clock.js";
 import { shownCup } from "./cups.js";
 import { byId, cupLabel, dice, draw, el, plain, rich, words } from "./dom.js";
+import { reactions } from "./talk.js";
 
 const HEARTS_DRAWN = 6;
 const EARLIER_SHOWN = 5;
@@ -18,7 +19,8 @@ export function drawStage(board) {
     status === "lobby" && seats.length < 2 && freeSeat(),
   ]);
   // With several cups the last reveal may be another cup's, so it stays outside the frame of the one on show.
-  const [beside, apart] = cup ? [null, board.reveal] : [board.reveal, null];
+  const reveal = board.reveal && { ...board.reveal, reactions: null };
+  const [beside, apart] = cup ? [null, reveal] : [reveal, null];
   draw(byId("reveal"), [table, round, beside], () => beside && drawReveal(board));
   draw(byId("other-reveal"), [table, apart], () => apart && drawReveal(board));
   draw(byId("centre"), [table, status, cup?.colour, board.claims, board.winners, Boolean(beside)], () => {
@@ -89,6 +91,7 @@ function drawReveal(board) {
     el("p", {}, lifted && [cupLabel(lifted), " "], rich(heading)),
     cups.length > 0 && el("ul", { class: cups.length === 1 && "single" }, cups.map(drawCup)),
     outcome.length > 0 && el("p", {}, rich(outcome)),
+    reactions,
   );
 }
 

@@ -68,7 +68,7 @@ def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig)
     assert reveal.cups == [BoardCup(0, (1, 5), (True, True)), BoardCup(1, (2, 5), (False, True))]
     assert "calls Liar" in plain(reveal.heading) and "3 fives" in plain(reveal.outcome)
     ben.say("1 2")
-    assert (ben.board.reveal, anna.board.reveal) == (None, reveal)
+    assert (ben.board.reveal, anna.board.reveal.cups) == (None, reveal.cups)
 
 
 def test_ranks_are_offered_after_the_roll_with_the_true_one_marked(rig):

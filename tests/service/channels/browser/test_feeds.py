@@ -68,14 +68,17 @@ def test_a_board_replaces_only_that_of_its_own_table(store):
     assert messages(store) == [other, line("talk"), later]
 
 
-def test_talk_pushes_out_everything_but_the_board_of_a_game_in_progress(store):
-    for code in ("K7QM", "F2FF"):
+def test_talk_pushes_out_everything_but_the_boards_of_games_in_progress_and_the_latest_results(
+    store, monkeypatch
+):
+    monkeypatch.setattr(feeds, "FINISHED_KEPT", 1)
+    for code in ("K7QM", "E2EE", "F2FF"):
         store.redis.hset(keys.TABLE + code, "v", "1")
     finished, gone = replace(BOARD, table="F2FF", status="finished"), replace(BOARD, table="G2GG")
     talk = [line(str(n)) for n in range(9)]
-    for message in (BOARD, finished, gone, *talk):
+    for message in (BOARD, replace(finished, table="E2EE"), finished, gone, *talk):
         store.feeds.append(message)
-    assert messages(store) == [BOARD, *talk[-4:]]
+    assert messages(store) == [BOARD, finished, *talk[-3:]]
 
 
 def test_a_reader_learns_that_the_feed_was_erased(store):

@@ -1,0 +1,91 @@
+// Checking a finished game's dice in this browser, by the method in docs/fair-dice.md.
+
+import { el, words } from "./dom.js";
+import { spelt, witnessed } from "./witness.js";
+
+const USABLE = 252; // Higher bytes would favour the low faces.
+
+const bytes = (text) => new TextEncoder().encode(text);
+
+/** An element that says what the check finds, once it has found it. `replay` is the text on show. */
+export function proofCheck(code, replay) {
+  const verdict = el("strong", {}, words("checking"));
+  const details = el("div");
+  const link = el("a", { href: `/proof/${code}`, download: `${code}.json` }, words("save_proof"));
+  const box = el("div.proof", { role: "status" }, verdict, details, link);
+  check(code, replay).then(([outcome, heading, ...notes]) => {
+    box.dataset.outcome = outcome;
+    verdict.textContent = heading;
+    details.append(...notes.filter(Boolean).map((note) => el("p", {}, note)));
+  });
+  return box;
+}
+
+async function check(code, replay) {
+  if (!crypto.subtle) return ["unchecked", words("unchecked"), words("needs_https")];
+  const body = await fetch(`/proof/${code}`).then((response) => (response.ok ? response.text() : null)).catch(() => null);
+  if (body === null) return ["unchecked", words("unchecked"), words("no_proof")];
+  const seen = witnessed(code);
+  try {
+    const proof = JSON.parse(body);
+    const seeds = [...(proof.earlier ?? []), proof];
+    const restored = seeds.length > 1 && words("restored");
+    const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, replay);
+    if (fault) return ["bad", words("proof_bad"), fault, restored];
+    return [
+      "good",
+      words("proof_good"),
+      words(seen ? "seal_matches" : "seal_unseen", { n: seeds.flatMap(({ rolls }) => rolls).length }),
+      seen ? null : el("code.hash", {}, seeds[0].commitment),
+      proof.words.length > 0 && [words("shaken_with"), " ", el("code", {}, proof.words.join(" "))],
+      restored,
+      words("proof_limit"),
+    ];
+  } catch {
+    return ["bad", words("proof_bad"), words("proof_damaged")];
+  }
+}
+
+async function faultInSeeds(seeds) {
+  let number = 0;
+  for (const { commitment, seed, words: shaken, rolls } of seeds) {
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(seed)));
+    if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== commitment) return words("wrong_seed");
+    const key = await crypto.subtle.importKey("raw", bytes(seed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+    for (const [counter, dice] of rolls.entries()) {
+      number += 1;
+      const expected = await roll(key, `${counter}:${shaken.join(" ")}`, dice.length);
+      if (!dice.length || expected.some((face, n) => face !== dice[n])) return words("wrong_roll", { n: number });
+    }
+  }
+  return null;
+}
+
+async function roll(key, message, count) {
+  const faces = [];
+  let block = bytes(message);
+  while (faces.length < count) {
+    block = new Uint8Array(await crypto.subtle.sign("HMAC", key, block));
+    faces.push(...block.filter((byte) => byte < USABLE).map((byte) => (byte % 6) + 1));
+  }
+  return faces.slice(0, count);
+}
+
+/** A proof can agree with itself and still be another game's. */
+function faultInWhatWasShown(seeds, seen, replay) {
+  if (seen && !seeds.some(({ commitment }) => commitment === seen.seal)) return words("other_seal");
+  const rolled = new Set(seeds.flatMap(({ rolls }) => rolls).map(spelt));
+  const isRolled = (dice) => rolled.has(dice);
+  const agrees = (seen?.dice ?? []).every(isRolled) && numbersBesideClaims(replay).every((numbers) => numbers.some(isRolled));
+  return agrees ? null : words("other_dice");
+}
+
+/** A claim is the pieces `name: `, the claim, ` (` and the true dice. A name is never a piece, so none passes for that. */
+function numbersBesideClaims(replay) {
+  return replay.flatMap((piece, start) => {
+    if (piece !== " (" || !`${replay[start - 2]}`.endsWith(": ")) return [];
+    const rest = replay.slice(start + 1).map((each) => (typeof each === "string" ? each : each[0]));
+    const numbers = rest.join("").split(")")[0].match(/\d( ?\d)*/g);
+    return numbers ? [numbers.map((digits) => spelt(digits.replaceAll(" ", "")))] : [];
+  });
+}
