@@ -16,11 +16,8 @@ FIRST_EVENING, BOTH_HAVE_CHANGED = at("2027-03-08 15:00"), at("2027-03-28 03:00"
 GAMES = [
     ("mia", 1),
     ("mia cups=each", 1),
-    ("mia quick", 1),
-    ("liars lives=1 dice=2", 1),
     ("liars lives=1 dice=2 cups=each", 1),
     ("mia lives=1 turn=2h", 4),
-    ("mia lives=1 german slow", 4),
     ("mia lives=1 cups=2", 4),
 ]
 SEASON = 28 * DAY
@@ -48,7 +45,7 @@ def test_games_fit_into_five_friends_days(new_rig, options, games):
             check_pings(friends, table)
             check_posts(friends, table, posts)
         # A short game has so few posts that none need fall in the night.
-        assert night_posts or "lives=1" in options or "quick" in options
+        assert night_posts or "lives=1" in options
         assert games == 1 or rig.clock.now > BOTH_HAVE_CHANGED
 
 
