@@ -40,7 +40,7 @@ def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> Non
 
 def _came_through_chat_inbox(inbox: str, said: PlayerInput) -> bool:
     """Its sender was given a record there."""
-    return is_table_inbox(inbox) and not (said.target or said.table or said.is_anonymous)
+    return is_table_inbox(inbox) and not (said.target or said.is_anonymous)
 
 
 def _pass_to_inbox(context: Context, inbox: str, what: Input) -> None:

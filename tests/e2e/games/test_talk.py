@@ -301,3 +301,12 @@ def test_forget_erases_talk_that_rides_in_another_message(new_rig):
         rig.wait(15 * MINUTE)
         assert posts_in(anna.chat, since)[0].text.startswith("💬 Cleo: stays\n\n")
         assert not any("zeppelin" in post.text or "quokka" in post.text for post in anna.chat.bot_messages)
+
+
+def test_a_reply_that_is_overtaken_by_forget_brings_nobody_back(rig):
+    t = mixed_table(rig)
+    with rig.workers_down():
+        t.ben.say("zeppelin", reply_to=card_in(t.group))
+        t.ben.say("/forget all", t.group)
+    rig.wait(MINUTE)
+    assert keys_holding(rig, "zeppelin", "Ben", str(t.ben.id)) == []
