@@ -16,7 +16,7 @@ def test_a_proof_is_there_once_the_game_is_over_even_with_the_page_off(new_rig):
         ben.say("/leave")
         found = proof(rig, code.lower())
         assert found.headers["content-type"] == "application/json"
-        assert found.json().keys() == {"commitment", "seed", "words", "rolls"}
+        assert found.json().keys() == {"commitment", "seed", "words", "rolls", "dice"}
         assert found.json()["commitment"] == fair_dice.commitment(found.json()["seed"])
         assert [sorted(roll) for roll in found.json()["rolls"]] == [sorted(cup) for cup in dealt]
 

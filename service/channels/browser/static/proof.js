@@ -48,7 +48,8 @@ async function check(code, replay) {
 
 async function faultInSeeds(seeds) {
   let number = 0;
-  for (const { commitment, seed, words: shaken, rolls } of seeds) {
+  for (const { commitment, seed, words: shaken, rolls, dice: count } of seeds) {
+    if (rolls.flat().length !== count) return words("proof_damaged");
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(seed)));
     if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== commitment) return words("wrong_seed");
     const key = await crypto.subtle.importKey("raw", bytes(seed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
