@@ -1,7 +1,7 @@
 """What `/forget` needs beyond a player's own record: where their name was shown, and what must stay."""
 
 from service.app.context import Context
-from service.app.records import Player
+from service.app.records import Career, Player
 from service.chat.addresses import address
 from service.chat.messages import ERASURES, Erasure
 from service.table.commands import Signal
@@ -17,6 +17,17 @@ def note_name(player: Player, table: Table, name: str) -> None:
         player.shown_as = [*player.shown_as, (table.code, name)][-NAMES_KEPT:]
 
 
+def archive_names(context: Context, player: Player) -> None:
+    """Move the names shown at tables that are gone out of the record that every move reads."""
+    stored = {*player.tables, *player.past_tables}
+    gone = [each for each in player.shown_as if each[0] not in stored]
+    if gone and not player.is_stranger:  # A stranger's record expires sooner than a career would.
+        career = context.records.career(player.id) or Career(player.id)
+        career.shown_as = [*career.shown_as, *gone][-NAMES_KEPT:]
+        player.shown_as = [each for each in player.shown_as if each[0] in stored]
+        context.records.put(career)
+
+
 def erase_mentions(context: Context, player: Player) -> None:
     """Have the store rid of their name and their talk, wherever no record of theirs holds them."""
     names: dict[str, list[str]] = {}
@@ -26,7 +37,8 @@ def erase_mentions(context: Context, player: Player) -> None:
         for seat in (*table.seats, *table.booked):
             if seat.player == player.id:
                 note_name(player, table, seat.name)
-    for code, name in player.shown_as:
+    career = context.records.career(player.id)
+    for code, name in (*(career.shown_as if career else ()), *player.shown_as):
         names.setdefault(code, []).append(name)
     # A group's members may talk at a table without sitting at it.
     watched = sorted(names.keys() - {*player.tables, *player.past_tables})

@@ -82,6 +82,7 @@ def delete_table(context: Context, table: Table) -> None:
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
+            forgetting.archive_names(context, player)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]
     context.records.drop(table)

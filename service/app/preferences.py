@@ -213,6 +213,6 @@ def forget(requester: Requester, confirmed: bool) -> None:
         return
     requester.reply(tr.say("I have erased your name, your settings and your results."))
     context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
-    standings.erase_results(context, player)
     forgetting.erase_mentions(context, player)
+    standings.erase_results(context, player)
     forgetting.drop_player(context, player)

@@ -158,11 +158,13 @@ def is_group_circle(circle: str) -> bool:
 
 
 class Career(Struct, omit_defaults=True):
-    """Where a player has standings that expire, so that they can be found and erased."""
+    """Where a player has left traces that expire, so that they can be found and erased. No move reads it."""
 
     id: str
     rankings: dict[str, float] = {}
     """Each with the moment at which it expires, the latest last."""
+    shown_as: list[tuple[str, str]] = []
+    """As on `Player`, for tables that are no longer stored."""
 
 
 Record = Table | Player | Group | Standing | Career

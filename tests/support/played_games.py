@@ -13,6 +13,7 @@ from tests.support.memory_table import ANNA, BEN, CLEO, MemoryTable
 def seeded_lobby(options, players=(ANNA, BEN, CLEO), **details):
     game = MemoryTable(options, players, **details)
     game.app.dice.chance = None
+    game.app.chance = Random(1)  # Unlike loaded dice, it can be copied.
     return game
 
 
