@@ -1,6 +1,7 @@
 """The same players again, with the same options or others."""
 
 from service.app import opening
+from service.app.context import Context
 from service.app.requester import Requester
 from service.app.table_step import ask_referee, tell
 from service.chat.commands import Rematch
@@ -22,12 +23,18 @@ def rematch(requester: Requester, old: Table, command: Rematch) -> None:
         requester.reply(ctx.tr.say("This game is not over yet."), may_post=False)
     elif old.game is None or requester.player.id not in old.players():
         requester.reply(refusals.refusal(ctx, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
-    elif code := old.rematch or (current.code if current and not current.ending else None):
+    elif code := _successor(context, old) or (current.code if current and not current.ending else None):
         requester.reply(refusals.next_game(ctx.tr, code), may_post=False)
     elif opening.may_open(requester):
         by_sms = any(seat.by_sms for seat in old.staying())
         if options := opening.read_options(requester, old.options, command.options, by_sms):
             _open(requester, old, options, command.in_lobby)
+
+
+def _successor(context: Context, old: Table) -> str | None:
+    """A lobby that closed without a game, as a daily one may, has not used up the rematch."""
+    table = context.records.table(old.rematch) if old.rematch else None
+    return table.code if table and table.circle == old.circle and (table.game or not table.ending) else None
 
 
 def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from engine.bots import Level, Notes
 from engine.cups import Cups
+from engine.dice import Dice
 from engine.events import AnyClaim
 from engine.games import Game as GameState
 from engine.moves import Bid, Claim
@@ -33,6 +34,8 @@ class Bluff(Struct, frozen=True, array_like=True):
     size: float
     own: bool
     """Made by the seat's owner, not by a stand-in."""
+    dice: tuple[Dice, ...] = ()
+    """What was really there, for the recap. A sealed table keeps none."""
 
 
 class Catch(Struct, frozen=True, array_like=True):

@@ -2,6 +2,7 @@
 
 from engine.events import AnyCall, AnyClaim, GameEvent
 from engine.games import Game as GameState
+from service.table.history import is_recorded
 from service.table.model import Bluff, Catch, Table
 
 
@@ -25,7 +26,8 @@ def count_move(table: Table, game: GameState, event: GameEvent, bluff_size: floa
             tally.claims += 1
             tally.bluffs += bluff_size > 0
         if bluff_size > 0:
-            table.open_bluffs[event.cup] = Bluff(event, game.round, round(bluff_size, 3), own)
+            dice = game.all_dice() if is_recorded(table) else ()
+            table.open_bluffs[event.cup] = Bluff(event, game.round, round(bluff_size, 3), own, dice)
 
 
 def _note_boldest(table: Table, bluff: Bluff, got_through: bool) -> None:

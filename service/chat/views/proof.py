@@ -15,15 +15,14 @@ def dice_promise(ctx: ViewContext) -> Text:
         "🔒 After the game /replay shows every bluff, and /verify checks the dice against this seal: {hash}",
         hash=Span(table.seeds[-1].commitment, "code"),
     )
-    words = Span(" ".join(table.words), "code")
-    return lines(promise, tr.say("Shaken with: {words}", words=words) if table.words else None)
+    return lines(promise, _words(ctx))
 
 
 def verification(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     if not history.is_recorded(table):
         return tr.say("This table's dice cannot be checked: that would show dice which stay secret here.")
-    seal = Span(table.seeds[-1].commitment, "code")
+    first, *later_seals = (Span(seed.commitment, "code") for seed in table.seeds)
     if history.is_disclosed(table):
         template = later(
             "Every roll came from a secret seed, which is now open. Its SHA-256 must be the seal from "
@@ -35,4 +34,14 @@ def verification(ctx: ViewContext) -> Text:
             "Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}In the lobby, "
             "/shake and a word mixes that in. After the game, /verify shows the seed and every roll."
         )
-    return tr.say(template, hash=["\n", seal, "\n"])
+    restored = later("The game was restored from a backup, and went on with a new seal: {hash}")
+    return lines(
+        tr.say(template, hash=["\n", first, "\n"]),
+        _words(ctx),
+        *(tr.say(restored, hash=seal) for seal in later_seals),
+    )
+
+
+def _words(ctx: ViewContext) -> Text:
+    words = " ".join(ctx.table.words)
+    return ctx.tr.say("Shaken with: {words}", words=Span(words, "code")) if words else []

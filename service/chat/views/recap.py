@@ -1,6 +1,5 @@
-"""The end of a table. Bluffs are named at last, but dice that nobody called stay hidden."""
+"""The end of a table. Bluffs are named at last, with their dice unless the table is sealed."""
 
-from engine.events import AnyClaim
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
@@ -8,6 +7,8 @@ from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.chat.views.standings import month_name
 from service.games import game_of
+from service.table.history import is_disclosed
+from service.table.model import Bluff
 from service.table.places import merits
 
 _CUT_SHORT = {
@@ -32,9 +33,10 @@ def recap(ctx: ViewContext) -> Text:
         code=table.code,
     )
     if tr.can.metered:
-        return sentences(
-            result, *_reasons(ctx), _season(ctx), tr.say("/replay shows the bluffs, /rematch deals again.")
-        )
+        hint = tr.say("/rematch deals again.")
+        if is_disclosed(table):
+            hint = tr.say("/replay shows the bluffs, /rematch deals again.")
+        return sentences(result, *_reasons(ctx), _season(ctx), hint)
     return paragraphs(
         lines(result, _places(ctx) or ctx.lives_line(), *_reasons(ctx)),
         lines(*_highlights(ctx)),
@@ -48,22 +50,41 @@ def _places(ctx: ViewContext) -> Text:
 
 
 def _place_line(ctx: ViewContext, place: int, seat: int) -> Text:
-    parts: list[Text] = [[f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}"]]
-    if result := ctx.read_state.results and ctx.read_state.results.seats.get(seat):
-        parts.append(ctx.tr.say("rating {n} ({change})", n=result.rating, change=f"{result.change:+}"))
-        if result.streak > 1:
-            parts.append(ctx.tr.say("🔥 {n} wins in a row", n=result.streak))
-    return joined(" · ", parts)
+    return joined(" · ", [[f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}"], *_result(ctx, seat)])
+
+
+def _result(ctx: ViewContext, seat: int) -> list[Text]:
+    result = ctx.read_state.results and ctx.read_state.results.seats.get(seat)
+    if not result:
+        return []
+    rating = ctx.tr.say("rating {n} ({change})", n=result.rating, change=f"{result.change:+}")
+    return [rating, ctx.tr.say("🔥 {n} wins in a row", n=result.streak)] if result.streak > 1 else [rating]
 
 
 def _season(ctx: ViewContext) -> Text:
-    results = ctx.read_state.results
-    if results is None or results.leader is None:
+    tr, results = ctx.tr, ctx.read_state.results
+    if results is None:
         return []
-    name, month = ctx.name(results.leader), month_name(ctx.tr, results.season)
+    month = month_name(tr, results.season)
+    if results.leader is None:
+        # Their name is not kept with a table that they never sat at, where /forget would not find it.
+        return (
+            [] if ctx.is_brief else tr.say("📅 {month}'s leader sat this one out. See /stats.", month=month)
+        )
+    best = results.seats[results.leader].rating
+    gaps = sorted((best - result.rating, seat) for seat, result in results.seats.items())
+    level, chasing = [seat for gap, seat in gaps if not gap], [(gap, seat) for gap, seat in gaps if gap]
+    if len(level) > 1:
+        names = tr.listed([[ctx.name(seat)] for seat in level])
+        return tr.say("📅 {names} share the lead in {month}.", names=names, month=month)
+    template = later("📅 {name} still leads in {month}.")
     if results.is_new_leader:
-        return ctx.tr.say("📅 {name} takes the lead in {month}.", name=name, month=month)
-    return ctx.tr.say("📅 {name} still leads in {month}.", name=name, month=month)
+        template = later("📅 {name} takes the lead in {month}.")
+    lead = tr.say(template, name=ctx.name(results.leader), month=month)
+    if ctx.is_brief or not chasing:
+        return lead
+    gap, seat = chasing[0]
+    return sentences(lead, tr.say("{name} is {n} behind.", name=ctx.names[seat], n=gap))
 
 
 def _reasons(ctx: ViewContext) -> list[Text]:
@@ -80,6 +101,8 @@ def _reasons(ctx: ViewContext) -> list[Text]:
             found.append(tr.say("Level on lives and calls, so the bluffs that got through decided it."))
     elif others and best.lives > others[0].lives > 0 and not ctx.is_brief:
         found.append(tr.say("Most lives left wins."))
+    elif others and best.lives and sum(map(bool, table.lives)) == 1 and not ctx.is_brief:
+        found.append(tr.say("The last one left in wins."))
     absent: list[Text] = [
         [ctx.name(seat)]
         for seat, merit in enumerate(all_merits)
@@ -100,17 +123,19 @@ def _highlights(ctx: ViewContext) -> list[Text]:
             tr.say(
                 "🎭 Boldest bluff: {name}, with {claim} in round {n}.",
                 name=ctx.name(bluff.claim.seat),
-                claim=_claim(ctx, bluff.claim),
+                claim=_claim(ctx, bluff),
                 n=bluff.round,
             )
         )
-    if catch := table.best_catch:
+    if (catch := table.best_catch) and catch.bluff == table.boldest:
+        found.append(tr.say("🔍 Best catch: {caller}, who saw through it.", caller=ctx.name(catch.caller)))
+    elif catch:
         found.append(
             tr.say(
                 "🔍 Best catch: {caller}, who did not buy {claim} from {name} in round {n}.",
                 caller=ctx.name(catch.caller),
                 name=ctx.names[catch.bluff.claim.seat],
-                claim=_claim(ctx, catch.bluff.claim),
+                claim=_claim(ctx, catch.bluff),
                 n=catch.bluff.round,
             )
         )
@@ -122,17 +147,22 @@ def _highlights(ctx: ViewContext) -> list[Text]:
     return found
 
 
-def _claim(ctx: ViewContext, claim: AnyClaim) -> Text:
-    label, cup = bold(game_of(ctx.table).claim_label(ctx.tr, claim)), cups.label(ctx, claim.cup)
-    return [label, " (", *cup, ")"] if cup else [label]
+def _claim(ctx: ViewContext, bluff: Bluff) -> Text:
+    game, claim = game_of(ctx.table), bluff.claim
+    truth = game.truth(ctx, claim, bluff.dice)[0] if bluff.dice else []
+    label = bold(game.claim_label(ctx.tr, claim))
+    notes = joined(", ", [note for note in (cups.label(ctx, claim.cup), truth) if note])
+    return [label, " (", *notes, ")"] if notes else [label]
 
 
 def own_place(ctx: ViewContext, seat: int) -> Text:
     """For a recap that has no room for everyone's."""
-    places = ctx.table.places
-    if not places or places[seat] == 1 or len(places) < 3:
-        return []
-    return ctx.tr.say("Your place: {place} of {n}.", place=places[seat], n=len(places))
+    tr, places = ctx.tr, ctx.table.places
+    place = None
+    if places and places[seat] > 1 and len(places) > 2:
+        place = tr.say("Your place: {place} of {n}.", place=places[seat], n=len(places))
+    result = joined(", ", _result(ctx, seat))
+    return sentences(place, tr.say("Your season: {result}.", result=result) if result else None)
 
 
 def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:

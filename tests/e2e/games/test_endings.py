@@ -11,19 +11,20 @@ def play_out(rig, group, anna, ben):
     return code
 
 
-def test_the_recap_names_bluffs_but_not_the_dice_that_nobody_called(rig):
+def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     code = play_out(rig, group, anna, ben)
     assert group.last.text.splitlines() == [
         f"🏆 Anna wins at table {code}!",
         "1. Anna ♥1 · rating 1082 (+82)",
         "2. Ben ♥0 · rating 956 (-44)",
+        "The last one left in wins.",
         "",
-        "🎭 Boldest bluff: Ben, with 66 in round 1.",
-        "🔍 Best catch: Anna, who did not buy 66 from Ben in round 1.",
+        "🎭 Boldest bluff: Ben, with 66 (had ⚃⚀ 41) in round 1.",
+        "🔍 Best catch: Anna, who saw through it.",
         "🕶 Bluffs that got through: Anna 1.",
         "",
-        "📅 Anna takes the lead in January.",
+        "📅 Anna takes the lead in January. Ben is 126 behind.",
     ]
 
 

@@ -1,5 +1,7 @@
-"""What anyone is shown is the same whatever the dice that they may not see."""
+"""What anyone is shown is the same whatever the dice that they may not see, and whatever the seed."""
 
+import logging
+import re
 from random import Random
 
 import pytest
@@ -8,15 +10,26 @@ from msgspec.structs import replace
 from engine.events import CupLifted, CupsLifted, RolledForMia
 from engine.mia import Mia
 from service.chat.buttons import Target
+from service.chat.text import plain
+from service.store import keys
+from service.table.events import Behind, Drawn
+from service.table.history import proof_of
 from service.web.listing import public_facts
+from tests.support.cli import dicecup
 from tests.support.memory_app import GROUP, MemoryApp, typed
+from tests.support.memory_table import ANNA, BEN, DAVE, WEBB
+from tests.support.played_games import play, seeded_lobby
+from tests.support.rig import ADMIN
 
-SEATED = ["tg:1", "tg:2", "sms:+12025550123", "web:cookie"]
+SEATED = [ANNA, BEN, DAVE, WEBB]
 SPECTATOR = "tg:9"
 LOOKS = ["status", "dice", "stats", "games", "plan", "listen", "again", "rules", "qty 3", "say 31", "bid 1 1"]
+AFTER_THE_GAME = ["/replay", "/replay 2", "/verify", "/status", "/dice", "/stats", "/stats Ben", "/games"]
+TALK = ["/chat nice bluff", "I have nothing", "send 1", "/poke", "react {reveal} 1", "/mute Ben"]
 
 
-def with_other_hidden_dice(app, code, observer, chance):
+def with_other_secrets(app, code, observer, chance):
+    """A twin with another seed, other hidden dice, and other dice behind all that was claimed before."""
     twin = app.fork()
     table = twin.table(code)
 
@@ -30,9 +43,25 @@ def with_other_hidden_dice(app, code, observer, chance):
             )
         return game if game.seen_by == observer is not None else replace(game, cup=other(game.cup))
 
+    def rewritten(entry):
+        if isinstance(entry, Behind):
+            return Behind(tuple(map(other, entry.dice)))
+        return Drawn(other(entry.dice)) if isinstance(entry, Drawn) else entry
+
     table.cups = replace(table.cups, games=tuple(map(changed, table.cups.games)))
-    twin.chance.seed(chance.random())
+    twin.histories[code] = list(map(rewritten, twin.history(code)))
+    for seed in table.seeds:
+        seed.secret = chance.randbytes(32).hex()
+    if not table.ending:  # The recap says who bluffed, even at a sealed table.
+        table.open_bluffs, table.boldest = {}, None
+        for seat in table.seats:
+            seat.tally.bluffs, seat.tally.got_through = chance.randrange(9), chance.randrange(9)
     return twin
+
+
+def shown_to_the_host(world, code, logged):
+    table = world.table(code)
+    return public_facts(table), world.log[logged:], proof_of(table, world.history(code))
 
 
 @pytest.mark.parametrize(
@@ -45,19 +74,20 @@ def with_other_hidden_dice(app, code, observer, chance):
         "liars classic dice=2",
         "mia cups=each",
         "liars cups=3",
+        "liars cups=each sealed",
     ],
 )
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
     app, chance, compared = MemoryApp(seed), Random(seed), 0
-    app.say("tg:1", "/start")
-    app.say("tg:1", f"/new {options} timeout=penalty", group=GROUP)
+    app.say(ANNA, "/start", name="Anna")
+    app.say(ANNA, f"/new {options} timeout=penalty", group=GROUP)
     [code] = [table.code for table in app.tables()]
     for player in SEATED[1:]:
-        app.say(player, f"/join {code}", group=GROUP if player.startswith("tg") else None)
-    app.say("tg:1", "/begin", group=GROUP)
+        app.say(player, f"/join {code}", group=GROUP if player == BEN else None, name="Ben" * (player == BEN))
+    app.say(ANNA, "/begin", group=GROUP)
 
-    for _ in range(70):
+    for _ in range(80):
         if (table := app.table(code)).ending:
             break
         turn = chance.choice(table.turns)
@@ -66,14 +96,17 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
             SEATED[turn.seat],
             typed(chance.choice(table.cups.games[turn.cup].view(None).legal_moves()[:5])),
         )
-        if chance.random() < 0.5:
-            player, text = chance.choice([*SEATED, SPECTATOR]), chance.choice(LOOKS)
+        if chance.random() < 0.55:
+            player = chance.choice([*SEATED, SPECTATOR])
+            text = chance.choice(chance.choice([LOOKS, TALK, AFTER_THE_GAME[:3]]))
+            text = text.format(reveal=app.read_state(code).total)
         details = {}
         if player.startswith("tg"):
             tap = {"tap": "1", "target": Target(code, table.stamp, table.turn_number)}
             details = {"group": GROUP} | (tap if chance.random() < 0.5 else {})
         observer, waits = chance.choice([None, *range(len(SEATED))]), chance.random() < 0.05
-        twin, logged = with_other_hidden_dice(app, code, observer, chance), len(app.log)
+        twin, logged = with_other_secrets(app, code, observer, chance), len(app.log)
+        twin.chance.seed(chance.random())
 
         seen = []
         for world in (app, twin):
@@ -89,7 +122,7 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
                 == 1
             ):
                 readers.append(SEATED[observer])
-            seen.append((sent, readers, public_facts(world.table(code)), world.log[logged:]))
+            seen.append((sent, readers, shown_to_the_host(world, code, logged)))
         news = [event for _, entry in app.log[logged:] for event in entry.news]
         if app.table(code).ending or any(isinstance(e, CupLifted | CupsLifted | RolledForMia) for e in news):
             continue
@@ -98,3 +131,98 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
         assert ours == theirs and seen[0][2:] == seen[1][2:]
         compared += len(ours)
     assert compared > 10
+
+
+def answers(app, code, texts):
+    sent = [message for text in texts for player in SEATED for message in app.say(player, text, table=code)]
+    assert len(sent) >= len(texts) * len(SEATED)
+    return sent
+
+
+@pytest.mark.parametrize("options", ["mia lives=12", "liars lives=5 cups=each"])
+def test_a_computers_remarks_go_by_what_was_revealed_alone(options):
+    """The twin shares the dice of the cup that is lifted, and no other secret."""
+    game, chance, remarks = seeded_lobby(options, (ANNA, BEN)), Random(1), 0
+    game.say(ANNA, "/addbot easy", "/addbot easy", group=GROUP)
+    app = game.begin(()).app
+    app.dice.chance = app.chance
+    while remarks < 2:
+        table = play(game, moves=1, seed=chance.random()).table
+        turn, player = table.turn, table.seats[table.turn.seat].player
+        claims = table.cups.games[turn.cup].claims
+        if not (player and claims and table.seats[claims[-1].seat].level):
+            continue
+        twin = with_other_secrets(app, game.code, turn.seat, chance)
+        games = list(twin.table(game.code).cups.games)
+        games[turn.cup] = table.cups.games[turn.cup]
+        twin.table(game.code).cups = replace(table.cups, games=tuple(games))
+        seen = []
+        for world in (app, twin):
+            world.now += 20
+            sent = world.say(player, "/liar") + [message for _, message in world.wait(0.1)]
+            seen.append(
+                [message for message in sent if message.to in (GROUP, player) and "💬" in plain(message.text)]
+            )
+        assert seen[0] == seen[1]
+        remarks += bool(seen[0])
+
+
+@pytest.mark.parametrize("options", ["mia lives=2", "liars cups=each"])
+@pytest.mark.parametrize("why", ["sealed", "begun with no seed"])
+def test_a_sealed_game_keeps_its_secrets_for_good(options, why):
+    game = seeded_lobby(f"{options} sealed" if why == "sealed" else options, SEATED)
+    if why != "sealed":
+        game.table.seeds, game.sent = [], []
+    table = play(game.begin(())).table
+    twin = with_other_secrets(game.app, game.code, None, Random(1))
+    assert answers(game.app, game.code, AFTER_THE_GAME) == answers(twin, game.code, AFTER_THE_GAME)
+    history = game.app.history(game.code)
+    assert table.ending and proof_of(table, history) is None and not table.boldest.dice
+    assert history and not any(isinstance(entry, Behind | Drawn) for entry in history)
+    assert not any(re.search("[0-9a-f]{64}", repr(message)) for _, message in game.sent)
+
+
+def test_the_twin_is_told_apart_once_an_open_game_is_over():
+    game = play(seeded_lobby("mia lives=1", SEATED).begin(()))
+    twin = with_other_secrets(game.app, game.code, None, Random(1))
+    assert answers(game.app, game.code, ["/replay"]) != answers(twin, game.code, ["/replay"])
+    assert shown_to_the_host(game.app, game.code, 0) != shown_to_the_host(twin, game.code, 0)
+
+
+def test_the_host_sees_the_same_whatever_the_dice_and_never_the_seed(new_rig, tmp_path, caplog):
+    """The same inputs at a table with another seed, through the whole service."""
+    caplog.set_level(logging.DEBUG, "service")
+    caplog.set_level(logging.DEBUG, "workers")
+    seen, dice = [], []
+    for seeds_before, options in ((0, ""), (7, ""), (7, "sealed")):
+        with new_rig(seeded_dice=True) as rig:
+            caplog.clear()
+            rig.dice.seeds = seeds_before
+            group, anna, ben = rig.friends("Anna", "Ben")
+            code = rig.deal(group, [anna, ben], f"/liars cups=each {options}")
+            for user, text in ((anna, "/bid 2 3"), (ben, "/chat no way"), (ben, "/replay"), (ben, "/verify")):
+                user.say(text, group)
+            if options:
+                anna.say("/leave", group)
+                anna.say("/leave yes", group)
+                assert rig.table(code).ending
+            assert rig.request("GET", f"/proof/{code}", headers=ADMIN).status_code == 404
+            output = [rig.request("GET", path, headers=ADMIN).text for path in ("/admin/tables", "/metrics")]
+            output += map(repr, (entry.news for entry in rig.store.directory.log(code)))
+            if url := rig.settings.redis_url:
+                commands = (("tables", "--ids"), ("usage",), ("failed",))
+                output += [dicecup(tmp_path, *words, REDIS_URL=url).output for words in commands]
+            output += caplog.messages
+            secret = rig.table(code).seeds[0].secret
+            assert secret not in repr([output, caplog.text, rig.transcript()]) and code in output[0]
+            holders = [key for key in rig.store.redis.scan_iter() if secret in repr(stored(rig, key))]
+            assert holders == [(keys.TABLE + code).encode()]
+            seen.append(output)
+            dice.append(rig.table(code).game.cups)
+    assert seen[0] == seen[1] and dice[0] != dice[1]
+
+
+def stored(rig, key):
+    redis = rig.store.redis
+    readers = {b"hash": redis.hgetall, b"string": redis.get, b"list": lambda key: redis.lrange(key, 0, -1)}
+    return readers.get(redis.type(key), repr)(key)

@@ -29,13 +29,13 @@ def as_json(record):
 
 
 def assert_holds(new, old, path=()):
-    """Format 2 may have added fields, and items at the end of an event."""
+    """Format 2 may have added fields, and items at the end of an event or a bluff."""
     if isinstance(old, dict):
         for name, value in old.items():
             assert name in new, (*path, name)
             assert_holds(new[name], value, (*path, name))
     elif isinstance(old, list):
-        assert len(new) == len(old) or (isinstance(old[0], str) and not any(new[len(old) :])), path
+        assert len(new) == len(old) or (isinstance(old[0], str | list) and not any(new[len(old) :])), path
         for index, value in enumerate(old):
             assert_holds(new[index], value, (*path, index))
     else:

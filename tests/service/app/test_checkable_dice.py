@@ -1,0 +1,120 @@
+"""Proofs of real games, checked by the method in docs/fair-dice.md and without the code that rolls."""
+
+import hashlib
+import hmac
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import msgspec
+import pytest
+
+from service.chat.text import plain
+from service.table.history import proof_of
+from tests.support.memory_table import ANNA, BEN, CLEO
+from tests.support.played_games import announce_restore, next_move, play, seeded_lobby
+
+
+def holds(proof):
+    key = proof["seed"].encode("ascii")
+    for n, roll in enumerate(proof["rolls"]):
+        block = hmac.new(key, f"{n}:{' '.join(proof['words'])}".encode(), hashlib.sha256).digest()
+        if roll != [byte % 6 + 1 for byte in block if byte < 252][: len(roll)]:
+            return False
+    is_whole = proof["dice"] == sum(map(len, proof["rolls"]))
+    return is_whole and hashlib.sha256(key).hexdigest() == proof["commitment"]
+
+
+def proof_in(game):
+    return json.loads(msgspec.json.encode(proof_of(game.table, game.app.history(game.code))))
+
+
+def dice_in(text):
+    [shown] = re.findall(r"Your dice: ([^\n]*)", text)
+    return sorted(map(int, re.findall("[1-6]", shown)))
+
+
+def test_the_example_in_the_docs_holds_and_a_changed_one_does_not():
+    docs = (Path(__file__).parents[3] / "docs" / "fair-dice.md").read_text()
+    example = json.loads(docs.split("```json")[1].split("```")[0])
+    assert holds(example) and not holds(example | {"words": ["Banana"]})
+
+
+@pytest.mark.parametrize("game_name", ["mia", "liars"])
+def test_the_served_proof_fits_the_lobby_and_lists_the_dice_that_were_dealt(new_rig, game_name):
+    with new_rig(seeded_dice=True) as rig:
+        group, *users = rig.friends("Anna", "Ben")
+        users[0].say(f"/{game_name} lives=2", group)
+        users[1].say("/join", group)
+        users[1].say("/shake Würfel", group)
+        users[0].say("/shake 42", group)
+        code, lobby = rig.table().code, "\n".join(message.text for message in group.bot_messages)
+        users[0].say("/begin", group)
+        seen, chance, by_id = [], Random(2), {f"tg:{user.id}": user for user in users}
+        while not (table := rig.table(code)).ending:
+            assert rig.request("GET", f"/proof/{code}").status_code == 404
+            player, text = next_move(table, chance)
+            if game_name == "mia":
+                holders = [by_id[player]] if table.game.rolled else []
+            else:
+                holders = [] if table.game.claims else users
+            for user in holders:
+                user.say("/dice")
+                seen.append(dice_in(user.chat.last.text))
+            if text == "blind":
+                seen.append(None)
+            by_id[player].say(f"/{text}")
+        answer = rig.request("GET", f"/proof/{code}")
+
+    proof = answer.json()
+    assert holds(proof) and proof["commitment"] in lobby and "Shaken with: Würfel 42" in lobby
+    assert proof["words"] == ["Würfel", "42"] and not re.search("Anna|Ben|tg:", answer.text)
+    assert len(seen) >= 4
+    assert seen == [dice and sorted(roll) for dice, roll in zip(seen, proof["rolls"], strict=True)]
+
+
+@pytest.mark.parametrize("options", ["mia lives=2", "liars dice=2 cups=each"])
+def test_only_rolls_draw_on_the_seed(options):
+    """Two tables with one seed, but other openers and other choices by their computer players."""
+    proofs, stories = [], []
+    for luck in (1, 2):
+        game = seeded_lobby(options, (ANNA,))
+        game.say(ANNA, "/addbot easy", "/addbot hard")
+        game.app.chance.seed(luck)
+        game.say(ANNA, "/begin")
+        proofs.append(proof_in(play(game)))
+        stories.append(game.app.history(game.code))
+    assert proofs[0]["seed"] == proofs[1]["seed"] and stories[0] != stories[1]
+    assert all(holds(proof) and len(proof["rolls"]) > 5 for proof in proofs)
+
+
+def test_the_seed_does_not_pick_the_opener():
+    openers = set()
+    for luck in range(8):
+        game = seeded_lobby("mia")
+        game.app.chance.seed(luck)
+        game.say(ANNA, "/begin")
+        openers.add((game.table.seeds[0].secret, game.table.turn.seat))
+    assert len({seed for seed, _ in openers}) == 1 and len(openers) > 1
+
+
+def test_a_restored_game_commits_to_a_new_seed():
+    game = play(seeded_lobby("mia lives=3").begin(()), moves=8)
+    told = " ".join(plain(message.text) for message in announce_restore(game))
+    proof = proof_in(play(game))
+    [earlier] = proof["earlier"]
+    assert holds(proof) and holds(earlier) and proof["seed"] != earlier["seed"]
+    assert proof["rolls"] and earlier["rolls"] and proof["commitment"] in told
+    game.say(ANNA, "/verify")
+    assert re.findall("[0-9a-f]{64}", game.last(ANNA)) == [earlier["commitment"], proof["commitment"]]
+
+
+def test_only_a_seated_player_can_shake_and_only_before_the_deal():
+    game = seeded_lobby("mia lives=1", (ANNA, BEN))
+    game.say(BEN, "/shake early", "/shake two words", "/shake " + "x" * 33, "/shake <b>")
+    game.say(CLEO, "/shake onlooker", group=game.group)
+    game.begin(()).say(BEN, "/shake late")
+    assert "begun" in game.last(BEN)
+    play(game).say(BEN, f"{game.code} shake after")
+    assert proof_in(game)["words"] == ["early"] and holds(proof_in(game))
