@@ -10,6 +10,7 @@ from service.app.inputs import PlayerInput
 from service.channels.registry import Settings
 from service.chat.buttons import Target
 from service.chat.text import plain
+from service.store import keys
 from service.store.connection import open_backend
 from service.table.options import DAY, HOUR
 from service.wiring import Service
@@ -77,6 +78,8 @@ class DailyCircle:
 
     def play_a_day(self, names):
         """Returns the finished table, and what each move cost."""
+        # As if they had been delivered: adding to a full outbox costs more.
+        self.service.store.redis.delete(*(keys.OUTBOX + to for to in (GROUP, *FRIENDS.values())))
         self.clock.now = self.opens_at + 1
         self._work()
         for name in names:
