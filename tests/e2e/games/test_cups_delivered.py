@@ -49,7 +49,6 @@ def test_a_typed_move_gets_a_new_message_and_leaves_no_dead_keyboard(rig, visit)
     assert with_buttons(cleo) == []
 
 
-@pytest.mark.xfail(strict=False, reason="BUG")
 def test_the_card_and_the_prompt_name_the_group(visit):
     group, cleo = visit
     for message in (card_in(group), cleo.chat.last):
