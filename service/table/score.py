@@ -1,6 +1,8 @@
 """A player's results over many games: wins, bluff and catch rates, and a rating."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from math import lcm
+from statistics import fmean
 
 from msgspec import Struct, field
 from msgspec.structs import astuple
@@ -28,13 +30,26 @@ class Score(Struct, omit_defaults=True):
 def add_result(table: Table, scores: Mapping[int, Score]) -> None:
     """`scores` is by seat. Computer players have none, and take part as newcomers."""
     teams = [[_skill(scores.get(seat))] for seat in range(len(table.seats))]
-    rated = _MODEL.rate(teams, ranks=list(map(float, table.places)))
+    outcomes = [_MODEL.rate(teams, ranks=ranks) for ranks in _untied(table.places)]
     for seat, score in scores.items():
         score.games += 1
         score.wins += seat in table.winners
         counts = zip(astuple(score.tally), astuple(table.seats[seat].tally), strict=True)
         score.tally = Tally(*map(sum, counts))
-        score.skill = (round(rated[seat][0].mu, 3), round(rated[seat][0].sigma, 3))
+        rated = [outcome[seat][0] for outcome in outcomes]
+        score.skill = (
+            round(fmean(each.mu for each in rated), 3),
+            round(fmean(each.sigma for each in rated), 3),
+        )
+
+
+def _untied(places: Sequence[int]) -> Iterator[list[float]]:
+    """Those who share a place take turns ahead. Given a tie, the model rates joint winners below third."""
+    for shift in range(lcm(*map(places.count, places))):
+        yield [
+            place * len(places) + (places[:seat].count(place) + shift) % places.count(place)
+            for seat, place in enumerate(places)
+        ]
 
 
 def _skill(score: Score | None) -> PlackettLuceRating:
