@@ -20,3 +20,8 @@ def roll(seed: str, words: Sequence[str], counter: int, count: int) -> Dice:
         block = hmac.digest(seed.encode(), block, "sha256")
         faces += [byte % 6 + 1 for byte in block if byte < _USABLE]
     return tuple(faces[:count])
+
+
+def holds(committed: str, seed: str, words: Sequence[str], rolls: Sequence[Dice]) -> bool:
+    due = (roll(seed, words, counter, len(dice)) for counter, dice in enumerate(rolls))
+    return commitment(seed) == committed and list(rolls) == list(due)

@@ -16,7 +16,7 @@ from benchmarks.chaos.setups import SETUPS, Setup
 from benchmarks.figures import Figure, none_of
 
 INPUTS, FAULTS = 50_000, 300
-AIMED_SECONDS, MOST_SECONDS = 690, 1080
+AIMED_SECONDS, MOST_SECONDS = 690, 2400
 """The run is paced to take the first. After the second nothing more strikes, whatever has been reached."""
 _QUICK, _SLOW = 0.1, 0.6
 _SHARE_IN_PROCESS = 0.5

@@ -15,6 +15,7 @@ from service.chat.messages import Post
 from service.chat.parser.zones import zone_label
 from service.chat.text import Text
 from service.chat.translator import Translator
+from service.chat.views import menus
 from service.games import GAMES
 from service.table.commands import Signal
 from service.table.events import Redraw
@@ -38,11 +39,14 @@ def change(requester: Requester, command: SetDaily) -> None:
     elif command.minute is None:
         _offer_times(requester)
     elif command.minute == "off":
-        if group:
-            group.daily = None
-        requester.reply_in_place(tr.say("There will be no daily table."))
+        if access.may_open_tables(requester):
+            if group:
+                group.daily = None
+            requester.reply_in_place(tr.say("There will be no daily table."))
     elif zone is None:
-        requester.reply(tr.say("I need to know whose clock to go by. Send /timezone first."))
+        text = tr.say("I need a clock to go by. Tap what time it is for you now, then choose the hour again.")
+        requester.pop_up([])
+        requester.post(text, menus.zone_keyboard(context.now), fleeting=True)
     elif access.may_open_tables(requester) and (group := opening.group_of(requester)):
         latest = requester.group_table
         game = command.game or (latest.options.rules.name if latest else next(iter(GAMES)))

@@ -1,13 +1,17 @@
 """A table for two, which begins when it is accepted and leaves a group's own table free."""
 
 from service.app import opening, people
+from service.app.context import Context
+from service.app.records import Group
 from service.app.requester import Requester
 from service.app.table_step import tell
 from service.chat.commands import Challenge
+from service.chat.messages import Post
 from service.chat.narrator.audience import Reply
-from service.games import GAMES
+from service.chat.text import bold
+from service.games import GAMES, game_of
 from service.table.events import Redraw
-from service.table.model import Duel
+from service.table.model import Duel, Table
 from service.table.names import clean_name, find_named
 from service.table.opening import as_duel
 
@@ -35,6 +39,21 @@ def challenge(requester: Requester, command: Challenge) -> None:
         table, events = opening.seat_opener(requester, table)
         reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
         tell(context, table, [*events, Redraw(fresh=True)], reply)
+        _tell_rival_elsewhere(context, table, group)
+
+
+def _tell_rival_elsewhere(context: Context, table: Table, group: Group | None) -> None:
+    """Someone who plays with the group by text or on the page does not see its card."""
+    rival = context.records.player(table.duel.player) if table.duel and table.duel.player else None
+    to = context.recipient(rival.id, group) if rival else None
+    if to and to.reachable and not to.tr.can.edits:
+        text = to.tr.say(
+            "⚔️ {name} challenges you to a duel of {game}. /join {code} accepts.",
+            name=bold(table.seats[0].name),
+            game=to.tr.words(game_of(table).title),
+            code=table.code,
+        )
+        context.send(Post(to=to.address, text=text, quiet=to.quiet))
 
 
 def _rival(requester: Requester, typed: str) -> Duel:
@@ -54,7 +73,7 @@ def _rival(requester: Requester, typed: str) -> Duel:
 
 
 def _known_names(requester: Requester) -> dict[str, str]:
-    """Of those who play in this group and can tap its buttons, by id."""
+    """Of those who play with this group, by id."""
     records, group, table = requester.context.records, requester.group, requester.group_table
     names = (
         {each.player: each.score.name for each in records.top_standings(group.id, _KNOWN_PLAYERS)}
@@ -62,5 +81,4 @@ def _known_names(requester: Requester) -> dict[str, str]:
         else {}
     )
     names |= {seat.player: seat.name for seat in table.staying() if seat.player} if table else {}
-    members = filter(None, map(records.player, names))
-    return {player.id: names[player.id] for player in members if group and group.id in player.groups}
+    return names

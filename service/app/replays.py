@@ -5,7 +5,7 @@ import msgspec
 from service.app.requester import Requester
 from service.chat.messages import Post
 from service.chat.text import Span, lines
-from service.chat.views.proof import verification
+from service.chat.views.proof import verdict, verification
 from service.chat.views.replay import replay
 from service.table.history import is_disclosed, proof_of
 from service.table.model import Table
@@ -24,17 +24,16 @@ def show_proof(requester: Requester, table: Table) -> None:
     text = verification(context.view_context(table, requester.player))
     url = context.deployment.public_url or context.deployment.channel(requester.player.address).local_url()
     may_post = requester.player.id in table.players()
-    if not is_disclosed(table):
+    proof = proof_of(table, context.history(table.code)) if is_disclosed(table) else None
+    text = lines(verdict(tr, proof), text) if proof else text
+    if proof is None:
         requester.reply_in_place(text, may_post=may_post)
     elif url:
         link = Span(f"{url}/proof/{table.code}", "link", f"{url}/proof/{table.code}")
-        how = tr.say("Save {link} and run dicecup verify on it.", link=link)
+        how = tr.say("To check without trusting me, save {link} and run dicecup verify on it.", link=link)
         requester.reply_in_place(lines(text, how), may_post=may_post)
     elif tr.can.sends_files and (requester.player.reachable or may_post or not requester.tap):
-        file = (
-            f"{table.code}.json",
-            msgspec.json.encode(proof_of(table, context.history(table.code))).decode(),
-        )
+        file = f"{table.code}.json", msgspec.json.encode(proof).decode()
         is_private = requester.in_private or (requester.tap and requester.player.reachable)
         to = requester.player.address if is_private else requester.input.group or ""
         topic = None if is_private else requester.input.topic

@@ -198,7 +198,10 @@ def next_look(table: Table) -> float:
             # A clock that stands a moment short of its mark must not be looked at without a break.
             marks = filter(None, (next_nudge(table, turn), deadline(table, turn)))
             moments += [notice_overdue_at(turn), *(max(mark, turn.counting_from + 1) for mark in marks)]
-            moments.append(turn.counting_from + _LOOK_AT_HELD_NOTICE_EVERY if turn.hold_reported else None)
+            if turn.hold_reported:
+                # Its delivery wakes nobody, so we keep looking, and less often as the days pass.
+                pause = max(_LOOK_AT_HELD_NOTICE_EVERY, (turn.counting_from - turn.began) / 100)
+                moments.append(turn.counting_from + pause)
     return min(filter(None, moments))
 
 

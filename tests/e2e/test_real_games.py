@@ -29,7 +29,11 @@ def site(tmp_path_factory):
         yield cluster, telegram, twilio
         assert cluster.kill(signal.SIGTERM) == [0, 0]
         logs = cluster.logs()
-        assert "level=error" not in logs and "Traceback" not in logs
+        # One test kills the web process, and Telegram's failed calls are then rightly logged.
+        errors = [
+            line for line in logs.splitlines() if "level=error" in line and "cannot deliver" not in line
+        ]
+        assert not errors and "Traceback" not in logs
         assert not any(
             secret in logs for secret in (telegram.token, twilio.auth_token, "2025550", "Your dice")
         )

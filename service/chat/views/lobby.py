@@ -40,8 +40,9 @@ def rules_in_force(tr: Translator, options: Options) -> Text:
 
 
 def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
-    if ctx.table.duel and ctx.table.duel.name:
-        return []
+    duel = ctx.table.duel
+    if duel and duel.player and ctx.deployment.channel(duel.player).capabilities.edits:
+        return []  # The rival has the Accept button.
     channels = (
         each for each in ctx.deployment.channels.values() if not (on_board and each.capabilities.draws_lobby)
     )
@@ -57,8 +58,11 @@ def next_step(ctx: ViewContext) -> Text:
         return ctx.tr.say("☀️ Today's table begins at {time}, if two have joined by then.", time=time)
     if len(ctx.table.seats) < 2:
         return ctx.tr.say("Waiting for a second player. /addbot seats a computer.")
-    if ctx.tr.can.buttons or not offers_cups(ctx):
+    if not offers_cups(ctx):
         return ctx.tr.say("Anyone seated may /begin.")
+    if ctx.tr.can.buttons:
+        why = ctx.tr.say("With a cup each, several rounds go round at once, so nobody waits long.")
+        return sentences(ctx.tr.say("Anyone seated may /begin."), why)
     return ctx.tr.say("Anyone may /begin cups=each or /begin cups=1.")
 
 

@@ -119,7 +119,8 @@ def status(ctx: ViewContext, seat: int | None) -> Text:
     tr = ctx.tr
     dice = None if seat is None else _all_dice(ctx, seat)
     if tr.can.metered:
-        return sentences([f"{ctx.table.code}:"], card.summary(ctx), ctx.lives_line(), dice)
+        join = lines if ctx.table.has_several_cups else sentences
+        return join(sentences([f"{ctx.table.code}:"], card.summary(ctx)), ctx.lives_line(), dice)
     return paragraphs(card.card_text(ctx), dice)
 
 

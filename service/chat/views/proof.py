@@ -1,7 +1,8 @@
 """What players are told about checking the dice."""
 
+from engine import fair_dice
 from service.chat.text import Span, Text, lines
-from service.chat.translator import later
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.table import history
 
@@ -40,6 +41,13 @@ def verification(ctx: ViewContext) -> Text:
         _words(ctx),
         *(tr.say(restored, hash=seal) for seal in later_seals),
     )
+
+
+def verdict(tr: Translator, proof: history.Proof) -> Text:
+    seeds = [*proof.earlier, proof]
+    if all(fair_dice.holds(each.commitment, each.seed, each.words, each.rolls) for each in seeds):
+        return tr.say("✅ I have checked: every roll matches the seal.")
+    return tr.say("❌ I have checked, and the rolls do not match the seal.")
 
 
 def _words(ctx: ViewContext) -> Text:

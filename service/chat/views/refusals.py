@@ -41,7 +41,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.NOT_CHALLENGED: later("This duel is between two others. /duel starts one of your own."),
     Why.ENOUGH_WORDS: later("The dice are shaken enough."),
     Why.NOBODY_TO_POKE: later("Nobody else is being waited for."),
-    Why.POKE_TOO_SOON: later("Give them 15 minutes first."),
+    Why.POKE_TOO_SOON: later("You can poke someone once they have had the turn for 15 minutes."),
     Why.POKE_ASLEEP: later("They are asleep, so I won't poke them."),
     Why.ALREADY_POKED: later("They have been nudged enough this turn."),
     Illegal.GAME_OVER: later("The game at table {code} is over."),

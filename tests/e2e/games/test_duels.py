@@ -108,3 +108,16 @@ def test_with_no_public_address_verify_sends_the_proof_as_a_file(new_rig):
 def test_the_command_menu_offers_talk_and_rivalry(rig):
     offered = {each["command"] for each in rig.telegram.commands["default", ""]}
     assert {"chat", "poke", "replay", "duel", "daily"} <= offered
+
+
+def test_a_friend_who_plays_by_text_is_told_of_the_challenge(rig):
+    group, anna, _ = rig.friends("Anna", "Ben")
+    anna.say("/mia", group)
+    dave = rig.twilio.phone("+12025550123")
+    dave.text(f"JOIN {rig.table().code} Dave")
+    dave.text("QUIET OFF")
+    anna.say("/duel Dave", group)
+    code = code_on(card_in(group))
+    assert f"Anna challenges you to a duel of Mia. JOIN {code} accepts." in dave.last.body
+    dave.text(f"JOIN {code}")
+    assert rig.table(code).game and seated(rig, code) == ["Anna", "Dave"]

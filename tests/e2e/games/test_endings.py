@@ -33,7 +33,7 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     play_out(rig, group, anna, ben)
     anna.say("/stats", group)
     standings = group.last.text
-    assert standings.splitlines()[-2:] == [
+    assert standings.splitlines()[-4:-2] == [
         "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
         "2. Ben: rating 956, won 0 of 1, bluffs 100%",
     ]

@@ -118,7 +118,9 @@ def test_a_double_tap_and_a_repeated_webhook_roll_once(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.deal(group, [anna, ben], dice=[3, 1, 4, 2, 6, 6])
     anna.tap(card_in(group), "43")
-    first, second = (ben.tap(card_in(group), "Roll") for _ in range(2))
+    card = card_in(group)
+    [roll] = (button.data for row in card.buttons for button in row if button.label == "Roll")
+    first, second = (ben.tap_data(card, roll) for _ in range(2))
     rig.telegram.redeliver(first.update)
     assert "already rolled" in second.answer.text
     assert rig.table().moves == 2 and rig.table().game.cup == (4, 2)

@@ -136,7 +136,9 @@ def test_a_new_time_replaces_the_old_and_off_ends_it():
 
 def test_it_needs_a_group_and_a_zone():
     club = Club(zone=None)
-    assert "/timezone" in club.answer and "needs a group" in plain(club.app.say(ANNA, "/daily 09:00")[0].text)
+    assert "need a clock" in club.answer and "needs a group" in plain(
+        club.app.say(ANNA, "/daily 09:00")[0].text
+    )
     club.wait(DAY)
     assert club.lobbies() == []
 
