@@ -167,7 +167,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                     dice=self._shown(tr, shown),
                 )
             case Forced(seat, "roll"):
-                return tr.say("{name} can only roll for it: 21, or a life.", name=ctx.name(seat))
+                return tr.say("{name} can only roll for it: 21, or lose a life.", name=ctx.name(seat))
             case Forced(seat):
                 return tr.say("{name} can only claim Mia, so that is said for them.", name=ctx.name(seat))
             case ClaimedTooLow(seat, rank, standing):

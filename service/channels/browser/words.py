@@ -24,7 +24,7 @@ IN_PAGE = {
     "new_table": later("New table"),
     "seats": later("Seats"),
     "cups": later("All cups"),
-    "cups_explained": later("Each cup is a round of its own, and all cost the same lives."),
+    "cups_explained": later("Each cup is a round of its own, with one set of lives for all."),
     "vote": later("Your vote"),
     "your_move": later("Your move"),
     "talk": later("News and talk"),

@@ -17,8 +17,8 @@ COMMAND_MENU = {
     "back": later("Take my seats back"),
     "stats": later("Show the standings"),
     "chat": later("Say something to the table"),
-    "poke": later("Nudge whoever is waited for"),
-    "replay": later("Tell the rounds again, with the bluffs"),
+    "poke": later("Poke whoever is on turn"),
+    "replay": later("Replay the game, and see the bluffs"),
     "duel": later("Challenge one friend"),
     "daily": later("Open a table here every day"),
     "timezone": later("Set my time zone"),
@@ -52,7 +52,7 @@ def help_text(tr: Translator) -> Text:
             tr.say("Moves: /roll, 54, /blind, 3 5, /liar."),
             tr.say("Look: /status, /dice, /games, /rules, /stats."),
             tr.say("Table: /plan, /away, /back, /pause, /resume, /leave, /kick, /abandon, /rematch."),
-            tr.say("Friends: /chat and your words, /poke, /mute, /duel, /replay, /verify."),
+            tr.say("Friends: /chat words, /poke, /mute, /duel, /replay, /verify."),
             tr.say("Me: /name, /timezone, /quiet, /language, /forget."),
         )
     return paragraphs(

@@ -33,7 +33,8 @@ def verification(ctx: ViewContext) -> Text:
     else:
         template = later(
             "Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}In the lobby, "
-            "/shake and a word mixes that in. After the game, /verify shows the seed and every roll."
+            "/shake WORD mixes a word of yours into the dice. After the game, /verify shows the seed and "
+            "every roll."
         )
     restored = later("The game was restored from a backup, and went on with a new seal: {hash}")
     return lines(

@@ -84,7 +84,7 @@ def _season(ctx: ViewContext) -> Text:
     if ctx.is_brief or not chasing:
         return lead
     gap, seat = chasing[0]
-    return sentences(lead, tr.say("{name} is {n} behind.", name=ctx.names[seat], n=gap))
+    return sentences(lead, tr.say("{name} is {n} points behind.", name=ctx.names[seat], n=gap))
 
 
 def _reasons(ctx: ViewContext) -> list[Text]:
@@ -102,7 +102,7 @@ def _reasons(ctx: ViewContext) -> list[Text]:
     elif others and best.lives > others[0].lives > 0 and not ctx.is_brief:
         found.append(tr.say("Most lives left wins."))
     elif others and best.lives and sum(map(bool, table.lives)) == 1 and not ctx.is_brief:
-        found.append(tr.say("The last one left in wins."))
+        found.append(tr.say("The last player left wins."))
     absent: list[Text] = [
         [ctx.name(seat)]
         for seat, merit in enumerate(all_merits)

@@ -18,7 +18,7 @@ def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season(rig):
         f"🏆 Anna wins at table {code}!",
         "1. Anna ♥1 · rating 1082 (+82)",
         "2. Ben ♥0 · rating 956 (-44)",
-        "The last one left in wins.",
+        "The last player left wins.",
         "",
         "🎭 Boldest bluff: Ben, with 66 (had ⚃⚀ 41) in round 1.",
         "🔍 Best catch: Anna, who saw through it.",
