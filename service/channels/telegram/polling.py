@@ -5,7 +5,8 @@ from service.channels.telegram.handlers import UPDATES_WANTED, Handlers
 
 LONG_POLL = 5
 """Short, as a dead link looks like a quiet one until the answer is overdue."""
-_BATCH = 100
+_BATCH = 20
+"""Small, or a slow process that keeps being restarted would store the same batch for ever."""
 
 
 class Poller:
