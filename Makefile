@@ -12,8 +12,9 @@ INSTALL = grep == requirements.txt > .venv/pins.txt && \
 run: .venv/runtime.stamp
 	@exec $(BIN)/dicecup serve
 
+# Three workers even on two cores, as many tests wait for other processes.
 test: lint
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest -n 3 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check
