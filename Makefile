@@ -14,6 +14,8 @@ run: .venv/runtime.stamp
 
 # Three workers even on two cores, as many tests wait for other processes.
 test: lint
+	@# Or, where Python may not write bytecode, each process that a test starts would compile the source.
+	@$(BIN)/python -m compileall -q engine service workers benchmarks tests/support
 	$(BIN)/python -m pytest -n 3 --dist worksteal
 
 lint: .venv/dev.stamp
