@@ -99,7 +99,7 @@ class Game:
         return has_picks and tab.page.locator(".my-turn").count()
 
     def check_secrecy(self, tab, seat):
-        """Outside a reveal, the only dice that a page was sent are its own."""
+        """Outside a reveal and the recap, the only dice that a page was sent are its own."""
         mine = self.held[seat] - {()}
         others = set().union(*self.held.values()) - mine - {()}
         spelt = {str(rank_of(dice)) if len(dice) == 2 else " ".join(map(str, dice)) for dice in mine}
@@ -109,7 +109,7 @@ class Game:
             texts = [
                 plain([p if isinstance(p, str) else p[0] for p in line["text"]]) for line in update["lines"]
             ]
-            texts = [text for text in texts if "calls Liar!" not in text]
+            texts = [text for text in texts if "calls Liar!" not in text and "🏆" not in text]
             assert {tuple(board["dice"]) for board in boards} <= mine | {()}
             told |= set(re.findall(r"Your dice: (?:[⚀-⚅]+ )?([\d ]+)", "\n".join(texts)))
             # Two dice may also be a claim, so Mia's are told apart by where they stand, above.

@@ -5,7 +5,7 @@ from service.channels.telegram.handlers import UPDATES_WANTED, Handlers
 
 LONG_POLL = 5
 """Short, as a dead link looks like a quiet one until the answer is overdue."""
-_BATCH = 20
+BATCH = 20
 """Small, or a slow process that keeps being restarted would store the same batch for ever."""
 
 
@@ -22,7 +22,7 @@ class Poller:
             "getUpdates",
             wait + SHORT_TIMEOUT,
             offset=self._offset,
-            limit=_BATCH,
+            limit=BATCH,
             timeout=wait,
             allowed_updates=UPDATES_WANTED,
         )
@@ -32,4 +32,4 @@ class Poller:
         for update in updates:
             await self._handlers.process(update)
             self._offset = update["update_id"] + 1
-        return len(updates) < _BATCH
+        return len(updates) < BATCH

@@ -36,7 +36,7 @@ def standings(
     return paragraphs(
         lines(tr.say("📅 {month}'s season", month=month), season, crown),
         lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered)),
-        None if tr.can.metered else tr.say("/stats with a friend's name shows you two head to head."),
+        None if tr.can.metered else tr.say("For head to head, add a friend's name to /stats."),
     )
 
 

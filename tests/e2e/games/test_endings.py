@@ -24,7 +24,7 @@ def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season(rig):
         "🔍 Best catch: Anna, who saw through it.",
         "🕶 Bluffs that got through: Anna 1.",
         "",
-        "📅 Anna takes the lead in January. Ben is 126 behind.",
+        "📅 Anna takes the lead in January. Ben is 126 points behind.",
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import permutations, takewhile
 from random import Random
-from statistics import median
+from statistics import fmean, median
 
 import pytest
 from openskill.models import PlackettLuce
@@ -42,8 +42,14 @@ def counted(games):
     model = PlackettLuce()
     skills = {name: model.rating() for name in FRIENDS}
     for game in games:
-        rated = model.rate([[skills[name]] for name in game], ranks=list(game.values()))
-        skills |= {name: team[0] for name, team in zip(game, rated, strict=True)}
+        # A shared place counts as the mean of every order of finishing that fits it.
+        orders = [each for each in permutations(game) if sorted(each, key=game.get) == list(each)]
+        rated = [
+            dict(zip(each, model.rate([[skills[name]] for name in each]), strict=True)) for each in orders
+        ]
+        for name in game:
+            own = [outcome[name][0] for outcome in rated]
+            skills[name] = model.rating(fmean(each.mu for each in own), fmean(each.sigma for each in own))
     rows = [
         (
             name,
@@ -64,7 +70,7 @@ def listed(text):
 
 def test_the_standings_are_those_of_an_independent_count(month):
     circle, games, _ = month
-    season, all_time = circle.say(FRIENDS["Ben"], "/stats").split("\n\n")
+    season, all_time, _ = circle.say(FRIENDS["Ben"], "/stats").split("\n\n")
     assert "February" in season and listed(season) == counted(games[DAYS_IN_JANUARY:])
     assert season.endswith(f"Champion of January: {counted(games[:DAYS_IN_JANUARY])[0][0]}")
     assert listed(all_time) == counted(games)

@@ -48,7 +48,7 @@ def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
     game = finished(players=(ANNA, BEN, DAVE))
     anna_wins(game, "mia")
     assert re.search(r"1\. Dave ♥1 · rating \d+ \(\+\d+\) · 🔥 2 wins in a row", game.posts()[-1])
-    assert re.search(r"Dave still leads in January\. Anna is \d+ behind", game.posts()[-1])
+    assert re.search(r"Dave still leads in January\. Anna is \d+ points behind", game.posts()[-1])
     assert re.search(r"Your season: rating \d+ \(\+\d+\), 2 wins in a row", game.last(DAVE))
 
 

@@ -42,7 +42,7 @@ def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_last():
                 game.say(game.players[table.turn.seat], *moves)
         assert 2 not in table.winners
     game.say(ANNA, "/stats", group=GROUP)
-    assert re.fullmatch(r"3\. Cleo: rating \d+, won 0 of 6", game.last(GROUP).splitlines()[-1])
+    assert re.fullmatch(r"3\. Cleo: rating \d+, won 0 of 6", game.last(GROUP).splitlines()[-3])
 
 
 def test_the_recap_says_why_a_seat_with_lives_left_is_last():

@@ -5,7 +5,7 @@ import logging
 import httpx
 import pytest
 
-from service.channels.telegram.polling import LONG_POLL
+from service.channels.telegram.polling import BATCH, LONG_POLL
 from tests.support.rig import MINUTE, POLLING, card_in
 
 TURN = 5 * MINUTE
@@ -90,7 +90,7 @@ def test_the_outage_lasts_until_the_whole_backlog_is_stored(polling_rig):
     group, anna, _ = begin(rig)
     rig.telegram.fail_next("getUpdates")
     rig.check_telegram()
-    for _ in range(100):
+    for _ in range(BATCH):
         rig.telegram.user("Cleo").join(group)
     anna.say("43")
     rig.check_telegram()
