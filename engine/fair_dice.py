@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.dice import Dice
 
@@ -22,6 +22,10 @@ def roll(seed: str, words: Sequence[str], counter: int, count: int) -> Dice:
     return tuple(faces[:count])
 
 
+def rolls_due(seed: str, words: Sequence[str], rolls: Sequence[Dice]) -> Iterator[Dice]:
+    """What each of these rolls must have been."""
+    return (roll(seed, words, counter, len(dice)) for counter, dice in enumerate(rolls))
+
+
 def holds(committed: str, seed: str, words: Sequence[str], rolls: Sequence[Dice]) -> bool:
-    due = (roll(seed, words, counter, len(dice)) for counter, dice in enumerate(rolls))
-    return commitment(seed) == committed and list(rolls) == list(due)
+    return commitment(seed) == committed and list(rolls) == list(rolls_due(seed, words, rolls))

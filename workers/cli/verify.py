@@ -73,10 +73,11 @@ def _fault_in(proof: SeedProof) -> str | None:
         return f"the seed does not fit the commitment. Its SHA-256 is {actual}."
     if len(proof.words) > MOST_WORDS or not all(map(_WORD.fullmatch, proof.words)):
         return f"there can be {MOST_WORDS} words at most, each of 1 to 32 characters with no space."
-    for counter, dice in enumerate(proof.rolls):
+    rolls_due = fair_dice.rolls_due(proof.seed, proof.words, proof.rolls)
+    for counter, (dice, due) in enumerate(zip(proof.rolls, rolls_due, strict=True)):
         if not dice:
             return f"roll {counter + 1} has no dice."
-        if dice != (due := fair_dice.roll(proof.seed, proof.words, counter, len(dice))):
+        if dice != due:
             return (
                 f"roll {counter + 1} is {_shown(dice)}, but the seed and the words give {_shown(due)}. "
                 "A die, a word or the order of the rolls was changed."
