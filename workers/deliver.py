@@ -161,6 +161,14 @@ class SendLoop:
         pace = self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED
         failure = outcome.failure if message else ""  # No provider is to blame for one that we cannot read.
         if self._store.outboxes.settle(
-            queued, outcome.kind, message, pace, outcome.wait, counters, outcome.is_capped, failure
+            queued,
+            outcome.kind,
+            message,
+            pace,
+            outcome.wait,
+            counters,
+            outcome.is_capped,
+            failure,
+            outcome.arrives_within,
         ):
             self._service.queues.wake("deliver")

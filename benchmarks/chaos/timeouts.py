@@ -10,7 +10,7 @@ UNNOTICED = {"service": HEARTBEAT_GAP, "polling": 10.0, "webhook": 10.0}
 """How long each kind of outage may last before the service can know of it. That much may count against a
 player. Twilio failing to reach us is missing here: the service can never know, so all of it may count."""
 STREAM_LAG = 2.0
-"""A page hears of a notice some time after it has entered the feed, which is when its clock starts."""
+"""For the run's own reading of a page's stream, beyond what the service allows for."""
 ROUNDING = 0.01
 _CUTS_OFF = {"polling": "Telegram", "webhook": "Telegram", "Twilio": "SMS"}
 

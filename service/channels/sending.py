@@ -18,6 +18,8 @@ class Outcome:
     news: ReachChange | GroupChange | None = None
     is_capped: bool = False
     """It waits for the host's daily limit, and not for the provider."""
+    arrives_within: float = 0.0
+    """Seconds that a sent message may yet take to reach a screen. A turn's clock waits that long."""
 
 
 SENT = Outcome("sent")

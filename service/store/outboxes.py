@@ -97,6 +97,7 @@ class Outboxes:
         counters: Sequence[str] = (),
         is_capped: bool = False,
         failure: str = "",
+        arrives_within: float = 0.0,
     ) -> bool:
         """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued.
 
@@ -114,6 +115,7 @@ class Outboxes:
             turn=str(message.turn) if message else "",
             notice=str(message.notice) if message else "",
             is_capped=is_capped,
+            arrives_within=arrives_within,
             gap=pace.gap,
             steady_gap=pace.steady_gap,
             burst=pace.burst,

@@ -43,6 +43,9 @@ def run_clocks(ruling: Ruling) -> None:
         for start, end in sorted([(-math.inf, told_at), *outages]):
             if min(end, now) > turn.counting_from:
                 turn.used, turn.counting_from = spent(turn, start), min(end, now)
+        if now < told_at <= now + CLOCK_STEP:
+            # It is still on its way to a screen, or a timer that lags behind the newest input is looking.
+            turn.counting_from = max(turn.counting_from, told_at)
         for start, end in outages:
             if end <= now and end - start >= _NOTICEABLE:
                 give_fresh_start(table, turn, end - start, now)

@@ -2,9 +2,13 @@
 
 import asyncio
 
-from service.channels.sending import SENT, Outcome, Sender
+from service.channels.sending import Outcome, Sender
 from service.chat.messages import Card, Message, NewButtons
 from service.store.feeds import Feeds
+from service.store.outages import OUTAGE_GAP
+
+_IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
+"""A break too short to count as an outage still ends a page's stream, which has to be opened again."""
 
 
 class BrowserSender(Sender):
@@ -15,4 +19,4 @@ class BrowserSender(Sender):
         # These change an earlier message. The page learns the same from the board.
         if not isinstance(message, Card | NewButtons):
             await asyncio.to_thread(self._feeds.append, message)
-        return SENT
+        return _IN_THE_FEED

@@ -57,7 +57,7 @@ if given.notice_of ~= '' and is_open_turn(given.notice_of, given.turn) then
   end
   if given.outcome == 'sent' then
     call('HSETNX', record, 'sent:' .. given.turn, exact(now))
-    call('HSET', record, 'told:' .. given.turn, given.notice .. ' ' .. exact(now))
+    call('HSET', record, 'told:' .. given.turn, given.notice .. ' ' .. exact(now + given.arrives_within))
   elseif is_ours and call('HEXISTS', record, 'told:' .. given.turn) == 0 then
     call('HDEL', record, 'sent:' .. given.turn)
   end

@@ -5,8 +5,9 @@ import pytest
 from service.chat.messages import Board
 from service.store import keys
 from service.store.export import restore, take_export
+from service.store.outages import OUTAGE_GAP
 from service.table import clocks
-from tests.fixtures.make_export import say
+from tests.fixtures.make_export import open_table, say
 from tests.support.rig import DAY, HOUR, MINUTE, card_in, posts_in
 
 
@@ -185,3 +186,12 @@ def test_resume_elsewhere_moves_a_table_whose_topic_was_deleted(rig):
     mover = (anna, ben)[rig.table().turn.seat]
     mover.say("/say 54", group, topic=8)
     assert rig.table().status == "playing" and "says 54" in card_in(group).text
+
+
+def test_a_page_has_time_to_open_its_stream_again_before_its_clock_starts(rig):
+    code = open_table(rig, "web:anna", "/mia turn=20s timeout=penalty")
+    say(rig, "web:ben", f"/join {code}", "/begin")
+    rig.wait(20 + OUTAGE_GAP - 1)
+    assert rig.table().lives == (6, 6)
+    rig.wait(2)
+    assert sorted(rig.table().lives) == [5, 6]

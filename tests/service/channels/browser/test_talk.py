@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from service.channels.browser.sender import BrowserSender
-from service.channels.sending import SENT
 from service.chat.messages import Card, NewButtons
 from service.chat.text import plain
 from service.store import feeds
@@ -69,5 +68,5 @@ def test_changes_to_earlier_messages_add_no_line(rig):
     anna = Visitor(rig)
     sender = BrowserSender(rig.store.feeds)
     for message in (NewButtons(to=anna.player, text=[], key=1), Card(to=anna.player, text=[], vanishes=True)):
-        assert asyncio.run(sender.send(message)) == SENT
+        assert asyncio.run(sender.send(message)).kind == "sent"
     assert anna.update.lines == []
