@@ -14,6 +14,10 @@ class Open(Struct, frozen=True):
     options: tuple[str, ...] = ()
 
 
+class Learn(Struct, frozen=True):
+    game: str | None = None
+
+
 class SetOptions(Struct, frozen=True):
     words: tuple[str, ...]
     """Read at the table, on top of the options that it has."""
@@ -21,7 +25,18 @@ class SetOptions(Struct, frozen=True):
 
 class Show(Struct, frozen=True):
     what: Literal[
-        "start", "help", "rules", "dice", "status", "games", "stats", "options", "plan", "replay", "verify"
+        "start",
+        "help",
+        "rules",
+        "dice",
+        "status",
+        "games",
+        "stats",
+        "options",
+        "plan",
+        "replay",
+        "verify",
+        "odds",
     ]
     game: str | None = None
     """As in `/rules liars`."""
@@ -77,6 +92,19 @@ class Forget(Struct, frozen=True):
     confirmed: bool = False
 
 
+class Link(Struct, frozen=True):
+    """With neither a code nor an answer, it asks for a code."""
+
+    code: str = ""
+    answer: bool | None = None
+
+
+class Devices(Struct, frozen=True):
+    action: Literal["list", "unlink", "notify"] = "list"
+    which: str = ""
+    """As typed: a number in the list, a device's kind, or a word such as `here`."""
+
+
 class Unclear(Struct, frozen=True):
     """Text that is no command. It never moves anything."""
 
@@ -106,6 +134,9 @@ Command = (
     | TableCommand
     | Numbers
     | Open
+    | Learn
+    | Link
+    | Devices
     | SetOptions
     | Show
     | Rematch

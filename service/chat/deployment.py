@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from service.chat.addresses import channel_of
+from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
 from service.chat.text import Text
 from service.chat.translator import Translator
@@ -27,6 +28,10 @@ class ChannelTraits:
     def invitation(self, tr: Translator, table: Table) -> Text:
         """How to join the table on this channel; empty if that reader's friends cannot."""
         return []
+
+    def table_link(self, tr: Translator, table: Table, in_group: bool) -> Button | None:
+        """Leads from a prompt or a group's card to the drawn table."""
+        return None
 
     def private_chat_link(self) -> str | None:
         """Leads from a group to a private chat with us."""

@@ -11,6 +11,7 @@ from typing import Literal
 from service.chat.commands import (
     Command,
     Ignore,
+    Link,
     Open,
     Parsed,
     SetOptions,
@@ -19,7 +20,7 @@ from service.chat.commands import (
     Talk,
     Unclear,
 )
-from service.chat.parser import social, words
+from service.chat.parser import devices, social, words
 from service.chat.parser.options import is_option
 from service.chat.parser.phrases import SEVERAL, UNKNOWN, is_move, near_miss, read_phrase, tokenize
 from service.chat.parser.spelling import fold
@@ -153,6 +154,8 @@ def _parse_command(line: str, addressed: bool) -> Parsed:
             command = social.read_social(name, value.strip(), slash or _is_name(value))
         if command:
             return Parsed(command, code)
+    if name in devices.NAMES and (about_devices := devices.read_devices(name, _value(rest), slash)):
+        return Parsed(about_devices)
     if name == "begin" and re.search(r"-\s*\d", rest):
         return Parsed(Unclear("usage", name))
     if line.strip() in ("?", "/?", "？"):
@@ -197,6 +200,8 @@ def _start(payload: str, slash: bool) -> Parsed | None:
     """Telegram's deep links arrive as `/start PAYLOAD`."""
     if code := _as_code(payload.lower().removeprefix("join_")):
         return Parsed(Join(), code)
+    if payload.lower().startswith("link_"):
+        return Parsed(Link(payload.upper().removeprefix("LINK_")))
     if payload.lower() == "tz":
         return Parsed(SetPreference("timezone"))
     return Parsed(Show("start")) if slash or not any(map(str.isalnum, payload)) else None

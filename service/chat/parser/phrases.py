@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.cups import COLOURS
 from engine.moves import Bid, Blind, Call, Claim, Roll
-from service.chat.commands import Command, Forget, Numbers, React, Rematch, SendDraft, Show, Unclear
+from service.chat.commands import Command, Forget, Learn, Numbers, React, Rematch, SendDraft, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
 from service.chat.parser.spelling import fold
@@ -48,6 +48,8 @@ _ALONE: dict[str, Command] = {
     "poke": commands.Poke(),
     "replay": Show("replay"),
     "verify": Show("verify"),
+    "odds": Show("odds"),
+    "learn": Learn(),
     "forget": Forget(),
     "help": Show("help"),
     "rules": Show("rules"),
@@ -237,6 +239,11 @@ def _rules(rest: _Tokens) -> Command | None:
     return Show("rules", game) if game else None
 
 
+def _learn(rest: _Tokens) -> Command | None:
+    rules = _rules(rest)
+    return Learn(rules.game) if isinstance(rules, Show) else None
+
+
 def _forget(rest: _Tokens) -> Command | None:
     return Forget(confirmed=True) if " ".join(rest) in words.ALL else None
 
@@ -254,5 +261,6 @@ _WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
     "react": _from_button(React, 2),
     "send": _from_button(SendDraft, 1),
     "rules": _rules,
+    "learn": _learn,
     "forget": _forget,
 }

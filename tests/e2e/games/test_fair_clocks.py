@@ -147,7 +147,7 @@ def test_a_short_outage_redraws_the_deadline(new_rig):
         rig.wait(10)
         be_down(rig, 45)
         [after] = deadlines()
-        assert after == pytest.approx(before + 45, abs=1)
+        assert after == pytest.approx(before + OUTAGE_GAP + 45, abs=1)
 
 
 def test_an_import_brings_fresh_cards_and_prompts_and_word_of_what_was_undone(rig):

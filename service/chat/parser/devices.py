@@ -1,0 +1,29 @@
+"""The commands that link a person's devices."""
+
+import re
+
+from service.chat.commands import Command, Devices, Link, Unclear
+from service.chat.parser import words
+from service.chat.parser.spelling import fold
+
+NAMES = ("link", "devices", "unlink", "notify")
+_LINK_CODE = re.compile(r"(?=.*[A-Z])(?=.*[0-9])[A-Z0-9]{6,12}")
+
+
+def read_devices(name: str, value: str, slash: bool) -> Command | None:
+    """None if it may be ordinary talk."""
+    typed = fold(value).strip(".!?")
+    if name == "link":
+        return _link(typed, slash)
+    if name == "devices":
+        return Devices() if slash or not typed else None
+    return Devices("unlink" if name == "unlink" else "notify", typed) if slash or " " not in typed else None
+
+
+def _link(typed: str, slash: bool) -> Command | None:
+    code = re.sub(r"[\s-]", "", typed).upper()
+    if (answer := words.VOTES.get(typed)) in ("yes", "no"):
+        return Link(answer=answer == "yes")
+    if not code or _LINK_CODE.fullmatch(code) or (slash and code.isalnum()):
+        return Link(code)
+    return Unclear("usage", "link") if slash else None
