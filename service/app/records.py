@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct, field
 
+from service.chat.question import Question
 from service.chat.read_state import ReadState
 from service.table import clocks
 from service.table.history import Entry
@@ -56,6 +57,9 @@ class Player(Struct, omit_defaults=True):
     talked_at: list[float] = []
     draft: tuple[int, str] | None = None
     """Free text that a button, which names that number, may send to their table."""
+    question: Question | None = None
+    taught: list[str] = []
+    """The lessons that they have had, each of which is given once."""
     mutes_all: bool = False
     muted: list[str] = []
     """People by the hash of their address, and computer players by name."""
