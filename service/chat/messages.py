@@ -23,6 +23,8 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     notice: int = 0
     """Which of that turn's notices it is."""
     is_nudge: bool = False
+    is_alert: bool = False
+    """A lesson, or something that happened to its reader. A screen shows it until it is dismissed."""
     expendable: bool = False
     """A refusal or a hint, which no game depends on. In a backlog these are merged, and dropped first."""
     key: int | None = None
