@@ -34,6 +34,10 @@ class BidPlaced(Event, frozen=True):
     bid: Bid
 
 
+class PalificoBid(BidPlaced, frozen=True):
+    """A bid for which aces were not wild. It is judged and retold after its round has gone."""
+
+
 class CupLifted(Event, frozen=True):
     """A call in Mia."""
 
@@ -58,13 +62,30 @@ class ClaimedTooLow(Event, frozen=True):
 
 
 class CupsLifted(Event, frozen=True):
-    """A call in Liar's Dice."""
+    """A call in Liar's Dice or Perudo."""
 
+    caller: int
+    claim: BidPlaced | PalificoBid
+    cups: tuple[Dice, ...]
+    count: int
+    loser: int
+
+
+class CalzaCalled(Event, frozen=True):
     caller: int
     claim: BidPlaced
     cups: tuple[Dice, ...]
     count: int
-    loser: int
+    loser: int | None
+    """The caller, or nobody if the bid was exactly right."""
+    regained: bool
+    """A caller who is right gets no die if their cup is full."""
+
+
+class Palifico(Event, frozen=True):
+    """The round that is dealt next is palifico, as this seat is down to one die."""
+
+    seat: int
 
 
 class Penalised(Event, frozen=True):
@@ -98,14 +119,17 @@ GameEvent = (
     | RolledForMia
     | ClaimedTooLow
     | CupsLifted
+    | PalificoBid
+    | CalzaCalled
+    | Palifico
     | Penalised
     | Left
     | Voided
     | KnockedOut
     | GameOver
 )
-AnyClaim = Claimed | BidPlaced
-AnyCall = CupLifted | CupsLifted
+AnyClaim = Claimed | BidPlaced | PalificoBid
+AnyCall = CupLifted | CupsLifted | CalzaCalled
 OpenRoll = RolledForMia
 ShowsDice = AnyCall | OpenRoll
 

@@ -2,9 +2,10 @@
 
 from engine.liars import Liars, LiarsRules, LiarsView
 from engine.mia import Mia, MiaRules, MiaView
+from engine.perudo import Perudo, PerudoRules, PerudoView
 
-Rules = MiaRules | LiarsRules
-Game = Mia | Liars
-View = MiaView | LiarsView
+Rules = MiaRules | LiarsRules | PerudoRules
+Game = Mia | Liars | Perudo
+View = MiaView | LiarsView | PerudoView
 
 DEFAULT_RULES: dict[str, Rules] = {rules.name: rules for rules in (MiaRules(), LiarsRules())}

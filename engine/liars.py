@@ -1,5 +1,7 @@
 """Liar's Dice: a cup each, and rising bids on what all the cups hold."""
 
+from bisect import bisect_right
+from functools import cache
 from typing import ClassVar, Self
 
 from msgspec import Struct
@@ -17,6 +19,7 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
     max_seats: ClassVar[int] = 8
     max_lives: ClassVar[int] = 6
     max_dice: ClassVar[int] = 6
+    settable: ClassVar[tuple[str, ...]] = ("lives", "dice", "wild", "classic")
 
     lives: int = 2
     dice: int = 5
@@ -45,21 +48,37 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
     def chance_per_die(self, face: int) -> float:
         return 2 / 6 if self.ones_are_wild and face != 1 else 1 / 6
 
+    def height(self, bid: Bid) -> tuple[int, int]:
+        """A raise has a greater one than the bid before it."""
+        return bid.quantity, bid.face
+
+    def check_face(self, face: int, standing: Bid | None) -> Illegal | None:
+        """Why no bid on that face may follow the standing one."""
+        return None if face in FACES else Illegal.NO_SUCH_FACE
+
+    def for_claim(self, claim: BidPlaced) -> "LiarsRules":
+        """The rules of the round in which it was made."""
+        return self
+
+    def count_for(self, claim: BidPlaced, cups: tuple[Dice, ...]) -> int:
+        rules = self.for_claim(claim)
+        return sum(rules.count(cup, claim.bid.face) for cup in cups)
+
     def start(self, seats: int, opener: int, roll: Roller) -> tuple["Liars", Events]:
         return Liars(rules=self, lives=(self.starting_lives,) * seats).deal(opener, roll)
 
 
-_ALL_BIDS = [
-    Bid(quantity, face)
-    for quantity in range(1, LiarsRules.max_seats * LiarsRules.max_dice + 1)
-    for face in FACES
-]
+@cache
+def _all_bids(rules: LiarsRules, dice_in_play: int, faces: tuple[int, ...]) -> list[Bid]:
+    bids = (Bid(quantity, face) for quantity in range(1, dice_in_play + 1) for face in faces)
+    return sorted(bids, key=rules.height)
 
 
 class LiarsView(BaseView, frozen=True, kw_only=True):
     takes_bids: ClassVar[bool] = True
 
     rules: LiarsRules
+    """As they are in this round."""
     claims: tuple[BidPlaced, ...]
 
     @property
@@ -72,9 +91,30 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
 
     def raises(self) -> list[Bid]:
         """Low to high."""
+        rules, standing = self.rules, self.standing
+        bids = _all_bids(rules, self.dice_in_play, self.open_faces())
+        return bids[bisect_right(bids, rules.height(standing), key=rules.height) if standing else 0 :]
+
+    def open_faces(self) -> tuple[int, ...]:
+        """Those that the next bid may name, if its quantity is high enough."""
         standing = self.standing
-        passed = (standing.quantity - 1) * len(FACES) + standing.face if standing else 0
-        return _ALL_BIDS[passed : self.dice_in_play * len(FACES)]
+        return tuple(face for face in FACES if self.rules.check_face(face, standing) is None)
+
+    def lowest_raises(self) -> list[Bid]:
+        """One for each face that can be bid, low to high."""
+        lowest: dict[int, Bid] = {}
+        for bid in self.raises():
+            lowest.setdefault(bid.face, bid)
+            if len(lowest) == len(FACES):
+                break
+        return list(lowest.values())
+
+    def check_bid(self, bid: Bid) -> Illegal | None:
+        if illegal := self.rules.check_face(bid.face, self.standing):
+            return illegal
+        if not 1 <= bid.quantity <= self.dice_in_play:
+            return Illegal.NO_SUCH_QUANTITY
+        return Illegal.TOO_LOW if self.has_reached(bid) else None
 
     def legal_moves(self) -> list[Move]:
         if self.winners is not None:
@@ -100,7 +140,9 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
         return isinstance(claim, Bid) and 1 <= claim.quantity <= self.dice_in_play and claim.face in FACES
 
     def has_reached(self, claim: Claim | Bid) -> bool:
-        return self.standing is not None and isinstance(claim, Bid) and self.standing >= claim
+        if self.standing is None or not isinstance(claim, Bid):
+            return False
+        return self.rules.height(self.standing) >= self.rules.height(claim)
 
 
 class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
@@ -136,19 +178,18 @@ class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
         return Illegal.OTHER_GAME
 
     def _bid(self, bid: Bid) -> tuple[Self, Events] | Illegal:
-        if bid.face not in FACES:
-            return Illegal.NO_SUCH_FACE
-        if not 1 <= bid.quantity <= sum(map(len, self.cups)):
-            return Illegal.NO_SUCH_QUANTITY
-        if self.claims and bid <= self.claims[-1].bid:
-            return Illegal.TOO_LOW
-        placed = BidPlaced(self.turn, bid)
+        if illegal := self.view(None).check_bid(bid):
+            return illegal
+        placed = self._placed(bid)
         return replace(self, claims=(*self.claims, placed), turn=next_live(self.lives, self.turn)), (placed,)
+
+    def _placed(self, bid: Bid) -> BidPlaced:
+        return BidPlaced(self.turn, bid)
 
     def _call(self, roll: Roller) -> tuple[Self, Events] | Illegal:
         if not self.claims:
             return Illegal.NOTHING_TO_CALL
         claim = self.claims[-1]
-        count = sum(self.rules.count(cup, claim.bid.face) for cup in self.cups)
+        count = self.rules.count_for(claim, self.cups)
         loser = self.turn if count >= claim.bid.quantity else claim.seat
         return self._lose(loser, 1, CupsLifted(self.turn, claim, self.cups, count, loser), roll)

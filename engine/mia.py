@@ -28,6 +28,16 @@ class MiaRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag="m
     name: ClassVar[str] = "mia"
     max_seats: ClassVar[int] = 12
     max_lives: ClassVar[int] = 12
+    settable: ClassVar[tuple[str, ...]] = (
+        "lives",
+        "survivor",
+        "atleast",
+        "higher",
+        "noblind",
+        "lille",
+        "norepeat",
+    )
+    """The fields that a table's players may choose."""
 
     lives: int = 6
     survivor: bool = False

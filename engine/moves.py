@@ -18,7 +18,7 @@ class Blind(Struct, frozen=True):
 
 
 class Bid(Struct, frozen=True, order=True, array_like=True):
-    """Bids compare as the rules rank them: by quantity, then by face."""
+    """Bids compare by quantity, then by face. `LiarsRules.height` ranks them for a game."""
 
     quantity: int
     face: int
@@ -28,7 +28,13 @@ class Call(Struct, frozen=True):
     pass
 
 
-Move = Roll | Claim | Blind | Bid | Call
+class Calza(Struct, frozen=True):
+    """In Perudo: the standing bid is exactly right."""
+
+
+Move = Roll | Claim | Blind | Bid | Call | Calza
+Challenge = Call | Calza
+"""The moves that lift the cups."""
 
 
 class Illegal(Enum):
@@ -48,3 +54,8 @@ class Illegal(Enum):
     # Liar's Dice
     NO_SUCH_FACE = auto()
     NO_SUCH_QUANTITY = auto()
+    # Perudo
+    OPENED_ON_ACES = auto()
+    FACE_IS_FIXED = auto()
+    CALZA_IN_PALIFICO = auto()
+    CALZA_WITH_TWO = auto()

@@ -21,6 +21,10 @@ def after_losing(lives: Lives, seat: int, cost: int) -> Lives:
     return (*lives[:seat], max(0, lives[seat] - cost), *lives[seat + 1 :])
 
 
+def after_gaining(lives: Lives, seat: int, gain: int) -> Lives:
+    return after_losing(lives, seat, -gain)
+
+
 def leaders(lives: Lives) -> tuple[int, ...]:
     most = max(lives)
     return tuple(seat for seat in live_seats(lives) if lives[seat] == most)

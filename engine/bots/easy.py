@@ -4,7 +4,6 @@ from random import Random
 
 from engine.bots.mia.ladder import ladder_for
 from engine.bots.weights import logistic, pick
-from engine.dice import FACES
 from engine.games import View
 from engine.liars import LiarsView
 from engine.mia import MiaView, rank_of
@@ -30,7 +29,7 @@ def _liars(view: LiarsView, chance: Random) -> Move:
     standing_odds = view.chance_true(view.standing) if view.standing else 1
     # With a bid that its own cup proves, even a long shot is better than a call.
     least_odds = 0 if standing_odds == 1 else 0.1
-    bids = [bid for bid in view.raises()[: len(FACES)] if view.chance_true(bid) > least_odds]
+    bids = [bid for bid in view.lowest_raises() if view.chance_true(bid) > least_odds]
     if not bids or standing_odds < chance.uniform(0.1, 0.6):
         return Call()
     return bids[pick([view.chance_true(bid) for bid in bids], 0.25, chance)]

@@ -40,7 +40,8 @@ class Options(Struct, frozen=True, omit_defaults=True):
 
     def values(self) -> OptionValues:
         fields = asdict(self)
-        return asdict(fields.pop("rules")) | fields
+        del fields["rules"]
+        return {name: getattr(self.rules, name) for name in self.rules.settable} | fields
 
 
 class BadOption(Struct, frozen=True):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine import bots
 from engine.events import Rolled
-from engine.moves import Bid, Call, Illegal, Move
+from engine.moves import Bid, Call, Challenge, Illegal, Move
 from service.table import clocks
 from service.table.commands import BidFace, HoldQuantity, MoveCommand, Play, SayMyDice
 from service.table.events import AskedAgain, Forced, Repeated, Why
@@ -43,10 +43,10 @@ def make_move(ruling: Ruling, command: MoveCommand) -> None:
             move = Bid(turn.quantity, face)
     if isinstance(move, Illegal):
         raise Refusal(move)
-    if move == Call() and _repeats_call(ruling, turn):
+    if isinstance(move, Challenge) and _repeats_call(ruling, turn):
         raise Refusal(Why.REPEATED_CALL)
     play(ruling, turn.cup, move, "owner")
-    ruling.table.seats[turn.seat].called_at = ruling.now if move == Call() else None
+    ruling.table.seats[turn.seat].called_at = ruling.now if isinstance(move, Challenge) else None
     if turn in ruling.table.turns and ruling.order.for_turn is None:
         # They have rolled, and with no pop-up they cannot go on until their dice have come.
         turn.noticed = True

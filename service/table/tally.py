@@ -11,11 +11,10 @@ def count_move(table: Table, game: GameState, event: GameEvent, bluff_size: floa
     seat, tally = game.turn, table.seats[game.turn].tally
     answered = table.open_bluffs.pop(event.cup, None)
     if isinstance(event, AnyCall):
-        caught = event.loser != seat
         if own:
             tally.calls += 1
-            tally.catches += caught
-        if answered and caught:
+            tally.catches += event.loser != seat
+        if answered and event.loser == event.claim.seat:
             _note_boldest(table, answered, got_through=False)
             if own and (table.best_catch is None or answered.size > table.best_catch.bluff.size):
                 table.best_catch = Catch(seat, answered)

@@ -2,7 +2,7 @@
 
 from engine import bots
 from engine.cups import Cups
-from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Left, OpenRoll, Penalised, Voided
+from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Left, OpenRoll, Palifico, Penalised, Voided
 from engine.rules import Events
 from service.table.events import Behind, Kicked
 from service.table.model import Turn
@@ -45,7 +45,7 @@ def _put_away(ruling: Ruling, dealt: list[int], events: Events) -> Events:
         table.cups = ruling.cups.without_new_round(cup)
     if not (ruling.cups.in_play and table.live_humans()):
         table.cups, ending = ruling.cups.finish()
-    return (*(event for event in events if not isinstance(event, Dealt | Voided)), *ending)
+    return (*(event for event in events if not isinstance(event, Dealt | Palifico | Voided)), *ending)
 
 
 def _pass_on(ruling: Ruling, moved: list[int], events: Events) -> None:

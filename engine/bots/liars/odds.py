@@ -3,7 +3,7 @@
 from random import Random
 
 from engine.bots.weights import pick
-from engine.dice import FACES, chance_of_at_least
+from engine.dice import chance_of_at_least
 from engine.liars import LiarsView
 from engine.moves import Bid, Call, Move
 
@@ -25,7 +25,7 @@ def play(view: LiarsView, chance: Random) -> Move:
         plain = chance_of_at_least(missing, unseen, each)
         return plain + _FAITH * (chance_of_at_least(missing - backers, unseen - backers, each) - plain)
 
-    odds = {bid: likely for bid in view.raises()[: len(FACES)] if (likely := likelihood(bid)) > 0}
+    odds = {bid: likely for bid in view.lowest_raises() if (likely := likelihood(bid)) > 0}
     if view.standing and (
         not odds or 1 - likelihood(view.standing) >= min(1, max(odds.values()) + _BID_BONUS)
     ):
