@@ -50,8 +50,10 @@ def _belongs_to_allowed_chat(context: Context, table: Table) -> bool:
     if table.group:
         return _is_allowed_group(context, table.group)
     # With no group, it belongs to the private chat of whoever opened it.
-    opener = table.seats[0].player if table.seats else None
-    return opener is not None and context.deployment.is_allowed_chat(context.address_of(opener))
+    opener = context.records.player(table.seats[0].player or "") if table.seats else None
+    return any(
+        context.deployment.is_allowed_chat(each.address) for each in (opener.devices if opener else ())
+    )
 
 
 def _is_allowed_group(context: Context, group_id: str) -> bool:

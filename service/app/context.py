@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from service.app.effects import Effects
 from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
-from service.app.records import Group, Player, Records
+from service.app.records import Device, Group, Player, Records, person_at
+from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
 from service.chat.messages import Message
 from service.chat.narrator.audience import Recipient
@@ -41,33 +42,36 @@ class Context:
         return self.envelope.arrived if self.envelope else self.now
 
     def known_player_at(self, address: str) -> Player | None:
-        """The one way from an address to a person."""
-        return self.records.player(address)
+        return person_at(self.records, address)
 
     def player_at(self, address: str) -> Player:
         if player := self.known_player_at(address):
             return player
+        first = self.records.player(address)
+        player = (
+            Player(first.plays_as, linked=[Device(address)]) if first and first.plays_as else Player(address)
+        )
         if trace := self.trace_at(address):
             self.records.drop(trace)
-            self.records.put(trace.trace(address, self.now))
-        return self.player(address)
+            player = replace(trace.trace(player.id, self.now), linked=player.linked)
+        self.records.put(player)
+        return player
 
     def trace_at(self, address: str) -> Player | None:
         """What is left of a player who was forgotten, or of a stranger who opted out."""
         return self.records.player(self.deployment.hashed(address))
 
     def has_opted_out(self, address: str) -> bool:
-        player = self.known_player_at(address) or self.trace_at(address)
-        return player is not None and player.opted_out
+        if player := self.known_player_at(address):
+            return player.device(address).opted_out
+        trace = self.trace_at(address)
+        return trace is not None and trace.opted_out
 
     def player(self, player_id: str) -> Player:
         player = self.records.player(player_id)
         if player is None:
             self.records.put(player := Player(player_id))
         return player
-
-    def address_of(self, player_id: str) -> str:
-        return (self.records.player(player_id) or Player(player_id)).address
 
     def known_group(self, address: str | None) -> Group | None:
         group = self.records.group(address) if address else None
@@ -85,11 +89,13 @@ class Context:
     def history(self, code: str) -> list[Entry]:
         return [*self.records.history(code), *(entry for of, entry in self.effects.history if of == code)]
 
-    def translator(self, player: Player, group: Group | None = None) -> Translator:
+    def translator(self, player: Player, group: Group | None = None, address: str = "") -> Translator:
+        """For their device at that address, or else the one used last."""
         language = player.chosen_language or player.language or (group and group.language) or ENGLISH
         zone = player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
         is_own_zone = bool(player.chosen_zone or player.zone)
-        return Translator(language, self.deployment.channel(player.address).capabilities, zone, is_own_zone)
+        can = self.deployment.channel(address or player.address).capabilities
+        return Translator(language, can, zone, is_own_zone)
 
     def group_translator(self, group: Group) -> Translator:
         can = self.deployment.channel(group.address).capabilities
@@ -103,17 +109,43 @@ class Context:
         ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)
         return ctx.for_seat(table.seat_of(player.id))
 
-    def recipient(self, player_id: str, group: Group | None) -> Recipient:
+    def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
+        """Whoever `is_acting` is told at the device in their hand, and anyone else where notices go."""
         player = self.records.player(player_id) or Player(player_id)
-        tr, hours = self.translator(player, group), player.quiet_hours
+        if player.is_only_an_address:  # It has just been linked, and this seat has yet to follow.
+            player = self.known_player_at(player_id) or player
+        if not player.linked:
+            return self._recipient_at(player, player.id, player.reachable, group)
+        at = {
+            each: self._recipient_at(player, each.address, each.reachable, group) for each in player.devices
+        }
+        # Devices are in the order of their use, and `min` takes the first of the best.
+        chosen = min(
+            player.devices[:1] if is_acting else at,
+            key=lambda each: (
+                not (each.reachable or at[each].in_group),
+                each.missed_notice,
+                not each.reachable,
+                each.address != player.notified_at,
+            ),
+        )
+        return replace(at[chosen], screens=[to for to in at.values() if to.tr.can.draws_board])
+
+    def _recipient_at(
+        self, player: Player, address: str, reachable: bool | None, group: Group | None
+    ) -> Recipient:
+        tr, hours = self.translator(player, group, address), player.quiet_hours
+        is_member = group is not None and group.id in player.groups
         return Recipient(
-            player.address,
+            address,
             tr,
-            reachable=bool(player.reachable),
-            in_group=group is not None and group.id in player.groups,
+            reachable=bool(reachable),
+            in_group=is_member and group is not None and channel_of(address) == channel_of(group.id),
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
             mutes_all=player.mutes_all,
             muted=player.muted,
+            taught=player.taught,
+            has_played=bool(player.score.games or player.solo_score),
         )
 
     def forward(self, code: str, what: Input) -> None:
@@ -131,6 +163,8 @@ class Context:
 
     def send(self, *messages: Message) -> None:
         for message in messages:
+            if message.is_notice and (reader := self.known_player_at(message.to)) and len(reader.linked) > 1:
+                message = replace(message, has_fallback=True)
             is_metered = self.deployment.channel(message.to).capabilities.metered
             self.effects.messages += self._as_texts(message) if is_metered else [message]
 
@@ -138,8 +172,9 @@ class Context:
         player, text = self.known_player_at(message.to) or Player(message.to, welcomed=True), message.text
         if self.has_opted_out(message.to):
             return []
-        if not player.welcomed:
-            player.welcomed, text = True, lines(sms_notice(self.translator(player)), text)
+        if not player.device(message.to).welcomed:
+            player.change_device(message.to, welcomed=True)
+            text = lines(sms_notice(self.translator(player, address=message.to)), text)
             message = replace(message, perishable=False, expendable=False)
         *firsts, last = split_into_texts(as_sms(text)) or [""]
         if firsts:

@@ -1,9 +1,11 @@
 """What `/forget` needs beyond a player's own record: where their name was shown, and what must stay."""
 
+from collections.abc import Iterable
+
 from service.app.context import Context
-from service.app.records import Career, Player
+from service.app.records import Career, Device, Player
 from service.chat.addresses import address
-from service.chat.messages import ERASURES, Erasure
+from service.chat.messages import ERASURES, Erasure, Unlinked
 from service.table.commands import Signal
 from service.table.model import Table
 
@@ -57,7 +59,26 @@ def drop_player(context: Context, player: Player) -> None:
     """An opt-out and the limits that they have run into stay, under a hash of their address."""
     for group in filter(None, map(context.records.group, player.chose_for)):
         group.chosen_by = {setting: by for setting, by in group.chosen_by.items() if by != player.id}
-    context.records.drop(player)
-    trace = player.trace(context.deployment.hashed(player.address), context.now)
-    if trace != Player(trace.id):
-        context.records.put(trace)
+    for device in player.devices:
+        first = context.records.player(device.address)
+        if first and first.is_only_an_address:
+            context.records.drop(first)
+        trace = player.trace(context.deployment.hashed(device.address), context.now)
+        trace.opted_out = device.opted_out
+        if trace != Player(trace.id):
+            context.records.put(trace)
+    drop_record(context, player)
+
+
+def drop_record(context: Context, player: Player) -> None:
+    """Its id may be an address that was unlinked, and that must still lead to its new player."""
+    if player.plays_as:
+        context.records.put(Player(player.id, plays_as=player.plays_as))
+    else:
+        context.records.drop(player)
+
+
+def clear_screens(context: Context, devices: Iterable[Device]) -> None:
+    for device in devices:
+        if context.deployment.channel(device.address).capabilities.draws_board:
+            context.send(Unlinked(to=device.address, text=[]))

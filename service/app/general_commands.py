@@ -1,12 +1,14 @@
 """Commands that need no table. Either inbox may get one, as a table's buttons hold some."""
 
-from service.app import daily, duels, opening, preferences, queries, talk
+from service.app import daily, devices, duels, linking, opening, preferences, queries, talk
 from service.app.requester import Requester
 from service.app.unclear import answer_unclear
 from service.chat.commands import (
     Challenge,
     Command,
+    Devices,
     Forget,
+    Link,
     Mute,
     Open,
     SetDaily,
@@ -25,6 +27,10 @@ def run_general_command(requester: Requester, command: Command) -> bool:
             preferences.change(requester, command)
         case Forget():
             preferences.forget(requester, command.confirmed)
+        case Link():
+            linking.run(requester, command)
+        case Devices():
+            devices.run(requester, command)
         case Mute(name=""):
             talk.mute_all(requester, command.is_on)
         case Challenge():

@@ -28,6 +28,7 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     sent: float | None = None
     tap: str | None = None
     """The id under which the channel expects a pop-up."""
+    is_button: bool = False
     target: Target | None = None
     table: str | None = None
     """The table that the sender was looking at. Typed text is for it, unless it names another."""
@@ -45,6 +46,8 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     """Sent in a group's or a channel's name, so by nobody who could be seated."""
     is_addressed: bool = True
     """False for a command in a group that may be meant for another bot."""
+    vouched_by: str | None = None
+    """An address on another channel, which has proved that the sender is the same person."""
     is_flood: bool = False
     """The first input past its sender's limit. It is not obeyed, only answered."""
 
@@ -53,7 +56,8 @@ class ReachChange(_Input, tag="Reach", frozen=True, kw_only=True):
     """What a channel has learnt about a player's private chat."""
 
     address: str = field(name="player")
-    state: Literal["open", "closed", "opted_in", "opted_out", "undelivered"]
+    state: Literal["open", "closed", "opted_in", "opted_out", "undelivered", "unattended"]
+    """unattended: a notice was taken, but nobody is there to see it and nothing rings."""
 
 
 class GroupChange(_Input, tag="GroupNews", frozen=True, kw_only=True):

@@ -165,6 +165,10 @@ def _set_language(requester: Requester, value: str) -> None:
         requester.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
         return
     requester.player.chosen_language = language
+    context, player = requester.context, requester.player
+    if context.recipient(player.id, None).boards:
+        tables = map(context.records.table, [*player.tables, *player.past_tables])
+        context.signal_tables(filter(None, tables), Signal.REDRAW)
     shared = _share_with_group(requester, "language", language)
     requester.reply(sentences(requester.tr.say("From now on I speak English."), shared))
 
@@ -211,6 +215,7 @@ def forget(requester: Requester, confirmed: bool) -> None:
             [[loose_button(tr.words("Forget me"), "forget all", "danger")]] if requester.in_private else None,
         )
         return
+    forgetting.clear_screens(context, player.devices)
     requester.reply(tr.say("I have erased your name, your settings and your results."))
     context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
     forgetting.erase_mentions(context, player)

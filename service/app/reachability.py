@@ -2,7 +2,7 @@
 
 from service.app.context import Context
 from service.app.inputs import GroupChange, ReachChange
-from service.app.records import Group
+from service.app.records import Group, Player
 from service.chat.messages import Post
 from service.chat.translator import supported_language
 from service.chat.views import guides, menus
@@ -13,19 +13,34 @@ def note_player(context: Context, change: ReachChange) -> None:
     if (player := context.known_player_at(change.address)) is None:
         _note_stranger(context, change)
         return
-    was_cut_off = player.opted_out or player.reachable is False
+    tables, device = context.tables_of(player), player.device(change.address)
+    was_cut_off = device.opted_out or device.reachable is False
+    before = [context.recipient(player.id, context.known_group(table.group)) for table in tables]
+    _note_device(player, change)
+    for table, old in zip(tables, before, strict=True):
+        new = context.recipient(player.id, context.known_group(table.group))
+        if new.address != old.address and old.address == change.address:
+            signal = Signal.NOTICES_MOVED
+        elif new.address != change.address or change.state == "unattended":
+            continue
+        elif change.state == "undelivered" or (new.in_group and not new.reachable and not was_cut_off):
+            signal = Signal.UNREACHED
+        elif not (new.in_group or new.reachable):
+            signal = Signal.CUT_OFF
+        elif was_cut_off and not (old.in_group or old.reachable):
+            signal = Signal.RECONNECTED
+        else:
+            continue
+        context.signal_seats([table.code], player, signal)
+
+
+def _note_device(player: Player, change: ReachChange) -> None:
     if change.state in ("opted_in", "opted_out"):
-        player.opted_out = change.state == "opted_out"
-    if change.state != "undelivered":
-        player.reachable = change.state in ("open", "opted_in")
-    for table in context.tables_of(player):
-        in_group = table.group in player.groups
-        if change.state == "undelivered" or (in_group and not player.reachable and not was_cut_off):
-            context.signal_seats([table.code], player, Signal.UNREACHED)
-        elif not (in_group or player.reachable):
-            context.signal_seats([table.code], player, Signal.CUT_OFF)
-        elif was_cut_off and not in_group:
-            context.signal_seats([table.code], player, Signal.RECONNECTED)
+        player.change_device(change.address, opted_out=change.state == "opted_out")
+    if change.state in ("undelivered", "unattended"):
+        player.change_device(change.address, missed_notice=True)
+    else:
+        player.change_device(change.address, reachable=change.state in ("open", "opted_in"))
 
 
 def _note_stranger(context: Context, change: ReachChange) -> None:

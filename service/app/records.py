@@ -1,26 +1,52 @@
 """What is remembered: players and groups, and how the app gets at them and at tables."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from service.chat.question import Question
 from service.chat.read_state import ReadState
 from service.table import clocks
 from service.table.history import Entry
 from service.table.model import Table
-from service.table.options import DAY, HOUR, Options
+from service.table.options import DAY, HOUR, MINUTE, Options
 from service.table.quiet import DEFAULT_HOURS
 from service.table.ruling import Notice
 from service.table.score import Score
 
 SEASON_KEPT = 100 * DAY
 CIRCLE_KEPT = 400 * DAY
+LINK_KEPT = 10 * MINUTE
+
+
+class Device(Struct, frozen=True, omit_defaults=True):
+    """One of a player's addresses."""
+
+    address: str
+    number: int = 1
+    """What they call it by. It stays when another is unlinked, so an old button cannot hit the wrong one."""
+    part_of: str | None = None
+    """The address that vouches for it, as Telegram does for its Mini App."""
+    reachable: bool | None = None
+    opted_out: bool = False
+    welcomed: bool = False
+    missed_notice: bool = False
+    """A notice found nobody there, so the others come first until it is used again."""
 
 
 class Player(Struct, omit_defaults=True):
     id: str
+    """The address at which we first met them."""
+    plays_as: str | None = None
+    """Whose that address is now, if not this record's: it was linked to them, or unlinked from here."""
+    linked: list[Device] = []
+    """The one used last comes first. Empty if the id is their only address; read `devices` instead."""
+    notified_at: str | None = None
+    """The address that they have chosen for notices."""
+    link_code: str | None = None
+    """Of the link that they have offered or asked for."""
     name: str = ""
     language: str | None = None
     zone: str | None = None
@@ -33,7 +59,7 @@ class Player(Struct, omit_defaults=True):
     """Whether a private message gets through; None until one has been tried."""
     opted_out: bool = False
     welcomed: bool = False
-    """Has had the notice that must come with the first SMS."""
+    """Has had the notice that must come with the first SMS. These three are of the device used last."""
     hinted_at: float | None = None
     unanswerable: int = 0
     """How many texts in a row were no command, on a metered channel."""
@@ -66,8 +92,38 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def address(self) -> str:
-        """Where their messages go. Seats, scores and settings belong to their id."""
-        return self.id
+        """Of the device used last, where answers go. Seats, scores and settings belong to their id."""
+        return self.linked[0].address if self.linked else self.id
+
+    @property
+    def devices(self) -> list[Device]:
+        """The one used last comes first."""
+        last = self.linked[0] if self.linked else Device(self.id)
+        last = replace(last, reachable=self.reachable, opted_out=self.opted_out, welcomed=self.welcomed)
+        return [last, *self.linked[1:]]
+
+    def set_devices(self, devices: list[Device]) -> None:
+        last = devices[0]
+        self.reachable, self.opted_out, self.welcomed = last.reachable, last.opted_out, last.welcomed
+        self.linked = [] if [each.address for each in devices] == [self.id] else devices
+
+    def device(self, address: str) -> Device:
+        return next((each for each in self.devices if each.address == address), Device(address))
+
+    def change_device(self, address: str, **changes: Any) -> None:
+        self.set_devices(
+            [replace(each, **changes) if each.address == address else each for each in self.devices]
+        )
+
+    def use_device(self, address: str) -> None:
+        if self.linked:
+            used = replace(self.device(address), missed_notice=False)
+            self.set_devices([used, *(each for each in self.devices if each.address != address)])
+
+    @property
+    def is_only_an_address(self) -> bool:
+        """The record is nobody, and only says whose the address is."""
+        return self.plays_as is not None and not self.linked
 
     @property
     def is_stranger(self) -> bool:
@@ -90,6 +146,8 @@ class Player(Struct, omit_defaults=True):
             self.chosen_language,
             self.quiet_hours != DEFAULT_HOURS,
             self.mutes_all,
+            self.plays_as,
+            self.linked,
         )
         return any(choices) or self.opted_out or self.invited or not self.is_stranger
 
@@ -171,7 +229,20 @@ class Career(Struct, omit_defaults=True):
     """As on `Player`, for tables that are no longer stored."""
 
 
-Record = Table | Player | Group | Standing | Career
+class PendingLink(Struct, omit_defaults=True):
+    """A code that one device has been given, for another to enter."""
+
+    id: str
+    """The code."""
+    offered_at: str
+    expires: float
+    entered_at: str | None = None
+    """Both are addresses. Once it has been entered, the code is spent."""
+    awaits: list[str] = []
+    """The players who have yet to say yes."""
+
+
+Record = Table | Player | Group | Standing | Career | PendingLink
 
 
 class Records(Protocol):
@@ -181,6 +252,7 @@ class Records(Protocol):
     def player(self, player_id: str) -> Player | None: ...
     def group(self, group_id: str) -> Group | None: ...
     def career(self, player_id: str) -> Career | None: ...
+    def pending_link(self, code: str) -> PendingLink | None: ...
     def standing(self, ranking: str, player_id: str) -> Standing | None: ...
     def top_standings(self, ranking: str, count: int) -> list[Standing]: ...
     def put(self, record: Record) -> None: ...
@@ -191,6 +263,12 @@ class Records(Protocol):
 
     def notices(self, code: str) -> Mapping[int, Notice]:
         """By turn."""
+
+
+def person_at(records: Records, address: str) -> Player | None:
+    """The one way from an address to a person."""
+    first = records.player(address)
+    return records.player(first.plays_as) if first and first.plays_as else first
 
 
 def next_look(table: Table, read_state: ReadState) -> float:

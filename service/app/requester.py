@@ -7,7 +7,7 @@ from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard
-from service.chat.commands import Forget, Parsed, SetPreference, Show, Talk, Unclear
+from service.chat.commands import Devices, Forget, Link, Parsed, SetPreference, Show, Talk, Unclear
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
 from service.chat.text import Text, plain, sentences
@@ -18,6 +18,7 @@ from service.table.options import DAY
 
 POP_UP_LENGTH = 200
 HINTS_IN_A_ROW = 3
+WRONG_CODES_AN_HOUR = 5
 
 
 @dataclass
@@ -75,7 +76,7 @@ class Requester:
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
-        is_asked_for = isinstance(self.parsed.command, Show | SetPreference | Forget)
+        is_asked_for = isinstance(self.parsed.command, Show | SetPreference | Forget | Link | Devices)
         self._answer(text, buttons, may_post, expendable=not is_asked_for)
 
     def _answer(self, text: Text, buttons: Keyboard | None, may_post: bool, expendable: bool) -> None:
@@ -147,6 +148,14 @@ class Requester:
             )
             self.context.send(post)
 
+    def may_guess_code(self) -> bool:
+        """If they have tried too many wrong ones, they are told so."""
+        self.player.wrong_codes = self.player.recent_wrong_codes(self.context.now)
+        if len(self.player.wrong_codes) < WRONG_CODES_AN_HOUR:
+            return True
+        self.hint(self.tr.say("That was too many wrong codes. Try again in an hour."))
+        return False
+
     def open_private_chat(self) -> Text:
         return self.tr.say("Open a private chat with me and tap Start, and I can answer you there.")
 
@@ -158,6 +167,7 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
             context, received, Player(received.sender, reachable=False), context.known_group(received.group)
         )
     player = context.player_at(received.sender)
+    player.use_device(received.sender)
     if received.name != player.name:
         player.name = clean_name(received.name) or player.name
     player.language = supported_language(received.language) or player.language

@@ -16,8 +16,6 @@ from service.table.commands import (
 from service.table.model import Table
 from service.table.names import find_named
 
-WRONG_CODES_AN_HOUR = 5
-
 
 def find_table(requester: Requester) -> Table | None:
     """If there is no one table to be found, the requester is told why."""
@@ -66,9 +64,7 @@ def _stranded(requester: Requester) -> Table | None:
 
 def _by_code(requester: Requester, code: str, wants_to_join: bool) -> Table | None:
     player, now, tr = requester.player, requester.context.now, requester.tr
-    player.wrong_codes = player.recent_wrong_codes(now)
-    if len(player.wrong_codes) >= WRONG_CODES_AN_HOUR and code not in player.tables:
-        requester.hint(tr.say("That was too many wrong codes. Try again in an hour."))
+    if code not in player.tables and not requester.may_guess_code():
         return None
     table = requester.context.records.table(code)
     if table is None:

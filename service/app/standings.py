@@ -8,7 +8,7 @@ from service.app.records import Career, Player, Standing, ranking_of
 from service.chat.read_state import Results, SeatResult
 from service.table.model import Table
 from service.table.quiet import zone_info
-from service.table.score import Score, add_result
+from service.table.score import Score, add_result, combined
 
 
 def seasons(context: Context, circle: str) -> tuple[str, str]:
@@ -86,6 +86,43 @@ def latest_circle(context: Context, player: Player) -> str | None:
     career = context.records.career(player.id)
     rankings = [*player.ranked_in, *(career.rankings if career else ())]
     return rankings[-1].partition("@")[0] if rankings else None
+
+
+def merge_results(context: Context, player: Player, other: Player) -> None:
+    """`other` has turned out to be `player`, who gets one line in each of their standings."""
+    player.score = combined(player.score, other.score)
+    if other.solo_score:
+        player.solo_score = combined(player.solo_score or Score(), other.solo_score)
+    theirs = context.records.career(other.id)
+    for ranking in (*other.ranked_in, *(theirs.rankings if theirs else ())):
+        if standing := context.records.standing(ranking, other.id):
+            _merge_standing(context, player.id, standing)
+    player.ranked_in = list(dict.fromkeys([*other.ranked_in, *player.ranked_in]))
+    if theirs:
+        career = context.records.career(player.id) or Career(player.id)
+        career.rankings, career.shown_as = (
+            theirs.rankings | career.rankings,
+            theirs.shown_as + career.shown_as,
+        )
+        context.records.drop(theirs)
+        context.records.put(career)
+
+
+def _merge_standing(context: Context, player_id: str, old: Standing) -> None:
+    own = context.records.standing(old.ranking, player_id) or Standing(
+        old.circle, player_id, season=old.season
+    )
+    own.score, own.streak = combined(own.score, old.score), max(own.streak, old.streak)
+    own.against.pop(old.player, None)
+    for rival in filter(None, (context.records.standing(old.ranking, each) for each in old.against)):
+        if rival is not own:
+            above, below = map(
+                sum, zip(old.against[rival.player], own.against.get(rival.player, (0, 0)), strict=True)
+            )
+            own.against[rival.player], rival.against[player_id] = (above, below), (below, above)
+            rival.against.pop(old.player, None)
+    context.records.drop(old)
+    context.records.put(own)
 
 
 def erase_results(context: Context, player: Player) -> None:

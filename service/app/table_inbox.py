@@ -93,9 +93,7 @@ def _handle_seat_signal(context: Context, table: Table, what: SeatSignal) -> Non
     order = Order(what.signal, what.player, what.name, arrived=context.arrived if is_here else None)
     table, events = ask_referee(context, table, order)
     if what.signal is Signal.FORGOTTEN:
-        context.records.read_state(table.code).forget_talk(
-            context.deployment.hashed(context.address_of(what.player))
-        )
+        context.records.read_state(table.code).forget_talk(context.deployment.hashed(what.player))
     reply = None
     if is_here and not table.ending and not refusal_in(events):
         account = confirmations.stand_in_account(

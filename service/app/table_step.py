@@ -16,7 +16,7 @@ from service.chat.messages import Post
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
 from service.chat.views.board import board
-from service.table.commands import Begin, UseOptions
+from service.table.commands import Begin, Signal, UseOptions
 from service.table.events import Behind, Drawn, Finished, TableEvent, TimedOut, news_in, refusal_in
 from service.table.history import Entry, is_recorded
 from service.table.model import Table
@@ -41,7 +41,8 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     if Finished() in events and table.ending == "played" and not table.won_by_removal:
         record_result(context, table)
     _follow_in_group(context, before, table)
-    for player in set(before.players()) - set(table.players()):
+    leavers = set(before.players()) - set(table.players()) if order.command is not Signal.LINKED else ()
+    for player in leavers:
         _tell_leaver(context, table, player, is_removed=player != order.player)
     _log(context, table, events)
     return table, events
@@ -76,15 +77,18 @@ def _world(context: Context, table: Table) -> World:
         context.outages.get("", ()),
         context.records.notices(table.code),
         context.deployment.thinking_time,
-        lambda player: context.outages.get(channel_of(context.address_of(player)), ()),
+        lambda player: context.outages.get(channel_of(context.recipient(player, group).address), ()),
         context.deployment.dice,
     )
 
 
 def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:
     group = context.known_group(table.group)
+    acting = reply.player if reply else None
     players = {
-        seat.player: replace(context.recipient(seat.player, group), is_awake=seat.is_awake(context.now))
+        seat.player: replace(
+            context.recipient(seat.player, group, seat.player == acting), is_awake=seat.is_awake(context.now)
+        )
         for seat in table.staying()
         if seat.player
     }
@@ -102,9 +106,10 @@ def _tell_leaver(context: Context, table: Table, player_id: str, is_removed: boo
     to = context.recipient(player_id, context.known_group(table.group))
     if to.reachable and is_removed:
         text = to.tr.say("You were removed from table {code}.", code=table.code)
-        context.send(Post(to=to.address, table=table.code, text=text, quiet=to.quiet))
-    if to.reachable and to.tr.can.draws_board:
-        context.send(board(context.view_context(table, context.player(player_id)), player_id, to.address))
+        context.send(Post(to=to.address, table=table.code, text=text, quiet=to.quiet, is_alert=True))
+    for screen in to.boards if to.reachable else ():
+        ctx = audience_of(context, table, None).view_context(table, screen)
+        context.send(board(ctx, player_id, screen.address))
 
 
 def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:

@@ -69,7 +69,7 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
         player.talked_at.append(context.arrived)
         name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
         note_name(player, table, name)
-        remark = Remark(context.deployment.hashed(player.address), name, text, [])
+        remark = Remark(context.deployment.hashed(player.id), name, text, [])
         audience = audience_of(context, table, None)
         context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
         # Someone who answers talk is in a conversation, which a receipt for each line would break up.
@@ -79,7 +79,7 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
 
 def _react(requester: Requester, table: Table, command: React) -> None:
     context, read_state = requester.context, requester.context.records.read_state(table.code)
-    who = context.deployment.hashed(requester.player.address)
+    who = context.deployment.hashed(requester.player.id)
     is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
     if is_known and read_state.react(command.reveal, who, command.reaction):
         requester.pop_up([])
@@ -110,7 +110,7 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
         _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
         return
     seat = others[named[0]]
-    speaker = context.deployment.hashed(context.address_of(seat.player)) if seat.player else seat.name
+    speaker = context.deployment.hashed(seat.player) if seat.player else seat.name
     player.muted = [each for each in player.muted if each != speaker][-_MOST_MUTED:]
     if command.is_on:
         player.muted.append(speaker)

@@ -29,6 +29,14 @@ class ChannelTraits:
         """How to join the table on this channel; empty if that reader's friends cannot."""
         return []
 
+    def device_label(self, tr: Translator, address: str) -> str:
+        """What its owner knows the device by."""
+        return tr.words("terminal")
+
+    def link_url(self, code: str) -> str | None:
+        """Where a device on this channel can enter a link code without typing it."""
+        return None
+
     def table_link(self, tr: Translator, table: Table, in_group: bool) -> Button | None:
         """Leads from a prompt or a group's card to the drawn table."""
         return None

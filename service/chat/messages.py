@@ -1,5 +1,7 @@
 """What goes out, in terms that every channel understands."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from engine.dice import Dice
@@ -22,6 +24,10 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     """Gives a player what they need for `turn`; their clock waits until it is delivered."""
     notice: int = 0
     """Which of that turn's notices it is."""
+    announces: Literal["", "timeout", "result"] = ""
+    """For a channel that draws the table, and alerts a reader who is not looking."""
+    has_fallback: bool = False
+    """Its reader has another device, which gets the notice if nobody is at this one."""
     is_nudge: bool = False
     is_alert: bool = False
     """A lesson, or something that happened to its reader. A screen shows it until it is dismissed."""
@@ -43,6 +49,8 @@ class Post(Outgoing, kw_only=True):
     """Set on table talk: the name under which it was said."""
     file: tuple[str, str] | None = None
     """Its name and its text, where the channel sends files."""
+    qr: str | None = None
+    """The path of the link in its text, to be shown as a QR code where the channel can."""
 
 
 class NewButtons(Outgoing, kw_only=True):
@@ -170,6 +178,10 @@ class Board(Secret, kw_only=True):
     has_proof: bool = False
 
 
+class Unlinked(Outgoing, kw_only=True):
+    """For a channel that draws boards: this device must no longer show anything that it was sent."""
+
+
 ERASURES = "erasures"
 """The prefix of an erasure's `to`, and so its lane."""
 
@@ -183,4 +195,4 @@ class Erasure(Outgoing, kw_only=True):
     groups: list[str]
 
 
-Message = Post | NewButtons | Card | Secret | Popup | Board | Erasure
+Message = Post | NewButtons | Card | Secret | Popup | Board | Unlinked | Erasure

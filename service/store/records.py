@@ -6,7 +6,17 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from service.app.records import CIRCLE_KEPT, Career, Group, Player, Record, Standing, next_look
+from service.app.records import (
+    CIRCLE_KEPT,
+    LINK_KEPT,
+    Career,
+    Group,
+    PendingLink,
+    Player,
+    Record,
+    Standing,
+    next_look,
+)
 from service.chat.read_state import ReadState
 from service.store import keys, migration
 from service.store.codec import FORMAT, check_format, read_read_state, write_record
@@ -18,13 +28,14 @@ from service.table.ruling import Notice
 STRANGER_KEPT = 30 * 24 * 3600
 
 Command = tuple[str, ...]
-_Kind = TypeVar("_Kind", Table, Player, Group, Standing, Career)
+_Kind = TypeVar("_Kind", Table, Player, Group, Standing, Career, PendingLink)
 _PREFIXES: dict[type, str] = {
     Table: keys.TABLE,
     Player: keys.PLAYER,
     Group: keys.GROUP,
     Standing: keys.STANDING,
     Career: keys.CAREER,
+    PendingLink: keys.PENDING_LINK,
 }
 _DECODERS: dict[type, Callable[[bytes], Record]] = {
     kind: msgspec.json.Decoder(kind).decode for kind in _PREFIXES
@@ -100,6 +111,9 @@ class UnitOfWork:
 
     def career(self, player_id: str) -> Career | None:
         return self._get(Career, player_id)
+
+    def pending_link(self, code: str) -> PendingLink | None:
+        return self._get(PendingLink, code)
 
     def history(self, code: str) -> list[Entry]:
         return self._rows.history(code)
@@ -209,6 +223,8 @@ def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[C
         yield from (("EXPIRE", each, str(record.kept_for)) for each in (key, ranking) if record.kept_for)
     elif isinstance(record, Career):
         yield ("EXPIRE", key, str(CIRCLE_KEPT))
+    elif isinstance(record, PendingLink):
+        yield ("EXPIRE", key, str(LINK_KEPT))
     elif record.daily:
         yield ("ZADD", keys.TIMERS, repr(record.daily.next_at), record.id)
 

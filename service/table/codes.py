@@ -18,5 +18,9 @@ def candidate_codes(chance: Random) -> Iterator[str]:
         yield chance.choice(_LETTERS) + chance.choice(_DIGITS) + _random_text(chance, tail)
 
 
+def new_link_code(chance: Random) -> str:
+    return chance.choice(_LETTERS) + chance.choice(_DIGITS) + _random_text(chance, 6)
+
+
 def new_stamp(chance: Random) -> str:
     return _random_text(chance, 4).lower()

@@ -64,6 +64,26 @@ def note_unreached(ruling: Ruling) -> None:
         ruling.report(OutOfReach(seat))
 
 
+def notice_again(ruling: Ruling) -> None:
+    turn = ruling.table.turn_of(ruling.live_seat())
+    if turn and turn.noticed:
+        turn.noticed, turn.follows, turn.notice_repeated = False, False, True
+
+
+def hand_over(ruling: Ruling) -> None:
+    """Two players have turned out to be one. If both sit here, the seat of the one that goes is given up."""
+    table, old, new = ruling.table, ruling.order.player, ruling.order.name
+    has_seat = any(seat.player == new for seat in (*table.seats, *table.booked))
+    if has_seat and old in table.players():
+        leave(ruling)
+    for seat in (*table.seats, *table.booked):
+        if seat.player == old:
+            seat.player = None if has_seat else new
+    if table.duel and table.duel.player == old:
+        table.duel = Duel(new, table.duel.name)
+    ruling.report(Redraw())
+
+
 def pause(ruling: Ruling) -> None:
     table, seat = ruling.table, ruling.own_seat()
     if table.game is None:

@@ -110,6 +110,8 @@ def _obey(ruling: Ruling) -> None:
 def _note(ruling: Ruling, signal: Signal) -> None:
     if signal is Signal.FORGOTTEN:
         presence.forget(ruling)
+    if signal is Signal.LINKED:
+        presence.hand_over(ruling)
     if signal is Signal.REDRAW:
         ruling.report(Redraw())
     if ruling.table.ending:
@@ -121,6 +123,8 @@ def _note(ruling: Ruling, signal: Signal) -> None:
             presence.rename(ruling)
         case Signal.UNREACHED:
             presence.note_unreached(ruling)
+        case Signal.NOTICES_MOVED:
+            presence.notice_again(ruling)
         case Signal.CUT_OFF:
             presence.go_away(ruling)
         case Signal.GROUP_LOST:

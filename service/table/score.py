@@ -34,13 +34,23 @@ def add_result(table: Table, scores: Mapping[int, Score]) -> None:
     for seat, score in scores.items():
         score.games += 1
         score.wins += seat in table.winners
-        counts = zip(astuple(score.tally), astuple(table.seats[seat].tally), strict=True)
-        score.tally = Tally(*map(sum, counts))
+        score.tally = _added(score.tally, table.seats[seat].tally)
         rated = [outcome[seat][0] for outcome in outcomes]
         score.skill = (
             round(fmean(each.mu for each in rated), 3),
             round(fmean(each.sigma for each in rated), 3),
         )
+
+
+def combined(one: Score, other: Score) -> Score:
+    """Two ratings cannot be added, so the one that rests on more games stands."""
+    skill = max(one, other, key=lambda score: score.games).skill
+    games, wins = one.games + other.games, one.wins + other.wins
+    return Score(one.name or other.name, games, wins, _added(one.tally, other.tally), skill)
+
+
+def _added(one: Tally, other: Tally) -> Tally:
+    return Tally(*map(sum, zip(astuple(one), astuple(other), strict=True)))
 
 
 def _untied(places: Sequence[int]) -> Iterator[list[float]]:

@@ -11,7 +11,7 @@ from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Career, Group, Player, Standing, next_look
+from service.app.records import Career, Group, PendingLink, Player, Standing, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
@@ -57,6 +57,9 @@ class MemoryApp:
 
     def career(self, player_id):
         return self.stored.get((Career, player_id))
+
+    def pending_link(self, code):
+        return self.stored.get((PendingLink, code))
 
     def history(self, code):
         return self.histories.get(code, [])

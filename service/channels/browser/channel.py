@@ -37,6 +37,12 @@ class Browser(Channel):
         link = f"{self.settings.url(self.host)}/?join={table.code}"
         return tr.say("Join in a browser: {link}", link=Span(link, "link", link))
 
+    def device_label(self, tr: Translator, address: str) -> str:
+        return tr.words("browser")
+
+    def link_url(self, code: str) -> str | None:
+        return f"{self.settings.url(self.host)}/?link={code}" if self.settings.browser_on(self.host) else None
+
     def local_url(self) -> str:
         return self.settings.url(self.host)
 

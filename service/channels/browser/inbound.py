@@ -99,6 +99,7 @@ class BrowserReceiver(Receiver):
         said = PlayerInput(
             sender=player,
             text=text,
+            is_button=posted.button is not None,
             target=target,
             table=None if target else posted.table,
             is_talk=posted.is_talk and posted.button is None,

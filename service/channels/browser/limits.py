@@ -1,5 +1,6 @@
 """A new cookie costs nothing, so what is limited by player elsewhere is limited here by network too."""
 
+from service.app.records import person_at
 from service.store.store import Store
 
 NEW_VISITORS_A_NETWORK = 30
@@ -24,7 +25,7 @@ class Limits:
         if not self._are_on:
             return True
         records = self._store.directory.records()
-        known = records.player(player)
+        known = person_at(records, player)
         if known and code in (*known.tables, *known.past_tables):
             return True
         budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)

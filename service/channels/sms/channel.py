@@ -43,6 +43,9 @@ class Sms(Channel):
         words = Span(f"JOIN {table.code}", "code")
         return tr.say("Join by SMS: text {words} and your name to {number}", words=words, number=number)
 
+    def device_label(self, tr: Translator, address: str) -> str:
+        return tr.words("phone number ending in {digits}", digits=address[-2:])
+
     def hash_key(self) -> str:
         return self.settings.sms_hash_key
 

@@ -8,6 +8,7 @@ from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.rest import Client
 
+from service.app.records import person_at
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.sms.errors import TwilioError
 from service.channels.sms.hold import why_held
@@ -50,8 +51,9 @@ class SmsSender(Sender):
             self._store.directory.records(),
             hashed_address(message.to, self._settings.sms_hash_key),
         )
-        player = records.player(message.to) or records.player(hashed)
-        if player and (player.opted_out or player.reachable is False):
+        player = person_at(records, message.to) or records.player(hashed)
+        device = player and player.device(hashed if player.id == hashed else message.to)
+        if device and (device.opted_out or device.reachable is False):
             # Their tables have had that news already.
             return NEEDLESS
         if cause := why_held(self._store):

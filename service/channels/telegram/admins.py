@@ -5,7 +5,7 @@ import asyncio
 from telegram import Bot
 from telegram.error import ChatMigrated, TelegramError
 
-from service.app.records import Group
+from service.app.records import Group, person_at
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, call_unparsed
 from service.chat.addresses import address, local_id
@@ -38,7 +38,7 @@ class Admins:
 
     def _groups_at_play(self, player_id: str) -> list[Group]:
         records = self._directory.records()
-        player = records.player(player_id)
+        player = person_at(records, player_id)
         return [
             group
             for group in filter(None, map(records.group, player.groups if player else ()))

@@ -60,6 +60,9 @@ class Telegram(Channel):
         link = None if table.group else self._link(table.code)
         return tr.say("Join on Telegram: {link}", link=Span(link, "link", link)) if link else []
 
+    def device_label(self, tr: Translator, address: str) -> str:
+        return "Telegram"
+
     def private_chat_link(self) -> str | None:
         return self._link("dice")
 

@@ -70,6 +70,7 @@ class Handlers:
             group_name=_title(chat),
             topic=_topic(tap.message) if isinstance(tap.message, Message) else None,
             tap=str(tap.id),
+            is_button=True,
             target=target,
         )
         said = await self._with_rights(said, user.id)

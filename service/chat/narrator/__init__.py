@@ -8,8 +8,8 @@ from service.chat.narrator.audience import Audience
 from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
 from service.chat.narrator.lobby import lobby_messages
+from service.chat.narrator.screens import screen_messages
 from service.chat.narrator.seat_situation import SeatSituation
-from service.chat.views.board import board
 from service.table.events import TableEvent, TurnNotice, news_in
 from service.table.model import Table
 
@@ -31,8 +31,8 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
             read_state.owed.pop(number, None)
     for player, recipient in audience.players.items():
         has_asked = audience.reply is not None and audience.reply.player == player
-        if recipient.tr.can.draws_board and (events or has_asked):
-            messages.append(board(audience.view_context(table, recipient), player, recipient.address))
+        if recipient.boards and (events or has_asked):
+            messages += screen_messages(table, events, audience, player)
     return messages
 
 

@@ -27,6 +27,11 @@ class Recipient(Struct, frozen=True):
     """They have just acted at the table, whatever the hour."""
     mutes_all: bool = False
     muted: Sequence[str] = ()
+    taught: list[str] = []
+    """The player's own list, so what is added to it is saved."""
+    has_played: bool = False
+    screens: "Sequence[Recipient]" = ()
+    """If they have several devices, all those that draw the table. Each follows it, whichever rings."""
 
     def hears(self, speaker: str) -> bool:
         return not self.mutes_all and speaker not in self.muted
@@ -36,6 +41,11 @@ class Recipient(Struct, frozen=True):
 
     def sleeps(self, now: float) -> bool:
         return self.is_at_night(now) and not self.is_awake
+
+    @property
+    def boards(self) -> "Sequence[Recipient]":
+        """Where the table is drawn for them."""
+        return self.screens or ([self] if self.tr.can.draws_board else [])
 
     @property
     def uses_card(self) -> bool:

@@ -58,7 +58,11 @@ def direct_messages(to: SeatSituation) -> list[Message]:
         text = paragraphs(owed_talk(to), text) if text else text
         if story and not buttons and not to.recipient.in_group:
             key, buttons = reactions_to(to.ctx, to.unheard)
-    return [*messages, _secret(to, text, buttons, key, has_story=bool(story))] if text else messages
+    messages += [_secret(to, text, buttons, key, has_story=bool(story))] if text else []
+    if to.is_watching and messages and not to.reply:
+        has_timed_out = TimedOut(to.seat) in to.unheard
+        messages[-1].announces = "result" if Finished() in to.events else "timeout" if has_timed_out else ""
+    return messages
 
 
 def _closed_lobby(to: SeatSituation) -> list[Message]:

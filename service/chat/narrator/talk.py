@@ -28,11 +28,12 @@ def talk_messages(
         messages.append(post(to=audience.group.address, topic=table.topic))
     for listener, to in audience.players.items():
         can, seat = to.tr.can, table.seat_of(listener)
-        if listener == player:
-            messages += [post(to=to.address)] if can.draws_board else []
-        elif to.in_group or not (to.reachable and to.hears(remark.speaker)):
+        if listener != player and not to.hears(remark.speaker):
             continue
-        elif not (can.metered or (can.notifies and to.sleeps(audience.now))):
+        messages += [post(to=screen.address) for screen in to.boards]
+        if listener == player or can.draws_board or to.in_group or not to.reachable:
+            continue
+        if not (can.metered or (can.notifies and to.sleeps(audience.now))):
             messages.append(post(to=to.address))
         elif seat is not None:
             remark.owed_to.append(seat)
@@ -67,12 +68,11 @@ def _for_a_text(remark: Remark, room: int = TWO_SEGMENTS) -> str:
 
 def reaction_messages(table: Table, audience: Audience, reveal: int) -> list[Message]:
     messages: list[Message] = []
-    outside = [(player, to) for player, to in audience.players.items() if to.reachable and not to.in_group]
-    for player, to in [("", audience.group), *outside] if audience.group else outside:
-        ctx = audience.view_context(table, to)
+    outside = [to for to in audience.players.values() if to.reachable and not to.in_group]
+    for to in [audience.group, *outside] if audience.group else outside:
         if to.tr.can.edits:
-            buttons = [reaction_buttons(ctx, reveal)]
+            buttons = [reaction_buttons(audience.view_context(table, to), reveal)]
             messages.append(NewButtons(to=to.address, table=table.code, key=reveal, text=[], buttons=buttons))
-        elif to.tr.can.draws_board:
-            messages.append(board(ctx, player, to.address))
+    for player, to in audience.players.items():
+        messages += [board(audience.view_context(table, each), player, each.address) for each in to.boards]
     return messages

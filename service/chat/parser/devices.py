@@ -16,14 +16,17 @@ def read_devices(name: str, value: str, slash: bool) -> Command | None:
     if name == "link":
         return _link(typed, slash)
     if name == "devices":
-        return Devices() if slash or not typed else None
+        return Devices("list", typed) if slash or typed in ("", "here") else None
     return Devices("unlink" if name == "unlink" else "notify", typed) if slash or " " not in typed else None
 
 
 def _link(typed: str, slash: bool) -> Command | None:
     code = re.sub(r"[\s-]", "", typed).upper()
-    if (answer := words.VOTES.get(typed)) in ("yes", "no"):
-        return Link(answer=answer == "yes")
+    word, _, named = typed.upper().partition(" ")
+    if (answer := words.VOTES.get(word.lower())) in ("yes", "no") and (
+        not named or _LINK_CODE.fullmatch(named)
+    ):
+        return Link(named, answer == "yes")
     if not code or _LINK_CODE.fullmatch(code) or (slash and code.isalnum()):
         return Link(code)
     return Unclear("usage", "link") if slash else None
