@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import cache
+from itertools import count
 from typing import ClassVar, Self
 
 from msgspec import Struct
@@ -56,6 +57,10 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
         """Why no bid on that face may follow the standing one."""
         return None if face in FACES else Illegal.NO_SUCH_FACE
 
+    def lowest_after(self, standing: Bid | None) -> tuple[Bid, ...]:
+        """The lowest raise on each face that may be bid, low to high, were there dice enough."""
+        return _lowest_after(self, standing)
+
     def for_claim(self, claim: BidPlaced) -> "LiarsRules":
         """The rules of the round in which it was made."""
         return self
@@ -66,6 +71,16 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
 
     def start(self, seats: int, opener: int, roll: Roller) -> tuple["Liars", Events]:
         return Liars(rules=self, lives=(self.starting_lives,) * seats).deal(opener, roll)
+
+
+@cache
+def _lowest_after(rules: LiarsRules, standing: Bid | None) -> tuple[Bid, ...]:
+    def lowest(face: int) -> Bid:
+        bids = (Bid(quantity, face) for quantity in count(1))
+        return next(bid for bid in bids if standing is None or rules.height(bid) > rules.height(standing))
+
+    faces = (face for face in FACES if rules.check_face(face, standing) is None)
+    return tuple(sorted(map(lowest, faces), key=rules.height))
 
 
 @cache
@@ -102,12 +117,8 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
 
     def lowest_raises(self) -> list[Bid]:
         """One for each face that can be bid, low to high."""
-        lowest: dict[int, Bid] = {}
-        for bid in self.raises():
-            lowest.setdefault(bid.face, bid)
-            if len(lowest) == len(FACES):
-                break
-        return list(lowest.values())
+        dice = self.dice_in_play
+        return [bid for bid in self.rules.lowest_after(self.standing) if bid.quantity <= dice]
 
     def check_bid(self, bid: Bid) -> Illegal | None:
         if illegal := self.rules.check_face(bid.face, self.standing):
@@ -126,6 +137,10 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
         missing = bid.quantity - self.rules.count(self.dice, bid.face)
         unseen = self.dice_in_play - len(self.dice)
         return chance_of_at_least(missing, unseen, self.rules.chance_per_die(bid.face))
+
+    def chance_exact(self, bid: Bid) -> float:
+        """The plain odds that a bid is exactly right, given the viewer's own cup."""
+        return self.chance_true(bid) - self.chance_true(Bid(bid.quantity + 1, bid.face))
 
     def bluff_size(self, move: Move) -> float | None:
         # Nobody knows the other cups, so a bluff is a bid that the bidder's own cup made unlikely.
@@ -190,6 +205,6 @@ class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
         if not self.claims:
             return Illegal.NOTHING_TO_CALL
         claim = self.claims[-1]
-        count = self.rules.count_for(claim, self.cups)
-        loser = self.turn if count >= claim.bid.quantity else claim.seat
-        return self._lose(loser, 1, CupsLifted(self.turn, claim, self.cups, count, loser), roll)
+        found = self.rules.count_for(claim, self.cups)
+        loser = self.turn if found >= claim.bid.quantity else claim.seat
+        return self._lose(loser, 1, CupsLifted(self.turn, claim, self.cups, found, loser), roll)

@@ -83,10 +83,6 @@ class PerudoView(LiarsView, frozen=True, kw_only=True):
         moves = super().legal_moves()
         return [*moves, Calza()] if moves and self.check_calza() is None else moves
 
-    def chance_exact(self, bid: Bid) -> float:
-        """The plain odds that a bid is exactly right, given the viewer's own cup."""
-        return self.chance_true(bid) - self.chance_true(Bid(bid.quantity + 1, bid.face))
-
 
 class Perudo(Liars, frozen=True, kw_only=True, tag="perudo"):
     rules: PerudoRules

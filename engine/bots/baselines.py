@@ -5,7 +5,7 @@ from random import Random
 from engine.games import View
 from engine.liars import LiarsView
 from engine.mia import MiaView, chance_of, rank_of
-from engine.moves import Call, Claim, Move, Roll
+from engine.moves import Call, Calza, Challenge, Claim, Move, Roll
 
 _NEXT_FEW = 6
 
@@ -27,7 +27,7 @@ def honest(view: View, chance: Random) -> Move:
 def bluffer(view: View, chance: Random) -> Move:
     """Honest, but a quarter of its claims or bids are a random one of the next six."""
     move = honest(view, chance)
-    if isinstance(move, Roll | Call) or chance.random() >= 0.25:
+    if isinstance(move, Roll | Challenge) or chance.random() >= 0.25:
         return move
     if isinstance(view, MiaView):
         return Claim(chance.choice(view.rules.claims_after(view.standing)[:_NEXT_FEW]))
@@ -44,7 +44,11 @@ def _honest_mia(view: MiaView) -> Move:
 
 
 def _honest_liars(view: LiarsView) -> Move:
-    best = max(view.raises()[:_NEXT_FEW], key=view.chance_true, default=None)
+    best = max(view.lowest_raises(), key=view.chance_true, default=None)
+    if view.standing and Calza() in view.legal_moves():
+        others = max(1 - view.chance_true(view.standing), view.chance_true(best) if best else 0)
+        if view.chance_exact(view.standing) > others:
+            return Calza()
     if best is None or (view.standing and 1 - view.chance_true(view.standing) > view.chance_true(best)):
         return Call()
     return best

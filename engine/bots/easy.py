@@ -2,12 +2,13 @@
 
 from random import Random
 
+from engine.bots.liars.choices import nearest_bids, worth_of_calza
 from engine.bots.mia.ladder import ladder_for
 from engine.bots.weights import logistic, pick
 from engine.games import View
 from engine.liars import LiarsView
 from engine.mia import MiaView, rank_of
-from engine.moves import Call, Claim, Move, Roll
+from engine.moves import Call, Calza, Claim, Move, Roll
 
 
 def play(view: View, chance: Random) -> Move:
@@ -26,10 +27,17 @@ def _mia(view: MiaView, chance: Random) -> Move:
 
 
 def _liars(view: LiarsView, chance: Random) -> Move:
+    # It fancies calza when it has a die to win back and the bid looks about right.
+    if (
+        view.standing
+        and worth_of_calza(view) > 1
+        and view.chance_exact(view.standing) > chance.uniform(0.15, 0.8)
+    ):
+        return Calza()
     standing_odds = view.chance_true(view.standing) if view.standing else 1
     # With a bid that its own cup proves, even a long shot is better than a call.
     least_odds = 0 if standing_odds == 1 else 0.1
-    bids = [bid for bid in view.lowest_raises() if view.chance_true(bid) > least_odds]
+    bids = [bid for bid in nearest_bids(view) if view.chance_true(bid) > least_odds]
     if not bids or standing_odds < chance.uniform(0.1, 0.6):
         return Call()
     return bids[pick([view.chance_true(bid) for bid in bids], 0.25, chance)]

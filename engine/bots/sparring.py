@@ -14,7 +14,7 @@ def trusting(view: View, chance: Random) -> Move:
     """Honest, and calls only when there is no other move."""
     if isinstance(view, MiaView):
         return honest(view, chance) if view.rolled else Roll()
-    return max(view.raises()[:6], key=view.chance_true) if view.raises() else Call()
+    return max(view.lowest_raises(), key=view.chance_true) if view.raises() else Call()
 
 
 def suspicious(view: View, chance: Random) -> Move:
@@ -30,7 +30,7 @@ def liar(view: View, chance: Random) -> Move:
             chance.choice(view.rules.claims_after(move.rank)[not view.rules.higher :][:3] or [move.rank])
         )
     if isinstance(view, LiarsView) and isinstance(move, Bid):
-        return min(view.raises()[:6], key=lambda bid: view.dice.count(bid.face))
+        return min(view.lowest_raises(), key=lambda bid: view.dice.count(bid.face))
     return move
 
 
@@ -81,7 +81,7 @@ def _read_liars(view: LiarsView) -> Move:
         missing = bid.quantity - view.rules.count(tuple(known), bid.face)
         return chance_of_at_least(missing, sum(sizes) - len(known), view.rules.chance_per_die(bid.face))
 
-    best = max(view.raises()[:6], key=odds, default=None)
+    best = max(view.lowest_raises(), key=odds, default=None)
     return Call() if best is None or (view.standing and 1 - odds(view.standing) > odds(best)) else best
 
 

@@ -10,7 +10,8 @@ from engine.bots import Notes, baselines, choose, observe
 from engine.dice import roller_from
 from engine.liars import LiarsRules
 from engine.mia import MIA, MiaRules, rank_of
-from engine.moves import Bid, Call, Claim, Roll
+from engine.moves import Bid, Call, Calza, Claim, Roll
+from engine.perudo import PerudoRules
 from engine.seats import live_seats
 from tests.support.engine import ALL_RULES, Example, rules_id
 from workers.cli.arena import PLAYERS
@@ -55,6 +56,22 @@ class TestNoLevelIsAbsurd:
     def test_it_calls_a_bid_that_its_own_cup_rules_out(self, level):
         assert set(choices(level, Example(LiarsRules(), 12345, 66666, seats=2).play(Bid(6, 2)))) == {Call()}
 
+    def test_it_opens_perudo_with_a_bid_worth_hearing(self, level):
+        bids = choices(level, Example(PerudoRules(), 12345, seats=6))
+        assert all(7 <= bid.quantity <= 11 for bid in bids) and len(set(bids)) > 2
+
+    def test_it_turns_to_aces_when_it_holds_them(self, level):
+        table = Example(PerudoRules(), 23456, 11112, seats=2).play(Bid(6, 6))
+        assert {Bid(3, 1), Bid(4, 1)} & set(choices(level, table))
+
+    def test_it_says_calza_when_that_is_its_best_hope_and_never_against_its_own_cup(self, level):
+        def facing(bid):
+            table = Example(PerudoRules()).dealt_with(5, 4466, 3, lives=(1, 4, 1), had_palifico=(0, 2))
+            return choices(level, table.play(bid))
+
+        assert Calza() in facing(Bid(3, 6))
+        assert Calza() not in facing(Bid(1, 6))
+
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=rules_id)
 def test_easy_makes_no_pointless_lie_or_hopeless_move(rules):
@@ -77,8 +94,12 @@ def test_easy_makes_no_pointless_lie_or_hopeless_move(rules):
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(
     ("rules", "move", "deals"),
-    [(MiaRules(), Claim(11), [(11,), (31,)]), (LiarsRules(), Bid(2, 4), [(44444, 12356), (11111, 12356)])],
-    ids=["mia", "liars"],
+    [
+        (MiaRules(), Claim(11), [(11,), (31,)]),
+        (LiarsRules(), Bid(2, 4), [(44444, 12356), (11111, 12356)]),
+        (PerudoRules(), Bid(4, 4), [(44444, 12356), (22335, 12356)]),
+    ],
+    ids=["mia", "liars", "perudo"],
 )
 def test_a_rivals_hidden_dice_do_not_change_the_move(level, rules, move, deals):
     true, false = (
@@ -133,7 +154,7 @@ def test_hard_sometimes_bids_a_face_that_it_does_not_hold():
     assert 2 <= sum(face not in (2, 3, 5) for face in faces) <= 50
 
 
-@pytest.mark.parametrize("rules", [MiaRules(lives=12), LiarsRules(lives=6)], ids=rules_id)
+@pytest.mark.parametrize("rules", [MiaRules(lives=12), LiarsRules(lives=6), PerudoRules()], ids=rules_id)
 def test_notes_stay_small_and_survive_json_at_the_largest_table(rules):
     chance, notes = Random(1), Notes()
     roll = roller_from(chance)

@@ -1,4 +1,4 @@
-"""One suite for both games: seeded random play, with leaving and penalties, under all house rules."""
+"""One suite for all the games: seeded random play, with leaving and penalties, under all house rules."""
 
 from functools import cache
 from random import Random
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from engine.dice import FACES, roller_from
 from engine.events import (
+    CalzaCalled,
     ClaimedTooLow,
     CupLifted,
     CupsLifted,
@@ -19,22 +20,24 @@ from engine.events import (
     Left,
     Penalised,
     RolledForMia,
+    life_change,
 )
 from engine.games import Game
 from engine.liars import Liars
 from engine.mia import MIA, RANKS
-from engine.moves import Bid, Blind, Call, Claim, Illegal, Roll
+from engine.moves import Bid, Blind, Call, Calza, Claim, Illegal, Roll
 from engine.rules import Events
 from engine.seats import live_seats
 from tests.support.engine import ALL_RULES, rules_id
 
 pytestmark = pytest.mark.parametrize("rules", ALL_RULES, ids=rules_id)
 
-MIA_MOVES = [Roll(), Blind(), Call(), Bid(1, 1), *map(Claim, (*RANKS, 0, 12, 13, 77))]
+MIA_MOVES = [Roll(), Blind(), Call(), Calza(), Bid(1, 1), *map(Claim, (*RANKS, 0, 12, 13, 77))]
 LIARS_MOVES = [
     Roll(),
     Blind(),
     Call(),
+    Calza(),
     Claim(31),
     *(Bid(count, face) for count in range(50) for face in range(8)),
 ]
@@ -92,6 +95,8 @@ def lives_after(lives, event):
             cost = 1
         case RolledForMia(seat, shown):
             cost = shown != MIA
+        case CalzaCalled(seat, claim, count=count):
+            cost = 1 if count != claim.bid.quantity else -(lives[seat] < 5)
         case Left(seat):
             cost = lives[seat]
         case _:
@@ -102,10 +107,15 @@ def lives_after(lives, event):
 def test_events_account_for_every_life_and_round(rules):
     for before, after, events in steps(rules):
         assert after.lives == lives_after(before.lives, events[0])
+        changes = dict(filter(None, map(life_change, events)))
+        if not isinstance(events[0], Left):
+            assert after.lives == tuple(
+                max(0, left + changes.get(n, 0)) for n, left in enumerate(before.lives)
+            )
         gone = set(live_seats(before.lives)) - set(live_seats(after.lives))
         assert gone == {event.seat for event in events if isinstance(event, KnockedOut | Left)}
         if after.winners is None:
-            dealt = after.lives != before.lives
+            dealt = after.lives != before.lives or isinstance(events[0], CalzaCalled)
             assert after.round == before.round + dealt
             assert (events[-1] == Dealt(after.round, after.turn)) == dealt
             assert after.lives[after.turn] > 0
@@ -144,7 +154,9 @@ def test_a_refusal_rolls_no_dice_and_changes_nothing(rules):
         saved, legal = msgspec.json.encode(game), game.view(None).legal_moves()
         for seat in set(range(len(game.lives))) - {game.turn}:
             assert game.play(seat, legal[0], no_dice) == Illegal.NOT_YOUR_TURN
-        for move in {Roll(), Blind(), Call(), Claim(13), Bid(1, 1), Bid(0, 3), Bid(1, 7)} - set(legal):
+        for move in {Roll(), Blind(), Call(), Calza(), Claim(13), Bid(1, 1), Bid(0, 3), Bid(1, 7)} - set(
+            legal
+        ):
             assert isinstance(game.play(game.turn, move, no_dice), Illegal)
         assert msgspec.json.encode(game) == saved
 
@@ -188,7 +200,7 @@ def test_only_a_call_lets_hidden_dice_change_what_the_table_sees(rules):
 
     for game, _, _ in steps(rules)[::3]:
         legal = game.view(None).legal_moves()
-        for move in {legal[0], legal[-1]} - {Call()}:
+        for move in {legal[0], legal[-1]} - {Call(), Calza()}:
             assert seen(game, move, threes) == seen(
                 with_other_dice(game, None), move, lambda count: (5,) * count
             )

@@ -2,11 +2,12 @@
 
 from itertools import product
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from engine.liars import LiarsRules
 from engine.mia import MiaRules
 from engine.moves import Illegal
+from engine.perudo import PerudoRules
 
 
 def _combinations(rules):
@@ -21,6 +22,7 @@ ALL_RULES = [
         for on in _combinations(LiarsRules)
         for lives, dice in ((3, 1), (2, 2), (2, 5), (1, 6))
     ),
+    PerudoRules(),
 ]
 
 
@@ -40,6 +42,12 @@ class Example:
         dice = tuple(map(int, str(self.rolls.pop(0)))) if self.rolls else (3,) * count
         assert len(dice) == count
         return dice
+
+    def dealt_with(self, *rolls, **fields):
+        """Begin again from a later state of the game, such as with fewer lives."""
+        self.rolls = list(rolls)
+        self.game, self.events = replace(self.game, round=0, **fields).deal(0, self.roll)
+        return self
 
     def play(self, *moves):
         for move in moves:

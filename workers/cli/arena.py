@@ -54,6 +54,7 @@ _PROBLEMS = {
     "other_game": "{word!r} belongs to {hint}; add --game {hint}.",
     "bad_value": "{word!r} is out of range; use {hint}.",
     "conflict": "{word!r} conflicts with {hint!r}.",
+    "one_cup": "The arena plays with one cup; leave out {word!r}.",
 }
 
 
@@ -152,11 +153,13 @@ def _with_progress(count: int, description: str) -> Iterable[int]:
 
 
 _GAME = click.Choice(list(DEFAULT_RULES), case_sensitive=False)
+_USUAL_GAMES = ("mia", "liars")
+"""Not all of them: `--seats 8` and `--rules lives=2` must work with no `--game`."""
 _PLAYER = click.Choice(list(PLAYERS), case_sensitive=False)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--game", "names", type=_GAME, multiple=True, default=list(DEFAULT_RULES))
+@click.option("--game", "names", type=_GAME, multiple=True, default=_USUAL_GAMES)
 @click.option("--seats", type=int, multiple=True, default=[2], help="Seats at the table.")
 @click.option("--rules", "words", multiple=True, metavar="WORDS", help='House rules, as in "danish lives=3".')
 @click.option("--player", "players", type=_PLAYER, multiple=True, default=["hard"], help="Takes one seat.")

@@ -28,7 +28,7 @@ _THINKING_TIME = 0.6
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, metavar="[mia|liars] [OPTION...]")
+@click.argument("words", nargs=-1, metavar=f"[{'|'.join(GAMES)}] [OPTION...]")
 @click.option("--bots", type=click.IntRange(1, 7), default=2, show_default=True, help="How many rivals.")
 @click.option(
     "--level", type=click.Choice(["easy", "hard"], case_sensitive=False), default="easy", show_default=True

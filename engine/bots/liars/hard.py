@@ -1,17 +1,18 @@
 """`hard` at Liar's Dice: infer each rival's cup from their bids, then weigh the risk of each move."""
 
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, islice
 from random import Random
 
 from engine.bots.liars import styles
+from engine.bots.liars.choices import nearest_bids, worth_of_calza
 from engine.bots.liars.styles import BIDDING_STYLES, CALLING_PRIORS
 from engine.bots.notes import Notes, belief, updated
 from engine.bots.weights import dot, normalised, pick
 from engine.dice import FACES, chance_of_at_least
-from engine.events import CupsLifted, GameEvent
+from engine.events import CalzaCalled, CupsLifted, GameEvent
 from engine.liars import LiarsView
-from engine.moves import Bid, Call, Move
+from engine.moves import Bid, Call, Calza, Move
 from engine.seats import live_seats, next_live
 
 Spread = list[float]
@@ -35,30 +36,41 @@ _CHANGE_OF_STYLE = 0.25
 
 def learn(notes: Notes, before: LiarsView, event: GameEvent) -> Notes:
     """Once the cups are lifted, each bid and each answer to one can be judged by the dice behind it."""
-    if not isinstance(event, CupsLifted):
+    if not isinstance(event, CupsLifted | CalzaCalled):
         return notes
     bidding, calling = notes.claiming, notes.calling
     answerers = [*(placed.seat for placed in before.claims[1:]), event.caller]
     for index, (placed, answerer) in enumerate(zip(before.claims, answerers, strict=True)):
-        counts = styles.counts_of(event.cups[placed.seat], before.rules.ones_are_wild)
-        chances = styles.chances_of_bid(styles.situation(before, index), counts)
-        bidding = updated(bidding, placed.seat, [dot(style, chances) for style in BIDDING_STYLES])
+        situation = styles.situation(before, index)
+        if len(situation.order) > 1:  # A face that was forced shows no style.
+            counts = styles.counts_of(event.cups[placed.seat], before.rules.ones_are_wild)
+            chances = styles.chances_of_bid(situation, counts)
+            bidding = updated(bidding, placed.seat, [dot(style, chances) for style in BIDDING_STYLES])
         held = before.rules.count(event.cups[answerer], placed.bid.face)
         rates = styles.call_rates(_plain_odds(before, placed.bid, held, len(event.cups[answerer])))
-        calling = updated(calling, answerer, rates if placed == event.claim else [1 - rate for rate in rates])
+        called = placed == event.claim and isinstance(event, CupsLifted)
+        calling = updated(calling, answerer, rates if called else [1 - rate for rate in rates])
     return Notes(bidding, calling)
 
 
 def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
     reading = _Reading(view, notes)
     bluffing = chance.random() < _BLUFFING_TURNS
+    nearest = nearest_bids(view)
+    least = {bid.face: bid.quantity for bid in nearest}
+    ahead = islice((bid for bid in view.raises() if bid.quantity >= least[bid.face]), _BIDS_AHEAD)
     values: dict[Move, float] = {
         bid: reading.value_of_bid(bid, bluffing)
-        for place, bid in enumerate(view.raises()[:_BIDS_AHEAD])
-        if reading.truth(bid) > (0 if place < len(FACES) else _LEAST_ODDS_OF_A_JUMP)
+        for bid in ahead
+        if reading.truth(bid) > (0 if bid in nearest else _LEAST_ODDS_OF_A_JUMP)
     }
-    if view.standing and (not values or view.chance_true(view.standing) < 1):
-        values[Call()] = 1 - 2 * reading.truth(view.standing)
+    if standing := view.standing:
+        truth = reading.truth(standing)
+        if not values or view.chance_true(standing) < 1:
+            values[Call()] = 1 - 2 * truth
+        if (worth := worth_of_calza(view)) and view.chance_exact(standing) > 0:
+            exact = truth - reading.truth(Bid(standing.quantity + 1, standing.face))
+            values[Calza()] = 2 * exact * worth - 1
     return list(values)[pick(list(values.values()), _TEMPERATURE, chance)]
 
 

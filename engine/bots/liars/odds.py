@@ -2,10 +2,11 @@
 
 from random import Random
 
+from engine.bots.liars.choices import nearest_bids, worth_of_calza
 from engine.bots.weights import pick
 from engine.dice import chance_of_at_least
 from engine.liars import LiarsView
-from engine.moves import Bid, Call, Move
+from engine.moves import Bid, Call, Calza, Move
 
 _FAITH = 0.6
 """How far a rival who bid a face is trusted to hold one of it."""
@@ -25,9 +26,13 @@ def play(view: LiarsView, chance: Random) -> Move:
         plain = chance_of_at_least(missing, unseen, each)
         return plain + _FAITH * (chance_of_at_least(missing - backers, unseen - backers, each) - plain)
 
-    odds = {bid: likely for bid in view.lowest_raises() if (likely := likelihood(bid)) > 0}
-    if view.standing and (
-        not odds or 1 - likelihood(view.standing) >= min(1, max(odds.values()) + _BID_BONUS)
-    ):
-        return Call()
+    odds = {bid: likely for bid in nearest_bids(view) if (likely := likelihood(bid)) > 0}
+    if standing := view.standing:
+        raising = min(1, max(odds.values()) + _BID_BONUS) if odds else 0
+        calling = 1 - likelihood(standing)
+        exact = likelihood(standing) - likelihood(Bid(standing.quantity + 1, standing.face))
+        if exact * worth_of_calza(view) > max(raising, calling):
+            return Calza()
+        if not odds or calling >= raising:
+            return Call()
     return list(odds)[pick(list(odds.values()), _TEMPERATURE, chance)]

@@ -6,10 +6,10 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from typing import NamedTuple
 
+from engine.bots.liars.choices import least_quantity
 from engine.bots.weights import logistic, normalised
 from engine.dice import FACES, Dice
 from engine.liars import LiarsRules, LiarsView
-from engine.moves import Bid
 
 Counts = tuple[int, ...]
 """How many of a cup's dice count for each face, wild ones included."""
@@ -19,7 +19,7 @@ class Motives(NamedTuple):
     """Why a bid is on its face. A style is a mix of these."""
 
     safest: float
-    """It is the likeliest of the next six bids."""
+    """It is the likeliest of the lowest raises on each face."""
     strongest: float
     """The cup holds many of it."""
     whim: float
@@ -43,7 +43,7 @@ BIDDING_STYLES = {
 }
 """Each with its prior chance."""
 _PLAIN_JUMPS, _JUMPS = 0.01, 0.25
-"""The chance of a bid beyond the next six: for the safest and the following bid, and for the others."""
+"""The chance of a bid above the lowest on its face: for the safest and following bids, and for the rest."""
 
 _CALL_RATES = (0.03, 0.3, 0.6, 0.97)
 _CALL_BELOW_ODDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75)
@@ -62,10 +62,11 @@ class Situation(NamedTuple):
 
     wild: bool
     face: int
-    opened: bool
+    follows: bool | None
+    """Whether it is on the face of the bid before it. None for an opening."""
     jumped: bool
     order: tuple[int, ...]
-    """The faces of the next six bids, low to high."""
+    """The faces that could be bid, in the order of their lowest raises."""
     needs: tuple[int, ...]
     """For each of those bids, how many dice the bidder's own cup needs to feel as safe as for the others."""
 
@@ -73,15 +74,18 @@ class Situation(NamedTuple):
 def situation(view: LiarsView, index: int) -> Situation:
     """Of the round's bid number `index`."""
     placed, rules = view.claims[index], view.rules
-    standing = view.claims[index - 1].bid if index else Bid(0, FACES[-1])
+    face, standing = placed.bid.face, view.claims[index - 1].bid if index else None
     size = rules.cup_sizes(view.lives)[placed.seat]
-    order = FACES[standing.face :] + FACES[: standing.face]
+    lowest = {bid.face: bid.quantity for bid in rules.lowest_after(standing)}
     # Wild ones help every face but their own, by about one in six of the other cups' dice.
     handicap = min(size + 1, round((view.dice_in_play - size) / 6)) if rules.ones_are_wild else 0
-    base = min(standing.quantity, size)
-    needs = tuple(base + (face <= standing.face) + handicap * (face == 1) for face in order)
-    jumped = placed.bid > Bid(standing.quantity + 1, standing.face)
-    return Situation(rules.ones_are_wild, placed.bid.face, index == 0, jumped, order, needs)
+    wanted = [quantity + handicap * (each == 1) for each, quantity in lowest.items()]
+    # Beyond what one cup can hold, only the differences matter.
+    excess = max(0, min(wanted) - size)
+    needs = tuple(want - excess for want in wanted)
+    jumped = placed.bid.quantity > max(lowest[face], least_quantity(view, face))
+    follows = face == standing.face if standing else None
+    return Situation(rules.ones_are_wild, face, follows, jumped, tuple(lowest), needs)
 
 
 def counts_of(cup: Dice, wild: bool) -> Counts:
@@ -93,7 +97,7 @@ def chances_of_bid(bid: Situation, counts: Counts) -> Motives:
     """For each motive, the chance that this cup leads to a bid like this one."""
     margins = [min(0, counts[face - 1] - need) for face, need in zip(bid.order, bid.needs, strict=True)]
     safest = bid.order[margins.index(max(margins))] == bid.face
-    following = safest if bid.opened else bid.face == bid.order[-1]
+    following = safest if bid.follows is None else bid.follows
     return _chances_of_face(counts, bid.face, safest, following, bid.jumped)
 
 
