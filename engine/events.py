@@ -138,3 +138,17 @@ def ends_round(event: object) -> bool:
     if isinstance(event, RolledForMia):
         return event.shown != 21
     return isinstance(event, AnyCall | ClaimedTooLow | Penalised | Left)
+
+
+def life_change(event: object) -> tuple[int, int] | None:
+    """The seat whose lives the event changes, and by how many. Leaving is not counted."""
+    match event:
+        case CupLifted(loser=seat, cost=cost):
+            return seat, -cost
+        case CupsLifted(loser=seat) | CalzaCalled(loser=int(seat)) | ClaimedTooLow(seat) | Penalised(seat):
+            return seat, -1
+        case RolledForMia(seat) if ends_round(event):
+            return seat, -1
+        case CalzaCalled(seat, regained=True):
+            return seat, 1
+    return None

@@ -85,6 +85,11 @@ class Seat(Struct, omit_defaults=True):
         return self.absence is not None
 
     @property
+    def is_automatic(self) -> bool:
+        """A computer player or the stand-in moves for it."""
+        return self.player is None or self.away
+
+    @property
     def mostly_stood_in_for(self) -> bool:
         return self.stand_in_turns > self.own_turns or (self.away and not self.own_turns)
 

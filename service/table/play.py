@@ -126,8 +126,7 @@ def play_forced_moves(ruling: Ruling) -> None:
 def play_automatically(ruling: Ruling, turn: Turn) -> None:
     """A plan takes this one turn. A computer player or a stand-in takes every cup that waits."""
     table, seat = ruling.table, ruling.table.seats[turn.seat]
-    is_automatic = seat.player is None or seat.away
-    for cup in table.cups_waiting_for(turn.seat) if is_automatic else [turn.cup]:
+    for cup in table.cups_waiting_for(turn.seat) if seat.is_automatic else [turn.cup]:
         if (current := table.turn_of(turn.seat)) and current.cup == cup:
             _finish_turn(ruling, current)
 
@@ -162,5 +161,8 @@ def say_again(ruling: Ruling) -> None:
     else:
         if turn.asked_again:
             raise Refusal(Why.ALREADY_ASKED)
-        turn.asked_again = True
         ruling.report(AskedAgain(seat, claimant))
+        if ruling.table.seats[claimant].is_automatic:
+            ruling.report(Repeated(claimant))
+        else:
+            turn.asked_again = True
