@@ -1,8 +1,9 @@
-"""The long chaos run: every set-up at once, as figures."""
+"""The long chaos run: every set-up, as figures."""
 
 import multiprocessing
 import sys
 import time
+import traceback
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
@@ -15,51 +16,37 @@ from benchmarks.chaos.run import EVIDENCE, run
 from benchmarks.chaos.setups import SETUPS, Setup
 from benchmarks.figures import Figure, none_of
 
-INPUTS, FAULTS = 50_000, 300
-AIMED_SECONDS, MOST_SECONDS = 690, 2400
-"""The run is paced to take the first. After the second nothing more strikes, whatever has been reached."""
-_QUICK, _SLOW = 0.1, 0.6
-_SHARE_IN_PROCESS = 0.5
-"""An input costs most on the in-process store, so it is played slowly, for this share of the time."""
+INPUTS, FAULTS = sum(each.inputs for each in SETUPS), sum(each.quota for each in SETUPS)
+AT_ONCE = 3
+"""More set-ups than this starve two cores, and a process then takes a minute to start."""
+_QUICK, _SLOW = 0.1, 0.3
+_STALLED_AFTER = 180.0
 _VIOLATIONS_SHOWN = 10
 
 
-class SharedPacer:
-    """Keeps the set-ups, each in its own process, on course for their common goal."""
+class EvenPacer:
+    """Spreads a set-up's faults evenly over its inputs."""
 
-    def __init__(self, setups: list[Setup], scale: float) -> None:
-        self._setups, self._scale, self._began = setups, scale, time.time()
-        self._inputs, self._faults = (multiprocessing.RawArray("i", len(setups)) for _ in range(2))
-        self.place = 0
-        """Which set-up this process runs."""
+    def __init__(self, setup: Setup, scale: float) -> None:
+        self._setup, self._scale = setup, scale
+        self._inputs, self._last_input_at = 0, time.time()
 
     def pause(self, inputs: int) -> float:
-        self._inputs[self.place] = inputs
-        is_behind = sum(self._inputs) < INPUTS * self._elapsed / AIMED_SECONDS
-        return _QUICK if is_behind and self._setups[self.place].has_redis else _SLOW
+        if inputs > self._inputs:
+            self._inputs, self._last_input_at = inputs, time.time()
+        return _QUICK if self._setup.has_redis else _SLOW
 
     def await_next_strike(self, faults: int) -> bool:
-        self._faults[self.place] = faults
-        setup = self._setups[self.place]
-        progress = faults / (FAULTS * setup.quota / sum(each.quota for each in self._setups))
-        if not setup.has_redis and progress >= self._scale:
-            return False
-        due = AIMED_SECONDS * progress * (1 if setup.has_redis else _SHARE_IN_PROCESS)
-        while not self._is_over and self._elapsed < due:
+        setup = self._setup
+        progress = min(faults / setup.quota, self._scale)
+        while self._inputs < setup.inputs * progress and not self._is_stalled:
             time.sleep(0.2)
-        return not self._is_over
+        print(f"{setup.name}: {self._inputs:,} inputs, {faults} faults", file=sys.stderr, flush=True)
+        return progress < self._scale and not self._is_stalled
 
     @property
-    def _is_over(self) -> bool:
-        is_done = sum(self._inputs) >= INPUTS * self._scale and sum(self._faults) >= FAULTS * self._scale
-        return is_done or self._elapsed > MOST_SECONDS * self._scale
-
-    def __str__(self) -> str:
-        return f"{self._elapsed:.0f} s: {sum(self._inputs):,} inputs, {sum(self._faults)} faults"
-
-    @property
-    def _elapsed(self) -> float:
-        return time.time() - self._began
+    def _is_stalled(self) -> bool:
+        return time.time() - self._last_input_at > _STALLED_AFTER
 
 
 def measure(folder: Path, scale: float, seed: int = 1, only: tuple[str, ...] = ()) -> list[Figure]:
@@ -70,16 +57,17 @@ def measure(folder: Path, scale: float, seed: int = 1, only: tuple[str, ...] = (
 
 
 def _run_all(folder: Path, scale: float, seed: int, only: tuple[str, ...]) -> None:
-    setups = [setup for setup in SETUPS if not only or setup.name in only]
-    pacer, processes = SharedPacer(setups, scale), []
-    for pacer.place, setup in enumerate(setups):
-        (folder / setup.name).mkdir(parents=True)
-        arguments = (setup, folder / setup.name, pacer, seed)
-        processes.append(multiprocessing.get_context("fork").Process(target=run, args=arguments))
-        processes[-1].start()
-    while running := [process for process in processes if process.is_alive()]:
-        running[0].join(30)
-        print(pacer, file=sys.stderr, flush=True)
+    setups = [(setup, folder, scale, seed) for setup in SETUPS if not only or setup.name in only]
+    with multiprocessing.get_context("fork").Pool(AT_ONCE, maxtasksperchild=1) as pool:
+        pool.starmap(_run_one, setups, chunksize=1)
+
+
+def _run_one(setup: Setup, folder: Path, scale: float, seed: int) -> None:
+    (folder / setup.name).mkdir(parents=True)
+    try:
+        run(setup, folder / setup.name, EvenPacer(setup, scale), seed)
+    except Exception:  # It leaves no evidence, which the figures count.
+        traceback.print_exc()
 
 
 def _figures(folder: Path, scale: float) -> list[Figure]:

@@ -40,8 +40,9 @@ class Setup:
     parties: tuple[Habits, ...]
     faults: tuple[Fault, ...]
     """They strike in this order, round and round."""
+    inputs: int = 0
     quota: int = 85
-    """Its share of a full run's faults, which sets their pace."""
+    """Its shares of a full run's inputs and faults."""
     has_redis: bool = True
     polls: bool = False
     """There is then no public address, and so no SMS."""
@@ -119,22 +120,26 @@ SETUPS = (
         "webhooks",
         (*_WITH_SMS, *_MANY_GROUPS),
         _mixed(_BRIEF, 6, _CUT_OFF, _NO_WEB, _BOTH[0], _NO_ROOM, _BOTH[2], _NO_WORKERS),
+        inputs=20_000,
     ),
     Setup(
         "texts",
         (*_WITH_SMS, *_MANY_PHONES),
         _mixed(_BRIEF[::-1], 6, *_TWILIO, _NO_WEB, _BOTH[1], _NO_WORKERS),
+        inputs=9_000,
     ),
     Setup(
         "polling",
         (*_WITHOUT_SMS, *_MANY_GROUPS),
         _mixed(_BRIEF[4:] + _BRIEF[:4], 6, _HANGS, _NO_WORKERS, _FAILS, _NO_WEB),
+        inputs=19_000,
         polls=True,
     ),
     Setup(
         "in-process",
         _WITH_SMS,
         _mixed(_SERVE, 3, _NO_SERVE, *_BOTH),
+        inputs=1_000,
         quota=24,
         has_redis=False,
     ),
@@ -142,6 +147,7 @@ SETUPS = (
         "in-process-polling",
         _WITHOUT_SMS,
         _mixed(_SERVE, 3, _FAILS, _NO_SERVE, _HANGS),
+        inputs=1_000,
         quota=21,
         has_redis=False,
         polls=True,

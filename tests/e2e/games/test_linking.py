@@ -107,10 +107,9 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
             if seat == 0:
                 turns += 1
                 used = turns % 4
-            move = (
-                "liar" if table.game.claims and seat != 1 else "say 66" if not table.game.claims else "liar"
-            )
-            (devices[used], ben.say, cleo.say)[seat](move)
+            moves = ["say 65"] if not table.game.claims else ["roll", "say 65"] if seat else ["liar"]
+            for move in moves:
+                (devices[used], ben.say, cleo.say)[seat](move)
             assert rig.table().moves > table.moves
             has_turn = not rig.table().ending and rig.table().turn.seat == 0
             assert [now - old for now, old in zip(pings(), before, strict=True)] == [
@@ -120,8 +119,7 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
         assert turns >= 4 and [seat.name for seat in table.seats] == ["Anna", "Ben", "Cleo"]
 
         ben.say("/stats", group)
-        season, _, all_time = group.last.text.partition("All time")
-        assert season.count("Anna") == all_time.count("Anna") == 1
+        assert group.last.text.count("Anna") == group.last.text.count("Ben") == 2  # The season, and all time.
         for others in (
             str(cleo.update),
             *(each.text for each in (*group.bot_messages, *ben.chat.bot_messages)),
