@@ -16,7 +16,7 @@ from service.chat.messages import Post
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
 from service.chat.views.board import board
-from service.table.commands import Begin, Signal, UseOptions
+from service.table.commands import Begin, Join, Signal, UseOptions
 from service.table.events import Behind, Drawn, Finished, TableEvent, TimedOut, news_in, refusal_in
 from service.table.history import Entry, is_recorded
 from service.table.model import Table
@@ -29,7 +29,8 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     table, events = referee(before, order, _world(context, before))
     context.records.put(table)
     events = _record(context, table, events)
-    people.update_table_lists(context, table, [*before.players(), order.player])
+    if before.game is None or isinstance(order.command, Join) or _company(before) != _company(table):
+        people.update_table_lists(context, table, [*before.players(), order.player])
     sets_options = isinstance(order.command, UseOptions | Begin) or not before.seats
     sets_options = sets_options and not (table.duel or table.begins_at)
     if sets_options and not refusal_in(events) and (group := context.known_group(table.group)):
@@ -50,6 +51,11 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
 
 def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
     context.send(*narrate(table, events, audience_of(context, table, reply)))
+
+
+def _company(table: Table) -> object:
+    """All that the players' records take from a game in progress. A move seldom changes it."""
+    return table.ending, [(seat.player, seat.name, seat.left) for seat in (*table.seats, *table.booked)]
 
 
 def _record(context: Context, table: Table, events: list[TableEvent]) -> list[TableEvent]:

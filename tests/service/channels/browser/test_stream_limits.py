@@ -1,5 +1,6 @@
 import secrets
 import socket
+import signal
 import subprocess
 from collections import Counter
 from contextlib import ExitStack
@@ -34,3 +35,4 @@ def test_streams_opened_at_once_keep_to_the_limits_and_leave_descriptors_for_the
             assert site.is_healthy()
         with ExitStack() as stack:
             until(lambda: open_at_once(site, stack, ["192.0.2.1"]) == {200: 1})
+        site.kill(signal.SIGTERM)  # Or its private Redis would be left running.
