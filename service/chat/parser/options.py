@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.cups import COLOURS
-from engine.games import DEFAULT_RULES, Rules
+from engine.games import Rules
 from service.games import GAMES
 from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
 
@@ -76,7 +76,7 @@ def apply_options(base: Options, words: Sequence[str]) -> Options | BadOption:
 def is_option(text: str) -> bool:
     """Whether the text starts with an option of any game, whatever its value."""
     first = next(_scan(text), None)
-    return first is not None and any(first[1] in _names(rules) for rules in DEFAULT_RULES.values())
+    return first is not None and any(first[1] in _names(game.defaults.rules) for game in GAMES.values())
 
 
 def option_words(options: Options) -> list[str]:
@@ -141,8 +141,8 @@ def _plain(name: str) -> str:
 
 def _read(rules: Rules, typed: str, name: str, text: str | None) -> _Choice | BadOption:
     if name not in _names(rules):
-        for other in DEFAULT_RULES.values():
-            if name in _names(other):
+        for other in GAMES.values():
+            if name in _names(other.defaults.rules):
                 return BadOption("other_game", typed, other.name)
         nearest = get_close_matches(name[:_SHOWN_LENGTH], _names(rules), n=1, cutoff=0.7)
         return BadOption("unknown", typed, "".join(nearest))
@@ -210,7 +210,10 @@ def _combine(base: Options, choices: list[_Choice]) -> Options | BadOption:
                 return BadOption("conflict", chosen_by[name].typed, rule)
             # A remembered value is dropped, so that each game has one spelling.
             values[name] = defaults[name]
-    rules = replace(base.rules, **{name: values[name] for name in base.rules.__struct_fields__})
+    # A variant may fix some of its rules, which are then no options.
+    rules = replace(
+        base.rules, **{name: values[name] for name in values.keys() & base.rules.__struct_fields__}
+    )
     if values["cups"] != 1 and rules.one_cup_rule:
         return BadOption("one_cup", _word("cups", values["cups"]), rules.one_cup_rule)
     return Options(rules, **{name: values[name] for name in Options.__struct_fields__[1:]})

@@ -8,7 +8,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from engine.cups import COLOURS
-from engine.moves import Bid, Blind, Call, Claim, Roll
+from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.chat.commands import Command, Forget, Learn, Numbers, React, Rematch, SendDraft, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
@@ -33,6 +33,7 @@ _ALONE: dict[str, Command] = {
     "liar": commands.Play(Call()),
     "roll": commands.Play(Roll()),
     "blind": commands.Play(Blind()),
+    "calza": commands.Play(Calza()),
     "truth": commands.SayMyDice(),
     "listen": commands.Listen(),
     "again": commands.Again(),

@@ -35,6 +35,7 @@ _COMMANDS = {
     "blind": "go blind, roll blind, that or above, that or higher, that or better, same or higher, "
     "das oder höher, das oder mehr, det eller derover, det eller over, det eller højere, blindt, "
     "nachwürfeln, blind nachwürfeln, blind würfeln, slå om, slå blindt",
+    "calza": "exact, spot on",
     "truth": "say my dice, Wahrheit, Wahrheit sagen, sandhed, sandheden, meld mit slag",
     "say": "claim, i say, i claim, sag, sage, ich sage, ansagen, Ansage, "
     "sig, jeg siger, meld, melder, melding, jeg melder",
@@ -92,7 +93,7 @@ COMMANDS = _index((name, f"{name}, {others}".rstrip(", ")) for name, others in _
 
 _MIA = "mia, meyer, meier, Mäxchen, Mäxle, Mäx"
 _LIARS = "liars, liarsdice, Lügenwürfel, snyd, tænkeboks"
-GAMES = _index([("mia", _MIA), ("liars", _LIARS)])
+GAMES = _index([("mia", _MIA), ("liars", _LIARS), ("perudo", "perudo")])
 GAME_NAME_ENDINGS = {"liars": "dice"}
 """The second word of a game's name, which is no option."""
 MISTAKEN_FOR = dict.fromkeys(_words(_LIARS), "liar")
