@@ -13,9 +13,10 @@ from service.chat.commands import Open
 from service.chat.narrator.audience import Reply
 from service.chat.parser.options import apply_options
 from service.chat.views import menus, refusals
+from service.chat.views.game_list import game_commands
 from service.games import GAMES
 from service.table.codes import candidate_codes, new_stamp
-from service.table.commands import Join
+from service.table.commands import AddBot, Begin, Join
 from service.table.events import Redraw, TableEvent
 from service.table.model import Table
 from service.table.names import clean_name
@@ -23,6 +24,8 @@ from service.table.opening import followed_by, new_table, with_seed
 from service.table.options import DAY, SHORTEST_SMS_TURN, BadOption, Options
 from service.table.ruling import Order
 
+_SOLO = "solo"
+"""Among the options, it skips the lobby for a game against the computer."""
 _BOOKING_HOLDS = DAY
 """A latecomer is seated at the group's next table, rematch or not, if that opens this soon."""
 
@@ -30,23 +33,38 @@ _BOOKING_HOLDS = DAY
 def open_table(requester: Requester, command: Open) -> None:
     tr = requester.tr
     if command.game is None:
-        requester.reply_in_place(tr.say("Which game: /mia or /liars?"), menus.new_game_keyboard(tr))
+        text = tr.say("Which game: {games}?", games=game_commands(tr))
+        requester.reply_in_place(text, menus.new_game_keyboard(tr))
     elif may_open(requester):
         remembered = requester.group.options.get(command.game) if requester.group else None
         base = remembered or GAMES[command.game].defaults
-        if options := read_options(requester, base, command.options, tr.can.metered):
-            _open_lobby(requester, options)
+        words = [word for word in command.options if word.lower() != _SOLO]
+        if options := read_options(requester, base, words, tr.can.metered):
+            _open_lobby(requester, options, deals_at_once=len(words) < len(command.options))
 
 
-def _open_lobby(requester: Requester, options: Options) -> None:
+def _open_lobby(requester: Requester, options: Options, deals_at_once: bool) -> None:
     context, previous, group = requester.context, requester.group_table, group_of(requester)
     table = table_in(context, options, group, requester.input.topic)
     if group:
         group.tables[table.topic or 0] = table.code
     table, events = seat_opener(requester, table)
     table, latecomers = seat_latecomers(context, previous, table)
+    table, dealt = begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
     reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
-    tell(context, table, [*events, *latecomers, Redraw(fresh=True)], reply)
+    tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
+
+
+def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Table, list[TableEvent]]:
+    """Seat computer players, and deal."""
+    context, events = requester.context, []
+    commands: list[AddBot | Begin] = [*bots, Begin()]
+    for command in commands:
+        table, more = ask_referee(
+            context, table, Order(command, requester.player.id, arrived=context.arrived)
+        )
+        events += more
+    return table, events
 
 
 def show_open_table(requester: Requester, table: Table, command: Open) -> None:

@@ -8,7 +8,8 @@ from service.chat.commands import Show
 from service.chat.narrator.audience import Reply
 from service.chat.text import lines, paragraphs
 from service.chat.view_context import ViewContext
-from service.chat.views import guides, lobby, menus, private, refusals, table_list
+from service.chat.views import guides, lobby, menus, private, refusals, table_list, teaching
+from service.chat.views.game_list import game_commands
 from service.chat.views.recap import recap
 from service.games import GAMES, game_of
 from service.table.commands import Signal
@@ -33,9 +34,8 @@ def show_without_table(requester: Requester, command: Show) -> bool:
         case "rules" if command.game:
             requester.reply_in_place(guides.rules_text(tr, GAMES[command.game].defaults), may_post=may_post)
         case "rules" if not _has_a_table(requester):
-            both = (guides.rules_text(tr, game.defaults) for game in GAMES.values())
-            choose = tr.say("Which game? Send /rules mia or /rules liars.")
-            requester.reply_in_place(choose if tr.can.metered else paragraphs(*both), may_post=may_post)
+            every = paragraphs(*(guides.rules_text(tr, game.defaults) for game in GAMES.values()))
+            requester.reply_in_place(guides.which_rules(tr) if tr.can.metered else every, may_post=may_post)
         case _:
             return False
     return True
@@ -62,7 +62,7 @@ def _list_games(requester: Requester) -> None:
         requester.context.view_context(table, player) for table in requester.context.tables_of(player)
     ]
     if not contexts:
-        requester.reply(tr.say("You are not at any table. /mia or /liars opens one."))
+        requester.reply(tr.say("You are not at any table. {games} opens one.", games=game_commands(tr)))
     elif player.reachable:
         requester.reply(table_list.table_list(contexts, player.id), table_list.table_buttons(contexts))
     else:
@@ -88,8 +88,13 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
         requester.reply(lobby.options_help(ctx), may_post=False)
     elif (why := _cannot_look(table, seat)) or seat is None:
         requester.reply(refusals.refusal(ctx, why or Why.NOT_SEATED), may_post=False)
+    elif command.what == "odds" and not table.lives[seat]:
+        requester.reply(refusals.refusal(ctx, Why.OUT), may_post=False)
     elif command.what == "dice":
         requester.reply_in_secret(private.dice_report(ctx, seat), private.tap_my_dice(requester.tr))
+    elif command.what == "odds":
+        instead = tr.say("Tap Odds on the card, and only you will see them.")
+        requester.reply_in_secret(teaching.odds(ctx, seat), instead)
     elif requester.player.reachable:
         requester.reply(lines(menus.plan_help(ctx), private.plan_status(ctx, seat)), menus.more_keyboard(ctx))
     else:

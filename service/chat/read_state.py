@@ -40,6 +40,13 @@ class Results(Struct, frozen=True):
     is_new_leader: bool
 
 
+class Lessons(Struct, array_like=True):
+    """Those that go with one choice of one seat."""
+
+    choice: tuple[int, bool]
+    names: list[str]
+
+
 class ReadState(Struct, omit_defaults=True):
     story: list[News] = []
     total: int = 0
@@ -64,6 +71,12 @@ class ReadState(Struct, omit_defaults=True):
     reactions: dict[int, dict[str, int]] = {}
     """By the number of a reveal, and then by the hash of each player's address."""
     results: Results | None = None
+    lessons: dict[int, Lessons] = {}
+    """By seat, the latest."""
+    practice: list[str] | None = None
+    """Set in a practice game, which teaches everything afresh: the lessons given so far."""
+    offered_rules: str = ""
+    """The preset that goes with the name by which the table was opened."""
 
     def due_moments(self) -> list[float]:
         return [*self.owed.values(), *filter(None, [self.post_at])]

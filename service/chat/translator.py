@@ -41,7 +41,7 @@ def later(template: str) -> str:
 
 
 # Each catalogue's own word for a command, for `Translator.command`.
-_GAME_NAMES = (later("/mia"), later("/liars"))
+_GAME_NAMES = (later("/mia"), later("/liars"), later("/perudo"))
 COMMAND_NAMES = (
     *_GAME_NAMES,
     later("/new"),
@@ -55,6 +55,7 @@ COMMAND_NAMES = (
     later("/truth"),
     later("/bid"),
     later("/liar"),
+    later("/calza"),
     later("/listen"),
     later("/again"),
     later("/plan"),
@@ -184,6 +185,11 @@ class Translator(Struct, frozen=True, cache_hash=True):
         if len(items) < 2:
             return joined("", items)
         return self.say("{several} and {last}", several=joined(", ", items[:-1]), last=items[-1])
+
+    def either(self, items: Sequence[str]) -> str:
+        if len(items) < 2:
+            return "".join(items)
+        return self.words("{several} or {last}", several=", ".join(items[:-1]), last=items[-1])
 
     def moment(self, at: float, now: float, with_day: bool = True) -> Span:
         local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)

@@ -5,10 +5,13 @@ from typing import Any
 from service.games.game import Game
 from service.games.liars import LiarsDice
 from service.games.mia import Mia
+from service.games.perudo import Perudo
 from service.table.model import Table
 
 AnyGame = Game[Any, Any, Any]
-GAMES: dict[str, AnyGame] = {game.name: game for game in (Mia(), LiarsDice())}
+GAMES: dict[str, AnyGame] = {game.name: game for game in (Mia(), LiarsDice(), Perudo())}
+GAMES_BEFORE_LESSONS = (Mia.name, LiarsDice.name)
+"""Whoever had finished a game before there were lessons is taken to know these."""
 
 
 def game_of(table: Table) -> AnyGame:

@@ -11,8 +11,8 @@ from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Keyboard
 from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardReveal, PickRow
-from service.chat.text import Text
-from service.chat.translator import Translator
+from service.chat.text import Span, Text, bold
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.table.events import News
 from service.table.options import DAY, HOUR, Options, OptionValues
@@ -30,16 +30,26 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     name: ClassVar[str]
     """The command that opens it, and its rules' name in the engine."""
     defaults: ClassVar[Options]
+    practice: ClassVar[Options]
+    """For `/learn`: about two minutes against one computer player."""
     title: ClassVar[str]
+    pitch: ClassVar[str]
+    """What the game is, in one sentence."""
+    sample: ClassVar[Dice]
+    """Dice that stand for it in a picture."""
     play_label: ClassVar[str]
     menu_line: ClassVar[str]
     moves_help: ClassVar[str]
+    example_moves: ClassVar[tuple[str, ...]]
+    """For the help: each an English command word, and then any numbers."""
     example_plan: ClassVar[str]
     why_one_cup: ClassVar[str]
     """For its rules' `one_cup_rule`."""
     house_rules: ClassVar[Mapping[str, str]]
     """What each means. In English its button shows its name, as that is what is typed."""
     presets: ClassVar[Mapping[str, OptionValues]] = {"quick": {"ends": DAY}, **PACES}
+    local_rules: ClassVar[Mapping[str, str]] = {}
+    """The presets that are a country's way to play, each with its button."""
     overruling: ClassVar[Mapping[str, OptionValues]] = {}
     """House rules that decide other options: the value that each implies, or None if it no longer applies."""
 
@@ -63,6 +73,29 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     @abstractmethod
     def expected_turns(self, rules: RulesT, seats: int) -> float:
         """In a whole game, for the lobby's estimate."""
+
+    # Help with a choice
+
+    @abstractmethod
+    def reminder(self, ctx: ViewContext) -> Text:
+        """How claims rank just now. It is in view at every choice, so it is short."""
+
+    def ranks(self, tr: Translator, rules: RulesT) -> list[str]:
+        """Low to high, for a board, if there are few enough to list."""
+        return []
+
+    @abstractmethod
+    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
+        """What a newcomer needs for the choice on turn, the most urgent first, by names that are stored.
+        A group may read them, so they go by the public view."""
+
+    @abstractmethod
+    def advice(self, ctx: ViewContext, view: ViewT) -> Text:
+        """What to try now, in a practice game."""
+
+    @abstractmethod
+    def odds(self, ctx: ViewContext, view: ViewT) -> list[Text]:
+        """The plain chances, which assume nothing of how the others play. They fit a pop-up."""
 
     # Words
 
@@ -126,6 +159,21 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def has_rolled(self, view: ViewT) -> bool:
         """Whether the viewer has taken the cup from another player."""
         return False
+
+
+def move_name(tr: Translator, label: str, command: str) -> Span:
+    """A move as the reader makes it: by its button, or else by its word."""
+    return bold(tr.words(label) if tr.can.buttons else tr.command(command))
+
+
+def call_name(tr: Translator) -> Span:
+    return move_name(tr, later("Liar!"), "liar")
+
+
+def percent(tr: Translator, chance: float) -> Span:
+    """Only what is certain is rounded to 0 or 100."""
+    is_certain = not 1e-12 < chance < 1 - 1e-12
+    return bold(tr.percent(round(chance) if is_certain else min(0.99, max(0.01, chance))))
 
 
 def rounds_to_last_player(lives: int, seats: int) -> float:

@@ -15,7 +15,7 @@ from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickR
 from service.chat.text import Text, bold, joined, lines, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
-from service.games.game import Game, rounds_to_last_player
+from service.games.game import Game, call_name, percent, rounds_to_last_player
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 
@@ -23,10 +23,16 @@ from service.table.options import Options, OptionValues
 class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     name = LiarsRules.name
     defaults = Options(LiarsRules())
+    practice = Options(LiarsRules(dice=3), timeout="wait")
     title = later("Liar's Dice")
+    pitch = later(
+        "See only your own dice, bid on what everyone holds together, and call a bid that is too high."
+    )
+    sample: ClassVar[Dice] = (4, 4, 4)
     play_label = later("Play Liar's Dice")
     menu_line = later("Open a table of Liar's Dice")
     moves_help = "Type a bid such as 3 5 (three fives), or liar."
+    example_moves: ClassVar[tuple[str, ...]] = ("bid 3 5", "liar")
     example_plan = "4 5"
     why_one_cup = later("your dice are your lives, so you have only one set")
     house_rules: ClassVar[Mapping[str, str]] = {
@@ -64,18 +70,86 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def expected_turns(self, rules: LiarsRules, seats: int) -> float:
         return rounds_to_last_player(rules.starting_lives, seats) * (2.5 + seats * rules.dice / 10)
 
+    def reminder(self, ctx: ViewContext) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        # A text's choices name the lowest raise already.
+        way_up = self.way_up(ctx) if view.claims and not tr.can.metered else None
+        return sentences(way_up, self.wild_note(tr) if view.rules.ones_are_wild else None)
+
+    def wild_note(self, tr: Translator) -> Text:
+        return tr.say("Ones are wild.")
+
+    def lowest_raises(self, view: LiarsView) -> list[Bid]:
+        """Those that are worth naming."""
+        return view.raises()[:1]
+
+    def way_up(self, ctx: ViewContext) -> Text:
+        tr = ctx.tr
+        if lowest := [self.bid_label(tr, bid) for bid in self.lowest_raises(self.public(ctx))]:
+            return tr.say("The lowest raise is {bid}.", bid=tr.either(lowest))
+        return tr.say("No bid is higher.")
+
+    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
+        tr, view = ctx.tr, self.public(ctx)
+        found = {
+            "bid": tr.say(
+                "A bid counts everyone's dice: {bid} means at least that many on the whole table.",
+                bid=self.bid_label(tr, view.standing or Bid(2, 5)),
+            )
+        }
+        if view.claims:
+            found["call"] = tr.say(
+                "{liar} lifts all cups: if there are too few, the bidder loses, and otherwise you do.",
+                liar=call_name(tr),
+            )
+        if view.rules.ones_are_wild:
+            found["wild"] = tr.say("A one counts as whatever face is bid.")
+        else:
+            found["ones"] = tr.say("Ones are not wild here: they count only as ones.")
+        if view.claims:
+            found["raise"] = tr.say("To raise, bid more dice, or as many of a higher face.")
+        return found
+
+    def advice(self, ctx: ViewContext, view: LiarsView) -> Text:
+        tr, standing, best = ctx.tr, view.standing, _safest_raise(view)
+        if best is None:
+            return tr.say("Try {liar}", liar=call_name(tr))
+        if standing and view.chance_true(best) < 1 - view.chance_true(standing):
+            return tr.say(
+                "Try {liar}: that bid is true only {chance} of the time.",
+                liar=call_name(tr),
+                chance=percent(tr, view.chance_true(standing)),
+            )
+        bid = bold(self.bid_label(tr, best) if tr.can.buttons else typed(best))
+        held = view.rules.count(view.dice, best.face)
+        return tr.say("Try bidding {bid}: your own dice give you {n}.", bid=bid, n=held)
+
+    def odds(self, ctx: ViewContext, view: LiarsView) -> list[Text]:
+        tr, found = ctx.tr, [ctx.tr.say("Going by your dice alone:")]
+        for bid, template in (
+            (view.standing, later("The bid of {bid} is true: {chance}.")),
+            (_safest_raise(view), later("The safest next bid, {bid}: {chance}.")),
+        ):
+            if bid:
+                chance = percent(tr, view.chance_true(bid))
+                found.append(tr.say(template, bid=self.bid_label(tr, bid), chance=chance))
+        return found
+
     def read_numbers(self, numbers: Numbers) -> Bid | Unclear:
         return numbers.bid
 
     def dice_label(self, tr: Translator, dice: Dice) -> str:
         return " ".join(map(str, dice))
 
+    def bid_label(self, tr: Translator, bid: Bid) -> str:
+        return _bid_label(tr, bid)
+
     def claim_label(self, tr: Translator, claim: BidPlaced) -> str:
-        return _bid_label(tr, claim.bid)
+        return self.bid_label(tr, claim.bid)
 
     def move_label(self, tr: Translator, move: Claim | Bid) -> str:
         assert isinstance(move, Bid)
-        return _bid_label(tr, move)
+        return self.bid_label(tr, move)
 
     def claim_code(self, claim: BidPlaced) -> str:
         return f"{claim.bid.quantity}x{claim.bid.face}"
@@ -83,7 +157,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
         tr, view = ctx.tr, self.public(ctx)
         dice = tr.say("{n} dice in play.", n=view.dice_in_play)
-        return sentences((view.claims and _bid_line(ctx, view.claims[-1])) or None, dice)
+        return sentences((view.claims and self._bid_line(ctx, view.claims[-1])) or None, dice)
 
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
@@ -96,8 +170,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         if not (raises := view.raises()):
             return []
         if tr.can.metered:
-            lowest = f"{raises[0].quantity} {raises[0].face}"
-            return tr.say("Reply {bid} or higher, or /liar.", bid=lowest)
+            return tr.say("Reply {bid} or higher, or /liar.", bid=typed(raises[0]))
         if tr.can.draws_board:
             return tr.say("Raise, or call Liar!")
         return tr.say("Raise (tap how many, then the face), or call Liar!")
@@ -105,25 +178,27 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         match event:
             case BidPlaced():
-                return _bid_line(ctx, event)
+                return self._bid_line(ctx, event)
             case CupsLifted() if ctx.is_brief:
                 call = ctx.tr.say(
                     "{caller} called {name} on {bid}: the count was {n}.",
                     caller=ctx.mover(event.caller, event),
                     name=ctx.mover(event.claim.seat, event.claim),
-                    bid=bold(_bid_label(ctx.tr, event.claim.bid)),
+                    bid=bold(self.claim_label(ctx.tr, event.claim)),
                     n=event.count,
                 )
                 return sentences(call, self._cost(ctx, event))
             case Forced(seat):
                 return ctx.tr.say("No bid is higher, so {name} can only call.", name=ctx.name(seat))
             case CupsLifted():
-                reveal = self._lifted(ctx, event)
-                return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
+                return self.reveal_lines(ctx, self._lifted(ctx, event))
         return None
 
+    def reveal_lines(self, ctx: ViewContext, reveal: BoardReveal) -> Text:
+        return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
+
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
-        count = sum(self.public(ctx).rules.count(cup, claim.bid.face) for cup in dice)
+        count = self.public(ctx).rules.count_for(claim, dice)
         own = self.dice_label(ctx.tr, dice[claim.seat])
         return ctx.tr.say(
             "held {dice}, and the table had {n}", dice=own, n=count
@@ -134,70 +209,98 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         if why is Illegal.NO_SUCH_QUANTITY:
             return tr.say("There are only {n} dice in play. Bid from 1 to {n}.", n=view.dice_in_play)
         if why is Illegal.TOO_LOW:
-            return tr.say("Too low. The lowest raise is {bid}.", bid=_bid_label(tr, view.raises()[0]))
+            return sentences(tr.say("Too low."), self.way_up(ctx))
         return None
 
     def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
-        tr, view = ctx.tr, self.public(ctx)
-        rows = [[ctx.button(tr.words("Liar!"), "liar", "danger")]] if view.claims else []
+        view = self.public(ctx)
+        rows = [self.calls(ctx)] if view.claims else []
         if with_claims and (raises := view.raises()):
-            quantities = range(raises[0].quantity, view.dice_in_play + 1)
+            quantities = sorted({bid.quantity for bid in raises})
             rows += in_rows([ctx.button(f"{quantity}×", f"qty {quantity}") for quantity in quantities])
             rows.append(
-                [ctx.button(f"{glyphs((face,))} {face}", f"face {face}", "primary") for face in FACES]
+                [
+                    ctx.button(f"{glyphs((face,))} {face}", f"face {face}", "primary")
+                    for face in view.open_faces()
+                ]
             )
         return rows
+
+    def calls(self, ctx: ViewContext) -> list[Button]:
+        """The answers to a bid, other than a raise."""
+        return [ctx.button(ctx.tr.words("Liar!"), "liar", "danger")]
 
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
         tr, view = ctx.tr, self.public(ctx)
         likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
         labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
+        lowest = min(FACES, key=lambda face: view.rules.height(Bid(likely, face)))
         return [
-            ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} 1")
+            ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} {lowest}")
             for quantity, label in labels.items()
         ]
 
     def picks(self, ctx: ViewContext, view: LiarsView) -> list[PickRow]:
         def pick(bid: Bid) -> Pick:
-            label = ctx.tr.words("Bid {bid}", bid=_bid_label(ctx.tr, bid))
+            label = ctx.tr.words("Bid {bid}", bid=self.bid_label(ctx.tr, bid))
             return Pick(
                 str(bid.face), ctx.button(label, f"bid {bid.quantity} {bid.face}", "primary"), bid.face
             )
 
-        by_quantity = groupby(view.raises(), key=lambda bid: bid.quantity)
+        by_quantity = groupby(sorted(view.raises()), key=lambda bid: bid.quantity)
         return [PickRow(str(quantity), list(map(pick, bids))) for quantity, bids in by_quantity]
 
     def drawn_claim(self, tr: Translator, claim: BidPlaced) -> BoardClaim:
-        return BoardClaim(claim.seat, _bid_label(tr, claim.bid), (claim.bid.face,), claim.bid.quantity)
+        return BoardClaim(claim.seat, self.claim_label(tr, claim), (claim.bid.face,), claim.bid.quantity)
 
     def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
         return self._lifted(ctx, event) if isinstance(event, CupsLifted) else None
 
     def _lifted(self, ctx: ViewContext, event: CupsLifted) -> BoardReveal:
-        tr, bid, rules = ctx.tr, event.claim.bid, self.public(ctx).rules
+        tr, bid = ctx.tr, event.claim.bid
         call = tr.say(
             "🔔 {caller} calls Liar! {name} bid {bid}.",
             caller=ctx.mover(event.caller, event),
             name=ctx.mover(event.claim.seat, event.claim),
-            bid=bold(_bid_label(tr, bid)),
+            bid=bold(self.bid_label(tr, bid)),
         )
-        cups = [
-            BoardCup(seat, cup, tuple(bool(rules.count((die,), bid.face)) for die in cup))
-            for seat, cup in enumerate(event.cups)
-            if cup
-        ]
-        counted = bold(_bid_label(tr, Bid(event.count, bid.face)))
-        found = tr.say("That makes {bid}.", bid=counted)
+        cups, found = self.counted(ctx, event.claim, event.cups)
         verdict = _verdict(tr, event.count - bid.quantity)
         return BoardReveal(call, cups, lines(sentences(found, verdict), self._cost(ctx, event)))
 
+    def counted(
+        self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]
+    ) -> tuple[list[BoardCup], Text]:
+        """The lifted cups, and what they come to."""
+        rules, face = self.public(ctx).rules.for_claim(claim), claim.bid.face
+        cups = [
+            BoardCup(seat, cup, tuple(bool(rules.count((die,), face)) for die in cup))
+            for seat, cup in enumerate(dice)
+            if cup
+        ]
+        count = rules.count_for(claim, dice)
+        has_wilds = count > sum(cup.count(face) for cup in dice)
+        template = later("With the wild ones, that makes {bid}.") if has_wilds else later("That makes {bid}.")
+        return cups, ctx.tr.say(template, bid=bold(self.bid_label(ctx.tr, Bid(count, face))))
+
+    def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
+        bid = bold(self.claim_label(ctx.tr, placed))
+        return ctx.tr.say("{name} bids {bid}.", name=ctx.mover(placed.seat, placed), bid=bid)
+
     def _cost(self, ctx: ViewContext, event: CupsLifted) -> Text:
+        """Who pays, and what for."""
         tr, loser = ctx.tr, ctx.name(event.loser)
+        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Bid too high:")
         if self.public(ctx).rules.classic:
-            return tr.say("🎲 {name} gives up a die.", name=loser)
-        if tr.can.metered:
-            return tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
-        return tr.say("🧪 {name} drinks a poison.", name=loser)
+            return sentences(["🎲"], why, tr.say("{name} gives up a die.", name=loser))
+        return sentences(
+            ["💔"], why, tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
+        )
+
+
+def _safest_raise(view: LiarsView) -> Bid | None:
+    """Of those that are as safe, the highest, as it leaves the next player the least room."""
+    return max(reversed(view.raises()), key=view.chance_true, default=None)
 
 
 @lru_cache(maxsize=4096)
@@ -219,9 +322,8 @@ def _bid_label(tr: Translator, bid: Bid) -> str:
     return plain(text)
 
 
-def _bid_line(ctx: ViewContext, placed: BidPlaced) -> Text:
-    bid = bold(_bid_label(ctx.tr, placed.bid))
-    return ctx.tr.say("{name} bids {bid}.", name=ctx.mover(placed.seat, placed), bid=bid)
+def typed(bid: Bid) -> str:
+    return f"{bid.quantity} {bid.face}"
 
 
 def _cup_line(ctx: ViewContext, cup: BoardCup) -> Text:

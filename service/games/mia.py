@@ -13,7 +13,9 @@ from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickR
 from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
+from service.games import mia_help
 from service.games.game import PACES, Game, rounds_to_last_player
+from service.games.mia_help import rank_label
 from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
 
@@ -34,10 +36,16 @@ _HONEST = (
 class Mia(Game[MiaRules, MiaView, Claimed]):
     name = MiaRules.name
     defaults = Options(MiaRules())
+    practice = Options(MiaRules(lives=2), timeout="wait")
     title = later("Mia")
+    pitch = later(
+        "Roll two dice in secret, claim ever higher rolls, true or not, and catch the others lying."
+    )
+    sample = (6, 5)
     play_label = later("Play Mia")
     menu_line = later("Open a table of Mia")
     moves_help = "Type roll, liar, a claim such as 54, or blind."
+    example_moves = ("roll", "say 54", "blind", "liar")
     example_plan = "65"
     why_one_cup = later("nobody could keep several claims in mind that they hear only once")
     house_rules: ClassVar[Mapping[str, str]] = {
@@ -53,6 +61,10 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         "german": {"atleast": True, "higher": True, "noblind": True},
         "quick": {"ends": DAY, "lives": 3},
         **PACES,
+    }
+    local_rules: ClassVar[Mapping[str, str]] = {
+        "danish": later("Danish rules"),
+        "german": later("German rules"),
     }
 
     def teach(self, tr: Translator, rules: MiaRules) -> list[Text]:
@@ -89,6 +101,21 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         to_first_out = rules.lives + 0.58 * (seats - 1) * (rules.lives - 1)
         return 2.8 * (rounds_to_last_player(rules.lives, seats) if rules.survivor else to_first_out)
 
+    def reminder(self, ctx: ViewContext) -> Text:
+        return mia_help.ranking(ctx.tr, self.public(ctx).rules)
+
+    def ranks(self, tr: Translator, rules: MiaRules) -> list[str]:
+        return [_key_label(tr, rank) for rank in rules.ranks]
+
+    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
+        return mia_help.lessons(ctx.tr, self.public(ctx))
+
+    def advice(self, ctx: ViewContext, view: MiaView) -> Text:
+        return mia_help.advice(ctx.tr, view)
+
+    def odds(self, ctx: ViewContext, view: MiaView) -> list[Text]:
+        return mia_help.odds(ctx.tr, view)
+
     def read_numbers(self, numbers: Numbers) -> Claim | Unclear:
         return numbers.claim
 
@@ -97,12 +124,12 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return digits if tr.can.metered else f"{glyphs(dice)} {digits}"
 
     def claim_label(self, tr: Translator, claim: Claimed) -> str:
-        rank = _rank_label(tr, claim.rank)
+        rank = rank_label(tr, claim.rank)
         return tr.words("{rank} or above", rank=rank) if claim.blind and claim.rank != MIA else rank
 
     def move_label(self, tr: Translator, move: Claim | Bid) -> str:
         assert isinstance(move, Claim)
-        return _rank_label(tr, move.rank)
+        return rank_label(tr, move.rank)
 
     def claim_code(self, claim: Claimed) -> str:
         return str(claim.rank)
@@ -136,7 +163,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         if ctx.hides_claims:
             claim = tr.say("Reply with your claim.") if tr.can.metered else tr.say("Make your claim.")
         else:
-            lowest = _rank_label(tr, view.rules.claims_after(view.standing)[0])
+            lowest = rank_label(tr, view.rules.claims_after(view.standing)[0])
             if tr.can.metered:
                 claim = tr.say("Reply {rank} or higher.", rank=lowest)
             else:
@@ -174,8 +201,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 return tr.say(
                     "🙉 {name} says {claim} after {standing}: too low, and a life gone.",
                     name=ctx.mover(seat, event),
-                    claim=bold(_rank_label(tr, rank)),
-                    standing=bold(_rank_label(tr, standing)),
+                    claim=bold(rank_label(tr, rank)),
+                    standing=bold(rank_label(tr, standing)),
                 )
         return None
 
@@ -187,7 +214,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         if why is not Illegal.TOO_LOW:
             return None
         view = self.public(ctx)
-        lowest = _rank_label(ctx.tr, view.rules.claims_after(view.standing)[0])
+        lowest = rank_label(ctx.tr, view.rules.claims_after(view.standing)[0])
         return ctx.tr.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
 
     def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
@@ -220,7 +247,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def picks(self, ctx: ViewContext, view: MiaView) -> list[PickRow]:
         def pick(rank: int) -> Pick:
-            label = ctx.tr.words("Claim {rank}", rank=_rank_label(ctx.tr, rank))
+            label = ctx.tr.words("Claim {rank}", rank=rank_label(ctx.tr, rank))
             button = ctx.button(label, f"say {rank}", "primary")
             return Pick(_key_label(ctx.tr, rank), button, is_held=rank == rank_of(view.dice))
 
@@ -261,7 +288,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             claim=bold(self.claim_label(ctx.tr, event.claim)),
             dice=self._shown(ctx.tr, event.shown),
         )
-        return sentences(call, _cost(ctx, event))
+        return sentences(call, _cost(ctx, self.public(ctx).rules, event))
 
     def _call(self, ctx: ViewContext, event: CupLifted) -> tuple[Text, Text]:
         """The call, and what came of it."""
@@ -274,16 +301,12 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         )
         dice = tr.say("The cup comes up: {dice}.", dice=self._shown(tr, event.shown))
         verdict = _verdict(tr, self.public(ctx).rules, event)
-        return call, lines(sentences(dice, verdict), ["💔 ", *_cost(ctx, event)])
-
-
-def _rank_label(tr: Translator, rank: int) -> str:
-    return tr.words("Mia") if rank == MIA else str(rank)
+        return call, lines(sentences(dice, verdict), ["💔 ", *_cost(ctx, self.public(ctx).rules, event)])
 
 
 def _key_label(tr: Translator, rank: int) -> str:
     """For a row of seven keys, where a name as long as Mäxchen would be cut off."""
-    label = _rank_label(tr, rank)
+    label = rank_label(tr, rank)
     return label if len(label) <= 3 else str(rank)
 
 
@@ -292,9 +315,19 @@ def _offered(view: MiaView) -> tuple[int, ...]:
     return view.rules.ranks if view.hides_claims else view.rules.claims_after(view.standing)
 
 
-def _cost(ctx: ViewContext, event: CupLifted) -> Text:
-    loser = ctx.name(event.loser)
-    return ctx.tr.count("{name} loses a life.", "{name} loses {n} lives.", event.cost, name=loser)
+def _cost(ctx: ViewContext, rules: MiaRules, event: CupLifted) -> Text:
+    """Who pays, and what for."""
+    tr, claim = ctx.tr, event.claim
+    if event.loser == event.caller:
+        why = tr.say("Doubting a real Mia costs double:") if event.cost > 1 else tr.say("Wrong call:")
+    elif event.cost > 1:
+        why = tr.say("A false Mia costs double:")
+    elif rules.height(event.shown) > rules.height(claim.rank):
+        why = tr.say("Only the exact roll is true:")
+    else:
+        why = tr.say("False claim:")
+    loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", event.cost, name=ctx.name(event.loser))
+    return sentences(why, loss)
 
 
 def _verdict(tr: Translator, rules: MiaRules, event: CupLifted) -> Text:

@@ -1,13 +1,17 @@
 """What one seat is told in private, all in one message: its answer, the news, and its prompt."""
 
+from collections.abc import Callable
+from functools import partial
+
 from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll, Penalised
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
+from service.chat.narrator.lessons import teach
 from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.narrator.talk import owed_talk
 from service.chat.sms import room_left, with_catch_up
 from service.chat.text import Text, bold, lines, paragraphs
-from service.chat.views import card, cups, private
+from service.chat.views import card, cups, private, teaching
 from service.chat.views.recap import own_place, recap, recap_keyboard
 from service.chat.views.story import story_line
 from service.chat.views.talk import computer_remark, reactions_to
@@ -39,6 +43,7 @@ def direct_messages(to: SeatSituation) -> list[Message]:
         if to.table.ending:
             story, closing = [*story, closing], []
         messages += [Post(to=to.recipient.address, table=to.table.code, text=line) for line in story if line]
+        messages += _beside_board(to)
         story, buttons = [], []
     key = None
     if to.gets_prompt and not to.replaces_prompt and to.table.has_several_cups:
@@ -51,10 +56,16 @@ def direct_messages(to: SeatSituation) -> list[Message]:
             if isinstance(event, TimedOut | Penalised | Restored)
         )
         first = [line for line in vital if line]
-        text = with_catch_up(lines(to.answer, *first), [line for line in story if line not in first], closing)
+        lead, rest = lines(to.answer, *first), [line for line in story if line not in first]
+        text = with_catch_up(lead, rest, closing)
+        # A lesson takes only the room that the news has left, and else waits for another turn.
+        if lessons := _lessons(to, lambda lessons: room_left(lines(text, lessons)) >= 0):
+            text = with_catch_up(lead, rest, lines(lessons, closing))
         text = lines(text, owed_talk(to, room_left(text))) if text else text
+    elif to.is_watching:
+        text = paragraphs(owed_talk(to), closing) if closing else closing
     else:
-        text = paragraphs(to.answer, _spaced(story), closing)
+        text = paragraphs(to.answer, _spaced(story), _lessons(to, lambda _: True), closing)
         text = paragraphs(owed_talk(to), text) if text else text
         if story and not buttons and not to.recipient.in_group:
             key, buttons = reactions_to(to.ctx, to.unheard)
@@ -63,6 +74,24 @@ def direct_messages(to: SeatSituation) -> list[Message]:
         has_timed_out = TimedOut(to.seat) in to.unheard
         messages[-1].announces = "result" if Finished() in to.events else "timeout" if has_timed_out else ""
     return messages
+
+
+def _beside_board(to: SeatSituation) -> list[Message]:
+    """A board takes the place of a prompt, so what would lead the prompt goes by itself."""
+    secret = partial(Secret, to=to.recipient.address, table=to.table.code)
+    messages: list[Message] = [secret(text=to.answer)] if to.answer else []
+    if to.gets_prompt and teach(to.ctx, to.seat, to.recipient):
+        text = lines(teaching.lessons_in_view(to.ctx, to.seat), teaching.advice(to.ctx, to.seat))
+        messages += [secret(text=text, is_alert=True, silent=True)] if text else []
+    return messages
+
+
+def _lessons(to: SeatSituation, fits: Callable[[Text], bool]) -> Text:
+    if not to.gets_prompt:
+        return []
+    is_new = teach(to.ctx, to.seat, to.recipient, fits)
+    # An edit would wipe out a lesson that may not have been read.
+    return teaching.lessons_in_view(to.ctx, to.seat) if is_new or to.refreshes_prompt else []
 
 
 def _closed_lobby(to: SeatSituation) -> list[Message]:
@@ -146,7 +175,9 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
         return (text, recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
     if to.gets_prompt:
         nudge = to.ping if isinstance(to.ping, Nudge) else None
-        return private.prompt(ctx, seat, _tells_claim(to), nudge), private.prompt_keyboard(ctx, seat)
+        text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge), teaching.advice(ctx, seat))
+        link = card.table_link(ctx, to.recipient.address, in_group=False)
+        return text, [*private.prompt_keyboard(ctx, seat), *link]
     if to.wants_table:
         return private.status(ctx, seat), card.table_buttons(ctx, seat)
     if to.is_away:
@@ -161,6 +192,8 @@ def _tells_claim(to: SeatSituation) -> bool:
     """With `norepeat`, this uses up the seat's one hearing."""
     if not to.ctx.hides_claims:
         return True
+    if to.is_watching:
+        return False  # A board shows no prompt, and has a button to listen.
     return (isinstance(to.ping, TurnNotice) or to.claim_was_repeated) and to.read_state.listen(to.seat)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from engine.events import Rolled
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator.audience import Audience, Recipient
+from service.chat.narrator.lessons import teach
 from service.chat.text import Span, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby
@@ -116,6 +117,9 @@ def _cards(
     # The group is where a player with no private chat is told of their turn.
     users = {turn.seat: turn for turn in table.turns if table.seats[turn.seat].player in ctx.card_users}
     pings = {seat: ping for seat, ping in pings_in(events).items() if seat in users}
+    for seat, turn in users.items():
+        if table.status == "playing" and not table.seats[seat].away:
+            teach(ctx.for_cup(turn.cup), seat, _recipient(table, seat, audience))
     calls = {}
     for seat, ping in pings.items():
         to, is_new = _recipient(table, seat, audience), not (isinstance(ping, TurnNotice) and ping.follows)

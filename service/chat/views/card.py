@@ -7,7 +7,7 @@ from msgspec import Struct
 from service.chat.buttons import Keyboard, in_rows
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import cups
+from service.chat.views import cups, teaching
 from service.chat.views.lobby import seat_label
 from service.chat.views.proof import dice_promise
 from service.chat.views.story import claim_chain, story_line
@@ -142,7 +142,9 @@ def state_of_play(ctx: ViewContext, call: Call) -> Text:
     needs_dice = call.mention and (not ctx.public.claims or ctx.public.takes_bids)
     look = tr.say("My dice shows what you hold.") if needs_dice else None
     demand = sentences(summons, look, choices, cups.more_waiting(ctx, on_turn), time_left(ctx))
-    return cups.in_cup(ctx, ctx.cup, lines(situation, demand))
+    moves_here = tr.can.edits and table.seats[on_turn].player in ctx.card_users
+    aids = lines(game.reminder(ctx), teaching.lessons_in_view(ctx, on_turn)) if moves_here else None
+    return cups.in_cup(ctx, ctx.cup, lines(situation, demand, aids))
 
 
 def notes(ctx: ViewContext) -> list[Text | None]:
@@ -167,13 +169,20 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
     # Two players on the card share its buttons, and each tap is for the tapper's own cup.
     others = dict.fromkeys(button for keyboard in keyboards for row in keyboard for button in row)
     missing = in_rows([button for button in others if not any(button in row for row in moves)])
-    return [*missing, *moves, *table_buttons(ctx, None)]
+    return [*missing, *moves, *table_buttons(ctx, None), *table_link(ctx, table.group, in_group=True)]
+
+
+def table_link(ctx: ViewContext, reader: str | None, in_group: bool) -> Keyboard:
+    link = ctx.deployment.channel(reader).table_link(ctx.tr, ctx.table, in_group) if reader else None
+    return [[link]] if link else []
 
 
 def table_buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     """All but the moves, for that seat or else for a group."""
     tr, table = ctx.tr, ctx.table
     row = [ctx.button(tr.words("My dice"), "dice")] if seat is None else []
+    if seat is None or table.turn_of(seat):
+        row.append(ctx.button(tr.words("Odds"), "odds"))
     if table.paused:
         row.append(ctx.button(tr.words("Resume"), "resume", "success"))
     if any(each.away for n, each in enumerate(table.seats) if seat in (None, n)):

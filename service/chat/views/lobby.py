@@ -85,19 +85,46 @@ def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
         invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
         return lines(
             sentences(tr.say("{game}, table {code}.", game=game, code=table.code), seated),
+            tr.say(game_of(table).pitch),
             sentences([*rules_in_force(tr, table.options), "."], estimate(ctx)),
+            local_rules_offer(ctx),
             invite if len(table.seats) < 2 else None,
             next_step(ctx),
             tr.say("/rules explains the game."),
         )
     no_zone = tr.say("🌙 Tap Time zone, and the clock will stop while you sleep.")
     return paragraphs(
-        lines(tr.say("🎲 {game} · table {code}", game=bold(game), code=Span(table.code, "code")), seated),
-        lines(rules_in_force(tr, table.options), estimate(ctx)),
+        lines(
+            tr.say("🎲 {game} · table {code}", game=bold(game), code=Span(table.code, "code")),
+            tr.say(game_of(table).pitch),
+            seated,
+        ),
+        lines(rules_in_force(tr, table.options), estimate(ctx), local_rules_offer(ctx)),
+        options_explained(ctx) if ctx.read_state.options_open and tr.can.edits else None,
         invitations(ctx),
         lines(no_zone if zone_unknown and table.options.keeps_quiet_hours else None, next_step(ctx)),
         dice_promise(ctx),
     )
+
+
+def _offered_rules(ctx: ViewContext) -> str | None:
+    """The country's rules that the lobby offers, until they are in force."""
+    game, preset = game_of(ctx.table), ctx.read_state.offered_rules
+    is_open = (
+        preset in game.local_rules and not game.presets[preset].items() <= ctx.table.options.values().items()
+    )
+    return preset if is_open else None
+
+
+def local_rules_offer(ctx: ViewContext) -> Text:
+    if (preset := _offered_rules(ctx)) is None:
+        return []
+    tr, game = ctx.tr, game_of(ctx.table)
+    label = tr.words(game.local_rules[preset])
+    if not tr.can.buttons:
+        return tr.say("{rules}: /set {word}.", rules=label, word=preset)
+    meanings = joined("; ", (tr.say(game.house_rules[rule]) for rule in game.presets[preset]))
+    return [bold(label), ": ", *meanings, "."]
 
 
 def seat_label(ctx: ViewContext, number: int) -> str:
@@ -131,6 +158,8 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     if not (ctx.table.duel and in_group):
         easy, hard = tr.words("Add easy bot"), tr.words("Add hard bot")
         rows.append([ctx.button(easy, "addbot easy"), ctx.button(hard, "addbot hard")])
+    if preset := _offered_rules(ctx):
+        rows.append([ctx.button(tr.words(game_of(ctx.table).local_rules[preset]), f"set {preset}")])
     if ctx.read_state.options_open:
         rows += _option_rows(ctx)
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
@@ -154,6 +183,10 @@ def _option_rows(ctx: ViewContext) -> Keyboard:
 
     paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
     timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
+    cups = [
+        choice(tr.words("One cup"), "cups=1", {"cups": 1}),
+        choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
+    ]
     return [
         [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
         [choice(label, f"timeout={kind}", {"timeout": kind}) for kind, label in timeouts.items()],
@@ -166,21 +199,48 @@ def _option_rows(ctx: ViewContext) -> Keyboard:
             [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
             for name, symbol in game.counts(options.rules).items()
         ),
-        [
-            choice(tr.words("One cup"), "cups=1", {"cups": 1}),
-            choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
-        ],
+        *in_rows(cups if game.defaults.rules.one_cup_rule is None else []),
         *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
     ]
+
+
+def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
+    """For each option: its button, what is typed for it, and what it does."""
+    tr, game = ctx.tr, game_of(ctx.table)
+    counts = {"lives": later("lives for each player"), "dice": later("dice for each player")}
+    quick = (
+        later("a day at most, with fewer lives")
+        if "lives" in game.presets["quick"]
+        else later("a day at most")
+    )
+    paces = "/".join((tr.words("30 s"), tr.words("4 h"), tr.words("24 h")))
+    found = [
+        (paces, "turn=45m", later("the time for a turn")),
+        (tr.words("Stand-in"), "timeout=standin", _TIMEOUTS["standin"]),
+        (tr.words("Penalty"), "timeout=penalty", _TIMEOUTS["penalty"]),
+        (tr.words("Wait"), "timeout=wait", _TIMEOUTS["wait"]),
+        (tr.words("Quick"), "quick", quick),
+        (tr.words("Quiet hours"), "quiet=on", later("your clock stops while you sleep")),
+        (tr.words("Sealed"), "sealed", later("dice that nobody called are never shown")),
+        *(
+            (symbol, f"{name}=3", counts[name])
+            for name, symbol in game.counts(ctx.table.options.rules).items()
+        ),
+    ]
+    if game.defaults.rules.one_cup_rule is None:
+        found.append((tr.words("A cup each"), "cups=each", later("several rounds at once, for less waiting")))
+    found += [(tr.words(rule), rule, meaning) for rule, meaning in game.house_rules.items()]
+    return [(label, word, tr.say(meaning)) for label, word, meaning in found]
+
+
+def options_explained(ctx: ViewContext) -> Text:
+    return lines(*([bold(label), ": ", *meaning] for label, _, meaning in option_meanings(ctx)))
 
 
 def options_help(ctx: ViewContext) -> Text:
     tr = ctx.tr
     return lines(
         [*rules_in_force(tr, ctx.table.options), "."],
-        tr.say(
-            "In the lobby, /set changes these: quick, day, slow, turn=45m, lives=3, cups=each, ends=24h, "
-            "timeout=wait, quiet=off, sealed, {rules}.",
-            rules=", ".join(game_of(ctx.table).house_rules),
-        ),
+        tr.say("In the lobby, /set changes these:"),
+        *([bold(word), ": ", *meaning] for _, word, meaning in option_meanings(ctx)),
     )

@@ -5,7 +5,8 @@ from service.chat.parser.zones import zone_choices
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.games import GAMES, game_of
+from service.chat.views.game_list import game_buttons
+from service.games import game_of
 
 
 def plan_help(ctx: ViewContext) -> Text:
@@ -30,6 +31,7 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
             button(tr.words("Pause"), "pause"),
         ],
         [
+            button(tr.words("Odds"), "odds"),
             button(tr.words("Poke"), "poke"),
             button(tr.words("Replay"), "replay"),
             button(tr.words("Mute talk"), "mute"),
@@ -70,6 +72,4 @@ def quiet_keyboard(tr: Translator) -> Keyboard:
 
 
 def new_game_keyboard(tr: Translator) -> Keyboard:
-    return [
-        [loose_button(tr.words(game.play_label), f"new {name}", "primary") for name, game in GAMES.items()]
-    ]
+    return [*game_buttons(tr), [loose_button(tr.words("Teach me in two minutes"), "learn")]]

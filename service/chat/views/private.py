@@ -67,8 +67,9 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
         more, dice = cups.more_waiting(ctx, seat), _dice(ctx, seat)
         # From the fullest wording to the barest.
         extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
-        texts = [sentences(start, *extra, dice) for extra in extras]
-        return next(filter(fits_one_segment, texts), texts[-1])
+        reminder = game.reminder(ctx)
+        texts = (sentences(start, aid, *extra, dice) for aid in (reminder, None) for extra in extras)
+        return next(filter(fits_one_segment, texts), sentences(start, dice))
     if nudge is None:
         call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
         call = tr.words("You have rolled.") if game.has_rolled(ctx.view(seat)) else call
@@ -81,6 +82,7 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
         cups.label(ctx, ctx.cup),
         card.claims_so_far(ctx) if tr.can.edits else None,
         sentences(situation, choices, cups.more_waiting(ctx, seat)),
+        game.reminder(ctx),
         sentences(
             tr.count("You have {n} life.", "You have {n} lives.", lives),
             ctx.deadline(),

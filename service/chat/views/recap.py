@@ -5,8 +5,9 @@ from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
+from service.chat.views.game_list import game_commands
 from service.chat.views.standings import month_name
-from service.games import game_of
+from service.games import GAMES, game_of
 from service.table.history import is_disclosed
 from service.table.model import Bluff
 from service.table.places import merits
@@ -22,7 +23,8 @@ _CUT_SHORT = {
 def recap(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     if table.ending in _CUT_SHORT:
-        again = tr.say("/rematch deals again.") if table.game else tr.say("/mia or /liars opens a new one.")
+        new = tr.say("{games} opens a new one.", games=game_commands(tr))
+        again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
         return sentences(tr.say(_CUT_SHORT[table.ending], code=table.code), again)
     winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
     result = tr.count(
@@ -32,6 +34,12 @@ def recap(ctx: ViewContext) -> Text:
         names=winners,
         code=table.code,
     )
+    if ctx.read_state.practice is not None:
+        offer = tr.say(
+            "🎓 Now you know the game. Ready for a real one? {command} opens a table for your friends.",
+            command=tr.command(game_of(table).name),
+        )
+        return lines(result, offer)
     if tr.can.metered:
         hint = tr.say("/rematch deals again.")
         if is_disclosed(table):
@@ -169,6 +177,16 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
     if ctx.table.game is None:
         return []
     tr = ctx.tr
+    if ctx.read_state.practice is not None:
+        game = game_of(ctx.table)
+        others = {name: tr.words(other.title) for name, other in GAMES.items() if other is not game}
+        return [
+            [loose_button(tr.words(game.play_label), f"new {game.name}", "success")],
+            [
+                loose_button(tr.words("Learn {game}", game=title), f"learn {name}")
+                for name, title in others.items()
+            ],
+        ]
     first = [
         ctx.button(tr.words("Rematch"), "rematch", "success"),
         ctx.button(tr.words("Other options"), "rematch options"),

@@ -6,6 +6,7 @@ from itertools import takewhile
 from engine.events import (
     AnyClaim,
     Dealt,
+    GameEvent,
     KnockedOut,
     Left,
     Penalised,
@@ -149,6 +150,6 @@ def round_report(ctx: ViewContext, news: Sequence[News]) -> Text:
             )
             chain = claim_chain(ctx, claims) if len(claims) > 1 else None
             parts.append(lines(label, chain, outcome) if label else paragraphs(chain, outcome))
-        elif isinstance(event, Kicked | KnockedOut | Voided):
+        elif isinstance(event, Kicked | GameEvent) and not isinstance(event, _IN_A_CUP):
             parts.append(lines(parts.pop() if parts else None, story_line(ctx, event)))
     return paragraphs(*parts)

@@ -42,7 +42,7 @@ def talk_line(name: str, text: str) -> Text:
 
 def computer_remark(ctx: ViewContext, event: News, is_heard: Callable[[str], bool] = bool) -> Text:
     """After every third call or so. It is chosen from what the whole table has seen, and nothing else."""
-    if not isinstance(event, AnyCall) or ctx.is_brief:
+    if not isinstance(event, AnyCall) or event.loser is None or ctx.is_brief:
         return []
     seat = next((seat for seat in (event.caller, event.claim.seat) if ctx.table.seats[seat].level), None)
     variant, skipped = divmod(ctx.read_state.number_of(event), 3)

@@ -1,0 +1,57 @@
+"""Who is taught what. In a player's first game of each kind, each lesson is given once.
+
+A player's `taught` holds `mia:ranks` for a lesson, and a game's bare name once they are through with it.
+"""
+
+from collections.abc import Callable
+
+from service.chat.narrator.audience import Audience, Recipient
+from service.chat.read_state import Lessons
+from service.chat.text import Text
+from service.chat.view_context import ViewContext
+from service.chat.views import teaching
+from service.games import GAMES_BEFORE_LESSONS, game_of
+from service.table.model import Table
+
+_AT_ONCE = 2
+
+
+def teach(
+    ctx: ViewContext, seat: int, to: Recipient, fits: Callable[[Text], bool] = lambda text: True
+) -> bool:
+    """Pick the lessons for the choice that the seat faces. False if they have been picked before."""
+    game, state = game_of(ctx.table), ctx.read_state
+    if state.practice is None and game.name in _known(to):
+        return False
+    choice = teaching.choice_of(ctx, seat)
+    if seat in state.lessons and state.lessons[seat].choice == choice:
+        return False
+    state.lessons[seat] = picked = Lessons(choice, [])
+    had = to.taught if state.practice is None else state.practice
+    for name in game.lessons(ctx):
+        if len(picked.names) == _AT_ONCE:
+            break
+        if (lesson := f"{game.name}:{name}") not in had:
+            picked.names.append(name)
+            if fits(teaching.lessons_in_view(ctx, seat)):
+                had.append(lesson)
+            else:
+                picked.names.pop()
+    return True
+
+
+def finish_teaching(table: Table, audience: Audience) -> None:
+    """For a game that has just ended."""
+    name = table.options.rules.name
+    audience.read_state.lessons.clear()
+    for seat in table.staying() if table.game else ():
+        to = audience.players.get(seat.player or "")
+        has_taken_part = seat.own_turns or (table.ending == "played" and seat in table.seats)
+        if to and has_taken_part and name not in to.taught:
+            to.taught[:] = [*(each for each in to.taught if not each.startswith(f"{name}:")), name]
+
+
+def _known(to: Recipient) -> list[str]:
+    if to.has_played and not to.taught:
+        to.taught.extend(GAMES_BEFORE_LESSONS)
+    return to.taught

@@ -1,0 +1,108 @@
+"""Help with a choice in Mia: the ranking, the lessons, advice and the odds."""
+
+from engine.mia import MIA, MiaRules, MiaView, chance_of, rank_of
+from engine.moves import Blind
+from service.chat.text import Text, bold, sentences
+from service.chat.translator import Translator, later
+from service.games.game import call_name, move_name, percent
+
+_WORTH_A_CALL = 0.4
+"""A claim is doubtful once fewer rolls than this would reach it."""
+_LANDMARKS = (54, 61, 11, MIA)
+
+
+def rank_label(tr: Translator, rank: int) -> str:
+    return tr.words("Mia") if rank == MIA else str(rank)
+
+
+def ranking(tr: Translator, rules: MiaRules) -> Text:
+    lowest, lille = rules.ranks[0], ["31"] * rules.lille
+    if tr.can.metered:
+        return tr.say("Ranks: {order}.", order=" < ".join([f"{lowest}-65", "11-66", *lille, "21"]))
+    mia = f"{rank_label(tr, MIA)} ({MIA})"
+    return tr.say("Ranks: {order}.", order=" < ".join([f"{lowest}…65", "11…66", *lille, mia]))
+
+
+def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
+    roll, liar, found = move_name(tr, later("Roll"), "roll"), call_name(tr), {}
+    if not view.rolled and view.standing == MIA and not view.hides_claims:
+        found["mia"] = tr.say(
+            "Mia costs double: after {liar} whoever is wrong loses 2 lives. {roll} costs 1, but for a 21.",
+            liar=liar,
+            roll=roll,
+        )
+    elif not view.rolled:
+        then = (
+            later("{roll} accepts the claim, and you must then claim more.")
+            if view.rules.higher
+            else later("{roll} accepts the claim, and you must then claim as much or more.")
+        )
+        doubt = tr.say("{liar} checks it: whoever is wrong loses a life.", liar=liar)
+        found["roll"] = sentences(tr.say(then, roll=roll), doubt)
+    found["ranks"] = tr.say(
+        "The higher die goes first. Doubles rank higher: 11 beats 65. 21 is Mia, and beats all."
+    )
+    if view.rolled and view.rules.atleast:
+        found["least"] = tr.say("You may bluff. A claim is true if your dice are that or above.")
+    elif view.rolled:
+        found["exact"] = tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too.")
+    if view.rolled:
+        found["stake"] = tr.say("Mia raises the stakes: if it is called, whoever is wrong loses 2 lives.")
+    if Blind() in view.legal_moves():
+        found["blind"] = tr.say(
+            "{blind} rolls again unseen, and is true if the new dice reach the claim.",
+            blind=move_name(tr, later("That or above"), "blind"),
+        )
+    return found
+
+
+def advice(tr: Translator, view: MiaView) -> Text:
+    rules, standing, roll = view.rules, view.standing, move_name(tr, later("Roll"), "roll")
+    if standing == MIA and not view.rolled:
+        return tr.say("Try {liar}: a real Mia is rare.", liar=call_name(tr))
+    if standing and not view.rolled:
+        if _reaching(rules, standing) < _WORTH_A_CALL:
+            return tr.say("Try {liar}: few rolls are that high.", liar=call_name(tr))
+        return tr.say("Try {roll}: that is easy to beat.", roll=roll)
+    held, allowed = rank_of(view.dice), rules.claims_after(standing)
+    if held in allowed:
+        return tr.say("Try the truth: claim {rank}.", rank=bold(str(held)))
+    bluff = allowed[1] if len(allowed) > 2 else allowed[0]
+    return tr.say("Your dice are too low, so try a bluff: claim {rank}.", rank=bold(str(bluff)))
+
+
+def odds(tr: Translator, view: MiaView) -> list[Text]:
+    rules = view.rules
+
+    def reach(rank: int) -> Text:
+        chance = percent(tr, _reaching(rules, rank))
+        if rank == MIA:
+            return tr.say("Rolling Mia: {chance}.", chance=chance)
+        return tr.say("Rolling {rank} or higher: {chance}.", rank=rank, chance=chance)
+
+    # With `norepeat`, the chances of the standing claim would repeat it.
+    standing = None if view.hides_claims else view.standing
+    found = []
+    if standing:
+        found.append(reach(standing))
+        if rules.higher and standing != MIA:
+            found.append(reach(rules.claims_after(standing)[0]))
+        if not (view.rolled or rules.atleast or view.claims[-1].blind or standing == MIA):
+            found.append(
+                tr.say(
+                    "Rolling exactly {rank}: {chance}.",
+                    rank=standing,
+                    chance=percent(tr, chance_of(standing)),
+                )
+            )
+    if view.dice:
+        held = rank_of(view.dice)
+        chance = percent(tr, _reaching(rules, held) - chance_of(held))
+        found.append(
+            tr.say("A new roll beats your {rank}: {chance}.", rank=rank_label(tr, held), chance=chance)
+        )
+    return found or list(map(reach, _LANDMARKS))
+
+
+def _reaching(rules: MiaRules, rank: int) -> float:
+    return sum(map(chance_of, rules.ranks[rules.height(rank) :]))

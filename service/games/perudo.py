@@ -1,0 +1,199 @@
+"""Perudo, as it is offered and told: what differs from Liar's Dice."""
+
+from collections.abc import Mapping
+from typing import ClassVar, cast
+
+from engine.dice import Dice
+from engine.events import BidPlaced, CalzaCalled, Palifico, PalificoBid
+from engine.liars import LiarsRules, LiarsView
+from engine.moves import Bid, Illegal
+from engine.perudo import ACE, PerudoRules, PerudoView
+from service.chat.buttons import Button
+from service.chat.messages import BoardReveal
+from service.chat.text import Text, bold, joined, lines, plain, sentences
+from service.chat.translator import Translator, later
+from service.chat.view_context import ViewContext
+from service.games.game import call_name, move_name, percent
+from service.games.liars import LiarsDice, typed
+from service.table.events import News
+from service.table.options import Options, OptionValues
+
+
+class Perudo(LiarsDice):
+    name = PerudoRules.name
+    defaults = Options(PerudoRules())
+    practice = Options(PerudoRules(dice=2), timeout="wait")
+    title = later("Perudo")
+    pitch = later("Bid on everyone's hidden dice, with wild aces, and lose a die each time you are wrong.")
+    sample = (1, 3, 3)
+    play_label = later("Play Perudo")
+    menu_line = later("Open a table of Perudo")
+    moves_help = "Type a bid such as 3 5 (three fives), liar, or calza."
+    example_moves = (*LiarsDice.example_moves, "calza")
+    house_rules: ClassVar[Mapping[str, str]] = {}
+    overruling: ClassVar[Mapping[str, OptionValues]] = {}
+
+    def public(self, ctx: ViewContext) -> PerudoView:
+        return cast(PerudoView, ctx.public)
+
+    def describe(self, tr: Translator, rules: LiarsRules) -> list[Text]:
+        return [*super().describe(tr, rules), tr.say("ones are aces, and wild")]
+
+    def counts(self, rules: LiarsRules) -> dict[str, str]:
+        return {}
+
+    def teach(self, tr: Translator, rules: LiarsRules) -> list[Text]:
+        _, raising, losing = super().teach(tr, rules)
+        return [
+            tr.say(
+                "Perudo: everyone has a cup of secret dice. A bid such as 3 5 says that at least 3 dice "
+                "on the whole table show a five. Ones are aces, and count as any face."
+            ),
+            sentences(raising, losing),
+            sentences(tr.say("No round opens on aces."), _to_aces(tr), _from_aces(tr)),
+            sentences(_calza_rule(tr), tr.say("It needs three players, and no palifico.")),
+            tr.say(
+                "When a player is first down to one die, and three or more are left, the next round is "
+                "palifico: aces are not wild, and the opening face cannot change."
+            ),
+        ]
+
+    def wild_note(self, tr: Translator) -> Text:
+        return tr.say("Aces (1) are wild.")
+
+    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
+        tr, view, found = ctx.tr, self.public(ctx), {}
+        if view.palifico:
+            return {"palifico": tr.say("In a palifico round, raise only the quantity: the first face stays.")}
+        if view.standing and view.standing.face == ACE:
+            found["back"] = _from_aces(tr)
+        found |= super().lessons(ctx)
+        found["wild"] = tr.say("Ones are called aces, and count as whatever face is bid.")
+        if view.standing and view.standing.face != ACE:
+            found["aces"] = _to_aces(tr)
+        if view.check_calza() is None:
+            found["calza"] = _calza_rule(tr)
+        return found
+
+    def odds(self, ctx: ViewContext, view: LiarsView) -> list[Text]:
+        assert isinstance(view, PerudoView)
+        found = super().odds(ctx, view)
+        if view.standing and view.check_calza() is None:
+            chance = percent(ctx.tr, view.chance_exact(view.standing))
+            found.insert(2, ctx.tr.say("It is exact (calza): {chance}.", chance=chance))
+        return found
+
+    def bid_label(self, tr: Translator, bid: Bid) -> str:
+        if bid.face == ACE:
+            return plain(tr.count("{n} ace", "{n} aces", bid.quantity))
+        return super().bid_label(tr, bid)
+
+    def lowest_raises(self, view: LiarsView) -> list[Bid]:
+        """On a plain face, and on aces."""
+        lowest = view.lowest_raises()
+        return [bid for bid in lowest if bid.face != ACE][:1] + [bid for bid in lowest if bid.face == ACE]
+
+    def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
+        palifico = ctx.tr.say("Palifico: no wild aces.") if self.public(ctx).palifico else None
+        return sentences(super().situation(ctx, with_claim), palifico)
+
+    def choices(self, ctx: ViewContext) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        may_calza = view.check_calza() is None
+        if may_calza and not view.raises():
+            return tr.say(
+                "No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr)
+            )
+        if not (tr.can.metered and view.claims and view.raises()):
+            return sentences(super().choices(ctx), tr.say("Calza says it is exact.") if may_calza else None)
+        bids = ", ".join(map(typed, self.lowest_raises(view)))
+        if may_calza:
+            return tr.say("Reply {bid} or higher, /liar or /calza.", bid=bids)
+        return tr.say("Reply {bid} or higher, or /liar.", bid=bids)
+
+    def calls(self, ctx: ViewContext) -> list[Button]:
+        calza = ctx.button(ctx.tr.words("Calza"), "calza")
+        return [*super().calls(ctx), *([calza] if self.public(ctx).check_calza() is None else [])]
+
+    def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
+        tr, view = ctx.tr, self.public(ctx)
+        match why:
+            case Illegal.OPENED_ON_ACES:
+                return tr.say("No round opens on aces. Bid a face from 2 to 6.")
+            case Illegal.FACE_IS_FIXED:
+                return sentences(tr.say("In a palifico round the face cannot change."), self.way_up(ctx))
+            case Illegal.NO_SUCH_QUANTITY if view.claims:
+                return sentences(tr.say("{n} dice in play.", n=view.dice_in_play), self.way_up(ctx))
+            case Illegal.CALZA_IN_PALIFICO:
+                return tr.say("There is no calza in a palifico round.")
+            case Illegal.CALZA_WITH_TWO:
+                return tr.say("There is no calza with only two players left.")
+        return super().refusal(ctx, why)
+
+    def story_line(self, ctx: ViewContext, event: News) -> Text | None:
+        tr = ctx.tr
+        match event:
+            case Palifico(seat):
+                return tr.say(
+                    "☝️ {name} is down to one die. Palifico: aces are not wild, and the first face stays.",
+                    name=ctx.name(seat),
+                )
+            case CalzaCalled() if ctx.is_brief:
+                call = tr.say(
+                    "{caller} said calza on {bid}: the count was {n}.",
+                    caller=ctx.mover(event.caller, event),
+                    bid=bold(self.claim_label(tr, event.claim)),
+                    n=event.count,
+                )
+                return sentences(call, _calza_outcome(ctx, event))
+            case CalzaCalled():
+                return self.reveal_lines(ctx, self._calza_reveal(ctx, event))
+        return super().story_line(ctx, event)
+
+    def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
+        text, is_true = super().truth(ctx, claim, dice)
+        return joined(
+            ", ", [ctx.tr.say("palifico") if isinstance(claim, PalificoBid) else None, text]
+        ), is_true
+
+    def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
+        return (
+            self._calza_reveal(ctx, event) if isinstance(event, CalzaCalled) else super().reveal(ctx, event)
+        )
+
+    def _calza_reveal(self, ctx: ViewContext, event: CalzaCalled) -> BoardReveal:
+        heading = ctx.tr.say(
+            "🎯 {caller} says calza: exactly {bid}!",
+            caller=ctx.mover(event.caller, event),
+            bid=bold(self.claim_label(ctx.tr, event.claim)),
+        )
+        cups, found = self.counted(ctx, event.claim, event.cups)
+        return BoardReveal(heading, cups, lines(found, ["🎲 ", *_calza_outcome(ctx, event)]))
+
+
+def _calza_outcome(ctx: ViewContext, event: CalzaCalled) -> Text:
+    tr, name = ctx.tr, ctx.name(event.caller)
+    if event.loser is not None:
+        return sentences(tr.say("Not exact:"), tr.say("{name} gives up a die.", name=name))
+    if event.regained:
+        return tr.say("Spot on: {name} gets a die back.", name=name)
+    return tr.say("Spot on, but the cup of {name} is full already.", name=name)
+
+
+def _calza_name(tr: Translator) -> Text:
+    return [move_name(tr, later("Calza"), "calza")]
+
+
+def _calza_rule(tr: Translator) -> Text:
+    return tr.say(
+        "{calza} says the bid is exactly right: if so, you get a lost die back, and if not, you lose one.",
+        calza=_calza_name(tr),
+    )
+
+
+def _to_aces(tr: Translator) -> Text:
+    return tr.say("To bid aces, halve the quantity and round up: 3 aces follow 5 fours.")
+
+
+def _from_aces(tr: Translator) -> Text:
+    return tr.say("After aces, bid more aces, or double plus one of another face: 7 twos follow 3 aces.")
