@@ -50,7 +50,9 @@ def _open_lobby(requester: Requester, options: Options, deals_at_once: bool) -> 
         group.tables[table.topic or 0] = table.code
     table, events = seat_opener(requester, table)
     table, latecomers = seat_latecomers(context, previous, table)
-    table, dealt = begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
+    table, dealt = (
+        begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
+    )
     reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
     tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
 

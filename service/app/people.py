@@ -46,7 +46,11 @@ def _language_at(context: Context, table: Table) -> str | None:
 
 def name_hint(requester: Requester) -> Text:
     """A phone number comes with no name."""
-    return [] if requester.name else requester.tr.say("Choose a name like this: /name Dave.")
+    return (
+        []
+        if requester.name
+        else requester.tr.say("What is your name? Reply with just that, or as in /name Dave.")
+    )
 
 
 def mark_away(context: Context, player_id: str | None) -> None:

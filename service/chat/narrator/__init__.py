@@ -7,10 +7,11 @@ from service.chat.narrator import timing
 from service.chat.narrator.audience import Audience
 from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
+from service.chat.narrator.lessons import finish_teaching
 from service.chat.narrator.lobby import lobby_messages
 from service.chat.narrator.screens import screen_messages
 from service.chat.narrator.seat_situation import SeatSituation
-from service.table.events import TableEvent, TurnNotice, news_in
+from service.table.events import Finished, TableEvent, TurnNotice, news_in
 from service.table.model import Table
 
 
@@ -33,6 +34,8 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
         has_asked = audience.reply is not None and audience.reply.player == player
         if recipient.boards and (events or has_asked):
             messages += screen_messages(table, events, audience, player)
+    if Finished() in events:
+        finish_teaching(table, audience)
     return messages
 
 
