@@ -1,16 +1,17 @@
 """The one way in: store an input, wake a worker, and only then let the channel acknowledge it."""
 
 import secrets
+from collections.abc import Sequence
 from itertools import islice
 
 from msgspec.structs import replace
 from redis import RedisError
 
-from service.app.inputs import Envelope, GroupChange, Input, PlayerInput, ReachChange, TableSignal
+from service.app.inputs import Envelope, GroupChange, PlayerInput, ReachChange, TableSignal
 from service.chat.parser import MAX_TEXT
 from service.queues import Queues
 from service.store.backend import StoreError
-from service.store.inboxes import Acceptance
+from service.store.inboxes import Acceptance, Arrival
 from service.store.store import Store
 from service.table.commands import Signal
 
@@ -28,6 +29,16 @@ class Intake:
         self._limit = INPUTS_A_MINUTE if rate_limits else 0
 
     def hear(self, input_id: str, said: PlayerInput) -> Acceptance:
+        return self.store([self.of_player(input_id, said)])[0]
+
+    def note(self, change: ReachChange | GroupChange, input_id: str | None = None) -> None:
+        self.store([self.of_channel(change, input_id)])
+
+    def close_table(self, code: str) -> None:
+        signal = TableSignal(signal=Signal.CLOSED_BY_HOST)
+        self.store([Arrival(Envelope(_own_id(), self._store.clock(), signal), code)])
+
+    def of_player(self, input_id: str, said: PlayerInput) -> Arrival:
         """`input_id` is the provider's, so that a repeated delivery is recognised."""
         # One character too many is enough for the parser to refuse it.
         said = replace(
@@ -38,19 +49,25 @@ class Intake:
             points_at=said.points_at and (said.points_at[0], _storable(said.points_at[1], _LONGEST_NAME)),
         )
         chat, table = said.group or said.sender, said.target.code if said.target else None
-        status = self._accept(input_id, said, chat, table, said.sender)
-        if status == "limit_reached":
-            self._accept(f"{input_id}:flood", replace(said, text="", is_flood=True), chat)
-        return status
+        return Arrival(Envelope(input_id, self._store.clock(), said), chat, table, said.sender)
 
-    def note(
+    def of_channel(
         self, change: ReachChange | GroupChange, input_id: str | None = None, seen_in: str | None = None
-    ) -> None:
+    ) -> Arrival:
         chat = seen_in or (change.address if isinstance(change, ReachChange) else change.group)
-        self._accept(input_id or _own_id(), change, chat)
+        return Arrival(Envelope(input_id or _own_id(), self._store.clock(), change), chat)
 
-    def close_table(self, code: str) -> None:
-        self._accept(_own_id(), TableSignal(signal=Signal.CLOSED_BY_HOST), code)
+    def store(self, arrivals: Sequence[Arrival]) -> list[Acceptance]:
+        """In this order, and in one step."""
+        statuses, needs_job = self._store.inboxes.accept(arrivals, self._limit)
+        self._store.backend.save()
+        if needs_job:
+            self._queues.wake("advance")
+        for (envelope, chat, *_), status in zip(arrivals, statuses, strict=True):
+            if status == "limit_reached" and isinstance(envelope.input, PlayerInput):
+                flood = replace(envelope.input, text="", is_flood=True)
+                self.store([Arrival(Envelope(f"{envelope.id}:flood", envelope.arrived, flood), chat)])
+        return statuses
 
     def continue_announcing(self) -> bool:
         """Tell some more of the tables, if a restore is being announced. Returns whether one was."""
@@ -69,16 +86,6 @@ class Intake:
         if needs_job:
             self._queues.wake("advance")
         return True
-
-    def _accept(
-        self, input_id: str, what: Input, chat: str, table: str | None = None, sender: str = ""
-    ) -> Acceptance:
-        envelope = Envelope(input_id, self._store.clock(), what)
-        status, needs_job = self._store.inboxes.accept(envelope, chat, table, sender, self._limit)
-        self._store.backend.save()
-        if needs_job:
-            self._queues.wake("advance")
-        return status
 
 
 def _own_id() -> str:

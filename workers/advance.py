@@ -1,7 +1,8 @@
 """The `advance` job: lease inboxes, let the app work on them, and commit."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -14,12 +15,15 @@ from service.app.inputs import Envelope, PlayerInput, is_table_inbox
 from service.app.records import next_look
 from service.logs import log
 from service.metrics import Counts
+from service.store import keys
 from service.store.backend import StoreError
-from service.store.codec import NewerFormat, read_envelope
+from service.store.codec import NewerFormat, read_envelope, write_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
-from service.store.records import Rows, UnitOfWork
+from service.store.outboxes import TAPS, QueuedMessage, lease_pop_ups
+from service.store.records import UnitOfWork
 from service.store.set_aside import noting
 from service.wiring import Service
+from workers.deliver import SendLoop
 from workers.runner import Progress, run_job
 
 _HELD_TIMER_WAIT = 0.1
@@ -42,10 +46,15 @@ class _Prepared(NamedTuple):
     players: Sequence[str] = ()
     games: int = 0
     is_aside: bool = False
+    forwards: Sequence[tuple[str, Envelope]] = ()
 
 
 class Advancer:
-    def __init__(self, service: Service, chance: Random | None = None) -> None:
+    def __init__(
+        self, service: Service, chance: Random | None = None, send_loop: SendLoop | None = None
+    ) -> None:
+        """With a `send_loop`, pop-ups go straight to it once they are committed."""
+        self._send_loop = send_loop
         self._service, self._store = service, service.store
         self._chance = chance or SystemRandom()
 
@@ -56,27 +65,64 @@ class Advancer:
                 return Progress(is_busy=False)
             wait = batch.next_timer - self._store.clock()
             return Progress(is_busy=False, wait=wait if wait > 0 else _HELD_TIMER_WAIT)
-        rows = self._store.inboxes.rows_for(batch)
-        prepared = [
-            each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch, rows))
-        ]
+        self._fetch_traces(batch)
+        prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
+        prepared += self._follow_forwards(prepared.copy(), batch)
+        pop_ups = list(self._lease_pop_ups(prepared))
         committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
+        if self._send_loop:
+            self._send_loop.start([queued for n, queued in pop_ups if committed[n]])
         if needs_job:
             self._service.queues.wake("deliver")
         self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
         return Progress(is_busy=True, wait=0)
 
-    def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows) -> _Prepared | None:
+    def _fetch_traces(self, batch: Batch) -> None:
+        """The app looks each stranger up by a hash too, which Lua cannot work out."""
+        strangers = batch.rows.missing(keys.PLAYER)
+        with suppress(KeyError):  # An address of no known channel is the fault of its own input.
+            batch.rows.fetch(keys.PLAYER + self._service.deployment.hashed(each) for each in strangers)
+
+    def _follow_forwards(self, prepared: Sequence[_Prepared], batch: Batch) -> Iterator[_Prepared]:
+        """The tables' work on what has just been forwarded to them, where no other input is ahead of it.
+
+        Whatever is left out here, or refused by the commit, waits in its table's inbox as usual.
+        """
+        forwarded: dict[str, list[str]] = {}
+        consumed = {each.work.inbox: each.work.consumed for each in prepared}
+        for each in prepared:
+            for code, envelope in each.forwards:
+                forwarded.setdefault(code, []).append(write_envelope(envelope))
+        for code, entries in forwarded.items():
+            if batch.waiting.get(code) == consumed.get(code, 0):
+                try:
+                    following = self._consume(code, [each.encode() for each in entries], batch, are_all=True)
+                except RedisError:
+                    raise
+                except Exception:
+                    continue
+                following.work.forwarded = entries
+                yield following
+
+    def _lease_pop_ups(self, prepared: Sequence[_Prepared]) -> Iterator[tuple[int, QueuedMessage]]:
+        """Each with the number of its work."""
+        room = self._send_loop.room().get(TAPS, 0) if self._send_loop else 0
+        for n, each in enumerate(prepared):
+            for queued in lease_pop_ups(each.work.commands, self._store.clock()) if room > 0 else ():
+                room -= 1
+                yield n, queued
+
+    def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch) -> _Prepared | None:
         try:
             if not entries:
-                return self._tick(inbox, batch, rows)
+                return self._tick(inbox, batch)
             try:
-                return self._consume(inbox, entries, batch, rows, are_all=len(entries) < ENTRIES_AT_ONCE)
+                return self._consume(inbox, entries, batch, are_all=len(entries) < ENTRIES_AT_ONCE)
             except _STORE_ERRORS:
                 raise
             except Exception:
                 # One of them is at fault. Taken singly, its neighbours go on.
-                return self._consume_one(inbox, entries[0], batch, rows)
+                return self._consume_one(inbox, entries[0], batch)
         except NewerFormat as error:
             log(_logger, "left for a newer worker", logging.ERROR, inbox=inbox, error=error)
         except _STORE_ERRORS:
@@ -86,12 +132,12 @@ class Advancer:
         self._store.inboxes.put_off(inbox)
         return None
 
-    def _new_context(self, batch: Batch, rows: Rows, now: float) -> tuple[UnitOfWork, Context]:
-        unit = UnitOfWork(rows)
+    def _new_context(self, batch: Batch, now: float) -> tuple[UnitOfWork, Context]:
+        unit = UnitOfWork(batch.rows)
         return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
 
-    def _tick(self, code: str, batch: Batch, rows: Rows) -> _Prepared:
-        unit, context = self._new_context(batch, rows, batch.horizon)
+    def _tick(self, code: str, batch: Batch) -> _Prepared:
+        unit, context = self._new_context(batch, batch.horizon)
         due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
         handle_timer(context, code)
         return _Prepared(
@@ -99,9 +145,9 @@ class Advancer:
         )
 
     def _consume(
-        self, inbox: str, entries: Sequence[bytes], batch: Batch, rows: Rows, are_all: bool = False
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, are_all: bool = False
     ) -> _Prepared:
-        unit, context = self._new_context(batch, rows, self._store.clock())
+        unit, context = self._new_context(batch, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
             handle_input(context, inbox, envelope)
@@ -112,28 +158,29 @@ class Advancer:
             are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
         )
         players = _senders(envelopes) if is_table_inbox(inbox) else []
-        return _Prepared(work, [envelope.arrived for envelope in envelopes], players, _games_begun(context))
+        due = [envelope.arrived for envelope in envelopes]
+        return _Prepared(work, due, players, _games_begun(context), forwards=context.effects.forwards)
 
-    def _consume_one(self, inbox: str, entry: bytes, batch: Batch, rows: Rows) -> _Prepared:
+    def _consume_one(self, inbox: str, entry: bytes, batch: Batch) -> _Prepared:
         try:
-            return self._consume(inbox, [entry], batch, rows)
+            return self._consume(inbox, [entry], batch)
         except _STORE_ERRORS:
             raise
         except Exception as error:
             log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
             note = noting(inbox, entry, error)
-        unit, context = self._new_context(batch, rows, self._store.clock())
+        unit, context = self._new_context(batch, self._store.clock())
         try:
             apologise(context, read_envelope(entry))
         except Exception:
-            unit, context = self._new_context(batch, rows, self._store.clock())
+            unit, context = self._new_context(batch, self._store.clock())
         work = work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True)
         work.commands += note
         return _Prepared(work, is_aside=True)
 
     def _count(self, committed: list[_Prepared]) -> None:
         now, tallies = self._store.clock(), Counts()
-        for work, moments, _, games, is_aside in committed:
+        for work, moments, _, games, is_aside, _ in committed:
             tallies["games"] += games
             tallies["inputs_set_aside"] += is_aside
             tallies["inputs"] += work.consumed

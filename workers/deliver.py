@@ -6,23 +6,27 @@ import threading
 import time
 from collections import Counter
 from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
 
 from msgspec.structs import replace
 
+from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import Outcome, Sender
 from service.chat.messages import Card, Message
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.store.codec import NewerFormat, read_message
-from service.store.outboxes import TAPS, UNPACED, QueuedMessage
+from service.store.memos import Memos
+from service.store.outboxes import TAPS, UNPACED, QueuedMessage, Settlement
 from service.wiring import Service
 from workers.runner import Progress, run_job
 
 _RECHECK_QUIET_HOURS_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
-_TAPS_HEAD_START = 0.02
-"""Writing out a card takes the loop milliseconds, which a pop-up taken with it should not wait for."""
+_RENEW_EVERY = 1.0
 _SETTLE_TRIES, _SETTLE_PAUSE = 300, 0.2
+
+_Finished = tuple[Settlement, ReachChange | GroupChange | None]
 
 _logger = logging.getLogger(__name__)
 
@@ -32,41 +36,51 @@ def deliver() -> None:
 
 
 class SendLoop:
-    """The job's thread takes messages. The loop's thread sends and settles them, and outlives each job."""
+    """The job's thread takes messages, an event loop sends them, and a third thread settles them in batches.
+
+    The last two outlive each job. The loop never waits for the store.
+    """
 
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._is_paced = service.settings.rate_limits
         self._in_flight: dict[str, QueuedMessage] = {}
-        """By chat."""
+        """By chat, until it is settled."""
         self._lock = threading.Lock()
-        """Keeps a lease from being renewed after it was settled."""
+        """Held while taking or settling, so that `_in_flight` agrees with what the store answers."""
+        self._finished = SimpleQueue[_Finished | None]()
+        self._is_closed = False
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._run_loop, name="sending", daemon=True).start()
         self.senders = asyncio.run_coroutine_threadsafe(self._make_senders(), self._loop).result()
-        self._renewing = asyncio.run_coroutine_threadsafe(self._renew_leases(), self._loop)
+        self._memo_names = {lane: sender.memo_names for lane, sender in self.senders.items()}
+        threading.Thread(target=self._keep_settling, name="settling", daemon=True).start()
 
     def step(self) -> Progress:
         with self._lock:
-            sending = Counter(queued.lane for queued in self._in_flight.values())
-        lanes = {
-            lane: (sender.in_flight - sending[lane], sender.pace if self._is_paced else UNPACED)
-            for lane, sender in self.senders.items()
-        }
-        batch, next_due = self._store.outboxes.take(lanes)
-        if batch:
-            self._store.backend.save()
-        with self._lock:
+            lanes = {
+                lane: (room, self.senders[lane].pace if self._is_paced else UNPACED)
+                for lane, room in self.room().items()
+            }
+            batch, next_due = self._store.outboxes.take(lanes, self._memo_names)
             # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
-            batch = [queued for queued in batch if queued.chat not in self._in_flight]
-            self._in_flight |= {queued.chat: queued for queued in batch}
-        if batch:
-            asyncio.run_coroutine_threadsafe(self._deliver_all(batch), self._loop)
-        is_busy = bool(batch or sending)
+            self.start([queued for queued in batch if queued.chat not in self._in_flight])
+            is_busy = bool(self._in_flight)
         if next_due is None:
             return Progress(is_busy)
         wait = next_due - self._store.clock()
         return Progress(is_busy or wait <= 0, wait)
+
+    def room(self) -> dict[str, int]:
+        """How many more messages each lane can take."""
+        sending = Counter(queued.lane for queued in self._in_flight.copy().values())
+        return {lane: max(0, sender.in_flight - sending[lane]) for lane, sender in self.senders.items()}
+
+    def start(self, leased: list[QueuedMessage]) -> None:
+        if leased:
+            self._store.backend.save()  # Dice are saved before they are shown.
+            self._in_flight.update({queued.chat: queued for queued in leased})
+            asyncio.run_coroutine_threadsafe(self._deliver_all(leased), self._loop)
 
     def close(self, seconds: float) -> None:
         """Let the sends in flight finish, if they will within that time."""
@@ -76,6 +90,8 @@ class SendLoop:
         with suppress(TimeoutError):
             asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
         self._loop.call_soon_threadsafe(self._loop.stop)
+        self._is_closed = True
+        self._finished.put(None)
 
     def _run_loop(self) -> None:
         with closing(self._loop):
@@ -92,23 +108,14 @@ class SendLoop:
         for sender in self.senders.values():
             await sender.close()
 
-    async def _renew_leases(self) -> None:
-        while True:
-            await asyncio.sleep(1)
-            with self._lock, suppress(*STORE_ERRORS):
-                self._store.outboxes.renew(self._in_flight.values())
-
     async def _deliver_all(self, batch: list[QueuedMessage]) -> None:
-        taps = [asyncio.create_task(self._deliver_one(queued)) for queued in batch if queued.lane == TAPS]
-        if taps:
-            await asyncio.wait(taps, timeout=_TAPS_HEAD_START)
-        await asyncio.gather(*taps, *(self._deliver_one(queued) for queued in batch if queued.lane != TAPS))
+        await asyncio.gather(*map(self._deliver_one, sorted(batch, key=lambda queued: queued.lane != TAPS)))
 
     async def _deliver_one(self, queued: QueuedMessage) -> None:
-        message = None
+        message, memos = None, Memos(queued.memos)
         try:
             message = read_message(queued.entry)
-            outcome = await self._send(self.senders[queued.lane], message)
+            outcome = await self._send(self.senders[queued.lane], message, memos)
         except NewerFormat:
             outcome = Outcome("retry", _WAIT_FOR_NEWER_WORKER, "stored in a newer format")
         except STORE_ERRORS as error:
@@ -119,56 +126,89 @@ class SendLoop:
         if outcome.failure:
             level = logging.INFO if outcome.news else logging.WARNING
             log(_logger, "send failed", level, chat=queued.chat, why=outcome.failure, then=outcome.kind)
-        await self._settle_or_wait(queued, message, outcome)
+        self._finished.put((self._settlement(queued, message, outcome, memos), outcome.news))
 
-    async def _settle_or_wait(self, queued: QueuedMessage, message: Message | None, outcome: Outcome) -> None:
-        """A message that is not settled will be sent again, so this waits out a restart of Redis."""
-        for tries_left in reversed(range(_SETTLE_TRIES)):
-            with self._lock:
-                del self._in_flight[queued.chat]
-                try:
-                    self._settle(queued, message, outcome)
-                    return
-                except STORE_ERRORS as error:
-                    if not tries_left:
-                        log(
-                            _logger,
-                            "message may be sent again",
-                            logging.WARNING,
-                            chat=queued.chat,
-                            error=error,
-                        )
-                        return
-                self._in_flight[queued.chat] = queued
-            await asyncio.sleep(_SETTLE_PAUSE)
-
-    async def _send(self, sender: Sender, message: Message) -> Outcome:
+    async def _send(self, sender: Sender, message: Message, memos: Memos) -> Outcome:
         now = self._store.clock()
         if message.quiet and message.quiet.covers(now):
             # It was held up until its recipient went to bed. An answer behind it shows that they are awake.
-            latest = self._store.outboxes.latest(message.to)
+            latest = await asyncio.to_thread(self._store.outboxes.latest, message.to)
             if not isinstance(message, Card) and (latest is None or latest.quiet):
                 return Outcome("retry", min(_RECHECK_QUIET_HOURS_EVERY, message.quiet.wakes_at(now) - now))
             message = replace(message, silent=True)
-        return await sender.send(message)
+        return await sender.send_with(message, memos)
 
-    def _settle(self, queued: QueuedMessage, message: Message | None, outcome: Outcome) -> None:
+    def _settlement(
+        self, queued: QueuedMessage, message: Message | None, outcome: Outcome, memos: Memos
+    ) -> Settlement:
         counters = [f"messages:{queued.lane}"] if outcome.kind == "sent" else []
-        if outcome.news:
-            self._service.intake.note(outcome.news)
         if outcome.failure:
             counters.append(f"send_failures:{queued.lane}")
-        pace = self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED
-        failure = outcome.failure if message else ""  # No provider is to blame for one that we cannot read.
-        if self._store.outboxes.settle(
+        return Settlement(
             queued,
             outcome.kind,
             message,
-            pace,
+            self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED,
             outcome.wait,
             counters,
             outcome.is_capped,
-            failure,
+            outcome.failure if message else "",  # No provider is to blame for one that we cannot read.
             outcome.arrives_within,
-        ):
-            self._service.queues.wake("deliver")
+            memos.changes(),
+        )
+
+    def _keep_settling(self) -> None:
+        """It renews the leases too, so that none is renewed after it was settled."""
+        renewed_at = time.monotonic()
+        while not self._is_closed:
+            if finished := self._next_finished(renewed_at + _RENEW_EVERY - time.monotonic()):
+                self._settle_or_give_up(finished)
+            if time.monotonic() >= renewed_at + _RENEW_EVERY:
+                renewed_at = time.monotonic()
+                self._renew()
+
+    def _next_finished(self, seconds: float) -> list[_Finished]:
+        found = []
+        with suppress(Empty):
+            found.append(self._finished.get(timeout=max(0.0, seconds)))
+            while True:
+                found.append(self._finished.get_nowait())
+        return [each for each in found if each]
+
+    def _renew(self) -> None:
+        with suppress(*STORE_ERRORS):
+            self._store.outboxes.renew(self._in_flight.copy().values())
+
+    def _settle_or_give_up(self, finished: list[_Finished]) -> None:
+        """A message that is not settled will be sent again, so this waits out a restart of Redis."""
+        for tries_left in reversed(range(_SETTLE_TRIES)):
+            try:
+                return self._settle(finished)
+            except Exception as error:
+                if not tries_left or self._is_closed or not isinstance(error, STORE_ERRORS):
+                    log(
+                        _logger,
+                        "message may be sent again",
+                        logging.WARNING,
+                        count=len(finished),
+                        error=error,
+                    )
+                    return self._release(finished)
+            time.sleep(_SETTLE_PAUSE)
+            self._renew()
+        return None
+
+    def _settle(self, finished: list[_Finished]) -> None:
+        intake = self._service.intake
+        if news := [intake.of_channel(change) for _, change in finished if change]:
+            intake.store(news)
+        with self._lock:
+            needs_job = self._store.outboxes.settle(*(settlement for settlement, _ in finished))
+            self._release(finished)
+        if needs_job:
+            with suppress(*STORE_ERRORS):  # The clock will see to it.
+                self._service.queues.wake("deliver")
+
+    def _release(self, finished: list[_Finished]) -> None:
+        for settlement, _ in finished:
+            self._in_flight.pop(settlement.queued.chat, None)

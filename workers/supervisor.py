@@ -29,7 +29,7 @@ def workers_running(service: Service) -> Iterator[threading.Event]:
     """Yields the event that stops them."""
     stop, send_loop = threading.Event(), SendLoop(service)
     advancing, delivering = (
-        Runner(service, "advance", Advancer(service), stop),
+        Runner(service, "advance", Advancer(service, send_loop=send_loop), stop),
         Runner(service, "deliver", send_loop, stop),
     )
     loops: dict[str, Callable[[], None]] = {

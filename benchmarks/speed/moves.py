@@ -1,9 +1,11 @@
 """Moves a second through one worker, against one stock RQ job for each move."""
 
+import re
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from random import Random, SystemRandom
@@ -17,9 +19,11 @@ from service.app.context import Context
 from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, PlayerInput
 from service.chat.buttons import Target
+from service.store import keys
 from service.store.codec import read_envelope, write_envelope
-from service.store.inboxes import Batch, work_of
-from service.store.records import UnitOfWork
+from service.store.inboxes import work_of
+from service.store.records import Rows, UnitOfWork
+from service.store.scripts import Scripts
 from service.wiring import Service
 from tests.support.redis_server import RedisServer, append_only
 from workers.advance import Advancer
@@ -38,10 +42,23 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
     """The stock job: the same reads, rules, views and commit as `advance`, less its lease and its metrics."""
     service = service_at(redis_url)
     inboxes, now = service.store.inboxes, time.time()
-    unit = UnitOfWork(inboxes.rows_for(Batch([(code, [])], now, None, {})))
+    unit = UnitOfWork(_rows_of(service, code))
     context = Context(unit, service.deployment, SystemRandom(), now)
     handle_input(context, code, read_envelope(entry.encode()))
     inboxes.commit([work_of(code, (), unit, context.effects, now)])
+
+
+def _rows_of(service: Service, code: str) -> Rows:
+    """The table, and then its players and its group together."""
+    rows = Rows(_scripts_of(service))
+    named = re.findall(rb'"(player|group)":"([^"]+)"', rows[keys.TABLE + code].data)
+    rows.fetch(f"{keys.PREFIX}{kind.decode()}:{name.decode()}" for kind, name in named)
+    return rows
+
+
+@cache
+def _scripts_of(service: Service) -> Scripts:
+    return Scripts(service.store.redis)
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
@@ -78,8 +95,8 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         Figure("dicecup", f"{rate['dicecup']:,.0f} a second"),
         Figure("One job a move, SimpleWorker", f"{rate['SimpleWorker']:,.0f} a second"),
         Figure("One job a move, forking worker", f"{rate['Worker']:,.0f} a second"),
-        ratio_at_least("Against SimpleWorker", rate["dicecup"] / rate["SimpleWorker"], 5),
-        ratio_at_least("Against the forking worker", rate["dicecup"] / rate["Worker"], 30),
+        ratio_at_least("Against SimpleWorker", rate["dicecup"] / rate["SimpleWorker"], 8),
+        ratio_at_least("Against the forking worker", rate["dicecup"] / rate["Worker"], 35),
         none_of("Moves that were not made", missing),
     ]
 

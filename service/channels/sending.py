@@ -5,6 +5,7 @@ from typing import Literal
 
 from service.app.inputs import GroupChange, ReachChange
 from service.chat.messages import Message
+from service.store.memos import MemoStore
 from service.store.outboxes import UNPACED, Pace
 
 
@@ -27,11 +28,16 @@ NEEDLESS = Outcome("dropped")
 
 
 class Sender:
-    """Made on, and used from, one long-lived event loop. A chat has one message in flight at most."""
+    """Made on, and used from, one long-lived event loop. A chat has one message in flight at most.
+
+    All senders share that loop, so one that must call the store does it through `asyncio.to_thread`.
+    """
 
     in_flight = 16
     pace = UNPACED
     """For all chats together."""
+    memo_names: tuple[str, ...] = ()
+    """The channel state that `send_with` reads. `{chat}` and `{table}` stand for those of the message."""
 
     def chat_pace(self, chat: str) -> Pace:
         return UNPACED
@@ -39,6 +45,10 @@ class Sender:
     async def send(self, message: Message) -> Outcome:
         """Expected failures are outcomes. If this raises, the message is dropped."""
         raise NotImplementedError
+
+    async def send_with(self, message: Message, memos: MemoStore) -> Outcome:
+        """`memos` came with the message, and its changes are saved when that is settled."""
+        return await self.send(message)
 
     async def close(self) -> None:
         pass

@@ -1,16 +1,14 @@
 """Input on its way in: accepted once, leased in batches, and consumed together with all its effects."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import msgspec
 import redis
 from msgspec import Struct
 
 from service.app.effects import Effects
-from service.app.inputs import Envelope, is_table_inbox
+from service.app.inputs import Envelope
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
@@ -34,6 +32,15 @@ PUT_OFF = 60.0
 Acceptance = Literal["stored", "duplicate", "blocked", "limit_reached", "over_limit"]
 
 
+class Arrival(NamedTuple):
+    envelope: Envelope
+    chat: str
+    table: str | None = None
+    """Its inbox, unless the chat's holds input."""
+    sender: str = ""
+    """Whose limit it counts against."""
+
+
 class Work(Struct):
     inbox: str
     first: str
@@ -43,6 +50,8 @@ class Work(Struct):
     has_messages: bool = False
     must_empty: bool = False
     """It counts only if no more input has come to its inbox."""
+    forwarded: list[str] = []
+    """If it holds no lease, its entries. Earlier works of the same commit put them into its inbox."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +63,10 @@ class Batch:
     next_timer: float | None
     outages: Mapping[str, Outages]
     """By channel prefix, and under "" those of the whole service. Each is in the order of their starts."""
+    rows: Rows
+    """It holds most of what the batch will read."""
+    waiting: dict[str, int]
+    """How many inputs wait at each table to which the leased chats are likely to forward."""
 
 
 class Inboxes:
@@ -63,27 +76,28 @@ class Inboxes:
         self._redis, self._scripts, self._clock, self._rollbacks = client, scripts, clock, rollbacks
         self._outages = KnownOutages()
 
-    def accept(
-        self, envelope: Envelope, chat: str, table: str | None = None, sender: str = "", limit: int = 0
-    ) -> tuple[Acceptance, bool]:
-        """What became of the input, and whether an `advance` job must be enqueued."""
-        status, needs_job = self._rollbacks.run_checked(
-            "accept",
-            id=envelope.id,
-            entry=write_envelope(envelope),
-            now=envelope.arrived,
-            chat=chat,
-            inbox=table or chat,
-            sender=sender,
-            limit=limit,
-            minute=str(int(envelope.arrived // 60)),
-            remember_for=str(DUPLICATES_KEPT),
-        )
-        return status.decode(), bool(needs_job)
+    def accept(self, arrivals: Sequence[Arrival], limit: int = 0) -> tuple[list[Acceptance], bool]:
+        """What became of each input, and whether an `advance` job must be enqueued."""
+        arguments = [
+            {
+                "id": envelope.id,
+                "entry": write_envelope(envelope),
+                "now": envelope.arrived,
+                "chat": chat,
+                "inbox": table or chat,
+                "sender": sender,
+                "limit": limit,
+                "minute": str(int(envelope.arrived // 60)),
+                "remember_for": str(DUPLICATES_KEPT),
+            }
+            for envelope, chat, table, sender in arrivals
+        ]
+        answers = self._rollbacks.run_each_checked("accept", arguments)
+        return [status.decode() for status, _ in answers], any(needs_job for _, needs_job in answers)
 
     def lease(self) -> Batch:
         now, known = self._clock(), self._outages
-        leased, horizon, next_timer, news, up_until, cut_off = self._scripts.run(
+        leased, horizon, next_timer, news, up_until, cut_off, records, waiting = self._scripts.run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -95,26 +109,17 @@ class Inboxes:
         )
         if leased:
             self._outages = known = known.updated(news)
+        rows = Rows(self._scripts)
+        rows.add((key.decode(), fields) for key, fields in records)
         return Batch(
             [(name.decode(), entries) for name, entries in leased],
             # Lua's six decimals may fall a hair short of the timer that they let through.
             float(horizon) + 1e-6,
             float(next_timer) if next_timer else None,
             known.with_open_ones(now, up_until, cut_off) if leased else {"": []},
+            rows,
+            {code.decode(): length for code, length in waiting},
         )
-
-    def rows_for(self, batch: Batch) -> Rows:
-        """Most of what the batch will read, in two round trips."""
-        rows, names = Rows(self._scripts), [name for name, _ in batch.leased]
-        rows.fetch(
-            prefix + name
-            for name in names
-            for prefix in ((keys.TABLE,) if is_table_inbox(name) else (keys.PLAYER, keys.GROUP))
-        )
-        rows.fetch(
-            key for name in filter(is_table_inbox, names) for key in _mentioned(rows[keys.TABLE + name].data)
-        )
-        return rows
 
     def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:
         """Which of the works counted, and whether a `deliver` job must be enqueued."""
@@ -134,28 +139,6 @@ class Inboxes:
             pipe.zadd(keys.READY, {inbox: float("inf")}, xx=True)
             pipe.zadd(keys.TIMERS, {inbox: later}, xx=True)
             pipe.execute()
-
-
-class _SeatPlayer(Struct):
-    player: str | None = None
-
-
-class _Mentions(Struct):
-    """Just enough of a stored table to know whose records it will need."""
-
-    group: str | None = None
-    seats: list[_SeatPlayer] = []
-
-
-_read_mentions = msgspec.json.Decoder(_Mentions).decode
-
-
-def _mentioned(table: bytes | None) -> Iterator[str]:
-    with suppress(msgspec.DecodeError):
-        mentions = _read_mentions(table or b"{}")
-        if mentions.group:
-            yield keys.GROUP + mentions.group
-        yield from (keys.PLAYER + seat.player for seat in mentions.seats if seat.player)
 
 
 def work_of(

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, cast
 
 import redis
@@ -10,6 +10,7 @@ import redis
 from service.chat.addresses import channel_of
 from service.chat.messages import Message, NewButtons, Popup
 from service.store import keys
+from service.store.channel_state import KEPT
 from service.store.codec import FORMAT, read_message, write_message
 from service.store.records import Command
 from service.store.scripts import Scripts
@@ -28,6 +29,7 @@ LONGEST_GAP = 15.0
 FAILURES_TO_REPORT = 3
 FAILURES_REPORTED_FOR = 15 * 60
 _LONGEST_FAILURE = 200
+_TAP = "tap:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,25 @@ class QueuedMessage:
     lane: str
     chat: str
     entry: bytes
+    memos: Mapping[str, bytes | None] = field(default_factory=dict)
+    """Those that its lane's sender asks for, as they were when it was taken."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    queued: QueuedMessage
+    outcome: Literal["sent", "dropped", "retry"]
+    message: Message | None = None
+    pace: Pace = UNPACED
+    wait: float | None = None
+    """Without it, a retry backs off."""
+    counters: Sequence[str] = ()
+    is_capped: bool = False
+    failure: str = ""
+    """Of a retry, if the provider is to blame."""
+    arrives_within: float = 0.0
+    memos: Mapping[str, bytes | None] = field(default_factory=dict)
+    """Those that the sender has changed."""
 
 
 def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
@@ -55,7 +76,7 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
     commit.lua applies backlog.lua's rules to the commands on the outbox.
     """
     is_tap = isinstance(message, Popup)
-    chat = f"tap:{message.tap}" if isinstance(message, Popup) else message.to
+    chat = _TAP + message.tap if isinstance(message, Popup) else message.to
     outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
     due, kept = repr(now - 1), 60 if is_tap else OUTBOX_KEPT
     return [
@@ -66,65 +87,55 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
     ]
 
 
+def lease_pop_ups(commands: list[Command], now: float) -> list[QueuedMessage]:
+    """The pop-ups that these commands queue. A lease on each is added, so that they need not be taken."""
+    leased: dict[str, QueuedMessage] = {}
+    for command in commands:
+        if command[0] == "RPUSH" and command[1].startswith(keys.OUTBOX + _TAP):
+            chat = command[1].removeprefix(keys.OUTBOX)
+            leased.setdefault(chat, QueuedMessage(TAPS, chat, command[2].encode()))
+    commands += [("ZADD", keys.LANE + TAPS, repr(now + LEASE), chat) for chat in leased]
+    return list(leased.values())
+
+
 class Outboxes:
     def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
         self._redis, self._scripts, self._clock = client, scripts, clock
 
-    def take(self, lanes: Mapping[str, tuple[int, Pace]]) -> tuple[list[QueuedMessage], float | None]:
+    def take(
+        self, lanes: Mapping[str, tuple[int, Pace]], memo_names: Mapping[str, Sequence[str]] = {}
+    ) -> tuple[list[QueuedMessage], float | None]:
         """Lease up to so many messages in each lane. Also returns when the next one is due."""
         now = self._clock()
         wanted = [
-            {"name": name, "room": room, "gap": pace.steady_gap, "burst": pace.burst}
+            {
+                "name": name,
+                "room": room,
+                "gap": pace.steady_gap,
+                "burst": pace.burst,
+                "memos": memo_names.get(name, ()),
+            }
             for name, (room, pace) in lanes.items()
         ]
         taken, soonest = self._scripts.run(
             "take", now=now, lease_until=now + LEASE, lanes=wanted, longest_gap=LONGEST_GAP, format=FORMAT
         )
-        batch = [QueuedMessage(lane.decode(), chat.decode(), entry) for lane, chat, entry in taken]
+        batch = [
+            QueuedMessage(
+                lane.decode(), chat.decode(), entry, {name.decode(): raw or None for name, raw in memos}
+            )
+            for lane, chat, entry, memos in taken
+        ]
         return batch, float(soonest) if soonest else None
 
     def renew(self, batch: Iterable[QueuedMessage]) -> None:
         if held := [(queued.lane, queued.chat, queued.entry.decode(errors="replace")) for queued in batch]:
             self._scripts.run("renew", lease_until=self._clock() + LEASE, messages=held)
 
-    def settle(
-        self,
-        queued: QueuedMessage,
-        outcome: Literal["sent", "dropped", "retry"],
-        message: Message | None = None,
-        pace: Pace = UNPACED,
-        wait: float | None = None,
-        counters: Sequence[str] = (),
-        is_capped: bool = False,
-        failure: str = "",
-        arrives_within: float = 0.0,
-    ) -> bool:
-        """With no `wait`, a retry backs off. Returns whether a `deliver` job must be enqueued.
-
-        Safe to repeat, and to call after the lease has lapsed. A retry's `failure` is the provider's.
-        """
-        needs_job = self._scripts.run(
-            "settle",
-            now=self._clock(),
-            lane=queued.lane,
-            chat=queued.chat,
-            entry=queued.entry.decode(errors="replace"),
-            outcome=outcome,
-            wait=-1 if wait is None else wait,
-            notice_of=message.table if message and message.is_notice else "",
-            turn=str(message.turn) if message else "",
-            notice=str(message.notice) if message else "",
-            is_capped=is_capped,
-            arrives_within=arrives_within,
-            gap=pace.gap,
-            steady_gap=pace.steady_gap,
-            burst=pace.burst,
-            longest_gap=LONGEST_GAP,
-            outbox_kept=str(OUTBOX_KEPT),
-            counters=counters,
-            failure=failure[:_LONGEST_FAILURE],
-        )
-        return bool(needs_job)
+    def settle(self, *settlements: Settlement) -> bool:
+        """Returns whether a `deliver` job must be enqueued. Safe to repeat, and after a lease has lapsed."""
+        now = self._clock()
+        return any(self._scripts.run_each("settle", [_settling(each, now) for each in settlements]))
 
     def failing_lanes(self) -> dict[str, str]:
         """Those whose latest sends have all failed, each with the last cause."""
@@ -140,3 +151,29 @@ class Outboxes:
         entries = cast(list[bytes], self._redis.lrange(keys.OUTBOX + chat, -OUTBOX_LENGTH, -1))
         messages = map(read_message, reversed(entries))
         return next((message for message in messages if not isinstance(message, NewButtons)), None)
+
+
+def _settling(settled: Settlement, now: float) -> dict[str, object]:
+    queued, message, pace = settled.queued, settled.message, settled.pace
+    return {
+        "now": now,
+        "lane": queued.lane,
+        "chat": queued.chat,
+        "entry": queued.entry.decode(errors="replace"),
+        "outcome": settled.outcome,
+        "wait": -1 if settled.wait is None else settled.wait,
+        "notice_of": message.table if message and message.is_notice else "",
+        "turn": str(message.turn) if message else "",
+        "notice": str(message.notice) if message else "",
+        "is_capped": settled.is_capped,
+        "arrives_within": settled.arrives_within,
+        "gap": pace.gap,
+        "steady_gap": pace.steady_gap,
+        "burst": pace.burst,
+        "longest_gap": LONGEST_GAP,
+        "outbox_kept": str(OUTBOX_KEPT),
+        "counters": settled.counters,
+        "failure": settled.failure[:_LONGEST_FAILURE],
+        "memos": {name: (raw or b"").decode() for name, raw in settled.memos.items()},
+        "memos_kept": str(KEPT),
+    }

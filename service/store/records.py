@@ -65,12 +65,21 @@ class Rows:
 
     def fetch(self, wanted: Iterable[str]) -> None:
         if missing := [key for key in dict.fromkeys(wanted) if key not in self._rows]:
-            for key, found in zip(missing, self._scripts.run("fetch", keys=missing), strict=True):
-                fields = dict(zip(found[::2], found[1::2], strict=True))
-                if data := fields.pop(b"d", None):
-                    self._rows[key] = Row(int(fields.pop(b"f")), fields.pop(b"v").decode(), data, fields)
-                else:
-                    self._rows[key] = Row()
+            self.add(zip(missing, self._scripts.run("fetch", keys=missing), strict=True))
+
+    def add(self, hashes: Iterable[tuple[str, list[bytes]]]) -> None:
+        """Keys, each with its fields and values in turn."""
+        for key, found in hashes:
+            fields = dict(zip(found[::2], found[1::2], strict=True))
+            if data := fields.pop(b"d", None):
+                self._rows[key] = Row(int(fields.pop(b"f")), fields.pop(b"v").decode(), data, fields)
+            else:
+                self._rows[key] = Row()
+
+    def missing(self, prefix: str) -> list[str]:
+        """The names of those of that kind which were looked for and are not there."""
+        absent = (key for key, row in self._rows.items() if row.data is None)
+        return [key.removeprefix(prefix) for key in absent if key.startswith(prefix)]
 
     def ranked(self, ranking: str, count: int) -> list[str]:
         """The keys of the best standings, and of any that this batch has met."""

@@ -35,6 +35,11 @@ class Rollbacks:
         self._rollbacks_seen = self._mark = 0
 
     def run_checked(self, script: str, /, may_begin: bool = False, **arguments: Any) -> Any:
+        return self.run_each_checked(script, [arguments], may_begin)[0]
+
+    def run_each_checked(
+        self, script: str, arguments: Sequence[dict[str, Any]], may_begin: bool = False
+    ) -> list[Any]:
         """Run a script that returns its result and then, if it wrote, that of `note_write()`.
 
         Marking begins with a heartbeat, so that the host's short commands leave no marks behind.
@@ -48,10 +53,12 @@ class Rollbacks:
                 "format": FORMAT,
             }
             is_marking = may_begin or self._mark > 0
-        result, *noted = self._scripts.run(script, writer=is_marking and writer, **arguments)
-        if noted and noted[0]:
-            self._note(*noted[0])
-        return result
+        marked = [each | {"writer": is_marking and writer} for each in arguments]
+        answers = self._scripts.run_each(script, marked)
+        for _, *noted in answers:
+            if noted and noted[0]:
+                self._note(*noted[0])
+        return [answer[0] for answer in answers]
 
     def _note(self, rollbacks: int, mark: bytes, finding: bytes, at: bytes) -> None:
         with self._lock:

@@ -4,6 +4,8 @@ A line `-- uses NAME.lua` puts that file's functions in front of a script.
 """
 
 import re
+from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -15,8 +17,17 @@ from service.store.codec import encode
 
 _FOLDER = files("service.store") / "lua"
 _KEYS = ", ".join(f"{name}='{key}'" for name, key in vars(keys).items() if name.isupper())
+_FOR_EACH_ARGUMENT = """
+local results = {}
+for n, argument in ipairs(ARGV) do
+  given = cjson.decode(argument)
+  results[n] = script() or false
+end
+return results
+"""
 
 
+@cache
 def _source(name: str) -> str:
     return (_FOLDER / f"{name}.lua").read_text()
 
@@ -27,9 +38,15 @@ class Scripts:
         self._loaded: dict[str, Script] = {}
 
     def run(self, name: str, /, **arguments: Any) -> Any:
+        return self.run_each(name, [arguments])[0]
+
+    def run_each(self, name: str, arguments: Sequence[Mapping[str, Any]]) -> list[Any]:
+        """Run a script once for each of these, in order, as one step and one round trip."""
         if name not in self._loaded:
             script = _source(name)
             shared = ("common", *re.findall(r"^-- uses (\w+)\.lua$", script, re.MULTILINE))
-            parts = (f"local K = {{{_KEYS}}}", *map(_source, shared), script)
+            body = f"local function script()\n{script}\nend"
+            parts = (f"local K = {{{_KEYS}}}", *map(_source, shared), body, _FOR_EACH_ARGUMENT)
             self._loaded[name] = self._client.register_script("\n".join(parts))
-        return self._loaded[name](args=[encode(arguments)])
+        results: list[Any] = self._loaded[name](args=list(map(encode, arguments)))
+        return results

@@ -10,7 +10,7 @@ from service.app.inputs import PlayerInput
 from service.channels.sending import SENT, Sender
 from service.chat.messages import Popup, Post
 from service.store import inboxes, keys, records
-from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, queueing
+from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, Settlement, queueing
 from workers import advance, deliver
 from workers.advance import Advancer
 from workers.deliver import SendLoop
@@ -52,7 +52,7 @@ def two_holders_of_one_message(service):
     [stale] = take(service)
     service.store.clock.now += LEASE + 1
     assert take(service) == [stale]
-    service.store.outboxes.settle(stale, "sent")
+    service.store.outboxes.settle(Settlement(stale, "sent"))
     return stale
 
 
@@ -60,9 +60,9 @@ def two_holders_of_one_message(service):
 def test_settling_late_does_not_end_the_lease_on_the_next_message(service, outcome):
     stale = two_holders_of_one_message(service)
     [second] = take(service)
-    service.store.outboxes.settle(stale, outcome, wait=0)
+    service.store.outboxes.settle(Settlement(stale, outcome, wait=0))
     assert take(service) == []
-    service.store.outboxes.settle(second, "sent")
+    service.store.outboxes.settle(Settlement(second, "sent"))
     assert b"third" in take(service)[0].entry
 
 
@@ -127,7 +127,7 @@ def test_all_that_a_move_brings_goes_ahead_of_a_backlog(service):
     for text in (b"nudge", b"reveal", b"card"):
         [queued] = take(service, room=1)
         assert queued.chat == "tg:9" and text in queued.entry
-        outboxes.settle(queued, "sent", pace=Pace(gap=1))
+        outboxes.settle(Settlement(queued, "sent", pace=Pace(gap=1)))
         clock.now += 1
     queue(service, "tg:9", "a later nudge")
     assert take(service, room=1)[0].chat == "tg:0"
@@ -138,7 +138,7 @@ def test_an_awaited_message_breaks_no_lease(service):
     [nudge] = take(service)
     queue(service, "tg:1", "answer", is_awaited=True)
     assert take(service) == []
-    service.store.outboxes.settle(nudge, "sent")
+    service.store.outboxes.settle(Settlement(nudge, "sent"))
     assert b"answer" in take(service)[0].entry
 
 

@@ -5,7 +5,7 @@ import math
 from service.app.inputs import PlayerInput
 from service.chat.messages import Post
 from service.store import keys
-from service.store.outboxes import UNPACED, queueing
+from service.store.outboxes import UNPACED, Settlement, queueing
 
 
 class OlderWorker:
@@ -96,7 +96,7 @@ def test_a_message_that_it_cannot_read_goes_at_once_but_a_providers_wait_is_kept
         for command in queueing(Post(to=chat, text=["hello"]), store.clock(), is_awaited=True):
             store.redis.execute_command(*command)
     first, second = store.outboxes.take({"tg": (2, UNPACED)})[0]
-    store.outboxes.settle(first, "retry", wait=30)
+    store.outboxes.settle(Settlement(first, "retry", wait=30))
     older.retry_later(second.chat)
     assert "deliver" in store.heartbeat.queues_with_work(["tg"])
     assert store.outboxes.take({"tg": (2, UNPACED)})[0] == [second]

@@ -7,7 +7,7 @@ from telegram.error import ChatMigrated, TelegramError
 
 from service.app.records import Group, person_at
 from service.channels.telegram import TELEGRAM
-from service.channels.telegram.client import SHORT_TIMEOUT, call_unparsed
+from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.chat.addresses import address, local_id
 from service.chat.commands import SetPreference
 from service.chat.parser import parse
@@ -57,5 +57,5 @@ class Admins:
 
     async def _admins(self, chat_id: int) -> set[int]:
         # `getChatMember` is promised only to a bot that is an admin itself.
-        members = await call_unparsed(self._bot, "getChatAdministrators", chat_id=chat_id)
+        members = await call(self._bot, "getChatAdministrators", chat_id=chat_id)
         return {member["user"]["id"] for member in members}

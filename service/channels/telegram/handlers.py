@@ -1,8 +1,9 @@
-"""Telegram's updates as our inputs. A handler only stores; it sends nothing."""
+"""Telegram's updates as our inputs. A handler only reads an update; it sends nothing."""
 
 import asyncio
 import logging
 import re
+from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -19,6 +20,7 @@ from service.chat.addresses import address
 from service.chat.buttons import read_button
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
+from service.store.inboxes import Arrival
 from service.store.store import Store
 
 UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
@@ -26,7 +28,8 @@ UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
 _logger = logging.getLogger(__name__)
 _ADDRESSEE = re.compile(r"\s*(?:/\w+)?@(\w+)")
 _LONGEST_TAP_ID = 64
-_failures: ContextVar[list[BaseException]] = ContextVar("failures")
+_results: ContextVar[list[Arrival | Exception]] = ContextVar("results")
+"""Of the update in hand. `process_update` drops what a handler returns, and swallows what it raises."""
 
 
 class Handlers:
@@ -42,17 +45,33 @@ class Handlers:
         self.application.add_handler(MessageHandler(new, self._on_message))
         self.application.add_error_handler(_keep_failure)
 
-    async def process(self, update: dict[str, Any]) -> None:
-        """Raises only if the update may not have been stored, so that Telegram should send it again."""
-        _failures.set(failures := [])
+    async def process(self, updates: Sequence[dict[str, Any]]) -> None:
+        """Raises only if they may not have been stored, so that Telegram should send them again."""
+        # Together, as one may have to ask Telegram or the store, and the others wait to be stored.
+        results = await asyncio.gather(*map(self._read, updates))
+        if arrivals := [arrival for result in results for arrival in result]:
+            await asyncio.to_thread(self._store, arrivals)
+
+    async def _read(self, update: dict[str, Any]) -> list[Arrival]:
+        results: list[Arrival | Exception] = []
+        _results.set(results)
         try:
             await self.application.process_update(Update.de_json(update, self.bot))
         except Exception as malformed:
-            failures.append(malformed)
-        for failure in failures:
-            if isinstance(failure, STORE_ERRORS):
-                raise failure
-            log(_logger, "unusable update", logging.WARNING, error=type(failure).__name__)
+            results.append(malformed)
+        for result in results:
+            if isinstance(result, Exception):
+                _skip_unless_store_failed(result)
+        return [result for result in results if isinstance(result, Arrival)]
+
+    def _store(self, arrivals: Sequence[Arrival]) -> None:
+        try:
+            self._intake.store(arrivals)
+        except Exception as error:
+            _skip_unless_store_failed(error)
+            # One of them cannot be encoded. Taken singly, the others go on.
+            for arrival in arrivals if len(arrivals) > 1 else ():
+                self._store([arrival])
 
     async def _on_tap(self, update: Update, _: object) -> None:
         tap = update.callback_query
@@ -74,7 +93,7 @@ class Handlers:
             target=target,
         )
         said = await self._with_rights(said, user.id)
-        await asyncio.to_thread(self._intake.hear, f"tg:tap:{tap.id}", said)
+        _keep(self._intake.of_player(f"tg:tap:{tap.id}", said))
 
     async def _on_message(self, update: Update, _: object) -> None:
         message = update.message
@@ -113,7 +132,7 @@ class Handlers:
             is_addressed=is_named or _group(chat) is None,
         )
         said = await self._with_rights(said, user.id)
-        await asyncio.to_thread(self._intake.hear, _id_of(update), said)
+        _keep(self._intake.of_player(_id_of(update), said))
 
     async def _on_group_change(self, update: Update, _: object) -> None:
         message = update.message
@@ -133,7 +152,7 @@ class Handlers:
             change = GroupChange(group=group, what="found", topic=_topic(message) or 0)
         else:
             return
-        await asyncio.to_thread(self._intake.note, change, _id_of(update), group)
+        _keep(self._intake.of_channel(change, _id_of(update), group))
 
     async def _on_membership(self, update: Update, _: object) -> None:
         member = update.my_chat_member
@@ -149,7 +168,7 @@ class Handlers:
             change = ReachChange(address=_address_of(member.chat.id), state="open" if can_post else "closed")
         else:
             return
-        await asyncio.to_thread(self._intake.note, change, _id_of(update))
+        _keep(self._intake.of_channel(change, _id_of(update)))
 
     def _replied_to(self, message: Message) -> tuple[str | None, Replies | None]:
         """The table whose post it replies to, and what that makes it. A reply to a group's reveal is
@@ -172,9 +191,18 @@ class Handlers:
         return replace(said, is_admin=await self._admins.is_admin(user_id, said.text, said.group))
 
 
+def _keep(result: Arrival | Exception) -> None:
+    _results.get().append(result)
+
+
 async def _keep_failure(_: object, context: Any) -> None:
-    """`process_update` swallows what a handler raises, and we must not acknowledge what was not stored."""
-    _failures.get().append(context.error)
+    _keep(context.error)
+
+
+def _skip_unless_store_failed(error: Exception) -> None:
+    if isinstance(error, STORE_ERRORS):
+        raise error
+    log(_logger, "unusable update", logging.WARNING, error=type(error).__name__)
 
 
 def _id_of(update: Update) -> str:

@@ -129,7 +129,7 @@ class TelegramReceiver(Receiver):
             update = json.loads(body)
         except (ValueError, RecursionError):
             return PlainTextResponse("Ignored: not JSON.")
-        await self._handlers.process(update)
+        await self._handlers.process([update])
         return Response()
 
     async def _check_while_elected(self) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from service.store.channel_state import ChannelState
+from service.store.memos import MemoStore
 
 _CARDS_REMEMBERED = 50
 _POSTS_REMEMBERED = 100
@@ -20,20 +20,18 @@ class TablePost(Struct, array_like=True):
     key: int | None = None
 
 
-def recent_posts(channel_state: ChannelState, chat: str) -> list[TablePost]:
-    return channel_state.get(f"posts:{chat}", list[TablePost]) or []
+def recent_posts(memos: MemoStore, chat: str) -> list[TablePost]:
+    return memos.get(f"posts:{chat}", list[TablePost]) or []
 
 
-def remember_post(channel_state: ChannelState, chat: str, post: TablePost) -> None:
-    channel_state.set(f"posts:{chat}", [*recent_posts(channel_state, chat), post][-_POSTS_REMEMBERED:])
+def remember_post(memos: MemoStore, chat: str, post: TablePost) -> None:
+    memos.set(f"posts:{chat}", [*recent_posts(memos, chat), post][-_POSTS_REMEMBERED:])
 
 
-def recent_cards(channel_state: ChannelState, group: str) -> list[int]:
+def recent_cards(memos: MemoStore, group: str) -> list[int]:
     """Kept apart, as a card may stay in use for longer than any post is remembered."""
-    return channel_state.get(f"cards:{group}", list[int]) or []
+    return memos.get(f"cards:{group}", list[int]) or []
 
 
-def remember_card(channel_state: ChannelState, group: str, message_id: int) -> None:
-    channel_state.set(
-        f"cards:{group}", [*recent_cards(channel_state, group), message_id][-_CARDS_REMEMBERED:]
-    )
+def remember_card(memos: MemoStore, group: str, message_id: int) -> None:
+    memos.set(f"cards:{group}", [*recent_cards(memos, group), message_id][-_CARDS_REMEMBERED:])

@@ -8,6 +8,11 @@ local function is_current(work)
   if work.consumed > 0 and call('LINDEX', K.INBOX .. work.inbox, 0) ~= work.first then
     return false
   end
+  for n, entry in ipairs(work.forwarded) do
+    if call('LINDEX', K.INBOX .. work.inbox, n - 1) ~= entry then
+      return false
+    end
+  end
   if work.must_empty and call('LLEN', K.INBOX .. work.inbox) > work.consumed then
     return false
   end
@@ -40,7 +45,9 @@ end
 local committed, has_messages = {}, false
 for n, work in ipairs(given.works) do
   local inbox = K.INBOX .. work.inbox
-  call('ZREM', K.LEASES, work.inbox)
+  if #work.forwarded == 0 then
+    call('ZREM', K.LEASES, work.inbox)
+  end
   committed[n] = is_current(work) and 1 or 0
   if committed[n] == 1 then
     call('LTRIM', inbox, work.consumed, -1)

@@ -1,6 +1,6 @@
 -- Put in front of every script, after the table K of key names.
 local call = redis.call
-local given = cjson.decode(ARGV[1])
+local given -- The argument of the run in hand.
 
 -- Lua would print a Unix time with too few digits.
 local function exact(number)

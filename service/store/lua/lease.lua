@@ -1,5 +1,6 @@
--- Leases inboxes that hold input, then tables whose time has come.
+-- Leases inboxes that hold input, then tables whose time has come, and reads their records.
 -- uses older_workers.lua
+-- uses prefetch.lua
 clear_wake_up('advance')
 take_over_inboxes(given.now, given.lease_until + given.gap)
 call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
@@ -10,7 +11,9 @@ local leased = {}
 local function lease(names, limit)
   for _, name in ipairs(names) do
     if limit > 0 and call('ZADD', K.LEASES, 'NX', exact(given.lease_until), name) == 1 then
-      leased[#leased + 1] = {name, call('LRANGE', K.INBOX .. name, 0, given.entries - 1)}
+      local entries = call('LRANGE', K.INBOX .. name, 0, given.entries - 1)
+      leased[#leased + 1] = {name, entries}
+      prefetch(name, entries)
       limit = limit - 1
     end
   end
@@ -40,4 +43,6 @@ return {
   #leased > 0 and new_outages() or {},
   call('HGET', K.HEARTBEAT, 'up_until') or '',
   #leased > 0 and call('HGETALL', K.CUT_OFF) or {},
+  records,
+  waiting,
 }

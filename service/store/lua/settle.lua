@@ -75,6 +75,13 @@ if call('EXISTS', outbox) == 0 then
 elseif is_ours then
   set_due(given.lane, chat, due)
 end
+for name, value in pairs(given.memos) do
+  if value == '' then
+    call('DEL', K.MEMO .. name)
+  else
+    call('SET', K.MEMO .. name, value, 'EX', given.memos_kept)
+  end
+end
 for _, counter in ipairs(given.counters) do
   call('HINCRBY', K.METRICS, counter, 1)
 end

@@ -91,8 +91,17 @@ local function lease(lane, chat)
   else
     set_due(lane, chat, given.lease_until)
     note_taken(pace, entry, message)
-    return entry
+    return entry, message.code
   end
+end
+
+local function read_memos(names, chat, code)
+  local found = {}
+  for n, template in ipairs(names) do
+    local name = string.gsub(template, '{(%a+)}', {chat = chat, table = code})
+    found[n] = {name, call('GET', K.MEMO .. name) or ''}
+  end
+  return found
 end
 
 local taken, soonest = {}, nil
@@ -113,9 +122,9 @@ for _, lane in ipairs(given.lanes) do
       if room == 0 or booked - slack > now then
         break
       end
-      local entry = lease(lane.name, chat)
+      local entry, code = lease(lane.name, chat)
       if entry then
-        taken[#taken + 1] = {lane.name, chat, entry}
+        taken[#taken + 1] = {lane.name, chat, entry, read_memos(lane.memos, chat, code)}
         room, booked = room - 1, booked + lane.gap
       end
     end

@@ -1,8 +1,9 @@
 """While Telegram cannot bring us moves, its players' clocks stand still."""
 
+import json
 import logging
 
-import httpx
+import aiohttp
 import pytest
 
 from service.channels.telegram.polling import BATCH, LONG_POLL
@@ -76,11 +77,11 @@ def test_the_time_before_a_dead_link_was_noticed_is_given_back(polling_rig):
 def test_a_poll_is_given_up_within_ten_seconds(polling_rig, monkeypatch):
     patience = []
 
-    async def hang(_, request):
-        patience.append(request.extensions["timeout"]["read"] - int(request.url.params["timeout"]))
-        raise httpx.ReadTimeout("")
+    async def hang(*_, data, timeout, **__):
+        patience.append(timeout.total - json.loads(data.decode())["timeout"])
+        raise TimeoutError
 
-    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", hang)
+    monkeypatch.setattr(aiohttp.ClientSession, "_request", hang)
     polling_rig.check_telegram()
     assert 0 < patience[0] <= 10 - LONG_POLL
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-import httpx
+import aiohttp
 import pytest
 
 from service.app.inputs import GroupChange, ReachChange
@@ -104,20 +104,19 @@ def test_a_group_in_which_the_bot_may_not_write_pauses_its_table(rig, refusal):
 
 
 def test_a_send_that_takes_twelve_seconds_posts_one_card(rig, monkeypatch):
-    answer = httpx.AsyncHTTPTransport.handle_async_request
-    delays = [12]
+    request, delays = aiohttp.ClientSession._request, [12]
 
-    async def answer_slowly(transport, request):
+    async def answer_slowly(session, method, url, **options):
         """Telegram posts the message. Its answer is late only for a client that would not have waited."""
-        response = await answer(transport, request)
-        if request.url.path.endswith("/sendMessage") and delays:
-            await response.aread()
-            if delays.pop() > request.extensions["timeout"]["read"]:
-                raise httpx.ReadTimeout("")
+        response = await request(session, method, url, **options)
+        if url.endswith("/sendMessage") and delays:
+            await response.read()
+            if delays.pop() > options["timeout"].total:
+                raise TimeoutError
         return response
 
     group, anna = rig.friends("Anna")
-    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", answer_slowly)
+    monkeypatch.setattr(aiohttp.ClientSession, "_request", answer_slowly)
     anna.say("/mia", group)
     rig.wait(30)
     assert group.bot_messages == [card_in(group)] and not delays

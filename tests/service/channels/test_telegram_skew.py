@@ -3,8 +3,9 @@
 import time
 from email.utils import formatdate
 
-import httpx
+import aiohttp
 import pytest
+from multidict import CIMultiDict, CIMultiDictProxy
 
 from tests.support.cli import dicecup
 from tests.support.fakes.telegram import FakeTelegram
@@ -14,16 +15,17 @@ from tests.support.rig import POLLING
 @pytest.fixture
 def set_clock(monkeypatch):
     """Gives the fake a clock, which its answers then show in their `Date` header."""
-    answer = httpx.AsyncHTTPTransport.handle_async_request
+    start = aiohttp.ClientResponse.start
 
     def set_clock(fake, clock):
-        async def answer_with_date(transport, request):
-            response = await answer(transport, request)
-            response.headers["Date"] = formatdate(clock(), usegmt=True)
+        async def start_with_date(response, connection):
+            await start(response, connection)
+            headers = CIMultiDict(response.headers, Date=formatdate(clock(), usegmt=True))
+            response._cache["headers"] = CIMultiDictProxy(headers)
             return response
 
         fake.clock = clock
-        monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", answer_with_date)
+        monkeypatch.setattr(aiohttp.ClientResponse, "start", start_with_date)
 
     return set_clock
 

@@ -4,7 +4,7 @@ from service.chat.messages import Card, Post, Secret
 from service.store import keys
 from service.store.codec import read_message
 from service.store.inboxes import Work
-from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, UNPACED, Pace, queueing
+from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, UNPACED, Pace, Settlement, queueing
 from tests.support.rig import posts_in
 
 CHAT, OUTBOX = "tg:-1", keys.OUTBOX + "tg:-1"
@@ -37,7 +37,7 @@ def send_next(service):
     free_at = float(service.store.redis.hget(keys.PACE + CHAT, "free_at") or 0)
     service.store.clock.now = max(service.store.clock(), free_at)
     queued = take(service)
-    service.store.outboxes.settle(queued, "sent", pace=GROUP_PACE)
+    service.store.outboxes.settle(Settlement(queued, "sent", pace=GROUP_PACE))
     return read_message(queued.entry).text[0]
 
 
@@ -82,10 +82,10 @@ def test_an_outbox_does_not_expire_while_a_turn_waits_for_its_notice(service):
     assert client.ttl(OUTBOX) > 0
     commit(service, Secret(to=CHAT, text=["your turn"], table="K7QM", turn=7, is_notice=True), news("later"))
     assert client.ttl(OUTBOX) == -1
-    service.store.outboxes.settle(take(service), "retry", wait=0)
+    service.store.outboxes.settle(Settlement(take(service), "retry", wait=0))
     assert client.ttl(OUTBOX) == -1
     client.delete(keys.TABLE + "K7QM")
-    service.store.outboxes.settle(take(service), "retry", wait=0)
+    service.store.outboxes.settle(Settlement(take(service), "retry", wait=0))
     assert client.ttl(OUTBOX) > 0
 
 

@@ -164,13 +164,13 @@ def test_an_input_reads_no_more_for_a_groups_5000_past_players(upgraded, monkeyp
     rig.settle()
     assert rig.store.redis.zcard(keys.RANKING + GROUP) == 5003
 
-    fetched, run = [], Scripts.run
+    fetched, run = [], Scripts.run_each
 
-    def counted(self, name, /, **arguments):
-        fetched.append(result := run(self, name, **arguments))
+    def counted(self, name, arguments):
+        fetched.append(result := run(self, name, arguments))
         return result
 
-    monkeypatch.setattr(Scripts, "run", counted)
+    monkeypatch.setattr(Scripts, "run_each", counted)
     for command in ("/status", "/stats"):
         anna.say(command, group)
     assert "Player 4999" in group.last.text and len(str(fetched)) < 30_000 < len(json.dumps(past)) / 10

@@ -1,0 +1,78 @@
+-- Reads the records that leased inboxes will most likely need. It only guesses: a worker fetches what it lacks.
+local records, waiting, is_read = {}, {}, {}
+
+-- The record's JSON, or nothing if it has been read already or is not there.
+local function read(key)
+  if not is_read[key] then
+    local fields = call('HGETALL', key)
+    is_read[key], records[#records + 1] = true, {key, fields}
+    for n = 1, #fields, 2 do
+      if fields[n] == 'd' then
+        return fields[n + 1]
+      end
+    end
+  end
+end
+
+-- Calls `action` with each value of that field. Decoding the JSON would take several times as long.
+local function each_named(json, field, action)
+  local label, last = '"' .. field .. '":"', 0
+  while json do
+    last = select(2, string.find(json, label, last + 1, true))
+    if not last then
+      return
+    end
+    action(string.match(json, '^[^"]*', last + 1))
+  end
+end
+
+local function read_player(id)
+  each_named(read(K.PLAYER .. id), 'plays_as', read_player)
+end
+
+local function read_group(id)
+  each_named(read(K.GROUP .. id), 'alias_of', read_group)
+end
+
+local function read_table(code)
+  local json = read(K.TABLE .. code)
+  each_named(json, 'group', read_group)
+  each_named(json, 'player', read_player)
+end
+
+-- One to which a chat's input may be forwarded.
+local function read_destination(code)
+  read_table(code)
+  waiting[#waiting + 1] = {code, call('LLEN', K.INBOX .. code)}
+end
+
+local function read_chat(address)
+  local is_group = call('EXISTS', K.GROUP .. address) == 1
+  local key = is_group and K.GROUP .. address or K.PLAYER .. address
+  local json = call('HGET', key, 'd') or ''
+  local other = string.match(json, '"alias_of":"([^"]*)') or string.match(json, '"plays_as":"([^"]*)')
+  if other then
+    json = call('HGET', (is_group and K.GROUP or K.PLAYER) .. other, 'd') or ''
+  end
+  for _, pattern in ipairs({'"tables":[%[{]([^%]}]*)', '"duels":%[([^%]]*)'}) do
+    for code in string.gmatch(string.match(json, pattern) or '', '"(%w%w%w%w+)"') do
+      read_destination(code)
+    end
+  end
+end
+
+local function prefetch(inbox, entries)
+  local is_chat = string.find(inbox, ':', 1, true)
+  if is_chat then
+    read_chat(inbox)
+  else
+    read_table(inbox)
+  end
+  for _, entry in ipairs(entries) do
+    each_named(entry, 'player', read_player)
+    each_named(entry, 'group', read_group)
+    if is_chat then
+      each_named(entry, 'table', read_destination)
+    end
+  end
+end
