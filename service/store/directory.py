@@ -84,6 +84,9 @@ class Directory:
     def unblock(self, sender: str) -> bool:
         return bool(self._redis.srem(keys.BLOCKED, sender))
 
+    def is_blocked(self, sender: str) -> bool:
+        return bool(self._redis.sismember(keys.BLOCKED, sender))
+
     def server_facts(self) -> dict[str, str]:
         """Redis's INFO and its settings for saving, as far as the provider discloses them."""
         facts: dict[Any, Any] = {}

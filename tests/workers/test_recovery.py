@@ -182,6 +182,7 @@ def test_an_inbox_that_was_put_off_wakes_a_worker_when_its_time_is_up(service):
 
 def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, monkeypatch):
     slow, other = Advancer(service), Advancer(service)
+    other._follow_forwards = lambda *_: []  # As when the table's inbox is busy.
 
     def say_in_group(player, text):
         said = PlayerInput(sender=player, name=player[3:], text=text, group="tg:-1")

@@ -1,5 +1,7 @@
 """The calls that put one message into its chat, and what must be remembered of them."""
 
+import asyncio
+import io
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +18,7 @@ from service.channels.telegram.posts import Replies, TablePost, recent_posts, re
 from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, is_group, says
 from service.chat.addresses import local_id
 from service.chat.messages import Card, Message, NewButtons, Post, Secret
+from service.chat.text import Span
 from service.store.codec import encode
 from service.store.memos import MemoStore
 
@@ -49,6 +52,9 @@ class Delivery:
         elif isinstance(message, Post) and message.file:
             name, content = message.file
             await self._bot.send_document(document=content.encode(), filename=name, **_captioned(message))
+        elif isinstance(message, Post) and (link := _qr_link(message)):
+            picture = await asyncio.to_thread(_qr_picture, link)
+            await self._bot.send_photo(photo=picture, filename="qr.png", **_captioned(message))
         else:
             await self._post(message)
         return SENT
@@ -202,6 +208,21 @@ def _captioned(post: Post) -> dict[str, Any]:
         "chat_id": int(local_id(post.to)),
         "caption": as_html(post.text, MAX_CAPTION),
         "parse_mode": "HTML",
+        "reply_markup": as_markup(post.buttons),
         "message_thread_id": post.topic,
         "disable_notification": post.silent or None,
     }
+
+
+def _qr_link(post: Post) -> str | None:
+    """`qr` is only a path. The text has the whole address, if the service has one."""
+    links = (piece.ref for piece in post.text if isinstance(piece, Span) and piece.style == "link")
+    return next((link for link in links if post.qr and link.endswith(post.qr)), None)
+
+
+def _qr_picture(link: str) -> bytes:
+    import segno  # Few processes ever need it.
+
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="png", scale=10)
+    return picture.getvalue()

@@ -23,6 +23,7 @@ from tests.support.fakes.telegram_users import Answer, User, typed
 TOKEN = "123456789:fake-token-for-tests-on-loopback-00"
 ANSWER_SECONDS = 10
 DELETE_SECONDS = 48 * 3600
+PICTURES = (b"\x89PNG", b"\xff\xd8")
 # A form carries everything as text. These fields are read as JSON.
 JSON_FIELDS = {
     **dict.fromkeys(("chat_id", "user_id", "message_id", "message_thread_id"), int),
@@ -52,13 +53,14 @@ class FakeTelegram(FakeServer):
         self.me = {"id": self.id, "is_bot": True, "first_name": "dicecup", "username": self.username}
         self.users, self.chats, self.taps, self.commands = {}, {}, {}, {}
         self.updates, self.acknowledged = [], []
-        self.courier = Courier(self)
+        self.courier, self.has_main_web_app = Courier(self), False
         self._numbers = itertools.count(5_000_001)
         self._windows = defaultdict(deque)
         self._methods = {
             "getMe": self._get_me,
             "sendMessage": self._send_message,
             "sendDocument": self._send_document,
+            "sendPhoto": self._send_photo,
             "editMessageText": self._edit_text,
             "editMessageReplyMarkup": self._edit_keyboard,
             "deleteMessage": self._delete_message,
@@ -194,18 +196,31 @@ class FakeTelegram(FakeServer):
             self._windows[key].append(now)
 
     def _get_me(self, params):
-        return {**self.me, "can_join_groups": True, "can_read_all_group_messages": False}
+        return {
+            **self.me,
+            "can_join_groups": True,
+            "can_read_all_group_messages": False,
+            "has_main_web_app": self.has_main_web_app,
+        }
 
     def _send_message(self, params):
         return self._post(params, read_content(params))
 
     def _send_document(self, params):
-        if not isinstance(params.get("document"), tuple):
-            raise bad_request("there is no document in the request")
+        return self._send_file(params, "document")
+
+    def _send_photo(self, params):
+        if isinstance(photo := params.get("photo"), tuple) and not photo[1].startswith(PICTURES):
+            raise bad_request("IMAGE_PROCESS_FAILED")
+        return self._send_file(params, "photo")
+
+    def _send_file(self, params, kind):
+        if not isinstance(params.get(kind), tuple):
+            raise bad_request(f"there is no {kind} in the request")
         content = read_content(params | {"text": params.get("caption", "")})
         if utf16_length(content.text) > 1024:
             raise bad_request("message caption is too long")
-        return self._post(params, replace(content, file=params["document"]))
+        return self._post(params, replace(content, file=params[kind]))
 
     def _post(self, params, content):
         chat = self._chat(params)

@@ -1,6 +1,6 @@
 import secrets
-import socket
 import signal
+import socket
 import subprocess
 from collections import Counter
 from contextlib import ExitStack
