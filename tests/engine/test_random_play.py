@@ -33,14 +33,21 @@ from tests.support.engine import ALL_RULES, rules_id
 pytestmark = pytest.mark.parametrize("rules", ALL_RULES, ids=rules_id)
 
 MIA_MOVES = [Roll(), Blind(), Call(), Calza(), Bid(1, 1), *map(Claim, (*RANKS, 0, 12, 13, 77))]
-LIARS_MOVES = [
-    Roll(),
-    Blind(),
-    Call(),
-    Calza(),
-    Claim(31),
-    *(Bid(count, face) for count in range(50) for face in range(8)),
-]
+
+
+def candidates(game):
+    """Every legal move, and illegal ones on each side of them."""
+    if not isinstance(game, Liars):
+        return MIA_MOVES
+    quantities = (*range(sum(map(len, game.cups)) + 2), 99)
+    return [
+        Roll(),
+        Blind(),
+        Call(),
+        Calza(),
+        Claim(31),
+        *(Bid(n, face) for n in quantities for face in range(8)),
+    ]
 
 
 class Step(NamedTuple):
@@ -135,11 +142,10 @@ def test_a_game_ends_exactly_when_it_should_and_most_lives_wins(rules):
 
 
 def test_legal_moves_are_the_moves_that_play_accepts(rules):
-    candidates, stride = (MIA_MOVES, 2) if rules.name == "mia" else (LIARS_MOVES, 8)
-    for game, _, _ in steps(rules)[::stride]:
+    for game, _, _ in steps(rules)[:: 2 if rules.name == "mia" else 8]:
         legal = game.view(game.turn).legal_moves()
         assert legal == game.view(None).legal_moves() != []
-        outcomes = {move: game.play(game.turn, move, threes) for move in candidates}
+        outcomes = {move: game.play(game.turn, move, threes) for move in candidates(game)}
         # With `norepeat` a claim that is too low is taken and punished, but it is not legal.
         accepted = [
             move

@@ -59,17 +59,22 @@ def forecasts(ladder: Ladder, rung: int) -> list[Forecast]:
     """One for each offer on the rung."""
     offers = ladder.offers[rung]
     by_style = [list(zip(*policy, strict=True)) for policy in _claiming_policies(ladder, rung)]
-    result = []
-    for place, offer in enumerate(offers):
-        if_true = [chance * truth for chance, truth in zip(ladder.chances, offer.truth, strict=True)]
-        if_false = [chance * (1 - truth) for chance, truth in zip(ladder.chances, offer.truth, strict=True)]
-        made_true, made_false = (
-            tuple(_with_slips(dot(held, style[place]), sum(held) / len(offers)) for style in by_style)
-            for held in (if_true, if_false)
+
+    def made(place: int, rolls: list[float]) -> tuple[float, ...]:
+        at_random = sum(rolls) / len(offers)
+        return tuple(_with_slips(dot(rolls, style[place]), at_random) for style in by_style)
+
+    return [
+        Forecast(
+            made(place, [chance * truth for chance, truth in zip(ladder.chances, offer.truth, strict=True)]),
+            made(
+                place,
+                [chance * (1 - truth) for chance, truth in zip(ladder.chances, offer.truth, strict=True)],
+            ),
+            tuple(_with_slips(rate, 0.5) for rate in _call_rates(ladder, rung, place)),
         )
-        called = tuple(_with_slips(rate, 0.5) for rate in _call_rates(ladder, rung, place))
-        result.append(Forecast(made_true, made_false, called))
-    return result
+        for place, offer in enumerate(offers)
+    ]
 
 
 def _with_slips(in_style: float, at_random: float) -> float:
@@ -98,9 +103,14 @@ def _by_habit(habit: Habit, lies: list[float], own: int, spoken: int) -> list[fl
     bluffs = range(own) if habit.undersells else range(own + 1, spoken)[:6]
     row = [0.0] * len(lies)
     row[own] = habit.truthful if bluffs else 1
-    for place, share in zip(bluffs, normalised([0.7**step for step in range(len(bluffs))]), strict=True):
+    for place, share in zip(bluffs, _falling_shares(len(bluffs)), strict=True):
         row[place] = (1 - habit.truthful) * share
     return row
+
+
+@cache
+def _falling_shares(count: int) -> list[float]:
+    return normalised([0.7**step for step in range(count)])
 
 
 def _call_rates(ladder: Ladder, rung: int, place: int) -> Iterator[float]:
