@@ -8,4 +8,4 @@ Rules = MiaRules | LiarsRules | PerudoRules
 Game = Mia | Liars | Perudo
 View = MiaView | LiarsView | PerudoView
 
-DEFAULT_RULES: dict[str, Rules] = {rules.name: rules for rules in (MiaRules(), LiarsRules())}
+DEFAULT_RULES: dict[str, Rules] = {rules.name: rules for rules in (MiaRules(), LiarsRules(), PerudoRules())}

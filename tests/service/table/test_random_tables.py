@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from engine.events import AnyClaim, Dealt, OpenRoll, Penalised
-from engine.moves import Bid, Call, Claim
+from engine.events import AnyClaim, Dealt, Left, OpenRoll, Palifico, Penalised, life_change
+from engine.moves import Bid, Call, Calza, Claim
 from service.table import clocks
 from service.table.commands import (
     Abandon,
@@ -29,7 +29,14 @@ from service.table.quiet import DEFAULT_HOURS, Quiet
 from tests.support.tables import Refereed
 
 QUIET = {"tg:0": Quiet("Europe/Berlin", *DEFAULT_HOURS), "tg:1": Quiet("America/New_York", *DEFAULT_HOURS)}
-GAMES = ["mia lives=3", "mia lives=2 survivor", "mia german lives=3", "liars", "liars wild dice=2 lives=3"]
+GAMES = [
+    "mia lives=3",
+    "mia lives=2 survivor",
+    "mia german lives=3",
+    "liars",
+    "liars wild dice=2 lives=3",
+    "perudo",
+]
 
 
 class Checked(Refereed):
@@ -75,7 +82,13 @@ def check_step(before, table, order, events):
         assert count == 1 and before.turn_of(seat).noticed and not before.paused
     if refusal_in(events) and before.status == "playing" and not before.votes:
         assert table.cups == before.cups
-    assert not (before.last_round and Dealt in map(type, events))
+    assert not (before.last_round and {Dealt, Palifico} & set(map(type, events)))
+    lives = list(before.lives)
+    for event in events:
+        if change := (event.seat, -lives[event.seat]) if isinstance(event, Left) else life_change(event):
+            lives[change[0]] = max(0, lives[change[0]] + change[1])
+    assert table.lives == tuple(lives) and max(lives) <= table.options.rules.starting_lives
+    assert [bool(seat.out_as) for seat in table.seats] == [not left for left in lives]
     if table.ending == "played":
         assert len(table.places) == len(table.seats) and table.winners and not table.turns
         if not all(seat.gave_up for seat in table.seats):
@@ -83,9 +96,10 @@ def check_step(before, table, order, events):
 
 
 def new_game(chance):
+    name = chance.choice(GAMES)
     options = [
-        chance.choice(GAMES),
-        chance.choice(["cups=1", "cups=2", "cups=each", "cups=each", "cups=6"]),
+        name,
+        "" if name == "perudo" else chance.choice(["cups=1", "cups=2", "cups=each", "cups=each", "cups=6"]),
         chance.choice(["timeout=standin", "timeout=standin", "timeout=penalty", "timeout=wait"]),
         chance.choice(["", "", "ends=6h", "ends=1h turn=2h"]),
     ]
@@ -123,6 +137,7 @@ def do_something(game, chance):
             PlanAuto(),
             PlanCall(threshold),
             Play(Call()),
+            Play(Calza()),
             vote,
         ]
         rare = [Pause(), Leave(), Abandon(), Kick(f"#{chance.randint(1, seats)}"), Signal.UNREACHED]

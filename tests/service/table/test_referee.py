@@ -9,6 +9,7 @@ from engine.moves import Bid, Call, Claim, Illegal, Roll
 from service.table import clocks
 from service.table.commands import (
     Abandon,
+    Again,
     Away,
     BidFace,
     HoldQuantity,
@@ -22,18 +23,23 @@ from service.table.commands import (
     Signal,
     UseOptions,
 )
-from service.table.events import Booked, Finished, Nudge, Refused, TimedOut, TurnNotice, Voted, Why
+from service.table.events import (
+    AskedAgain,
+    Booked,
+    Finished,
+    Nudge,
+    Refused,
+    Repeated,
+    TimedOut,
+    TurnNotice,
+    Voted,
+    Why,
+)
 from service.table.options import HOUR, BadOption
 from service.table.quiet import DEFAULT_HOURS, Quiet
 from service.table.ruling import Order
 from tests.support.rig import at
-from tests.support.tables import Refereed
-
-
-def begun(options="mia", *dice, **more):
-    game = Refereed(options, **more)
-    game.begin(*dice)
-    return game
+from tests.support.tables import Refereed, begun
 
 
 def test_the_table_that_is_passed_in_is_never_changed():
@@ -53,6 +59,13 @@ def test_a_round_from_the_deal_to_the_end():
     lifted = CupLifted(2, Claimed(1, 66), 31, 1, 1)
     assert game.play(2, Call()) == [lifted, KnockedOut(1), GameOver((0, 2)), Finished()]
     assert game.table.status == "finished"
+
+
+def test_a_stand_in_repeats_its_claim_when_asked():
+    game = begun("mia norepeat")
+    game.play(0, Claim(54))
+    game.send(0, Away())
+    assert game.send(1, Again()) == [AskedAgain(1, 0), Repeated(0)]
 
 
 def test_a_bid_takes_two_taps():
