@@ -80,8 +80,7 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
     elif command.what == "replay" and table.game:
         replays.show_replay(requester, table, command.page)
     elif command.what == "rules":
-        may_post = seat is not None and not table.ending
-        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
+        _show_rules(requester, table, may_post=seat is not None and not table.ending)
     elif command.what == "options" and table.status == "lobby" and requester.input.target:
         _toggle_options(requester, ctx)
     elif command.what == "options":
@@ -114,6 +113,15 @@ def repost_card(requester: Requester, table: Table) -> None:
         requester.context, table, Order(Signal.LOOK, requester.player.id, arrived=requester.context.arrived)
     )
     tell(requester.context, table, [*events, Redraw(fresh=True)])
+
+
+def _show_rules(requester: Requester, table: Table, may_post: bool) -> None:
+    tr = requester.tr
+    if requester.tap and not (requester.player.reachable or may_post):
+        # An onlooker's taps must not flood the group, and a pop-up has room for one sentence.
+        requester.pop_up(lines(tr.say(game_of(table).pitch), requester.open_private_chat()), alert=True)
+    else:
+        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
 
 
 def _show_status(requester: Requester, ctx: ViewContext) -> None:

@@ -71,6 +71,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         """The rules, in paragraphs."""
 
     @abstractmethod
+    def ranking(self, tr: Translator, rules: RulesT) -> Text:
+        """What beats what, for someone who has asked."""
+
+    @abstractmethod
     def expected_turns(self, rules: RulesT, seats: int) -> float:
         """In a whole game, for the lobby's estimate."""
 

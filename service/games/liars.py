@@ -25,9 +25,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     defaults = Options(LiarsRules())
     practice = Options(LiarsRules(dice=3), timeout="wait")
     title = later("Liar's Dice")
-    pitch = later(
-        "See only your own dice, bid on what everyone holds together, and call a bid that is too high."
-    )
+    pitch = later("Bid on everyone's hidden dice, or call the bluff.")
     sample: ClassVar[Dice] = (4, 4, 4)
     play_label = later("Play Liar's Dice")
     menu_line = later("Open a table of Liar's Dice")
@@ -67,6 +65,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             ),
         ]
 
+    def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
+        return _raise_rule(tr)
+
     def expected_turns(self, rules: LiarsRules, seats: int) -> float:
         return rounds_to_last_player(rules.starting_lives, seats) * (2.5 + seats * rules.dice / 10)
 
@@ -91,10 +92,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
         tr, view = ctx.tr, self.public(ctx)
+        example = self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
         found = {
             "bid": tr.say(
-                "A bid counts everyone's dice: {bid} means at least that many on the whole table.",
-                bid=self.bid_label(tr, view.standing or Bid(2, 5)),
+                "A bid counts everyone's dice: {bid} means three or more fives in all.", bid=example
             )
         }
         if view.claims:
@@ -107,22 +108,22 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         else:
             found["ones"] = tr.say("Ones are not wild here: they count only as ones.")
         if view.claims:
-            found["raise"] = tr.say("To raise, bid more dice, or as many of a higher face.")
+            found["raise"] = _raise_rule(tr)
         return found
 
     def advice(self, ctx: ViewContext, view: LiarsView) -> Text:
         tr, standing, best = ctx.tr, view.standing, _safest_raise(view)
         if best is None:
-            return tr.say("Try {liar}", liar=call_name(tr))
+            return tr.say("No bid is higher, so try {liar}", liar=call_name(tr))
         if standing and view.chance_true(best) < 1 - view.chance_true(standing):
             return tr.say(
-                "Try {liar}: that bid is true only {chance} of the time.",
+                "That bid is true only {chance} of the time, so try {liar}",
                 liar=call_name(tr),
                 chance=percent(tr, view.chance_true(standing)),
             )
         bid = bold(self.bid_label(tr, best) if tr.can.buttons else typed(best))
         held = view.rules.count(view.dice, best.face)
-        return tr.say("Try bidding {bid}: your own dice give you {n}.", bid=bid, n=held)
+        return tr.say("Try bidding {bid}: you hold {n} yourself.", bid=bid, n=held)
 
     def odds(self, ctx: ViewContext, view: LiarsView) -> list[Text]:
         tr, found = ctx.tr, [ctx.tr.say("Going by your dice alone:")]
@@ -296,6 +297,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return sentences(
             ["💔"], why, tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         )
+
+
+def _raise_rule(tr: Translator) -> Text:
+    return tr.say("To raise, bid more dice, or as many of a higher face.")
 
 
 def _safest_raise(view: LiarsView) -> Bid | None:

@@ -38,9 +38,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     defaults = Options(MiaRules())
     practice = Options(MiaRules(lives=2), timeout="wait")
     title = later("Mia")
-    pitch = later(
-        "Roll two dice in secret, claim ever higher rolls, true or not, and catch the others lying."
-    )
+    pitch = later("Roll two hidden dice, claim ever higher, and catch the liars.")
     sample = (6, 5)
     play_label = later("Play Mia")
     menu_line = later("Open a table of Mia")
@@ -97,12 +95,15 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             else tr.say("The game ends when someone has no lives left. Most lives wins."),
         ]
 
+    def ranking(self, tr: Translator, rules: MiaRules) -> Text:
+        return tr.say("From low to high: {order}. 21 is called Mia.", order=" ".join(map(str, rules.ranks)))
+
     def expected_turns(self, rules: MiaRules, seats: int) -> float:
         to_first_out = rules.lives + 0.58 * (seats - 1) * (rules.lives - 1)
         return 2.8 * (rounds_to_last_player(rules.lives, seats) if rules.survivor else to_first_out)
 
     def reminder(self, ctx: ViewContext) -> Text:
-        return mia_help.ranking(ctx.tr, self.public(ctx).rules)
+        return mia_help.short_ranking(ctx.tr, self.public(ctx).rules)
 
     def ranks(self, tr: Translator, rules: MiaRules) -> list[str]:
         return [_key_label(tr, rank) for rank in rules.ranks]

@@ -15,19 +15,17 @@ def rank_label(tr: Translator, rank: int) -> str:
     return tr.words("Mia") if rank == MIA else str(rank)
 
 
-def ranking(tr: Translator, rules: MiaRules) -> Text:
-    lowest, lille = rules.ranks[0], ["31"] * rules.lille
-    if tr.can.metered:
-        return tr.say("Ranks: {order}.", order=" < ".join([f"{lowest}-65", "11-66", *lille, "21"]))
-    mia = f"{rank_label(tr, MIA)} ({MIA})"
-    return tr.say("Ranks: {order}.", order=" < ".join([f"{lowest}…65", "11…66", *lille, mia]))
+def short_ranking(tr: Translator, rules: MiaRules) -> Text:
+    steps = [f"{rules.ranks[0]}-65", "11-66", *["31"] * rules.lille, f"{MIA} ({rank_label(tr, MIA)})"]
+    return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
 def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
     roll, liar, found = move_name(tr, later("Roll"), "roll"), call_name(tr), {}
     if not view.rolled and view.standing == MIA and not view.hides_claims:
         found["mia"] = tr.say(
-            "Mia costs double: after {liar} whoever is wrong loses 2 lives. {roll} costs 1, but for a 21.",
+            "Mia costs double: after {liar} whoever is wrong loses 2 lives. "
+            "{roll} costs you 1, unless it is 21.",
             liar=liar,
             roll=roll,
         )
@@ -59,11 +57,11 @@ def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
 def advice(tr: Translator, view: MiaView) -> Text:
     rules, standing, roll = view.rules, view.standing, move_name(tr, later("Roll"), "roll")
     if standing == MIA and not view.rolled:
-        return tr.say("Try {liar}: a real Mia is rare.", liar=call_name(tr))
+        return tr.say("A real Mia is rare, so try {liar}", liar=call_name(tr))
     if standing and not view.rolled:
         if _reaching(rules, standing) < _WORTH_A_CALL:
-            return tr.say("Try {liar}: few rolls are that high.", liar=call_name(tr))
-        return tr.say("Try {roll}: that is easy to beat.", roll=roll)
+            return tr.say("Few rolls are that high, so try {liar}", liar=call_name(tr))
+        return tr.say("That is easy to beat, so try {roll}.", roll=roll)
     held, allowed = rank_of(view.dice), rules.claims_after(standing)
     if held in allowed:
         return tr.say("Try the truth: claim {rank}.", rank=bold(str(held)))

@@ -24,7 +24,7 @@ class Perudo(LiarsDice):
     defaults = Options(PerudoRules())
     practice = Options(PerudoRules(dice=2), timeout="wait")
     title = later("Perudo")
-    pitch = later("Bid on everyone's hidden dice, with wild aces, and lose a die each time you are wrong.")
+    pitch = later("Bid on everyone's hidden dice, and lose one when wrong.")
     sample = (1, 3, 3)
     play_label = later("Play Perudo")
     menu_line = later("Open a table of Perudo")
@@ -57,6 +57,9 @@ class Perudo(LiarsDice):
                 "palifico: aces are not wild, and the opening face cannot change."
             ),
         ]
+
+    def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
+        return sentences(super().ranking(tr, rules), _to_aces(tr), _from_aces(tr))
 
     def wild_note(self, tr: Translator) -> Text:
         return tr.say("Aces (1) are wild.")
@@ -106,10 +109,12 @@ class Perudo(LiarsDice):
             )
         if not (tr.can.metered and view.claims and view.raises()):
             return sentences(super().choices(ctx), tr.say("Calza says it is exact.") if may_calza else None)
-        bids = ", ".join(map(typed, self.lowest_raises(view)))
-        if may_calza:
-            return tr.say("Reply {bid} or higher, /liar or /calza.", bid=bids)
-        return tr.say("Reply {bid} or higher, or /liar.", bid=bids)
+        bid, *on_aces = map(typed, self.lowest_raises(view))
+        bids = tr.words("{bid} or higher", bid=bid)
+        if on_aces:
+            bids = tr.words("{bids} (aces: {bid})", bids=bids, bid=on_aces[0])
+        moves = [bids, tr.command("liar"), *[tr.command("calza")] * may_calza]
+        return tr.say("Reply {moves}.", moves=tr.either(moves))
 
     def calls(self, ctx: ViewContext) -> list[Button]:
         calza = ctx.button(ctx.tr.words("Calza"), "calza")

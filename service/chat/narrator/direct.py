@@ -56,11 +56,7 @@ def direct_messages(to: SeatSituation) -> list[Message]:
             if isinstance(event, TimedOut | Penalised | Restored)
         )
         first = [line for line in vital if line]
-        lead, rest = lines(to.answer, *first), [line for line in story if line not in first]
-        text = with_catch_up(lead, rest, closing)
-        # A lesson takes only the room that the news has left, and else waits for another turn.
-        if lessons := _lessons(to, lambda lessons: room_left(lines(text, lessons)) >= 0):
-            text = with_catch_up(lead, rest, lines(lessons, closing))
+        text = _one_text(to, lines(to.answer, *first), [line for line in story if line not in first], closing)
         text = lines(text, owed_talk(to, room_left(text))) if text else text
     elif to.is_watching:
         text = paragraphs(owed_talk(to), closing) if closing else closing
@@ -74,6 +70,22 @@ def direct_messages(to: SeatSituation) -> list[Message]:
         has_timed_out = TimedOut(to.seat) in to.unheard
         messages[-1].announces = "result" if Finished() in to.events else "timeout" if has_timed_out else ""
     return messages
+
+
+def _one_text(to: SeatSituation, lead: Text, story: list[Text], closing: Text) -> Text:
+    """A lesson may take the place of earlier claims, but of no other news. Else it waits for another turn."""
+
+    def outcomes() -> list[Text]:
+        claims = [_line(to, event) for event in to.unheard if isinstance(event, AnyClaim | Dealt)]
+        return [line for line in story if line not in claims]
+
+    def leaves_room(lessons: Text, news: list[Text]) -> bool:
+        return room_left(lines(lead, *news, lessons, closing)) > 1
+
+    lessons = _lessons(to, lambda lessons: leaves_room(lessons, outcomes()))
+    if lessons and not leaves_room(lessons, story):
+        story = outcomes()
+    return with_catch_up(lead, story, lines(lessons, closing))
 
 
 def _beside_board(to: SeatSituation) -> list[Message]:
@@ -97,7 +109,7 @@ def _lessons(to: SeatSituation, fits: Callable[[Text], bool]) -> Text:
 def _closed_lobby(to: SeatSituation) -> list[Message]:
     """Take the buttons off a private lobby card."""
     was_lobby = to.table.game is None or any(isinstance(e, Dealt) and e.round == 1 for e in to.unheard)
-    if not to.tr.can.edits or to.recipient.in_group or not was_lobby:
+    if not to.tr.can.edits or to.recipient.in_group or not was_lobby or to.read_state.practice is not None:
         return []
     return [Card(to=to.recipient.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
 

@@ -37,6 +37,7 @@ def teach(
                 had.append(lesson)
             else:
                 picked.names.pop()
+                break
     return True
 
 

@@ -2,8 +2,9 @@
 
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator.seat_situation import SeatSituation
+from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import Text, lines, sentences
-from service.chat.views import lobby
+from service.chat.views import guides, lobby
 from service.table.events import Refused, Seated
 
 
@@ -12,7 +13,11 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
     is_new, has_cards = Seated(to.seat) in to.events or to.wants_table, to.tr.can.edits
     text = to.answer or _arrival(to)
     if is_new and not has_cards and not to.tr.can.draws_lobby:
-        text = lines(text, lobby.lobby_text(to.ctx, to.tr.zone is None))
+        full, short = (
+            lines(text, lobby.lobby_text(to.ctx, to.tr.zone is None, with_pitch))
+            for with_pitch in (True, False)
+        )
+        text = short if to.tr.can.metered and _text_counts(to, full) != _text_counts(to, short) else full
     messages: list[Message] = [Post(to=address, table=code, text=text)] if text else []
     has_changed = any(not isinstance(event, Refused) for event in to.events)
     if has_cards and (to.wants_table or (has_changed and not to.recipient.in_group)):
@@ -20,6 +25,11 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
         buttons = lobby.lobby_keyboard(to.ctx, in_group=False)
         messages.append(Card(to=address, table=code, text=text, buttons=buttons, fresh=is_new, silent=True))
     return messages
+
+
+def _text_counts(to: SeatSituation, text: Text) -> list[int]:
+    """How many texts it takes, with and without the notice that leads a number's first."""
+    return [len(split_into_texts(as_sms(lines(lead, text)))) for lead in (guides.sms_notice(to.tr), None)]
 
 
 def _arrival(to: SeatSituation) -> Text:

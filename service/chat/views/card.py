@@ -142,8 +142,10 @@ def state_of_play(ctx: ViewContext, call: Call) -> Text:
     needs_dice = call.mention and (not ctx.public.claims or ctx.public.takes_bids)
     look = tr.say("My dice shows what you hold.") if needs_dice else None
     demand = sentences(summons, look, choices, cups.more_waiting(ctx, on_turn), time_left(ctx))
-    moves_here = tr.can.edits and table.seats[on_turn].player in ctx.card_users
-    aids = lines(game.reminder(ctx), teaching.lessons_in_view(ctx, on_turn)) if moves_here else None
+    lessons = (
+        teaching.lessons_in_view(ctx, on_turn) if table.seats[on_turn].player in ctx.card_users else None
+    )
+    aids = lines(game.reminder(ctx), lessons) if tr.can.edits else None
     return cups.in_cup(ctx, ctx.cup, lines(situation, demand, aids))
 
 

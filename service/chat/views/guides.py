@@ -81,7 +81,10 @@ def help_text(tr: Translator) -> Text:
             tr.say("/join takes a seat, /addbot seats a computer, /begin deals."),
         ),
         lines(
-            *([tr.words(game.title), ": ", ", ".join(_moves(tr, game))] for game in GAMES.values()),
+            *(
+                tr.say("{game}: {moves}", game=tr.words(game.title), moves=", ".join(_moves(tr, game)))
+                for game in GAMES.values()
+            ),
             tr.say("Look: /status, /dice, /odds, /games, /rules, /stats."),
         ),
         lines(

@@ -76,7 +76,7 @@ def _challenge(ctx: ViewContext, duel: Duel) -> Text:
     )
 
 
-def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
+def lobby_text(ctx: ViewContext, zone_unknown: bool, with_pitch: bool = True) -> Text:
     tr, table = ctx.tr, ctx.table
     game = tr.words(game_of(table).title)
     seated = tr.say("Seated: {names}.", names=", ".join(seat_label(ctx, n) for n in range(len(table.seats))))
@@ -85,7 +85,7 @@ def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
         invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
         return lines(
             sentences(tr.say("{game}, table {code}.", game=game, code=table.code), seated),
-            tr.say(game_of(table).pitch),
+            tr.say(game_of(table).pitch) if with_pitch else None,
             sentences([*rules_in_force(tr, table.options), "."], estimate(ctx)),
             local_rules_offer(ctx),
             invite if len(table.seats) < 2 else None,

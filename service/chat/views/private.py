@@ -36,7 +36,9 @@ def next_step(ctx: ViewContext, seat: int, with_situation: bool, with_choices: b
     game = game_of(ctx.table)
     situation = game.situation(ctx, not ctx.hides_claims) if with_situation else None
     facts = sentences(situation, game.choices(ctx) if with_choices else None)
-    return cups.in_cup(ctx, ctx.cup, lines(facts, _dice(ctx, seat)))
+    return cups.in_cup(
+        ctx, ctx.cup, lines(facts, game.reminder(ctx) if with_choices else None, _dice(ctx, seat))
+    )
 
 
 def tap_my_dice(tr: Translator) -> Text:
