@@ -9,3 +9,5 @@ Game = Mia | Liars | Perudo
 View = MiaView | LiarsView | PerudoView
 
 DEFAULT_RULES: dict[str, Rules] = {rules.name: rules for rules in (MiaRules(), LiarsRules(), PerudoRules())}
+BASE_GAMES = (MiaRules.name, LiarsRules.name)
+"""Those that vary no other. Unlike a variant, each takes `lives=N` and can seat eight."""

@@ -17,7 +17,7 @@ from engine.bots import Level, Notes, baselines, choose, held_out, observe, spar
 from engine.bots.mia import solved
 from engine.bots.mia.ladder import all_ladders
 from engine.dice import roller_from
-from engine.games import DEFAULT_RULES, Game, Rules, View
+from engine.games import BASE_GAMES, DEFAULT_RULES, Game, Rules, View
 from engine.moves import Illegal, Move
 from service.chat.parser.options import apply_options, option_words
 from service.table.options import BadOption, Options
@@ -153,13 +153,11 @@ def _with_progress(count: int, description: str) -> Iterable[int]:
 
 
 _GAME = click.Choice(list(DEFAULT_RULES), case_sensitive=False)
-_USUAL_GAMES = ("mia", "liars")
-"""Not all of them: `--seats 8` and `--rules lives=2` must work with no `--game`."""
 _PLAYER = click.Choice(list(PLAYERS), case_sensitive=False)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--game", "names", type=_GAME, multiple=True, default=_USUAL_GAMES)
+@click.option("--game", "names", type=_GAME, multiple=True, default=BASE_GAMES)
 @click.option("--seats", type=int, multiple=True, default=[2], help="Seats at the table.")
 @click.option("--rules", "words", multiple=True, metavar="WORDS", help='House rules, as in "danish lives=3".')
 @click.option("--player", "players", type=_PLAYER, multiple=True, default=["hard"], help="Takes one seat.")

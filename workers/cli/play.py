@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 import click
@@ -36,15 +37,19 @@ _THINKING_TIME = 0.6
 def play(words: tuple[str, ...], bots: int, level: str) -> None:
     """Play against the computer. Options are a table's, as in `play mia lives=3 cups=each`."""
     request = parse(f"/new {' '.join(words)}").command
-    if not isinstance(request, Open) or request.game is None:
-        request = Open(next(iter(GAMES)), words)
+    if isinstance(request, Open) and request.game:
+        game, options = request.game, request.options
+    else:
+        game, options = next(iter(GAMES)), words
+    if bots >= (seats := GAMES[game].defaults.rules.max_seats):
+        raise click.BadParameter(f"{game} has room for {seats - 1} rivals.", param_hint="--bots")
     # Not the host's settings: this game must not touch their store or their bot.
     settings = Settings.model_construct(rate_limits=False)
     set_up_logging(settings, logging.WARNING)
     with throwaway_backend() as backend:
         session = _Session(Service(settings, backend, default_host=""))  # It listens nowhere.
         with workers_running(session.service):
-            if not session.open(request, bots, level):
+            if not session.open(game, options, bots, level):
                 sys.exit(2)
             session.play()
 
@@ -59,9 +64,9 @@ class _Session:
             service.deployment, thinking_time=_THINKING_TIME if self._is_typed else 0
         )
 
-    def open(self, request: Open, bots: int, level: str) -> bool:
+    def open(self, game: str, options: Sequence[str], bots: int, level: str) -> bool:
         self._screen.held = lobby = list[str]()
-        self._say(f"/new {request.game} {' '.join(request.options)}")
+        self._say(f"/new {game} {' '.join(options)}")
         for _ in range(bots if self._screen.board else 0):
             self._say(f"/addbot {level}")
         board, self._screen.held = self._screen.board, None
