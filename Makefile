@@ -9,8 +9,9 @@ INSTALL = grep == requirements.txt > .venv/pins.txt && \
 .PHONY: catalogue transcripts run test lint bench oracle pins
 .NOTPARALLEL:
 
+# For phones on the same network: make run ARGS=--lan
 run: .venv/runtime.stamp
-	@exec $(BIN)/dicecup serve
+	@exec $(BIN)/dicecup serve $(ARGS)
 
 # Three workers even on two cores, as many tests wait for other processes.
 test: lint

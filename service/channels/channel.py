@@ -1,6 +1,6 @@
 """What every channel's folder exports. A channel overrides only what it has."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from threading import Event
 from typing import ClassVar, Literal, NamedTuple
 
@@ -38,8 +38,19 @@ class Identity(NamedTuple):
     description: str
 
 
+class Launch(NamedTuple):
+    """Who has opened the page inside a channel, on that channel's word."""
+
+    address: str
+    name: str
+    language: str | None
+    signed_at: float
+
+
 class Channel(ChannelTraits):
     id_form: ClassVar[IdForm | None] = None
+    all_channels: Sequence["Channel"] = ()
+    """Set by the registry, so that one channel can show another's page without naming it."""
 
     def __init__(self, settings: Settings, host: str) -> None:
         self.settings, self.host = settings, host
@@ -50,6 +61,18 @@ class Channel(ChannelTraits):
 
     def senders(self, store: Store) -> Senders:
         return {}
+
+    def app_url(self) -> str | None:
+        """A public page that other channels may show inside themselves."""
+        return None
+
+    def app_frames(self) -> Iterable[str]:
+        """The origins of this channel's web clients, which show such a page in a frame."""
+        return ()
+
+    def verify_launch(self, data: str) -> Launch | None:
+        """None unless this channel has signed what it is said to have handed to that page."""
+        return None
 
     def refresh(self, store: Store) -> None:
         """Read what another process has found out. Called before each batch of input."""

@@ -31,4 +31,7 @@ load_settings = Settings.load
 
 
 def channels_for(settings: Settings, host: str = "127.0.0.1") -> dict[str, Channel]:
-    return {channel.prefix: channel(settings, host) for channel in CHANNELS}
+    channels = [channel(settings, host) for channel in CHANNELS]
+    for channel in channels:
+        channel.all_channels = channels
+    return {channel.prefix: channel for channel in channels}

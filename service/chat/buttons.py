@@ -13,6 +13,8 @@ class Button(Struct, frozen=True, array_like=True):
     data: str = ""
     style: Style = ""
     url: str = ""
+    opens_app: bool = False
+    """The channel shows `url` inside itself, and tells that page who is looking."""
 
 
 Keyboard = list[list[Button]]

@@ -1,6 +1,7 @@
 """The core settings, from the environment or a `.env` file. Each channel extends them in its own folder."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -30,6 +31,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
     timezone: Annotated[str | None, read.by(read.zone)] = None
     rate_limits: Annotated[bool, read.by(read.switch)] = True
     invite_only: Annotated[bool, read.by(read.switch)] = False
+    _lan_addresses: tuple[str, ...] = ()
 
     @classmethod
     def settings_customise_sources(  # type: ignore[override]
@@ -51,8 +53,25 @@ class Settings(BaseSettings, hide_input_in_errors=True):
                 " ".join([*names, first["msg"].removeprefix("Value error, ")]) + "."
             ) from None
 
+    def on_lan(self, addresses: Sequence[str]) -> Self:
+        """As `--lan` changes them, given the machine's addresses. Raises `SettingsError`."""
+        if not addresses:
+            raise SettingsError("--lan found no network on this machine. Connect it to one, and try again.")
+        # A HOST that is one of those addresses chooses it. Any other would defeat the flag.
+        is_chosen = self.host in addresses
+        changed = self.model_copy(update={"host": self.host if is_chosen else "0.0.0.0"})
+        changed._lan_addresses = (str(self.host),) if is_chosen else tuple(addresses)
+        return changed
+
+    @property
+    def lan_urls(self) -> list[str]:
+        """The likeliest first. Empty without `--lan`."""
+        return [f"http://{address}:{self.port}" for address in self._lan_addresses]
+
     def url(self, host: str) -> str:
         """Where a person finds this service while it listens on `host`."""
+        if self.lan_urls and (not self.public_url or read.is_local_url(self.public_url)):
+            return self.lan_urls[0]
         host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 

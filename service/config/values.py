@@ -81,6 +81,11 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def is_local_url(url: str) -> bool:
+    """Whether it works only on this machine."""
+    return is_loopback(urlsplit(url).hostname or "")
+
+
 def folder(text: str) -> Path:
     # A Windows path in double quotes ends up like this: its `\n` and `\t` are read as escapes.
     if re.search(r"[\x00-\x1f]", text):

@@ -16,7 +16,7 @@ from service.store.store import Store
 
 _LEFT_OUT = (
     *(keys.FORMAT, keys.STORE_ID, keys.LEASES, keys.RATE, keys.PACE, keys.WAKE_UP),
-    *(keys.JOB_ACTIVE, keys.CLAIM, keys.HEARTBEAT, keys.METRICS, keys.PENDING_LINK),
+    *(keys.JOB_ACTIVE, keys.CLAIM, keys.HEARTBEAT, keys.METRICS, keys.PENDING_LINK, keys.WATCHING),
 )
 """These belong to the processes that run on a store. Every other key of ours is exported."""
 _TALLIES = (keys.SPENT, keys.USAGE, keys.PLAYED)

@@ -17,6 +17,9 @@ FINISHED_KEPT = 10
 """Boards of finished games that newer entries do not push out, while their tables are kept."""
 KEPT = 30 * 24 * 3600
 """Longer than a table may lie idle."""
+WATCHED_FOR = 35
+"""A page that is in view says so every 15 seconds."""
+_MOST_WATCHING = 8
 _SEARCHED_AT_ONCE = 20
 
 _read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
@@ -54,6 +57,28 @@ class Feeds:
             finished_kept=FINISHED_KEPT,
             kept=KEPT,
         )
+
+    def clear(self, player: str) -> None:
+        """Its open streams are woken, find that what they had sent is gone, and say so."""
+        with self._redis.pipeline() as pipe:
+            pipe.delete(keys.FEED + player)
+            pipe.publish(keys.FEED, player)
+            pipe.execute()
+
+    def watch(self, player: str, stream: str) -> None:
+        """That stream's page is in view. It counts for a short time, as it may vanish without a word."""
+        key, now = keys.WATCHING + player, self._clock()
+        with self._redis.pipeline() as pipe:
+            pipe.zadd(key, {stream: now + WATCHED_FOR})
+            pipe.zremrangebyrank(key, 0, -_MOST_WATCHING - 1)
+            pipe.expire(key, WATCHED_FOR)
+            pipe.execute()
+
+    def unwatch(self, player: str, stream: str) -> None:
+        self._redis.zrem(keys.WATCHING + player, stream)
+
+    def is_watched(self, player: str) -> bool:
+        return bool(self._redis.zcount(keys.WATCHING + player, self._clock(), "+inf"))
 
     def exists(self, player: str) -> bool:
         return bool(self._redis.exists(keys.FEED + player))

@@ -13,6 +13,7 @@ import uvicorn
 
 from service.channels.registry import load_settings
 from service.config import SettingsError
+from service.config.lan import lan_addresses
 from service.logs import log, set_up_logging
 from service.store.connection import open_backend
 from service.web import Web
@@ -28,8 +29,8 @@ _logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def _service(default_host: str, needs_redis: bool) -> Iterator[Service]:
-    settings = load_settings()
+def _service(default_host: str, needs_redis: bool, lan: bool = False) -> Iterator[Service]:
+    settings = load_settings().on_lan(lan_addresses()) if lan else load_settings()
     if needs_redis and not settings.redis_url:
         raise SettingsError("REDIS_URL must be set for this command. `dicecup serve` runs without it.")
     set_up_logging(settings)
@@ -40,10 +41,11 @@ def _service(default_host: str, needs_redis: bool) -> Iterator[Service]:
 
 
 @click.command()
-def serve() -> None:
+@click.option("--lan", is_flag=True, help="Serve the page to the local network, and print its address.")
+def serve(lan: bool) -> None:
     """Run the web server and the workers together."""
     with (
-        _service(LOOPBACK, needs_redis=False) as service,
+        _service(LOOPBACK, needs_redis=False, lan=lan) as service,
         _listening(service) as listener,
         workers_running(service),
     ):

@@ -3,4 +3,5 @@
 from service.chat.capabilities import Capabilities
 
 BROWSER = "web"
+MINI_APP = "/app"
 CAPABILITIES = Capabilities(buttons=True, draws_board=True, draws_lobby=True)

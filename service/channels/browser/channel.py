@@ -1,16 +1,20 @@
 """The browser as a channel."""
 
+import sys
 from collections.abc import Iterator
 from threading import Event
 
-from service.channels.browser import BROWSER, CAPABILITIES
+from service.channels.browser import BROWSER, CAPABILITIES, MINI_APP
 from service.channels.browser.inbound import BrowserReceiver, NoBrowserReceiver
+from service.channels.browser.push_sender import PUSH, PushSender
 from service.channels.browser.sender import BrowserSender
 from service.channels.browser.settings import BrowserSettings
+from service.channels.browser.sharing import local_only_warning, qr_in_text
 from service.channels.channel import Channel, Senders
 from service.channels.receiving import Receiver
-from service.chat.text import Span, Text
+from service.chat.text import Span, Text, lines
 from service.chat.translator import Translator
+from service.config.values import is_local_url
 from service.intake import Intake
 from service.store.store import Store
 from service.table.model import Table
@@ -24,18 +28,29 @@ class Browser(Channel):
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver:
         if not self.settings.browser_on(self.host):
             return NoBrowserReceiver()
-        return BrowserReceiver(self.settings, self.host, store, intake, stopping)
+        return BrowserReceiver(self.settings, self.host, store, intake, stopping, self.all_channels)
 
     def senders(self, store: Store) -> Senders:
         # Even with the page off: a seat taken while it was on must get its notices, or its clock stands.
-        return {BROWSER: lambda: BrowserSender(store.feeds)}
+        return {
+            BROWSER: lambda: BrowserSender(store, self.settings.timezone),
+            PUSH: lambda: PushSender(self.settings, store),
+        }
+
+    def app_url(self) -> str | None:
+        public = self.settings.public_url or ""
+        is_public = public.startswith("https:") and not is_local_url(public)
+        return public + MINI_APP if is_public and self.settings.browser_on(self.host) else None
 
     def invitation(self, tr: Translator, table: Table) -> Text:
         # Without a public address, the link works only for a reader on this machine or its network.
-        if not (self.settings.browser_on(self.host) and (self.settings.public_url or tr.can.draws_board)):
+        is_shared = self.settings.public_url or self.settings.lan_urls
+        if not (self.settings.browser_on(self.host) and (is_shared or tr.can.draws_board)):
             return []
         link = f"{self.settings.url(self.host)}/?join={table.code}"
-        return tr.say("Join in a browser: {link}", link=Span(link, "link", link))
+        text = tr.say("Join in a browser: {link}", link=Span(link, "link", link))
+        warning = local_only_warning(tr, link)
+        return lines(text, [warning]) if warning else text
 
     def device_label(self, tr: Translator, address: str) -> str:
         return tr.words("browser")
@@ -47,5 +62,16 @@ class Browser(Channel):
         return self.settings.url(self.host)
 
     def greeting(self, store: Store) -> Iterator[str]:
-        if self.settings.browser_on(self.host):
-            yield f"\nTo play, open {self.settings.url(self.host)} in a browser."
+        if not self.settings.browser_on(self.host):
+            return
+        url, on_lan = self.settings.url(self.host), self.settings.lan_urls
+        yield f"\nTo play, open {url} in a browser."
+        if on_lan:
+            yield f"Anyone on this network can play at {on_lan[0]}"
+            # A terminal that cannot show the code's blocks would end the process with an error.
+            if (sys.stdout.encoding or "").lower().startswith("utf"):
+                yield qr_in_text(on_lan[0])
+            if on_lan[1:]:
+                yield f"If that does not open, set HOST to the number in one of these: {' '.join(on_lan[1:])}"
+        elif is_local_url(url):
+            yield "That works only on this machine. For phones on this network: dicecup serve --lan"

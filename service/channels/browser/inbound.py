@@ -1,10 +1,11 @@
 """The routes of browser play."""
 
 import asyncio
+import secrets
 import threading
+from collections.abc import Sequence
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,22 +13,27 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from service.app.inputs import PlayerInput
-from service.channels.browser import CAPABILITIES, page
+from service.app.records import person_at
+from service.channels.browser import CAPABILITIES, MINI_APP, page
+from service.channels.browser.bodies import read_json
+from service.channels.browser.headers import policy
 from service.channels.browser.limits import Limits
+from service.channels.browser.push_routes import PushRoutes, stream_id, watched
+from service.channels.browser.settings import BrowserSettings
+from service.channels.browser.sharing import SharingRoutes
+from service.channels.browser.sign_in import SignIn
 from service.channels.browser.stream_limits import StreamLimits, streams_that_fit
 from service.channels.browser.streams import EventStream, Streams
 from service.channels.browser.visitors import Visitors, language_of
+from service.channels.channel import Channel
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
+from service.chat.commands import Link
 from service.chat.parser import parse
-from service.chat.translator import Translator
-from service.config import Settings
+from service.chat.translator import Translator, supported_language
 from service.intake import Intake
 from service.store.store import Store
 from service.table.quiet import zone_info
-
-BODY_WITHIN = 10.0
-"""By then the page has given up on a post, and sends it again."""
 
 
 class Posted(Struct, forbid_unknown_fields=True):
@@ -45,21 +51,31 @@ class Posted(Struct, forbid_unknown_fields=True):
 
 class BrowserReceiver(Receiver):
     def __init__(
-        self, settings: Settings, host: str, store: Store, intake: Intake, stopping: threading.Event
+        self,
+        settings: BrowserSettings,
+        host: str,
+        store: Store,
+        intake: Intake,
+        stopping: threading.Event,
+        channels: Sequence[Channel],
     ) -> None:
-        self._store, self._intake = store, intake
-        self._visitors, self._limits = (
-            Visitors(host, settings.public_url),
-            Limits(store, settings.rate_limits),
-        )
+        self._settings, self._host, self._store, self._intake = settings, host, store, intake
+        self._visitors = Visitors(host, settings.public_url, on_lan=bool(settings.lan_urls))
+        self._sign_in = SignIn(self._visitors, channels, store)
+        self._limits = Limits(store, settings.rate_limits)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
+        self._framed_by = [origin for channel in channels for origin in channel.app_frames()]
 
     def routes(self) -> list[BaseRoute]:
+        settings, sign_in = self._settings, self._sign_in
         return [
             Route("/", self._page),
+            Route(MINI_APP, self._mini_app),
             Route("/browser/events", self._events),
             Route("/browser/say", self._say, methods=["POST"], max_body_size=MAX_BODY),
+            *PushRoutes(self._store, settings.push_hosts, self._visitors, sign_in, self._limits).routes(),
+            *SharingRoutes(settings, self._host, sign_in).routes(),
             Mount("/browser/static", page.Assets()),
         ]
 
@@ -67,34 +83,39 @@ class BrowserReceiver(Receiver):
         await self._streams.run()
 
     def _page(self, request: Request) -> Response:
-        self._visitors.check_headers(request)
-        if self._visitors.wants_https(request):
-            return RedirectResponse(request.url.replace(scheme="https"))
+        if redirect := self._check_visit(request):
+            return redirect
         player = self._visitors.player(request)
-        known = self._store.directory.records().player(player) if player else None
+        known = person_at(self._store.directory.records(), player) if player else None
         response = page.response((known and known.chosen_language) or language_of(request))
+        response.headers["Content-Security-Policy"] = policy()
         self._visitors.set_cookie(request, response)
         return response
 
+    def _mini_app(self, request: Request) -> Response:
+        """The same page. It may be framed because it neither sets a cookie nor acts on one."""
+        if redirect := self._check_visit(request):
+            return redirect
+        response = page.response(supported_language(request.query_params.get("lang")) or language_of(request))
+        response.headers["Content-Security-Policy"] = policy(self._framed_by)
+        return response
+
+    def _check_visit(self, request: Request) -> Response | None:
+        self._visitors.check_headers(request)
+        wants_https = self._visitors.wants_https(request)
+        return RedirectResponse(request.url.replace(scheme="https")) if wants_https else None
+
     async def _events(self, request: Request) -> Response:
-        player, network = self._identify(request), self._visitors.network(request)
+        player, query = (await self._sign_in.await_caller(request)).address, request.query_params
         if request.method == "HEAD":
             raise HTTPException(405, headers={"Allow": "GET"})
-        return EventStream(self._streams.follow(player), self._stream_limits.admit(network))
+        stream, is_in_view = stream_id(query.get("stream") or secrets.token_hex(8)), "hidden" not in query
+        events = watched(self._streams.follow(player), self._store.feeds, player, stream, is_in_view)
+        return EventStream(events, self._stream_limits.admit(self._visitors.network(request)))
 
     async def _say(self, request: Request) -> Response:
-        player = self._identify(request)
-        # No form can send this type, and another site's script would have to ask first.
-        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-            raise HTTPException(415, "Send application/json.")
-        try:
-            posted = msgspec.json.decode(await asyncio.wait_for(request.body(), BODY_WITHIN), type=Posted)
-        except TimeoutError:
-            raise HTTPException(
-                408, "The rest of the request did not come.", {"Connection": "close"}
-            ) from None
-        except (ValueError, RecursionError):
-            raise HTTPException(400, "That is not what the page sends.") from None
+        player, launch = await self._sign_in.await_caller(request)
+        posted = await read_json(request, Posted)
         target, text = _command(posted)
         said = PlayerInput(
             sender=player,
@@ -103,30 +124,30 @@ class BrowserReceiver(Receiver):
             target=target,
             table=None if target else posted.table,
             is_talk=posted.is_talk and posted.button is None,
-            name=posted.name,
-            language=language_of(request),
+            name=posted.name or (launch.name if launch else ""),
+            language=launch.language if launch else language_of(request),
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
+            vouched_by=launch.address if launch else None,
         )
         await asyncio.to_thread(self._hear, f"{player}:{posted.id}", said, self._visitors.network(request))
         return Response(status_code=204)
 
-    def _identify(self, request: Request) -> str:
-        self._visitors.check_origin(request)
-        player = self._visitors.player(request)
-        if player is None:
-            text = _translator(request).words("Playing needs one cookie. Allow it, and reload the page.")
-            raise HTTPException(401, text)
-        return player
-
     def _hear(self, input_id: str, said: PlayerInput, network: str) -> None:
-        tr = Translator(said.language or "", CAPABILITIES)
-        code = said.table if said.is_talk else parse(said.text).code or said.table
-        if not self._limits.admits(said.sender, network):
-            raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
-        if code and not self._limits.may_try(code, said.sender, network):
+        tr = Translator(supported_language(said.language) or "", CAPABILITIES)
+        if not said.vouched_by:
+            self._limits.check_newcomer(said.sender, network, tr)
+        if not self._may_guess(said, network):
             raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
         if self._intake.hear(input_id, said) == "over_limit":
             raise HTTPException(429, tr.words("That is too much at once. I will listen again in a minute."))
+
+    def _may_guess(self, said: PlayerInput, network: str) -> bool:
+        parsed = None if said.is_talk else parse(said.text)
+        link = parsed.command.code if parsed and isinstance(parsed.command, Link) else ""
+        if link and not self._limits.may_try_link(link, network):
+            return False
+        code = (parsed.code if parsed else None) or said.table
+        return not code or self._limits.may_try(code, said.sender, network)
 
 
 class NoBrowserReceiver(Receiver):
@@ -135,10 +156,6 @@ class NoBrowserReceiver(Receiver):
     def routes(self) -> list[BaseRoute]:
         text = "dicecup is running, with browser play off. DICECUP_BROWSER=on turns it on."
         return [Route("/", lambda _: PlainTextResponse(text, 404))]
-
-
-def _translator(request: Request) -> Translator:
-    return Translator(language_of(request), CAPABILITIES)
 
 
 def _command(posted: Posted) -> tuple[Target | None, str]:

@@ -1,6 +1,9 @@
 """A new cookie costs nothing, so what is limited by player elsewhere is limited here by network too."""
 
+from starlette.exceptions import HTTPException
+
 from service.app.records import person_at
+from service.chat.translator import Translator
 from service.store.store import Store
 
 NEW_VISITORS_A_NETWORK = 30
@@ -13,12 +16,13 @@ class Limits:
     def __init__(self, store: Store, are_on: bool) -> None:
         self._store, self._are_on = store, are_on
 
-    def admits(self, player: str, network: str) -> bool:
+    def check_newcomer(self, player: str, network: str, tr: Translator) -> None:
         """Whoever has played before is always let in."""
         store = self._store
-        if not self._are_on or store.feeds.exists(player) or store.directory.records().player(player):
-            return True
-        return self._spend((f"new:{network}", NEW_VISITORS_A_NETWORK), ("new", NEW_VISITORS_IN_ALL))
+        if not self._are_on or store.feeds.exists(player) or person_at(store.directory.records(), player):
+            return
+        if not self._spend((f"new:{network}", NEW_VISITORS_A_NETWORK), ("new", NEW_VISITORS_IN_ALL)):
+            raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
 
     def may_try(self, code: str, player: str, network: str) -> bool:
         """Past the limit a right code is refused too, or the answer would still tell it from a wrong one."""
@@ -28,10 +32,19 @@ class Limits:
         known = person_at(records, player)
         if known and code in (*known.tables, *known.past_tables):
             return True
+        return self._may_guess(network, is_right=records.table(code) is not None)
+
+    def may_try_link(self, code: str, network: str) -> bool:
+        """Link codes and table codes share one budget."""
+        if not self._are_on:
+            return True
+        return self._may_guess(network, is_right=self._store.directory.records().pending_link(code) is not None)
+
+    def _may_guess(self, network: str, is_right: bool) -> bool:
         budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)
         if not self._spend(budget):
             return False
-        if records.table(code):
+        if is_right:
             self._spend(budget, amount=-1)
         return True
 

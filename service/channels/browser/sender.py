@@ -1,22 +1,44 @@
-"""Delivery to a browser is an entry in the player's feed, whether or not a page is open."""
+"""Delivery to a browser is an entry in its feed, whether or not a page is open, and perhaps a push."""
 
 import asyncio
+from dataclasses import replace
 
-from service.channels.sending import Outcome, Sender
-from service.chat.messages import Card, Message, NewButtons
-from service.store.feeds import Feeds
+from service.app.inputs import ReachChange
+from service.channels.browser.push_sender import push_for, unattended
+from service.channels.sending import SENT, Outcome, Sender
+from service.chat.messages import Card, Message, NewButtons, Unlinked
 from service.store.outages import OUTAGE_GAP
+from service.store.pushes import Pushes
+from service.store.store import Store
 
 _IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
 """A break too short to count as an outage still ends a page's stream, which has to be opened again."""
 
 
 class BrowserSender(Sender):
-    def __init__(self, feeds: Feeds) -> None:
-        self._feeds = feeds
+    def __init__(self, store: Store, zone: str | None) -> None:
+        self._store, self._pushes, self._zone = store, Pushes(store), zone
 
     async def send(self, message: Message) -> Outcome:
+        if isinstance(message, Unlinked):
+            await asyncio.to_thread(self._cut_off, message.to)
+            return SENT
         # These change an earlier message. The page learns the same from the board.
-        if not isinstance(message, Card | NewButtons):
-            await asyncio.to_thread(self._feeds.append, message)
-        return _IN_THE_FEED
+        if isinstance(message, Card | NewButtons):
+            return _IN_THE_FEED
+        return replace(_IN_THE_FEED, news=await asyncio.to_thread(self._deliver, message))
+
+    def _cut_off(self, browser: str) -> None:
+        self._store.feeds.clear(browser)
+        self._pushes.unsubscribe(browser)
+
+    def _deliver(self, message: Message) -> ReachChange | None:
+        self._store.feeds.append(message)
+        is_ping = message.is_notice or message.is_nudge or message.announces
+        if not is_ping or self._store.feeds.is_watched(message.to):
+            return None
+        subscription = self._pushes.subscription(message.to)
+        if subscription and (push := push_for(message, self._store, subscription, self._zone)):
+            self._pushes.queue(push)
+            return None
+        return unattended(message.to, message)

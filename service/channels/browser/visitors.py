@@ -10,21 +10,21 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from service.channels.browser import BROWSER
+from service.channels.browser import BROWSER, CAPABILITIES
 from service.chat.addresses import address
-from service.chat.translator import ENGLISH, supported_language
+from service.chat.translator import ENGLISH, Translator, supported_language
 from service.config.values import is_loopback
 
 COOKIE = "dicecup"
 _COOKIE_KEPT = 400 * 24 * 3600
 """The longest that browsers allow. Every visit renews it."""
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
-_HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]+)(?::[0-9]{1,5})?")
+_HOST = re.compile(r"(\[[0-9a-f:.]{2,45}\]|[a-z0-9._-]{1,255})(?::[0-9]{1,5})?")
 _LANGUAGE = re.compile(r"\s*([A-Za-z-]+)\s*+(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
 _LONGEST_HEADERS = 32 * 1024
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()[:32]
 
 
@@ -35,18 +35,34 @@ def language_of(request: Request) -> str:
     return next(filter(None, (supported_language(tag) for weight, tag in ranked if weight)), ENGLISH)
 
 
+def translator_for(request: Request) -> Translator:
+    return Translator(language_of(request), CAPABILITIES)
+
+
+def own_host(request: Request) -> str:
+    """The name and port by which the visitor calls us; empty if they make no sense."""
+    found = _HOST.fullmatch(request.headers.get("host", "").lower())
+    return found[0] if found and (not found[1].startswith("[") or _ip(found[1][1:-1])) else ""
+
+
 class Visitors:
-    def __init__(self, listening_on: str, public_url: str | None) -> None:
+    def __init__(self, listening_on: str, public_url: str | None, on_lan: bool = False) -> None:
+        self._on_lan = on_lan
         self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
 
     def check_headers(self, request: Request) -> None:
         # The web server sets no limit of its own, and several headers are parsed here.
         if sum(len(name) + len(value) for name, value in request.headers.raw) > _LONGEST_HEADERS:
             raise HTTPException(431, f"The headers are longer than {_LONGEST_HEADERS} bytes.")
-        # Against DNS rebinding: a foreign site can point its own name at 127.0.0.1, but not change it.
+        # Against DNS rebinding: a foreign site can point its own name at this machine, but not change it.
         name = _host_name(request)
-        if self._is_local and not (is_loopback(name) or name == self._public.hostname):
+        if is_loopback(name) or name == self._public.hostname:
+            return
+        if self._is_local:
             raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
+        # Any number will do, as a number cannot be rebound and the machine may be given another.
+        if self._on_lan and not _ip(name):
+            raise HTTPException(421, "Open this page at the address that dicecup printed when it started.")
 
     def check_origin(self, request: Request) -> None:
         self.check_headers(request)
@@ -63,7 +79,7 @@ class Visitors:
     def player(self, request: Request) -> str | None:
         """Named after a hash, so that neither the store nor a log holds what it takes to be them."""
         token = self._token(request)
-        return token and address(BROWSER, _digest(token))
+        return token and address(BROWSER, digest(token))
 
     def set_cookie(self, request: Request, response: Response) -> None:
         # Not Strict: a join link tapped in a chat would then arrive without it, and replace it.
@@ -79,11 +95,12 @@ class Visitors:
     def network(self, request: Request) -> str:
         """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
         client = _ip(request.client.host if request.client else "")
-        if self._public.netloc and not (client and client.is_global):
+        is_guest = client and (client.is_global or (self._on_lan and not client.is_loopback))
+        if self._public.netloc and not is_guest:
             # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
             forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
             client = _ip(forwarded.rpartition(",")[2].strip()) or client
-        return _digest(str(int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client))
+        return digest(str(int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client))
 
     def _token(self, request: Request) -> str | None:
         token = request.cookies.get(COOKIE, "")

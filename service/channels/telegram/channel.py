@@ -1,15 +1,17 @@
 """Telegram as a channel. Its client is slow to load, so it is imported only when it is used."""
 
 import asyncio
+import math
 import re
 from collections.abc import Collection, Iterator
 from threading import Event
 
-from service.channels.channel import Channel, Finding, Identity, IdForm, Senders
+from service.channels.channel import Channel, Finding, Identity, IdForm, Launch, Senders
 from service.channels.receiving import Receiver
-from service.channels.telegram import TELEGRAM, USERNAME_KEY
+from service.channels.telegram import TELEGRAM, USERNAME_KEY, mini_app
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
+from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
 from service.chat.text import Span, Text
 from service.chat.translator import Translator
@@ -17,6 +19,8 @@ from service.intake import Intake
 from service.store.outboxes import TAPS
 from service.store.store import Store
 from service.table.model import Table
+
+_REFRESH_EVERY = 60
 
 
 class Telegram(Channel):
@@ -36,6 +40,8 @@ class Telegram(Channel):
     settings: TelegramSettings
     bot_name: str | None = None
     """Known only once a web process has asked Telegram."""
+    _has_app = False
+    _refreshed_at = -math.inf
 
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver | None:
         if not self.settings.telegram_bot_token:
@@ -53,8 +59,27 @@ class Telegram(Channel):
         return {TAPS: lambda: TapAnswerer(*parts), TELEGRAM: lambda: TelegramSender(*parts)}
 
     def refresh(self, store: Store) -> None:
-        if self.settings.telegram_bot_token and self.bot_name is None:
-            self.bot_name = store.channel_state.get(USERNAME_KEY, str)
+        is_fresh = self.bot_name and abs(store.clock() - self._refreshed_at) < _REFRESH_EVERY
+        if self.settings.telegram_bot_token and not is_fresh:
+            self.bot_name = store.channel_state.get(USERNAME_KEY, str) or self.bot_name
+            self._has_app = bool(self._page() and store.channel_state.get(mini_app.HAS_APP_KEY, bool))
+            self._refreshed_at = store.clock()
+
+    def table_link(self, tr: Translator, table: Table, in_group: bool) -> Button | None:
+        page = self._page()
+        if not page or (in_group and not self._has_app):
+            return None
+        label = tr.words("Open the table")
+        if in_group:  # There Telegram refuses a whole message for a button that opens the app itself.
+            return Button(label, url=f"https://t.me/{self.bot_name}?startapp={table.code}")
+        return Button(label, url=f"{page}?table={table.code}&lang={tr.language}", opens_app=True)
+
+    def app_frames(self) -> list[str]:
+        return [mini_app.WEB_CLIENT] if self.settings.telegram_bot_token else []
+
+    def verify_launch(self, data: str) -> Launch | None:
+        token = self.settings.telegram_bot_token
+        return mini_app.verify(data, token) if token else None
 
     def invitation(self, tr: Translator, table: Table) -> Text:
         link = None if table.group else self._link(table.code)
@@ -87,7 +112,7 @@ class Telegram(Channel):
     def check_provider(self) -> Iterator[Finding]:
         from service.channels.telegram.doctor import findings
 
-        return findings(self.settings)
+        return findings(self.settings, self._page())
 
     def identify(self, text: str) -> Identity | None:
         if text.startswith("@"):
@@ -98,6 +123,9 @@ class Telegram(Channel):
         return (
             Identity(user, user, f"Telegram user {text}") if re.fullmatch(r"[1-9][0-9]{0,18}", text) else None
         )
+
+    def _page(self) -> str | None:
+        return next(filter(None, (channel.app_url() for channel in self.all_channels)), None)
 
     def _link(self, payload: str) -> str | None:
         return self.bot_name and f"https://t.me/{self.bot_name}?start={payload}"

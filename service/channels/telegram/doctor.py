@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from telegram import WebhookInfo
+from telegram import User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from service.channels.channel import Finding
@@ -19,23 +19,26 @@ _SKEW_WORTH_A_WARNING = 5.0
 _WEBHOOK_PORTS = (None, 80, 88, 443, 8443)
 
 
-def findings(settings: TelegramSettings) -> Iterator[Finding]:
+def findings(settings: TelegramSettings, page: str | None) -> Iterator[Finding]:
+    """`page` is the Mini App's address, if there is one."""
     if not settings.telegram_bot_token:
         yield Finding("warn", "token", "Telegram is off. Send /newbot to @BotFather; set TELEGRAM_BOT_TOKEN.")
         return
     skew = Skew(time.time)
     try:
-        username, joins_groups, webhook = asyncio.run(_ask_telegram(settings, skew))
+        me, webhook = asyncio.run(_ask_telegram(settings, skew))
     except InvalidToken:
         yield Finding("FAIL", "token", BAD_TOKEN)
     except TelegramError as error:
         advice = f"Check that this machine can reach {settings.telegram_api_url}"
         yield Finding("FAIL", "token", f"Telegram did not answer ({error}). {advice}")
     else:
-        yield Finding("ok", "token", f"The bot is @{username}.")
-        if not joins_groups:
+        yield Finding("ok", "token", f"The bot is @{me.username}.")
+        if not me.can_join_groups:
             yield Finding("warn", "token", "It may not join groups. Send /setjoingroups to @BotFather.")
         yield _webhook(webhook, webhook_url(settings), skew)
+        if page:
+            yield _mini_app(me, page)
         if abs(skew.ahead) > _SKEW_WORTH_A_WARNING:
             yield Finding(
                 "warn",
@@ -45,9 +48,20 @@ def findings(settings: TelegramSettings) -> Iterator[Finding]:
             )
 
 
-async def _ask_telegram(settings: TelegramSettings, skew: Skew) -> tuple[str, bool, WebhookInfo]:
+async def _ask_telegram(settings: TelegramSettings, skew: Skew) -> tuple[User, WebhookInfo]:
     async with new_bot(settings, skew=skew) as bot:
-        return bot.username, bool(bot.can_join_groups), await bot.get_webhook_info()
+        return bot.bot, await bot.get_webhook_info()
+
+
+def _mini_app(me: User, page: str) -> Finding:
+    if me.has_main_web_app:
+        return Finding("ok", "mini app", f"Registered. Its address at @BotFather must be {page}")
+    return Finding(
+        "warn",
+        "mini app",
+        "Groups get no Open the table button. Send /mybots to @BotFather, choose the bot, Bot Settings and "
+        f"Configure Mini App, and enable it with the address {page} . Then restart dicecup.",
+    )
 
 
 def _webhook(found: WebhookInfo, wanted: str, skew: Skew) -> Finding:

@@ -3,11 +3,11 @@
 import re
 from html import escape
 
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup, WebAppInfo
 
 from service.channels.telegram import TELEGRAM
 from service.chat.addresses import channel_of, local_id
-from service.chat.buttons import Keyboard
+from service.chat.buttons import Button, Keyboard
 from service.chat.text import Span, Text, plain
 
 MAX_TEXT = 4000
@@ -74,13 +74,12 @@ def _length(text: str) -> int:
 
 
 def as_markup(buttons: Keyboard) -> InlineKeyboardMarkup | None:
-    rows = [
-        [
-            InlineKeyboardButton(
-                b.label, url=b.url or None, callback_data=b.data or None, style=b.style or None
-            )
-            for b in row
-        ]
-        for row in buttons
-    ]
-    return InlineKeyboardMarkup(rows) if rows else None
+    return InlineKeyboardMarkup([list(map(_button, row)) for row in buttons]) if buttons else None
+
+
+def _button(b: Button) -> InlineKeyboardButton:
+    if b.opens_app:
+        return InlineKeyboardButton(b.label, web_app=WebAppInfo(b.url))
+    return InlineKeyboardButton(
+        b.label, url=b.url or None, callback_data=b.data or None, style=b.style or None
+    )

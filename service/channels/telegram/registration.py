@@ -9,6 +9,7 @@ from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from service.channels.telegram import USERNAME_KEY
 from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED
+from service.channels.telegram.mini_app import HAS_APP_KEY
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.translator import ENGLISH, LANGUAGES, Translator
 from service.chat.views.guides import COMMAND_MENU
@@ -35,6 +36,7 @@ async def register(
     bot: Bot, settings: TelegramSettings, channel_state: ChannelState, force: bool = False
 ) -> None:
     """Unless forced, does nothing that is done already: Telegram answers a repeated `setWebhook` with 429."""
+    channel_state.set(HAS_APP_KEY, bool(bot.bot.has_main_web_app), kept=None)
     channel_state.set(USERNAME_KEY, bot.username, kept=None)
     url = webhook_url(settings)
     menus = {

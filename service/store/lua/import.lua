@@ -50,7 +50,9 @@ for _, item in ipairs(given.keys) do
   elseif kind == 'zset' and starts_with(key, {K.LANE}) then
     call('ZUNIONSTORE', staged, 2, staged, key, 'AGGREGATE', 'MIN')
   end
-  if kind == 'string' or (kind ~= 'none' and given.replace and starts_with(key, given.tallies)) then
+  -- The file's push subscriptions are tied to its key, so that replaces one that the new store has made.
+  local is_noted = kind == 'string' and key ~= K.PUSH_KEY
+  if is_noted or (kind ~= 'none' and given.replace and starts_with(key, given.tallies)) then
     -- What a running service has noted, such as its bot's name, is newer than the file.
     call('DEL', staged)
   else

@@ -39,9 +39,11 @@ class Button:
     data: str | None = None
     url: str | None = None
     style: str | None = None
+    app: str | None = None  # The address of the Mini App that it opens.
 
     def to_json(self):
         fields = {"text": self.label, "callback_data": self.data, "url": self.url, "style": self.style}
+        fields["web_app"] = self.app and {"url": self.app}
         return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -146,11 +148,12 @@ def read_keyboard(params):
 
 
 def _read_button(fields):
-    button = Button(fields.get("text", ""), *map(fields.get, ("callback_data", "url", "style")))
+    app = fields.get("web_app", {}).get("url")
+    button = Button(fields.get("text", ""), *map(fields.get, ("callback_data", "url", "style")), app)
     unreadable = "can't parse inline keyboard button: "
     if not button.label:
         raise bad_request(unreadable + 'Can\'t find field "text"')
-    if not button.data and not button.url:
+    if not (button.data or button.url or app):
         raise bad_request(unreadable + "Text buttons are unallowed in the inline keyboard")
     if button.style not in (None, "primary", "success", "danger"):
         raise bad_request(unreadable + "Invalid button style specified")
@@ -158,7 +161,16 @@ def _read_button(fields):
         raise bad_request("BUTTON_DATA_INVALID")
     if button.url and not _is_public_link(button.url):
         raise bad_request(f"inline keyboard button URL '{button.url}' is invalid: Wrong HTTP URL")
+    if app and not (app.startswith("https://") and _is_public_link(app)):
+        raise bad_request(
+            f"inline keyboard button Web App URL '{app}' is invalid: Only HTTPS links are allowed"
+        )
     return button
+
+
+def check_keyboard(content, is_private):
+    if not is_private and any(button.app for row in content.buttons for button in row):
+        raise bad_request("BUTTON_TYPE_INVALID")
 
 
 def _is_public_link(url):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from service.channels.browser import inbound, limits
+from service.channels.browser import bodies, limits
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat import translator
 from service.chat.text import plain
@@ -120,7 +120,7 @@ def test_a_post_that_never_ends_is_refused(site, monkeypatch):
         yield b"{"
         await asyncio.Event().wait()
 
-    monkeypatch.setattr(inbound, "BODY_WITHIN", 0.01)
+    monkeypatch.setattr(bodies, "BODY_WITHIN", 0.01)
     headers = Visitor(site).headers | {"content-type": "application/json"}
     assert site.request("POST", "/browser/say", content=body(), headers=headers).status_code == 408
 

@@ -1,0 +1,121 @@
+"""Pushes wait in a lane of their own, so that a slow push service holds up no feed."""
+
+import asyncio
+import importlib
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from service.app.inputs import ReachChange
+from service.app.records import Player, person_at
+from service.channels.browser import BROWSER, CAPABILITIES
+from service.channels.browser.push_hosts import allowed_origin
+from service.channels.browser.settings import BrowserSettings
+from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.chat.addresses import address, local_id
+from service.chat.messages import Message, Post
+from service.chat.text import plain
+from service.chat.translator import Translator
+from service.store.pushes import Pushes, Subscription
+from service.store.store import Store
+from service.table.quiet import Quiet
+
+if TYPE_CHECKING:
+    from service.channels.browser.push_client import PushClient
+
+PUSH = "push"
+TRIES = 4
+_FIRST_WAIT, _LONGEST_WAIT = 15, 900
+
+
+def unattended(browser: str, message: Message) -> ReachChange | None:
+    """Has the app try the person's other device, if the notice says that there is one."""
+    return ReachChange(address=browser, state="unattended") if message.has_fallback else None
+
+
+def push_for(message: Message, store: Store, subscription: Subscription, zone: str | None) -> Post | None:
+    """A push may show on a locked screen, so it is worded afresh: the table's code, and no dice or names."""
+    records, code = store.directory.records(), message.table or ""
+    person, table = person_at(records, message.to) or Player(message.to), records.table(code)
+    tr = Translator(person.chosen_language or subscription.language, CAPABILITIES)
+    zone, hours = person.chosen_zone or person.zone or zone, person.quiet_hours
+    quiet = Quiet(zone, *hours) if zone and hours and table and table.options.keeps_quiet_hours else None
+    to = address(PUSH, local_id(message.to))
+    if message.announces == "result":
+        return Post(
+            to=to, table=code, text=tr.say("The game at table {code} is over.", code=code), quiet=quiet
+        )
+    if message.announces == "timeout":
+        return Post(
+            to=to, table=code, text=tr.say("You ran out of time at table {code}.", code=code), quiet=quiet
+        )
+    # By day a silent prompt is a visit's next cup. At night it is for someone who has just acted.
+    is_night = quiet is not None and quiet.covers(store.clock())
+    if message.silent and not is_night:
+        return None
+    return Post(
+        to=to,
+        table=code,
+        text=tr.say("It is your turn at table {code}.", code=code),
+        turn=message.turn,
+        perishable=True,
+        silent=message.silent,
+        has_fallback=message.has_fallback,
+        quiet=None if is_night and message.is_notice else quiet,
+    )
+
+
+class PushSender(Sender):
+    def __init__(self, settings: BrowserSettings, store: Store) -> None:
+        self._settings, self._feeds, self._pushes = settings, store.feeds, Pushes(store)
+        self._client: PushClient | None = None
+        self._failures = Counter[str]()
+
+    async def send(self, message: Message) -> Outcome:
+        browser, tries = address(BROWSER, local_id(message.to)), self._failures.pop(message.to, 0)
+        if await asyncio.to_thread(self._feeds.is_watched, browser):
+            return NEEDLESS
+        outcome = await self._push(browser, message, tries)
+        if outcome.kind == "sent":
+            return outcome
+        # With another device to try, the turn should not wait for this one.
+        if outcome.kind == "retry" and tries + 1 < TRIES and not message.has_fallback:
+            self._failures[message.to] = tries + 1
+            return outcome
+        return replace(outcome, kind="dropped", news=unattended(browser, message))
+
+    async def _push(self, browser: str, message: Message, tries: int) -> Outcome:
+        subscription = await asyncio.to_thread(self._pushes.subscription, browser)
+        origin = subscription and allowed_origin(subscription.endpoint, self._settings.push_hosts)
+        if not (subscription and origin):
+            return NEEDLESS
+        shown = {"title": "dicecup", "body": plain(message.text), "table": message.table}
+        payload = msgspec.json.encode({**shown, "is_silent": message.silent})
+        client = await self._loaded_client()
+        status, retry_after = await client.post(subscription, origin, message.table or "", payload)
+        if 200 <= status < 300:
+            return SENT
+        failure = f"the push service answered {status or 'nothing'}"
+        if status in (404, 410):
+            await asyncio.to_thread(self._drop, browser, subscription)
+        elif status in (0, 429) or status >= 500:
+            wait = float(retry_after) if retry_after.isdecimal() else _FIRST_WAIT * 4**tries
+            return Outcome("retry", min(wait, _LONGEST_WAIT), failure)
+        return Outcome("dropped", failure=failure)
+
+    def _drop(self, browser: str, dead: Subscription) -> None:
+        if self._pushes.subscription(browser) == dead:  # The page may have made a new one meanwhile.
+            self._pushes.unsubscribe(browser)
+
+    async def _loaded_client(self) -> "PushClient":
+        # In a thread, as loading takes long enough to hold up every other channel's messages.
+        module = await asyncio.to_thread(importlib.import_module, f"{__package__}.push_client")
+        client: PushClient = self._client or module.PushClient(self._pushes, self._settings.public_url)
+        self._client = client
+        return client
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
