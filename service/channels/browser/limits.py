@@ -38,7 +38,9 @@ class Limits:
         """Link codes and table codes share one budget."""
         if not self._are_on:
             return True
-        return self._may_guess(network, is_right=self._store.directory.records().pending_link(code) is not None)
+        return self._may_guess(
+            network, is_right=self._store.directory.records().pending_link(code) is not None
+        )
 
     def _may_guess(self, network: str, is_right: bool) -> bool:
         budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)

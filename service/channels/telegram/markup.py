@@ -2,8 +2,7 @@
 
 import re
 from html import escape
-
-from telegram import InlineKeyboardButton, InlineKeyboardMarkup, WebAppInfo
+from typing import Any
 
 from service.channels.telegram import TELEGRAM
 from service.chat.addresses import channel_of, local_id
@@ -73,13 +72,12 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def as_markup(buttons: Keyboard) -> InlineKeyboardMarkup | None:
-    return InlineKeyboardMarkup([list(map(_button, row)) for row in buttons]) if buttons else None
+def as_markup(buttons: Keyboard) -> dict[str, Any] | None:
+    """As JSON: the library's objects cost a millisecond a keyboard."""
+    return {"inline_keyboard": [list(map(_button, row)) for row in buttons]} if buttons else None
 
 
-def _button(b: Button) -> InlineKeyboardButton:
-    if b.opens_app:
-        return InlineKeyboardButton(b.label, web_app=WebAppInfo(b.url))
-    return InlineKeyboardButton(
-        b.label, url=b.url or None, callback_data=b.data or None, style=b.style or None
-    )
+def _button(button: Button) -> dict[str, Any]:
+    link = {"web_app": {"url": button.url}} if button.opens_app else {"url": button.url}
+    fields = {"text": button.label, **link, "callback_data": button.data, "style": button.style}
+    return {name: value for name, value in fields.items() if value}
