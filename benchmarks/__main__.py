@@ -15,7 +15,18 @@ from service.config.sources import env_name
 from tests.support.machine import installed
 from tests.support.redis_server import REDIS_PROGRAMS
 
-SPEED = ("moves", "taps", "messages", "waiting", "deadlines", "saves", "history")
+SPEED = (
+    "moves",
+    "taps",
+    "distance",
+    "joins",
+    "messages",
+    "turns",
+    "waiting",
+    "deadlines",
+    "saves",
+    "history",
+)
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
 
 

@@ -51,7 +51,7 @@ def play(options: str, seed: int) -> Played:
         loud = [each for each in friends.approaches if each.is_loud]
         at_night = Counter(each.follows_action for each in loud if each.is_at_night)
         winners = [friend for friend in friends.all if table.seat_of(friend.id) in table.winners]
-        turns = _turns_by_seat(rig, table)
+        turns = turns_by_seat(rig, table)
         return Played(
             hours=seconds / HOUR,
             loud_pings=len(loud) / len(friends.all),
@@ -65,7 +65,7 @@ def play(options: str, seed: int) -> Played:
         )
 
 
-def _turns_by_seat(rig, table) -> Counter[int]:
+def turns_by_seat(rig, table) -> Counter[int]:
     """The turns in the table's log, whoever made them, less those that left no choice."""
     log, turns = rig.store.directory.log(table.code), Counter[int]()
     if log[0].moves:

@@ -12,7 +12,8 @@ from service.store import keys
 from service.table.events import TimedOut
 
 DEADLINES = 10_000
-WITHIN = 15.0
+WITHIN = 12.0
+MEGABYTES, CONNECTIONS = 150, 20
 NOT_HELD = 0.5
 """A tap that waited behind the deadlines would take seconds."""
 TURN = 4 * 3600
@@ -21,13 +22,9 @@ _GIVE_UP_AFTER = 120
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
-    return [figure for workers in (1, 2) for figure in _burst(folder / str(workers), scale, workers)]
-
-
-def _burst(folder: Path, scale: float, workers: int) -> list[Figure]:
     with live_service(folder, scale) as live:
         places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
-        live.start(workers)
+        live.start()
         due, client = time.time() + max(2.0, _SEEDING_TAKES * scale), live.redis.client
         tables.seed(client, tables.originals(due - TURN, are_nudged=True), places)
         time.sleep(max(0.0, due - time.time()))
@@ -43,13 +40,14 @@ def _burst(folder: Path, scale: float, workers: int) -> list[Figure]:
         told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]
         logs = (live.directory.log(place.code) for place in places)
         missed = sum(not (log and isinstance(log[0].news[0], TimedOut)) for log in logs)
+        (web, worker), connections = live.peak_megabytes(), live.connections()
         refused = live.refused_moves()
     seconds = emptied_at[-1] - due
     return [
         Figure(
-            f"{workers} worker(s): {len(places):,} timeouts committed in",
+            f"{len(places):,} timeouts committed in",
             f"{seconds:.1f} s",
-            "15 s",
+            f"{WITHIN:.0f} s",
             seconds <= WITHIN,
         ),
         Figure("Processor time: dicecup / Redis", f"{ours:.1f} / {redis:.1f} s"),
@@ -58,5 +56,17 @@ def _burst(folder: Path, scale: float, workers: int) -> list[Figure]:
         Figure("The slowest of them", f"{1000 * max(taps):.0f} ms", "under 500 ms", max(taps) < NOT_HELD),
         Figure("Their cards and prompts had all gone within", f"{told_after:.1f} s more"),
         Figure("Chats then still waiting to hear of a timeout", f"{backlog:,}"),
+        Figure(
+            "Peak memory: web / worker",
+            f"{web:.0f} / {worker:.0f} MB",
+            f"at most {MEGABYTES} MB",
+            max(web, worker) <= MEGABYTES,
+        ),
+        Figure(
+            "Their connections to Redis",
+            str(connections),
+            f"at most {CONNECTIONS}",
+            connections <= CONNECTIONS,
+        ),
         none_of("Taps that were refused", refused),
     ]

@@ -7,7 +7,7 @@ from benchmarks.figures import Figure, ratio_at_most
 from tests.support.daily_circle import FRIENDS, Cost, daily_circle
 from tests.support.redis_server import RedisServer
 
-DAYS, CIRCLES = 30, 5
+DAYS, CIRCLES = 30, 2
 OPTIONS = "mia lives=4 cups=2"
 
 

@@ -15,9 +15,11 @@ from service.chat.buttons import Target, button_data
 from service.store import keys
 from service.store.directory import Directory
 from service.store.scripts import Scripts
+from service.table.model import Table
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
-from tests.support.fakes.telegram_users import Tap
+from tests.support.fakes.telegram_chats import Group
+from tests.support.fakes.telegram_users import Tap, User
 from tests.support.redis_server import RedisServer, append_only
 from tests.support.waiting import until
 
@@ -35,6 +37,14 @@ def known_places(telegram: FakeTelegram, codes: Iterator[str]) -> Iterator[Place
             user.chat.started = True
         group = telegram.group(code, *users)
         yield Place(code, f"tg:{group.id}", tuple(f"tg:{user.id}" for user in users))
+
+
+def group_at(telegram: FakeTelegram, place: Place) -> Group:
+    return telegram.chats[_id_of(place.group)]
+
+
+def user_on_turn(telegram: FakeTelegram, table: Table) -> User:
+    return telegram.users[_id_of(table.seats[table.turn.seat].player)]
 
 
 class Webhook:
@@ -75,12 +85,12 @@ class Live:
         self._places = list(islice(known_places(self.telegram, self.codes), live_tables))
         self._turns, self._chance = cycle(self._places), Random(1)
 
-    def start(self, workers: int = 1) -> None:
+    def start(self) -> None:
         """Returns once each live table has its card, and the first, slower taps are done with."""
         tables.seed(self.redis.client, tables.originals(time.time()), self._places)
-        self.cluster.start("web", *["worker"] * workers)
+        self.cluster.start("web", "worker")
         self.telegram.sink = self.webhook
-        groups = [self.telegram.chats[_id_of(place.group)] for place in self._places]
+        groups = [group_at(self.telegram, place) for place in self._places]
         for group in groups:
             group.members[0].say(f"/status@{self.telegram.username}", group)
         until(lambda: all(group.last for group in groups))
@@ -104,7 +114,7 @@ class Live:
     def _next_tap(self) -> Callable[[], Tap]:
         stored = (self.directory.records().table(place.code) for place in islice(self._turns, LIVE_TABLES))
         table = next(table for table in stored if not table.ending)
-        user = self.telegram.users[_id_of(table.seats[table.turn.seat].player)]
+        user = user_on_turn(self.telegram, table)
         card = next(each for each in self.telegram.chats[_id_of(table.group)].bot_messages if each.buttons)
         target = Target(table.code, table.stamp, table.turn_number)
         data = button_data(target, tables.next_command(table, self._chance))
@@ -121,6 +131,15 @@ class Live:
         processes = (*self.cluster.processes, self.redis.process)
         *ours, redis = (time.clock_gettime(~process.pid << 3 | 2) for process in processes)
         return sum(ours), redis
+
+    def peak_megabytes(self) -> list[float]:
+        """Of resident memory, for web and then for the worker."""
+        statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in self.cluster.processes)
+        return [int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6 for status in statuses]
+
+    def connections(self) -> int:
+        """dicecup's, to Redis. A pool keeps what it has opened, so this is the most so far."""
+        return self.redis.client.info("clients")["connected_clients"] - 1
 
     def refused_moves(self) -> int:
         return sum(bool(entry.refused) for place in self._places for entry in self.directory.log(place.code))

@@ -25,7 +25,7 @@ from tests.support.redis_server import RedisServer, append_only
 from tests.support.waiting import until
 
 DELAY = 0.075
-MESSAGES, STOCK_MESSAGES, PACED_MESSAGES = 3000, 200, 900
+MESSAGES, STOCK_MESSAGES, PACED_MESSAGES = 5000, 100, 400
 BUSY_GROUPS, POSTS_A_BUSY_GROUP = 3, 24
 """More than a group may get in a minute."""
 
@@ -57,7 +57,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
     return [
         Figure("dicecup, limits off", f"{ours:,.0f} a second"),
         Figure("One job a message, SimpleWorker", f"{stock:,.1f} a second"),
-        ratio_at_least("Against one job a message", ours / stock, 10),
+        ratio_at_least("Against one job a message", ours / stock, 32),
         Figure("Two workers, limits on", f"{paced:,.1f} a second"),
         none_of("429s with limits on", too_many),
     ]

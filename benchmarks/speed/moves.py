@@ -31,8 +31,8 @@ from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
 from workers.supervisor import tune_interpreter
 
-ROUNDS = 5
-MOVES_A_ROUND = {"dicecup": 2000, "SimpleWorker": 400, "Worker": 80}
+ROUNDS = 4
+MOVES_A_ROUND = {"dicecup": 1200, "SimpleWorker": 200, "Worker": 50}
 """So that each takes about as long. Every move is at a table of its own."""
 
 Move = tuple[str, Envelope]

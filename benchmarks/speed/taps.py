@@ -1,8 +1,6 @@
 """From a webhook coming in to its tap being answered, against a bot that does nothing else."""
 
 import socket
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -10,11 +8,12 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
 from benchmarks.speed.live import Webhook, in_turns, live_service
+from benchmarks.speed.polled import module_running
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.machine import free_port
 from tests.support.waiting import until
 
-TAPS = 600
+TAPS = 300
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
@@ -27,8 +26,8 @@ def measure(folder: Path, scale: float) -> list[Figure]:
     return [
         latencies("dicecup", ours),
         latencies("Bare handler", bare),
-        ratio_at_most("p50, against the bare handler", percentile(ours, 0.5) / percentile(bare, 0.5), 4),
-        ratio_at_most("p99, against the bare handler", percentile(ours, 0.99) / percentile(bare, 0.99), 10),
+        ratio_at_most("p50, against the bare handler", percentile(ours, 0.5) / percentile(bare, 0.5), 2),
+        ratio_at_most("p99, against the bare handler", percentile(ours, 0.99) / percentile(bare, 0.99), 3),
         none_of("Taps that were refused", refused),
     ]
 
@@ -36,13 +35,9 @@ def measure(folder: Path, scale: float) -> list[Figure]:
 @contextmanager
 def _bare_bot(telegram: FakeTelegram) -> Iterator[Webhook]:
     port = free_port()
-    command = [sys.executable, "-m", "benchmarks.speed.bare_bot", str(port), telegram.url, telegram.token]
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as bot, closing(Webhook(port)) as webhook:
-        try:
-            until(lambda: _is_listening(port))
-            yield webhook
-        finally:
-            bot.kill()
+    with module_running("bare_bot", telegram.url, telegram.token, port), closing(Webhook(port)) as webhook:
+        until(lambda: _is_listening(port))
+        yield webhook
 
 
 def _is_listening(port: int) -> bool:
