@@ -7,7 +7,7 @@ from random import Random
 
 import msgspec
 
-from engine.moves import Bid, Blind, Call, Claim, Roll
+from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
@@ -34,7 +34,7 @@ def typed(move):
             return f"say {rank}"
         case Bid(quantity, face):
             return f"bid {quantity} {face}"
-    return {Roll(): "roll", Call(): "liar", Blind(): "blind"}[move]
+    return {Roll(): "roll", Call(): "liar", Blind(): "blind", Calza(): "calza"}[move]
 
 
 class MemoryApp:
