@@ -62,6 +62,9 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         """What each player starts with."""
         return [tr.count("{n} life", "{n} lives", rules.lives)]
 
+    def lives_label(self, tr: Translator, rules: RulesT, lives: int) -> Text:
+        return tr.count("{n} life", "{n} lives", lives)
+
     def counts(self, rules: RulesT) -> dict[str, str]:
         """The options that the lobby offers from 1 to 6, each with its symbol."""
         return {"lives": "♥"}

@@ -43,6 +43,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         dice = tr.count("{n} die each", "{n} dice each", rules.dice)
         return [dice] if rules.classic else [dice, *super().describe(tr, rules)]
 
+    def lives_label(self, tr: Translator, rules: LiarsRules, lives: int) -> Text:
+        return (
+            tr.count("{n} die", "{n} dice", lives) if rules.classic else super().lives_label(tr, rules, lives)
+        )
+
     def counts(self, rules: LiarsRules) -> dict[str, str]:
         return ({} if rules.classic else super().counts(rules)) | {"dice": "🎲"}
 

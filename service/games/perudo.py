@@ -103,6 +103,8 @@ class Perudo(LiarsDice):
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
         may_calza = view.check_calza() is None
+        if ACE not in view.open_faces() and not view.claims:
+            return sentences(super().choices(ctx), tr.say("Not on aces."))
         if may_calza and not view.raises():
             return tr.say(
                 "No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr)

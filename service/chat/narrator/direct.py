@@ -61,7 +61,7 @@ def direct_messages(to: SeatSituation) -> list[Message]:
     elif to.is_watching:
         text = paragraphs(owed_talk(to), closing) if closing else closing
     else:
-        text = paragraphs(to.answer, _spaced(story), _lessons(to, lambda _: True), closing)
+        text = paragraphs(to.answer, _spaced(story), closing)
         text = paragraphs(owed_talk(to), text) if text else text
         if story and not buttons and not to.recipient.in_group:
             key, buttons = reactions_to(to.ctx, to.unheard)
@@ -187,7 +187,8 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
         return (text, recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
     if to.gets_prompt:
         nudge = to.ping if isinstance(to.ping, Nudge) else None
-        text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge), teaching.advice(ctx, seat))
+        lessons = None if to.tr.can.metered or to.is_watching else _lessons(to, lambda _: True)
+        text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge, lessons), teaching.advice(ctx, seat))
         link = card.table_link(ctx, to.recipient.address, in_group=False)
         return text, [*private.prompt_keyboard(ctx, seat), *link]
     if to.wants_table:

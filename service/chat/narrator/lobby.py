@@ -3,7 +3,7 @@
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.sms import as_sms, split_into_texts
-from service.chat.text import Text, lines, sentences
+from service.chat.text import Text, lines, plain, sentences
 from service.chat.views import guides, lobby
 from service.table.events import Refused, Seated
 
@@ -13,11 +13,11 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
     is_new, has_cards = Seated(to.seat) in to.events or to.wants_table, to.tr.can.edits
     text = to.answer or _arrival(to)
     if is_new and not has_cards and not to.tr.can.draws_lobby:
-        full, short = (
-            lines(text, lobby.lobby_text(to.ctx, to.tr.zone is None, with_pitch))
-            for with_pitch in (True, False)
+        text = (
+            _texted(to, text)
+            if to.tr.can.metered
+            else lines(text, lobby.lobby_text(to.ctx, to.tr.zone is None))
         )
-        text = short if to.tr.can.metered and _text_counts(to, full) != _text_counts(to, short) else full
     messages: list[Message] = [Post(to=address, table=code, text=text)] if text else []
     has_changed = any(not isinstance(event, Refused) for event in to.events)
     if has_cards and (to.wants_table or (has_changed and not to.recipient.in_group)):
@@ -27,9 +27,17 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
     return messages
 
 
-def _text_counts(to: SeatSituation, text: Text) -> list[int]:
-    """How many texts it takes, with and without the notice that leads a number's first."""
-    return [len(split_into_texts(as_sms(lines(lead, text)))) for lead in (guides.sms_notice(to.tr), None)]
+def _texted(to: SeatSituation, lead: Text) -> Text:
+    """The fullest lobby that takes no more texts than the barest, whether or not it is a number's first."""
+
+    def counts(text: Text) -> list[int]:
+        return [
+            len(split_into_texts(as_sms(lines(first, text)))) for first in (guides.sms_notice(to.tr), None)
+        ]
+
+    names_table = to.table.code not in plain(lead)
+    wordings = [lines(lead, each) for each in lobby.texted_lobbies(to.ctx, names_table)]
+    return next(text for text in wordings if counts(text) <= counts(wordings[-1]))
 
 
 def _arrival(to: SeatSituation) -> Text:

@@ -6,6 +6,7 @@ from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import lobby, private
 from service.chat.views.votes import vote_line
+from service.games import game_of
 from service.table.commands import (
     AddBot,
     Away,
@@ -77,5 +78,5 @@ def stand_in_account(ctx: ViewContext, events: Sequence[TableEvent]) -> Text:
     turns = tr.count("{n} turn", "{n} turns", report.moves)
     if not report.lives_lost:
         return tr.say("Welcome back. The stand-in took {turns} and lost nothing.", turns=turns)
-    lives = tr.count("{n} life", "{n} lives", report.lives_lost)
+    lives = game_of(ctx.table).lives_label(tr, ctx.table.options.rules, report.lives_lost)
     return tr.say("Welcome back. The stand-in took {turns} and lost {lives}.", turns=turns, lives=lives)

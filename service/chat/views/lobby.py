@@ -1,20 +1,15 @@
 """The lobby: who is seated, the rules in force, and how to get in."""
 
-from service.chat.buttons import Button, Keyboard, in_rows
+from service.chat.buttons import Button, Keyboard
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
-from service.chat.translator import Translator, later
+from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.game_length import estimate, length, offers_cups
+from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, options_explained
 from service.chat.views.proof import dice_promise
 from service.games import GAMES, game_of
 from service.table.model import Duel
-from service.table.options import Options, OptionValues
-
-_TIMEOUTS = {
-    "standin": later("a stand-in plays for anyone who is late"),
-    "penalty": later("being late costs a life"),
-    "wait": later("nobody times out"),
-}
+from service.table.options import DAY, Options
 
 
 def house_rules(tr: Translator, options: Options) -> list[Text]:
@@ -29,7 +24,7 @@ def rules_in_force(tr: Translator, options: Options) -> Text:
     if options.timeout != "wait":
         parts.append(tr.say("{duration} a turn", duration=tr.duration(options.turn)))
     if not (tr.can.metered and options.timeout == "standin"):
-        parts.append(tr.say(_TIMEOUTS[options.timeout]))
+        parts.append(tr.say(TIMEOUTS[options.timeout]))
     if options.ends:
         parts.append(tr.say("last round after {duration}", duration=tr.duration(options.ends)))
     if options.sealed:
@@ -76,22 +71,39 @@ def _challenge(ctx: ViewContext, duel: Duel) -> Text:
     )
 
 
-def lobby_text(ctx: ViewContext, zone_unknown: bool, with_pitch: bool = True) -> Text:
+def _seated(ctx: ViewContext) -> Text:
+    names = ", ".join(seat_label(ctx, n) for n in range(len(ctx.table.seats)))
+    return ctx.tr.say("Seated: {names}.", names=names) if names else ctx.tr.say("Nobody is seated yet.")
+
+
+def texted_lobbies(ctx: ViewContext, names_table: bool = True) -> list[Text]:
+    """The lobby by SMS, from its fullest wording to its barest."""
+    tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
+    title, pitch = tr.words(game.title), tr.say(game.pitch)
+    heading: Text = (
+        tr.say("{game}, table {code}.", game=title, code=table.code) if names_table else [f"{title}."]
+    )
+    invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
+    facts = lines(
+        _seated(ctx),
+        sentences([*rules_in_force(tr, table.options), "."], estimate(ctx)),
+        local_rules_offer(ctx),
+        invite if len(table.seats) < 2 else None,
+        next_step(ctx),
+    )
+    hint = tr.say("/rules explains the game.")
+    return [
+        lines(sentences(heading, pitch), facts, hint),
+        lines(sentences(heading, pitch), facts),
+        lines(sentences(heading, facts), hint),
+    ]
+
+
+def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
     tr, table = ctx.tr, ctx.table
-    game = tr.words(game_of(table).title)
-    seated = tr.say("Seated: {names}.", names=", ".join(seat_label(ctx, n) for n in range(len(table.seats))))
-    seated = seated if table.seats else tr.say("Nobody is seated yet.")
     if tr.can.metered:
-        invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
-        return lines(
-            sentences(tr.say("{game}, table {code}.", game=game, code=table.code), seated),
-            tr.say(game_of(table).pitch) if with_pitch else None,
-            sentences([*rules_in_force(tr, table.options), "."], estimate(ctx)),
-            local_rules_offer(ctx),
-            invite if len(table.seats) < 2 else None,
-            next_step(ctx),
-            tr.say("/rules explains the game."),
-        )
+        return texted_lobbies(ctx)[0]
+    game, seated = tr.words(game_of(table).title), _seated(ctx)
     no_zone = tr.say("🌙 Tap Time zone, and the clock will stop while you sleep.")
     return paragraphs(
         lines(
@@ -161,7 +173,7 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     if preset := _offered_rules(ctx):
         rows.append([ctx.button(tr.words(game_of(ctx.table).local_rules[preset]), f"set {preset}")])
     if ctx.read_state.options_open:
-        rows += _option_rows(ctx)
+        rows += option_rows(ctx)
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:
@@ -171,76 +183,11 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     return rows
 
 
-def _option_rows(ctx: ViewContext) -> Keyboard:
-    tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
-    values = options.values()
-    for rule, overruled in game.overruling.items():
-        values |= overruled if values[rule] else {}
-
-    def choice(label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
-        chosen = wanted.items() <= values.items()
-        return ctx.button(f"✓ {label}" if chosen else label, f"set {off if chosen and off else word}")
-
-    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
-    timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
-    cups = [
-        choice(tr.words("One cup"), "cups=1", {"cups": 1}),
-        choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
-    ]
-    return [
-        [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
-        [choice(label, f"timeout={kind}", {"timeout": kind}) for kind, label in timeouts.items()],
-        [
-            choice(tr.words("Quick"), "quick", game.presets["quick"], "quick=off"),
-            choice(tr.words("Quiet hours"), "quiet=on", {"quiet": True}, "quiet=off"),
-            choice(tr.words("Sealed"), "sealed", {"sealed": True}, "sealed=off"),
-        ],
-        *(
-            [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
-            for name, symbol in game.counts(options.rules).items()
-        ),
-        *in_rows(cups if game.defaults.rules.one_cup_rule is None else []),
-        *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
-    ]
-
-
-def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
-    """For each option: its button, what is typed for it, and what it does."""
-    tr, game = ctx.tr, game_of(ctx.table)
-    counts = {"lives": later("lives for each player"), "dice": later("dice for each player")}
-    quick = (
-        later("a day at most, with fewer lives")
-        if "lives" in game.presets["quick"]
-        else later("a day at most")
-    )
-    paces = "/".join((tr.words("30 s"), tr.words("4 h"), tr.words("24 h")))
-    found = [
-        (paces, "turn=45m", later("the time for a turn")),
-        (tr.words("Stand-in"), "timeout=standin", _TIMEOUTS["standin"]),
-        (tr.words("Penalty"), "timeout=penalty", _TIMEOUTS["penalty"]),
-        (tr.words("Wait"), "timeout=wait", _TIMEOUTS["wait"]),
-        (tr.words("Quick"), "quick", quick),
-        (tr.words("Quiet hours"), "quiet=on", later("your clock stops while you sleep")),
-        (tr.words("Sealed"), "sealed", later("dice that nobody called are never shown")),
-        *(
-            (symbol, f"{name}=3", counts[name])
-            for name, symbol in game.counts(ctx.table.options.rules).items()
-        ),
-    ]
-    if game.defaults.rules.one_cup_rule is None:
-        found.append((tr.words("A cup each"), "cups=each", later("several rounds at once, for less waiting")))
-    found += [(tr.words(rule), rule, meaning) for rule, meaning in game.house_rules.items()]
-    return [(label, word, tr.say(meaning)) for label, word, meaning in found]
-
-
-def options_explained(ctx: ViewContext) -> Text:
-    return lines(*([bold(label), ": ", *meaning] for label, _, meaning in option_meanings(ctx)))
-
-
 def options_help(ctx: ViewContext) -> Text:
     tr = ctx.tr
     return lines(
         [*rules_in_force(tr, ctx.table.options), "."],
         tr.say("In the lobby, /set changes these:"),
         *([bold(word), ": ", *meaning] for _, word, meaning in option_meanings(ctx)),
+        [bold("ends=24h"), ": ", *tr.say("last round after {duration}", duration=tr.duration(DAY))],
     )

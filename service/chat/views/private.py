@@ -46,8 +46,10 @@ def tap_my_dice(tr: Translator) -> Text:
     return tr.say("Tap My dice on the card, and only you will see them.")
 
 
-def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = None) -> Text:
-    """All that the seat on turn needs in order to move. By SMS it fits one segment."""
+def prompt(
+    ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = None, lessons: Text | None = None
+) -> Text:
+    """All that the seat on turn needs in order to move. By SMS it fits one segment, and so has no lessons."""
     tr, game = ctx.tr, game_of(ctx.table)
     situation, choices = game.situation(ctx, with_claim), game.choices(ctx)
     lives, table = ctx.table.lives[seat], ctx.table
@@ -85,8 +87,9 @@ def prompt(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = 
         card.claims_so_far(ctx) if tr.can.edits else None,
         sentences(situation, choices, cups.more_waiting(ctx, seat)),
         game.reminder(ctx),
+        lessons,
         sentences(
-            tr.count("You have {n} life.", "You have {n} lives.", lives),
+            tr.say("You have {lives}.", lives=game.lives_label(tr, table.options.rules, lives)),
             ctx.deadline(),
             _warning(ctx, nudge),
         ),

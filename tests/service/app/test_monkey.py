@@ -20,6 +20,8 @@ RARE = (
     "new mia cups=each|new liars cups=2 dice=1|new mia cups=6 timeout=penalty ends=9h|begin cups=each|"
     "chat hi @ben|poke|mute|mute alex|unmute|duel|duel alex liars|daily 13:00|daily off|replay|verify|"
     "stats alex|shake up|/shake x|rematch lives=1|rematch options|hello there|set sealed|"
+    "new perudo|new perudo timeout=penalty|new perudo cups=2|calza|dudo|2 1|odds|learn|learn perudo|"
+    "new liars solo|/meyer|"
     "vote yes|vote no|vote withdraw|set cups=3|"
     "new mia quick|new mia timeout=wait|new liars turn=3m ends=10m|addbot|addbot hard|set lives=1|set live|"
     "set x|options|roll|liar|blind|truth|54|mia|3 5|35|qty 2|face 6|listen|again|plan|plan auto|plan off|"

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from engine.events import CupLifted, CupsLifted, RolledForMia
+from engine.events import ShowsDice
 from engine.mia import Mia
 from service.chat.buttons import Target
 from service.chat.text import plain
@@ -24,6 +24,7 @@ from tests.support.rig import ADMIN
 SEATED = [ANNA, BEN, DAVE, WEBB]
 SPECTATOR = "tg:9"
 LOOKS = ["status", "dice", "stats", "games", "plan", "listen", "again", "rules", "qty 3", "say 31", "bid 1 1"]
+LOOKS += ["odds", "odds"]
 AFTER_THE_GAME = ["/replay", "/replay 2", "/verify", "/status", "/dice", "/stats", "/stats Ben", "/games"]
 TALK = ["/chat nice bluff", "I have nothing", "send 1", "/poke", "react {reveal} 1", "/mute Ben"]
 
@@ -72,6 +73,7 @@ def shown_to_the_host(world, code, logged):
         "mia german survivor",
         "liars",
         "liars classic dice=2",
+        "perudo",
         "mia cups=each",
         "liars cups=3",
         "liars cups=each sealed",
@@ -124,7 +126,7 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
                 readers.append(SEATED[observer])
             seen.append((sent, readers, shown_to_the_host(world, code, logged)))
         news = [event for _, entry in app.log[logged:] for event in entry.news]
-        if app.table(code).ending or any(isinstance(e, CupLifted | CupsLifted | RolledForMia) for e in news):
+        if app.table(code).ending or any(isinstance(e, ShowsDice) for e in news):
             continue
         readers = seen[1][1]
         ours, theirs = ([message for message in sent if message.to in readers] for sent, *_ in seen)

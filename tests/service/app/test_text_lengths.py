@@ -12,6 +12,7 @@ from service.chat.sms import as_sms
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
 from service.chat.views.private import prompt
+from service.games import GAMES
 from service.table.events import Nudge
 from tests.support.memory_app import MemoryApp, typed
 
@@ -28,6 +29,7 @@ tables = st.sampled_from(
         "liars dice=6 lives=6 turn=7d",
         "liars classic turn=150s",
         "liars dice=1 lives=1",
+        "perudo turn=7d",
         "mia lives=12 cups=6 turn=7d",
         "liars dice=6 lives=6 cups=6 turn=7d",
     ]
@@ -41,6 +43,7 @@ tables = st.sampled_from(
 )
 def test_prompts_fit_one_segment_and_texts_two(language, seated, options, zone, seed):
     app, chance = MemoryApp(seed), Random(seed)
+    seated = seated[: GAMES[options.split()[0]].defaults.rules.max_seats]
     players = [f"sms:+1202555012{n}" for n in range(len(seated))]
     sent = app.say(players[0], f"new {options} quiet=off", name=seated[0], language=language, zone=zone)
     [code] = [table.code for table in app.tables()]
@@ -67,7 +70,7 @@ def test_prompts_fit_one_segment_and_texts_two(language, seated, options, zone, 
         app.now += 6
         turn = app.say(players[seat], typed(chance.choice([moves[0], moves[-1], chance.choice(moves)])))
         assert all(sum(message.to == player for message in turn) <= 1 for player in players)
-        sent += turn + app.say(chance.choice(players), "status")
+        sent += turn + app.say(chance.choice(players), chance.choice(["status", "odds"]))
 
     for body in (plain(message.text) for message in sent):
         assert to_gsm(body) == body and segments(body) <= 2 and "202555012" not in body

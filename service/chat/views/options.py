@@ -1,0 +1,80 @@
+"""A table's options: their buttons, and what each one does."""
+
+from service.chat.buttons import Button, Keyboard, in_rows
+from service.chat.text import Text, bold, lines
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.games import game_of
+from service.table.options import OptionValues
+
+TIMEOUTS = {
+    "standin": later("a stand-in plays for anyone who is late"),
+    "penalty": later("being late costs a life"),
+    "wait": later("nobody times out"),
+}
+
+
+def option_rows(ctx: ViewContext) -> Keyboard:
+    tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
+    values = options.values()
+    for rule, overruled in game.overruling.items():
+        values |= overruled if values[rule] else {}
+
+    def choice(label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
+        chosen = wanted.items() <= values.items()
+        return ctx.button(f"✓ {label}" if chosen else label, f"set {off if chosen and off else word}")
+
+    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
+    timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
+    cups = [
+        choice(tr.words("One cup"), "cups=1", {"cups": 1}),
+        choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
+    ]
+    return [
+        [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
+        [choice(label, f"timeout={kind}", {"timeout": kind}) for kind, label in timeouts.items()],
+        [
+            choice(tr.words("Quick"), "quick", game.presets["quick"], "quick=off"),
+            choice(tr.words("Quiet hours"), "quiet=on", {"quiet": True}, "quiet=off"),
+            choice(tr.words("Sealed"), "sealed", {"sealed": True}, "sealed=off"),
+        ],
+        *(
+            [choice(f"{symbol}{n}", f"{name}={n}", {name: n}) for n in range(1, 7)]
+            for name, symbol in game.counts(options.rules).items()
+        ),
+        *in_rows(cups if game.defaults.rules.one_cup_rule is None else []),
+        *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
+    ]
+
+
+def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
+    """For each option: its button, what is typed for it, and what it does."""
+    tr, game = ctx.tr, game_of(ctx.table)
+    counts = {"lives": later("lives for each player"), "dice": later("dice for each player")}
+    quick = (
+        later("a day at most, with fewer lives")
+        if "lives" in game.presets["quick"]
+        else later("a day at most")
+    )
+    paces = "/".join((tr.words("30 s"), tr.words("4 h"), tr.words("24 h")))
+    found = [
+        (paces, "turn=45m", later("the time for a turn")),
+        (tr.words("Stand-in"), "timeout=standin", TIMEOUTS["standin"]),
+        (tr.words("Penalty"), "timeout=penalty", TIMEOUTS["penalty"]),
+        (tr.words("Wait"), "timeout=wait", TIMEOUTS["wait"]),
+        (tr.words("Quick"), "quick", quick),
+        (tr.words("Quiet hours"), "quiet=on/off", later("your clock stops while you sleep")),
+        (tr.words("Sealed"), "sealed", later("dice that nobody called are never shown")),
+        *(
+            (symbol, f"{name}=3", counts[name])
+            for name, symbol in game.counts(ctx.table.options.rules).items()
+        ),
+    ]
+    if game.defaults.rules.one_cup_rule is None:
+        found.append((tr.words("A cup each"), "cups=each", later("several rounds at once, for less waiting")))
+    found += [(tr.words(rule), rule, meaning) for rule, meaning in game.house_rules.items()]
+    return [(label, word, tr.say(meaning)) for label, word, meaning in found]
+
+
+def options_explained(ctx: ViewContext) -> Text:
+    return lines(*([bold(label), ": ", *meaning] for label, _, meaning in option_meanings(ctx)))
