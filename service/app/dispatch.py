@@ -1,6 +1,6 @@
 """Where the `advance` job enters the app: with an input, or with a timer that is due."""
 
-from service.app import chat_inbox, daily, merging, people, table_inbox
+from service.app import chat_inbox, consent, daily, merging, people, table_inbox
 from service.app.context import Context
 from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
 from service.app.requester import requester_of
@@ -23,6 +23,9 @@ def handle_input(context: Context, inbox: str, envelope: Envelope) -> None:
 def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> None:
     if said.vouched_by and not _came_through_chat_inbox(inbox, said):
         merging.add_vouched(context, said.sender, said.vouched_by)
+    if not is_table_inbox(inbox) and consent.is_only_an_opt_in(context, said):
+        return
+    consent.opt_in_by_command(context, said)
     player = context.known_player_at(said.sender)
     if player is None and (_came_through_chat_inbox(inbox, said) or context.has_opted_out(said.sender)):
         # They have been forgotten meanwhile, or have opted out. Hearing them would store who they are.

@@ -1,16 +1,31 @@
 """Commands that need no table. Either inbox may get one, as a table's buttons hold some."""
 
-from service.app import daily, devices, duels, linking, opening, preferences, queries, talk
+from service.app import (
+    daily,
+    devices,
+    duels,
+    learning,
+    linking,
+    opening,
+    overview,
+    preferences,
+    queries,
+    talk,
+)
 from service.app.requester import Requester
-from service.app.unclear import answer_unclear
+from service.app.unclear import answer_unclear, answer_without_command
 from service.chat.commands import (
+    Answer,
     Challenge,
     Command,
     Devices,
     Forget,
+    Learn,
     Link,
     Mute,
     Open,
+    OptOut,
+    Overview,
     SetDaily,
     SetPreference,
     Show,
@@ -23,10 +38,18 @@ def run_general_command(requester: Requester, command: Command) -> bool:
     match command:
         case Unclear():
             answer_unclear(requester, command)
+        case OptOut():
+            answer_unclear(requester, Unclear("stop"))
+        case Answer():
+            answer_without_command(requester, command)
+        case Overview():
+            overview.show(requester, command)
         case SetPreference():
             preferences.change(requester, command)
         case Forget():
             preferences.forget(requester, command.confirmed)
+        case Learn():
+            learning.start(requester, command)
         case Link():
             linking.run(requester, command)
         case Devices():

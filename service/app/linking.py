@@ -131,7 +131,7 @@ def _described(context: Context, tr: Translator, player: Player, address: str) -
 
 def _send_question(context: Context, player: Player, address: str, link: PendingLink, question: Text) -> None:
     tr, yes, no = context.translator(player, address=address), f"link yes {link.id}", f"link no {link.id}"
-    player.question = Question(yes, context.now)
+    player.question = Question(yes, context.now, if_no=no)
     buttons = [[loose_button(tr.words("Yes, link them"), yes, "success"), loose_button(tr.words("No"), no)]]
     how = None if tr.can.buttons else tr.say("Reply /link yes or /link no.")
     context.send(Post(to=address, text=sentences(question, how), buttons=buttons))

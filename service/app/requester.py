@@ -6,12 +6,27 @@ from functools import cached_property
 from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
-from service.chat.buttons import Keyboard
-from service.chat.commands import Devices, Forget, Link, Parsed, SetPreference, Show, Talk, Unclear
+from service.chat.buttons import Keyboard, Target
+from service.chat.commands import (
+    Answer,
+    Command,
+    Devices,
+    Forget,
+    Learn,
+    Link,
+    OptOut,
+    Overview,
+    Parsed,
+    SetPreference,
+    Show,
+    Talk,
+    Unclear,
+)
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
+from service.chat.question import Question
 from service.chat.text import Text, plain, sentences
-from service.chat.translator import Translator, supported_language
+from service.chat.translator import ENGLISH, Translator, supported_language
 from service.table.model import Table
 from service.table.names import clean_name
 from service.table.options import DAY
@@ -32,13 +47,61 @@ class Requester:
     @cached_property
     def parsed(self) -> Parsed:
         text = self.input.text
-        parsed = None if self.input.is_talk else parse(text)
-        is_no_command = (
-            parsed and isinstance(parsed.command, Unclear) and parsed.command.why in ("unknown", "too_long")
-        )
+        if self.input.is_talk:
+            return Parsed(Talk(text))
+        parsed = parse(text) if self.is_button else parse(text, self._languages)
+        if parsed.in_sentence and not any(
+            table.waits_for(self.player.id) for table in self._own(parsed.code)
+        ):
+            parsed = Parsed(Unclear("unknown"))
         return (
-            Parsed(Talk(text)) if parsed is None or (self.input.replies_to_card and is_no_command) else parsed
+            Parsed(Talk(text)) if self.input.replies_to_card and self._is_remark(parsed.command) else parsed
         )
+
+    def _is_remark(self, command: Command) -> bool:
+        if isinstance(command, Answer):
+            return self.player.question is None
+        is_unknown = isinstance(command, Unclear) and command.why in ("unknown", "too_long", "lost", "stop")
+        return is_unknown or isinstance(command, OptOut)
+
+    @property
+    def _languages(self) -> tuple[str, ...]:
+        """Those in which a word of theirs may be a move. Commands are English for everyone."""
+        used = (
+            self.player.chosen_language,
+            self.player.language,
+            self.group.language if self.group else None,
+        )
+        return tuple(sorted({ENGLISH, *filter(None, used)}))
+
+    @property
+    def tables_in_hand(self) -> list[Table]:
+        """The open tables of theirs that this input may be about."""
+        return self._own(self.parsed.code)
+
+    @property
+    def waiting_tables(self) -> list[Table]:
+        return [table for table in self.tables_in_hand if table.waits_for(self.player.id)]
+
+    def _own(self, code: str | None) -> list[Table]:
+        tables, target = self.context.tables_of(self.player), self.input.target
+        if code := target.code if target else code or self.input.table:
+            return [table for table in tables if table.code == code]
+        topic = self.input.topic
+        return [t for t in tables if self.in_private or (self.is_in_group_of(t) and t.topic == topic)]
+
+    @property
+    def is_button(self) -> bool:
+        """Inputs that the release queued do not say so themselves."""
+        return bool(self.input.is_button or self.input.tap or self.input.target)
+
+    @property
+    def may_opt_out(self) -> bool:
+        """Not of a group's posts, nor of a screen that they have opened themselves."""
+        return self.in_private and not self.tr.can.draws_board
+
+    def is_admin_at(self, table: Table) -> bool:
+        return (self.input.is_admin and self.is_in_group_of(table)) or table.group in self.input.admin_of
 
     @property
     def group_table(self) -> Table | None:
@@ -76,7 +139,9 @@ class Requester:
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
-        is_asked_for = isinstance(self.parsed.command, Show | SetPreference | Forget | Link | Devices)
+        is_asked_for = isinstance(
+            self.parsed.command, Show | Overview | SetPreference | Forget | Link | Devices
+        )
         self._answer(text, buttons, may_post, expendable=not is_asked_for)
 
     def _answer(self, text: Text, buttons: Keyboard | None, may_post: bool, expendable: bool) -> None:
@@ -117,21 +182,22 @@ class Requester:
         else:
             self.post(text, buttons)
 
-    def hint(self, text: Text, buttons: Keyboard | None = None) -> None:
+    def hint(self, text: Text, buttons: Keyboard | None = None) -> bool:
         """Answer nonsense. Texts cost money, and a phone may answer each by itself: so a stranger gets
-        one such a day, and a player a few in a row."""
+        one such a day, and a player a few in a row. Returns whether it was sent."""
         player, now = self.player, self.context.now
         if self.tr.can.metered and player.is_stranger:
             if player.hinted_at is not None and now - player.hinted_at < DAY:
-                return
+                return False
             player.hinted_at = now
         elif self.tr.can.metered:
             player.unanswerable += 1
             if player.unanswerable > HINTS_IN_A_ROW:
-                return
+                return False
             if player.unanswerable == HINTS_IN_A_ROW:
                 text = sentences(text, self.tr.say("I won't answer again until you send a command."))
         self._answer(text, buttons, may_post=False, expendable=True)
+        return True
 
     def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:
         if to := self.group.address if self.group else self.input.group:
@@ -157,6 +223,13 @@ class Requester:
         return False
 
     def open_private_chat(self) -> Text:
+        """What they asked is kept, to be answered once they have."""
+        if isinstance(self.parsed.command, Show | Overview | Learn | Link | Devices | SetPreference):
+            target, table = self.input.target, self.group_table
+            code = self.parsed.code or (target.code if target else self.input.table or (table and table.code))
+            asked, now = self.input.text.lstrip(" /"), self.context.now
+            about = Target(code, "", 0) if code else None
+            self.player.question = Question(asked, now, awaits="private_chat", lasts=DAY, about=about)
         return self.tr.say("Open a private chat with me and tap Start, and I can answer you there.")
 
 

@@ -4,6 +4,7 @@ from service.app.requester import Requester
 from service.chat.buttons import MAX_DATA
 from service.chat.commands import Command, Mute, Numbers, Open, Rematch, SendDraft, SetOptions, Show, Talk
 from service.chat.views import menus, table_list
+from service.chat.views.game_list import game_commands
 from service.table.commands import (
     Away,
     Back,
@@ -36,7 +37,9 @@ def find_table(requester: Requester) -> Table | None:
     if isinstance(parsed.command, Away | Back) and not is_seated and requester.player.tables:
         return _among_own(requester, parsed.command)
     if table is None:
-        text = requester.tr.say("There is no table here. /mia or /liars opens one.")
+        text = requester.tr.say(
+            "There is no table here. {games} opens one.", games=game_commands(requester.tr)
+        )
         requester.reply(text, may_post=False)
     return table
 
@@ -85,7 +88,8 @@ def _among_own(requester: Requester, command: Command) -> Table | None:
         return latest
     if not tables:
         text = tr.say(
-            "You are not at any table. /mia or /liars opens one, and /join with a code gets you a seat."
+            "You are not at any table. {games} opens one, and /join with a code gets you a seat.",
+            games=game_commands(tr),
         )
         requester.hint(text, menus.new_game_keyboard(tr))
         return None

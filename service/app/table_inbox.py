@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from service.app import opening, people, queries, rematches
+from service.app import confirming, opening, people, queries, questions, rematches
 from service.app.context import Context
 from service.app.general_commands import run_general_command
 from service.app.inputs import Input, PlayerInput, SeatSignal, TableSignal
@@ -51,7 +51,11 @@ def _handle_command(requester: Requester, table: Table) -> None:
         return
     if (seat := table.seat_of(requester.player.id)) is not None and table.seats[seat].away:
         context.records.read_state(table.code).note_look(seat)
+    if requester.input.target:
+        questions.drop_question(requester)
     match command := _for_this_table(requester.parsed.command, table):
+        case _ if confirming.asks_first(requester, command, table):
+            pass
         case Open() if current is None or current.ending:
             opening.open_table(requester, command)
         case Open() if current and current.code != table.code:
@@ -66,6 +70,7 @@ def _handle_command(requester: Requester, table: Table) -> None:
             queries.listen(requester, table)
         case _ if isinstance(command, TableCommand):
             run_table_command(requester, table, command)
+            questions.await_name(requester, command)
         case _ if run_general_command(requester, command):
             pass
         case _ if isinstance(command, TalkCommand):

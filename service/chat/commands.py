@@ -8,10 +8,24 @@ from engine.moves import Bid, Claim
 from service.table.commands import TableCommand
 
 
-class Open(Struct, frozen=True):
+class Open(Struct, frozen=True, eq=False):
     game: str | None
     """None for a bare `/new`."""
     options: tuple[str, ...] = ()
+    country: str = ""
+    """The preset of the country whose name for the game was used, for the lobby to offer."""
+    or_call: bool = False
+    """The name is also that game's call, which is meant if one is in hand."""
+
+    def __eq__(self, other: object) -> bool:
+        """By what is opened, under whichever of its names."""
+        return isinstance(other, Open) and (self.game, self.options) == (other.game, other.options)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.options))
 
 
 class Learn(Struct, frozen=True):
@@ -105,12 +119,31 @@ class Devices(Struct, frozen=True):
     """As typed: a number in the list, a device's kind, or a word such as `here`."""
 
 
+class Overview(Struct, frozen=True):
+    what: Literal["settings", "ranking"]
+
+
+class Answer(Struct, frozen=True):
+    """To our last question."""
+
+    is_yes: bool
+    number: int | None = None
+    """On a button: which question it was made for."""
+
+
+class OptOut(Struct, frozen=True):
+    """They want no more messages."""
+
+
 class Unclear(Struct, frozen=True):
     """Text that is no command. It never moves anything."""
 
-    why: Literal["empty", "too_long", "unknown", "typo", "several", "split_bid", "usage"]
+    why: Literal[
+        "empty", "too_long", "unknown", "typo", "unsure", "several", "split_bid", "usage", "lost", "stop"
+    ]
+    """unsure: it may be meant as a command. lost: they ask what to do. stop: it may be an opt-out."""
     hint: str = ""
-    """typo and usage: the English command word. split_bid: the digits apart, as in `3 5`."""
+    """typo and usage: the English command word. unsure and split_bid: the whole command, as in `3 5`."""
 
 
 class Ignore(Struct, frozen=True):
@@ -142,6 +175,9 @@ Command = (
     | Rematch
     | SetPreference
     | Forget
+    | Overview
+    | Answer
+    | OptOut
     | Unclear
     | Ignore
 )
@@ -151,6 +187,10 @@ class Parsed(Struct, frozen=True):
     command: Command
     code: str | None = None
     """The table that the text names, in capitals."""
+    in_sentence: bool = False
+    """It is a move among other words, which from someone who is not on turn is just talk."""
+    asks_first: bool = False
+    """It came from a button that must not act on one tap."""
 
     @property
     def request(self) -> Command:

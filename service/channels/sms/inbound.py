@@ -20,14 +20,14 @@ from service.channels.sms.hold import hold_texts
 from service.channels.sms.numbers import read_number, region_of, zone_of
 from service.channels.sms.settings import SmsSettings
 from service.chat.addresses import address
-from service.chat.parser.words import OPT_OUT_KEYWORDS
+from service.chat.parser.words import OPT_IN_KEYWORDS, OPT_OUT_KEYWORDS
 from service.intake import Intake
 from service.logs import log
 from service.store.store import Store
 
 _KEYWORDS = {
     **dict.fromkeys(OPT_OUT_KEYWORDS, "STOP"),
-    **dict.fromkeys(("start", "yes", "unstop"), "START"),
+    **dict.fromkeys(OPT_IN_KEYWORDS, "START"),
     **dict.fromkeys(("help", "info"), "HELP"),
 }
 """Twilio acts on these as whole texts, and answers them. The kinds are named as in its `OptOutType`."""
@@ -82,6 +82,9 @@ class SmsReceiver(Receiver):
         if keyword == "STOP":
             self._intake.note(ReachChange(address=said.sender, state="opted_out"), input_id)
         elif keyword == "START":
+            if said.text.strip().lower() in ("yes", "start"):
+                # Unless they had opted out, it also answers our question or begins their game.
+                self._intake.hear(f"{input_id}:said", said)
             self._intake.note(ReachChange(address=said.sender, state="opted_in"), input_id)
         elif keyword != "HELP":
             self._intake.hear(input_id, said)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from typing import NamedTuple
 
 from aiohttp import ClientConnectorError, ClientError
 from twilio.base.exceptions import TwilioException, TwilioRestException
@@ -30,6 +31,12 @@ _EVERYONE = "all"
 _logger = logging.getLogger(__name__)
 
 
+class _Charge(NamedTuple):
+    day: str
+    cost: int
+    budgets: list[tuple[str, int]]
+
+
 class SmsSender(Sender):
     in_flight = 4
     pace = Pace(steady_gap=1.0)
@@ -47,26 +54,13 @@ class SmsSender(Sender):
     async def send(self, message: Message) -> Outcome:
         if not (body := plain(message.text)):
             return NEEDLESS
-        records, hashed = (
-            self._store.directory.records(),
-            hashed_address(message.to, self._settings.sms_hash_key),
-        )
-        player = person_at(records, message.to) or records.player(hashed)
-        device = player and player.device(hashed if player.id == hashed else message.to)
-        if device and (device.opted_out or device.reachable is False):
-            # Their tables have had that news already.
-            return NEEDLESS
-        if cause := why_held(self._store):
-            return Outcome("retry", failure=cause)
-        now, cost, cap = self._store.clock(), segments(body), self._settings.sms_daily_cap
+        hashed = hashed_address(message.to, self._settings.sms_hash_key)
+        cap = self._settings.sms_daily_cap
         # Two segments at least, or one long text could wait for ever.
-        day, budgets = str(int(now // DAY)), [(_EVERYONE, cap), (hashed, max(2, cap // 5))]
-        if exceeded := self._store.channel_state.spend(day, cost, budgets):
-            whose = (
-                "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
-            )
-            log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=whose, cap=cap)
-            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY), is_capped=True)
+        budgets = [(_EVERYONE, cap), (hashed, max(2, cap // 5))]
+        charge = _Charge(str(int(self._store.clock() // DAY)), segments(body), budgets)
+        if held := await asyncio.to_thread(self._hold_or_charge, message, hashed, charge):
+            return held
         try:
             async with asyncio.timeout(TIMEOUT):
                 await self._client.messages.create_async(
@@ -76,15 +70,38 @@ class SmsSender(Sender):
                     status_callback=f"{self._settings.public_url}/sms/status",
                 )
         except TwilioRestException as refusal:
-            self._store.channel_state.spend(day, -cost, budgets)
+            await self._refund(charge)
             return _outcome_of(refusal, message.to)
         except (TimeoutError, ClientError, TwilioException, ValueError) as error:
             # With no answer the text may have gone, and been billed; if we never connected, it has not.
             if isinstance(error, ClientConnectorError):
-                self._store.channel_state.spend(day, -cost, budgets)
+                await self._refund(charge)
             return Outcome("retry", failure=f"Twilio does not answer ({type(error).__name__})")
-        self._store.directory.count({"sms_segments": cost}, (), self._store.clock())
+        counts = {"sms_segments": charge.cost}
+        await asyncio.to_thread(self._store.directory.count, counts, (), self._store.clock())
         return SENT
+
+    def _hold_or_charge(self, message: Message, hashed: str, charge: _Charge) -> Outcome | None:
+        """None if the text may go, in which case the day's budgets have paid for it."""
+        records = self._store.directory.records()
+        player = person_at(records, message.to) or records.player(hashed)
+        device = player and player.device(hashed if player.id == hashed else message.to)
+        if device and (device.opted_out or device.reachable is False):
+            # Their tables have had that news already.
+            return NEEDLESS
+        if cause := why_held(self._store):
+            return Outcome("retry", failure=cause)
+        if exceeded := self._store.channel_state.spend(*charge):
+            cap, now = self._settings.sms_daily_cap, self._store.clock()
+            whose = (
+                "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
+            )
+            log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=whose, cap=cap)
+            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY), is_capped=True)
+        return None
+
+    async def _refund(self, charge: _Charge) -> None:
+        await asyncio.to_thread(self._store.channel_state.spend, charge.day, -charge.cost, charge.budgets)
 
 
 def _outcome_of(refusal: TwilioRestException, player: str) -> Outcome:

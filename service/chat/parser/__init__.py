@@ -1,6 +1,7 @@
 """The one parser for typed text and button data, on every channel.
 
-This module handles lines, table codes and the commands that take free text; `phrases` reads the rest.
+This module handles lines, table codes and the commands that take free text; `phrases` reads the commands
+made of known words, and `loose` whatever else people type. The words themselves are in `languages`.
 """
 
 import re
@@ -8,11 +9,14 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from service.chat.commands import (
     Command,
     Ignore,
     Link,
     Open,
+    OptOut,
     Parsed,
     SetOptions,
     SetPreference,
@@ -21,11 +25,19 @@ from service.chat.commands import (
     Unclear,
 )
 from service.chat.parser import devices, social, words
+from service.chat.parser.grammar import matches
+from service.chat.parser.loose import read_loose
+from service.chat.parser.opening import read_new, read_open
 from service.chat.parser.options import is_option
-from service.chat.parser.phrases import SEVERAL, UNKNOWN, is_move, near_miss, read_phrase, tokenize
+from service.chat.parser.phrases import SEVERAL, UNKNOWN, is_move, near_miss, read_phrase
+from service.chat.parser.sentences import is_name, name_in
 from service.chat.parser.spelling import fold
-from service.table.commands import Abandon, Join, Kick, Leave
+from service.chat.parser.tokens import SEPARATOR, split_head, tokenize, value_of
+from service.chat.parser.words import Languages
+from service.table.commands import Join, Kick
 from service.table.quiet import parse_hours
+
+__all__ = ["MAX_TEXT", "command_form", "is_move", "parse"]
 
 MAX_TEXT = 500
 
@@ -37,21 +49,23 @@ _MISTYPED_CODE = re.compile(r"(?=.*[A-Z])(?=.*[0-9])[A-Z0-9]{4,6}")
 _FIRST_WORD = re.compile(r"\W*(\w+)(?![\w'’])[:,.!?)\]\"”-]*\s*")
 _LAST_WORD = re.compile(r"\s[#(]?(\w+)\W*$")
 _BOT_NAME = re.compile(r"^(\W*[^\W\d]+)@\w+|^\s*@\w+bot\b", re.IGNORECASE)
-_HEAD = re.compile(r"(\W*)([^\W\d_]+(?:['’-][^\W\d_]+)*)(?![\w'’]|-[^\W\d])")
-_SEPARATOR = re.compile(r"^(?:[:,=]|\s+[:=](?=\s))")
+_BARE_WORDS = re.compile(r"[^\W\d]+(?: [\w#'’ -]+)?\.?")
 _SIGNATURE = re.compile(r"\s*(?:--|__|[-–—~]\s*[^\W\d])")
 _QUOTE = '["“”„«»]'
 _REACTION = re.compile(
-    rf"\s*(?:{words.REACTIONS})\b.{{0,40}}{_QUOTE}"
-    rf"|\s*{_QUOTE}(?s:.+){_QUOTE}.{{0,20}}\b(?:{words.REACTIONS}|markiert)\b"
-    rf"|\W+(?:to|zu|auf|til)\s+{_QUOTE}"
-    rf"|(?:{words.REACTIONS}) an? (?:image|photo|video|movie|attachment|message)\W*$"
+    rf"\s*(?:{words.REACTION_VERBS})\b.{{0,40}}{_QUOTE}"
+    rf"|\s*{_QUOTE}(?s:.+){_QUOTE}.{{0,30}}\b(?:{words.REACTION_VERBS})\b"
+    rf"|\W+(?:{words.REACTION_LINKS})\s+{_QUOTE}"
+    rf"|(?:{words.REACTION_VERBS}) (?:{words.REACTION_THINGS})\W*$"
 )
 
 
 @lru_cache(maxsize=256)  # Nearly all input is one of a few dozen commands on buttons.
-def parse(text: str) -> Parsed:
-    """What a message asks for. Whether that is legal, and at which table, is for others to say."""
+def parse(text: str, languages: Languages = None) -> Parsed:
+    """What a message asks for. Whether that is legal, and at which table, is for others to say.
+
+    With `languages`, a move in any other language is only a guess, unless it has a slash.
+    """
     if len(text) > MAX_TEXT:
         return _talk(text[:MAX_TEXT]) or Parsed(Unclear("too_long"))
     folded = fold(text)
@@ -62,23 +76,38 @@ def parse(text: str) -> Parsed:
     if _REACTION.match(folded):
         return Parsed(Ignore())
     first, *later = _lines(unicodedata.normalize("NFC", text))
-    parsed = _parse_line(first)
+    parsed = _parse_line(first, languages)
     if isinstance(parsed.command, Unclear):
         return parsed
     for other in map(_parse_line, later):
         differs = other.command != parsed.command or other.code not in (None, parsed.code)
         if other.command == SEVERAL or (differs and is_move(other.command)):
             return Parsed(SEVERAL, parsed.code)
+    said = " ".join(tokenize(first))
+    if said in words.EVERYDAY and "/" not in first and not all(map(_may_be_signature, later)):
+        return Parsed(Unclear("unsure", words.COMMANDS[said]), in_sentence=True)
     return parsed
+
+
+def command_form(text: str) -> Literal["slash", "capitals", "loose"]:
+    """How deliberately it is written: `/leave`, `LEAVE` with nothing but its arguments, or any other way."""
+    _, text = _leading_code(_BOT_NAME.sub(r"\1", text.strip()))
+    if split_head(text)[0]:
+        return "slash"
+    return "capitals" if _BARE_WORDS.fullmatch(text) and text.split()[0].isupper() else "loose"
+
+
+def _may_be_signature(line: str) -> bool:
+    return is_name(line) or matches("aside", tokenize(line)) or not any(map(str.isalpha, line))
 
 
 def _talk(text: str) -> Parsed | None:
     """All that follows `/chat` is talk, whatever it looks like."""
     code, text = _leading_code(text)
-    _, word, rest = _head(_BOT_NAME.sub(r"\1", text))
+    _, word, rest = split_head(_BOT_NAME.sub(r"\1", text))
     if words.COMMANDS.get(word) != "chat":
         return None
-    said = _SEPARATOR.sub("", rest).strip()
+    said = SEPARATOR.sub("", rest).strip()
     return Parsed(Talk(said) if said else Unclear("usage", "chat"), code)
 
 
@@ -115,46 +144,42 @@ def _trailing_code(text: str) -> tuple[str | None, str]:
     return (code, text[: found.start()]) if found and code else (None, text)
 
 
-def _parse_line(line: str) -> Parsed:
+def _parse_line(line: str, languages: Languages = None) -> Parsed:
     code, line = _leading_code(line)
     if code and not any(map(str.isalnum, line)):
         return Parsed(Show("status"), code)
-    parsed = _parse_command(_BOT_NAME.sub(r"\1", line) if "@" in line else line, addressed=bool(code))
+    parsed = _parse_command(_BOT_NAME.sub(r"\1", line) if "@" in line else line, bool(code), languages)
     if code and parsed.code not in (None, code):
         return Parsed(SEVERAL)
-    return Parsed(parsed.command, code) if code else parsed
+    return replace(parsed, code=code) if code else parsed
 
 
-def _head(line: str) -> tuple[bool, str, str]:
-    """Whether there is a slash, the first word folded, and the rest as typed."""
-    found = _HEAD.match(line)
-    if found is None:
-        return line.lstrip().startswith("/"), "", line
-    return found[1].rstrip().endswith(("/", "／")), fold(found[2]), line[found.end() :]
-
-
-def _parse_command(line: str, addressed: bool) -> Parsed:
-    slash, word, rest = _head(line)
+def _parse_command(line: str, addressed: bool, languages: Languages) -> Parsed:
+    slash, word, rest = split_head(line)
     name = words.COMMANDS.get(word, "")
+    if name == "askfirst" and rest.strip():
+        return replace(_parse_command(f"/{rest.strip()}", addressed, languages), asks_first=True)
+    if not slash and word and not name_in(word) and words.COMMANDS.get(split_head(rest)[1]) == "join":
+        return _parse_command(rest, addressed, languages)  # As in `please join K7QM`.
     if rest.lstrip().startswith("=") and is_option(word):
         return Parsed(Unclear("usage", "set"))
     if word in words.GAMES and (slash or is_option(rest)):
-        return Parsed(_open(words.GAMES[word], rest) if slash else Unclear("usage", "new"))
+        return Parsed(read_open(word, rest, is_bare=True) if slash else Unclear("usage", "new"))
     if name == "join":
-        return _join(_value(rest), slash, addressed)
-    if name == "start" and (started := _start(_value(rest), slash)):
+        return _join(value_of(rest), slash, addressed)
+    if name == "start" and (started := _start(value_of(rest), slash)):
         return started
     if name in ("new", "set", "kick", *_SETTINGS):
-        return Parsed(_with_text(name, _value(rest), slash))
+        return Parsed(_with_text(name, value_of(rest), slash))
     if name in social.NAMES or word in words.SHAKE:
-        code, value = _trailing_code(f" {_value(rest)}")
+        code, value = _trailing_code(f" {value_of(rest)}")
         if word in words.SHAKE:
-            command, code = social.read_shake(_value(rest), slash) if _value(rest) else None, None
+            command, code = social.read_shake(value_of(rest), slash) if value_of(rest) else None, None
         else:
-            command = social.read_social(name, value.strip(), slash or _is_name(value))
+            command = social.read_social(name, value.strip(), slash or is_name(value))
         if command:
             return Parsed(command, code)
-    if name in devices.NAMES and (about_devices := devices.read_devices(name, _value(rest), slash)):
+    if name in devices.NAMES and (about_devices := devices.read_devices(name, value_of(rest), slash)):
         return Parsed(about_devices)
     if name == "begin" and re.search(r"-\s*\d", rest):
         return Parsed(Unclear("usage", name))
@@ -162,38 +187,28 @@ def _parse_command(line: str, addressed: bool) -> Parsed:
         return Parsed(Show("help"))
     if not name and _leading_code(rest)[0] and near_miss(word) == Unclear("typo", "join"):
         return Parsed(near_miss(word))
-    return _parse_phrase(line, slash)
+    return _parse_phrase(line, slash, languages)
 
 
-def _parse_phrase(line: str, slash: bool) -> Parsed:
+def _parse_phrase(line: str, slash: bool, languages: Languages) -> Parsed:
     code, phrase = _trailing_code(line)
-    command = read_phrase(tokenize(phrase), slash)
-    if isinstance(command, Leave | Abandon) and "?" in line and not slash:
-        # Neither can be undone, and this may be a question to the others.
-        command = Unclear("usage", "leave" if isinstance(command, Leave) else "abandon")
-    return Parsed(command, code)
-
-
-def _value(rest: str) -> str:
-    """The text after a command word, without the punctuation of the sentence around it."""
-    value = " ".join(_SEPARATOR.sub("", rest).split())
-    if not value.strip(".!?"):
-        return ""
-    return value if " " in value else value.rstrip(".!")
-
-
-def _is_name(text: str) -> bool:
-    """Whether text that follows a command word without a slash reads as a name and not as talk."""
-    parts = [fold(part).strip(".,!") for part in text.split()]
-    return len(parts) <= 3 and "?" not in text and words.SMALL_TALK.isdisjoint(parts)
+    if not slash:
+        return replace(read_loose(phrase, "?" in fold(line), languages), code=code)
+    tokens = tokenize(phrase)
+    command = read_phrase(tokens, slash)
+    return Parsed(OptOut() if isinstance(command, Unclear) and matches("stop", tokens) else command, code)
 
 
 def _join(value: str, slash: bool, addressed: bool) -> Parsed:
     code, name = _leading_code(value, _CODE if addressed else _MISTYPED_CODE)
-    if code:
-        return Parsed(Join(_value(name)), code)
-    code, name = _trailing_code(value)
-    return Parsed(Join(name), code) if slash or addressed or _is_name(name) else Parsed(UNKNOWN)
+    if not code:
+        code, name = _trailing_code(value)
+        if not (slash or addressed or is_name(name_in(name))):
+            return Parsed(UNKNOWN)
+    if slash:
+        return Parsed(Join(value_of(name)), code)
+    name = name_in(value_of(name))
+    return Parsed(Join(name if name.istitle() or is_name(name) else ""), code)
 
 
 def _start(payload: str, slash: bool) -> Parsed | None:
@@ -209,43 +224,24 @@ def _start(payload: str, slash: bool) -> Parsed | None:
 
 def _with_text(name: str, value: str, slash: bool) -> Command:
     if name == "new":
-        return _new(value, slash)
+        return read_new(value, slash)
     if name == "set":
         return _set(value, slash)
     if name == "kick":
-        return Kick(value) if slash or _is_name(value) else UNKNOWN
+        return Kick(value) if slash or is_name(value) else UNKNOWN
     if name == "quiet":
         plausible = not value or value[0].isdecimal() or parse_hours(value) != "unreadable"
     else:
-        plausible = _is_name(value)
+        plausible = is_name(value)
     return SetPreference(_SETTINGS[name], value) if slash or plausible else UNKNOWN
 
 
 def _set(value: str, slash: bool) -> Command:
     if not value:
         return Show("options")
-    _, word, rest = _head(value)
+    _, word, rest = split_head(value)
     if is_option(value):
         return SetOptions(tuple(value.split()))
     if (name := words.COMMANDS.get(word, "")) in _SETTINGS:
-        return _with_text(name, _value(rest), slash)
-    return SetOptions(tuple(value.split())) if slash or "=" in value or _is_name(value) else UNKNOWN
-
-
-def _new(value: str, slash: bool) -> Command:
-    _, word, rest = _head(value)
-    if word in words.GAME:
-        value = _value(rest)
-        _, word, rest = _head(value)
-    if not value:
-        return Open(None)
-    game = words.GAMES.get(word) or words.GAMES.get(f"{word}s")
-    if game and (slash or is_option(rest) or _is_name(rest)):
-        return _open(game, rest)
-    return Unclear("usage", "new") if slash or is_option(value) else UNKNOWN
-
-
-def _open(game: str, rest: str) -> Open:
-    if ending := words.GAME_NAME_ENDINGS.get(game):
-        rest = re.sub(rf"(?i)^\s*{ending}\b(?!\s*[=:\d])", "", rest)
-    return Open(game, tuple(_value(rest).split()))
+        return _with_text(name, value_of(rest), slash)
+    return SetOptions(tuple(value.split())) if slash or "=" in value or is_name(value) else UNKNOWN

@@ -22,11 +22,20 @@ def read_numbers(tokens: Sequence[str]) -> Numbers | None:
     """None unless all the words together are one claim or bid, or the start of one."""
     if not 0 < len(tokens) <= LONGEST:
         return None
+    tokens = _without_articles(tokens)
     if rank := words.NAMED_RANKS.get(" ".join(tokens)) or _pair(tokens):
         return Numbers(Claim(rank), NO_BID)
     if (number := read_number(tokens)) is not None:
         return _one_number(number)
     return _two_numbers(tokens[:-1], tokens[-1])
+
+
+def _without_articles(tokens: Sequence[str]) -> Sequence[str]:
+    """As in `a 5 and a 4` and `a 54`. Elsewhere an article may be the number one."""
+    if len(tokens) >= 4 and tokens[-3] in words.AND and tokens[-2] in words.ARTICLES:
+        tokens = [*tokens[:-2], tokens[-1]]
+    is_roll = tokens[-2] in words.AND if len(tokens) == 4 else (read_number(tokens[1:]) or 0) > 20
+    return tokens[1:] if tokens[0] in words.ARTICLES and is_roll else tokens
 
 
 def read_number(tokens: Sequence[str]) -> int | None:
@@ -50,8 +59,8 @@ def _pair(tokens: Sequence[str]) -> int | None:
     """The rank of `pair of threes`, `3er Pasch` or `Dreierpasch`."""
     if " ".join(tokens[:-1]) in words.PAIR:
         face = read_face(tokens[-1])
-    elif (joined := "".join(tokens)).endswith("pasch"):
-        face = read_face(joined.removesuffix("pasch"))
+    elif ending := next(filter("".join(tokens).endswith, words.PAIR_ENDINGS), None):
+        face = read_face("".join(tokens).removesuffix(ending))
     else:
         return None
     return face * 11 if face and face < 10 else None
@@ -76,7 +85,8 @@ def _two_numbers(first: Sequence[str], last: str) -> Numbers | None:
     if link in words.AND:
         return Numbers(_claim(quantity, face), NO_BID)
     if link or _plural_face(last):
-        return Numbers(NO_CLAIM, Bid(quantity, face))
+        is_pair = quantity == 2 and not link
+        return Numbers(_claim(face, face) if is_pair else NO_CLAIM, Bid(quantity, face))
     if "to" in (first[0], last) and (first[0].isdecimal() or last.isdecimal()):
         return None  # Beside a digit, "to" is more likely English than the Danish two.
     return Numbers(_claim(quantity, face), Bid(quantity, face))

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from engine.cups import COLOURS
 from engine.games import Rules
+from service.chat.parser.spelling import fold
+from service.chat.parser.words import OPTION_NAMES, SECONDS, SWITCHES
 from service.games import GAMES
 from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
 
@@ -27,29 +29,7 @@ _TIMEOUTS = ("standin", "penalty", "wait")
 _SPANS = {"turn": (2, 7 * DAY), "ends": (2, 90 * DAY)}
 _COUNTS = ("lives", "dice")
 _TAKES_A_VALUE = {*_COUNTS, *_SPANS, "timeout", "cups"}
-_SWITCH = {
-    **dict.fromkeys(("on", "yes", "true", "1", "an", "ja", "til"), True),
-    **dict.fromkeys(("off", "no", "false", "0", "none", "never", "aus", "nein", "fra", "nej"), False),
-}
-_ALIASES = {
-    "defaults": "default",
-    **dict.fromkeys(("versiegelt", "forseglet"), "sealed"),
-    **dict.fromkeys(("cup", "becher", "bæger", "bægre", "baeger", "baegre"), "cups"),
-    **dict.fromkeys(("all", "je", "jeder", "alle", "hver"), "each"),
-    **dict.fromkeys(("life", "poisons", "leben", "liv"), "lives"),
-    **dict.fromkeys(("schnell", "kurz", "hurtig", "kort"), "quick"),
-    **dict.fromkeys(("langsam", "langsom"), "slow"),
-}
-
-_UNIT_WORDS = {
-    1: "s sec secs second seconds sek sekunde sekunden sekund sekunder",
-    MINUTE: "m min mins minute minutes minuten minut minutter",
-    HOUR: "h hr hrs hour hours std stunde stunden t time timer",
-    DAY: "d day days tag tage dag dage",
-    7 * DAY: "w week weeks woche wochen uge uger",
-}
-_UNITS = {word: seconds for seconds, words in _UNIT_WORDS.items() for word in words.split()}
-_AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,9}})?)\s*({'|'.join(_UNITS)})(?![^\W\d])"
+_AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,9}})?)\s*({'|'.join(SECONDS)})(?![^\W\d])"
 _DURATION = rf"{_AMOUNT}(?:\s*{_AMOUNT})*"
 _VALUE = rf"{_DURATION}(?![^\s,;.!])|\d+,\d+|[^\s,;]*"
 _NAME = r"[^\W\d_]+(?:[-_][^\W\d_]+)*"
@@ -135,8 +115,8 @@ def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
 
 
 def _plain(name: str) -> str:
-    name = re.sub("[-_]", "", name.lower())
-    return _ALIASES.get(name, name)
+    name = re.sub("[-_]", "", fold(name))
+    return OPTION_NAMES.get(name, name)
 
 
 def _read(rules: Rules, typed: str, name: str, text: str | None) -> _Choice | BadOption:
@@ -148,7 +128,7 @@ def _read(rules: Rules, typed: str, name: str, text: str | None) -> _Choice | Ba
         return BadOption("unknown", typed, "".join(nearest))
     if text is None:
         return _Choice(typed, name, True)
-    if name == "ends" and _SWITCH.get(text) is False:
+    if name == "ends" and SWITCHES.get(fold(text)) is False:
         return _Choice(typed, name, None)
     value, allowed = _read_value(rules, name, text)
     if value is None:
@@ -171,7 +151,7 @@ def _read_value(rules: Rules, name: str, text: str) -> tuple[int | str | None, s
         most = getattr(rules, f"max_{name}")
         count = int(text) if text.isdecimal() and len(text) < 9 else 0
         return count if 1 <= count <= most else None, f"1..{most}"
-    return _SWITCH.get(text), "on|off"
+    return SWITCHES.get(fold(text)), "on|off"
 
 
 def _seconds(text: str) -> int:
@@ -179,7 +159,7 @@ def _seconds(text: str) -> int:
     if not re.fullmatch(_DURATION, text):
         return 0
     amounts = re.findall(_AMOUNT, text)
-    return round(sum(float(number.replace(",", ".")) * _UNITS[unit] for number, unit in amounts))
+    return round(sum(float(number.replace(",", ".")) * SECONDS[unit] for number, unit in amounts))
 
 
 def _combine(base: Options, choices: list[_Choice]) -> Options | BadOption:

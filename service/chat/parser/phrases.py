@@ -9,25 +9,28 @@ from msgspec.structs import replace
 
 from engine.cups import COLOURS
 from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
-from service.chat.commands import Command, Forget, Learn, Numbers, React, Rematch, SendDraft, Show, Unclear
+from service.chat.commands import (
+    Answer,
+    Command,
+    Forget,
+    Learn,
+    Numbers,
+    Overview,
+    React,
+    Rematch,
+    SendDraft,
+    Show,
+    Unclear,
+)
 from service.chat.parser import words
 from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
-from service.chat.parser.spelling import fold
+from service.chat.parser.tokens import Tokens
 from service.table import commands
 
 UNKNOWN = Unclear("unknown")
 SEVERAL = Unclear("several")
 
-_Tokens = list[str]
 _MOST_WORDS = 16
-
-_EMOTICON = re.compile(r"(?<!\w)(?::-?[dpo3]|;-?[dp]|<3+|xd|8-?\))(?!\w)")
-_TIMES_SIGN = re.compile(r"(?<=\d)\s*[×✕✖*]\s*(?=\w)")
-# Signs that make a number something else ($54, 54%, -3, ½, 5:4) stay, as words that nothing accepts.
-_TOKEN = re.compile(
-    rf"\d+(?:(?:{'|'.join(words.FACE_ENDINGS)})\b)?|[^\W\d_]+"
-    r"|[$€£%°⁄]|^-(?=\d)|(?<=[a-z] )-(?=\d)|(?<=\d):(?=\d)"
-)
 
 _ALONE: dict[str, Command] = {
     "liar": commands.Play(Call()),
@@ -51,6 +54,8 @@ _ALONE: dict[str, Command] = {
     "verify": Show("verify"),
     "odds": Show("odds"),
     "learn": Learn(),
+    "settings": Overview("settings"),
+    "ranking": Overview("ranking"),
     "forget": Forget(),
     "help": Show("help"),
     "rules": Show("rules"),
@@ -63,27 +68,20 @@ _ALONE: dict[str, Command] = {
 _TYPO_TARGETS = {
     word: name
     for word, name in (words.GAMES | words.COMMANDS).items()
-    if " " not in word and name not in ("send", "react")
+    if " " not in word and name not in ("send", "react", "yesno", "askfirst")
 }
 
 
-def tokenize(text: str) -> _Tokens:
-    """Folded words and numbers, without punctuation, emoji or a closing `please`."""
-    tokens = _TOKEN.findall(_TIMES_SIGN.sub("x", _EMOTICON.sub(" ", fold(text))))
-    while len(tokens) > 1 and tokens[-1] in words.POLITE:
-        tokens.pop()
-    return tokens
-
-
-def read_phrase(tokens: _Tokens, slash: bool) -> Command:
+def read_phrase(tokens: Tokens, slash: bool, languages: words.Languages = None) -> Command:
     """A slash shows that a command was meant, so what does not fit gets its usage and not `unknown`."""
-    if not tokens or tokens[0] in words.CARRIER_KEYWORDS:
+    if not tokens or (tokens[0] in words.OPT_OUT_KEYWORDS and not read_exactly(tokens)):
         return UNKNOWN
-    if command := _exactly(tokens) or _run_of_moves(tokens):
+    if command := read_exactly(tokens) or _run_of_moves(tokens):
         return command
     name, rest = _command(tokens)
     if name is None:
-        return near_miss(tokens[0]) if slash or len(tokens) == 1 or read_numbers(tokens[1:]) else UNKNOWN
+        is_short = slash or len(tokens) == 1 or read_numbers(tokens[1:])
+        return near_miss(tokens[0], languages) if is_short else UNKNOWN
     if slash and name != "plan" and isinstance(shown := _ALONE.get(name), Show):
         return shown
     meant = slash or not rest or (name == "plan" and (_command(rest)[0] or read_numbers(rest)))
@@ -96,7 +94,7 @@ def is_move(command: Command | None) -> bool:
     return isinstance(command, commands.MoveCommand)
 
 
-def _exactly(tokens: _Tokens) -> Command | None:
+def read_exactly(tokens: Tokens) -> Command | None:
     name, rest = _command(tokens)
     if name in _ALONE and not rest:
         return _ALONE[name]
@@ -108,7 +106,7 @@ def _exactly(tokens: _Tokens) -> Command | None:
     return replace(numbers, bid=NO_BID) if numbers and opening else numbers
 
 
-def _split(tokens: _Tokens, phrases: Container[str]) -> tuple[str, _Tokens]:
+def _split(tokens: Tokens, phrases: Container[str]) -> tuple[str, Tokens]:
     """The longest of the phrases that the words start with, and the words after it."""
     for length in range(min(len(tokens), LONGEST), 0, -1):
         if (phrase := " ".join(tokens[:length])) in phrases:
@@ -116,12 +114,12 @@ def _split(tokens: _Tokens, phrases: Container[str]) -> tuple[str, _Tokens]:
     return "", tokens
 
 
-def _command(tokens: _Tokens) -> tuple[str | None, _Tokens]:
+def _command(tokens: Tokens) -> tuple[str | None, Tokens]:
     phrase, rest = _split(tokens, words.COMMANDS)
     return words.COMMANDS.get(phrase), rest
 
 
-def _run_of_moves(tokens: _Tokens) -> Command | None:
+def _run_of_moves(tokens: Tokens) -> Command | None:
     """`liar liar` is one move and `roll then 54` is several."""
     if len(tokens) > _MOST_WORDS:
         return None
@@ -132,7 +130,7 @@ def _run_of_moves(tokens: _Tokens) -> Command | None:
             tokens, hedged = tokens[1:], True
             continue
         for length in range(len(tokens), 0, -1):
-            if (move := _exactly(tokens[:length])) and is_move(move):
+            if (move := read_exactly(tokens[:length])) and is_move(move):
                 break
         else:
             return None
@@ -144,20 +142,21 @@ def _run_of_moves(tokens: _Tokens) -> Command | None:
     return SEVERAL if hedged or is_bid or len(set(moves)) > 1 else moves[0]
 
 
-def near_miss(word: str) -> Unclear:
+def near_miss(word: str, languages: words.Languages = None) -> Unclear:
     """The command that a folded word was probably meant to be."""
     if word in words.MISTAKEN_FOR:
         return Unclear("typo", words.MISTAKEN_FOR[word])
     if not 3 <= len(word) <= 24 or word in words.SMALL_TALK or word in words.POLITE:
         return UNKNOWN
     word = re.sub(r"(.)\1\1+", r"\1", word)
-    alike = [target for target in _TYPO_TARGETS if target[0] == word[0]]
+    known = words.known_in(languages or tuple(words.FILES))
+    alike = [target for target in _TYPO_TARGETS if target[0] == word[0] and target in known]
     shuffled = [target for target in alike if sorted(target) == sorted(word)]
     nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
     return Unclear("typo", _TYPO_TARGETS[nearest[0]]) if nearest else UNKNOWN
 
 
-def _say(rest: _Tokens) -> Command | None:
+def _say(rest: Tokens) -> Command | None:
     if _command(rest) == ("blind", []):
         return _ALONE["blind"]
     numbers = read_numbers(rest)
@@ -165,22 +164,22 @@ def _say(rest: _Tokens) -> Command | None:
     return replace(numbers, bid=NO_BID) if numbers and isinstance(numbers.claim, Claim) else numbers
 
 
-def _bid(rest: _Tokens) -> Command | None:
+def _bid(rest: Tokens) -> Command | None:
     numbers = read_numbers(rest)
     return replace(numbers, claim=NO_CLAIM) if numbers else None
 
 
-def _quantity(rest: _Tokens) -> Command | None:
+def _quantity(rest: Tokens) -> Command | None:
     quantity = read_number(rest)
     return None if quantity is None else commands.HoldQuantity(quantity)
 
 
-def _face(rest: _Tokens) -> Command | None:
+def _face(rest: Tokens) -> Command | None:
     face = read_face(rest[0]) if len(rest) == 1 else None
     return None if face is None else commands.BidFace(face)
 
 
-def _plan(rest: _Tokens) -> Command | None:
+def _plan(rest: Tokens) -> Command | None:
     if " ".join(rest) in words.AUTO:
         return commands.PlanAuto()
     if " ".join(rest) in words.OFF:
@@ -198,14 +197,14 @@ def _plan(rest: _Tokens) -> Command | None:
     )
 
 
-def _add_bot(rest: _Tokens) -> Command | None:
+def _add_bot(rest: Tokens) -> Command | None:
     level = " ".join(rest)
     if level in words.HARD:
         return commands.AddBot("hard")
     return commands.AddBot("easy") if level in words.EASY else None
 
 
-def _begin(rest: _Tokens) -> Command | None:
+def _begin(rest: Tokens) -> Command | None:
     count = [word for word in rest if word not in words.CUPS]
     if " ".join(rest) in words.EACH or " ".join(count) in words.EACH:
         return commands.Begin("each")
@@ -213,7 +212,7 @@ def _begin(rest: _Tokens) -> Command | None:
     return commands.Begin(number) if number and number <= len(COLOURS) else None
 
 
-def _vote(rest: _Tokens) -> Command | None:
+def _vote(rest: Tokens) -> Command | None:
     choice, about = words.VOTES.get(rest[0]), read_number(rest[1:])
     return (
         commands.CastVote(cast(Any, choice), about)
@@ -222,34 +221,34 @@ def _vote(rest: _Tokens) -> Command | None:
     )
 
 
-def _replay(rest: _Tokens) -> Command | None:
+def _replay(rest: Tokens) -> Command | None:
     page = read_number(rest)
     return Show("replay", page=page) if page else None
 
 
-def _from_button(make: Callable[..., Command], count: int) -> Callable[[_Tokens], Command | None]:
-    def read(rest: _Tokens) -> Command | None:
+def _from_button(make: Callable[..., Command], count: int) -> Callable[[Tokens], Command | None]:
+    def read(rest: Tokens) -> Command | None:
         return make(*map(int, rest)) if len(rest) == count and all(map(str.isdecimal, rest)) else None
 
     return read
 
 
-def _rules(rest: _Tokens) -> Command | None:
+def _rules(rest: Tokens) -> Command | None:
     name = "".join(rest)
     game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
     return Show("rules", game) if game else None
 
 
-def _learn(rest: _Tokens) -> Command | None:
+def _learn(rest: Tokens) -> Command | None:
     rules = _rules(rest)
     return Learn(rules.game) if isinstance(rules, Show) else None
 
 
-def _forget(rest: _Tokens) -> Command | None:
+def _forget(rest: Tokens) -> Command | None:
     return Forget(confirmed=True) if " ".join(rest) in words.ALL else None
 
 
-_WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
+_WITH_ARGUMENTS: dict[str, Callable[[Tokens], Command | None]] = {
     "say": _say,
     "bid": _bid,
     "qty": _quantity,
@@ -260,6 +259,7 @@ _WITH_ARGUMENTS: dict[str, Callable[[_Tokens], Command | None]] = {
     "vote": _vote,
     "replay": _replay,
     "react": _from_button(React, 2),
+    "yesno": _from_button(lambda is_yes, number: Answer(bool(is_yes), number), 2),
     "send": _from_button(SendDraft, 1),
     "rules": _rules,
     "learn": _learn,

@@ -53,7 +53,7 @@ def _duel(typed: list[str]) -> Challenge:
 def _daily(value: str) -> Command:
     typed = fold(value).split()
     game = next((words.GAMES[word] for word in typed if word in words.GAMES), None)
-    time = " ".join(word for word in typed if word not in words.GAMES and word not in ("at", "um"))
+    time = " ".join(word for word in typed if word not in words.GAMES and word not in words.AT)
     if time in words.OFF:
         return SetDaily("off")
     minute = parse_clock(time)

@@ -2,9 +2,11 @@
 
 from engine.moves import Illegal
 from service.chat.commands import Unclear
+from service.chat.parser.words import COMMANDS
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
+from service.chat.views.game_list import game_commands
 from service.games import GAMES, AnyGame, game_of
 from service.table.events import Why
 from service.table.options import BadOption
@@ -60,7 +62,7 @@ _USAGE = {
     "say": later("In Mia, claim a roll: /say 54, or /say mia."),
     "bid": later("In Liar's Dice, bid how many and then the face: /bid 3 5 is three fives."),
     "plan": later("Try /plan call 65 in Mia, /plan call 4 5 in Liar's Dice, /plan auto or /plan off."),
-    "new": later("To open a table: /mia or /liars, with any options after it."),
+    "new": later("To open a table: {games}, with any options after it."),
     "addbot": later("Try /addbot easy or /addbot hard."),
     "set": later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
     "begin": later("Try /begin, /begin cups=each or /begin cups=1."),
@@ -68,7 +70,7 @@ _USAGE = {
     "chat": later("Put your words after it, as in /chat nice bluff."),
     "shake": later("Send one word with it, as in /shake banana."),
     "daily": later("Try /daily 09:00, or /daily off."),
-    "rules": later("Try /rules, /rules mia or /rules liars."),
+    "rules": later("Try /rules, or with a game's name, as in /rules mia."),
 }
 
 
@@ -120,8 +122,9 @@ def bad_option(tr: Translator, bad: BadOption, game: AnyGame) -> Text:
 def unclear(tr: Translator, what: Unclear) -> Text:
     command = tr.command(what.hint)
     match what.why:
-        case "typo":
-            return tr.say("Did you mean {command}? Nothing has happened yet.", command=command)
+        case "typo" | "unsure":
+            meant = command if what.hint in COMMANDS.values() or what.hint in GAMES else what.hint
+            return tr.say("Did you mean {command}? Nothing has happened yet.", command=meant)
         case "several":
             return tr.say("That is more than one move. Which do you mean? Send just that one.")
         case "split_bid":
@@ -131,9 +134,9 @@ def unclear(tr: Translator, what: Unclear) -> Text:
         case "too_long":
             return tr.say("That is too long for me to read. Send just the move or the command.")
         case "usage" if what.hint in _USAGE:
-            return tr.say(_USAGE[what.hint])
+            return tr.say(_USAGE[what.hint], games=game_commands(tr))
         case "usage":
             return tr.say("If you mean {command}, send just that. Nothing has happened yet.", command=command)
         case "empty":
-            return tr.say("I can only read words. /status shows your table, and /help what I understand.")
-    return tr.say("I didn't understand that. /status shows your table, and /help what I understand.")
+            return tr.say("I can only read words.")
+    return tr.say("I didn't understand that.")

@@ -1,0 +1,43 @@
+"""Opting out in one's own words, and back in. A carrier's bare keywords arrive as a `ReachChange`."""
+
+from service.app import reachability
+from service.app.context import Context
+from service.app.inputs import PlayerInput, ReachChange
+from service.app.requester import Requester
+from service.chat.messages import Post
+from service.chat.parser import command_form
+from service.chat.parser.words import OPT_IN_KEYWORDS
+from service.chat.text import sentences
+
+
+def opt_out(requester: Requester) -> None:
+    context, tr, address = requester.context, requester.tr, requester.input.sender
+    done = tr.say("You will get no more messages from me.")
+    seats = tr.say("A stand-in plays for you.") if requester.player.tables else None
+    undo = tr.say("Send START to undo this.") if tr.can.metered else tr.say("/start undoes this.")
+    context.send(Post(to=address, text=sentences(done, seats, undo)))
+    reachability.note_player(context, ReachChange(address=address, state="opted_out"))
+
+
+def is_only_an_opt_in(context: Context, said: PlayerInput) -> bool:
+    """A bare YES or START by text is also a carrier's keyword, which follows as a `ReachChange`.
+
+    From a stranger, or someone whom we could not text, it means nothing more.
+    """
+    if said.text.strip().lower() not in OPT_IN_KEYWORDS:
+        return False
+    if not context.deployment.channel(said.sender).capabilities.metered:
+        return False
+    player = context.known_player_at(said.sender)
+    if player is None or player.device(said.sender).reachable is False:
+        return True
+    return player.is_stranger and player.question is None
+
+
+def opt_in_by_command(context: Context, said: PlayerInput) -> None:
+    """Where no carrier keeps the list, a slash command or a tap in private asks for our messages again."""
+    if said.group or not context.has_opted_out(said.sender):
+        return
+    is_command = said.tap or command_form(said.text) == "slash" or said.text.strip().lower() == "start"
+    if is_command and not context.deployment.channel(said.sender).capabilities.metered:
+        reachability.note_player(context, ReachChange(address=said.sender, state="opted_in"))

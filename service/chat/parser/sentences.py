@@ -1,0 +1,126 @@
+"""Everyday sentences that are no moves: questions, yes and no, opting out, and giving a name."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from service.chat.commands import Answer, Command, OptOut, Overview, Show, Unclear
+from service.chat.parser import words
+from service.chat.parser.grammar import BREAK, is_only, matches, occurs
+from service.chat.parser.spelling import fold
+from service.chat.parser.tokens import Tokens, with_breaks, without_breaks
+
+_LONGEST_PADDING = 4
+_LONGEST_NAME = 2
+
+_QUESTIONS: dict[str, Command] = {
+    "ask_rules": Show("rules"),
+    "ask_status": Show("status"),
+    "ask_dice": Show("dice"),
+    "ask_odds": Show("odds"),
+    "ask_help": Show("help"),
+    "ask_settings": Overview("settings"),
+    "ask_choices": Unclear("lost"),
+    "wants_to_leave": Unclear("unsure", "leave"),
+}
+
+
+def read_question(tokens: Tokens) -> Command | None:
+    for core in _cores(tokens):
+        for rule, command in _QUESTIONS.items():
+            if matches(rule, core):
+                return command
+        # Any two things can be compared, so only dice make it our question.
+        if matches("ask_ranking", core) and (_names_dice(core) or len(core) <= 4):
+            return Overview("ranking")
+    return None
+
+
+def read_answer(tokens: Tokens) -> Answer | None:
+    said = without_breaks(tokens)
+    for end in range(1, min(len(said), _LONGEST_PADDING) + 1):
+        for rule in ("yes", "no"):
+            if matches(rule, said[:end]) and all(_is_padding(word, rule) for word in _words_after(said, end)):
+                return Answer(rule == "yes")
+    return None
+
+
+def _words_after(said: Tokens, end: int) -> Tokens:
+    return [] if matches("thanks", said[end:]) else said[end:]
+
+
+def _is_padding(word: str, answer: str) -> bool:
+    return word in words.POLITE or matches(answer, [word]) or matches("pet_name", [word])
+
+
+def read_opt_out(tokens: Tokens, is_question: bool) -> Command | None:
+    """A lone `stop` must be the whole message. Asking for no more texts may be any sentence of it."""
+    if not any(occurs(rule, tokens) for rule in ("stop_texts", "stop", "maybe_stop")):
+        return None
+    clauses = [list(clause) for is_break, clause in groupby(tokens, BREAK.__eq__) if not is_break]
+    if any(matches("stop_texts", core) for clause in (tokens, *clauses) for core in _cores(clause)):
+        return OptOut()
+    for core in _cores(tokens):
+        if matches("stop", core):
+            is_polite = all(word in words.POLITE for word in without_breaks(tokens) if word not in core)
+            is_thankful = matches("thanks", tokens[len(core) :])
+            return OptOut() if (is_polite or is_thankful) and not is_question else Unclear("stop")
+        if matches("maybe_stop", core):
+            return Unclear("stop")
+    return None
+
+
+def name_in(text: str) -> str:
+    """`Dave` for `hi, I'm Dave, thanks`, and nothing for `please`."""
+    typed = text.split()
+    folded = [[] if word == "X" else without_breaks(with_breaks(word)) for word in typed]  # X is an initial.
+    start, end = 0, len(typed)
+    for length in (2, 1, 1):
+        if (
+            end >= length
+            and all(folded[end - length : end])
+            and _is_courtesy(_flat(folded[end - length : end]))
+        ):
+            end -= length
+    while start < end and _is_courtesy(folded[start]):
+        start += 1
+    for length in (3, 2, 1):
+        if start + length < end and matches("before_name", _flat(folded[start : start + length])):
+            start += length
+            break
+    name = " ".join(typed[start:end])
+    return name if name == text else name.strip(" ,.!")
+
+
+def is_name(text: str) -> bool:
+    """Whether text that follows a command word without a slash reads as a name and not as talk."""
+    parts = [fold(part).strip(".,!") for part in text.split()]
+    return len(parts) <= 3 and "?" not in text and words.SMALL_TALK.isdisjoint(parts)
+
+
+def read_bare_name(text: str) -> str:
+    """In answer to our asking for one, where any text may come: a plain word or two."""
+    name = name_in(text).rstrip(".!")
+    tokens = without_breaks(with_breaks(name))
+    is_plain = is_name(name) and len(name.split()) <= _LONGEST_NAME and all(map(str.isalpha, tokens))
+    return name if is_plain and not is_only("aside", tokens) and words.NEGATION.isdisjoint(tokens) else ""
+
+
+def _is_courtesy(tokens: Tokens) -> bool:
+    return " ".join(tokens) in words.POLITE or matches("courtesy", tokens) or matches("thanks", tokens)
+
+
+def _flat(pieces: list[Tokens]) -> Tokens:
+    return [token for piece in pieces for token in piece]
+
+
+def _names_dice(tokens: Tokens) -> bool:
+    tables = (words.NUMBERS, words.FACES, words.NAMED_RANKS, words.PAIR)
+    return any(token[0].isdecimal() or any(token in table for table in tables) for token in tokens)
+
+
+def _cores(tokens: Tokens) -> Iterator[Tokens]:
+    """What is left without filler before it and asides after it, in each way that can be done."""
+    reach = range(min(len(tokens), _LONGEST_PADDING + 1))
+    starts = [n for n in reach if tokens[n] != BREAK and is_only("filler", tokens[:n])]
+    ends = [len(tokens) - n for n in reach if is_only("aside", tokens[len(tokens) - n :])]
+    return (tokens[start:end] for start in starts for end in ends if start < end)

@@ -1,0 +1,49 @@
+"""The questions that come before something that cannot be undone."""
+
+from typing import NamedTuple
+
+from service.chat.text import Text, bold
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+
+
+class Doubt(NamedTuple):
+    text: Text
+    yes: str
+    """The label of the button that agrees."""
+    command: str
+
+
+def leaving(ctx: ViewContext) -> Doubt:
+    tr, code = ctx.tr, ctx.table.code
+    if ctx.table.game is None:
+        text = tr.say("Leave table {code}?", code=code)
+    else:
+        text = tr.say("Leave table {code} for good? /away only lends your seat to a stand-in.", code=code)
+    return Doubt(text, tr.words("Yes, leave"), "leave")
+
+
+def ending(ctx: ViewContext, command: str, is_final: bool) -> Doubt:
+    tr, code = ctx.tr, ctx.table.code
+    if is_final:
+        text = tr.say("End the game at table {code} for everyone? That cannot be undone.", code=code)
+    else:
+        text = tr.say("Vote to end the game at table {code}?", code=code)
+    return Doubt(text, tr.words("Yes, end the game"), command)
+
+
+def removing(ctx: ViewContext, seat: int, command: str) -> Doubt:
+    tr = ctx.tr
+    text = tr.say(
+        "Remove {name} from table {code}? Your word decides it.", name=ctx.name(seat), code=ctx.table.code
+    )
+    return Doubt(text, tr.words("Yes, remove {name}", name=ctx.names[seat]), command)
+
+
+def renaming(tr: Translator, shown: str, typed: str) -> Doubt:
+    return Doubt(tr.say("Change your name to {name}?", name=bold(shown)), tr.words("Yes"), f"name {typed}")
+
+
+def forgetting(tr: Translator) -> Doubt:
+    text = tr.say("Erase your name, your settings and your results, and leave every table for good?")
+    return Doubt(text, tr.words("Forget me"), "forget all")
