@@ -95,7 +95,7 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up(new_rig):
         assert len(cleo.chat.bot_messages) == told
         rig.wait(2 * MINUTE)
         [catch_up] = cleo.chat.bot_messages[told:]
-        assert "Anna drinks a poison" in catch_up.text and "Your turn" in catch_up.text
+        assert "Anna loses a life" in catch_up.text and "Your turn" in catch_up.text
         assert "Move by Wed 12:00" in catch_up.text and catch_up.text.endswith("5")
 
 
@@ -208,6 +208,7 @@ def test_idle_lobbies_expire_and_finished_tables_leave_nothing_behind(rig):
     assert "gone" in anna.tap_data(card, join).answer.text
     lasting = {key for key in rig.store.redis.keys("dc:*") if rig.store.redis.ttl(key) < 0}
     assert lasting == {
+        b"dc:memo:telegram:has-app",
         b"dc:metrics",
         b"dc:pace:tick",
         b"dc:memo:telegram:username",
