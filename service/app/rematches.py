@@ -1,12 +1,13 @@
 """The same players again, with the same options or others."""
 
-from service.app import opening
+from service.app import alerts, opening
 from service.app.context import Context
 from service.app.requester import Requester
 from service.app.table_step import ask_referee, tell
 from service.chat.commands import Rematch
 from service.chat.narrator.audience import Reply
 from service.chat.views import refusals
+from service.games import game_of
 from service.table.commands import Begin, Signal
 from service.table.events import Redraw, Why
 from service.table.model import Table
@@ -27,7 +28,9 @@ def rematch(requester: Requester, old: Table, command: Rematch) -> None:
         requester.reply(refusals.next_game(ctx.tr, code), may_post=False)
     elif opening.may_open(requester):
         by_sms = any(seat.by_sms for seat in old.staying())
-        if options := opening.read_options(requester, old.options, command.options, by_sms):
+        was_practice = context.records.read_state(old.code).practice is not None
+        base = game_of(old).defaults if was_practice else old.options
+        if options := opening.read_options(requester, base, command.options, by_sms):
             _open(requester, old, options, command.in_lobby)
 
 
@@ -49,6 +52,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     deals = len(table.seats) > 1 and not in_lobby
     order = Order(Begin(), player.id, arrived=context.arrived) if deals else Order(Signal.LOOK)
     table, events = ask_referee(context, table, order)
+    alerts.tell_of_rematch(context, table, player.id)
     reply = Reply(player.id, [], requester.in_private, wants_table=table.game is None and not table.group)
     tell(context, table, [*events, Redraw(fresh=True)], reply)
 

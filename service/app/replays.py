@@ -1,21 +1,27 @@
 """`/replay` and `/verify`."""
 
+from collections.abc import Sequence
+
 import msgspec
 
+from service.app.context import Context
 from service.app.requester import Requester
 from service.chat.messages import Post
 from service.chat.text import Span, lines
 from service.chat.views.proof import verdict, verification
 from service.chat.views.replay import replay
-from service.table.history import is_disclosed, proof_of
+from service.table.history import Entry, is_disclosed, proof_of
 from service.table.model import Table
+
+
+def entries_of(context: Context, table: Table) -> Sequence[Entry]:
+    # A game begun in format 1 has no history of its start, but its latest news is still there.
+    return context.history(table.code) if table.seeds else context.records.read_state(table.code).story
 
 
 def show_replay(requester: Requester, table: Table, page: int) -> None:
     ctx = requester.context.view_context(table, requester.player)
-    # A game begun in format 1 has no history of its start, but its latest news is still there.
-    entries = requester.context.history(table.code) if table.seeds else ctx.read_state.story
-    text, buttons = replay(ctx, entries, page)
+    text, buttons = replay(ctx, entries_of(requester.context, table), page)
     requester.reply_in_place(text, buttons, may_post=requester.player.id in table.players())
 
 

@@ -1,11 +1,14 @@
 """`/stats`: a circle's season and all time, or two players head to head."""
 
-from service.app.records import ranking_of
+from service.app.context import Context
+from service.app.records import Player, Standing, ranking_of
 from service.app.requester import Requester
 from service.app.standings import latest_circle, seasons
 from service.chat.buttons import loose_button
 from service.chat.text import Text, paragraphs
+from service.chat.translator import Translator
 from service.chat.views import standings as views
+from service.table.model import Table
 from service.table.names import find_named
 
 
@@ -27,17 +30,46 @@ def _circle(requester: Requester) -> str | None:
     context, player, received = requester.context, requester.player, requester.input
     code = received.target.code if received.target else requester.parsed.code or received.table
     table = context.records.table(code) if code in (*player.tables, *player.past_tables) and code else None
+    return _circle_of(context, player, table)
+
+
+def _circle_of(context: Context, player: Player, table: Table | None) -> str | None:
     has_results = table and context.records.top_standings(table.circle, 1)
     return table.circle if table and has_results else latest_circle(context, player)
 
 
 def _standings(requester: Requester, circle: str) -> Text:
-    records, months = requester.context.records, seasons(requester.context, circle)
-    this, last, all_time = (
-        [standing.score for standing in records.top_standings(ranking_of(circle, season), views.SHOWN)]
-        for season in (*months, "")
-    )
+    months = seasons(requester.context, circle)
+    this, last, all_time = ([each.score for each in best] for best in _best(requester.context, circle))
     return views.standings(requester.tr, months, this, last[0] if last else None, all_time)
+
+
+def _best(context: Context, circle: str) -> list[list[Standing]]:
+    """Of this month, of the last, and of all time."""
+    periods = (*seasons(context, circle), "")
+    return [context.records.top_standings(ranking_of(circle, period), views.SHOWN) for period in periods]
+
+
+def drawn_standings(
+    context: Context, tr: Translator, player: Player, table: Table | None
+) -> views.DrawnStandings:
+    """Of the table's circle, or else that of the player's last game."""
+    own_record = views.own_record(tr, player.score, player.solo_score)
+    if (circle := _circle_of(context, player, table)) is None:
+        return views.DrawnStandings(own_record)
+    own, months = context.records.standing(circle, player.id), seasons(context, circle)
+    this, last, all_time = _best(context, circle)
+
+    def rows(best: list[Standing], against: dict[str, tuple[int, int]]) -> list[views.StandingRow]:
+        return [views.standing_row(tr, s.score, s.player == player.id, against.get(s.player)) for s in best]
+
+    return views.DrawnStandings(
+        own_record,
+        views.month_name(tr, months[0]),
+        rows(this, {}),
+        views.champion_line(tr, months[1], last[0].score if last else None),
+        rows(all_time, own.against if own else {}),
+    )
 
 
 def _show_head_to_head(requester: Requester, circle: str | None, name: str) -> None:

@@ -29,6 +29,8 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     has_fallback: bool = False
     """Its reader has another device, which gets the notice if nobody is at this one."""
     is_nudge: bool = False
+    confirms_opt_out: bool = False
+    """The one message that still goes to someone who has just opted out."""
     is_alert: bool = False
     """A lesson, or something that happened to its reader. A screen shows it until it is dismissed."""
     expendable: bool = False
@@ -135,6 +137,8 @@ class BoardReveal(Struct, frozen=True):
     outcome: Text
     colour: str | None = None
     reactions: list[Button] = []
+    number: int = 0
+    """Its place in the table's news."""
 
 
 class BoardCupState(Struct, frozen=True):
@@ -176,6 +180,17 @@ class Board(Secret, kw_only=True):
     """How many more wait for this seat."""
     commitment: str | None = None
     has_proof: bool = False
+    company: Text = []
+    """Its group, or who else plays."""
+    house_rules: list[tuple[str, str]] = []
+    """Those in force, each with its meaning."""
+    ranks: list[str] = []
+    """From low to high, in a game whose order has to be learnt."""
+    latecomers: list[str] = []
+    last_reveal: int = 0
+    """The `number` of the latest, even once `reveal` is empty again."""
+    chat_link: str | None = None
+    """To a chat in which the reader could be told of their turns instead."""
 
 
 class Unlinked(Outgoing, kw_only=True):

@@ -56,7 +56,7 @@ class Tab:
     """It keeps every event and every other answer that the server sends it."""
 
     def __init__(self, browser, url, **options):
-        self.context = browser.new_context(reduced_motion="reduce", **options)
+        self.context = browser.new_context(**{"reduced_motion": "reduce"} | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page, self.url = self.context.new_page(), url
         self.events, self.answers, self.faults = [], [], []
@@ -70,7 +70,7 @@ class Tab:
 
     def open(self, path="/"):
         self.page.goto(self.url + path)
-        self.page.wait_for_selector("#home:not([hidden]), #table:not([hidden])")
+        self.page.wait_for_selector("body[data-screen]")
         return self.page
 
     def until(self, condition):
@@ -78,8 +78,13 @@ class Tab:
         return until(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
 
     def say(self, text):
-        self.page.fill("#text", text)
-        self.page.press("#text", "Enter")
+        """Through the command box, without going to the screen that shows it."""
+        self.page.eval_on_selector("#text", "(box, text) => { box.value = text; box.form.requestSubmit() }", text)
+
+    def post(self, **body):
+        """As this player, but not by the page."""
+        response = self.context.request.post(f"{self.url}/browser/say", data={"id": f"x{next(_ids)}"} | body)
+        assert response.status == 204
 
     def keys(self, *keys):
         for key in keys:

@@ -20,6 +20,13 @@ class Line(Struct):
     buttons: Keyboard
     speaker: str | None = None
     """Set on what a player said. The rest of the talk is the game's news."""
+    is_alert: bool = False
+    is_secret: bool = False
+    """It may hold my dice, or a claim that I may hear only once."""
+    is_prompt: bool = False
+    """The board says the same."""
+    qr: str | None = None
+    """A path to show as a QR code."""
 
 
 class Drawing(Struct):
@@ -52,8 +59,12 @@ class Update(Struct):
         if isinstance(message, Board):
             self.boards.append(Drawing(number, message))
         else:
-            speaker = message.speaker if isinstance(message, Post) else None
-            line = Line(number, _kind(message), message.table, message.text, message.buttons, speaker)
+            line = Line(number, _kind(message), message.table, message.text, message.buttons)
+            line.is_alert = message.is_alert
+            if isinstance(message, Post):
+                line.speaker, line.qr = message.speaker, message.qr
+            elif isinstance(message, Secret):
+                line.is_secret, line.is_prompt = True, message.is_prompt
             self.lines.append(line)
 
     def as_event(self) -> bytes:
@@ -63,6 +74,8 @@ class Update(Struct):
 def _kind(message: Message) -> Literal["talk", "private", "answer", "turn"]:
     if message.is_notice or message.is_nudge:
         return "turn"
+    if message.is_alert:
+        return "private"
     if isinstance(message, Secret):
         return "private" if message.silent else "answer"
     return "talk" if message.table else "answer"

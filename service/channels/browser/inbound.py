@@ -19,6 +19,7 @@ from service.channels.browser.bodies import read_json
 from service.channels.browser.headers import policy
 from service.channels.browser.limits import Limits
 from service.channels.browser.push_routes import PushRoutes, stream_id, watched
+from service.channels.browser.screens import Screens
 from service.channels.browser.settings import BrowserSettings
 from service.channels.browser.sharing import SharingRoutes
 from service.channels.browser.sign_in import SignIn
@@ -29,6 +30,7 @@ from service.channels.channel import Channel
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
 from service.chat.commands import Link
+from service.chat.deployment import Deployment
 from service.chat.parser import parse
 from service.chat.translator import Translator, supported_language
 from service.intake import Intake
@@ -65,6 +67,7 @@ class BrowserReceiver(Receiver):
         self._limits = Limits(store, settings.rate_limits)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
+        self._deployment = Deployment({channel.prefix: channel for channel in channels}, settings.timezone)
         self._framed_by = [origin for channel in channels for origin in channel.app_frames()]
 
     def routes(self) -> list[BaseRoute]:
@@ -76,6 +79,7 @@ class BrowserReceiver(Receiver):
             Route("/browser/say", self._say, methods=["POST"], max_body_size=MAX_BODY),
             *PushRoutes(self._store, settings.push_hosts, self._visitors, sign_in, self._limits).routes(),
             *SharingRoutes(settings, self._host, sign_in).routes(),
+            *Screens(self._store, self._deployment, self._address_of, self._may_try).routes(),
             Mount("/browser/static", page.Assets()),
         ]
 
@@ -140,6 +144,12 @@ class BrowserReceiver(Receiver):
             raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
         if self._intake.hear(input_id, said) == "over_limit":
             raise HTTPException(429, tr.words("That is too much at once. I will listen again in a minute."))
+
+    def _address_of(self, request: Request) -> str:
+        return self._sign_in.caller(request).address
+
+    def _may_try(self, request: Request, code: str) -> bool:
+        return self._limits.may_try(code, self._address_of(request), self._visitors.network(request))
 
     def _may_guess(self, said: PlayerInput, network: str) -> bool:
         parsed = None if said.is_talk else parse(said.text)

@@ -12,22 +12,13 @@ from starlette.types import Scope
 
 from service.app.talk import LONGEST_TALK
 from service.channels.browser import CAPABILITIES
+from service.channels.browser.headers import GUARDED, PRIVATE
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat.parser import MAX_TEXT
 from service.chat.translator import Translator
+from service.games import GAMES
 from service.table.names import MAX_NAME
 
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-)
-_GUARDED = {
-    "Content-Security-Policy": _POLICY,
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-PRIVATE = {**_GUARDED, "Cache-Control": "no-store"}
 _TYPES = {"js": "text/javascript", "css": "text/css"}
 
 
@@ -40,9 +31,14 @@ def _filled(language: str) -> str:
     tr = Translator(language, CAPABILITIES)
     # The scripts fill in these names themselves.
     blanks = {name: f"{{{name}}}" for name in ("code", "n", "name", "time")}
+    games = [
+        {"name": name, "title": tr.words(game.title), "pitch": tr.words(game.pitch), "sample": game.sample}
+        for name, game in GAMES.items()
+    ]
     values = {
         **{key: tr.words(text) for key, text in IN_PAGE.items()},
         "words": json.dumps({key: tr.words(text, **blanks) for key, text in IN_SCRIPTS.items()}),
+        "games": json.dumps(games),
         "language": language,
         "max_name": str(MAX_NAME),
         "max_talk": str(LONGEST_TALK),
@@ -59,7 +55,7 @@ class Assets(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         found = await super().get_response(path, scope)
         # Asked for afresh each time, so that an upgrade never mixes old scripts with new.
-        found.headers.update({**_GUARDED, "Cache-Control": "no-cache"})
+        found.headers.update({**GUARDED, "Cache-Control": "no-cache"})
         # The system's own list of types may be wrong, and a module of the wrong type is not run.
         if kind := _TYPES.get(path.rpartition(".")[2]):
             found.headers["Content-Type"] = f"{kind}; charset=utf-8"

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from service.app.records import Player
+from service.app.records import Player, person_at
 from service.channels.browser.events import Profile, Update
-from service.channels.browser.page import PRIVATE
+from service.channels.browser.headers import PRIVATE
 from service.chat.messages import Board, Message
 from service.intake import STORE_ERRORS
 from service.store.codec import NewerFormat
@@ -89,7 +89,7 @@ class Streams:
                 update.add(entry)
         # A changed setting is always answered, and by a line that belongs to no table.
         if is_whole or any(line.table is None for line in update.lines):
-            known = records.player(player) or Player(player)
+            known = person_at(records, player) or Player(player)
             update.profile = Profile(
                 known.chosen_name or known.name, known.chosen_language, known.chosen_zone, known.mutes_all
             )

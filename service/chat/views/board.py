@@ -1,11 +1,12 @@
 """The whole table as one seat sees it, for channels that draw it. It holds that seat's hidden dice."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from engine.cups import COLOURS
-from engine.events import AnyClaim, ShowsDice
+from engine.events import AnyClaim, Rolled, ShowsDice
 from service.chat.buttons import Keyboard
 from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
 from service.chat.text import Text, lines, sentences
@@ -18,7 +19,9 @@ from service.chat.views.story import story_line
 from service.chat.views.talk import reaction_buttons
 from service.games import game_of
 from service.table import clocks, history
-from service.table.events import ends_round
+from service.table.events import News, ends_round
+
+MOST_PLAYED_BACK = 12
 
 
 def board(ctx: ViewContext, player: str, address: str) -> Board:
@@ -32,15 +35,19 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
         start = lobby.next_step(ctx) if table.duel or table.begins_at else None
-        text = lines(start, estimate(ctx), lobby.invitations(ctx, on_board=True), dice_promise(ctx))
+        about = lines(tr.say(game.pitch), lobby.local_rules_offer(ctx), estimate(ctx))
+        text = lines(start, about, lobby.invitations(ctx, on_board=True), dice_promise(ctx))
         buttons = lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
-        text = lines(*card.notes(ctx), cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx))))
+        # A ranking is drawn.
+        reminder = None if game.ranks(tr, table.options.rules) else game.reminder(ctx)
+        demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx), reminder))
+        text = lines(demand, *card.notes(ctx))
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
         text = lines(*card.notes(ctx), _waiting(ctx))
-        buttons = [] if seat is None else [*_poke_button(ctx), *card.table_buttons(ctx, seat)]
+        buttons = _onlookers_buttons(ctx, player, seat)
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
     asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
     is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
@@ -74,7 +81,50 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         commitment=table.seeds[-1].commitment if history.is_recorded(table) else None,
         has_proof=history.is_disclosed(table),
         cups_waiting=0 if mover is None else len(table.cups_waiting_for(mover)) - 1,
+        company=ctx.company(seat),
+        house_rules=[
+            (tr.words(rule), tr.words(meaning))
+            for rule, meaning in game.house_rules.items()
+            if getattr(table.options.rules, rule)
+        ],
+        ranks=game.ranks(tr, table.options.rules),
+        latecomers=[each.name for each in table.booked],
+        last_reveal=next((n for n, event in _numbered(ctx, ctx.read_state.story) if _is_reveal(event)), 0),
+        chat_link=next(filter(None, (c.private_chat_link() for c in ctx.deployment.channels.values())), None),
     )
+
+
+def reveals_after(
+    ctx: ViewContext, entries: Sequence[history.Entry], seen: int, seat: int | None
+) -> list[BoardReveal]:
+    """How rounds have ended since the news numbered `seen` and the seat's own last claim, oldest first."""
+    missed = []
+    for number, event in _numbered(ctx, entries):
+        if number <= seen or (isinstance(event, AnyClaim) and event.seat == seat and not event.by_stand_in):
+            break
+        missed += [(number, event)] if _is_reveal(event) else []
+    return [_reveal(ctx, event, n) for n, event in reversed(missed[:MOST_PLAYED_BACK])]
+
+
+def _numbered(ctx: ViewContext, entries: Sequence[history.Entry]) -> list[tuple[int, News]]:
+    """The latest first, numbered as the read state counts news."""
+    news = [each for each in entries if isinstance(each, News) and not isinstance(each, Rolled)]
+    return [(ctx.read_state.total - n, event) for n, event in enumerate(reversed(news))]
+
+
+def _onlookers_buttons(ctx: ViewContext, player: str, seat: int | None) -> Keyboard:
+    if seat is not None:
+        return [*_hearing_buttons(ctx, seat), *_poke_button(ctx), *card.table_buttons(ctx, seat)]
+    return [[ctx.button(ctx.tr.words("Leave"), "leave")]] if ctx.table.is_booked(player) else []
+
+
+def _hearing_buttons(ctx: ViewContext, seat: int) -> Keyboard:
+    """With `norepeat`, for a seat that is not on turn."""
+    if not (ctx.hides_claims and ctx.public.claims and ctx.turn):
+        return []
+    if ctx.public.claims[-1].seat != seat:
+        return [[ctx.button(ctx.tr.words("Listen"), "listen")]]
+    return [[ctx.button(ctx.tr.words("Repeat my claim"), "again", "primary")]] if ctx.turn.asked_again else []
 
 
 def _poke_button(ctx: ViewContext) -> Keyboard:
@@ -112,9 +162,17 @@ def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
     for event in reversed(ctx.read_state.story):
         if isinstance(event, AnyClaim) and event.seat == seat:
             return None
-        if isinstance(event, ShowsDice) or ends_round(event):
-            reactions = reaction_buttons(ctx, ctx.read_state.number_of(event))
-            if reveal := game.reveal(ctx, event):
-                return replace(reveal, colour=cups.colour(ctx, event.cup), reactions=reactions)
-            return BoardReveal(story_line(ctx, event) or [], [], [])
+        if _is_reveal(event):
+            return _reveal(ctx, event, ctx.read_state.number_of(event))
     return None
+
+
+def _is_reveal(event: News) -> bool:
+    return isinstance(event, ShowsDice) or ends_round(event)
+
+
+def _reveal(ctx: ViewContext, event: News, number: int) -> BoardReveal:
+    if reveal := game_of(ctx.table).reveal(ctx, event):
+        colour, reactions = cups.colour(ctx, event.cup), reaction_buttons(ctx, number)
+        return replace(reveal, colour=colour, reactions=reactions, number=number)
+    return BoardReveal(story_line(ctx, event) or [], [], [], number=number)

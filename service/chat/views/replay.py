@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from engine.dice import Dice
-from engine.events import AnyClaim, Dealt, Left, OpenRoll, Voided
+from engine.events import AnyClaim, Dealt, Left, OpenRoll, Voided, life_change
 from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, plain, sentences
 from service.chat.view_context import ViewContext
@@ -27,6 +29,54 @@ class _Round:
     """By the claim's place in `events`."""
 
 
+class DrawnReplay(Struct):
+    """The whole replay, for a screen."""
+
+    note: Text | None
+    rounds: list[Text]
+    names: list[str]
+    lives: list[tuple[int, ...]]
+    """By seat: at the start, and after each change. Empty if the game's start was not recorded."""
+    rolls: list[Dice]
+    """Those that `rounds` shows beside claims, to hold the proof against."""
+    has_proof: bool
+
+
+def drawn_replay(ctx: ViewContext, entries: Sequence[history.Entry]) -> DrawnReplay:
+    table, ctx = ctx.table, copy(ctx)
+    ctx.is_brief = True
+    rounds, is_disclosed = _rounds(entries, with_open=table.ending is not None), history.is_disclosed(table)
+    behind = (cups for each in rounds for cups in each.behind.values() if is_disclosed)
+    return DrawnReplay(
+        _note(ctx),
+        [_round_text(ctx, each) for each in rounds],
+        list(ctx.names),
+        _lives(ctx, entries) if table.seeds else [],
+        sorted({dice for cups in behind for dice in cups if dice}),
+        is_disclosed,
+    )
+
+
+def _lives(ctx: ViewContext, entries: Sequence[history.Entry]) -> list[tuple[int, ...]]:
+    lives = [ctx.table.options.rules.starting_lives] * len(ctx.table.seats)
+    steps = [tuple(lives)]
+    for entry in entries:
+        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
+            seat, by = change
+            lives[seat] = max(0, lives[seat] + by)
+            steps.append(tuple(lives))
+    return steps
+
+
+def _note(ctx: ViewContext) -> Text | None:
+    tr = ctx.tr
+    if history.is_disclosed(ctx.table):
+        return tr.say("🎭 marks a claim that was not true.") if not tr.can.metered else None
+    if history.is_recorded(ctx.table):
+        return tr.say("Once the game is over, this shows the dice behind every claim.")
+    return tr.say("Dice that nobody called stay secret at this table.")
+
+
 def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int) -> tuple[Text, Keyboard]:
     """Page 1 holds the latest rounds."""
     tr, table, ctx = ctx.tr, ctx.table, copy(ctx)
@@ -36,13 +86,7 @@ def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int) -> tup
         return tr.say("No round has been finished yet."), []
     pages = _pages(rounds, _METERED_PAGE_LENGTH if tr.can.metered else _PAGE_LENGTH)
     page = min(page, len(pages))
-    if history.is_disclosed(table):
-        note = tr.say("🎭 marks a claim that was not true.") if not tr.can.metered else None
-    elif history.is_recorded(table):
-        note = tr.say("Once the game is over, this shows the dice behind every claim.")
-    else:
-        note = tr.say("Dice that nobody called stay secret at this table.")
-    heading = sentences(tr.say("🎞 Replay of table {code}.", code=table.code), note)
+    heading = sentences(tr.say("🎞 Replay of table {code}.", code=table.code), _note(ctx))
     buttons = [ctx.button(tr.words("Earlier rounds"), f"replay {page + 1}")] if page < len(pages) else []
     more = (
         tr.say("/replay {n} has the earlier rounds.", n=page + 1) if buttons and not tr.can.buttons else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from babel.dates import get_month_names
+from msgspec import Struct
 
 from service.chat.text import Text, bold, joined, lines, paragraphs
 from service.chat.translator import Translator
@@ -10,6 +11,37 @@ from service.table.score import Score
 
 SHOWN = 20
 _SHOWN_IN_A_TEXT = 3
+
+
+class StandingRow(Struct):
+    name: str
+    rating: int
+    record: Text
+    is_me: bool
+    head_to_head: tuple[int, int] | None
+    """How often the reader has placed above this player, and how often below."""
+
+
+class DrawnStandings(Struct):
+    """A circle's standings and the reader's own record, for a screen."""
+
+    own: Text
+    month: str = ""
+    season: list[StandingRow] = []
+    champion: Text = []
+    all_time: list[StandingRow] = []
+
+
+def standing_row(
+    tr: Translator, score: Score, is_me: bool, head_to_head: tuple[int, int] | None
+) -> StandingRow:
+    return StandingRow(score.name, score.rating, _games(tr, score, in_full=True), is_me, head_to_head)
+
+
+def champion_line(tr: Translator, season: str, champion: Score | None) -> Text:
+    if champion is None:
+        return []
+    return tr.say("👑 Champion of {month}: {name}", month=month_name(tr, season), name=bold(champion.name))
 
 
 def month_name(tr: Translator, season: str) -> str:
@@ -26,13 +58,10 @@ def standings(
     """`seasons` is this month and the last. Each list comes best first."""
     if not all_time:
         return tr.say("No game has been finished here yet.")
-    month, last_month = (month_name(tr, season) for season in seasons)
+    month, crown = month_name(tr, seasons[0]), champion_line(tr, seasons[1], champion)
     season = _ranked(tr, this_season, in_full=False) or tr.say(
         "No game yet, so the first win takes the lead."
     )
-    crown = None
-    if champion:
-        crown = tr.say("👑 Champion of {month}: {name}", month=last_month, name=bold(champion.name))
     return paragraphs(
         lines(tr.say("📅 {month}'s season", month=month), season, crown),
         lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered)),
@@ -62,11 +91,11 @@ def head_to_head(tr: Translator, own: Score, rival: Score, above: int, below: in
 
 
 def _record(tr: Translator, score: Score, in_full: bool = True) -> Text:
-    tally = score.tally
-    parts = [
-        tr.say("rating {n}", n=score.rating),
-        tr.say("won {wins} of {games}", wins=score.wins, games=score.games),
-    ]
+    return joined(", ", [tr.say("rating {n}", n=score.rating), _games(tr, score, in_full)])
+
+
+def _games(tr: Translator, score: Score, in_full: bool) -> Text:
+    tally, parts = score.tally, [tr.say("won {wins} of {games}", wins=score.wins, games=score.games)]
     if tally.claims and in_full:
         parts.append(tr.say("bluffs {share}", share=tr.percent(tally.bluffs / tally.claims)))
     if tally.calls and in_full:

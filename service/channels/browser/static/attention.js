@@ -1,8 +1,8 @@
 // Telling a player who is looking elsewhere that it is their turn.
 
-import { byId, words } from "./dom.js";
+import { words } from "./dom.js";
+import { isPushOn } from "./notifications.js";
 
-const bell = byId("notify");
 const icon = document.querySelector("link[rel=icon]");
 const notices = new Map();
 
@@ -12,13 +12,14 @@ export function drawAttention(tables, current) {
   document.title = [waiting.length && `● ${words("your_turn")}`, place, "dicecup"].filter(Boolean).join(" · ");
   const wanted = `/browser/static/${waiting.length ? "icon-turn" : "icon"}.svg`;
   if (icon.getAttribute("href") !== wanted) icon.href = wanted;
-  bell.hidden = !tables.length || window.Notification?.permission !== "default";
   for (const [code, notice] of notices) if (!waiting.includes(code)) notice.close();
 }
 
 /** It may show on a locked screen, so it names the table and no dice. */
 export function notify(code) {
   if (window.Notification?.permission !== "granted" || document.hasFocus()) return;
+  // A hidden page is sent a push instead.
+  if (document.hidden && isPushOn()) return;
   try {
     const notice = new Notification("dicecup", { body: words("your_turn_at", { code }), tag: code, renotify: true });
     notice.onclick = () => {
@@ -30,7 +31,3 @@ export function notify(code) {
     // Phones let only a service worker notify.
   }
 }
-
-bell.onclick = async () => {
-  bell.hidden = (await Notification.requestPermission()) !== "default";
-};

@@ -1,48 +1,86 @@
 // What is asked of me, how long I have, and the board's buttons.
 
-import { buttonFor, hasJustActed } from "./asking.js";
+import { buttonFor, send } from "./asking.js";
 import { showDeadline } from "./clock.js";
 import { cupsWaiting, shownCup } from "./cups.js";
-import { byId, draw, el, rich, speak, words } from "./dom.js";
+import { byId, draw, el, redraw, rich, speak, words } from "./dom.js";
 import { guard } from "./guard.js";
 import { drawPicker } from "./picker.js";
-import { commandOf } from "./state.js";
+import { get } from "./server.js";
+import { commandOf, isMine, myTables, state } from "./state.js";
+import { isVote } from "./votes.js";
 
 export const KEYS = { liar: "X", roll: "R" };
 
 let offered = { turn: "", moves: "" };
+let rematch = { askedAbout: null, code: null };
 
-export function drawControls(board) {
-  const { text, is_my_turn: isMyTurn, is_booked: isBooked } = board;
-  const rows = board.buttons ?? [];
-  const [buttons, votes] = [rows.filter((row) => !isVote(row)), rows.filter(isVote)];
-  const cup = isMyTurn && shownCup(board);
-  byId("controls").classList.toggle("my-turn", isMyTurn);
-  draw(byId("prompt"), [text, isMyTurn, isBooked], () => [
-    isMyTurn && el("h2", {}, words("your_turn")),
-    el("p", {}, rich(text)),
-    isBooked && el("p", {}, words("booked")),
-  ]);
-  byId("cups-waiting").textContent = cupsWaiting(board) || "";
-  drawPicker(board);
-  draw(byId("buttons"), buttons, () => buttons.map(drawRow));
-  draw(byId("votes"), votes, () => votes.map(drawRow));
-  showDeadline(board);
-  noteOffer(board, buttons, cup);
+const isSetting = (row) => commandOf(row[0]).startsWith("set ");
+
+/** The page has its own places for votes, the menu, the odds and the options. A preset that the lobby offers stays. */
+function rowsFor(board, hasRematch) {
+  const all = board.buttons ?? [];
+  const isPreset = (row) => row.length === 1 && row === all.find(isSetting);
+  const isShown = (button) => !["plan", "odds"].includes(commandOf(button)) && !(hasRematch && commandOf(button).startsWith("rematch"));
+  const rows = all.filter((row) => row.length && !isVote(row) && (!isSetting(row) || isPreset(row)));
+  return rows.map((row) => row.filter(isShown)).filter((row) => row.length);
 }
 
-const drawRow = (row) => el("div.row", {}, row.map((button) => buttonFor(button, KEYS[commandOf(button)])));
+export function drawControls(board, isInPlay) {
+  const { text, is_my_turn: isMyTurn } = board;
+  const next = rematchOf(board);
+  const rows = rowsFor(board, Boolean(next));
+  const heading = isMyTurn ? "your_turn" : board.is_booked && "booked";
+  byId("controls").classList.toggle("my-turn", isMyTurn);
+  draw(byId("turn"), [board.table, heading, cupsWaiting(board)], () => heading && drawHeading(board, heading));
+  draw(byId("prompt"), isInPlay && text, () => isInPlay && rich(text));
+  drawPicker(board);
+  draw(byId("buttons"), rows, () => rows.map(drawRow));
+  const waiting = !isMyTurn && myTables().find((each) => each.is_my_turn);
+  const elsewhere = next ? [next, words("to_rematch")] : waiting && [waiting.table, words("your_turn_at", { code: waiting.table })];
+  draw(byId("elsewhere"), elsewhere, () => elsewhere && el("a.button.primary", { href: `#${elsewhere[0]}` }, elsewhere[1]));
+  showDeadline(board);
+  noteOffer(board, rows);
+}
 
-const isVote = (row) => row.some((button) => commandOf(button).startsWith("vote "));
+function drawHeading(board, heading) {
+  const onclick = () => send({ text: "/odds", table: board.table });
+  return [
+    el("h2", {}, words(heading)),
+    cupsWaiting(board) && el("span", { id: "cups-waiting", title: cupsWaiting(board), role: "img", "aria-label": cupsWaiting(board) }, `+${board.cups_waiting}`, el("i.cup")),
+    board.is_my_turn && el("button.plain", { type: "button", "data-key": "odds", onclick }, words("odds")),
+  ];
+}
 
-function noteOffer(board, buttons, cup) {
+function drawRow(row) {
+  const buttons = row.map((button) => buttonFor(button, KEYS[commandOf(button)]));
+  // Whether a group's card shows its options is nothing to this page.
+  for (const button of buttons) if (button.dataset.key === "options") button.textContent = words("screen_options");
+  return el("div.row", {}, buttons);
+}
+
+/** A finished table's board is not drawn again for its rematch, so that is looked up whenever I gain a table. */
+function rematchOf({ table: code, status }) {
+  if (status !== "finished") return null;
+  const about = [code, ...[...state.boards.values()].filter(isMine).map(({ table }) => table)].join();
+  if (rematch.askedAbout !== about) {
+    const asking = (rematch = { askedAbout: about, code: null });
+    get(`/browser/invitations/${code}`).then((found) => {
+      asking.code = found.code !== code && found.status !== "closed" ? found.code : null;
+      if (asking.code) redraw();
+    }, () => {});
+  }
+  return rematch.code;
+}
+
+function noteOffer(board, rows) {
   const before = offered;
-  const commands = [board.status, board.picks.length, buttons.flat().map(commandOf)];
+  const commands = [board.status, board.picks.length, rows.flat().map(commandOf)];
   offered = { turn: board.is_my_turn ? `${board.table} ${board.turn}` : "", moves: JSON.stringify(commands) };
   if (board.status === "lobby" || (offered.turn === before.turn && offered.moves === before.moves)) return;
-  if (hasJustActed()) guard();
-  if (!cup || offered.turn === before.turn) return;
+  guard();
+  if (!offered.turn || offered.turn === before.turn) return;
   // A second Enter must not press the same button for the next cup.
   if (byId("controls").contains(document.activeElement)) byId("controls").focus({ preventScroll: true });
-  speak([cup.name, cupsWaiting(board)].filter(Boolean).join(". "));
+  speak([words("your_turn"), byId("prompt").textContent, cupsWaiting(board)].filter(Boolean).join(" "));
 }

@@ -1,6 +1,7 @@
 // Several cups at one table. A colour never appears without its word, and with one cup not at all.
 
-import { byId, cupLabel, die, draw, el, words } from "./dom.js";
+import { byId, die, draw, el, words } from "./dom.js";
+import { shortName } from "./names.js";
 
 export const shownCup = (board) => (board.status === "finished" ? undefined : board.cups?.find((cup) => cup.is_shown));
 
@@ -12,10 +13,8 @@ export function drawCups(board) {
   const shown = shownCup(board);
   if (shown) byId("table").dataset.colour = shown.colour;
   else delete byId("table").dataset.colour;
-  byId("cups-explained").hidden = !shown || board.cups.some((cup) => cup.round > 1);
   const names = board.seats.map((seat) => seat.name);
   draw(byId("cups"), [shown && board.cups, names, board.me], () => shown && board.cups.map((cup) => drawSummary(board, cup)));
-  draw(byId("cup-heading"), [shown?.name, shown?.round], () => shown && [cupLabel(shown), " ", words("round", { n: shown.round })]);
 }
 
 function drawSummary(board, cup) {
@@ -24,7 +23,7 @@ function drawSummary(board, cup) {
     "li",
     { "data-colour": cup.colour, class: isMine && "mine", "aria-current": cup.is_shown && "true" },
     el("span.colour", {}, cup.name),
-    el("bdi", {}, el("span.unseen", {}, `${words("on_turn")}: `), isMine ? words("you") : board.seats[cup.on_turn].name),
+    el("span.holder", {}, el("span.unseen", {}, `${words("on_turn")}: `), isMine ? words("you") : shortName(board, cup.on_turn)),
     el("b", {}, cup.claim ? shortClaim(cup.claim) : el("span", { role: "img", "aria-label": words("no_claim") }, "–")),
   );
 }

@@ -8,6 +8,9 @@ const drawn = new WeakMap();
 
 export const byId = (id) => document.getElementById(id);
 
+/** For a change that is the page's own, and not the server's. */
+export const redraw = () => dispatchEvent(new Event("redraw"));
+
 export function words(key, values = {}) {
   return WORDS[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
@@ -36,7 +39,7 @@ export function draw(region, facts, build) {
   region.replaceChildren(...present([build()]));
   if (!focused) return;
   const heir = [...region.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
-  (heir ?? byId("controls")).focus({ preventScroll: true });
+  (heir ?? byId(byId("table").hidden ? "title" : "controls")).focus({ preventScroll: true });
 }
 
 export function die(face, kind = "") {

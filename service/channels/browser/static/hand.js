@@ -1,7 +1,8 @@
 // My own dice. They lie open, unless the player has someone looking over their shoulder.
 
 import { shownCup } from "./cups.js";
-import { byId, dice, draw, el, speak, words } from "./dom.js";
+import { byId, dice, draw, el, redraw, speak, words } from "./dom.js";
+import { clearNote } from "./notes.js";
 import { preference } from "./storage.js";
 
 const LOOK_LASTS = 2500;
@@ -12,24 +13,25 @@ let heldIn;
 let lookEnds;
 
 export function drawHand(board) {
-  const isPlaying = !["lobby", "finished"].includes(board.status) && board.seats[board.me]?.lives > 0;
   held = board.dice;
   heldIn = shownCup(board);
   document.body.classList.toggle("covered", covered.isOn);
-  draw(byId("hand"), [board.table, heldIn?.colour, board.round, held, isPlaying], () => {
-    if (!isPlaying) return null;
-    if (!held.length) return el("p", {}, words("no_dice"));
-    const cover = el("button.plain", { type: "button", "data-key": "cover" }, coverLabel());
-    cover.onclick = () => {
-      covered.isOn = document.body.classList.toggle("covered");
-      cover.textContent = coverLabel();
-    };
+  byId("hand").dataset.count = held.length;
+  draw(byId("hand"), [board.table, heldIn?.colour, board.round, held], () => {
+    if (!held.length) return null;
     const cup = el("button.held", { type: "button", "data-key": "look", title: words("look"), onclick: look }, dice(held));
-    return [el("span", {}, words("your_dice")), cup, cover];
+    return [el("span", {}, words("your_dice")), el("button.plain", { type: "button", "data-key": "cover", onclick: toggleCover }), cup];
   });
+  const cover = byId("hand").querySelector("[data-key=cover]");
+  if (cover) cover.textContent = words(covered.isOn ? "uncover" : "cover");
 }
 
-const coverLabel = () => words(covered.isOn ? "show" : "hide");
+export function toggleCover() {
+  covered.isOn = !covered.isOn;
+  // It may be the answer to `dice`.
+  clearNote();
+  redraw();
+}
 
 export function look() {
   const told = held.length ? `${words("your_dice")}: ${held.join(" ")}` : words("no_dice");

@@ -1,88 +1,83 @@
-// The front page: a name, a new table, or a seat at a friend's.
+// The front page: my tables, a new one, or a seat at a friend's.
 
-import { send, showNote } from "./asking.js";
-import { byId, words } from "./dom.js";
-import { findButton, state } from "./state.js";
+import { send } from "./asking.js";
+import { byId, die, draw, el, rich, words } from "./dom.js";
+import { codeIn, go } from "./navigation.js";
+import { showNote } from "./notes.js";
+import { hasSeenResult, myTables, state } from "./state.js";
 
-const name = byId("name");
-
-/** The code in a join link, or in whatever was typed or pasted in its place. */
-function codeIn(text) {
-  return text.replace(/^.*[?&]join=([^&#]*).*$/i, "$1").replace(/[^a-z0-9]/gi, "").toUpperCase().slice(0, 8);
-}
-
-let invitation = codeIn(new URLSearchParams(location.search).get("join") ?? "");
-let lobbySteps = [];
-let hasUnsentName = false;
-
-export const invitedTo = () => invitation;
-
-export function dropInvitation() {
-  invitation = "";
-}
+const GAMES = JSON.parse(document.body.dataset.games);
 
 export function drawHome() {
-  byId("home").classList.toggle("invited", Boolean(invitation));
-  byId("invited").hidden = byId("accept").hidden = !invitation;
-  byId("invited").textContent = words("invited", { code: invitation });
+  const rows = myTables().map(summary);
+  byId("hero").hidden = rows.length > 0;
+  byId("my-tables").hidden = rows.length === 0;
+  byId("home-name").hidden = !askForName(byId("home-name"));
+  draw(byId("tables"), rows, () => rows.map(drawRow));
+  draw(byId("games"), GAMES, () => GAMES.map(drawGame));
 }
 
-/** The box follows the server, or it would bring back a name that was changed or erased. Only typing comes first. */
-export function showName(nameBefore) {
-  if (hasUnsentName && state.profile.name === nameBefore) return;
-  name.value = state.profile.name;
-  hasUnsentName = false;
+/** Puts the name box at the start of `place`, and returns whether it is needed. Later the settings have the name. */
+export function askForName(place) {
+  const field = byId("name-field");
+  if (field.parentElement !== place) place.prepend(field);
+  field.hidden = Boolean(state.profile.name);
+  // Or it would bring back a name that was changed or erased.
+  if (field.hidden) byId("name").value = "";
+  return !field.hidden;
 }
 
 /** The name to send with an input. */
 export function takeName() {
-  hasUnsentName = false;
-  return name.value.trim();
+  if (state.profile.name) byId("name").value = "";
+  return byId("name").value.trim();
 }
 
-name.oninput = () => (hasUnsentName = true);
-
-/** Press the new lobby's buttons, if it was opened for a game against the computer. */
-export function setUpLobby(board) {
-  const buttons = lobbySteps.map((command) => findButton(board, command)).filter(Boolean);
-  lobbySteps = [];
-  for (const [, data] of buttons) send({ button: data }, byId("controls"));
+function summary(board) {
+  const { table, title, company = [], status, is_my_turn: waits } = board;
+  const isNew = status === "finished" && !hasSeenResult(board);
+  return { table, title, company, waits, isNew, standing: standingOf(board) };
 }
 
-function enter(text, place, steps = []) {
-  const chosen = takeName();
-  lobbySteps = steps;
-  // The name that comes with an input counts only until one is chosen by command.
-  if (state.profile.name && chosen && chosen !== state.profile.name) {
-    state.profile.name = chosen;
-    send({ text: `/name ${chosen}` }, place);
-  }
-  send({ text, name: chosen }, place);
+function standingOf(board) {
+  const { status, seats, me, on_turn: onTurn } = board;
+  if (board.is_my_turn) return words("your_turn");
+  if (status === "finished" && board.winners.includes(me)) return words("you_won");
+  if (status !== "playing") return words(`state_${status}`);
+  if (me === null) return words("state_watching");
+  return seats[me].away ? words("state_away") : words("waits_for", { name: seats[onTurn]?.name ?? "…" });
 }
 
-export function forgetSteps() {
-  lobbySteps = [];
+function drawRow({ table, title, company, waits, isNew, standing }) {
+  const link = el(
+    "a",
+    { href: `#${table}`, "data-key": table, class: waits ? "waits" : isNew && "unseen-result" },
+    el("span", {}, el("strong", {}, title), " ", el("code", {}, table)),
+    el("small", {}, rich(company)),
+    el("small.standing", {}, standing),
+  );
+  return el("li", {}, link);
 }
 
-for (const button of document.querySelectorAll("[data-open]")) {
-  const { open, then } = button.dataset;
-  button.onclick = (event) => event.detail > 1 || enter(open, button.closest(".card"), then?.split(","));
+function drawGame({ name, title, pitch, sample }) {
+  const opens = (selector, label, text) => {
+    const onclick = (event) => event.detail > 1 || send({ text, name: takeName() }, { mayOpenTable: true });
+    return el(selector, { type: "button", onclick }, words(label));
+  };
+  return el(
+    "section.card.game",
+    { "data-game": name, "aria-label": title },
+    el("h3", {}, title),
+    el("div.sample", { "aria-hidden": "true" }, sample.map((face) => die(face))),
+    el("p.hint", {}, pitch),
+    el("div.row", {}, opens("button.success", "play_computer", `/new ${name} solo`), opens("button", "play_friends", `/new ${name}`)),
+    el("div.links", {}, opens("button.plain", "learn", `/learn ${name}`), el("a", { href: `#rules/${name}` }, words("screen_rules")), opens("button.plain", "duel", `/duel ${name}`)),
+  );
 }
-
-for (const button of document.querySelectorAll("[data-say]")) {
-  button.onclick = () => send({ text: button.dataset.say }, button.closest(".card"));
-}
-
-byId("entry").onsubmit = (event) => {
-  event.preventDefault();
-  if (invitation) enter(`/join ${invitation}`, byId("entry"));
-  else document.querySelector("[data-open]").focus();
-};
 
 byId("join").onsubmit = (event) => {
   event.preventDefault();
-  const code = codeIn(byId("code").value);
-  if (state.boards.get(code)?.me != null) location.hash = code;
-  else if (code) enter(`/join ${code}`, byId("join"));
-  else showNote(words("needs_code"), byId("join"));
+  const code = codeIn(byId("code").value).slice(0, 8);
+  if (code) go(code);
+  else showNote(words("needs_code"));
 };

@@ -5,14 +5,16 @@ import { KEYS } from "./controls.js";
 import { byId } from "./dom.js";
 import { isGuarded } from "./guard.js";
 import { look } from "./hand.js";
+import { here } from "./navigation.js";
 import { place, stepPick, stepRow } from "./picker.js";
+import { isPlayingBack, nextRound, stopPlayback } from "./playback.js";
 import { findButton } from "./state.js";
 import { preference } from "./storage.js";
 
 const keysOff = preference("keys-off");
 const HELD_DOWN = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () => stepPick(-1), D: () => stepPick(1) };
 
-export function listenForKeys(currentBoard) {
+export function listenForKeys() {
   // Space presses a button that was tabbed to, but not one that merely kept the focus after a click.
   let isTabbing = false;
   let lastKey = null;
@@ -22,11 +24,12 @@ export function listenForKeys(currentBoard) {
   });
 
   addEventListener("keydown", (event) => {
-    const board = currentBoard();
+    const { screen, board } = here();
     const isTyping = event.target.matches("input");
     if (event.key === "Tab") isTabbing = true;
-    if (event.key === "Escape" && isTyping && board) byId("controls").focus();
-    if (!board || isTyping || keysOff.isOn || byId("sheet").open) return;
+    if (event.key === "Escape" && isTyping && screen === "table") byId("controls").focus();
+    if (screen !== "table" || isTyping || keysOff.isOn || byId("sheet").open) return;
+    if (event.key === "Escape") stopPlayback();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // On a layout without Latin letters, a key counts by its place.
     const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
@@ -38,7 +41,10 @@ export function listenForKeys(currentBoard) {
     const button = command && findButton(board, command);
     const isRepeat = event.repeat || (key === lastKey && isGuarded());
     lastKey = key;
-    if (key in HELD_DOWN) HELD_DOWN[key]();
+    // No move is made on a table that cannot be seen.
+    if (isPlayingBack()) {
+      if (!isRepeat) nextRound();
+    } else if (key in HELD_DOWN) HELD_DOWN[key]();
     else if (key === "E" && !isRepeat) place();
     else if (button && !isRepeat) press(button);
   });

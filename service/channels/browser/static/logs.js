@@ -1,30 +1,24 @@
-// The table's news and talk, and apart from them what only I may read.
+// A list of lines that grows at its end.
 
 import { byId, el, rich } from "./dom.js";
 import { state } from "./state.js";
-import { isOwnTalk } from "./talk.js";
 
-const PRIVATE_SHOWN = 20;
-
-export function drawLogs(board) {
-  const here = state.lines.filter((line) => line.table === board.table);
-  const since = here[0]?.number ?? board.number;
-  const isPrivate = (line) => line.kind !== "talk" && (line.table ? line.table === board.table : line.number > since);
-  fill(byId("talk"), here.filter((line) => line.kind === "talk"), board);
-  fill(byId("private"), state.lines.filter(isPrivate).slice(-PRIVATE_SHOWN), board);
-}
+/** A latecomer has no seat, and talks under their own name. */
+export const isOwnTalk = (line, board) => Boolean(line.speaker) && line.speaker === (board?.seats[board.me]?.name ?? state.profile.name);
 
 /** Talk is a sign, a name, a colon and the words. A computer player's ends a line of news. */
+export const spokenPart = ({ text }) => (text.length >= 4 && text.at(-1)[1] === "talk" ? [text.at(-3), " ", text.at(-1)] : []);
+
 function drawLine(line, board) {
   const { number, text, speaker } = line;
-  const hasTalk = text.length >= 4 && text.at(-1)[1] === "talk";
-  const bubble = hasTalk && el("span.bubble", {}, rich([text.at(-3), " ", text.at(-1)]));
+  const spoken = line.kind === "talk" ? spokenPart(line) : [];
   const kind = speaker && (isOwnTalk(line, board) ? "spoken own" : "spoken");
-  return el("p", { "data-number": number, class: kind }, rich(hasTalk ? text.slice(0, -4) : text), bubble);
+  const bubble = spoken.length > 0 && el("span.bubble", {}, rich(spoken));
+  return el("p", { "data-number": number, class: kind }, rich(bubble ? text.slice(0, -4) : text), bubble);
 }
 
 // Lines are added one by one, because a screen reader reads out whatever is added.
-function fill(log, lines, board) {
+export function fillLog(log, lines, board) {
   const wanted = new Set(lines.map((line) => `${line.number}`));
   const shown = new Map([...log.children].map((node) => [node.dataset.number, node]));
   const isReplaced = ![...shown.keys()].some((number) => wanted.has(number));

@@ -7,18 +7,27 @@ import { covered } from "./hand.js";
 const FACES = [1, 2, 3, 4, 5, 6];
 
 let rows = [];
+let ladder = { ranks: [], standing: -1 };
 let offered = "";
 let row = 0;
 let chosen = null;
 
 export function drawPicker(board) {
   rows = board.picks;
-  if (offered !== JSON.stringify(rows)) {
-    offered = JSON.stringify(rows);
+  ladder = ladderOf(board);
+  // Covering the dice also takes back a choice that would give them away.
+  if (offered !== JSON.stringify([rows, covered.isOn])) {
+    offered = JSON.stringify([rows, covered.isOn]);
     row = 0;
     chosen = rows[0]?.picks.find((pick) => pick.is_held && !covered.isOn) ?? rows[0]?.picks[0];
   }
   redraw();
+}
+
+/** The game's ranking, while I am on turn. Only its top has a name instead of its dice. */
+function ladderOf({ is_my_turn: isMyTurn, ranks = [], claims }) {
+  const place = ranks.indexOf(claims.at(-1)?.dice.join(""));
+  return { ranks: isMyTurn ? ranks : [], standing: !claims.length ? -1 : place < 0 ? ranks.length - 1 : place };
 }
 
 const withLabel = (number, label) => rows[number].picks.find((pick) => pick.label === label);
@@ -46,29 +55,41 @@ export function place() {
 }
 
 function redraw() {
-  draw(byId("picker"), [offered, row, chosen?.label], () => {
-    if (!chosen) return null;
-    const choices = chosen.face ? FACES.map(faceButton) : rows[row].picks.map(rankButton);
+  draw(byId("picker"), [offered, ladder, row, chosen?.label], () => {
+    if (!chosen) return ladder.ranks.length > 0 && drawLadder();
+    const labels = ladder.ranks.length ? ladder.ranks : rows[row].picks.map((pick) => pick.label);
+    const choices = chosen.face ? FACES.map(faceButton) : labels.map(rankButton);
     const group = el("div", { class: chosen.face ? "faces" : "ranks", role: "group", "aria-label": words("choices") }, choices);
-    const confirm = buttonFor(chosen.button, "E");
-    confirm.dataset.key = "place";
-    return [rows[row].label && stepper(), group, confirm];
+    return [rows[row].label && stepper(), group];
   });
+  draw(byId("place"), chosen?.button ?? null, () => {
+    const confirm = chosen && buttonFor(chosen.button, "E");
+    if (confirm) confirm.dataset.key = "place";
+    return confirm;
+  });
+}
+
+function drawLadder() {
+  const { ranks, standing } = ladder;
+  const steps = ranks.map((label, n) => el("li", { class: n < standing && "below", "aria-current": n === standing && "true" }, label));
+  return el("ol.ladder", { "aria-label": words("ranking"), title: words("ranking") }, steps);
 }
 
 function stepper() {
   const step = (by, sign, label) =>
     el("button", { type: "button", "data-key": label, "aria-label": words(label), "aria-disabled": `${!rows[row + by]}`, onclick: () => stepRow(by) }, sign);
-  return el("div.stepper", {}, step(-1, "−", "fewer"), el("span", {}, `${rows[row].label} ×`), step(1, "+", "more"));
+  return el("div.stepper", {}, step(-1, "−", "fewer"), el("span", {}, `${rows[row].label}×`), step(1, "+", "more"));
 }
 
 function choice(label, attributes, content) {
   return el("button", { type: "button", "data-key": label, "aria-pressed": `${label === chosen.label}`, ...attributes }, content);
 }
 
-function rankButton(pick) {
-  const name = pick.is_held && `${pick.label}, ${words("held")}`;
-  return choice(pick.label, { class: pick.is_held && "is-held", "aria-label": name, onclick: () => choose(row, pick) }, pick.label);
+// A rank that is too low keeps its place, so that the whole ranking is in view.
+function rankButton(label) {
+  const pick = withLabel(row, label);
+  const name = pick?.is_held && !covered.isOn && `${label}, ${words("held")}`;
+  return choice(label, { class: pick?.is_held && "is-held", "aria-label": name, disabled: !pick, onclick: () => choose(row, pick) }, label);
 }
 
 // A face that this row does not offer leads to the next row that does.

@@ -1,19 +1,20 @@
 // Checking a finished game's dice in this browser, by the method in docs/fair-dice.md.
 
 import { el, words } from "./dom.js";
+import { request } from "./server.js";
 import { spelt, witnessed } from "./witness.js";
 
 const USABLE = 252; // Higher bytes would favour the low faces.
 
 const bytes = (text) => new TextEncoder().encode(text);
 
-/** An element that says what the check finds, once it has found it. `replay` is the text on show. */
-export function proofCheck(code, replay) {
+/** An element that says what the check finds, once it has found it. `rolls` are those that the replay shows. */
+export function proofCheck(code, rolls) {
   const verdict = el("strong", {}, words("checking"));
   const details = el("div");
   const link = el("a", { href: `/proof/${code}`, download: `${code}.json` }, words("save_proof"));
   const box = el("div.proof", { role: "status" }, verdict, details, link);
-  check(code, replay).then(([outcome, heading, ...notes]) => {
+  check(code, rolls).then(([outcome, heading, ...notes]) => {
     box.dataset.outcome = outcome;
     verdict.textContent = heading;
     details.append(...notes.filter(Boolean).map((note) => el("p", {}, note)));
@@ -21,16 +22,16 @@ export function proofCheck(code, replay) {
   return box;
 }
 
-async function check(code, replay) {
+async function check(code, shown) {
   if (!crypto.subtle) return ["unchecked", words("unchecked"), words("needs_https")];
-  const body = await fetch(`/proof/${code}`).then((response) => (response.ok ? response.text() : null)).catch(() => null);
+  const body = await request(`/proof/${code}`).then((response) => response.text()).catch(() => null);
   if (body === null) return ["unchecked", words("unchecked"), words("no_proof")];
   const seen = witnessed(code);
   try {
     const proof = JSON.parse(body);
     const seeds = [...(proof.earlier ?? []), proof];
     const restored = seeds.length > 1 && words("restored");
-    const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, replay);
+    const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, shown);
     if (fault) return ["bad", words("proof_bad"), fault, restored];
     return [
       "good",
@@ -73,20 +74,9 @@ async function roll(key, message, count) {
 }
 
 /** A proof can agree with itself and still be another game's. */
-function faultInWhatWasShown(seeds, seen, replay) {
+function faultInWhatWasShown(seeds, seen, shown) {
   if (seen && !seeds.some(({ commitment }) => commitment === seen.seal)) return words("other_seal");
   const rolled = new Set(seeds.flatMap(({ rolls }) => rolls).map(spelt));
-  const isRolled = (dice) => rolled.has(dice);
-  const agrees = (seen?.dice ?? []).every(isRolled) && numbersBesideClaims(replay).every((numbers) => numbers.some(isRolled));
+  const agrees = [...(seen?.dice ?? []), ...shown.map(spelt)].every((dice) => rolled.has(dice));
   return agrees ? null : words("other_dice");
-}
-
-/** A claim is the pieces `name: `, the claim, ` (` and the true dice. A name is never a piece, so none passes for that. */
-function numbersBesideClaims(replay) {
-  return replay.flatMap((piece, start) => {
-    if (piece !== " (" || !`${replay[start - 2]}`.endsWith(": ")) return [];
-    const rest = replay.slice(start + 1).map((each) => (typeof each === "string" ? each : each[0]));
-    const numbers = rest.join("").split(")")[0].match(/\d( ?\d)*/g);
-    return numbers ? [numbers.map((digits) => spelt(digits.replaceAll(" ", "")))] : [];
-  });
 }

@@ -1,11 +1,11 @@
 // What the server has told this player.
 
-import { remembered } from "./storage.js";
+import { rememberedList } from "./storage.js";
 
-const SEEN_RESULTS_SHOWN = 2;
+const SEEN_RESULTS_SHOWN = 3;
 const LINES_KEPT = 400;
 
-const seenResults = remembered("seen-results");
+const seenResults = rememberedList("seen-results");
 
 export const state = {
   boards: new Map(),
@@ -39,23 +39,27 @@ export function absorb(update) {
   return news;
 }
 
-export const hasSeenResult = (board) => seenResults.get().split(" ").includes(board.table);
+export const hasSeenResult = (board) => seenResults.has(board.table);
 
 export function markResultSeen(board) {
-  const others = seenResults.get().split(" ").filter((code) => code !== board.table && state.boards.has(code));
-  seenResults.set([...others, board.table].join(" "));
+  seenResults.set([...state.boards.keys()].filter((code) => code === board.table || seenResults.has(code)));
 }
 
-/** The tables worth a tab, the most pressing first. A result keeps its tab at least until it has been seen. */
-export function myTables(current = null) {
+/** The most pressing first. A result is listed at least until it has been seen. */
+export function myTables() {
   const mine = [...state.boards.values()].filter(isMine).sort((a, b) => b.number - a.number);
   const open = mine.filter((board) => board.status !== "finished").sort((a, b) => b.is_my_turn - a.is_my_turn);
   const finished = mine.filter((board) => board.status === "finished");
-  return [...open, ...finished.filter((board, n) => n < SEEN_RESULTS_SHOWN || board === current || !hasSeenResult(board))];
+  return [...open, ...finished.filter((board, n) => n < SEEN_RESULTS_SHOWN || !hasSeenResult(board))];
 }
 
 /** A button is `[label, data, style]`, and its data ends with its command. */
 export const commandOf = ([, data]) => data.split(":").slice(3).join(":");
+
+export const tableOf = ([, data]) => data.split(":")[0];
+
+/** Changes whenever a command that belongs to no table has been answered. */
+export const lastAnswer = () => state.lines.findLast((line) => !line.table)?.number ?? 0;
 
 export function findButton(board, command) {
   return (board.buttons ?? []).flat().find((button) => commandOf(button) === command);

@@ -20,6 +20,28 @@ export function remembered(name) {
   };
 }
 
+export function rememberedObject(name) {
+  const stored = remembered(name);
+  return {
+    get() {
+      try {
+        return JSON.parse(stored.get());
+      } catch {
+        return {};
+      }
+    },
+    set: (value) => stored.set(JSON.stringify(value)),
+  };
+}
+
+export function rememberedList(name) {
+  const stored = remembered(name);
+  return {
+    has: (item) => stored.get().split(" ").includes(`${item}`),
+    set: (items) => stored.set(items.join(" ")),
+  };
+}
+
 export function preference(name) {
   const stored = remembered(name);
   return {

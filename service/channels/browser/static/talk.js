@@ -1,35 +1,38 @@
-// What a player says to the table: talk, reactions, and a word for the dice.
+// The table's news and talk, and a word for the dice.
 
 import { send } from "./asking.js";
-import { byId, draw, el, words } from "./dom.js";
-import { commandOf, state } from "./state.js";
+import { byId, draw, el, rich, words } from "./dom.js";
+import { fillLog, isOwnTalk, spokenPart } from "./logs.js";
+import { state } from "./state.js";
+import { rememberedObject } from "./storage.js";
 
 const [talkBox, shakeBox] = [byId("say"), byId("word")];
-const talkCard = byId("talk-form").parentElement;
-
-/** It moves from reveal to reveal, so that a new count does not play the reveal's animation again. */
-export const reactions = el("div.reactions", { role: "group", "aria-label": words("reactions") });
+const read = rememberedObject("read-talk");
 
 let board = null;
 let unconfirmed = "";
 
-export function drawTalk(shown) {
+export function drawTalk(shown, isInView) {
   // Half a sentence for one table must not be sent to another.
   if (board?.table !== shown.table) talkBox.value = shakeBox.value = unconfirmed = "";
   board = shown;
-  byId("mute").textContent = words(state.profile.is_muted ? "unmute" : "mute");
-  byId("shake").hidden = !(board.status === "lobby" && board.commitment);
-  const buttons = board.reveal?.reactions ?? [];
-  draw(reactions, buttons, () => buttons.map(drawReaction));
+  const lines = state.lines.filter((line) => line.table === board.table && line.kind === "talk");
+  const said = lines.filter((line) => line.speaker && !isOwnTalk(line, board));
+  if (isInView) {
+    byId("mute").textContent = words(state.profile.is_muted ? "unmute" : "mute");
+    fillLog(byId("talk"), lines, board);
+    if (said.length) markRead(said.at(-1).number);
+  }
+  const unread = said.filter((line) => line.number > (read.get()[board.table] ?? 0));
+  const latest = unread.at(-1);
+  byId("unread").textContent = unread.length || "";
+  draw(byId("last-talk"), latest ?? null, () => latest && el("a.bubble", { href: `#${board.table}/talk` }, rich(spokenPart(latest))));
 }
 
-function drawReaction(button) {
-  const [label, data] = button;
-  const onclick = () => send({ button: data }, byId("controls"));
-  return el("button", { type: "button", class: /\d/.test(label) && "counted", "data-key": commandOf(button), onclick }, label);
+function markRead(number) {
+  const kept = Object.entries(read.get()).filter(([code]) => state.boards.has(code));
+  read.set({ ...Object.fromEntries(kept), [board.table]: number });
 }
-
-export const isOwnTalk = (line, { seats, me }) => Boolean(line.speaker) && line.speaker === seats[me]?.name;
 
 /** Talk comes back as a line of its own, or else is refused by an answer. Then it returns to its box. */
 export function followUpTalk(line) {
@@ -43,15 +46,14 @@ byId("talk-form").onsubmit = async (event) => {
   const text = talkBox.value;
   if (!text.trim()) return;
   talkBox.value = "";
-  // A latecomer has no seat, by which to know their own line.
-  unconfirmed = board.me === null ? "" : text;
-  if (!(await send({ text, table: board.table, is_talk: true }, talkCard))) talkBox.value ||= text;
+  unconfirmed = text;
+  if (!(await send({ text, table: board.table, is_talk: true }))) talkBox.value ||= text;
 };
 
-byId("mute").onclick = () => send({ text: state.profile.is_muted ? "/unmute" : "/mute" }, talkCard);
+byId("mute").onclick = () => send({ text: state.profile.is_muted ? "/unmute" : "/mute" });
 
 byId("shake").onsubmit = async (event) => {
   event.preventDefault();
   const word = shakeBox.value.trim();
-  if (word && (await send({ text: `/shake ${word}`, table: board.table }, byId("controls")))) shakeBox.value = "";
+  if (word && (await send({ text: `/shake ${word}`, table: board.table }))) shakeBox.value = "";
 };

@@ -1,0 +1,44 @@
+"""Telling screens what the narrator does not: what happened to their reader, and a latecomer the news."""
+
+from collections.abc import Iterator, Sequence
+
+from service.app.context import Context
+from service.chat.messages import Post
+from service.chat.view_context import ViewContext
+from service.chat.views.alerts import Alert, rematch_alert, step_alert
+from service.chat.views.story import story_line
+from service.table.events import TableEvent, news_in
+from service.table.model import Table
+
+
+def tell_screens(
+    context: Context, before: Table, table: Table, actor: str | None, events: Sequence[TableEvent]
+) -> None:
+    for player, address, ctx in _screens(context, table) if events else ():
+        _send(context, address, table, step_alert(ctx, before, player, actor, events))
+        if table.is_booked(player):
+            story = filter(None, (story_line(ctx, event) for event in news_in(events)))
+            context.send(*(Post(to=address, table=table.code, text=line) for line in story))
+
+
+def tell_of_rematch(context: Context, table: Table, caller: str) -> None:
+    for player, address, ctx in _screens(context, table):
+        if player != caller:
+            _send(context, address, table, rematch_alert(ctx, caller))
+
+
+def _screens(context: Context, table: Table) -> Iterator[tuple[str, str, ViewContext]]:
+    """Each with its player and its address."""
+    group = context.known_group(table.group)
+    for player in table.players():
+        for to in context.recipient(player, group).boards:
+            read_state = context.records.read_state(table.code)
+            yield player, to.address, ViewContext(table, to.tr, context.now, context.deployment, read_state)
+
+
+def _send(context: Context, address: str, table: Table, alert: Alert) -> None:
+    text, buttons = alert
+    if text:
+        context.send(
+            Post(to=address, table=table.code, text=text, buttons=buttons, silent=True, is_alert=True)
+        )

@@ -1,0 +1,181 @@
+"""Read-only JSON for the page's screens. Opening one changes nothing, so it is open for its reader alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+import msgspec
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from service.app import devices
+from service.app.context import Context
+from service.app.records import Player, person_at
+from service.app.replays import entries_of
+from service.app.stats import drawn_standings
+from service.channels.browser import CAPABILITIES
+from service.channels.browser.headers import PRIVATE
+from service.channels.browser.visitors import language_of
+from service.chat.deployment import Deployment
+from service.chat.text import Text
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.chat.views import choices, guides, lobby
+from service.chat.views.board import reveals_after
+from service.chat.views.replay import drawn_replay
+from service.games import GAMES, game_of
+from service.intake import STORE_ERRORS
+from service.store.codec import NewerFormat
+from service.store.store import Store
+from service.table.model import Table
+
+_MOST_REMATCHES_FOLLOWED = 100
+
+
+class Invitation(Struct):
+    """What someone with a table's code may know before they sit down."""
+
+    code: str
+    """That of the latest rematch, if the table has had one."""
+    title: str
+    pitch: str
+    status: str
+    names: list[str]
+    rules: Text
+
+
+class Rules(Struct):
+    title: str
+    text: Text
+    in_force: Text
+
+
+@dataclass(frozen=True)
+class _Reader:
+    request: Request
+    context: Context
+    address: str
+    player: Player
+    tr: Translator
+
+    def own_table(self) -> Table:
+        table = self.context.records.table(self.request.path_params["code"])
+        if table is None or self.player.id not in table.players():
+            raise HTTPException(404, self.tr.words("That table is gone."))
+        return table
+
+    def view_context(self) -> ViewContext:
+        context, table = self.context, self.own_table()
+        read_state = context.records.read_state(table.code)
+        return ViewContext(table, self.tr, context.now, context.deployment, read_state)
+
+
+class Screens:
+    def __init__(
+        self,
+        store: Store,
+        deployment: Deployment,
+        address_of: Callable[[Request], str],
+        may_try: Callable[[Request, str], bool],
+    ) -> None:
+        """`may_try` counts a guess at a table's code."""
+        self._store, self._deployment = store, deployment
+        self._address_of, self._may_try = address_of, may_try
+
+    def routes(self) -> list[BaseRoute]:
+        screens = {
+            "/browser/settings": _settings,
+            "/browser/devices": _devices,
+            "/browser/standings": _standings,
+            "/browser/rules/{game}": _games_rules,
+            "/browser/invitations/{code}": self._invitation,
+            "/browser/tables/{code}/rules": _tables_rules,
+            "/browser/tables/{code}/choices": _choices,
+            "/browser/tables/{code}/standings": _standings,
+            "/browser/tables/{code}/replay": _replay,
+            "/browser/tables/{code}/reveals/{seen:int}": _reveals,
+        }
+        return [Route(path, self._endpoint(screen)) for path, screen in screens.items()]
+
+    def _endpoint(self, screen: Callable[[_Reader], object]) -> Callable[[Request], Response]:
+        def respond(request: Request) -> Response:
+            try:
+                body = msgspec.json.encode(screen(self._reader(request)))
+            except (NewerFormat, *STORE_ERRORS):
+                tr = Translator(language_of(request), CAPABILITIES)
+                raise HTTPException(503, tr.words("That cannot be shown just now. Try again.")) from None
+            return Response(body, headers=PRIVATE, media_type="application/json")
+
+        return respond
+
+    def _reader(self, request: Request) -> _Reader:
+        address, records = self._address_of(request), self._store.directory.records()
+        player = person_at(records, address) or Player(address)
+        language, zone = player.chosen_language or language_of(request), player.chosen_zone or player.zone
+        context = Context(records, self._deployment, Random(), self._store.clock())
+        return _Reader(request, context, address, player, Translator(language, CAPABILITIES, zone))
+
+    def _invitation(self, reader: _Reader) -> Invitation:
+        tr, records, code = reader.tr, reader.context.records, reader.request.path_params["code"][:8]
+        if not self._may_try(reader.request, code):
+            raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
+        if (table := records.table(code) if code.isalnum() else None) is None:
+            text = tr.words("There is no table {code}. Check the code with whoever opened it.", code=code)
+            raise HTTPException(404, text)
+        for _ in range(_MOST_REMATCHES_FOLLOWED):
+            rematch = records.table(table.rematch) if table.rematch else None
+            if rematch is None or rematch.circle != table.circle:
+                break
+            table = rematch
+        game, names = game_of(table), [seat.name for seat in table.staying()]
+        status = "closed" if table.ending and not table.game else table.status
+        rules = lobby.rules_in_force(tr, table.options)
+        return Invitation(table.code, tr.words(game.title), tr.words(game.pitch), status, names, rules)
+
+
+def _settings(reader: _Reader) -> object:
+    return choices.setting_groups(reader.tr, reader.player.quiet_hours, reader.player.mutes_all)
+
+
+def _devices(reader: _Reader) -> object:
+    return devices.listing(reader.player, reader.tr, reader.address, reader.context.deployment)
+
+
+def _standings(reader: _Reader) -> object:
+    table = reader.own_table() if "code" in reader.request.path_params else None
+    return drawn_standings(reader.context, reader.tr, reader.player, table)
+
+
+def _games_rules(reader: _Reader) -> Rules:
+    if (game := GAMES.get(reader.request.path_params["game"])) is None:
+        raise HTTPException(404, reader.tr.words("There is no such game."))
+    return Rules(reader.tr.words(game.title), guides.rules_text(reader.tr, game.defaults), [])
+
+
+def _tables_rules(reader: _Reader) -> Rules:
+    tr, table = reader.tr, reader.own_table()
+    in_force = lobby.rules_in_force(tr, table.options)
+    return Rules(tr.words(game_of(table).title), guides.rules_text(tr, table.options), in_force)
+
+
+def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:
+    """A lobby's options, or a game's menu."""
+    ctx = reader.view_context()
+    seat = ctx.table.seat_of(reader.player.id)
+    if seat is None or ctx.table.ending:
+        return []
+    return choices.menu_groups(ctx, seat) if ctx.table.game else choices.option_groups(ctx)
+
+
+def _replay(reader: _Reader) -> object:
+    ctx = reader.view_context()
+    return drawn_replay(ctx, entries_of(reader.context, ctx.table))
+
+
+def _reveals(reader: _Reader) -> object:
+    ctx = reader.view_context()
+    seen, seat = reader.request.path_params["seen"], ctx.table.seat_of(reader.player.id)
+    return reveals_after(ctx, entries_of(reader.context, ctx.table), seen, seat)

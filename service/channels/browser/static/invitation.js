@@ -1,0 +1,38 @@
+// A table that I am not at: what is played there, by whom, and a button to sit down.
+
+import { send } from "./asking.js";
+import { byId, el, redraw, rich, words } from "./dom.js";
+import { askForName, takeName } from "./home.js";
+import { load } from "./loading.js";
+import { here, replacePlace } from "./navigation.js";
+
+export function drawInvitation({ code }) {
+  askForName(byId("entry"));
+  load(byId("invited"), `/browser/invitations/${code}`, null, (invitation) => {
+    // An old invitation leads to the rematch.
+    if (invitation.code !== code && here().code === code) {
+      replacePlace(invitation.code);
+      queueMicrotask(redraw);
+    }
+    byId("accept").textContent = words(invitation.status === "lobby" ? "take_seat" : "join_late");
+    return drawPreview(invitation);
+  });
+}
+
+function drawPreview({ title, pitch, status, names, rules }) {
+  const progress = ["lobby", "finished", "closed"].includes(status) ? status : "playing";
+  return el(
+    "section.felt.preview",
+    { "data-status": status },
+    el("h2", {}, title),
+    el("p.hint", {}, pitch),
+    el("ul", {}, names.map((name) => el("li", {}, el("bdi", {}, name)))),
+    el("p", {}, el("strong", {}, words(`invited_${progress}`))),
+    el("p.hint", {}, rich(rules)),
+  );
+}
+
+byId("entry").onsubmit = (event) => {
+  event.preventDefault();
+  send({ text: `/join ${here().code}`, name: takeName() }, { mayOpenTable: true });
+};

@@ -1,0 +1,71 @@
+// Which screen is on show. The address's fragment names it: `K7QM`, `K7QM/replay`, `settings`, `rules/mia`.
+
+import { launchTable } from "./miniapp.js";
+import { hasSeenResult, isMine, myTables, state } from "./state.js";
+
+export const HOME = "new";
+const AT_A_TABLE = ["talk", "menu", "options", "share", "rules", "standings", "replay", "command"];
+const ELSEWHERE = ["settings", "devices", "standings", "command", "rules", "link"];
+
+// How many of the history's entries before this one are the page's own.
+let depth = history.state?.depth ?? 0;
+let onMove = () => {};
+
+export function whenMoved(listener) {
+  onMove = listener;
+}
+
+/** The code in a link, or in whatever was typed or pasted in its place. */
+export function codeIn(text) {
+  return text.replace(/^.*[?&](?:join|link)=([^&#]*).*$/i, "$1").replace(/[^a-z0-9]/gi, "").toUpperCase().slice(0, 20);
+}
+
+/** A table that is not mine is shown as an invitation. */
+export function here() {
+  const [first, second] = location.hash.slice(1).split("/");
+  if (ELSEWHERE.includes(first)) return { screen: first, subject: second };
+  if (!/^[A-Z0-9]+$/.test(first)) return { screen: "home" };
+  const board = state.boards.get(first);
+  if (!board || !isMine(board)) return { screen: "invitation", code: first };
+  const isOutdated = second === "options" && board.status !== "lobby";
+  return { screen: AT_A_TABLE.includes(second) && !isOutdated ? second : "table", code: first, board };
+}
+
+export const currentBoard = () => here().board ?? null;
+
+export function go(place) {
+  if (location.hash !== `#${place}`) history.pushState({ depth: ++depth }, "", `#${place}`);
+  onMove();
+}
+
+/** For a move that the player did not make. Whoever calls it draws. */
+export function replacePlace(place) {
+  history.replaceState({ depth }, "", `#${place}`);
+}
+
+export function back() {
+  if (depth > 0) return history.back();
+  const { screen, board } = here();
+  replacePlace(board && screen !== "table" ? board.table : HOME);
+  onMove();
+}
+
+/** Home goes under whatever is opened first, so that the browser's Back does not leave the site. */
+export function openFirstPlace() {
+  const query = new URLSearchParams(location.search);
+  const link = codeIn(query.get("link") ?? "");
+  const pressing = myTables().filter((board) => (board.status === "finished" ? !hasSeenResult(board) : true));
+  const asked = codeIn(query.get("join") ?? "") || (link && `link/${link}`) || location.hash.slice(1) || launchTable;
+  const place = asked || (pressing.length === 1 ? pressing[0].table : HOME);
+  for (const name of ["join", "link"]) query.delete(name);
+  const path = location.pathname + (`${query}` && `?${query}`);
+  history.replaceState({ depth }, "", `${path}#${depth > 0 ? place : HOME}`);
+  if (depth === 0 && place !== HOME) history.pushState({ depth: ++depth }, "", `#${place}`);
+}
+
+addEventListener("popstate", () => {
+  // An entry with no state was made just now, by a link.
+  depth = history.state?.depth ?? depth + 1;
+  history.replaceState({ depth }, "");
+  onMove();
+});

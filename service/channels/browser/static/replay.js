@@ -1,0 +1,31 @@
+// A game told again: everyone's lives over time, the check of the dice, and each round.
+
+import { byId, el, rich, words } from "./dom.js";
+import { load } from "./loading.js";
+import { proofCheck } from "./proof.js";
+
+export function drawReplay({ code, board }) {
+  load(byId("replay"), `/browser/tables/${code}/replay`, [board.last_reveal, board.status], (replay) => [
+    replay.lives.length > 1 && el("section.card", {}, el("h2", {}, words("lives_chart")), chart(replay), el("p.hint", {}, words("chart_explained"))),
+    replay.has_proof && proofCheck(code, replay.rolls),
+    el("p.hint", {}, rich(replay.note)),
+    replay.rounds.length ? el("ol.rounds", {}, replay.rounds.map((text) => el("li.card", {}, el("p", {}, rich(text))))) : el("p", {}, words("no_rounds")),
+  ]);
+}
+
+/** A row for each seat, as a dozen lines in one chart would lie on top of each other. */
+function chart({ names, lives }) {
+  const most = Math.max(...lives.flat());
+  const rows = names.map((name, seat) => {
+    const own = lives.map((step) => step[seat]);
+    const bars = own.map((count, step) => {
+      const bar = el("i", { class: step > 0 && count !== own[step - 1] && "changed" });
+      bar.style.height = `${(100 * count) / most}%`;
+      return bar;
+    });
+    const label = own.filter((count, step) => count !== own[step - 1]).join(", ");
+    const drawn = el("span.bars", { role: "img", "aria-label": words("lives", { n: label }) }, bars);
+    return el("li", { "data-hue": seat % 6 }, el("bdi", {}, name), el("b", {}, `♥ ${own.at(-1)}`), drawn);
+  });
+  return el("ol.chart", {}, rows);
+}

@@ -1,0 +1,57 @@
+// Inviting others: the code, the link, the share button and the QR code.
+
+import { byId, draw, el, words } from "./dom.js";
+import { go } from "./navigation.js";
+import { showNote } from "./notes.js";
+import { ownAddress, qrImage } from "./server.js";
+
+export function qrCode(path) {
+  const image = el("img.qr", { alt: words("qr_code"), width: 200, height: 200 });
+  qrImage(path).then((url) => (url ? (image.src = url) : image.remove()));
+  return image;
+}
+
+export function drawShare({ board }) {
+  draw(byId("share"), [board.table, board.title], () => el("section.felt", {}, invitation(board, { inFull: true })));
+}
+
+/** A lobby has no room for the QR code, and links to the screen that shows it. */
+export function invitation(board, { inFull }) {
+  const { table: code } = board;
+  const path = `/?join=${code}`;
+  const link = el("input", { readonly: true, "aria-label": words("link"), onfocus: () => link.select() });
+  const warning = el("p.warning");
+  ownAddress().then((address) => {
+    link.value = address.url + path;
+    warning.textContent = address.warning ?? "";
+  });
+  const onclick = () => share(board, link, inFull);
+  return el(
+    "div.invitation",
+    {},
+    el("p.hint", {}, words("share")),
+    el("strong.code", {}, code),
+    inFull && [qrCode(path), link],
+    el(
+      "div.row",
+      {},
+      el("button.primary", { type: "button", "data-key": "share", onclick }, words(navigator.share ? "share_link" : "copy")),
+      !inFull && el("a.button", { href: `#${code}/share`, "data-key": "qr" }, words("qr_code")),
+    ),
+    warning,
+  );
+}
+
+async function share({ table: code, title }, link, isLinkShown) {
+  try {
+    if (navigator.share) return await navigator.share({ text: words("share_text", { name: title, code }), url: link.value });
+    await navigator.clipboard.writeText(link.value);
+    showNote(words("copied"));
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    // Plain HTTP has neither. Selected, the link is at least easy to copy.
+    if (!isLinkShown) go(`${code}/share`);
+    await ownAddress();
+    document.querySelector("#share input").focus();
+  }
+}

@@ -1,0 +1,209 @@
+"""Options, a table's menu and a player's settings as explained choices, for a screen that has room."""
+
+from babel import Locale
+from msgspec import Struct
+
+from service.chat.buttons import Button, loose_button
+from service.chat.text import Text, sentences
+from service.chat.translator import LANGUAGES, Translator, later
+from service.chat.view_context import ViewContext
+from service.chat.views import private
+from service.games import game_of
+from service.table.options import DAY, OptionValues
+
+_TIMEOUTS = {
+    "standin": (later("Stand-in"), later("The computer plays for them until they are back.")),
+    "penalty": (later("Penalty"), later("They lose a life.")),
+    "wait": (later("Wait"), later("Nothing happens, and the table waits.")),
+}
+_COUNTS = {
+    "lives": (later("Lives"), later("Whoever is wrong in a call loses one. Fewer make a shorter game.")),
+    "dice": (later("Dice"), later("How many each player starts with.")),
+}
+_QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
+
+
+class Choice(Struct, omit_defaults=True):
+    button: Button
+    is_chosen: bool | None = None
+    """None for something that is done, and not chosen."""
+    explanation: str = ""
+    question: str = ""
+    """To be asked first, as it cannot be undone."""
+
+
+class ChoiceGroup(Struct):
+    heading: str
+    explanation: Text
+    choices: list[Choice]
+
+
+def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
+    tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
+    values = options.values()
+    for rule, overruled in game.overruling.items():
+        values |= overruled if values[rule] else {}
+
+    def choice(label: str, word: str, wanted: OptionValues, explanation: str = "") -> Choice:
+        return Choice(ctx.button(label, f"set {word}"), wanted.items() <= values.items(), explanation)
+
+    def switch(label: str, name: str, explanation: str) -> Choice:
+        is_on = bool(values[name])
+        return Choice(ctx.button(label, f"set {name}={'off' if is_on else 'on'}"), is_on, explanation)
+
+    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
+    ends = {"ends=off": tr.words("No limit"), "ends=24h": tr.words("24 h")}
+    counts = [
+        ChoiceGroup(
+            tr.words(_COUNTS[name][0]),
+            tr.say(_COUNTS[name][1]),
+            [choice(str(n), f"{name}={n}", {name: n}) for n in range(1, 7)],
+        )
+        for name in game.counts(options.rules)
+    ]
+    groups = [
+        ChoiceGroup(
+            tr.words("Time for a turn"),
+            tr.say("Seconds if you are all here, hours for a game beside your day."),
+            [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
+        ),
+        *counts,
+        ChoiceGroup(
+            tr.words("House rules"),
+            [],
+            [switch(tr.words(rule), rule, tr.words(meaning)) for rule, meaning in game.house_rules.items()],
+        ),
+        ChoiceGroup(
+            tr.words("Cups"),
+            tr.say("With a cup each, several rounds go round at once, so nobody waits long."),
+            [
+                choice(tr.words("One cup"), "cups=1", {"cups": 1}),
+                choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
+            ]
+            if game.defaults.rules.one_cup_rule is None
+            else [],
+        ),
+        ChoiceGroup(
+            tr.words("When someone is late"),
+            [],
+            [
+                choice(tr.words(label), f"timeout={kind}", {"timeout": kind}, tr.words(explanation))
+                for kind, (label, explanation) in _TIMEOUTS.items()
+            ],
+        ),
+        ChoiceGroup(
+            tr.words("Length of the game"),
+            tr.say("When the time is up, one last round is played."),
+            [
+                choice(label, word, {"ends": None if word == "ends=off" else DAY})
+                for word, label in ends.items()
+            ],
+        ),
+        ChoiceGroup(
+            tr.words("Nights and secrets"),
+            [],
+            [
+                switch(
+                    tr.words("Quiet hours"), "quiet", tr.words("A player's clock stops while they sleep.")
+                ),
+                switch(
+                    tr.words("Sealed"),
+                    "sealed",
+                    tr.words("Dice that nobody called are never shown, so they cannot be checked either."),
+                ),
+            ],
+        ),
+    ]
+    return [group for group in groups if group.choices]
+
+
+def menu_groups(ctx: ViewContext, seat: int) -> list[ChoiceGroup]:
+    """What a seat can do in a game, apart from its moves."""
+    tr, table, button = ctx.tr, ctx.table, ctx.button
+    is_playing = bool(table.lives[seat])
+    plans = [*game_of(table).plan_buttons(ctx), button(tr.words("Play my next turn for me"), "plan auto")]
+    plans += [button(tr.words("No plan"), "plan off")] if table.seats[seat].plan else []
+    plan = ChoiceGroup(
+        tr.words("Plan ahead"),
+        sentences(
+            tr.say("A plan is a secret move, made when your turn comes."), private.plan_status(ctx, seat)
+        ),
+        [Choice(each) for each in plans],
+    )
+    away = Choice(button(tr.words("I'm away"), "away"), None, tr.words("A stand-in plays for you meanwhile."))
+    pause = Choice(button(tr.words("Pause"), "pause"), None, tr.words("Every clock at the table stops."))
+    breaks = [Choice(button(tr.words("I'm back"), "back")) if table.seats[seat].away else away] * is_playing
+    breaks.append(Choice(button(tr.words("Resume"), "resume")) if table.paused else pause)
+    return [
+        *([plan] if is_playing else []),
+        ChoiceGroup(tr.words("Take a break"), [], breaks),
+        _ending_group(ctx, seat),
+    ]
+
+
+def _ending_group(ctx: ViewContext, seat: int) -> ChoiceGroup:
+    tr = ctx.tr
+    leave = Choice(
+        ctx.button(tr.words("Leave the game myself"), "leave", "danger"),
+        question=tr.words("Leave this game for good?"),
+    )
+    end = Choice(
+        ctx.button(tr.words("End the game"), "abandon", "danger"),
+        question=tr.words("Vote to end this game? With a majority it ends at once, and nobody wins."),
+    )
+    removals = [
+        Choice(
+            ctx.button(tr.words("Vote to remove {name}", name=name), f"kick #{other + 1}"),
+            question=tr.words("Vote to remove {name}? With a majority they are out at once.", name=name),
+        )
+        for other, name in enumerate(ctx.names)
+        if ctx.table.lives[other] and other != seat
+    ]
+    return ChoiceGroup(
+        tr.words("Leave or end"),
+        tr.say("Ending the game or removing someone takes a majority."),
+        [leave, end, *removals],
+    )
+
+
+def setting_groups(tr: Translator, quiet_hours: tuple[int, int] | None, is_muted: bool) -> list[ChoiceGroup]:
+    return [
+        ChoiceGroup(
+            tr.words("Language"),
+            [],
+            [
+                Choice(loose_button(_own_name(code), f"language {code}"), code == tr.language)
+                for code in LANGUAGES
+            ],
+        ),
+        ChoiceGroup(
+            tr.words("Quiet hours"),
+            tr.say("In these hours your clock stops, and nothing calls you."),
+            [
+                *(
+                    Choice(loose_button(_span(hours), f"quiet {_span(hours, '-')}"), hours == quiet_hours)
+                    for hours in dict.fromkeys([*_QUIET_HOURS, *filter(None, [quiet_hours])])
+                ),
+                Choice(loose_button(tr.words("No quiet hours"), "quiet off"), quiet_hours is None),
+            ],
+        ),
+        ChoiceGroup(
+            tr.words("Talk"),
+            [],
+            [
+                Choice(
+                    loose_button(tr.words("Mute talk"), "unmute" if is_muted else "mute"),
+                    is_muted,
+                    tr.words("You get no table talk, at any table."),
+                )
+            ],
+        ),
+    ]
+
+
+def _span(hours: tuple[int, int], dash: str = "–") -> str:
+    return dash.join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
+
+
+def _own_name(language: str) -> str:
+    return (Locale(language).get_language_name() or language).capitalize()
