@@ -60,10 +60,7 @@ class Feeds:
 
     def clear(self, player: str) -> None:
         """Its open streams are woken, find that what they had sent is gone, and say so."""
-        with self._redis.pipeline() as pipe:
-            pipe.delete(keys.FEED + player)
-            pipe.publish(keys.FEED, player)
-            pipe.execute()
+        self._scripts.run("clear_feed", player=player)
 
     def watch(self, player: str, stream: str) -> None:
         """That stream's page is in view. It counts for a short time, as it may vanish without a word."""
@@ -127,6 +124,6 @@ def _readable(stored: list[bytes]) -> Iterator[Entry]:
         try:
             number, _, _, message = _read_entry(raw)
         except msgspec.DecodeError:
-            # Another version of dicecup wrote it. The table's next step draws its board afresh.
+            # `clear` left it, or another version wrote it. The table's next step draws its board afresh.
             continue
         yield Entry(number, message)

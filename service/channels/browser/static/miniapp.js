@@ -1,9 +1,10 @@
 // The page inside Telegram. Telegram's own script is not loaded: the little that is needed of it is here.
 
+const PATH = "/app";
 const DATA = "tgWebAppData";
 const WEB_CLIENT = "https://web.telegram.org";
 
-export const isMiniApp = location.pathname === "/app";
+export const isMiniApp = location.pathname === PATH;
 
 const query = new URLSearchParams(location.search);
 const fragment = new URLSearchParams(location.hash.slice(1));
@@ -29,7 +30,7 @@ function takeLaunchData() {
 }
 
 function showFragment(text) {
-  history.replaceState(history.state, "", `${location.pathname}${location.search}${text && `#${text}`}`);
+  history.replaceState(history.state, "", `${PATH}${location.search}${text && `#${text}`}`);
 }
 
 /** The Mini App is asked for with no cookie, so its address has to name the language. */
@@ -38,7 +39,7 @@ export function reloadPage(language) {
     if (language) query.set("lang", language);
     else query.delete("lang");
     const kept = new URLSearchParams({ [DATA]: launchData, place: location.hash.slice(1) });
-    history.replaceState(history.state, "", `${location.pathname}?${query}#${kept}`);
+    history.replaceState(history.state, "", `${PATH}?${query}#${kept}`);
   }
   location.reload();
 }

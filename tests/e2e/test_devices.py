@@ -1,0 +1,159 @@
+"""Push and the Mini App in Chromium, against `dicecup serve`. No name resolves, so nothing leaves loopback."""
+
+import json
+import time
+from urllib.parse import quote
+
+import pytest
+import redis
+from playwright.sync_api import expect, sync_playwright
+
+from service.store import keys
+from tests.support.cluster import Cluster
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.mini_app import init_data
+from tests.support.push_service import FakePushService
+from tests.support.redis_server import running_redis
+from tests.support.waiting import PATIENCE, until
+
+# A real subscription would come from Google's service.
+SUBSCRIBE = """
+let kept = null;
+PushManager.prototype.getSubscription = async () => kept;
+PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+  window.subscribedTo = applicationServerKey;
+  return (kept = %s);
+};
+"""
+CALL = "async ([file, name, ...given]) => (await import(`/browser/static/${file}.js`))[name](...given)"
+SHOWN = "async () => (await registration.getNotifications()).map(({ body, tag }) => [body, tag])"
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--ip-address-space-overrides=127.0.0.1:0=public",
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    settings = {"DICECUP_BROWSER": "on", "DICECUP_RATE_LIMITS": "off", "DICECUP_PUSH_HOSTS": "127.0.0.1"}
+    folder = tmp_path_factory.mktemp("site")
+    with (
+        running_redis(folder) as url,
+        redis.Redis.from_url(url) as client,
+        FakeTelegram() as telegram,
+        Cluster(folder, telegram, REDIS_URL=url, **settings) as cluster,
+    ):
+        cluster.start("serve")
+        cluster.telegram, cluster.redis = telegram, client
+        yield cluster
+        assert "Traceback" not in cluster.logs()
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context(locale="en") as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context
+
+
+def table_of(site, name):
+    return until(lambda: next((each for each in site.tables() if name in json.dumps(each)), None))
+
+
+def test_a_push_is_shown_with_the_page_closed(site, context):
+    context.grant_permissions(["notifications"])
+    with FakePushService() as pushes:
+        context.add_init_script(SUBSCRIBE % json.dumps(pushes.subscription))
+        page, anna = context.new_page(), site.telegram.user("Anna")
+        page.goto(site.url)
+        assert [page.evaluate(CALL, ["push", name]) for name in ("pushState", "enablePush", "pushState")] == [
+            "off",
+            "on",
+            "on",
+        ]
+        key = page.evaluate("subscribedTo")
+        anna.say("/mia")
+        anna.say("/quiet off")
+        code = table_of(site, "Anna")["code"]
+        for text in ("/quiet off", f"/join {code}"):
+            page.evaluate(CALL, ["server", "post", {"text": text, "name": "Ben"}])
+        table_of(site, "Ben")
+        blank = context.new_page()
+        until(lambda: site.redis.keys(f"{keys.WATCHING}*"))
+        page.close()
+        until(lambda: not site.redis.keys(f"{keys.WATCHING}*"))
+        anna.say("/begin")
+        if until(lambda: table_of(site, "Anna")["turn"]) == "Anna":
+            anna.say("31")
+        push = until(lambda: pushes.pushes, explain=site.logs)[0]
+    assert push.signed_by == key
+
+    tools, registrations = context.new_cdp_session(blank), []
+    tools.on(
+        "ServiceWorker.workerRegistrationUpdated", lambda news: registrations.extend(news["registrations"])
+    )
+    tools.send("ServiceWorker.enable")
+    until(lambda: registrations, pause=lambda seconds: blank.wait_for_timeout(seconds * 1000))
+    message = {"registrationId": registrations[0]["registrationId"], "data": json.dumps(push.content)}
+    tools.send("ServiceWorker.deliverPushMessage", {"origin": site.url, **message})
+    (worker,) = context.service_workers
+    assert until(lambda: worker.evaluate(SHOWN)) == [[f"It is your turn at table {code}.", code]]
+
+
+def test_the_page_has_what_installing_needs(site, context):
+    page = context.new_page()
+    page.goto(site.url)
+    tools = context.new_cdp_session(page)
+    assert json.loads(tools.send("Page.getAppManifest")["data"])["display"] == "standalone"
+    obstacles = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
+
+
+def framed(context, parent, url):
+    """The parent's page is made up here: nothing is fetched from its host."""
+    html = (
+        f'<script>heard = []; onmessage = (e) => heard.push(e.data)</script><iframe src="{url}" height=700>'
+    )
+    context.route(
+        f"{parent}/", lambda route: route.fulfill(body=f"{html}</iframe>", content_type="text/html")
+    )
+    context.grant_permissions(["local-network-access"])
+    page = context.new_page()
+    page.goto(parent)
+    return page, page.frames[1]
+
+
+def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
+    cleo, dirk, asked = site.telegram.user("Cleo"), site.telegram.user("Dirk"), []
+    cleo.say("/mia")
+    code = table_of(site, "Cleo")["code"]
+    dirk.say(f"/join {code}")
+    table_of(site, "Dirk")
+    context.on("request", lambda request: asked.append(request.url))
+    data = init_data(cleo, time.time())
+    app = f"{site.url}/app?table={code}#tgWebAppData={quote(data, safe='')}&tgWebAppVersion=9.0"
+    page, frame = framed(context, "https://web.telegram.org", app)
+    expect(frame.locator("body")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
+    assert "web_app_ready" in page.evaluate("heard.join()") and "tgWebAppData" not in frame.url
+
+    frame.evaluate(f"setTimeout({CALL}, 0, ['miniapp', 'reloadPage', 'de'])")
+    expect(frame.locator("html[lang=de]")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
+    assert frame.evaluate(CALL, ["server", "post", {"text": "/begin", "table": code}]) is None
+    assert until(lambda: table_of(site, "Cleo")["turn"]) in ("Cleo", "Dirk")
+    assert context.cookies() == []
+    assert not any(data[-64:] in url.partition("#")[0] for url in asked) and data[-64:] not in site.logs()
+
+    assert framed(context, "https://other.example", app)[1].url.startswith("chrome-error:")
+    assert framed(context, "https://web.telegram.org", site.url)[1].url.startswith("chrome-error:")
+
+
+def test_a_forged_launch_is_told_so(site, context):
+    page = context.new_page()
+    page.goto(f"{site.url}/app#tgWebAppData=hash%3D00")
+    expect(page.locator("body")).to_contain_text("I cannot tell who you are", timeout=PATIENCE * 1000)
