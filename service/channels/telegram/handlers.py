@@ -56,7 +56,7 @@ class Handlers:
         results: list[Arrival | Exception] = []
         _results.set(results)
         try:
-            await self.application.process_update(Update.de_json(update, self.bot))
+            await self.application.process_update(Update.de_json(_trimmed(update), self.bot))
         except Exception as malformed:
             results.append(malformed)
         for result in results:
@@ -189,6 +189,15 @@ class Handlers:
         if said.is_anonymous:
             return replace(said, is_admin=said.sender == said.group)
         return replace(said, is_admin=await self._admins.is_admin(user_id, said.text, said.group))
+
+
+def _trimmed(update: dict[str, Any]) -> dict[str, Any]:
+    """Without the contents of the message that was tapped or replied to. Parsing a card takes milliseconds."""
+    for kind, field in (("callback_query", "message"), ("message", "reply_to_message")):
+        if earlier := update.get(kind, {}).get(field):
+            for unread in ("reply_markup", "entities", "reply_to_message"):
+                earlier.pop(unread, None)
+    return update
 
 
 def _keep(result: Arrival | Exception) -> None:

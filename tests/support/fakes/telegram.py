@@ -16,7 +16,7 @@ from urllib.parse import unquote
 
 from tests.support.fakes.base import FakeServer, Hang, Refused, utf16_length
 from tests.support.fakes.telegram_chats import Group
-from tests.support.fakes.telegram_content import bad_request, read_content, read_keyboard
+from tests.support.fakes.telegram_content import bad_request, check_keyboard, read_content, read_keyboard
 from tests.support.fakes.telegram_courier import Courier
 from tests.support.fakes.telegram_users import Answer, User, typed
 
@@ -224,6 +224,7 @@ class FakeTelegram(FakeServer):
 
     def _post(self, params, content):
         chat = self._chat(params)
+        check_keyboard(content, not isinstance(chat, Group))
         reply = params.get("reply_parameters", {})
         reply_to = chat.visible.get(reply.get("message_id"))
         if reply and not reply_to and not reply.get("allow_sending_without_reply"):
@@ -250,6 +251,7 @@ class FakeTelegram(FakeServer):
     def _edit(self, message, content, may_burst=False):
         if not message.from_bot:
             raise bad_request("message can't be edited")
+        check_keyboard(content, not isinstance(message.chat, Group))
         if content == message.content:
             raise bad_request(
                 "message is not modified: specified new message content and reply markup are exactly "
