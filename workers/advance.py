@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from random import Random, SystemRandom
 from typing import NamedTuple
@@ -27,6 +28,9 @@ from workers.deliver import SendLoop
 from workers.runner import Progress, run_job
 
 _HELD_TIMER_WAIT = 0.1
+_BATCHES_IN_A_STEP = 16
+_POP_UPS_HEAD_START = 0.002
+"""Counting, and looking for more work, would compete with them for the interpreter."""
 _STORE_ERRORS = (RedisError, StoreError)
 """Not `OSError`: redis-py wraps its own, so here one comes from the input, and would stop every batch."""
 
@@ -65,17 +69,38 @@ class Advancer:
                 return Progress(is_busy=False)
             wait = batch.next_timer - self._store.clock()
             return Progress(is_busy=False, wait=wait if wait > 0 else _HELD_TIMER_WAIT)
+        if batch.is_full:
+            self._catch_up(batch)
+        else:
+            self._commit(self._work_on(batch))
+        return Progress(is_busy=True, wait=0)
+
+    def _catch_up(self, first: Batch) -> None:
+        """While this thread works on one batch, another commits the last and leases the next."""
+        batch: Batch | None = first
+        commits: list[Future[None]] = []
+        with ThreadPoolExecutor(1) as in_turn:
+            while batch and batch.leased:
+                goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
+                upcoming = in_turn.submit(self._store.inboxes.lease) if goes_on else None
+                commits.append(in_turn.submit(self._commit, self._work_on(batch)))
+                batch = upcoming.result() if upcoming else None
+        for commit in commits:
+            commit.result()
+
+    def _work_on(self, batch: Batch) -> list[_Prepared]:
         self._fetch_traces(batch)
         prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
-        prepared += self._follow_forwards(prepared.copy(), batch)
+        return [*prepared, *self._follow_forwards(prepared, batch)]
+
+    def _commit(self, prepared: Sequence[_Prepared]) -> None:
         pop_ups = list(self._lease_pop_ups(prepared))
         committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
         if self._send_loop:
-            self._send_loop.start([queued for n, queued in pop_ups if committed[n]])
+            self._send_loop.start([queued for n, queued in pop_ups if committed[n]], _POP_UPS_HEAD_START)
         if needs_job:
             self._service.queues.wake("deliver")
         self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
-        return Progress(is_busy=True, wait=0)
 
     def _fetch_traces(self, batch: Batch) -> None:
         """The app looks each stranger up by a hash too, which Lua cannot work out."""

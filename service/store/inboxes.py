@@ -68,6 +68,10 @@ class Batch:
     waiting: dict[str, int]
     """How many inputs wait at each table to which the leased chats are likely to forward."""
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.leased) >= min(INBOXES_AT_ONCE, TIMERS_AT_ONCE)
+
 
 class Inboxes:
     def __init__(

@@ -192,7 +192,7 @@ class Handlers:
 
 
 def _trimmed(update: dict[str, Any]) -> dict[str, Any]:
-    """Without the contents of the message that was tapped or replied to. Parsing a card takes milliseconds."""
+    """Without the contents of the message that was tapped or replied to. A card is slow to parse."""
     for kind, field in (("callback_query", "message"), ("message", "reply_to_message")):
         if earlier := update.get(kind, {}).get(field):
             for unread in ("reply_markup", "entities", "reply_to_message"):

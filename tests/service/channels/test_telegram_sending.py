@@ -1,14 +1,18 @@
 """What Telegram's sender makes of each message, and of each refusal."""
 
 import asyncio
+import io
 
 import aiohttp
 import pytest
+import segno
 
 from service.app.inputs import GroupChange, ReachChange
 from service.channels.telegram.sender import TelegramSender
 from service.chat.buttons import loose_button
-from service.chat.messages import Card, Secret
+from service.chat.messages import Card, Post, Secret
+from service.chat.text import Span
+from tests.support.machine import free_port
 from tests.support.rig import card_in
 
 
@@ -120,3 +124,18 @@ def test_a_send_that_takes_twelve_seconds_posts_one_card(rig, monkeypatch):
     anna.say("/mia", group)
     rig.wait(30)
     assert group.bot_messages == [card_in(group)] and not delays
+
+
+def test_a_link_with_a_qr_code_is_a_photo_with_its_text_as_the_caption(send, anna):
+    url, picture = "https://dice.example/?link=CODE", io.BytesIO()
+    send(Post(to=f"tg:{anna.id}", text=["Open ", Span(url, "link", url)], qr="/?link=CODE"))
+    segno.make_qr(url).save(picture, kind="png", scale=10)
+    assert (anna.chat.last.text, anna.chat.last.file) == (f"Open {url}", ("qr.png", picture.getvalue()))
+
+
+def test_calls_go_through_the_proxy_that_the_environment_names(rig, send, anna, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("no_proxy", "")
+    assert send(secret(anna, "red")).kind == "retry"
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert send(secret(anna, "red")).kind == "sent"

@@ -1,0 +1,182 @@
+"""What the jobs do in one step to spare round trips to Redis, and that each input still counts once."""
+
+import asyncio
+import threading
+
+import pytest
+
+from service.app.inputs import PlayerInput
+from service.channels.sending import SENT, Sender
+from service.chat.buttons import Target
+from service.store import keys, outboxes
+from service.store.inboxes import INBOXES_AT_ONCE, LEASE
+from service.store.scripts import Scripts
+from tests.support.rig import POLLING, card_in
+from workers.advance import Advancer
+from workers.deliver import SendLoop
+
+
+@pytest.fixture
+def scripts_run(monkeypatch):
+    names, run_each = [], Scripts.run_each
+
+    def noted(scripts, name, arguments):
+        names.append(name)
+        return run_each(scripts, name, arguments)
+
+    monkeypatch.setattr(Scripts, "run_each", noted)
+    return names
+
+
+def say(service, player, text, group="tg:-1", **details):
+    said = PlayerInput(sender=f"tg:{player}", name=player, text=text, group=group, **details)
+    service.intake.hear(f"{player} {text} {group}", said)
+
+
+def work_off(service):
+    while Advancer(service).step().is_busy:
+        pass
+
+
+def the_table(service):
+    [table] = service.store.directory.tables()
+    return table
+
+
+@pytest.mark.parametrize("in_group", [True, False])
+def test_a_typed_move_is_made_with_one_lease_and_one_commit(rig, scripts_run, in_group):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    with rig.workers_down():
+        anna.say("/say 43", group if in_group else anna.chat)
+        scripts_run.clear()
+        rig.advancer.step()
+        assert scripts_run == ["lease", "commit", "count"] and rig.table().moves == 1
+
+
+def test_a_card_is_edited_without_a_call_to_the_store_from_the_sending_loop(rig, monkeypatch):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    threads, execute, card = set(), rig.store.redis.execute_command, card_in(group)
+
+    def noted(*arguments, **options):
+        threads.add(threading.current_thread().name)
+        return execute(*arguments, **options)
+
+    monkeypatch.setattr(rig.store.redis, "execute_command", noted)
+    anna.tap(card, "43")
+    assert "Anna says 43" in card.text and "settling" in threads and "sending" not in threads
+
+
+def test_a_poll_is_stored_in_one_step_and_in_order(new_rig, scripts_run):
+    with new_rig(**POLLING) as rig:
+        group, *users = rig.friends("Anna", "Ben", "Cleo", "Dave")
+        users[0].say("/mia", group)
+        rig.telegram.sink = None
+        for user in users[1:]:
+            user.say("/join", group)
+        scripts_run.clear()
+        rig.check_telegram()
+        assert scripts_run.count("accept") == 1
+        assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben", "Cleo", "Dave"]
+
+
+def test_an_update_that_cannot_be_stored_costs_its_poll_nothing_else(new_rig):
+    with new_rig(**POLLING) as rig:
+        group, anna, ben = rig.friends("Anna", "Ben")
+        anna.say("/mia", group)
+        rig.telegram.sink = None
+        anna.tap(card_in(group), "Join").update["callback_query"]["id"] = "\ud800"
+        ben.say("/join", group)
+        rig.check_telegram()
+        assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben"]
+
+
+def before_the_next_commit(service, monkeypatch, interruption):
+    def late_commit(works):
+        monkeypatch.undo()
+        interruption()
+        return service.store.inboxes.commit(works)
+
+    monkeypatch.setattr(service.store.inboxes, "commit", late_commit)
+
+
+def test_a_forwarded_command_does_not_overtake_input_that_reached_its_table_first(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    work_off(service)
+    table = the_table(service)
+    target = Target(table.code, table.stamp, table.turn_number)
+    say(service, "Ben", "/join")
+    before_the_next_commit(service, monkeypatch, lambda: say(service, "Cleo", "join", None, target=target))
+    work_off(service)
+    assert the_table(service).players() == ["tg:Anna", "tg:Cleo", "tg:Ben"]
+
+
+def test_commands_that_another_worker_has_forwarded_only_in_part_count_once(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    work_off(service)
+    code = the_table(service).code
+    say(service, "Anna", "/status", table=code)
+    say(service, "Anna", "/dice", table=code)
+
+    def another_worker_forwards_the_first():
+        service.store.clock.now += LEASE + 1
+        other = Advancer(service)
+        batch = service.store.inboxes.lease()
+        [(inbox, entries)] = batch.leased
+        service.store.inboxes.commit([other._consume(inbox, entries[:1], batch).work])
+        say(service, "Cleo", "join", None, target=Target(code, the_table(service).stamp, 0))
+
+    before_the_next_commit(service, monkeypatch, another_worker_forwards_the_first)
+    work_off(service)
+    assert the_table(service).players() == ["tg:Anna", "tg:Cleo"]
+
+
+def test_a_backlog_whose_batches_share_a_player_is_worked_off_whole(service):
+    groups = [f"tg:-{n}" for n in range(1, 3 * INBOXES_AT_ONCE)]
+    for n, group in enumerate(groups):
+        say(service, f"P{n % INBOXES_AT_ONCE}", "/mia", group)
+    work_off(service)
+    records = service.store.directory.records()
+    assert sorted(table.group for table in service.store.directory.tables()) == sorted(groups)
+    assert sum(len(records.player(f"tg:P{n}").tables) for n in range(INBOXES_AT_ONCE)) == len(groups)
+
+
+class PopUps(Sender):
+    def __init__(self, seconds):
+        self.seconds, self.sent = seconds, []
+
+    async def send(self, message):
+        await asyncio.sleep(self.seconds)
+        self.sent.append(message.tap)
+        return SENT
+
+
+def tap_with(service, sender, patience):
+    service.senders = {outboxes.TAPS: lambda: sender}
+    send_loop = SendLoop(service)
+    say(service, "Anna", "join", target=Target("K7QM", "acde", 0), tap="7")
+    Advancer(service, send_loop=send_loop).step()
+    send_loop.close(patience)
+
+
+def take_pop_ups(service):
+    return service.store.outboxes.take({outboxes.TAPS: (1, outboxes.UNPACED)})[0]
+
+
+def test_a_pop_up_goes_from_the_commit_to_its_sender(service):
+    tap_with(service, sender := PopUps(0), patience=30)
+    assert sender.sent == ["7"] and not service.store.redis.keys(f"{keys.OUTBOX}*")
+
+
+def test_it_is_leased_meanwhile_and_outlives_its_worker(service):
+    tap_with(service, PopUps(60), patience=0)
+    assert take_pop_ups(service) == []
+    service.store.clock.now += outboxes.LEASE + 1
+    assert [queued.chat for queued in take_pop_ups(service)] == ["tap:7"]
+
+
+def test_it_is_not_sent_if_its_commit_is_refused(service, monkeypatch):
+    before_the_next_commit(service, monkeypatch, lambda: service.store.redis.delete(f"{keys.INBOX}K7QM"))
+    tap_with(service, sender := PopUps(0), patience=30)
+    assert sender.sent == []
