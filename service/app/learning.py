@@ -9,6 +9,7 @@ from service.chat.narrator.audience import Reply
 from service.chat.views import guides
 from service.games import GAMES
 from service.table.commands import AddBot, Signal
+from service.table.options import HOUR, Options
 
 
 def start(requester: Requester, command: Learn) -> None:
@@ -26,8 +27,10 @@ def start(requester: Requester, command: Learn) -> None:
         requester.pop_up([])
         context.signal_seats(running, player, Signal.LOOK)
     elif opening.may_open(requester):
+        # Nobody is hurried, but a game that is left lying ends by itself, before the first reminder.
+        options = Options(game.practice, turn=HOUR, timeout="wait", ends=HOUR)
         # It has no group even if it was asked for in one, which has no use for somebody's lesson.
-        table, events = opening.seat_opener(requester, opening.table_in(context, game.practice, None, None))
+        table, events = opening.seat_opener(requester, opening.table_in(context, options, None, None))
         context.records.read_state(table.code).practice = []
         table, dealt = opening.begin_against(requester, table, AddBot("easy"))
         text = guides.practice_intro(requester.tr, table.options)

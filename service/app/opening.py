@@ -40,14 +40,15 @@ def open_table(requester: Requester, command: Open) -> None:
         base = remembered or GAMES[command.game].defaults
         words = [word for word in command.options if word.lower() != _SOLO]
         if options := read_options(requester, base, words, tr.can.metered):
-            _open_lobby(requester, options, deals_at_once=len(words) < len(command.options))
+            _open_lobby(requester, options, command.country, deals_at_once=len(words) < len(command.options))
 
 
-def _open_lobby(requester: Requester, options: Options, deals_at_once: bool) -> None:
+def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
     context, previous, group = requester.context, requester.group_table, group_of(requester)
     table = table_in(context, options, group, requester.input.topic)
     if group:
         group.tables[table.topic or 0] = table.code
+    context.records.read_state(table.code).offered_rules = country
     table, events = seat_opener(requester, table)
     table, latecomers = seat_latecomers(context, previous, table)
     table, dealt = (

@@ -30,7 +30,7 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     name: ClassVar[str]
     """The command that opens it, and its rules' name in the engine."""
     defaults: ClassVar[Options]
-    practice: ClassVar[Options]
+    practice: ClassVar[Rules]
     """For `/learn`: about two minutes against one computer player."""
     title: ClassVar[str]
     pitch: ClassVar[str]

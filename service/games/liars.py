@@ -1,7 +1,6 @@
 """Liar's Dice, as it is offered and told."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from itertools import groupby
 from typing import ClassVar
 
@@ -12,10 +11,11 @@ from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
-from service.chat.text import Text, bold, joined, lines, plain, sentences
+from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
 from service.games.game import Game, call_name, percent, rounds_to_last_player
+from service.games.liars_words import cup_line, spelled, typed, verdict_on
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 
@@ -23,7 +23,7 @@ from service.table.options import Options, OptionValues
 class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     name = LiarsRules.name
     defaults = Options(LiarsRules())
-    practice = Options(LiarsRules(dice=3), timeout="wait")
+    practice = LiarsRules(dice=3)
     title = later("Liar's Dice")
     pitch = later("Bid on everyone's hidden dice, or call the bluff.")
     sample: ClassVar[Dice] = (4, 4, 4)
@@ -148,7 +148,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return " ".join(map(str, dice))
 
     def bid_label(self, tr: Translator, bid: Bid) -> str:
-        return _bid_label(tr, bid)
+        return spelled(tr, bid)
 
     def claim_label(self, tr: Translator, claim: BidPlaced) -> str:
         return self.bid_label(tr, claim.bid)
@@ -201,7 +201,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return None
 
     def reveal_lines(self, ctx: ViewContext, reveal: BoardReveal) -> Text:
-        return lines(reveal.heading, *(_cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
+        return lines(reveal.heading, *(cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
 
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         count = self.public(ctx).rules.count_for(claim, dice)
@@ -271,7 +271,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             bid=bold(self.bid_label(tr, bid)),
         )
         cups, found = self.counted(ctx, event.claim, event.cups)
-        verdict = _verdict(tr, event.count - bid.quantity)
+        verdict = verdict_on(tr, event.count - bid.quantity)
         return BoardReveal(call, cups, lines(sentences(found, verdict), self._cost(ctx, event)))
 
     def counted(
@@ -311,42 +311,3 @@ def _raise_rule(tr: Translator) -> Text:
 def _safest_raise(view: LiarsView) -> Bid | None:
     """Of those that are as safe, the highest, as it leaves the next player the least room."""
     return max(reversed(view.raises()), key=view.chance_true, default=None)
-
-
-@lru_cache(maxsize=4096)
-def _bid_label(tr: Translator, bid: Bid) -> str:
-    n = bid.quantity
-    match bid.face:
-        case 1:
-            text = tr.count("{n} one", "{n} ones", n)
-        case 2:
-            text = tr.count("{n} two", "{n} twos", n)
-        case 3:
-            text = tr.count("{n} three", "{n} threes", n)
-        case 4:
-            text = tr.count("{n} four", "{n} fours", n)
-        case 5:
-            text = tr.count("{n} five", "{n} fives", n)
-        case _:
-            text = tr.count("{n} six", "{n} sixes", n)
-    return plain(text)
-
-
-def typed(bid: Bid) -> str:
-    return f"{bid.quantity} {bid.face}"
-
-
-def _cup_line(ctx: ViewContext, cup: BoardCup) -> Text:
-    dice = zip(map(str, cup.dice), cup.counted, strict=True)
-    return [
-        f"{ctx.names[cup.seat]}: ",
-        *joined(" ", ([bold(die) if counts else die] for die, counts in dice)),
-    ]
-
-
-def _verdict(tr: Translator, surplus: int) -> Text:
-    if surplus > 0:
-        return tr.say("The bid holds, with dice to spare!")
-    if surplus == 0:
-        return tr.say("Exactly enough!")
-    return tr.say("One short!") if surplus == -1 else tr.say("Nowhere near!")

@@ -16,27 +16,15 @@ from service.chat.view_context import ViewContext, glyphs
 from service.games import mia_help
 from service.games.game import PACES, Game, rounds_to_last_player
 from service.games.mia_help import rank_label
+from service.games.mia_verdicts import cost_of, verdict_on
 from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
-
-_CAUGHT = (
-    later("Caught bluffing!"),
-    later("Not even close to the truth!"),
-    later("Such a straight face, too."),
-    later("Busted!"),
-)
-_HONEST = (
-    later("It was true all along!"),
-    later("Honest as the day is long."),
-    later("So much for suspicion."),
-    later("The truth, of all things!"),
-)
 
 
 class Mia(Game[MiaRules, MiaView, Claimed]):
     name = MiaRules.name
     defaults = Options(MiaRules())
-    practice = Options(MiaRules(lives=2), timeout="wait")
+    practice = MiaRules(lives=2)
     title = later("Mia")
     pitch = later("Roll two hidden dice, claim ever higher, and catch the liars.")
     sample = (6, 5)
@@ -289,7 +277,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             claim=bold(self.claim_label(ctx.tr, event.claim)),
             dice=self._shown(ctx.tr, event.shown),
         )
-        return sentences(call, _cost(ctx, self.public(ctx).rules, event))
+        return sentences(call, cost_of(ctx, self.public(ctx).rules, event))
 
     def _call(self, ctx: ViewContext, event: CupLifted) -> tuple[Text, Text]:
         """The call, and what came of it."""
@@ -301,8 +289,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             claim=bold(self.claim_label(tr, event.claim)),
         )
         dice = tr.say("The cup comes up: {dice}.", dice=self._shown(tr, event.shown))
-        verdict = _verdict(tr, self.public(ctx).rules, event)
-        return call, lines(sentences(dice, verdict), ["💔 ", *_cost(ctx, self.public(ctx).rules, event)])
+        verdict = verdict_on(tr, self.public(ctx).rules, event)
+        return call, lines(sentences(dice, verdict), ["💔 ", *cost_of(ctx, self.public(ctx).rules, event)])
 
 
 def _key_label(tr: Translator, rank: int) -> str:
@@ -314,34 +302,3 @@ def _key_label(tr: Translator, rank: int) -> str:
 def _offered(view: MiaView) -> tuple[int, ...]:
     """With `norepeat`, offering only the legal ranks would repeat the claim."""
     return view.rules.ranks if view.hides_claims else view.rules.claims_after(view.standing)
-
-
-def _cost(ctx: ViewContext, rules: MiaRules, event: CupLifted) -> Text:
-    """Who pays, and what for."""
-    tr, claim = ctx.tr, event.claim
-    if event.loser == event.caller:
-        why = tr.say("Doubting a real Mia costs double:") if event.cost > 1 else tr.say("Wrong call:")
-    elif event.cost > 1:
-        why = tr.say("A false Mia costs double:")
-    elif rules.height(event.shown) > rules.height(claim.rank):
-        why = tr.say("Only the exact roll is true:")
-    else:
-        why = tr.say("False claim:")
-    loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", event.cost, name=ctx.name(event.loser))
-    return sentences(why, loss)
-
-
-def _verdict(tr: Translator, rules: MiaRules, event: CupLifted) -> Text:
-    claim = event.claim
-    true = event.loser == event.caller
-    gap = rules.height(claim.rank) - rules.height(event.shown)
-    if claim.blind:
-        return tr.say("Blind luck!") if true else tr.say("The blind roll falls short.")
-    if true and claim.rank == MIA:
-        return tr.say("A real Mia!")
-    if not true and gap < 0:
-        return tr.say("Better than claimed, but a lie all the same!")
-    if not true and gap <= 2:
-        return tr.say("So close, and still a lie.")
-    remarks = _HONEST if true else _CAUGHT
-    return tr.say(remarks[(claim.rank + event.shown // 10 + event.caller) % len(remarks)])

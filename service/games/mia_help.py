@@ -45,7 +45,7 @@ def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
     elif view.rolled:
         found["exact"] = tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too.")
     if view.rolled:
-        found["stake"] = tr.say("Mia raises the stakes: if it is called, whoever is wrong loses 2 lives.")
+        found["stake"] = tr.say("If you claim Mia and it is called, whoever is wrong loses 2 lives.")
     if Blind() in view.legal_moves():
         found["blind"] = tr.say(
             "{blind} rolls again unseen, and is true if the new dice reach the claim.",

@@ -14,7 +14,8 @@ from service.chat.text import Text, bold, joined, lines, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.games.game import call_name, move_name, percent
-from service.games.liars import LiarsDice, typed
+from service.games.liars import LiarsDice
+from service.games.liars_words import typed
 from service.table.events import News
 from service.table.options import Options, OptionValues
 
@@ -22,7 +23,7 @@ from service.table.options import Options, OptionValues
 class Perudo(LiarsDice):
     name = PerudoRules.name
     defaults = Options(PerudoRules())
-    practice = Options(PerudoRules(dice=2), timeout="wait")
+    practice = PerudoRules(dice=2)
     title = later("Perudo")
     pitch = later("Bid on everyone's hidden dice, and lose one when wrong.")
     sample = (1, 3, 3)

@@ -47,9 +47,11 @@ def finish_teaching(table: Table, audience: Audience) -> None:
     audience.read_state.lessons.clear()
     for seat in table.staying() if table.game else ():
         to = audience.players.get(seat.player or "")
-        has_taken_part = seat.own_turns or (table.ending == "played" and seat in table.seats)
-        if to and has_taken_part and name not in to.taught:
+        if to and seat.own_turns and name not in to.taught:
             to.taught[:] = [*(each for each in to.taught if not each.startswith(f"{name}:")), name]
+        elif to and not to.taught:
+            # They never moved, and must not be taken for someone who played before there were lessons.
+            to.taught.append(f"{name}:")
 
 
 def _known(to: Recipient) -> list[str]:

@@ -43,7 +43,7 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
         ],
         [
             button(tr.words("Leave, or remove someone…"), "kick"),
-            button(tr.words("End the game"), "abandon"),
+            button(tr.words("End the game"), "askfirst abandon"),
         ],
     ]
 
@@ -53,7 +53,11 @@ def kick_keyboard(ctx: ViewContext, own_seat: int | None) -> Keyboard:
         # A lobby's seats move up when someone goes, so a second tap would remove the next.
         return []
     votes = [
-        [ctx.button(ctx.tr.words("Vote to remove {name}", name=ctx.names[seat]), f"kick #{seat + 1}")]
+        [
+            ctx.button(
+                ctx.tr.words("Vote to remove {name}", name=ctx.names[seat]), f"askfirst kick #{seat + 1}"
+            )
+        ]
         for seat, lives in enumerate(ctx.table.lives)
         if lives and seat != own_seat
     ]

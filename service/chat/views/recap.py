@@ -36,7 +36,7 @@ def recap(ctx: ViewContext) -> Text:
     )
     if ctx.read_state.practice is not None:
         offer = tr.say(
-            "🎓 Now you know the game. Ready for a real one? {command} opens a table for your friends.",
+            "🎓 That was practice. Ready for a real game? {command} opens a table for your friends.",
             command=tr.command(game_of(table).name),
         )
         return lines(result, offer)

@@ -29,12 +29,12 @@ def vote_buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
         else:
             about, yes = vote.target + 1, tr.words("Yes, remove {name}", name=ctx.names[vote.target])
         offered = {
-            "yes": seat not in vote.voters and yes,
-            "no": seat not in vote.against and tr.words("No"),
-            "withdraw": seat in (None, *vote.voters, *vote.against) and tr.words("Withdraw my vote"),
+            "askfirst vote yes": seat not in vote.voters and yes,
+            "vote no": seat not in vote.against and tr.words("No"),
+            "vote withdraw": seat in (None, *vote.voters, *vote.against) and tr.words("Withdraw my vote"),
         }
         if seat is None or seat != vote.target:
             rows.append(
-                [ctx.button(label, f"vote {choice} {about}") for choice, label in offered.items() if label]
+                [ctx.button(label, f"{choice} {about}") for choice, label in offered.items() if label]
             )
     return rows

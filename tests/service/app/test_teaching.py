@@ -177,12 +177,14 @@ def test_the_odds_and_an_onlookers_rules_fit_a_pop_up(name, language):
     assert "%" in (odds := game.tap(BEN, game.card, "Odds")) and len(odds) <= 200
 
 
-def test_rules_tell_an_onlooker_with_no_private_chat_what_the_game_is():
+def test_an_onlooker_gets_a_sentence_of_the_rules_at_once_and_all_of_them_in_private():
     game = MemoryTable("mia", (ANNA,))
     lobby = game.card
     game.forget_messages()
     assert GAMES["mia"].pitch in game.tap(BEN, lobby, "Rules")
     assert all(isinstance(message, Popup) for _, message in game.sent)
+    game.say(BEN, "/start")
+    assert any("From low to high" in text for text in game.texts(BEN))
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -199,3 +201,17 @@ def test_a_game_against_the_computer_is_dealt_in_one_step():
     game = MemoryTable("mia solo lives=3", (WEBB,), group=None)
     assert [seat.level for seat in game.table.seats] == [None, "easy", "hard"]
     assert game.table.status == "playing" and game.table.lives == (3, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("command", "label", "rule"),
+    [("/maexchen", "German rules", "higher"), ("/meyer", "Danish rules", "lille")],
+)
+def test_a_countrys_name_for_mia_opens_the_default_rules_and_offers_its_own(command, label, rule):
+    game = MemoryTable("mia", (CLEO,), group=None)
+    game.group = GROUP
+    game.say(ANNA, command, group=GROUP)
+    [game.code] = game.app.player(ANNA).tables
+    assert game.table.options == GAMES["mia"].defaults and GAMES["mia"].house_rules[rule] in game.card_text
+    game.tap(ANNA, game.card, label)
+    assert getattr(game.table.options.rules, rule) and label not in labels(game.card)

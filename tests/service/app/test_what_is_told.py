@@ -119,7 +119,7 @@ def test_a_vote_moves_no_button_of_the_game(vote):
 def test_a_vote_is_not_offered_to_its_target(vote):
     assert "about you" in vote.tap(CLEO, vote.card, "Yes, remove Cleo")
     vote.say(BEN, "/roll", "54")
-    assert labels(vote.prompt(CLEO)) == ["Roll", "Liar!", "Odds", "More…"]
+    assert labels(vote.prompt(CLEO)) == ["Roll", "Liar!", "Odds", "More…", "Open the table"]
 
 
 @pytest.mark.parametrize("target", [CLEO, DAVE])

@@ -1,0 +1,80 @@
+"""The practice game, played by someone who does only what it suggests."""
+
+import re
+
+import pytest
+
+from service.chat.messages import Board
+from service.games import GAMES
+from service.table.options import DAY
+from tests.support.memory_app import GROUP
+from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
+from tests.support.played_games import play, seeded_lobby
+
+ADVICE = re.compile(r"(?:try|try the truth: claim|try a bluff: claim|try bidding) (roll|liar|\d[\w ]*)", re.I)
+
+
+def practise(player, text, **details):
+    game = seeded_lobby("mia", (CLEO,), group=None)
+    game.say(player, "/start")
+    game.app.player(player).taught = list(GAMES)
+    game.say(player, text, **details)
+    [game.code] = game.app.player(player).tables
+    return game
+
+
+def told(game, player):
+    return [
+        text
+        for text, each in zip(game.texts(player), game.to(player), strict=True)
+        if type(each) is not Board
+    ]
+
+
+@pytest.mark.parametrize("player", [ANNA, DAVE, WEBB])
+@pytest.mark.parametrize("name", GAMES)
+def test_following_the_advice_ends_in_a_few_moves_with_the_offer_of_a_real_game(name, player):
+    game = practise(player, f"/learn {name}")
+    for _ in range(20):
+        game.wait(5)
+        if game.table.ending:
+            break
+        moves = game.table.moves
+        game.say(player, ADVICE.findall(told(game, player)[-1])[-1])
+        assert game.table.moves > moves
+    everything = "\n".join(told(game, player))
+    assert "11 beats 65" in everything or "counts everyone's dice" in everything
+    assert game.table.ending == "played" and "Ready for a real game?" in game.last(player)
+    if player != DAVE:
+        assert GAMES[name].play_label in labels(game.to(player)[-1])
+
+
+def test_asking_again_shows_the_practice_game_that_is_running():
+    game = practise(ANNA, "/learn")
+    game.wait(5)
+    game.forget_messages()
+    game.say(ANNA, "/learn")
+    assert game.app.player(ANNA).tables == [game.code] and "🎓" in game.last(ANNA)
+
+
+def test_left_lying_it_ends_with_one_text_and_does_not_count_as_a_first_game():
+    game = practise(DAVE, "learn")
+    game.app.player(DAVE).taught = []
+    game.wait(5)
+    game.forget_messages()
+    game.wait(30 * DAY)
+    assert len(game.to(DAVE)) == 1
+    game.players = (DAVE, ANNA)
+    game.open("mia").say(DAVE, "begin")
+    assert "11 beats 65" in "".join(play(game, moves=6).texts(DAVE))
+
+
+def test_asked_for_in_a_group_it_is_played_in_private_and_leaves_the_group_alone():
+    game = practise(ANNA, "/learn", group=GROUP)
+    assert game.table.group is None and not game.to(GROUP)
+
+
+def test_with_no_private_chat_it_says_how_to_get_one():
+    game = MemoryTable("mia", (ANNA, BEN), on_card=[BEN])
+    game.say(BEN, "/learn", group=GROUP)
+    assert "Open a private chat" in game.last(GROUP) and game.app.player(BEN).tables == [game.code]
