@@ -7,7 +7,7 @@ import pytest
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.chat.buttons import MAX_DATA, ROW_LENGTH, read_button
 from service.chat.gsm import segments, to_gsm
-from service.chat.messages import Card, NewButtons, Popup, Secret
+from service.chat.messages import Card, NewButtons, Popup, Post, Secret
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
 from tests.support.memory_app import GROUP, MemoryApp, typed
@@ -100,7 +100,9 @@ def test_any_input_keeps_the_promises(seed):
         was_tap = isinstance(what, PlayerInput) and what.tap is not None
         assert sum(isinstance(message, Popup) for message in sent) == was_tap, what
         for made_at, message in app.wait(chance.choice([0, 0, 2, 2, 30, 600, 3 * 3600])):
-            assert isinstance(message, Card) or not (message.quiet and message.quiet.covers(made_at))
+            # Whoever was removed has no seat to keep that news for, so the outbox holds it until morning.
+            may_be_made = isinstance(message, Card) or (isinstance(message, Post) and message.is_alert)
+            assert may_be_made or not (message.quiet and message.quiet.covers(made_at))
             sent.append(message)
         for message in sent:
             check_message(message, app)
