@@ -19,7 +19,9 @@ from tests.engine.test_random_play import lives_after, no_dice, threes, with_oth
 from tests.support.engine import ALL_RULES
 
 SEATS_AND_CUPS = [(2, 2), (2, 6), (3, 2), (3, 3), (4, 3), (5, 5), (6, 6), (6, 4)]
-both_games = pytest.mark.parametrize("name", DEFAULT_RULES)
+both_games = pytest.mark.parametrize(
+    "name", [name for name, rules in DEFAULT_RULES.items() if not rules.one_cup_rule]
+)
 
 
 class Step(NamedTuple):
