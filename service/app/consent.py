@@ -15,7 +15,7 @@ def opt_out(requester: Requester) -> None:
     done = tr.say("You will get no more messages from me.")
     seats = tr.say("A stand-in plays for you.") if requester.player.tables else None
     undo = tr.say("Send START to undo this.") if tr.can.metered else tr.say("/start undoes this.")
-    context.send(Post(to=address, text=sentences(done, seats, undo)))
+    context.send(Post(to=address, text=sentences(done, seats, undo), confirms_opt_out=True))
     reachability.note_player(context, ReachChange(address=address, state="opted_out"))
 
 

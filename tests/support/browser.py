@@ -79,7 +79,9 @@ class Tab:
 
     def say(self, text):
         """Through the command box, without going to the screen that shows it."""
-        self.page.eval_on_selector("#text", "(box, text) => { box.value = text; box.form.requestSubmit() }", text)
+        self.page.eval_on_selector(
+            "#text", "(box, text) => { box.value = text; box.form.requestSubmit() }", text
+        )
 
     def post(self, **body):
         """As this player, but not by the page."""

@@ -86,7 +86,7 @@ class SmsSender(Sender):
         records = self._store.directory.records()
         player = person_at(records, message.to) or records.player(hashed)
         device = player and player.device(hashed if player.id == hashed else message.to)
-        if device and (device.opted_out or device.reachable is False):
+        if device and (device.opted_out or device.reachable is False) and not message.confirms_opt_out:
             # Their tables have had that news already.
             return NEEDLESS
         if cause := why_held(self._store):

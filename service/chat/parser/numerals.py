@@ -80,6 +80,8 @@ def _one_number(number: int) -> Numbers:
 def _two_numbers(first: Sequence[str], last: str) -> Numbers | None:
     link = first[-1] if first and (first[-1] in words.TIMES or first[-1] in words.AND) else None
     quantity, face = read_number(first[:-1] if link else first), read_face(last)
+    if link in words.AND and len(first) == 2:
+        quantity = read_face(first[0])  # It is the other die.
     if quantity is None or face is None or min(quantity, face) > 9:
         return None
     if link in words.AND:

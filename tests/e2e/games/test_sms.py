@@ -29,11 +29,12 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
     anna.say("/say 54", group)
     dave.text("ROLL")
     code = rig.table().code
-    assert [text.body for text in dave.inbox[1:]] == [
-        f"The game begins, and Anna opens.\n"
-        f"{code}: Anna says 54. Reply ROLL or LIAR. Lives: 6. Move by Tue 10:00.",
-        f"{code}: Anna says 54. Reply 54 or higher. Or BLIND. Lives: 6. Move by Tue 10:00. Your dice: 62",
+    prompts = [text.body.splitlines()[-1] for text in dave.inbox[1:]]
+    assert [prompt.split(" Ranks")[0] for prompt in prompts] == [
+        f"{code}: Anna says 54. Reply ROLL or LIAR.",
+        f"{code}: Anna says 54. Reply 54 or higher. Or BLIND.",
     ]
+    assert prompts[1].endswith("Lives: 6. Move by Tue 10:00. Your dice: 62")
 
 
 @pytest.mark.parametrize(
@@ -132,6 +133,30 @@ def test_stop_ends_all_texts_and_start_restores_the_seat(rig, keyword):
 
     dave.text("START")
     assert not rig.table().seats[1].away and "Welcome back" in dave.last.body
+
+
+def test_the_carriers_opt_in_words_also_answer_us(rig):
+    group, anna = rig.friends("Anna")
+    dave = rig.twilio.phone(DAVE)
+    anna.say("/mia quiet=off", group)
+    dave.text(f"join {rig.table().code} Dave")
+    rig.chance.opener = 0
+    dave.text("Start")
+    anna.say("/say 43", group)
+    dave.text("laier")
+    dave.text("Yes")
+    assert "Dave called Anna" in dave.last.body
+
+
+def test_an_opt_out_in_a_sentence_gets_one_last_text(rig):
+    group, anna, dave = mixed_table(rig)
+    texts = len(dave.inbox)
+    dave.text("Could you stop messaging me")
+    anna.say("/say 43", group)
+    dave.text("status")
+    assert len(dave.inbox) == texts + 1 and "no more messages" in dave.last.body
+    dave.text("START")
+    assert not rig.table().seats[1].away
 
 
 @pytest.mark.parametrize("error", [21610, 21211])

@@ -18,6 +18,7 @@ from service.chat.commands import (
     Unclear,
 )
 from service.chat.parser import MAX_TEXT, parse, words
+from service.chat.parser.grammar import matches
 from service.table import commands as table
 
 NO_CLAIM, NO_BID, NO_PLAN = (Unclear("usage", word) for word in ("say", "bid", "plan"))
@@ -146,6 +147,21 @@ def test_plain_commands_work_in_any_case_with_or_without_the_slash():
 )
 def test_a_code_names_the_table(texts, meaning):
     check(texts, meaning, "K7QM")
+
+
+def test_a_games_other_names_open_it_and_say_whose_rules_to_offer():
+    check("/perudo|/dudo|/liars perudo|new dudo|new liars Perudo", Open("perudo"))
+    check("/mia mäxchen|/mia german", Open("mia", ("german",)))
+    assert [parse(f"/{name}").command.country for name in ("mia", "maexchen", "meyer")] == [
+        "",
+        "german",
+        "danish",
+    ]
+
+
+@pytest.mark.parametrize("language", words.FILES)
+def test_every_rule_of_a_grammar_compiles_and_needs_a_word(language):
+    assert not any(matches(rule, []) for rule in words.FILES[language]["grammar"])
 
 
 def test_a_mistyped_code_after_join_is_not_taken_for_a_name():
