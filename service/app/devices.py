@@ -16,10 +16,6 @@ from service.chat.translator import Translator
 from service.table.codes import new_stamp
 from service.table.commands import Signal
 
-_HERE = {"here", "this", "hier", "her"}
-_LAST_USED = {"auto", "last", "off", "aus", "fra"}
-_METERED = {"sms", "text", "texts", "phone", "number", "handy", "telefon", "mobil"}
-
 
 class DeviceRow(NamedTuple):
     number: int
@@ -57,7 +53,7 @@ def run(requester: Requester, command: Devices) -> None:
     elif len(_listed(player)) == 1:
         text = tr.say("You play on this device alone. /link adds another, with the same seats and results.")
         requester.reply(text, [[loose_button(tr.words("Link a device"), "link", "primary")]])
-    elif command.action == "notify" and command.which in _LAST_USED:
+    elif command.action == "notify" and command.which == "auto":
         player.notified_at = None
         requester.reply(tr.say("Your notices go to the device that you used last."))
     elif command.action == "list" or len(named) != 1:
@@ -77,8 +73,8 @@ def _named(requester: Requester, which: str) -> list[Device]:
         for device, row in zip(_listed(player), rows, strict=True)
         if which.lstrip("#") == str(row.number)
         or which == fold(row.label).split()[-1]
-        or (which in _HERE and row.is_this)
-        or (which in _METERED and deployment.channel(device.address).capabilities.metered)
+        or (which == "here" and row.is_this)
+        or (which == "phone" and deployment.channel(device.address).capabilities.metered)
     ]
 
 

@@ -116,7 +116,7 @@ class Link(Struct, frozen=True):
 class Devices(Struct, frozen=True):
     action: Literal["list", "unlink", "notify"] = "list"
     which: str = ""
-    """As typed: a number in the list, a device's kind, or a word such as `here`."""
+    """`here`, `auto`, `phone`, or else as typed: a number in the list, or a device's kind."""
 
 
 class Overview(Struct, frozen=True):

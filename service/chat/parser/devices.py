@@ -15,9 +15,10 @@ def read_devices(name: str, value: str, slash: bool) -> Command | None:
     typed = fold(value).strip(".!?")
     if name == "link":
         return _link(typed, slash)
+    which = words.DEVICES.get(typed, typed)
     if name == "devices":
-        return Devices("list", typed) if slash or typed in ("", "here") else None
-    return Devices("unlink" if name == "unlink" else "notify", typed) if slash or " " not in typed else None
+        return Devices("list", which) if slash or which in ("", "here") else None
+    return Devices("unlink" if name == "unlink" else "notify", which) if slash or " " not in which else None
 
 
 def _link(typed: str, slash: bool) -> Command | None:

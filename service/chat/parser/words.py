@@ -87,6 +87,7 @@ COUNTRIES = _index(_rows("countries"))
 GAME_NAME_ENDINGS = {"liars": "dice"}
 """The second word of a game's name, which is no option."""
 MISTAKEN_FOR = _index(_rows("mistaken_for"))
+DEVICES = _index(_rows("devices"))
 VOTES = _index(_rows("votes"))
 
 NUMBERS = numbers_in(tuple(FILES))
