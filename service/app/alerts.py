@@ -30,7 +30,7 @@ def tell_of_rematch(context: Context, table: Table, caller: str) -> None:
 def _screens(context: Context, table: Table) -> Iterator[tuple[str, str, ViewContext]]:
     """Each with its player and its address."""
     group = context.known_group(table.group)
-    for player in table.players():
+    for player in filter(context.has_screen, table.players()):
         for to in context.recipient(player, group).boards:
             read_state = context.records.read_state(table.code)
             yield player, to.address, ViewContext(table, to.tr, context.now, context.deployment, read_state)

@@ -109,6 +109,12 @@ class Context:
         ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)
         return ctx.for_seat(table.seat_of(player.id))
 
+    def has_screen(self, player_id: str) -> bool:
+        """Whether a device of theirs draws the table."""
+        player = self.records.player(player_id)
+        addresses = [each.address for each in player.linked] if player and player.linked else [player_id]
+        return any(self.deployment.channel(each).capabilities.draws_board for each in addresses)
+
     def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
         """Whoever `is_acting` is told at the device in their hand, and anyone else where notices go."""
         player = self.records.player(player_id) or Player(player_id)

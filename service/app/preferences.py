@@ -166,7 +166,7 @@ def _set_language(requester: Requester, value: str) -> None:
         return
     requester.player.chosen_language = language
     context, player = requester.context, requester.player
-    if context.recipient(player.id, None).boards:
+    if context.has_screen(player.id):
         tables = map(context.records.table, [*player.tables, *player.past_tables])
         context.signal_tables(filter(None, tables), Signal.REDRAW)
     shared = _share_with_group(requester, "language", language)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.dice import roller_from
 from engine.events import Event
-from service.app import people
+from service.app import alerts, people
 from service.app.context import Context
 from service.app.effects import LogEntry
 from service.app.standings import record_result
@@ -42,9 +42,10 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     if Finished() in events and table.ending == "played" and not table.won_by_removal:
         record_result(context, table)
     _follow_in_group(context, before, table)
-    leavers = set(before.players()) - set(table.players()) if order.command is not Signal.LINKED else ()
-    for player in leavers:
-        _tell_leaver(context, table, player, is_removed=player != order.player)
+    if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.
+        for player in set(before.players()) - set(table.players()):
+            _tell_leaver(context, table, player, is_removed=player != order.player)
+        alerts.tell_screens(context, before, table, order.player, events)
     _log(context, table, events)
     return table, events
 

@@ -15,6 +15,8 @@ def test_the_others_can_begin_pause_and_abandon_when_the_opener_has_vanished(rig
     assert "1 of 2 votes" in card_in(group).text
     assert "already voted" in ben.tap(card_in(group), "Yes, end the game").answer.text
     cleo.tap(card_in(group), "Yes, end the game")
+    assert rig.table().status == "paused"  # The deciding vote is asked about first.
+    cleo.tap(cleo.chat.last, cleo.chat.last.labels[-1])
     assert "abandoned" in group.last.text
 
 
