@@ -1,4 +1,4 @@
-"""Push and the Mini App in Chromium, against `dicecup serve`. No name resolves, so nothing leaves loopback."""
+"""Push and the Mini App in Chromium, against `dicecup serve`. No name resolves: all is on loopback."""
 
 import json
 import time
@@ -29,7 +29,6 @@ CALL = "async ([file, name, ...given]) => (await import(`/browser/static/${file}
 SHOWN = "async () => (await registration.getNotifications()).map(({ body, tag }) => [body, tag])"
 FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--ip-address-space-overrides=127.0.0.1:0=public",
 ]
 
 
@@ -66,23 +65,22 @@ def table_of(site, name):
     return until(lambda: next((each for each in site.tables() if name in json.dumps(each)), None))
 
 
-def test_a_push_is_shown_with_the_page_closed(site, context):
+def test_a_push_is_shown_with_the_page_closed_and_the_page_can_be_installed(site, context):
     context.grant_permissions(["notifications"])
     with FakePushService() as pushes:
         context.add_init_script(SUBSCRIBE % json.dumps(pushes.subscription))
         page, anna = context.new_page(), site.telegram.user("Anna")
-        page.goto(site.url)
-        assert [page.evaluate(CALL, ["push", name]) for name in ("pushState", "enablePush", "pushState")] == [
-            "off",
-            "on",
-            "on",
-        ]
-        key = page.evaluate("subscribedTo")
-        anna.say("/mia")
         anna.say("/quiet off")
+        anna.say("/mia")
         code = table_of(site, "Anna")["code"]
-        for text in ("/quiet off", f"/join {code}"):
-            page.evaluate(CALL, ["server", "post", {"text": text, "name": "Ben"}])
+        page.goto(f"{site.url}/?join={code}")
+        page.evaluate(CALL, ["server", "post", {"text": "/quiet off"}])
+        page.fill("#name", "Ben")
+        page.click("#accept")
+        page.click("#notify")
+        until(lambda: site.redis.keys(f"{keys.PUSH}*"))
+        assert page.evaluate(CALL, ["push", "pushState"]) == "on"
+        key = page.evaluate("subscribedTo")
         table_of(site, "Ben")
         blank = context.new_page()
         until(lambda: site.redis.keys(f"{keys.WATCHING}*"))
@@ -105,10 +103,13 @@ def test_a_push_is_shown_with_the_page_closed(site, context):
     (worker,) = context.service_workers
     assert until(lambda: worker.evaluate(SHOWN)) == [[f"It is your turn at table {code}.", code]]
 
-
-def test_the_page_has_what_installing_needs(site, context):
     page = context.new_page()
     page.goto(site.url)
+    page.wait_for_selector("body[data-screen=home]")
+    # Without a real tap the window may not be given the focus.
+    worker.evaluate("code => openTable(code).catch(() => {})", code)
+    page.wait_for_selector("body[data-screen=table]")
+
     tools = context.new_cdp_session(page)
     assert json.loads(tools.send("Page.getAppManifest")["data"])["display"] == "standalone"
     obstacles = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
@@ -117,9 +118,7 @@ def test_the_page_has_what_installing_needs(site, context):
 
 def framed(context, parent, url):
     """The parent's page is made up here: nothing is fetched from its host."""
-    html = (
-        f'<script>heard = []; onmessage = (e) => heard.push(e.data)</script><iframe src="{url}" height=700>'
-    )
+    html = f'<script>heard = []; onmessage = (e) => heard.push(e.data)</script><iframe src="{url}" width=390 height=700>'
     context.route(
         f"{parent}/", lambda route: route.fulfill(body=f"{html}</iframe>", content_type="text/html")
     )
@@ -139,12 +138,12 @@ def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
     data = init_data(cleo, time.time())
     app = f"{site.url}/app?table={code}#tgWebAppData={quote(data, safe='')}&tgWebAppVersion=9.0"
     page, frame = framed(context, "https://web.telegram.org", app)
-    expect(frame.locator("body")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
+    expect(frame.locator("body[data-screen=table]")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
     assert "web_app_ready" in page.evaluate("heard.join()") and "tgWebAppData" not in frame.url
 
     frame.evaluate(f"setTimeout({CALL}, 0, ['miniapp', 'reloadPage', 'de'])")
     expect(frame.locator("html[lang=de]")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
-    assert frame.evaluate(CALL, ["server", "post", {"text": "/begin", "table": code}]) is None
+    frame.click("[data-key=begin]")
     assert until(lambda: table_of(site, "Cleo")["turn"]) in ("Cleo", "Dirk")
     assert context.cookies() == []
     assert not any(data[-64:] in url.partition("#")[0] for url in asked) and data[-64:] not in site.logs()

@@ -13,27 +13,30 @@ from tests.support.machine import find_program
 from tests.support.waiting import PATIENCE, until
 
 HOST, GUEST = "192.168.77.1", "192.168.77.2"
-# The host opens a table on localhost, and prints the invitation that it is answered with.
+# The host opens a table on localhost, and prints its code and the address that the page would share.
 OPEN_A_TABLE = """
-import http.cookiejar, re, sys, urllib.request as web
+import re, sys, urllib.request as web
 url, browser = sys.argv[1], web.build_opener(web.ProxyHandler({}), web.HTTPCookieProcessor())
 browser.open(url)
 said = b'{"id": "1", "text": "/mia", "name": "Annabel"}'
 browser.open(web.Request(url + "/browser/say", said, {"Content-Type": "application/json"}))
-code = next(found[1] for line in browser.open(url + "/browser/events") if (found := re.search(rb'"table":"(\\w+)"', line)))
-print(code.decode(), browser.open(url + "/browser/address").read().decode())
+tables = (re.search(rb'"table":"(....)"', line) for line in browser.open(url + "/browser/events"))
+print(next(filter(None, tables))[1].decode(), browser.open(url + "/browser/address").read().decode())
 """
+# The guest takes a seat, and prints the invitation that their own page shows.
 VISIT = """
 import sys
 from playwright.sync_api import sync_playwright
-chromium, invitation, code = sys.argv[1:]
-call = "async ([file, name, given]) => (await import(`/browser/static/${file}.js`))[name](given)"
+chromium, invitation = sys.argv[1:]
 with sync_playwright() as playwright:
     page = playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"]).new_page()
     page.goto(invitation)
-    page.evaluate(call, ["server", "post", {"text": f"/join {code}", "name": "Ben"}])
-    page.locator("body", has_text="Annabel").wait_for()
-    print(page.evaluate(call, ["push", "pushState"]))
+    page.fill("#name", "Ben")
+    page.click("#accept")
+    page.locator("body[data-screen=table]", has_text="Annabel").wait_for()
+    page.click("[data-key=qr]")
+    page.locator("#share img[src]").evaluate("image => image.decode()")
+    print(page.input_value("#share input"))
 """
 
 
@@ -77,5 +80,6 @@ def test_an_invitation_opens_from_another_machine(two_machines, chromium, tmp_pa
         code, address = run(host, OPEN_A_TABLE, site.url).split(" ", 1)
         assert printed == f"http://{HOST}:{site.port}"
         assert json.loads(address) == {"url": printed, "warning": None}
-        assert run(guest, VISIT, chromium, f"{printed}/?join={code}", code) == "insecure"
+        invitation = f"{printed}/?join={code}"
+        assert run(guest, VISIT, chromium, invitation) == invitation
         assert "Traceback" not in site.logs()

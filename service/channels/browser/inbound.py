@@ -92,7 +92,6 @@ class BrowserReceiver(Receiver):
         player = self._visitors.player(request)
         known = person_at(self._store.directory.records(), player) if player else None
         response = page.response((known and known.chosen_language) or language_of(request))
-        response.headers["Content-Security-Policy"] = policy()
         self._visitors.set_cookie(request, response)
         return response
 

@@ -61,7 +61,7 @@ export function listen(onUpdate, onState) {
 
   // While a page is in view, its player is not sent a push, nor tried on another device.
   function sayWatching(method) {
-    if (state === "online") request(`/browser/watching/${id}`, { method, keepalive: true }).catch(() => {});
+    if (state === "online" || method === "DELETE") request(`/browser/watching/${id}`, { method, keepalive: true }).catch(() => {});
   }
 
   addEventListener("offline", lose);

@@ -56,6 +56,22 @@ def test_the_app_plays_the_telegram_seat_and_seats_nobody_unasked(site):
     assert site.tables()[0]["claim"] == "54"
 
 
+@pytest.mark.parametrize(("bens_move", "news"), [("roll", "turn"), ("/leave", "Anna wins")])
+def test_once_the_app_is_closed_telegram_is_told_again(site, bens_move, news):
+    anna, ben = site.telegram.user("Anna"), site.telegram.user("Ben")
+    anna.say("/mia")
+    ben.say(f"/join {site.table().code}")
+    site.chance.opener = 0
+    anna.say("/begin")
+    app, before = MiniApp(site, anna), len(anna.chat.bot_messages)
+    app.open()
+    app.say("31", table=site.table().code)
+    ben.say(bens_move)
+    ben.say("32")
+    (ping,) = [each for each in anna.chat.bot_messages[before:] if not each.silent]
+    assert news in ping.text
+
+
 def test_launch_data_that_is_forged_or_stale_is_refused_and_changes_nothing(site):
     _, anna, ben = site.friends("Anna", "Ben")
     now, cookie = site.clock.now, Visitor(site).headers
