@@ -50,9 +50,9 @@ class Pushes:
         self._redis.delete(keys.PUSH + browser)
         self._store.backend.save()
 
-    def queue(self, push: Message) -> None:
+    def queue(self, ping: Message) -> None:
         """For a sender to call. Settling its own message wakes the job that will take this one."""
         with self._redis.pipeline() as pipe:
-            for command in queueing(push, self._store.clock(), False):
+            for command in queueing(ping, self._store.clock(), False):
                 pipe.execute_command(*command)  # type: ignore[no-untyped-call]
             pipe.execute()

@@ -26,7 +26,12 @@ PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
 };
 """
 CALL = "async ([file, name, ...given]) => (await import(`/browser/static/${file}.js`))[name](...given)"
-SHOWN = "async () => (await registration.getNotifications()).map(({ body, tag }) => [body, tag])"
+# Chromium drops a notification that is asked about while it is being shown, so the test waits for that.
+AWAIT_SHOWING = """() => {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = (...given) => show(...given).then(() => (self.hasShown = true));
+}"""
+SHOWN = "registration.getNotifications().then((all) => all.map((n) => [n.body, n.tag]))"
 FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -99,13 +104,15 @@ def test_a_push_is_shown_with_the_page_closed_and_the_page_can_be_installed(site
     tools.send("ServiceWorker.enable")
     until(lambda: registrations, pause=lambda seconds: blank.wait_for_timeout(seconds * 1000))
     message = {"registrationId": registrations[0]["registrationId"], "data": json.dumps(push.content)}
-    tools.send("ServiceWorker.deliverPushMessage", {"origin": site.url, **message})
     (worker,) = context.service_workers
-    assert until(lambda: worker.evaluate(SHOWN)) == [[f"It is your turn at table {code}.", code]]
+    worker.evaluate(AWAIT_SHOWING)
+    tools.send("ServiceWorker.deliverPushMessage", {"origin": site.url, **message})
+    until(lambda: worker.evaluate("self.hasShown"))
+    assert worker.evaluate(SHOWN) == [[f"It is your turn at table {code}.", code]]
 
     page = context.new_page()
-    page.goto(site.url)
-    page.wait_for_selector("body[data-screen=home]")
+    page.goto(f"{site.url}/#settings")
+    page.wait_for_selector("body[data-screen=settings]")
     # Without a real tap the window may not be given the focus.
     worker.evaluate("code => openTable(code).catch(() => {})", code)
     page.wait_for_selector("body[data-screen=table]")
@@ -118,10 +125,9 @@ def test_a_push_is_shown_with_the_page_closed_and_the_page_can_be_installed(site
 
 def framed(context, parent, url):
     """The parent's page is made up here: nothing is fetched from its host."""
-    html = f'<script>heard = []; onmessage = (e) => heard.push(e.data)</script><iframe src="{url}" width=390 height=700>'
-    context.route(
-        f"{parent}/", lambda route: route.fulfill(body=f"{html}</iframe>", content_type="text/html")
-    )
+    script = "<script>heard = []; onmessage = (event) => heard.push(event.data)</script>"
+    html = f'{script}<iframe src="{url}" width=390 height=700></iframe>'
+    context.route(f"{parent}/", lambda route: route.fulfill(body=html, content_type="text/html"))
     context.grant_permissions(["local-network-access"])
     page = context.new_page()
     page.goto(parent)

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterator
 from threading import Event
 
-from service.channels.browser import BROWSER, CAPABILITIES, MINI_APP
+from service.channels.browser import BROWSER, CAPABILITIES, MINI_APP, PUSH
 from service.channels.browser.inbound import BrowserReceiver, NoBrowserReceiver
-from service.channels.browser.push_sender import PUSH, PushSender
+from service.channels.browser.push_sender import PushSender
 from service.channels.browser.sender import BrowserSender
 from service.channels.browser.settings import BrowserSettings
 from service.channels.browser.sharing import local_only_warning, qr_in_text
@@ -31,9 +31,14 @@ class Browser(Channel):
         return BrowserReceiver(self.settings, self.host, store, intake, stopping, self.all_channels)
 
     def senders(self, store: Store) -> Senders:
+        chats = [
+            each.prefix
+            for each in self.all_channels
+            if each.capabilities.notifies and not each.capabilities.metered
+        ]
         # Even with the page off: a seat taken while it was on must get its notices, or its clock stands.
         return {
-            BROWSER: lambda: BrowserSender(store, self.settings.timezone),
+            BROWSER: lambda: BrowserSender(store, self.settings.timezone, chats),
             PUSH: lambda: PushSender(self.settings, store),
         }
 

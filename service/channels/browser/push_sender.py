@@ -8,63 +8,22 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from service.app.inputs import ReachChange
-from service.app.records import Player, person_at
-from service.channels.browser import BROWSER, CAPABILITIES
+from service.channels.browser import BROWSER
+from service.channels.browser.pings import unattended
 from service.channels.browser.push_hosts import allowed_origin
 from service.channels.browser.settings import BrowserSettings
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.chat.addresses import address, local_id
-from service.chat.messages import Message, Post
+from service.chat.messages import Message
 from service.chat.text import plain
-from service.chat.translator import Translator
 from service.store.pushes import Pushes, Subscription
 from service.store.store import Store
-from service.table.quiet import Quiet
 
 if TYPE_CHECKING:
     from service.channels.browser.push_client import PushClient
 
-PUSH = "push"
 TRIES = 4
 _FIRST_WAIT, _LONGEST_WAIT = 15, 900
-
-
-def unattended(browser: str, message: Message) -> ReachChange | None:
-    """Has the app try the person's other device, if the notice says that there is one."""
-    return ReachChange(address=browser, state="unattended") if message.has_fallback else None
-
-
-def push_for(message: Message, store: Store, subscription: Subscription, zone: str | None) -> Post | None:
-    """A push may show on a locked screen, so it is worded afresh: the table's code, and no dice or names."""
-    records, code = store.directory.records(), message.table or ""
-    person, table = person_at(records, message.to) or Player(message.to), records.table(code)
-    tr = Translator(person.chosen_language or subscription.language, CAPABILITIES)
-    zone, hours = person.chosen_zone or person.zone or zone, person.quiet_hours
-    quiet = Quiet(zone, *hours) if zone and hours and table and table.options.keeps_quiet_hours else None
-    to = address(PUSH, local_id(message.to))
-    if message.announces == "result":
-        return Post(
-            to=to, table=code, text=tr.say("The game at table {code} is over.", code=code), quiet=quiet
-        )
-    if message.announces == "timeout":
-        return Post(
-            to=to, table=code, text=tr.say("You ran out of time at table {code}.", code=code), quiet=quiet
-        )
-    # By day a silent prompt is a visit's next cup. At night it is for someone who has just acted.
-    is_night = quiet is not None and quiet.covers(store.clock())
-    if message.silent and not is_night:
-        return None
-    return Post(
-        to=to,
-        table=code,
-        text=tr.say("It is your turn at table {code}.", code=code),
-        turn=message.turn,
-        perishable=True,
-        silent=message.silent,
-        has_fallback=message.has_fallback,
-        quiet=None if is_night and message.is_notice else quiet,
-    )
 
 
 class PushSender(Sender):

@@ -1,10 +1,11 @@
 """Delivery to a browser is an entry in its feed, whether or not a page is open, and perhaps a push."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import replace
 
 from service.app.inputs import ReachChange
-from service.channels.browser.push_sender import push_for, unattended
+from service.channels.browser.pings import Ping, unattended
 from service.channels.sending import SENT, Outcome, Sender
 from service.chat.messages import Card, Message, NewButtons, Unlinked
 from service.store.outages import OUTAGE_GAP
@@ -16,8 +17,9 @@ _IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
 
 
 class BrowserSender(Sender):
-    def __init__(self, store: Store, zone: str | None) -> None:
-        self._store, self._pushes, self._zone = store, Pushes(store), zone
+    def __init__(self, store: Store, zone: str | None, chats: Collection[str] = ()) -> None:
+        """`chats` are the channels that may ring in a page's place."""
+        self._store, self._pushes, self._zone, self._chats = store, Pushes(store), zone, chats
 
     async def send(self, message: Message) -> Outcome:
         if isinstance(message, Unlinked):
@@ -38,7 +40,9 @@ class BrowserSender(Sender):
         if not is_ping or self._store.feeds.is_watched(message.to):
             return None
         subscription = self._pushes.subscription(message.to)
-        if subscription and (push := push_for(message, self._store, subscription, self._zone)):
-            self._pushes.queue(push)
-            return None
+        if subscription or message.announces:
+            ping = Ping(message, self._store, self._zone)
+            if instead := ping.as_push(subscription.language) if subscription else ping.in_chat(self._chats):
+                self._pushes.queue(instead)
+                return None
         return unattended(message.to, message)
