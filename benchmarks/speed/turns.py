@@ -28,7 +28,9 @@ def measure(folder: Path, scale: float) -> list[Figure]:
                     calls.update(_kind(call) for call in _play(rig, options, seed) if call.method in _LIMITED)
                     turns += turns_by_seat(rig, rig.table()).total()
             each = calls.total() / turns
-            figures.append(Figure(f"`{options}`, {turns} turns", f"{each:.2f}", f"at most {most}", each <= most))
+            figures.append(
+                Figure(f"`{options}`, {turns} turns", f"{each:.2f}", f"at most {most}", each <= most)
+            )
             figures += [Figure(f"  {kind}", f"{count / turns:.2f}") for kind, count in calls.most_common()]
     return figures
 

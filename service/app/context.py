@@ -169,7 +169,8 @@ class Context:
 
     def send(self, *messages: Message) -> None:
         for message in messages:
-            if message.is_notice and (reader := self.known_player_at(message.to)) and len(reader.linked) > 1:
+            rings = message.is_notice or message.is_nudge
+            if rings and (reader := self.known_player_at(message.to)) and len(reader.linked) > 1:
                 message = replace(message, has_fallback=True)
             is_metered = self.deployment.channel(message.to).capabilities.metered
             self.effects.messages += self._as_texts(message) if is_metered else [message]

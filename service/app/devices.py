@@ -132,11 +132,14 @@ def _unlink(requester: Requester, device: Device) -> None:
     going = [each for each in player.devices if device.address in (each.address, each.part_of)]
     is_own = any(each.address == player.address for each in going)
     forgetting.clear_screens(context, going)
-    if device.reachable and not (is_own or context.deployment.channel(device.address).capabilities.metered):
+    if device.reachable and not is_own:
         theirs = context.translator(player, address=device.address)
         context.send(Post(to=device.address, text=_unlinked_here(theirs), silent=True))
     done = tr.say("Number {n} ({device}) is unlinked.", n=device.number, device=_label(context, tr, device))
-    requester.reply(_unlinked_here(tr) if is_own else done)
+    if is_own:
+        requester.reply(_unlinked_here(tr))
+    else:
+        requester.reply(done, [[loose_button(tr.words("Devices"), "devices")]])
     notified = [context.recipient(player.id, context.known_group(t.group)) for t in context.tables_of(player)]
     player.set_devices([each for each in player.devices if each not in going])
     player.notified_at = None if player.notified_at == device.address else player.notified_at

@@ -10,6 +10,7 @@ from service.app.requester import Requester
 from service.chat.buttons import loose_button
 from service.chat.commands import Link
 from service.chat.messages import Post
+from service.chat.parser.zones import zone_label
 from service.chat.question import Question
 from service.chat.text import Span, Text, lines, paragraphs, sentences
 from service.chat.translator import Translator
@@ -187,8 +188,10 @@ def _declined(tr: Translator, player: Player) -> Text:
 
 def _linked(tr: Translator, player: Player) -> Text:
     name = tr.say("You play as {name}.", name=player.chosen_name) if player.chosen_name else None
+    zone = tr.say("Your time zone is {zone}.", zone=zone_label(player.zone)) if player.zone else None
     return sentences(
         tr.say("Linked! Your seats and results are on both devices."),
         name,
+        None if player.chosen_zone else zone,
         tr.say("Turns come to the one that you used last; /devices changes that."),
     )

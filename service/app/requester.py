@@ -244,7 +244,9 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
     if received.name != player.name:
         player.name = clean_name(received.name) or player.name
     player.language = supported_language(received.language) or player.language
-    player.zone = received.zone or player.zone
+    is_guess = player.linked and context.deployment.channel(received.sender).capabilities.metered
+    # A phone number only hints at a zone, and must not undo what a browser of theirs has said.
+    player.zone = (player.zone or received.zone) if is_guess else (received.zone or player.zone)
     if received.group is None and not player.opted_out:
         player.reachable = True
     if (group := context.known_group(received.group)) and received.group_name:

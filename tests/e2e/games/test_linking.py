@@ -265,7 +265,7 @@ def test_devices_are_listed_with_two_digits_of_a_number(app):
     link(app, ANNA, PHONE)
     assert "1. Telegram (this one)\n2. phone number ending in 23" in told(app.say(ANNA, "/devices"), ANNA)
     assert "Which of these?" in told(app.say(ANNA, "/unlink 7"), ANNA) and are_one(app, ANNA, PHONE)
-    app.say(ANNA, "/unlink sms")
+    assert "This device is unlinked" in told(app.say(ANNA, "/unlink sms"), PHONE)
     assert "this device alone" in told(app.say(ANNA, "/unlink here"), ANNA)
 
 
@@ -289,3 +289,12 @@ def test_a_mini_app_is_its_telegram_account_and_goes_with_it(app):
     app.say(LAPTOP, "/unlink telegram")
     app.take(PlayerInput(sender="web:app-1", text="devices here", vouched_by=ANNA))
     assert are_one(app, ANNA, "web:app-1") and not are_one(app, LAPTOP, "web:app-1")
+
+
+def test_a_phone_number_gives_a_zone_openly_and_never_over_a_browsers(app):
+    app.say(PHONE, f"LINK {offer(app, ANNA)}", zone="America/New_York")
+    assert "Your time zone is New York" in told(app.say(ANNA, "/link yes"), ANNA)
+    link(app, ANNA, LAPTOP)
+    app.say(LAPTOP, "/games", zone="Europe/Berlin")
+    app.say(PHONE, "/games", zone="America/New_York")
+    assert person_at(app, ANNA).zone == "Europe/Berlin"

@@ -70,7 +70,9 @@ def test_a_timeout_is_told_once_with_the_way_back(late, group, cups):
     game.wait(4 * HOUR)
     game.say(ANNA, "/status", "/liar", "43")
     game.wait(HOUR)
-    texts = [plain(each.text) for each in game.to(late) if type(each).__name__ != "Board"]
+    # A screen also points it out for a moment, beside the line that stays in its news.
+    lasting = [each for each in game.to(late) if not getattr(each, "is_alert", False)]
+    texts = [plain(each.text) for each in lasting if type(each).__name__ != "Board"]
     assert len([text for text in texts if re.search("(You|Webb) ran out of time", text)]) == 1
     assert len([text for text in texts if re.search("(/back|BACK) takes your seat", text)]) == 1
 
