@@ -12,7 +12,8 @@ from benchmarks.speed import tables
 from benchmarks.speed.live import user_on_turn
 from benchmarks.speed.polled import TELEGRAM_AWAY, Polled, Typed
 from benchmarks.speed.tables import Place
-from workers.runner import IDLE_WAIT
+from service.store import keys
+from tests.support.waiting import until
 
 REDIS_AWAY = 0.002
 FAR_ENOUGH_TO_COUNT = 0.05
@@ -78,7 +79,8 @@ def _round_trips(service: Polled, places: Sequence[Place]) -> tuple[float, float
 
     at_hand = median(seconds(0, places))
     busy = seconds(FAR_ENOUGH_TO_COUNT, places)
-    time.sleep(IDLE_WAIT + 3)
+    until(lambda: not service.redis.client.keys(f"{keys.JOB_ACTIVE}*"))
+    time.sleep(1)  # RQ tidies up after them.
     [after_silence] = seconds(FAR_ENOUGH_TO_COUNT, places[:1])
     usual, most, first = (
         (each - at_hand) / FAR_ENOUGH_TO_COUNT for each in (median(busy), max(busy), after_silence)

@@ -114,7 +114,7 @@ class Inboxes:
         if leased:
             self._outages = known = known.updated(news)
         rows = Rows(self._scripts)
-        rows.add((key.decode(), fields) for key, fields in records)
+        rows.add((key.decode(errors="replace"), fields) for key, fields in records)
         return Batch(
             [(name.decode(), entries) for name, entries in leased],
             # Lua's six decimals may fall a hair short of the timer that they let through.
@@ -122,7 +122,7 @@ class Inboxes:
             float(next_timer) if next_timer else None,
             known.with_open_ones(now, up_until, cut_off) if leased else {"": []},
             rows,
-            {code.decode(): length for code, length in waiting},
+            {code.decode(errors="replace"): length for code, length in waiting},
         )
 
     def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:

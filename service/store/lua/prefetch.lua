@@ -1,16 +1,17 @@
 -- Reads the records that leased inboxes will most likely need. It only guesses: a worker fetches what it lacks.
-local records, waiting, is_read = {}, {}, {}
+local records, waiting, json_at = {}, {}, {}
 
--- The record's JSON, or nothing if it has been read already or is not there.
+-- The record's JSON, or nothing if it has been read already.
 local function read(key)
-  if not is_read[key] then
+  if not json_at[key] then
     local fields = call('HGETALL', key)
-    is_read[key], records[#records + 1] = true, {key, fields}
+    json_at[key], records[#records + 1] = '', {key, fields}
     for n = 1, #fields, 2 do
       if fields[n] == 'd' then
-        return fields[n + 1]
+        json_at[key] = fields[n + 1]
       end
     end
+    return json_at[key]
   end
 end
 
@@ -46,14 +47,14 @@ local function read_destination(code)
   waiting[#waiting + 1] = {code, call('LLEN', K.INBOX .. code)}
 end
 
+-- A group's tables, or a player's.
 local function read_chat(address)
   local is_group = call('EXISTS', K.GROUP .. address) == 1
-  local key = is_group and K.GROUP .. address or K.PLAYER .. address
-  local json = call('HGET', key, 'd') or ''
+  local kind, read_one = is_group and K.GROUP or K.PLAYER, is_group and read_group or read_player
+  read_one(address)
+  local json = json_at[kind .. address]
   local other = string.match(json, '"alias_of":"([^"]*)') or string.match(json, '"plays_as":"([^"]*)')
-  if other then
-    json = call('HGET', (is_group and K.GROUP or K.PLAYER) .. other, 'd') or ''
-  end
+  json = other and json_at[kind .. other] or json
   for _, pattern in ipairs({'"tables":[%[{]([^%]}]*)', '"duels":%[([^%]]*)'}) do
     for code in string.gmatch(string.match(json, pattern) or '', '"(%w%w%w%w+)"') do
       read_destination(code)

@@ -126,11 +126,19 @@ def test_the_webhook_is_registered_once_however_often_the_web_process_starts(rig
     assert rig.telegram.webhook_url == "https://dicecup.example/telegram"
 
 
+async def start_receiver(settings, rig):
+    receiver = TelegramReceiver(settings, rig.store, rig.service.intake)
+    try:
+        await receiver.start()
+    finally:
+        await receiver.close()
+
+
 def test_a_refused_token_stops_start_up_without_showing_it():
     token = "42:" + "wrong" * 7
     with Rig() as rig, pytest.raises(SettingsError, match="TELEGRAM_BOT_TOKEN") as refusal:
         settings = rig.settings.model_copy(update={"telegram_bot_token": token})
-        asyncio.run(TelegramReceiver(settings, rig.store, rig.service.intake).start())
+        asyncio.run(start_receiver(settings, rig))
     assert token not in str(refusal.value)
 
 
@@ -244,7 +252,7 @@ def test_a_public_url_that_telegram_refuses_is_named_at_start_and_by_release_and
     url = "https://dicecup.example:8000"
     with Rig(**POLLING) as rig, pytest.raises(SettingsError, match=r"PUBLIC_URL .* only on ports 80, 88"):
         settings = rig.settings.model_copy(update={"public_url": url})
-        asyncio.run(TelegramReceiver(settings, rig.store, rig.service.intake).start())
+        asyncio.run(start_receiver(settings, rig))
     with FakeTelegram() as fake:
         env = {"TELEGRAM_BOT_TOKEN": fake.token, "TELEGRAM_API_URL": fake.url, "PUBLIC_URL": url}
         for command in ("release", "doctor"):
