@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from service import intake, web
-from service.app import people, routing
+from service.app import people, requester
 from service.channels.receiving import MAX_BODY
 from service.channels.registry import Settings, load_settings
 from service.chat.parser import MAX_TEXT
@@ -55,7 +55,7 @@ def test_the_manual_states_the_limits_that_the_code_has():
         "A typed command": MAX_TEXT,
         "A name": MAX_NAME,
         "Open tables of one player": people.TABLES_PER_PLAYER,
-        "Wrong table codes from one player": routing.WRONG_CODES_AN_HOUR,
+        "Wrong table codes from one player": requester.WRONG_CODES_AN_HOUR,
         "Messages waiting for one chat": outboxes.OUTBOX_LENGTH,
         "Inputs of one inbox in one batch": inboxes.ENTRIES_AT_ONCE,
         "Tables on a page of `/admin/tables`": web.TABLES_A_PAGE,

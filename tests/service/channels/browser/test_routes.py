@@ -7,6 +7,7 @@ from service.channels.browser import bodies, limits
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat import translator
 from service.chat.text import plain
+from service.games import GAMES
 from service.store import keys
 from tests.support.browser import Visitor
 from tests.support.rig import HOUR, Rig, card_in
@@ -155,7 +156,7 @@ def test_the_page_speaks_the_best_liked_language_through_the_catalogue(site, mon
     wishes = {"accept-language": "tlh, fi;q=0.2, ;;, sv-SE;q=0.8, en;q=0"}
     page = site.request("GET", "/", headers=LOCAL | wishes).text
     assert '<html lang="sv">' in page and "»<" not in page
-    assert page.count("\\u00ab") == len(IN_SCRIPTS)
+    assert page.count("\\u00ab") == len(IN_SCRIPTS) + 2 * len(GAMES)
     assert len(set(re.findall("«(.*?)»", page))) == len(set(IN_PAGE.values()))
     untranslated = re.findall(r"[A-Za-z]{2,}", re.sub(r"«.*?»&lt;|<[^>]*>", " ", page))
     assert set(untranslated) == {"dicecup"}
