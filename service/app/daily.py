@@ -108,7 +108,6 @@ def open_if_due(context: Context, group: Group) -> None:
         if options.cups == 1 and not options.rules.one_cup_rule:
             options = replace(options, cups="each")  # So that it is over by tomorrow.
         table = as_daily(opening.table_in(context, options, group, daily.topic), context.now + GATHERING)
-        group.tables[daily.topic or 0] = table.code
         table, events = ask_referee(context, table, Order(Signal.LOOK))
         table, latecomers = opening.seat_latecomers(context, previous, table)
         tell(context, table, [*events, *latecomers, Redraw(fresh=True)])

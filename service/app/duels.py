@@ -34,8 +34,6 @@ def challenge(requester: Requester, command: Challenge) -> None:
     ):
         group = opening.group_of(requester)
         table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
-        if group:
-            group.duels.append(table.code)
         table, events = opening.seat_opener(requester, table)
         reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
         tell(context, table, [*events, Redraw(fresh=True)], reply)

@@ -46,8 +46,6 @@ def open_table(requester: Requester, command: Open) -> None:
 def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
     context, previous, group = requester.context, requester.group_table, group_of(requester)
     table = table_in(context, options, group, requester.input.topic)
-    if group:
-        group.tables[table.topic or 0] = table.code
     context.records.read_state(table.code).offered_rules = country
     table, events = seat_opener(requester, table)
     table, latecomers = seat_latecomers(context, previous, table)

@@ -43,10 +43,6 @@ def _successor(context: Context, old: Table) -> str | None:
 def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:
     context, player, group = requester.context, requester.player, requester.context.known_group(old.group)
     table = as_rematch(opening.table_in(context, options, group, old.topic), old, _absent(requester, old))
-    if group and table.duel:
-        group.duels.append(table.code)
-    elif group:
-        group.tables[table.topic or 0] = table.code
     context.records.put(followed_by(old, table.code))
     requester.pop_up([])
     deals = len(table.seats) > 1 and not in_lobby

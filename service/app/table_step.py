@@ -27,6 +27,8 @@ from service.table.ruling import Order, World
 
 def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
     table, events = referee(before, order, _world(context, before))
+    if context.records.table(table.code) is None:
+        _add_to_group(context, table)
     context.records.put(table)
     events = _record(context, table, events)
     if before.game is None or isinstance(order.command, Join) or _company(before) != _company(table):
@@ -64,6 +66,13 @@ def _record(context: Context, table: Table, events: list[TableEvent]) -> list[Ta
     kept = Event | Behind | Drawn if is_recorded(table) else Event
     context.effects.history += [(table.code, cast(Entry, each)) for each in events if isinstance(each, kept)]
     return [event for event in events if not isinstance(event, Behind | Drawn)]
+
+
+def _add_to_group(context: Context, table: Table) -> None:
+    if (group := context.known_group(table.group)) and table.duel:
+        group.duels.append(table.code)
+    elif group:
+        group.tables[table.topic or 0] = table.code
 
 
 def _follow_in_group(context: Context, before: Table, table: Table) -> None:

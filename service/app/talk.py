@@ -111,8 +111,12 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
         return
     seat = others[named[0]]
     speaker = context.deployment.hashed(seat.player) if seat.player else seat.name
-    player.muted = [each for each in player.muted if each != speaker][-_MOST_MUTED:]
-    if command.is_on:
+    player.muted = [each for each in player.muted if each != speaker]
+    if command.is_on and len(player.muted) >= _MOST_MUTED:
+        _reply_alone(
+            requester, tr.say("You have muted {n} players. /mute alone turns all talk off.", n=_MOST_MUTED)
+        )
+    elif command.is_on:
         player.muted.append(speaker)
         _reply_alone(
             requester, tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.name)
