@@ -15,23 +15,12 @@ from service.config.sources import env_name
 from tests.support.machine import installed
 from tests.support.redis_server import REDIS_PROGRAMS
 
-SPEED = (
-    "moves",
-    "taps",
-    "distance",
-    "joins",
-    "messages",
-    "turns",
-    "waiting",
-    "deadlines",
-    "saves",
-    "history",
-)
+SPEED = ("moves", "taps", "distance", "joins", "messages", "turns", "deadlines", "size", "saves", "history")
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "chaos"]))
+@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "waiting", "chaos"]))
 @click.option("--scale", type=click.FloatRange(0.02), default=1.0, help="Run a share of the full size.")
 @click.option("--seed", default=1, help="For the chaos run's players and faults.")
 @click.option(

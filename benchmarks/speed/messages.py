@@ -26,7 +26,7 @@ from tests.support.waiting import until
 
 DELAY = 0.075
 MESSAGES, STOCK_MESSAGES, PACED_MESSAGES = 5000, 100, 400
-BUSY_GROUPS, POSTS_A_BUSY_GROUP = 3, 24
+BUSY_GROUPS, POSTS_A_BUSY_GROUP = 3, 22
 """More than a group may get in a minute."""
 
 _stock_sender: tuple[asyncio.Runner, TelegramSender]

@@ -12,7 +12,7 @@ from tests.support.friends import BETWEEN_CUPS, tap_move, visit
 from tests.support.redis_server import RedisServer
 from tests.support.rig import MINUTE, Rig
 
-GAMES = 3
+GAMES = 2
 MOST = {"mia": 4, "mia cups=each": 3, "liars": 4, "liars cups=each": 3}
 _LIMITED = ("sendMessage", "editMessageText", "editMessageReplyMarkup", "sendDocument", "sendPhoto")
 

@@ -1,4 +1,4 @@
-"""What 50,000 waiting tables cost, against 1,000: in a move's latency, in idle CPU and in memory."""
+"""What 100,000 waiting tables cost, against 1,000: in a move's latency and in idle CPU."""
 
 import time
 from itertools import islice
@@ -10,24 +10,23 @@ from benchmarks.speed.live import Live, in_turns, live_service
 from tests.support.waiting import until
 from workers.runner import IDLE_WAIT
 
-FEW, MANY = 1_000, 50_000
-TAPS = 100
-IDLE_SECONDS = 15
+FEW, MANY = 1_000, 100_000
+TAPS = 300
+IDLE_SECONDS = 40
 SAME_CPU = 1.2
 """What counts as the same."""
-BYTES_A_TABLE = 6_000
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
     few, many = round(FEW * scale), round(MANY * scale)
     with live_service(folder / "few", scale) as small, live_service(folder / "many", scale) as large:
         _fill(small, few)
-        size = _fill(large, many) / many
+        _fill(large, many)
         small.start()
         large.start()
         among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
         refused = small.refused_moves() + large.refused_moves()
-        time.sleep((IDLE_WAIT + 8) * scale)  # Until the last messages have gone and their jobs ended.
+        time.sleep((2 * IDLE_WAIT + 5) * scale)  # Until the last messages have gone and their jobs ended.
         before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (
@@ -40,15 +39,12 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         ratio_at_most("p50, many against few", percentile(among_many, 0.5) / percentile(among_few, 0.5), 1.3),
         Figure("Idle web, worker and Redis: few / many", f"{idle_few:.2%} / {idle_many:.2%}"),
         ratio_at_most("Idle CPU, many against few", idle_many / idle_few, SAME_CPU),
-        Figure("Redis memory a table", f"{size:,.0f} bytes", "at most 6 KB", size <= BYTES_A_TABLE),
         none_of("Taps that were refused", refused),
     ]
 
 
-def _fill(live: Live, count: int) -> int:
-    """Returns the bytes that the tables take, with their players and groups."""
-    before, client = live.redis.memory(), live.redis.client
+def _fill(live: Live, count: int) -> None:
+    client = live.redis.client
     tables.seed(client, tables.originals(time.time()), list(islice(tables.made_up_places(), count)))
     time.sleep(0.2)  # Redis looks ten times a second whether its file needs rewriting.
     until(lambda: not client.info("persistence")["aof_rewrite_in_progress"])
-    return live.redis.memory() - before
