@@ -10,6 +10,8 @@ from service.channels.browser.events import Update
 from service.channels.browser.visitors import COOKIE, Visitors
 from tests.support.waiting import PATIENCE, until
 
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+
 _ids = itertools.count()
 
 
@@ -62,7 +64,10 @@ class Tab:
         self.events, self.answers, self.faults = [], [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
-        self.page.on("request", lambda sent: sent.url.startswith(url) or self.faults.append(sent.url))
+        self.page.on(
+            "request",
+            lambda sent: sent.url.removeprefix("blob:").startswith(url) or self.faults.append(sent.url),
+        )
         self.page.on("response", lambda got: got.request.method == "POST" and self.answers.append(got.status))
         tools = self.context.new_cdp_session(self.page)
         tools.on("Network.eventSourceMessageReceived", lambda event: self.events.append(event["data"]))
@@ -84,9 +89,16 @@ class Tab:
         )
 
     def post(self, **body):
-        """As this player, but not by the page."""
-        response = self.context.request.post(f"{self.url}/browser/say", data={"id": f"x{next(_ids)}"} | body)
-        assert response.status == 204
+        """As this player, without the page's knowing that it has acted."""
+        posting = "async body => (await import('/browser/static/server.js')).post(body)"
+        assert self.page.evaluate(posting, body) is None
+
+    def click(self, selector):
+        """Without waiting out the moment for which new buttons ignore the pointer."""
+        self.page.locator(selector).filter(visible=True).dispatch_event("click")
+
+    def go(self, place):
+        self.page.evaluate("place => { location.hash = place }", place)
 
     def keys(self, *keys):
         for key in keys:

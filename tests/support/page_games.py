@@ -30,6 +30,14 @@ LONG_NAMES = [
     "Brunhilde Freifrau zu Waldburg",
 ]
 
+# Skips the playback of the board's last reveal, once that has begun.
+_IS_READY = """board => {
+  const seen = JSON.parse(localStorage["seen-reveals"])[board.table] >= (board.last_reveal ?? 0);
+  document.querySelector("#skip").click();
+  const hasPicks = Boolean(document.querySelector("[data-key=place]"));
+  return seen && hasPicks === board.picks.length > 0 && Boolean(document.querySelector(".my-turn"));
+}"""
+
 _ids = itertools.count()
 _http = httpx.Client(verify=False, trust_env=False, timeout=PATIENCE, headers={"Connection": "close"})
 
@@ -90,7 +98,7 @@ class Game:
         until(lambda: self.table.moves > table.moves)
 
     def play_until(self, is_reached, tab=None):
-        """Everyone makes the lowest claim that there is. `is_reached` is given each open turn and its view."""
+        """Everyone makes the lowest claim. `is_reached` is given each open turn and its view."""
         while True:
             table = self.table
             turns = [(turn, table.cups.games[turn.cup].view(turn.seat)) for turn in table.turns]
@@ -115,8 +123,7 @@ class Game:
     def _is_shown(self, tab, table, view):
         boards = [each["board"] for event in tab.events for each in json.loads(event)["boards"]]
         is_told = boards and (boards[-1].get("turn"), boards[-1]["dice"]) == (table.turn_number, [*view.dice])
-        has_picks = is_told and tab.page.locator("[data-key=place]").count() == bool(boards[-1]["picks"])
-        return has_picks and tab.page.locator(".my-turn").count()
+        return is_told and tab.page.evaluate(_IS_READY, boards[-1])
 
     def check_secrecy(self, tab, seat):
         """Outside a reveal and the recap, the only dice that a page was sent are its own."""

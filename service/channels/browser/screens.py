@@ -141,7 +141,8 @@ def _settings(reader: _Reader) -> object:
 
 
 def _devices(reader: _Reader) -> object:
-    return devices.listing(reader.player, reader.tr, reader.address, reader.context.deployment)
+    rows = devices.listing(reader.player, reader.tr, reader.address, reader.context.deployment)
+    return [row._asdict() for row in rows]
 
 
 def _standings(reader: _Reader) -> object:

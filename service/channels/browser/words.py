@@ -75,7 +75,7 @@ IN_PAGE = {
 IN_SCRIPTS = {
     "play_computer": later("Play the computer"),
     "play_friends": later("Invite friends"),
-    "duel": later("Duel a friend"),
+    "duel": later("Duel"),
     "take_seat": later("Take a seat"),
     "vote": later("Your vote"),
     "invited": later("You are invited to table {code}"),
@@ -165,7 +165,7 @@ IN_SCRIPTS = {
     "retry": later("Try again"),
     "not_loaded": later("That cannot be shown just now. Try again."),
     "at_this_table": later("At this table"),
-    "learn": later("Learn by playing"),
+    "learn": later("Learn to play"),
     "no_standings": later("Standings begin with the first game that you finish with a friend."),
     "season": later("{name}'s season"),
     "all_time": later("All time"),

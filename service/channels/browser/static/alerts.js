@@ -14,6 +14,9 @@ const allAlerts = () => state.lines.filter((line) => line.is_alert && serverTime
 
 const leadsTo = (line, code) => line.table === code && line.buttons.flat().some((button) => commandOf(button) === "status");
 
+/** Whether someone else has opened that table for me. */
+export const isOffered = (code) => allAlerts().some((line) => leadsTo(line, code));
+
 function dismiss(isMeant) {
   const gone = allAlerts().filter((line) => dismissed.has(line.number) || isMeant(line));
   dismissed.set(gone.map((line) => line.number));

@@ -26,7 +26,7 @@ export function showAnswers(lines, wasAsked, isFirst) {
 /** Another device may have asked to be linked while this page was closed. */
 function openQuestions() {
   const last = state.lines.findLast((line) => !line.table);
-  const isOpen = last?.buttons.flat().some((button) => commandOf(button) === "link yes");
+  const isOpen = last?.buttons.flat().some((button) => commandOf(button).startsWith("link yes"));
   return isOpen && serverTime() - last.number < LINK_QUESTION_HOLDS ? [last] : [];
 }
 

@@ -8,6 +8,7 @@ import { post } from "./server.js";
 import { commandOf, isMine, state, tableOf } from "./state.js";
 
 const SLOW = 6000;
+const TABLE_COMES_WITHIN = 60_000;
 // The page has a screen of its own for what these buttons would ask for.
 const SCREENS = { options: "/options", rules: "/rules", replay: "/replay", stats: "/standings", plan: "/menu", status: "" };
 const MAY_OPEN_A_TABLE = /^(new|join|duel|rematch|learn)\b/;
@@ -23,7 +24,7 @@ export const lastPressed = () => lastSent.command;
 
 /** Whether a new table is one that this tab has asked for. */
 export function takeAwaitedTable() {
-  if (!awaitedTables) return false;
+  if (!awaitedTables || performance.now() - lastSent.at > TABLE_COMES_WITHIN) return false;
   awaitedTables -= 1;
   return true;
 }

@@ -4,6 +4,7 @@ const WORDS = JSON.parse(document.body.dataset.words);
 const DIE_GLYPHS = "⚀⚁⚂⚃⚄⚅";
 const CUP_SIGNS = { "🔴": "red", "🔵": "blue", "🟢": "green", "🟡": "yellow", "🟣": "purple", "🟠": "orange" };
 const HASH_LENGTH = 64;
+const LONG_NAME = 16;
 const drawn = new WeakMap();
 
 export const byId = (id) => document.getElementById(id);
@@ -70,7 +71,7 @@ export function rich(text) {
     // Fonts draw the die glyphs too small to read. The digits always follow them.
     const [, glyphs, rest] = shown.match(new RegExp(`^(?:([${DIE_GLYPHS}]+) (?=\\d))?(.*)$`, "s"));
     const pips = [...(glyphs ?? "")].map((glyph) => die(DIE_GLYPHS.indexOf(glyph) + 1, "inline"));
-    return el("b", {}, pips, el("bdi", {}, rest));
+    return el("b", {}, pips, el("bdi", { class: rest.length > LONG_NAME && "long" }, rest));
   });
 }
 

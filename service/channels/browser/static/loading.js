@@ -7,7 +7,7 @@ const asked = new Map();
 
 /** So that a screen is fresh each time it is opened. */
 export function forgetLoaded() {
-  for (const [region, request] of asked) asked.set(region, { path: request.path });
+  asked.clear();
 }
 
 /** Asks again whenever `version` changes. Meanwhile the old content stays, unless it was another path's. */

@@ -1,5 +1,6 @@
 // What to do with the server's news.
 
+import { isOffered } from "./alerts.js";
 import { showAnswer, showAnswers } from "./answers.js";
 import { hasJustActed, settle, takeAwaitedTable } from "./asking.js";
 import { notify } from "./attention.js";
@@ -10,6 +11,7 @@ import { reloadPage } from "./miniapp.js";
 import { HOME, currentBoard, go, here, openFirstPlace, replacePlace, whenMoved } from "./navigation.js";
 import { clearNote, expireNote } from "./notes.js";
 import { noteBoards } from "./playback.js";
+import { keepClaimClear } from "./room.js";
 import { render } from "./screens.js";
 import { listen } from "./server.js";
 import { absorb, isMine, state } from "./state.js";
@@ -46,9 +48,10 @@ function onUpdate(update) {
 
 /** A table that I asked for is opened. Any other, such as a friend's rematch, is only offered. */
 function onBoard({ board, old }) {
-  if (isMine(board) && !(old && isMine(old)) && takeAwaitedTable()) {
-    const { code, screen } = here();
-    (code || screen === "rules" ? replacePlace : go)(board.table);
+  if (isMine(board) && !(old && isMine(old)) && !isOffered(board.table) && takeAwaitedTable()) {
+    // Back must not lead to an invitation that has been taken up.
+    if (here().code === board.table || here().screen === "invitation") replacePlace(board.table);
+    else go(board.table);
   }
   const gist = (each) => JSON.stringify([each?.turn, each?.status, each?.seats.length, each?.rules]);
   if (board.table === here().code && gist(old) !== gist(board)) expireNote();
@@ -79,4 +82,5 @@ whenMoved(() => {
 });
 addEventListener("redraw", render);
 listenForKeys();
+keepClaimClear();
 listen(onUpdate, onState);

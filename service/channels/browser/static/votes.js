@@ -7,7 +7,7 @@ import { commandOf } from "./state.js";
 
 let dismissed = "";
 
-export const isVote = (row) => row.some((button) => commandOf(button).startsWith("vote "));
+export const isVote = (row) => row.some((button) => /^(askfirst )?vote /.test(commandOf(button)));
 
 export const voteRows = (board) => (board?.buttons ?? []).filter(isVote);
 

@@ -62,7 +62,7 @@ def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig)
     anna, ben = deal(rig, "/liars dice=2 wild", (1, 5, 2, 5))
     anna.say("3 5")
     assert picks(ben.board) == ["bid 3 6", *(f"bid 4 {face}" for face in range(1, 7))]
-    assert (buttons(ben.board), picks(anna.board)) == (["liar", "plan"], [])
+    assert (buttons(ben.board), picks(anna.board)) == (["liar", "odds", "plan"], [])
     ben.post(button=ben.board.buttons[0][0].data)
     reveal = ben.board.reveal
     assert reveal.cups == [BoardCup(0, (1, 5), (True, True)), BoardCup(1, (2, 5), (False, True))]
@@ -74,9 +74,12 @@ def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig)
 def test_ranks_are_offered_after_the_roll_with_the_true_one_marked(rig):
     anna, ben = deal(rig, "/mia", (3, 1, 6, 6))
     anna.say("55")
-    assert (picks(ben.board), buttons(ben.board)) == ([], ["roll", "liar", "plan"])
+    assert (picks(ben.board), buttons(ben.board)) == ([], ["roll", "liar", "odds", "plan"])
     ben.say("roll")
-    assert (picks(ben.board), buttons(ben.board)) == (["say 55", "say 66", "say 21"], ["blind", "plan"])
+    assert (picks(ben.board), buttons(ben.board)) == (
+        ["say 55", "say 66", "say 21"],
+        ["blind", "odds", "plan"],
+    )
     assert [pick.is_held for pick in ben.board.picks[0].picks] == [False, True, False]
 
 
@@ -92,4 +95,5 @@ def test_a_latecomer_watches_without_dice(rig):
     anna, _ = deal(rig, "/liars", ())
     cleo = Visitor(rig, "Cleo")
     cleo.say(f"join {anna.board.table}")
-    assert (cleo.board.is_booked, cleo.board.me, cleo.board.dice, cleo.board.buttons) == (True, None, (), [])
+    assert (cleo.board.is_booked, cleo.board.me, cleo.board.dice) == (True, None, ())
+    assert (buttons(cleo.board), anna.board.latecomers) == (["leave"], ["Cleo"])

@@ -4,12 +4,13 @@ import httpx
 from playwright.sync_api import expect
 
 from engine import fair_dice
-from tests.e2e.test_page import PHONE, Game, browser, new_tab, site  # noqa: F401
+from tests.support.browser import PHONE
+from tests.support.page_games import Game
 
 TEASE = "/leave <img src=x> https://example.org @Ben"
 
 
-def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):  # noqa: F811
+def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
     anna, ben = new_tab(), new_tab(**PHONE)
     anna.open().fill("#name", "Anna")
     anna.say("/liars lives=1 quiet=off")
@@ -18,29 +19,33 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):  # noqa: F81
     ben.page.press("#name", "Enter")
     ben.page.fill("#word", "bänana")
     ben.page.press("#word", "Enter")
-    expect(anna.page.locator("#prompt code")).to_have_text([game.table.seeds[0].commitment, "bänana"])
+    expect(anna.page.locator("#summary code")).to_have_text([game.table.seeds[0].commitment, "bänana"])
 
     title = ben.page.title()
     anna.page.fill("#say", TEASE)
     anna.page.press("#say", "Enter")
+    expect(ben.page.locator("#unread")).to_have_text("1")
+    assert ben.page.title() == title
+    ben.page.tap("#to-talk")
     expect(ben.page.locator("#talk .bubble")).to_have_text([f"Anna {TEASE}"])
+    expect(ben.page.locator("#unread")).to_be_empty()
     assert ben.page.locator("#talk :is(a, img)").count() == 0
-    assert (ben.page.title(), len(game.table.seats)) == (title, 2)
+    assert len(game.table.seats) == 2
+    ben.page.tap("#back")
     ben.say("nice try Anna")
-    ben.page.get_by_role("button", name="Send to the table").click()
+    ben.click("button:text('Send to the table')")
     expect(anna.page.locator("#talk .bubble")).to_have_text([f"Anna {TEASE}", "Ben nice try Anna"])
 
     anna.say("/begin")
     for seat, view in game.turns({0: anna, 1: ben}):
         (anna, ben)[seat].say("liar" if view.claims else "bid 1 2")
-    ben.page.get_by_role("button", name="👏").click()
-    expect(anna.page.locator(".reactions .counted")).to_have_text("👏 1")
+    ben.page.locator("#playback").get_by_role("button", name="👏").click()
+    expect(anna.page.locator("#reveal .reactions .counted")).to_have_text("👏 1")
 
     def check(outcome, why):
-        # Without the pointer, which buttons ignore for a moment after a tap.
-        anna.page.press("[data-key=replay]", "Enter")
-        expect(anna.page.locator(f"#sheet[open] .proof[data-outcome={outcome}]")).to_contain_text(why)
-        anna.keys("Escape")
+        anna.click("#buttons [data-key=replay]")
+        expect(anna.page.locator(f"#replay .proof[data-outcome={outcome}]")).to_contain_text(why)
+        anna.page.go_back()
 
     def check_altered(why, **changes):
         anna.page.route("**/proof/*", lambda route: route.fulfill(json=proof | changes), times=1)
@@ -48,8 +53,9 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):  # noqa: F81
 
     proof = httpx.get(f"{site.url}/proof/{game.code}").json()
     first, second = proof["rolls"]
-    anna.page.reload()
     check("good", "the seal that this browser saw")
+    lives = [f"Lives: 1{'' if left else ', 0'}" for left in game.table.lives]
+    assert [bars.get_attribute("aria-label") for bars in anna.page.locator(".chart .bars").all()] == lives
     check_altered("Roll 2 is not", rolls=[first, [second[0] % 6 + 1, *second[1:]]])
     check_altered("seed does not fit", seed="other")
     check_altered("first saw", seed="other", commitment=fair_dice.commitment("other"), rolls=[], dice=0)

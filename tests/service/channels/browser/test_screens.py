@@ -1,0 +1,113 @@
+"""The read-only routes behind the page's screens, and the alerts that it shows."""
+# ruff: noqa: F811
+
+import pytest
+
+from service.chat.text import plain
+from service.games import GAMES
+from tests.service.channels.browser.test_board import buttons, deal, rig  # noqa: F401
+from tests.support.browser import Visitor
+from tests.support.rig import HOUR
+
+TABLE_SCREENS = ("rules", "choices", "standings", "replay", "reveals/0")
+
+
+def get(visitor, path):
+    return visitor.rig.request("GET", f"/browser/{path}", headers=visitor.headers)
+
+
+def at_table(visitor, screen):
+    return get(visitor, f"tables/{visitor.board.table}/{screen}").json()
+
+
+def alerts(visitor):
+    return [plain(line.text) for line in visitor.update.lines if line.is_alert and not line.is_secret]
+
+
+def test_a_tables_screens_are_for_those_at_it(rig):
+    anna, _ = deal(rig, "/mia", ())
+    stranger, code = Visitor(rig), anna.board.table
+    for screen in TABLE_SCREENS:
+        assert get(anna, f"tables/{code}/{screen}").status_code == 200
+        assert get(stranger, f"tables/{code}/{screen}").status_code == 404
+    for path in ("rules/chess", "invitations/A2AAAA", "invitations/a*", "tables/x/replay"):
+        assert get(anna, path).status_code == 404
+    assert get(stranger, f"invitations/{code}").json()["names"] == ["Anna", "Ben"]
+    assert (
+        rig.request("GET", f"/browser/invitations/{code}", headers={"host": "localhost"}).status_code == 401
+    )
+
+
+def test_no_screen_depends_on_anothers_hidden_dice(rig):
+    def seen_by_ben(dice):
+        anna, ben = deal(rig, "/mia", dice)
+        anna.say("43")
+        ben.say("roll")
+        ben.say("54")
+        anna.say("liar")
+        code, stamp = ben.board.table, rig.table(ben.board.table).stamp
+        texts = (get(ben, f"tables/{code}/{screen}").text for screen in TABLE_SCREENS)
+        return [text.replace(f"{code}:{stamp}", "") for text in texts]
+
+    assert seen_by_ben((4, 3, 5, 1, 1, 1)) == seen_by_ben((6, 6, 5, 1, 2, 2))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_option_on_offer_can_be_chosen(rig, game):
+    anna = Visitor(rig, "Anna")
+    anna.say(f"/new {game}")
+
+    def choices():
+        groups = at_table(anna, "choices")
+        return {(group["heading"], each["button"][0]): each for group in groups for each in group["choices"]}
+
+    # The first of each group.
+    for key, choice in {key[0]: (key, each) for key, each in reversed(choices().items())}.values():
+        anna.post(button=choice["button"][1])
+        is_switch = choice["button"][1].endswith(("=on", "quiet=off"))
+        assert choices()[key]["is_chosen"] == (not choice["is_chosen"] if is_switch else True), key
+
+
+def test_the_replay_charts_the_lives_and_shows_uncalled_dice_only_at_the_end(rig):
+    anna, ben = deal(rig, "/mia lives=2", (3, 1, 4, 1, 3, 2))
+    for player, move in ((anna, "43"), (ben, "roll"), (ben, "54"), (anna, "liar")):
+        player.say(move)
+    replay = at_table(anna, "replay")
+    assert (replay["lives"], replay["rolls"], replay["has_proof"]) == ([[2, 2], [2, 1]], [], False)
+    ben.say("/leave")
+    replay = at_table(anna, "replay")
+    assert (replay["lives"][-1], sorted(map(sorted, replay["rolls"]))) == ([2, 0], [[1, 3], [1, 4]])
+
+
+def test_a_timeout_and_the_end_of_a_table_are_pointed_out(rig):
+    anna, ben = deal(rig, "/liars quiet=off", ())
+    rig.wait(4 * HOUR + 60)
+    assert (alerts(anna), alerts(ben)) == (["⏰ You ran out of time, so a stand-in takes the seat."], [])
+    ben.say("/abandon")
+    assert (alerts(anna)[-1], alerts(ben)) == (f"Ben has ended table {anna.board.table}.", [])
+
+
+@pytest.mark.parametrize(
+    ("moves", "told"),
+    [
+        (["65"], "Your plan has made its move."),
+        (["43", "liar"], "Your plan has lapsed, as its round is over."),
+    ],
+)
+def test_the_end_of_a_plan_is_told_to_its_owner_alone(rig, moves, told):
+    anna, ben = deal(rig, "/mia", (3, 1))
+    ben.say("/plan auto")
+    ben.say("/plan off")
+    ben.say("/plan call 65")
+    for player, move in zip((anna, ben), moves, strict=False):
+        player.say(move)
+    rig.wait(20)
+    assert (alerts(ben), alerts(anna)) == ([told], [])
+
+
+def test_with_norepeat_the_claims_maker_gets_a_button_to_repeat_it(rig):
+    anna, ben = deal(rig, "/mia norepeat", ())
+    anna.say("55")
+    assert "again" not in buttons(anna.board) and {"listen", "again"} <= set(buttons(ben.board))
+    ben.say("/again")
+    assert "again" in buttons(anna.board)
