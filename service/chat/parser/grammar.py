@@ -23,9 +23,9 @@ _SIGNS = {
     "[": "(?:",
     "]": ")?",
     "|": "|",
-    ",": "(?<=, )",
-    "#": r"\d\w* (?:, )?",
-    "...": r"(?:\w+ (?:, )?){1,4}",
+    ",": "(?<=,)",
+    "#": r"\d\w*[ ,]",
+    "...": r"(?:\w+[ ,]){1,4}",
 }
 
 
@@ -45,7 +45,8 @@ def is_only(rule: str, tokens: Sequence[str]) -> bool:
 
 
 def _text(tokens: Sequence[str]) -> str:
-    return "".join(f"{token} " for token in tokens).removeprefix(f"{BREAK} ")
+    """Each word ends in a space, or in a comma if a break follows it."""
+    return f"{' '.join(tokens)} ".replace(f" {BREAK} ", BREAK).lstrip(f"{BREAK} ")
 
 
 @cache
@@ -60,6 +61,9 @@ def _source(rule: str, language: str) -> str:
     def translate(part: str) -> str:
         if part.startswith("<"):
             return f"(?:{_source(part[1:-1], language)})"
-        return _SIGNS.get(part) or f"(?:{'|'.join(map(re.escape, sorted(spellings(part))))}) (?:, )?"
+        if part in _SIGNS:
+            return _SIGNS[part]
+        forms = sorted(spellings(part))
+        return f"{forms[0]}[ ,]" if len(forms) == 1 else f"(?:{'|'.join(forms)})[ ,]"
 
     return "".join(map(translate, _PART.findall(FILES[language]["grammar"][rule])))

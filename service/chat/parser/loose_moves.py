@@ -1,9 +1,11 @@
 """A move within a sentence: filler, then the move, then asides or a signature.
 
-A move is sure only if every word around it is accounted for. Otherwise it is a guess, to be asked about.
+A move is sure if the words around it are accounted for. Otherwise it is a guess, to be asked about.
 """
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,9 +17,12 @@ from service.chat.parser.numerals import NO_BID, NO_CLAIM, read_numbers
 from service.chat.parser.phrases import is_move, read_exactly
 from service.chat.parser.tokens import Tokens, without_breaks
 
+_ALL_LANGUAGES = tuple(words.FILES)
 _LONGEST_MOVE = 10
 _LONGEST_LEAD = 7
 _LONGEST_SIGNATURE = 2
+_LONGEST_REMARK = 8
+_PLAIN_ROLL = re.compile(r"[3-6][1-6]")
 
 _RULES = (
     ("call", "liar", True),
@@ -48,18 +53,23 @@ def read_loose_move(tokens: Tokens) -> LooseMove | None:
         if tokens[start] == BREAK or not (is_plain_lead or _is_hedge(lead)):
             continue
         for move, tail in _moves_at(tokens[start:]):
-            if _is_aside(tail) and move.is_sure and is_plain_lead:
+            if move.is_sure and is_plain_lead and (_is_aside(tail) or _is_remark_on(move, tail)):
                 return move
             if guess is None and (_is_aside(tail) or _may_follow(move, tail)):
                 guess = move._replace(is_sure=False)
-    return guess or _closing_move(tokens)
+    return guess or _closing_move(tokens) or _mentioned_move(tokens)
 
 
 def _moves_at(tokens: Tokens) -> Iterator[tuple[LooseMove, Tokens]]:
     """Each move that the tokens begin with, the longest first, and what follows it."""
-    for end in range(min(len(tokens), _LONGEST_MOVE), 0, -1):
+    known = list(takewhile(_is_known, tokens[:_LONGEST_MOVE]))
+    for end in range(len(known), 0, -1):
         if tokens[end - 1] != BREAK and (move := _move(tokens[:end])):
             yield move, tokens[end:]
+
+
+def _is_known(token: str) -> bool:
+    return not token.isalpha() or token in words.known_in(_ALL_LANGUAGES)
 
 
 def _move(tokens: Tokens) -> LooseMove | None:
@@ -76,6 +86,8 @@ def _move(tokens: Tokens) -> LooseMove | None:
 
 
 def _numbers(tokens: Tokens) -> LooseMove | None:
+    if not _may_be_die(tokens[-1]):
+        return None
     for start in range(len(tokens)):
         before, said = tokens[:start], tokens[start:]
         is_misheard = len(said) == 2 and said[0] in words.SOUNDS_LIKE and _is_face(said[1])
@@ -93,6 +105,11 @@ def _numbers(tokens: Tokens) -> LooseMove | None:
         if matches("maybe_before_numbers", before):
             return move._replace(is_sure=False)
     return None
+
+
+def _may_be_die(token: str) -> bool:
+    is_named = any(token in table for table in (words.NUMBERS, words.FACES, words.RANK_ENDINGS))
+    return is_named or token[0].isdecimal() or token.endswith(tuple(words.PAIR_ENDINGS))
 
 
 def _is_face(token: str) -> bool:
@@ -131,6 +148,23 @@ def _may_be_name(token: str) -> bool:
     return token.isalpha() and not (is_known or is_number or matches("measure", [token]))
 
 
+def _is_remark_on(move: LooseMove, tail: Tokens) -> bool:
+    """As in `65, eat my dust`: any few words, set apart from a move that could hardly be anything else."""
+    if tail[0] != BREAK or len(tail) > _LONGEST_REMARK or not all(map(_is_harmless, without_breaks(tail))):
+        return False
+    if not isinstance(move.command, Numbers):
+        return True
+    last = move.said[-1]
+    is_written_as_roll = len(move.said) == 1 and _PLAIN_ROLL.fullmatch(last) and last[0] >= last[1]
+    return bool(is_written_as_roll) or _is_face(last)
+
+
+def _is_harmless(token: str) -> bool:
+    """It neither takes a move back nor names another."""
+    names_move = _may_be_die(token) or is_move(read_exactly([token])) or _hinted(token)
+    return token.isalpha() and not (names_move or token in words.NEGATION)
+
+
 def _may_follow(move: LooseMove, tail: Tokens) -> bool:
     """Whether unknown words after a move leave it worth asking about."""
     if not words.NEGATION.isdisjoint(tail) and tail[0] != BREAK:
@@ -147,3 +181,27 @@ def _closing_move(tokens: Tokens) -> LooseMove | None:
         return None  # After a digit it is more likely a time or a list.
     move = _move(tokens[start:])
     return move._replace(is_sure=False) if move and move.is_sure else None
+
+
+def _mentioned_move(tokens: Tokens) -> LooseMove | None:
+    """As in `Anna is lying` and `mine is 62`: a short sentence that denies nothing, and names one move."""
+    said = without_breaks(tokens)
+    if not 0 < len(said) <= _LONGEST_REMARK or not words.NEGATION.isdisjoint(said):
+        return None
+    named = {
+        name: word
+        for word, following in zip(said, [*said[1:], BREAK], strict=True)
+        if (name := _hinted(word)) and not matches("measure", [following])
+    }
+    if len(named) == 1:
+        [(name, word)] = named.items()
+        return (command := read_exactly([name])) and LooseMove(command, name, [word], is_sure=False)
+    for start in range(max(1, len(said) - 2), len(said)):
+        is_whole = said[start - 1].isalpha() and not matches("before_amount", [said[start - 1]])
+        if is_whole and not said[-1].isalpha() and (move := _numbers(said[start:])):
+            return move._replace(is_sure=False)
+    return None
+
+
+def _hinted(word: str) -> str | None:
+    return "liar" if matches("hints_call", [word]) else "roll" if matches("hints_roll", [word]) else None

@@ -1,5 +1,6 @@
 """Everyday sentences that are no moves: questions, yes and no, opting out, and giving a name."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -10,7 +11,7 @@ from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import Tokens, with_breaks, without_breaks
 
 _LONGEST_PADDING = 4
-_LONGEST_NAME = 2
+_PLAIN_NAME = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*(?: [^\W\d_]+(?:['’-][^\W\d_]+)*)?[.!]?")
 
 _QUESTIONS: dict[str, Command] = {
     "ask_rules": Show("rules"),
@@ -99,10 +100,12 @@ def is_name(text: str) -> bool:
 
 def read_bare_name(text: str) -> str:
     """In answer to our asking for one, where any text may come: a plain word or two."""
-    name = name_in(text).rstrip(".!")
+    name = name_in(text.strip())
+    if not (_PLAIN_NAME.fullmatch(name) and is_name(name)) or "..." in text:
+        return ""
     tokens = without_breaks(with_breaks(name))
-    is_plain = is_name(name) and len(name.split()) <= _LONGEST_NAME and all(map(str.isalpha, tokens))
-    return name if is_plain and not is_only("aside", tokens) and words.NEGATION.isdisjoint(tokens) else ""
+    is_talk = any(matches("aside", [token]) or token in words.NEGATION for token in tokens)
+    return "" if is_talk or is_only("aside", tokens) else name.rstrip(".!")
 
 
 def _is_courtesy(tokens: Tokens) -> bool:

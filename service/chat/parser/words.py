@@ -94,6 +94,7 @@ NUMBERS = numbers_in(tuple(FILES))
 SOUNDS_LIKE = _numbered("sounds_like")
 """What dictation and autocorrect make of a number."""
 NAMED_RANKS = _numbered("ranks")
+RANK_ENDINGS = frozenset(name.split()[-1] for name in NAMED_RANKS)
 FACES = _numbered("faces")
 """Words that can only be a face, never a quantity. Those past six let the engine say what is wrong."""
 FACE_ENDINGS = sorted(_words("face_endings"))

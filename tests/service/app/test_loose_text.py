@@ -91,9 +91,9 @@ def test_calling_and_rolling_in_everyday_words(me):
     check(
         {
             "call": "u r so lying|She's bluffing, lol|nah, I don't buy it|no, liar|what a liar 😂 - Sam|"
-            "I'm calling your bluff|that's a lie!|Liar liar",
+            "I'm calling your bluff|that's a lie!|Liar liar|Liar! Nobody gets that",
             "roll": "ok I'm gonna roll|let me roll then|I believe you dear|Roll ~ Aunt May|roll, love Nan",
-            "asked": "liar?|should I roll|I'll call|call pls|call\nme when you land|Liar! Nobody gets that|"
+            "asked": "liar?|should I roll|I'll call|call pls|call\nme when you land|Anna must be lying|liar, wrong chat|"
             "you never have that, liar|løgner|würfeln",
             "nothing": "no liar|he isn't lying|I won't roll|call me later|roll on Friday|exactly|liar or not",
             "silence": "„Anna sagt 31“ ein Herz hinzugefügt|Ein Lachen von „ROLL“ entfernt|"
@@ -106,10 +106,10 @@ def test_calling_and_rolling_in_everyday_words(me):
 def test_naming_dice_in_everyday_words():
     check(
         {
-            "62": "I rolled a six and a two|um, 62 I guess|I'll say 6 2|62 xx Mum|a 62, beat that|62 ❤️ Jo",
+            "62": "I rolled a six and a two|um, 62 I guess|I'll say 6 2|62 xx Mum|a 62, beat that|62 ❤️ Jo|62, eat my dust",
             "44": "two 4s|44 read em and weep|I've got double fours, honest",
             "21": "Mia, suckers",
-            "asked": "62?|maybe 62|62 whatever Ben thinks|it's 62|fire fire|Max",
+            "asked": "62?|maybe 62|62 whatever Ben thinks|it's 62|26, see you there|62, or 63 then|fire fire|Max",
             "nothing": "62 mins|see you at 6.20|Mia is on her way|not 62|78 whatever|I'm 5 min away|4,-1",
         },
         stage="rolled",
