@@ -60,7 +60,7 @@ class Requester:
 
     def _is_remark(self, command: Command) -> bool:
         if isinstance(command, Answer):
-            return self.player.question is None
+            return self.player.question is None or self.player.question.awaits != "yes"
         is_unknown = isinstance(command, Unclear) and command.why in ("unknown", "too_long", "lost", "stop")
         return is_unknown or isinstance(command, OptOut)
 

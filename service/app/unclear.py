@@ -53,7 +53,8 @@ def _guess(requester: Requester, unclear: Unclear) -> None:
     tr, guess = requester.tr, parse(f"/{unclear.hint}").command
     tables = requester.waiting_tables if is_move(guess) else requester.tables_in_hand
     table = tables[0] if len(tables) == 1 else None
-    if unclear.why == "unsure" and is_move(guess) and not any(_is_legal(requester, t, guess) for t in tables):
+    is_closed = is_move(guess) and not any(_is_legal(requester, each, guess) for each in tables)
+    if is_closed and (unclear.why == "unsure" or (unclear.why == "typo" and tables)):
         answer_unclear(requester, _UNKNOWN)
     elif is_move(guess) and table is None:
         # With no one turn to tie it to, a yes could hit a claim that they never saw.

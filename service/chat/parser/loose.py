@@ -35,7 +35,9 @@ def _read_sentence(tokens: Tokens, is_question: bool, languages: Languages, exac
     if command := (None if is_question else read_answer(tokens)) or read_question(tokens):
         return Parsed(command)
     move = None if exact == SEVERAL else read_loose_move(tokens)
-    return Parsed(_made_or_asked(move, is_question, languages), in_sentence=True) if move else None
+    if move is None or (exact.why in ("typo", "usage") and not move.is_sure):
+        return None
+    return Parsed(_made_or_asked(move, is_question, languages), in_sentence=True)
 
 
 def _made_or_asked(move: LooseMove, is_question: bool, languages: Languages) -> Command:

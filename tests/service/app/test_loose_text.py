@@ -109,7 +109,7 @@ def test_naming_dice_in_everyday_words():
             "62": "I rolled a six and a two|um, 62 I guess|I'll say 6 2|62 xx Mum|a 62, beat that|62 ❤️ Jo|62, eat my dust",
             "44": "two 4s|44 read em and weep|I've got double fours, honest",
             "21": "Mia, suckers",
-            "asked": "62?|maybe 62|62 whatever Ben thinks|it's 62|26, see you there|62, or 63 then|fire fire|Max",
+            "asked": "62?|maybe 62|62 whatever Ben thinks|it's 62|26, see you there|62, or so|fire fire|Max",
             "nothing": "62 mins|see you at 6.20|Mia is on her way|not 62|78 whatever|I'm 5 min away|4,-1",
         },
         stage="rolled",
