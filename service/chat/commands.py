@@ -58,6 +58,8 @@ class Show(Struct, frozen=True):
     """As in `/stats Ben`."""
     page: int = 1
     """Of a replay, counted from its end."""
+    term: str = ""
+    """The word of the rules that they ask about, folded, as in `what does blind mean?`."""
 
 
 class Rematch(Struct, frozen=True):

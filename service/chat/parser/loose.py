@@ -4,10 +4,10 @@ from service.chat.commands import Command, Numbers, Parsed, Unclear
 from service.chat.parser import words
 from service.chat.parser.loose_moves import LooseMove, read_loose_move
 from service.chat.parser.phrases import SEVERAL, is_move, read_phrase
-from service.chat.parser.sentences import read_answer, read_opt_out, read_question
+from service.chat.parser.sentences import read_answer, read_opt_out, read_request
 from service.chat.parser.tokens import Tokens, tokenize, with_breaks, without_breaks
 from service.chat.parser.words import Languages
-from service.table.commands import Abandon, Leave
+from service.table.commands import Abandon, Begin, Leave
 
 _LONGEST_SENTENCE = 24
 
@@ -32,8 +32,8 @@ def _read_sentence(tokens: Tokens, is_question: bool, languages: Languages, exac
         return Parsed(opt_out)
     if len(tokens) > _LONGEST_SENTENCE:
         return None
-    if command := (None if is_question else read_answer(tokens)) or read_question(tokens):
-        return Parsed(command)
+    if command := (None if is_question else read_answer(tokens)) or read_request(tokens):
+        return Parsed(Unclear("unsure", "begin") if is_question and isinstance(command, Begin) else command)
     move = None if exact == SEVERAL else read_loose_move(tokens)
     if move is None or (exact.why in ("typo", "usage") and not move.is_sure):
         return None

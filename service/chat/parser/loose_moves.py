@@ -195,7 +195,8 @@ def _mentioned_move(tokens: Tokens) -> LooseMove | None:
     }
     if len(named) == 1:
         [(name, word)] = named.items()
-        return (command := read_exactly([name])) and LooseMove(command, name, [word], is_sure=False)
+        command = read_exactly([name])
+        return LooseMove(command, name, [word], is_sure=False) if command else None
     for start in range(max(1, len(said) - 2), len(said)):
         is_whole = said[start - 1].isalpha() and not matches("before_amount", [said[start - 1]])
         if is_whole and not said[-1].isalpha() and (move := _numbers(said[start:])):

@@ -57,7 +57,11 @@ def _plural_face(token: str) -> int | None:
 
 def _pair(tokens: Sequence[str]) -> int | None:
     """The rank of `pair of threes`, `3er Pasch` or `Dreierpasch`."""
-    tokens = tokens[1:] if len(tokens) > 2 and tokens[0] in words.ARTICLES and tokens[1] not in words.PAIR else tokens
+    tokens = (
+        tokens[1:]
+        if len(tokens) > 2 and tokens[0] in words.ARTICLES and tokens[1] not in words.PAIR
+        else tokens
+    )
     if " ".join(tokens[:-1]) in words.PAIR:
         face = read_face(tokens[-1])
     elif ending := next(filter("".join(tokens).endswith, words.PAIR_ENDINGS), None):

@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from service.chat.commands import Answer, Command, OptOut, Overview, Show, Unclear
+from service.chat.commands import Answer, Command, OptOut, Overview, Rematch, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.grammar import BREAK, is_only, matches, occurs
+from service.chat.parser.phrases import read_exactly
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import Tokens, with_breaks, without_breaks
+from service.table.commands import AddBot, Begin, Resume
 
 _LONGEST_PADDING = 4
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*(?: [^\W\d_]+(?:['’-][^\W\d_]+)*)?[.!]?")
+
+_HARMLESS = Show | Overview | AddBot | Begin | Resume | Rematch
+"""The commands that may have filler around them, as in `ok, rules please`."""
 
 _QUESTIONS: dict[str, Command] = {
     "ask_rules": Show("rules"),
@@ -21,12 +26,18 @@ _QUESTIONS: dict[str, Command] = {
     "ask_help": Show("help"),
     "ask_settings": Overview("settings"),
     "ask_choices": Unclear("lost"),
+    "wants_to_begin": Begin(),
     "wants_to_leave": Unclear("unsure", "leave"),
 }
 
 
-def read_question(tokens: Tokens) -> Command | None:
+def read_request(tokens: Tokens) -> Command | None:
+    """A question, or a wish that is no move."""
     for core in _cores(tokens):
+        if matches("ask_term", core):
+            return Show("rules", term=next(word for word in core if matches("term", [word])))
+        if isinstance(wish := read_exactly(without_breaks(core)), _HARMLESS):
+            return wish
         for rule, command in _QUESTIONS.items():
             if matches(rule, core):
                 return command

@@ -93,7 +93,8 @@ def test_calling_and_rolling_in_everyday_words(me):
             "call": "u r so lying|She's bluffing, lol|nah, I don't buy it|no, liar|what a liar 😂 - Sam|"
             "I'm calling your bluff|that's a lie!|Liar liar|Liar! Nobody gets that",
             "roll": "ok I'm gonna roll|let me roll then|I believe you dear|Roll ~ Aunt May|roll, love Nan",
-            "asked": "liar?|should I roll|I'll call|call pls|call\nme when you land|Anna must be lying|liar, wrong chat|"
+            "asked": "liar?|should I roll|I'll call|call pls|call\nme when you land|"
+            "Anna must be lying|liar, wrong chat|"
             "you never have that, liar|løgner|würfeln",
             "nothing": "no liar|he isn't lying|I won't roll|call me later|roll on Friday|exactly|liar or not",
             "silence": "„Anna sagt 31“ ein Herz hinzugefügt|Ein Lachen von „ROLL“ entfernt|"
@@ -106,7 +107,8 @@ def test_calling_and_rolling_in_everyday_words(me):
 def test_naming_dice_in_everyday_words():
     check(
         {
-            "62": "I rolled a six and a two|um, 62 I guess|I'll say 6 2|62 xx Mum|a 62, beat that|62 ❤️ Jo|62, eat my dust",
+            "62": "I rolled a six and a two|um, 62 I guess|I'll say 6 2|62 xx Mum|a 62, beat that|62 ❤️ Jo|"
+            "62, eat my dust",
             "44": "two 4s|44 read em and weep|I've got double fours, honest",
             "21": "Mia, suckers",
             "asked": "62?|maybe 62|62 whatever Ben thinks|it's 62|26, see you there|62, or so|fire fire|Max",
@@ -215,7 +217,7 @@ def test_what_cannot_be_undone_needs_a_yes(me, text, is_done):
     dave = seated(me, with_ben=True)
     assert "?" in dave.say(text) and not is_done(dave)
     dave.app.now += 2 * HOUR
-    dave.say("yes", text, "no", "yes")
+    dave.say("yes", text, "nah, just kidding", "yes")
     assert not is_done(dave)
     dave.say(text, "yes")
     assert is_done(dave)
@@ -267,11 +269,13 @@ def test_someone_with_no_name_is_asked_for_one(join, reply, name):
 
 
 @both
-def test_start_begins_a_lobby(me):
+@pytest.mark.parametrize("text", ["Start", "alright let's begin", "yes"])
+def test_a_lobby_is_begun_in_everyday_words(me, text):
     dave = seated(me, stage="lobby")
     dave.say("/start")
+    dave.say("shall we begin?")
     assert dave.table.game is None
-    dave.say("Start")
+    dave.say(text)
     assert dave.table.game
 
 
