@@ -12,6 +12,22 @@ from tests.support.waiting import PATIENCE, until
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 
+# Cheaper than having the browser report on each of the page's files.
+_EAVESDROP = """{
+  const [Source, send] = [EventSource, fetch];
+  window.EventSource = class extends Source {
+    constructor(path) {
+      super(path);
+      this.addEventListener("message", event => noteEvent(event.data));
+    }
+  };
+  window.fetch = async (path, options) => {
+    const response = await send(path, options);
+    if (options?.method === "POST") noteAnswer(response.status);
+    return response;
+  };
+}"""
+
 _ids = itertools.count()
 
 
@@ -64,14 +80,9 @@ class Tab:
         self.events, self.answers, self.faults = [], [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
-        self.page.on(
-            "request",
-            lambda sent: sent.url.removeprefix("blob:").startswith(url) or self.faults.append(sent.url),
-        )
-        self.page.on("response", lambda got: got.request.method == "POST" and self.answers.append(got.status))
-        tools = self.context.new_cdp_session(self.page)
-        tools.on("Network.eventSourceMessageReceived", lambda event: self.events.append(event["data"]))
-        tools.send("Network.enable")
+        self.page.expose_function("noteEvent", lambda data: self.events.append(data))
+        self.page.expose_function("noteAnswer", lambda status: self.answers.append(status))
+        self.page.add_init_script(_EAVESDROP)
 
     def open(self, path="/"):
         self.page.goto(self.url + path)

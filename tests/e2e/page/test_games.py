@@ -27,17 +27,19 @@ def test_liars_dice_by_keys_alone_at_a_telegram_groups_table_across_a_reload(sit
         tab.tab_to("#name")
         tab.page.keyboard.type(f"{name}\n")
         expect(tab.page.locator(".seat.you .name")).to_have_text(name)
+    tabs[2].page.focus("#controls")
     tabs[2].tab_to("[data-key=begin]")
     tabs[2].keys("Space")
+    has_reloaded = False
 
     for seat, view in game.turns(tabs):
-        tab, calls = tabs.get(seat), len(view.claims) >= 3
+        tab, calls = tabs.get(seat), len(view.claims) >= 2
         if tab is None:
             bid = view.raises()[0]
             tess.say("/liar" if calls else f"/bid {bid.quantity} {bid.face}")
             continue
-        if view.round == 1 and not calls:
-            talk = tab.page.locator("#talk").inner_text()
+        if view.round == 1 and not has_reloaded:
+            has_reloaded, talk = True, tab.page.locator("#talk").inner_text()
             tab.page.reload()
             expect(tab.page.locator("#talk")).to_contain_text(talk, use_inner_text=True)
             expect(tab.page).to_have_title(re.compile("Your turn"))
