@@ -48,7 +48,7 @@ class SendLoop:
         self._in_flight: dict[str, QueuedMessage] = {}
         """By chat, until it is settled."""
         self._lock = threading.Lock()
-        """Held while taking or settling, so that `_in_flight` agrees with what the store answers."""
+        """Held while settling, during which `_in_flight` lags behind the store."""
         self._finished = SimpleQueue[_Finished | None]()
         self._is_closed = False
         self._loop = asyncio.new_event_loop()
@@ -59,18 +59,29 @@ class SendLoop:
 
     def step(self) -> Progress:
         with self._lock:
-            lanes = {
-                lane: (room, self.senders[lane].pace if self._is_paced else UNPACED)
-                for lane, room in self.room().items()
-            }
-            batch, next_due = self._store.outboxes.take(lanes, self._memo_names)
-            # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
-            self.start([queued for queued in batch if queued.chat not in self._in_flight])
-            is_busy = bool(self._in_flight)
+            rooms, sending = self.room(), self._in_flight.copy()
+        lanes = {
+            lane: (room, self.senders[lane].pace if self._is_paced else UNPACED)
+            for lane, room in rooms.items()
+        }
+        batch, next_due = self._store.outboxes.take(lanes, self._memo_names)
+        # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
+        self.start(
+            [queued for queued in batch if queued.chat not in sending or self._is_settled(queued.chat)]
+        )
+        with self._lock:
+            if any(self._in_flight.get(chat) is not queued for chat, queued in sending.items()):
+                # There is more room now, and taking may have cleared the wake-up that said so.
+                return Progress(is_busy=True, wait=0)
+        is_busy = bool(batch or sending)
         if next_due is None:
             return Progress(is_busy)
         wait = next_due - self._store.clock()
         return Progress(is_busy or wait <= 0, wait)
+
+    def _is_settled(self, chat: str) -> bool:
+        with self._lock:
+            return chat not in self._in_flight
 
     def room(self) -> dict[str, int]:
         """How many more messages each lane can take."""
@@ -161,13 +172,14 @@ class SendLoop:
 
     def _keep_settling(self) -> None:
         """It renews the leases too, so that none is renewed after it was settled."""
-        renewed_at = time.monotonic()
+        renewed_at, earlier = time.monotonic(), set[str]()
         while not self._is_closed:
             if finished := self._next_finished(renewed_at + _RENEW_EVERY - time.monotonic()):
                 self._settle_or_give_up(finished)
             if time.monotonic() >= renewed_at + _RENEW_EVERY:
-                renewed_at = time.monotonic()
-                self._renew()
+                if not earlier.isdisjoint(self._in_flight.copy()):  # Most sends are over long before that.
+                    self._renew()
+                renewed_at, earlier = time.monotonic(), set(self._in_flight.copy())
 
     def _next_finished(self, seconds: float) -> list[_Finished]:
         found = []

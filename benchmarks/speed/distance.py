@@ -77,10 +77,15 @@ def _round_trips(service: Polled, places: Sequence[Place]) -> tuple[float, float
             times.append(service.time([move]))
         return times
 
+    def jobs_have_ended() -> bool:
+        """It looks twice, as a spare job may follow on."""
+        first = service.redis.client.keys(f"{keys.JOB_ACTIVE}*")
+        time.sleep(1)
+        return not (first or service.redis.client.keys(f"{keys.JOB_ACTIVE}*"))
+
     at_hand = median(seconds(0, places))
     busy = seconds(FAR_ENOUGH_TO_COUNT, places)
-    until(lambda: not service.redis.client.keys(f"{keys.JOB_ACTIVE}*"))
-    time.sleep(1)  # RQ tidies up after them.
+    until(jobs_have_ended)
     [after_silence] = seconds(FAR_ENOUGH_TO_COUNT, places[:1])
     usual, most, first = (
         (each - at_hand) / FAR_ENOUGH_TO_COUNT for each in (median(busy), max(busy), after_silence)
