@@ -269,7 +269,10 @@ class Table(Struct, omit_defaults=True):
         return [n for n in self.live_humans() if not self.seats[n].away]
 
     def turn_of(self, seat: int | None) -> Turn | None:
-        return next((turn for turn in self.turns if turn.seat == seat), None)
+        for turn in self.turns:  # Asked some twenty times a move, and a generator takes thrice as long.
+            if turn.seat == seat:
+                return turn
+        return None
 
     def cups_waiting_for(self, seat: int) -> list[int]:
         return [cup for cup in self.waiting if self.cups and self.cups.games[cup].turn == seat]

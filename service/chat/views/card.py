@@ -169,7 +169,9 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
     keyboards = [game_of(table).keyboard(ctx.for_cup(turn.cup), whole_turn=True) for turn in served]
     moves = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)), default=[])
     # Two players on the card share its buttons, and each tap is for the tapper's own cup.
-    others = dict.fromkeys(button for keyboard in keyboards for row in keyboard for button in row)
+    others = dict.fromkeys(
+        button for each in keyboards if each is not moves for row in each for button in row
+    )
     missing = in_rows([button for button in others if not any(button in row for row in moves)])
     return [*missing, *moves, *table_buttons(ctx, None), *table_link(ctx, table.group, in_group=True)]
 
