@@ -82,10 +82,10 @@ def test_a_notice_that_twilio_refuses_waits_and_after_an_hour_the_table_is_told(
 
 
 def test_dice_that_wait_for_the_daily_cap_stop_the_clock_and_the_table_is_told_why(new_rig):
-    with new_rig(sms_daily_cap=15) as rig:
+    with new_rig(sms_daily_cap=20) as rig:
         group, anna, dave = with_dave(rig, "10m")
         anna.say("/say 43", group)
-        assert sum(text.segments for text in dave.inbox) == 3, "that is this number's share of the cap"
+        assert sum(text.segments for text in dave.inbox) == 4, "that is this number's share of the cap"
         rig.wait(MINUTE)
         dave.text("ROLL")
         leap(rig, 11 * MINUTE, 48 * MINUTE)
