@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 
 from engine.events import Rolled
-from service.app import people
 from service.app.requester import POP_UP_LENGTH, Requester
 from service.chat.text import Text, lines, plain, sentences
 from service.chat.view_context import ViewContext
@@ -13,14 +12,14 @@ from service.chat.views.story import story_line
 from service.table.commands import (
     Away,
     Back,
+    Begin,
     HoldQuantity,
-    Join,
     MoveCommand,
     PlanCommand,
     Poke,
     TableCommand,
 )
-from service.table.events import TableEvent, Why, news_in, refusal_in
+from service.table.events import Seated, TableEvent, Why, news_in, refusal_in
 from service.table.model import Table
 
 
@@ -28,14 +27,15 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     """Answer the requester, or return the answer if it should lead their direct message."""
     player, ctx = requester.player, requester.context.view_context(table, requester.player)
     seat, refused = table.seat_of(player.id), refusal_in(events)
+    if not refused and (isinstance(command, Begin) or Seated in map(type, events)):
+        ctx.read_state.seal_shown = True
     account = confirmations.stand_in_account(ctx, events)
     footnote = None if refused else _reach(requester, table, command)
     if refused:
         text = sentences(account, refusals.refusal(ctx, refused.why))
     else:
-        hint = people.name_hint(requester) if isinstance(command, Join) else None
         confirmation = confirmations.confirmation(ctx, player.id, command, events)
-        text = sentences(account, confirmation, footnote, hint)
+        text = sentences(account, confirmation, footnote)
     has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
     if refused and refused.why is Why.KICK_WHOM:
         requester.reply(text, menus.kick_keyboard(ctx, seat), may_post=seat is not None)

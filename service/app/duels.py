@@ -35,7 +35,7 @@ def challenge(requester: Requester, command: Challenge) -> None:
         group = opening.group_of(requester)
         table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
         table, events = opening.seat_opener(requester, table)
-        reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
+        reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
         tell(context, table, [*events, Redraw(fresh=True)], reply)
         _tell_rival_elsewhere(context, table, group)
 

@@ -9,6 +9,7 @@ from service.chat.narrator.audience import Reply
 from service.chat.views import guides
 from service.games import GAMES
 from service.table.commands import AddBot, Signal
+from service.table.opening import as_practice
 from service.table.options import HOUR, Options
 
 
@@ -30,7 +31,8 @@ def start(requester: Requester, command: Learn) -> None:
         # Nobody is hurried, but a game that is left lying ends by itself, before the first reminder.
         options = Options(game.practice, turn=HOUR, timeout="wait", ends=HOUR)
         # It has no group even if it was asked for in one, which has no use for somebody's lesson.
-        table, events = opening.seat_opener(requester, opening.table_in(context, options, None, None))
+        table = as_practice(opening.table_in(context, options, None, None), game.script)
+        table, events = opening.seat_opener(requester, table)
         context.records.read_state(table.code).practice = []
         table, dealt = opening.begin_against(requester, table, AddBot("easy"))
         text = guides.practice_intro(requester.tr, table.options)

@@ -52,7 +52,7 @@ def _open_lobby(requester: Requester, options: Options, country: str, deals_at_o
     table, dealt = (
         begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
     )
-    reply = Reply(requester.player.id, people.name_hint(requester), requester.in_private)
+    reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
     tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
 
 

@@ -95,10 +95,13 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
         instead = tr.say("Tap Odds on the card, and only you will see them.")
         requester.reply_in_secret(teaching.odds(ctx, seat), instead)
     elif requester.player.reachable:
-        requester.reply(lines(menus.plan_help(ctx), private.plan_status(ctx, seat)), menus.more_keyboard(ctx))
+        how = menus.plan_buttons_help(tr) if tr.can.buttons else None
+        text = lines(how, menus.plan_help(ctx), private.plan_status(ctx, seat))
+        requester.reply(text, menus.more_keyboard(ctx))
     else:
         # This goes to the group, which must not learn that they are thinking of a plan.
-        requester.reply(tr.say("Only you will see what you tap here."), menus.more_keyboard(ctx))
+        text = lines(menus.plan_buttons_help(tr), tr.say("Only you will see what you tap here."))
+        requester.reply(text, menus.more_keyboard(ctx))
 
 
 def repost_card(requester: Requester, table: Table) -> None:
@@ -117,11 +120,16 @@ def repost_card(requester: Requester, table: Table) -> None:
 
 def _show_rules(requester: Requester, table: Table, may_post: bool) -> None:
     tr = requester.tr
-    if requester.tap and not (requester.player.reachable or may_post):
+    if not requester.tap or requester.player.reachable:
+        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
+    elif may_post:
+        if requester.context.records.read_state(table.code).may_post_rules():
+            requester.post(guides.rules_text(tr, table.options))
+        posted = tr.say("I have posted the rules in this chat.")
+        requester.pop_up(lines(posted, requester.open_private_chat()), alert=True)
+    else:
         # An onlooker's taps must not flood the group, and a pop-up has room for one sentence.
         requester.pop_up(lines(tr.say(game_of(table).pitch), requester.open_private_chat()), alert=True)
-    else:
-        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
 
 
 def _show_status(requester: Requester, ctx: ViewContext) -> None:

@@ -59,6 +59,7 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         answer(requester, table, command, events),
         requester.in_private,
         tapped_prompt=tapped_prompt,
+        question=people.name_hint(requester) if isinstance(command, Join) and not refused else [],
     )
     tell(context, table, [*events, Redraw(fresh=True)] if moves_here else events, reply)
 

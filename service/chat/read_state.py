@@ -45,6 +45,7 @@ class Lessons(Struct, array_like=True):
 
     choice: tuple[int, bool]
     names: list[str]
+    advised_call: bool = False
 
 
 class ReadState(Struct, omit_defaults=True):
@@ -77,6 +78,9 @@ class ReadState(Struct, omit_defaults=True):
     """Set in a practice game, which teaches everything afresh: the lessons given so far."""
     offered_rules: str = ""
     """The preset that goes with the name by which the table was opened."""
+    rules_posted: bool = False
+    seal_shown: bool = False
+    """In a lobby, so that the game's card need not show it again."""
 
     def due_moments(self) -> list[float]:
         return [*self.owed.values(), *filter(None, [self.post_at])]
@@ -120,6 +124,11 @@ class ReadState(Struct, omit_defaults=True):
             return False
         self.reposted_at = now
         return True
+
+    def may_post_rules(self) -> bool:
+        """Use up the one post of the rules that taps may cause."""
+        was_posted, self.rules_posted = self.rules_posted, True
+        return not was_posted
 
     def number_of(self, event: News) -> int:
         """Its place in all the news there has been."""

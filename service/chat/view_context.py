@@ -47,6 +47,8 @@ class ViewContext:
     """The players with no private chat, who move on the group's card."""
     is_brief: bool = False
     """There is room for little more than a text or a pop-up holds."""
+    untaught: Container[str] = ()
+    """For a prompt by SMS: the lessons that its reader has yet to get."""
 
     def __post_init__(self) -> None:
         table, names = self.table, tuple([seat.name for seat in self.table.seats])
@@ -117,9 +119,10 @@ class ViewContext:
         lives = self.table.lives
         seats = [n for n, seat in enumerate(self.table.seats) if not seat.left]
         if self.tr.can.metered:
-            return self.tr.say(
-                "Lives: {lives}.", lives=", ".join(f"{self.names[n]} {lives[n]}" for n in seats)
-            )
+            each = ", ".join(f"{self.names[n]} {lives[n]}" for n in seats)
+            if getattr(self.table.options.rules, "classic", False):
+                return self.tr.say("Dice left: {n}.", n=each)
+            return self.tr.say("Lives: {lives}.", lives=each)
         return joined(" · ", ([self.names[n], f" ♥{lives[n]}"] for n in seats))
 
     def deadline(self) -> Text:

@@ -16,6 +16,7 @@ from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.table.events import News
 from service.table.options import DAY, HOUR, Options, OptionValues
+from service.table.script import Script
 
 PACES: dict[str, OptionValues] = {"day": {"turn": 4 * HOUR}, "live": {"turn": 30}, "slow": {"turn": DAY}}
 
@@ -32,6 +33,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     defaults: ClassVar[Options]
     practice: ClassVar[Rules]
     """For `/learn`: about two minutes against one computer player."""
+    script: ClassVar[Script]
+    """The pupil opens and, by following the advice, tells the truth, bluffs and catches a bluff."""
     title: ClassVar[str]
     pitch: ClassVar[str]
     """What the game is, in one sentence."""
@@ -65,6 +68,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def lives_label(self, tr: Translator, rules: RulesT, lives: int) -> Text:
         return tr.count("{n} life", "{n} lives", lives)
 
+    def short_lives(self, tr: Translator, rules: RulesT, lives: int) -> Text:
+        """For a prompt by SMS."""
+        return tr.say("Lives: {lives}.", lives=lives)
+
     def counts(self, rules: RulesT) -> dict[str, str]:
         """The options that the lobby offers from 1 to 6, each with its symbol."""
         return {"lives": "♥"}
@@ -76,6 +83,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     @abstractmethod
     def ranking(self, tr: Translator, rules: RulesT) -> Text:
         """What beats what, for someone who has asked."""
+
+    @abstractmethod
+    def terms(self, tr: Translator, rules: RulesT) -> dict[str, Text]:
+        """What each of the game's words means, by its English name."""
 
     @abstractmethod
     def expected_turns(self, rules: RulesT, seats: int) -> float:
@@ -101,6 +112,9 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         """What to try now, in a practice game."""
 
     @abstractmethod
+    def advises_call(self, view: ViewT) -> bool: ...
+
+    @abstractmethod
     def odds(self, ctx: ViewContext, view: ViewT) -> list[Text]:
         """The plain chances, which assume nothing of how the others play. They fit a pop-up."""
 
@@ -118,6 +132,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     @abstractmethod
     def move_label(self, tr: Translator, move: Claim | Bid) -> str: ...
+
+    def plan_label(self, ctx: ViewContext, threshold: Claim | Bid) -> str:
+        """The claim from which a plan calls."""
+        return self.move_label(ctx.tr, threshold)
 
     @abstractmethod
     def claim_code(self, claim: ClaimT) -> str:

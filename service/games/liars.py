@@ -18,12 +18,14 @@ from service.games.game import Game, call_name, percent, rounds_to_last_player
 from service.games.liars_words import cup_line, spelled, typed, verdict_on
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
+from service.table.script import Script
 
 
 class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     name = LiarsRules.name
     defaults = Options(LiarsRules())
     practice = LiarsRules(dice=3)
+    script = Script(((2, 5, 5), (1, 3, 4), (2, 4, 6), (3, 3, 6)), ("call", Bid(1, 6), Bid(4, 3)))
     title = later("Liar's Dice")
     pitch = later("Bid on everyone's hidden dice, or call the bluff.")
     sample: ClassVar[Dice] = (4, 4, 4)
@@ -47,6 +49,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return (
             tr.count("{n} die", "{n} dice", lives) if rules.classic else super().lives_label(tr, rules, lives)
         )
+
+    def short_lives(self, tr: Translator, rules: LiarsRules, lives: int) -> Text:
+        return tr.say("Dice left: {n}.", n=lives) if rules.classic else super().short_lives(tr, rules, lives)
 
     def counts(self, rules: LiarsRules) -> dict[str, str]:
         return ({} if rules.classic else super().counts(rules)) | {"dice": "🎲"}
@@ -95,32 +100,42 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             return tr.say("The lowest raise is {bid}.", bid=tr.either(lowest))
         return tr.say("No bid is higher.")
 
-    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
-        tr, view = ctx.tr, self.public(ctx)
+    def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
         example = self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
-        found = {
+        return {
             "bid": tr.say(
                 "A bid counts everyone's dice: {bid} means three or more fives in all.", bid=example
-            )
-        }
-        if view.claims:
-            found["call"] = tr.say(
+            ),
+            "liar": tr.say(
                 "{liar} lifts all cups: if there are too few, the bidder loses, and otherwise you do.",
                 liar=call_name(tr),
-            )
-        if view.rules.ones_are_wild:
-            found["wild"] = tr.say("A one counts as whatever face is bid.")
-        else:
-            found["ones"] = tr.say("Ones are not wild here: they count only as ones.")
+            ),
+            "wild": tr.say("A one counts as whatever face is bid.")
+            if rules.ones_are_wild
+            else tr.say("Ones are not wild here: they count only as ones."),
+            "raise": _raise_rule(tr),
+        }
+
+    def lessons(self, ctx: ViewContext) -> dict[str, Text]:
+        view = self.public(ctx)
+        meaning = self.terms(ctx.tr, view.rules)
+        found = {"bid": meaning["bid"]}
         if view.claims:
-            found["raise"] = _raise_rule(tr)
+            found["call"] = meaning["liar"]
+        found["wild" if view.rules.ones_are_wild else "ones"] = meaning["wild"]
+        if view.claims:
+            found["raise"] = meaning["raise"]
         return found
+
+    def advises_call(self, view: LiarsView) -> bool:
+        standing, best = view.standing, _safest_raise(view)
+        return best is None or bool(standing and view.chance_true(best) < 1 - view.chance_true(standing))
 
     def advice(self, ctx: ViewContext, view: LiarsView) -> Text:
         tr, standing, best = ctx.tr, view.standing, _safest_raise(view)
         if best is None:
             return tr.say("No bid is higher, so try {liar}", liar=call_name(tr))
-        if standing and view.chance_true(best) < 1 - view.chance_true(standing):
+        if standing and self.advises_call(view):
             return tr.say(
                 "That bid is true only {chance} of the time, so try {liar}",
                 liar=call_name(tr),
@@ -128,6 +143,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             )
         bid = bold(self.bid_label(tr, best) if tr.can.buttons else typed(best))
         held = view.rules.count(view.dice, best.face)
+        if held < best.quantity:
+            return tr.say("Try a bluff: bid {bid}, though you hold {n}.", bid=bid, n=held)
         return tr.say("Try bidding {bid}: you hold {n} yourself.", bid=bid, n=held)
 
     def odds(self, ctx: ViewContext, view: LiarsView) -> list[Text]:
@@ -156,6 +173,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def move_label(self, tr: Translator, move: Claim | Bid) -> str:
         assert isinstance(move, Bid)
         return self.bid_label(tr, move)
+
+    def plan_label(self, ctx: ViewContext, threshold: Claim | Bid) -> str:
+        if isinstance(threshold, Bid) and threshold == _lowest_of(self.public(ctx).rules, threshold.quantity):
+            return ctx.tr.words("{n} of any face", n=threshold.quantity)
+        return super().plan_label(ctx, threshold)
 
     def claim_code(self, claim: BidPlaced) -> str:
         return f"{claim.bid.quantity}x{claim.bid.face}"
@@ -240,7 +262,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         tr, view = ctx.tr, self.public(ctx)
         likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
         labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
-        lowest = min(FACES, key=lambda face: view.rules.height(Bid(likely, face)))
+        lowest = _lowest_of(view.rules, likely).face
         return [
             ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} {lowest}")
             for quantity, label in labels.items()
@@ -285,9 +307,12 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             if cup
         ]
         count = rules.count_for(claim, dice)
-        has_wilds = count > sum(cup.count(face) for cup in dice)
-        template = later("With the wild ones, that makes {bid}.") if has_wilds else later("That makes {bid}.")
-        return cups, ctx.tr.say(template, bid=bold(self.bid_label(ctx.tr, Bid(count, face))))
+        tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
+        total = bold(self.bid_label(tr, Bid(count, face)))
+        if count == shown:
+            return cups, tr.say("That makes {bid}.", bid=total)
+        parts = " + ".join(self.bid_label(tr, part) for part in (Bid(shown, face), Bid(count - shown, 1)))
+        return cups, tr.say("Ones are wild, so that makes {bid} ({parts}).", bid=total, parts=parts)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))
@@ -306,6 +331,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
 def _raise_rule(tr: Translator) -> Text:
     return tr.say("To raise, bid more dice, or as many of a higher face.")
+
+
+def _lowest_of(rules: LiarsRules, quantity: int) -> Bid:
+    return min((Bid(quantity, face) for face in FACES), key=rules.height)
 
 
 def _safest_raise(view: LiarsView) -> Bid | None:

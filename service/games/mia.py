@@ -19,12 +19,14 @@ from service.games.mia_help import rank_label
 from service.games.mia_verdicts import cost_of, verdict_on
 from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
+from service.table.script import Script
 
 
 class Mia(Game[MiaRules, MiaView, Claimed]):
     name = MiaRules.name
     defaults = Options(MiaRules())
-    practice = MiaRules(lives=2)
+    practice = MiaRules(lives=3)  # A wrong call of Mia costs two, and must not end it.
+    script = Script(((4, 3), (5, 2), (4, 1), (3, 2), (5, 4)), ("call", 52, "roll", 66, MIA))
     title = later("Mia")
     pitch = later("Roll two hidden dice, claim ever higher, and catch the liars.")
     sample = (6, 5)
@@ -86,6 +88,9 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def ranking(self, tr: Translator, rules: MiaRules) -> Text:
         return tr.say("From low to high: {order}. 21 is called Mia.", order=" ".join(map(str, rules.ranks)))
 
+    def terms(self, tr: Translator, rules: MiaRules) -> dict[str, Text]:
+        return mia_help.terms(tr, rules)
+
     def expected_turns(self, rules: MiaRules, seats: int) -> float:
         to_first_out = rules.lives + 0.58 * (seats - 1) * (rules.lives - 1)
         return 2.8 * (rounds_to_last_player(rules.lives, seats) if rules.survivor else to_first_out)
@@ -101,6 +106,9 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def advice(self, ctx: ViewContext, view: MiaView) -> Text:
         return mia_help.advice(ctx.tr, view)
+
+    def advises_call(self, view: MiaView) -> bool:
+        return mia_help.advises_call(view)
 
     def odds(self, ctx: ViewContext, view: MiaView) -> list[Text]:
         return mia_help.odds(ctx.tr, view)

@@ -16,42 +16,55 @@ def rank_label(tr: Translator, rank: int) -> str:
 
 
 def short_ranking(tr: Translator, rules: MiaRules) -> Text:
-    steps = [f"{rules.ranks[0]}-65", "11-66", *["31"] * rules.lille, f"{MIA} ({rank_label(tr, MIA)})"]
+    to, mia = ("-", str(MIA)) if tr.can.metered else ("…", f"{MIA} ({rank_label(tr, MIA)})")
+    pairs = tr.words("pairs {ranks}", ranks=f"11{to}66")
+    steps = [f"{rules.ranks[0]}{to}65", pairs, *["31"] * rules.lille, mia]
     return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
-def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
-    roll, liar, found = move_name(tr, later("Roll"), "roll"), call_name(tr), {}
-    if not view.rolled and view.standing == MIA and not view.hides_claims:
-        found["mia"] = tr.say(
+def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
+    roll, liar = move_name(tr, later("Roll"), "roll"), call_name(tr)
+    return {
+        "mia": tr.say(
             "Mia costs double: after {liar} whoever is wrong loses 2 lives. "
             "{roll} costs you 1, unless it is 21.",
             liar=liar,
             roll=roll,
-        )
-    elif not view.rolled:
-        then = (
-            later("{roll} accepts the claim, and you must then claim more.")
-            if view.rules.higher
-            else later("{roll} accepts the claim, and you must then claim as much or more.")
-        )
-        doubt = tr.say("{liar} checks it: whoever is wrong loses a life.", liar=liar)
-        found["roll"] = sentences(tr.say(then, roll=roll), doubt)
-    found["ranks"] = tr.say(
-        "The higher die goes first. Doubles rank higher: 11 beats 65. 21 is Mia, and beats all."
-    )
-    if view.rolled and view.rules.atleast:
-        found["least"] = tr.say("You may bluff. A claim is true if your dice are that or above.")
-    elif view.rolled:
-        found["exact"] = tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too.")
-    if view.rolled:
-        found["stake"] = tr.say("If you claim Mia and it is called, whoever is wrong loses 2 lives.")
-    if Blind() in view.legal_moves():
-        found["blind"] = tr.say(
+        ),
+        "roll": tr.say("{roll} accepts the claim, and you must then claim more.", roll=roll)
+        if rules.higher
+        else tr.say("{roll} accepts the claim, and you must then claim as much or more.", roll=roll),
+        "liar": tr.say("{liar} checks it: whoever is wrong loses a life.", liar=liar),
+        "ranks": tr.say(
+            "63 is a 6 and a 3, 11 is two ones. Pairs rank higher: 11 beats 65. 21 is Mia, and beats all."
+        ),
+        "claim": tr.say("You may bluff. A claim is true if your dice are that or above.")
+        if rules.atleast
+        else tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too."),
+        "blind": tr.say(
             "{blind} rolls again unseen, and is true if the new dice reach the claim.",
             blind=move_name(tr, later("That or above"), "blind"),
-        )
+        ),
+    }
+
+
+def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
+    meaning, found = terms(tr, view.rules), {}
+    if not view.rolled and view.standing == MIA and not view.hides_claims:
+        found["mia"] = meaning["mia"]
+    elif not view.rolled:
+        found["roll"] = sentences(meaning["roll"], meaning["liar"])
+    found["ranks"] = meaning["ranks"]
+    if view.rolled:
+        found["least" if view.rules.atleast else "exact"] = meaning["claim"]
+        found["stake"] = tr.say("If you claim Mia and it is called, whoever is wrong loses 2 lives.")
+    if Blind() in view.legal_moves():
+        found["blind"] = meaning["blind"]
     return found
+
+
+def advises_call(view: MiaView) -> bool:
+    return bool(view.standing and not view.rolled and _reaching(view.rules, view.standing) < _WORTH_A_CALL)
 
 
 def advice(tr: Translator, view: MiaView) -> Text:
@@ -59,7 +72,7 @@ def advice(tr: Translator, view: MiaView) -> Text:
     if standing == MIA and not view.rolled:
         return tr.say("A real Mia is rare, so try {liar}", liar=call_name(tr))
     if standing and not view.rolled:
-        if _reaching(rules, standing) < _WORTH_A_CALL:
+        if advises_call(view):
             return tr.say("Few rolls are that high, so try {liar}", liar=call_name(tr))
         return tr.say("That is easy to beat, so try {roll}.", roll=roll)
     held, allowed = rank_of(view.dice), rules.claims_after(standing)

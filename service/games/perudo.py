@@ -18,12 +18,14 @@ from service.games.liars import LiarsDice
 from service.games.liars_words import typed
 from service.table.events import News
 from service.table.options import Options, OptionValues
+from service.table.script import Script
 
 
 class Perudo(LiarsDice):
     name = PerudoRules.name
     defaults = Options(PerudoRules())
     practice = PerudoRules(dice=2)
+    script = Script(((1, 5), (3, 4), (2, 4), (3,)), ("call", Bid(1, 4), Bid(3, 3)))
     title = later("Perudo")
     pitch = later("Bid on everyone's hidden dice, and lose one when wrong.")
     sample = (1, 3, 3)
@@ -52,12 +54,21 @@ class Perudo(LiarsDice):
             ),
             sentences(raising, losing),
             sentences(tr.say("No round opens on aces."), _to_aces(tr), _from_aces(tr)),
-            sentences(_calza_rule(tr), tr.say("It needs three players, and no palifico.")),
-            tr.say(
+            self.terms(tr, rules)["palifico"],
+            self.terms(tr, rules)["calza"],
+        ]
+
+    def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
+        wild = tr.say("Ones are called aces, and count as whatever face is bid.")
+        return super().terms(tr, rules) | {
+            "wild": wild,
+            "aces": sentences(wild, _to_aces(tr), _from_aces(tr)),
+            "calza": sentences(_calza_rule(tr), tr.say("It needs three players, and no palifico.")),
+            "palifico": tr.say(
                 "When a player is first down to one die, and three or more are left, the next round is "
                 "palifico: aces are not wild, and the opening face cannot change."
             ),
-        ]
+        }
 
     def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
         return sentences(super().ranking(tr, rules), _to_aces(tr), _from_aces(tr))
@@ -72,10 +83,9 @@ class Perudo(LiarsDice):
         if view.standing and view.standing.face == ACE:
             found["back"] = _from_aces(tr)
         found |= super().lessons(ctx)
-        found["wild"] = tr.say("Ones are called aces, and count as whatever face is bid.")
         if view.standing and view.standing.face != ACE:
             found["aces"] = _to_aces(tr)
-        if view.check_calza() is None:
+        if view.check_calza() is None and tr.can.metered:  # Elsewhere every offer names the stakes.
             found["calza"] = _calza_rule(tr)
         return found
 
@@ -105,18 +115,25 @@ class Perudo(LiarsDice):
         tr, view = ctx.tr, self.public(ctx)
         may_calza = view.check_calza() is None
         if ACE not in view.open_faces() and not view.claims:
-            return sentences(super().choices(ctx), tr.say("Not on aces."))
+            if tr.can.metered:
+                return sentences(super().choices(ctx), tr.say("Not on aces."))
+            if tr.can.draws_board:
+                return tr.say("Open with any bid but aces.")
+            return tr.say("Open with any bid but aces: tap how many, then the face.")
+        stakes = None
+        if may_calza and not tr.can.metered:
+            stakes = tr.say("Calza bets it is exact: win a die back, or lose one.")
         if may_calza and not view.raises():
-            return tr.say(
+            either = tr.say(
                 "No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr)
             )
+            return sentences(either, stakes)
         if not (tr.can.metered and view.claims and view.raises()):
-            return sentences(super().choices(ctx), tr.say("Calza says it is exact.") if may_calza else None)
-        bid, *on_aces = map(typed, self.lowest_raises(view))
-        bids = tr.words("{bid} or higher", bid=bid)
-        if on_aces:
-            bids = tr.words("{bids} (aces: {bid})", bids=bids, bid=on_aces[0])
-        moves = [bids, tr.command("liar"), *[tr.command("calza")] * may_calza]
+            return sentences(super().choices(ctx), stakes)
+        bid, *on_aces = (f"{typed(each)} ({self.bid_label(tr, each)})" for each in self.lowest_raises(view))
+        # A text has no room for the stakes, so a newcomer first hears of calza in its lesson.
+        calza = [tr.command("calza")] if may_calza and "calza" not in ctx.untaught else []
+        moves = [tr.words("{bid} or higher", bid=bid), *on_aces, tr.command("liar"), *calza]
         return tr.say("Reply {moves}.", moves=tr.either(moves))
 
     def calls(self, ctx: ViewContext) -> list[Button]:
@@ -194,7 +211,7 @@ def _calza_name(tr: Translator) -> Text:
 
 def _calza_rule(tr: Translator) -> Text:
     return tr.say(
-        "{calza} says the bid is exactly right: if so, you get a lost die back, and if not, you lose one.",
+        "{calza} bets the bid is exactly right: if so, you get a lost die back, and if not, you lose one.",
         calza=_calza_name(tr),
     )
 

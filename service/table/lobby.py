@@ -122,5 +122,5 @@ def _begin(ruling: Ruling, cups: CupCount | None) -> None:
     if table.options.ends is not None:
         table.ends_at = ruling.now + table.options.ends
     seats, options = len(table.seats), table.options
-    opener = world.chance.randrange(seats)
+    opener = world.chance.randrange(seats) if table.script is None else 0
     take_step(ruling, *Cups.start(options.rules, seats, options.cups_for(seats), opener, ruling.roll))

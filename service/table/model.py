@@ -13,6 +13,7 @@ from engine.moves import Bid, Claim
 from service.table.events import Ending
 from service.table.options import Options
 from service.table.quiet import Quiet
+from service.table.script import Script
 
 Status = Literal["lobby", "playing", "paused", "asleep", "finished"]
 AWAKE_FOR = 15 * 60
@@ -194,6 +195,8 @@ class Table(Struct, omit_defaults=True):
     seeds: list[Seed] = []
     """The last one rolls the dice. Games begun in format 1 have none."""
     words: list[str] = []
+    script: Script | None = None
+    """Set on a practice table, which has no seed and counts in no record."""
 
     @property
     def circle(self) -> str:

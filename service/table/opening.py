@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.fair_dice import commitment
 from service.table.model import Absence, Duel, Seat, Seed, Table
 from service.table.options import Options
+from service.table.script import Script
 
 
 def new_table(
@@ -34,6 +35,11 @@ def as_rematch(table: Table, old: Table, absent: Container[str | None]) -> Table
     return replace(
         table, seats=seats, first_table=None if old.group else old.circle, duel=old.duel and Duel()
     )
+
+
+def as_practice(table: Table, script: Script) -> Table:
+    """Arranged dice can have no proof, so it has no seed."""
+    return replace(table, script=script, seeds=[])
 
 
 def as_duel(table: Table, duel: Duel) -> Table:

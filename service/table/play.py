@@ -143,7 +143,10 @@ def _finish_turn(ruling: Ruling, turn: Turn) -> None:
             move: Move = Call()
         else:
             view = ruling.cups.games[turn.cup].view(turn.seat)
-            move = bots.choose(seat.level or "standin", view, table.notes, ruling.world.chance)
+            arranged = None
+            if seat.level and table.script is not None:
+                arranged, table.script = table.script.move(view.legal_moves())
+            move = arranged or bots.choose(seat.level or "standin", view, table.notes, ruling.world.chance)
         play(ruling, turn.cup, move, "owner" if plan or seat.level else "stand_in")
 
 

@@ -94,6 +94,9 @@ class Ruling:
         return self.table.cups
 
     def roll(self, count: int) -> Dice:
+        if self.table.script is not None:
+            arranged, self.table.script = self.table.script.roll(count)
+            return arranged or self.world.roll(count)
         if not self.table.seeds:
             return self.world.roll(count)
         seed = self.table.seeds[-1]

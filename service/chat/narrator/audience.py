@@ -62,6 +62,8 @@ class Reply(Struct, frozen=True):
     """Where they sent the command."""
     wants_table: bool = False
     tapped_prompt: bool = False
+    question: Text = []
+    """It follows `text`, and in a lobby comes last of all, where it will be seen."""
 
 
 @dataclass(frozen=True, slots=True)

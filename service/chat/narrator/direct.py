@@ -1,12 +1,13 @@
 """What one seat is told in private, all in one message: its answer, the news, and its prompt."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 
 from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll, Penalised
 from service.chat.buttons import Keyboard
 from service.chat.messages import Card, Message, Post, Secret
-from service.chat.narrator.lessons import teach
+from service.chat.narrator.lessons import teach, untaught
 from service.chat.narrator.seat_situation import SeatSituation
 from service.chat.narrator.talk import owed_talk
 from service.chat.sms import room_left, with_catch_up
@@ -85,7 +86,7 @@ def _one_text(to: SeatSituation, lead: Text, story: list[Text], closing: Text) -
     lessons = _lessons(to, lambda lessons: leaves_room(lessons, outcomes()))
     if lessons and not leaves_room(lessons, story):
         story = outcomes()
-    return with_catch_up(lead, story, lines(lessons, closing))
+    return with_catch_up(lead, story, lines(closing, lessons))
 
 
 def _beside_board(to: SeatSituation) -> list[Message]:
@@ -166,7 +167,8 @@ def _line(to: SeatSituation, event: News) -> Text | None:
     ):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
         return cups.in_cup(to.ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
-    return lines(story_line(to.ctx, event), computer_remark(to.ctx, event, to.recipient.hears))
+    remark = computer_remark(to.ctx, event, to.recipient.hears)
+    return lines(story_line(to.ctx, event), teaching.consolation(to.ctx, to.seat, event) or remark)
 
 
 def _spaced(story: list[Text]) -> Text:
@@ -187,6 +189,9 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
         return (text, recap_keyboard(ctx)) if is_news or to.wants_table else ([], [])
     if to.gets_prompt:
         nudge = to.ping if isinstance(to.ping, Nudge) else None
+        if to.tr.can.metered:
+            ctx = copy(ctx)
+            ctx.untaught = untaught(ctx, to.recipient)
         lessons = None if to.tr.can.metered or to.is_watching else _lessons(to, lambda _: True)
         text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge, lessons), teaching.advice(ctx, seat))
         link = card.table_link(ctx, to.recipient.address, in_group=False)

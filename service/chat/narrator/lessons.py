@@ -27,6 +27,7 @@ def teach(
     if seat in state.lessons and state.lessons[seat].choice == choice:
         return False
     state.lessons[seat] = picked = Lessons(choice, [])
+    picked.advised_call = state.practice is not None and game.advises_call(ctx.view(seat))
     had = to.taught if state.practice is None else state.practice
     for name in game.lessons(ctx):
         if len(picked.names) == _AT_ONCE:
@@ -41,10 +42,19 @@ def teach(
     return True
 
 
+def untaught(ctx: ViewContext, to: Recipient) -> frozenset[str]:
+    """The lessons for the choice on turn that a newcomer has yet to get."""
+    game = game_of(ctx.table)
+    if game.name in _known(to):
+        return frozenset()
+    return frozenset(name for name in game.lessons(ctx) if f"{game.name}:{name}" not in to.taught)
+
+
 def finish_teaching(table: Table, audience: Audience) -> None:
     """For a game that has just ended."""
     name = table.options.rules.name
-    audience.read_state.lessons.clear()
+    if audience.read_state.practice is None:  # Else the last advice has yet to be spoken of.
+        audience.read_state.lessons.clear()
     for seat in table.staying() if table.game else ():
         to = audience.players.get(seat.player or "")
         if to and seat.own_turns and name not in to.taught:

@@ -13,10 +13,11 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
     is_new, has_cards = Seated(to.seat) in to.events or to.wants_table, to.tr.can.edits
     text = to.answer or _arrival(to)
     if is_new and not has_cards and not to.tr.can.draws_lobby:
+        lead, question = (to.reply.text, to.reply.question) if to.reply and to.answer else (text, [])
         text = (
-            _texted(to, text)
+            _texted(to, lead, question)
             if to.tr.can.metered
-            else lines(text, lobby.lobby_text(to.ctx, to.tr.zone is None))
+            else lines(lead, lobby.lobby_text(to.ctx, to.tr.zone is None), question)
         )
     messages: list[Message] = [Post(to=address, table=code, text=text)] if text else []
     has_changed = any(not isinstance(event, Refused) for event in to.events)
@@ -27,7 +28,7 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
     return messages
 
 
-def _texted(to: SeatSituation, lead: Text) -> Text:
+def _texted(to: SeatSituation, lead: Text, question: Text) -> Text:
     """The fullest lobby that takes no more texts than the barest, whether or not it is a number's first."""
 
     def counts(text: Text) -> list[int]:
@@ -36,7 +37,7 @@ def _texted(to: SeatSituation, lead: Text) -> Text:
         ]
 
     names_table = to.table.code not in plain(lead)
-    wordings = [lines(lead, each) for each in lobby.texted_lobbies(to.ctx, names_table)]
+    wordings = [lines(lead, each, question) for each in lobby.texted_lobbies(to.ctx, names_table)]
     return next(text for text in wordings if counts(text) <= counts(wordings[-1]))
 
 

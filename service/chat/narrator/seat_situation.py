@@ -5,7 +5,7 @@ from functools import cached_property
 
 from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Penalised, Rolled
 from service.chat.narrator.audience import Audience
-from service.chat.text import Text
+from service.chat.text import Text, sentences
 from service.chat.view_context import ViewContext
 from service.table.events import (
     AskedAgain,
@@ -35,7 +35,7 @@ class SeatSituation:
         self.reply = reply = (
             audience.reply if audience.reply and audience.reply.player == self.player else None
         )
-        self.answer: Text = reply.text if reply else []
+        self.answer: Text = sentences(reply.text, reply.question) if reply else []
         self.wants_table = reply is not None and reply.wants_table
         self.turn = table.turn_of(seat)
         is_visiting = reply is not None and (reply.in_private or table.has_several_cups)

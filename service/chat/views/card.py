@@ -46,10 +46,24 @@ def card_text(ctx: ViewContext, calls: Mapping[int, Call] | None = None) -> Text
         state_of_play(ctx.for_cup(turn.cup), (calls or {}).get(turn.seat, Call())) for turn in _served(ctx)
     ]
     progress = cup_lines(ctx) if table.has_several_cups else claims_so_far(ctx)
-    state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx))
+    state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx), _typing_hint(ctx))
     # A rematch has no lobby to show it, and a restored game has a new seed.
-    is_new = table.moves == 0 or (len(table.seeds) > 1 and not table.seeds[-1].rolls)
+    is_new = (table.moves == 0 and not ctx.read_state.seal_shown) or (
+        len(table.seeds) > 1 and not table.seeds[-1].rolls
+    )
     return paragraphs(heading(ctx), seats, progress, state, dice_promise(ctx) if is_new else None)
+
+
+def _typing_hint(ctx: ViewContext) -> Text:
+    """At each player's first turn, as a group's bare words never reach us."""
+    table = ctx.table
+    seats = (table.seats[turn.seat] for turn in table.turns)
+    is_first = any(not (seat.own_turns or seat.is_automatic or seat.by_sms) for seat in seats)
+    if not (is_first and table.group and ctx.tr.can.edits):
+        return []
+    word, numbers = next(move for move in game_of(table).example_moves if " " in move).split(" ", 1)
+    move = f"{ctx.tr.command(word)} {numbers}"
+    return ctx.tr.say("To type a move in the group, reply to the card or write {move}.", move=move)
 
 
 def _served(ctx: ViewContext) -> list[Turn]:

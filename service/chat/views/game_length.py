@@ -44,6 +44,9 @@ def _expected_seconds(ctx: ViewContext, cups: CupCount) -> float:
     at_once = min(options.cups_for(seats), seats) ** _GAIN_FROM_CUPS
     # People take about an eighth of the time that they are given, and one of them is late once.
     answer = min(_SLOWEST_ANSWER, max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8))
+    is_solo = len(table.players()) == 1 < len(table.seats)
+    if is_solo:  # Nobody else is waited for, so they play it in one sitting.
+        answer = min(answer, _QUICKEST_ANSWER)
     late = options.turn / 2 if len(table.players()) > 2 else 0.0
     moment = now
     for turn in range(round(game_of(table).expected_turns(options.rules, seats) / at_once)):
@@ -52,7 +55,7 @@ def _expected_seconds(ctx: ViewContext, cups: CupCount) -> float:
         if is_seated and table.seats[seat].player is None:
             moment += _COMPUTER_ANSWER
             continue
-        night = ctx.quiet.get(table.seats[seat].player or "") if is_seated else None
+        night = ctx.quiet.get(table.seats[seat].player or "") if is_seated and not is_solo else None
         moment = night.after_awake(moment, answer + late) if night else moment + answer + late
         late = 0.0
     return min(moment - now, options.ends or moment - now)

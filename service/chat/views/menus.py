@@ -17,6 +17,12 @@ def plan_help(ctx: ViewContext) -> Text:
     )
 
 
+def plan_buttons_help(tr: Translator) -> Text:
+    return tr.say(
+        "A Call button sets a secret plan: on your turn I call Liar! for you if the round has got that high."
+    )
+
+
 def more_keyboard(ctx: ViewContext) -> Keyboard:
     tr, button = ctx.tr, ctx.button
     return [

@@ -65,7 +65,7 @@ def prompt(
             urgency,
             cups.in_cup(ctx, ctx.cup, sentences(situation, choices)),
         )
-        left = [tr.say("Lives: {lives}.", lives=lives), ctx.deadline()]
+        left = [game.short_lives(tr, table.options.rules, lives), ctx.deadline()]
         if is_mid_visit:
             left = left[:1] if ctx.turn and ctx.turn.follows_call else []
         more, dice = cups.more_waiting(ctx, seat), _dice(ctx, seat)
@@ -137,9 +137,11 @@ def plan_status(ctx: ViewContext, seat: int) -> Text:
         return tr.say("You have no plan.")
     if plan.threshold is None:
         return tr.say("Your secret plan: the stand-in takes your next turn.")
-    label = game_of(ctx.table).move_label(tr, plan.threshold)
+    label = bold(game_of(ctx.table).plan_label(ctx, plan.threshold))
     if ctx.table.has_several_cups:
-        return tr.say(
-            "Your secret plan: call the first cup that comes with {claim} or higher.", claim=bold(label)
+        promise = tr.say(
+            "Your secret plan: I will call Liar! on the first cup to reach {claim}.", claim=label
         )
-    return tr.say("Your secret plan: call {claim} or higher this round.", claim=bold(label))
+    else:
+        promise = tr.say("Your secret plan: I will call Liar! if this round reaches {claim}.", claim=label)
+    return sentences(promise, tr.say("I wait a little, so nobody can tell."))

@@ -21,6 +21,8 @@ def dice_promise(ctx: ViewContext) -> Text:
 
 def verification(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
+    if table.script is not None:
+        return tr.say("A practice game's dice are arranged, so it has no proof.")
     if not history.is_recorded(table):
         return tr.say("This table's dice cannot be checked: that would show dice which stay secret here.")
     first, *later_seals = (Span(seed.commitment, "code") for seed in table.seeds)

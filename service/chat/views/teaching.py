@@ -1,9 +1,11 @@
 """The help beside a choice: a newcomer's lessons, a practice game's advice, and the odds."""
 
+from engine.events import CupLifted, CupsLifted
 from service.chat.text import Text, lines
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.games import game_of
+from service.table.events import News
 
 
 def choice_of(ctx: ViewContext, seat: int) -> tuple[int, bool]:
@@ -25,6 +27,20 @@ def advice(ctx: ViewContext, seat: int) -> Text:
     if ctx.read_state.practice is None:
         return []
     return ["🎓 ", *game_of(ctx.table).advice(ctx, ctx.view(seat))]
+
+
+def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
+    """In a practice game, for a loss that was no mistake."""
+    if (
+        ctx.read_state.practice is None
+        or not isinstance(event, CupLifted | CupsLifted)
+        or event.loser != seat
+    ):
+        return []
+    if event.caller != seat:
+        return ctx.tr.say("🎓 Even good bluffs get caught.")
+    last = ctx.read_state.lessons.get(seat)
+    return ctx.tr.say("🎓 Right call, bad luck.") if last and last.advised_call else []
 
 
 def odds(ctx: ViewContext, seat: int) -> Text:

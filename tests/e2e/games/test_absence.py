@@ -102,7 +102,7 @@ def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):
     rig.deal(group, [anna, ben], dice=[3, 1])
     seen = len(group.history)
     ben.tap(card_in(group), "More…")
-    assert "secret plan: call 65" in ben.tap(ben.chat.last, "Call 65+").answer.text
+    assert "if this round reaches 65" in ben.tap(ben.chat.last, "Call 65+").answer.text
     assert len(group.history) == seen
 
     anna.say("/say 66", group)

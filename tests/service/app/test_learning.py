@@ -7,11 +7,14 @@ import pytest
 from service.chat.messages import Board
 from service.games import GAMES
 from service.table.options import DAY
+from service.table.script import Script
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
 from tests.support.played_games import play, seeded_lobby
 
-ADVICE = re.compile(r"(?:try|try the truth: claim|try a bluff: claim|try bidding) (roll|liar|\d[\w ]*)", re.I)
+ADVICE = re.compile(
+    r"try(?: the truth: claim| a bluff: claim| a bluff: bid| bidding)? (roll|liar|\d[\w ]*)", re.I
+)
 
 
 def practise(player, text, **details):
@@ -44,9 +47,41 @@ def test_following_the_advice_ends_in_a_few_moves_with_the_offer_of_a_real_game(
         assert game.table.moves > moves
     everything = "\n".join(told(game, player))
     assert "11 beats 65" in everything or "counts everyone's dice" in everything
+    tally = game.table.seats[0].tally
+    assert tally.claims > tally.bluffs > 0 and tally.catches and game.table.winners == (0,)
+    assert "dice are arranged" in everything and not game.table.seeds
     assert game.table.ending == "played" and "Ready for a real game?" in game.last(player)
     if player != DAVE:
         assert GAMES[name].play_label in labels(game.to(player)[-1])
+
+
+@pytest.mark.parametrize("player", [ANNA, DAVE])
+def test_advice_that_was_right_but_unlucky_is_acknowledged(player):
+    game = practise(player, "/learn")
+    game.table.script = Script(((2, 1),), ("roll", 21))
+    game.say(player, "43")
+    game.wait(5)
+    game.say(player, "liar")
+    assert "Right call, bad luck" in game.last(player) and "loses 2 lives" in game.last(player)
+    assert not game.table.ending
+
+
+def test_a_call_against_the_advice_is_not_called_bad_luck():
+    game = practise(ANNA, "/learn")
+    game.say(ANNA, "43")
+    game.wait(5)
+    game.say(ANNA, "liar")
+    assert "Wrong call: Anna" in game.last(ANNA) and "bad luck" not in game.last(ANNA)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_pupil_may_ignore_the_advice_and_a_rematch_is_a_real_game(name):
+    game = play(practise(ANNA, f"/learn {name}"))
+    game.say(ANNA, "/verify")
+    assert game.table.ending == "played" and "has no proof" in game.last(ANNA)
+    game.say(ANNA, "/rematch")
+    rematch = game.app.table(game.table.rematch)
+    assert rematch.options == GAMES[name].defaults and rematch.script is None and rematch.seeds
 
 
 def test_asking_again_shows_the_practice_game_that_is_running():

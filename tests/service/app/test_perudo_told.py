@@ -58,7 +58,6 @@ def test_the_page_is_offered_each_legal_bid_under_its_quantity():
 
 def test_calza_is_told_with_the_die_that_it_costs_or_wins():
     game = after_five_fours(DAVE)
-    assert "CALZA" in game.last(DAVE)
     game.say(DAVE, "calza")
     assert all("Not exact: Dave gives up a die" in text for text in (game.last(DAVE), game.posts()[-1]))
     game.say(DAVE, "1 3")

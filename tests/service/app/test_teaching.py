@@ -50,7 +50,7 @@ def test_a_player_with_no_private_chat_is_taught_on_the_card_while_the_choice_is
     game.say(ANNA, "43")
     game.say(ANNA, "/status", group=GROUP)
     assert "Roll accepts the claim" in game.card_text and "11 beats 65" in game.card_text
-    assert "65 < 11" in game.tap(BEN, game.card, "Roll")
+    assert "65 < pairs 11" in game.tap(BEN, game.card, "Roll")
     assert "a lower claim is a lie too" in game.card_text and "accepts" not in game.card_text
     game.tap(BEN, game.card, "54")
     assert "💡" not in game.card_text
@@ -106,7 +106,8 @@ def test_the_lobby_says_what_the_game_is_in_the_one_text_that_it_takes(name):
 
 
 @pytest.mark.parametrize(
-    ("options", "ranks"), [("mia", "31-65 < 11-66 < 21"), ("mia lille", "32-65 < 11-66 < 31 < 21")]
+    ("options", "ranks"),
+    [("mia", "31-65 < pairs 11-66 < 21"), ("mia lille", "32-65 < pairs 11-66 < 31 < 21")],
 )
 def test_the_ranking_is_in_every_prompt_of_an_old_hand(options, ranks):
     game = MemoryTable(options, (ANNA, DAVE))
@@ -114,8 +115,8 @@ def test_the_ranking_is_in_every_prompt_of_an_old_hand(options, ranks):
         game.app.player(player).taught = ["mia"]
     bid_back_and_forth(game.begin())
     prompts = [each for _, each in game.sent if getattr(each, "is_prompt", False)]
-    assert len(prompts) == 8 and all(ranks in plain(each.text) for each in prompts)
-    assert ranks in game.card_text
+    assert len(prompts) == 8 and all(ranks in plain(each.text).replace("…", "-") for each in prompts)
+    assert ranks.replace("-", "…") in game.card_text
 
 
 @pytest.mark.parametrize(
