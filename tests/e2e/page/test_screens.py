@@ -40,7 +40,7 @@ def test_each_tap_on_a_slow_line_opens_its_own_table_and_back_goes_back(site, ne
     expect(page.locator("#share input")).to_have_value(f"{site.url}/?join={lobby.code}")
     expect(page.locator("#share .warning")).to_contain_text("--lan")
     expect(page.locator("#share .qr")).not_to_have_js_property("naturalWidth", 0)
-    for screen in ("table", "table", "home"):
+    for screen in ("table", "table", "table", "home"):
         page.go_back()
         expect(page.locator("body")).to_have_attribute("data-screen", screen)
     expect(page.locator("#tables a")).to_have_count(2)
