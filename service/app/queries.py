@@ -8,7 +8,7 @@ from service.chat.commands import Show
 from service.chat.narrator.audience import Reply
 from service.chat.text import lines, paragraphs
 from service.chat.view_context import ViewContext
-from service.chat.views import guides, lobby, menus, private, refusals, table_list, teaching
+from service.chat.views import glossary, guides, lobby, menus, private, refusals, table_list, teaching
 from service.chat.views.game_list import game_commands
 from service.chat.views.recap import recap
 from service.games import GAMES, game_of
@@ -33,6 +33,8 @@ def show_without_table(requester: Requester, command: Show) -> bool:
             show_stats(requester, command.rival)
         case "rules" if command.game:
             requester.reply_in_place(guides.rules_text(tr, GAMES[command.game].defaults), may_post=may_post)
+        case "rules" if not _has_a_table(requester) and (meaning := glossary.meaning(tr, command.term, None)):
+            requester.reply_in_place(meaning, may_post=may_post)
         case "rules" if not _has_a_table(requester):
             every = paragraphs(*(guides.rules_text(tr, game.defaults) for game in GAMES.values()))
             requester.reply_in_place(guides.which_rules(tr) if tr.can.metered else every, may_post=may_post)
@@ -79,6 +81,8 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
         replays.show_proof(requester, table)
     elif command.what == "replay" and table.game:
         replays.show_replay(requester, table, command.page)
+    elif command.what == "rules" and (meaning := glossary.meaning(tr, command.term, table.options)):
+        requester.reply_in_place(meaning)
     elif command.what == "rules":
         _show_rules(requester, table, may_post=seat is not None and not table.ending)
     elif command.what == "options" and table.status == "lobby" and requester.input.target:

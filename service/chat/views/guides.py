@@ -132,18 +132,6 @@ def practice_intro(tr: Translator, options: Options) -> Text:
     )
 
 
-def term_text(tr: Translator, term: str, options: Options | None) -> Text:
-    """What a word means at that table, or else in the first game that has it. Empty if none has."""
-    for each in filter(None, [options, *(game.defaults for game in GAMES.values())]):
-        game = GAMES[each.rules.name]
-        meanings = game.terms(tr, each.rules)
-        if term in game.house_rules and not (each is options and term in meanings):
-            return [bold(term), ": ", *tr.say(game.house_rules[term]), "."]
-        if term in meanings:
-            return meanings[term]
-    return []
-
-
 def rules_text(tr: Translator, options: Options) -> Text:
     in_force = joined("; ", house_rules(tr, options))
     return paragraphs(

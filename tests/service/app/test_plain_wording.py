@@ -1,7 +1,12 @@
 """What is offered to a newcomer is explained, and what is asked of them is easy to find."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
+from service.chat import parser
+from service.chat.text import plain
 from service.games import GAMES
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, EMIL, MemoryTable
@@ -55,6 +60,33 @@ def test_the_rules_define_palifico_before_they_use_it():
     game = MemoryTable("perudo", (ANNA,))
     game.say(ANNA, "/rules")
     assert game.last(ANNA).index("palifico:") == game.last(ANNA).index("palifico")
+
+
+@pytest.mark.parametrize("player", [ANNA, DAVE, CLEO])
+@pytest.mark.parametrize(
+    ("question", "answer"), [("what does blind mean?", "again unseen"), ("whats calza?", "exactly right")]
+)
+def test_a_question_about_one_word_gets_only_its_meaning(player, question, answer):
+    game = MemoryTable("mia", (ANNA, DAVE)).begin()
+    game.say(player, question)
+    assert answer in game.last(player) and len(game.last(player)) < 160
+
+
+@pytest.mark.parametrize(("language", "question"), [("en", "what is"), ("de", "was ist"), ("da", "hvad er")])
+def test_every_word_that_can_be_asked_about_has_a_meaning(language, question):
+    source = (Path(parser.__file__).parent / "languages" / f"{language}.toml").read_text()
+    words = tomllib.loads(next(line for line in source.splitlines() if line.startswith("term =")))["term"]
+    game = MemoryTable("mia", (ANNA,))
+    for word in words.split(" | "):
+        [answer] = game.say(ANNA, f"{question} {word}?")
+        assert len(plain(answer.text)) < 300, word
+
+
+def test_an_old_hand_is_offered_calza_by_sms_at_once():
+    game = MemoryTable("perudo", (ANNA, DAVE, BEN))
+    game.app.player(DAVE).taught = ["perudo"]
+    game.begin().say(ANNA, "4 5")
+    assert "LIAR or CALZA" in game.last(DAVE)
 
 
 def test_by_sms_a_lesson_follows_the_situation():
