@@ -47,6 +47,8 @@ class ViewContext:
     """The players with no private chat, who move on the group's card."""
     is_brief: bool = False
     """There is room for little more than a text or a pop-up holds."""
+    is_terse: bool = False
+    """The usual wording of a prompt by SMS did not fit one segment."""
     untaught: Container[str] = ()
     """For a prompt by SMS: the lessons that its reader has yet to get."""
 

@@ -130,7 +130,10 @@ class Perudo(LiarsDice):
             return sentences(either, stakes)
         if not (tr.can.metered and view.claims and view.raises()):
             return sentences(super().choices(ctx), stakes)
-        bid, *on_aces = (f"{typed(each)} ({self.bid_label(tr, each)})" for each in self.lowest_raises(view))
+        bid, *on_aces = (
+            typed(each) if ctx.is_terse else f"{typed(each)} ({self.bid_label(tr, each)})"
+            for each in self.lowest_raises(view)
+        )
         # A text has no room for the stakes, so a newcomer first hears of calza in its lesson.
         calza = [tr.command("calza")] if may_calza and "calza" not in ctx.untaught else []
         moves = [tr.words("{bid} or higher", bid=bid), *on_aces, tr.command("liar"), *calza]

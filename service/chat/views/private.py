@@ -1,5 +1,7 @@
 """What only one seat may read. Hidden dice enter a message here and in `board`, and nowhere else."""
 
+from copy import copy
+
 from service.chat.buttons import Keyboard
 from service.chat.sms import fits_one_segment
 from service.chat.text import Text, bold, lines, paragraphs, sentences
@@ -73,7 +75,12 @@ def prompt(
         extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
         reminder = game.reminder(ctx)
         texts = (sentences(start, aid, *extra, dice) for aid in (reminder, None) for extra in extras)
-        return next(filter(fits_one_segment, texts), sentences(start, dice))
+        text = next(filter(fits_one_segment, texts), sentences(start, dice))
+        if ctx.is_terse or fits_one_segment(text):
+            return text
+        terse = copy(ctx)
+        terse.is_terse = True
+        return prompt(terse, seat, with_claim, nudge)
     if nudge is None:
         call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
         call = tr.words("You have rolled.") if game.has_rolled(ctx.view(seat)) else call

@@ -29,7 +29,7 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
     anna.say("/say 54", group)
     dave.text("ROLL")
     code = rig.table().code
-    prompts = [text.body.splitlines()[-1] for text in dave.inbox[1:]]
+    prompts = [line for text in dave.inbox[1:] for line in text.body.splitlines() if line.startswith(code)]
     assert [prompt.split(" Ranks")[0] for prompt in prompts] == [
         f"{code}: Anna says 54. Reply ROLL or LIAR.",
         f"{code}: Anna says 54. Reply 54 or higher. Or BLIND.",
@@ -309,7 +309,7 @@ def test_nobody_else_sees_a_number():
 def test_a_vote_is_told_at_once_to_those_whose_vote_it_needs(rig):
     phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(3)]
     phones[0].text("new mia quiet=off")
-    assert "NAME Dave" in phones[0].inbox[0].body
+    assert "NAME Dave" in phones[0].inbox[-1].body
     for phone, name in zip(phones[1:], ("Bob", "Cy"), strict=True):
         phone.text(f"join {rig.table().code} {name}")
     phones[0].text("begin")
