@@ -59,7 +59,7 @@ class Show(Struct, frozen=True):
     page: int = 1
     """Of a replay, counted from its end."""
     term: str = ""
-    """The word of the rules that they ask about, folded, as in `what does blind mean?`."""
+    """The word of the rules that they ask about, in English, as in `what does blind mean?`."""
 
 
 class Rematch(Struct, frozen=True):

@@ -34,8 +34,9 @@ _QUESTIONS: dict[str, Command] = {
 def read_request(tokens: Tokens) -> Command | None:
     """A question, or a wish that is no move."""
     for core in _cores(tokens):
-        if matches("ask_term", core):
-            return Show("rules", term=next(word for word in core if matches("term", [word])))
+        terms = [words.TERMS[word] for word in core if word in words.TERMS]
+        if terms and matches("ask_term", ["term" if word in words.TERMS else word for word in core]):
+            return Show("rules", term=terms[0])
         if isinstance(wish := read_exactly(without_breaks(core)), _HARMLESS):
             return wish
         for rule, command in _QUESTIONS.items():

@@ -88,6 +88,8 @@ GAME_NAME_ENDINGS = {"liars": "dice"}
 """The second word of a game's name, which is no option."""
 MISTAKEN_FOR = _index(_rows("mistaken_for"))
 DEVICES = _index(_rows("devices"))
+TERMS = _index(_rows("terms"))
+"""The words of the rules that can be asked about -> their English names."""
 VOTES = _index(_rows("votes"))
 
 NUMBERS = numbers_in(tuple(FILES))

@@ -105,7 +105,7 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "help|?|commands|/help me|Hilfe|hjælp|hjaelp|INFO": Show("help"),
         "/rules liars|Regeln Lügenwürfel|rules liar's dice": Show("rules", "liars"),
         "START|/start|/start anything_else": Show("start"),
-        "what does blind mean?|hm, was heißt blind": Show("rules", term="blind"),
+        "what does blind mean?|hm, was heißt blind|hvad betyder blindt": Show("rules", term="blind"),
         "set|options": Show("options"),
         "my dice|Würfel|terninger": Show("dice"),
         "/start tz|timezone": SetPreference("timezone"),
