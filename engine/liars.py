@@ -1,7 +1,7 @@
 """Liar's Dice: a cup each, and rising bids on what all the cups hold."""
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import ClassVar, Self
 
@@ -112,8 +112,7 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
 
     def open_faces(self) -> tuple[int, ...]:
         """Those that the next bid may name, if its quantity is high enough."""
-        standing = self.standing
-        return tuple(face for face in FACES if self.rules.check_face(face, standing) is None)
+        return _open_faces(self.rules, self.standing)
 
     def lowest_raises(self) -> list[Bid]:
         """One for each face that can be bid, low to high."""
@@ -208,3 +207,8 @@ class Liars(BaseGame, frozen=True, kw_only=True, tag="liars"):
         found = self.rules.count_for(claim, self.cups)
         loser = self.turn if found >= claim.bid.quantity else claim.seat
         return self._lose(loser, 1, CupsLifted(self.turn, claim, self.cups, found, loser), roll)
+
+
+@lru_cache(maxsize=4096)
+def _open_faces(rules: LiarsRules, standing: Bid | None) -> tuple[int, ...]:
+    return tuple(face for face in FACES if rules.check_face(face, standing) is None)

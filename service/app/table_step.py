@@ -40,8 +40,8 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     for event in events:
         if isinstance(event, TimedOut):
             people.mark_away(context, table.seats[event.seat].player)
-    # Removing the last rival is no way to climb the standings.
-    if Finished() in events and table.ending == "played" and not table.won_by_removal:
+    # Neither removing the last rival nor arranged dice are a way to climb the standings.
+    if Finished() in events and table.ending == "played" and not table.won_by_removal and not table.script:
         record_result(context, table)
     _follow_in_group(context, before, table)
     if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.

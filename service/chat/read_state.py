@@ -65,6 +65,10 @@ class ReadState(Struct, omit_defaults=True):
     """The numbers of news that the group has yet to get, as it shares one post with the rest of a visit."""
     visitor: int | None = None
     post_at: float | None = None
+    is_card_stale: bool = False
+    stale_prompts: list[int] = []
+    """By seat. While one player answers cup after cup, edits of what the others see wait for the last."""
+    edits_due_at: float | None = None
     looked: list[int] = []
     """The seats whose players have looked at the table since they last went away."""
     reposted_at: float | None = None
@@ -83,7 +87,7 @@ class ReadState(Struct, omit_defaults=True):
     """In a lobby, so that the game's card need not show it again."""
 
     def due_moments(self) -> list[float]:
-        return [*self.owed.values(), *filter(None, [self.post_at])]
+        return [*self.owed.values(), *filter(None, [self.post_at, self.edits_due_at])]
 
     def add(self, news: Sequence[News], cups: int) -> None:
         worth_telling = [event for event in news if not isinstance(event, Rolled)]

@@ -237,7 +237,7 @@ class Table(Struct, omit_defaults=True):
     @property
     def turn_number(self) -> int:
         """The latest open turn's."""
-        return max((turn.number for turn in self.turns), default=0)
+        return max([turn.number for turn in self.turns]) if self.turns else 0
 
     @property
     def lives(self) -> tuple[int, ...]:
@@ -251,8 +251,10 @@ class Table(Struct, omit_defaults=True):
 
     def seat_of(self, player: str | None) -> int | None:
         """The seat that a player holds, knocked out or not, unless they gave it up."""
-        mine = (n for n, seat in enumerate(self.seats) if seat.player == player and not seat.left)
-        return next(mine, None) if player else None
+        for n, seat in enumerate(self.seats if player else ()):
+            if seat.player == player and not seat.left:
+                return n
+        return None
 
     def is_booked(self, player: str | None) -> bool:
         return any(seat.player == player for seat in self.booked)

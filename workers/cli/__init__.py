@@ -1,5 +1,6 @@
 """The `dicecup` command."""
 
+import gc
 from importlib import import_module
 
 import click
@@ -33,6 +34,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
         members = vars(import_module(_COMMANDS[cmd_name])).values()
         return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from service.chat.messages import Message
 from service.chat.narrator import timing
-from service.chat.narrator.audience import Audience
+from service.chat.narrator.audience import VISIT_WAIT, Audience
 from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
 from service.chat.narrator.lessons import finish_teaching
@@ -30,10 +30,13 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
             messages += _to_seat(SeatSituation(table, number, events, audience))
         else:
             read_state.owed.pop(number, None)
+            read_state.stale_prompts = [each for each in read_state.stale_prompts if each != number]
     for player, recipient in audience.players.items():
         has_asked = audience.reply is not None and audience.reply.player == player
         if recipient.boards and (events or has_asked):
             messages += screen_messages(table, events, audience, player)
+    has_stale = read_state.is_card_stale or read_state.stale_prompts
+    read_state.edits_due_at = (read_state.edits_due_at or audience.now + VISIT_WAIT) if has_stale else None
     if Finished() in events:
         finish_teaching(table, audience)
     return messages

@@ -13,6 +13,9 @@ from service.chat.view_context import ViewContext
 from service.table.model import Table
 from service.table.quiet import Quiet
 
+VISIT_WAIT = 120.0
+"""How long a reveal or an edit waits for those that the same player's other cups may bring."""
+
 
 class Recipient(Struct, frozen=True):
     """A player or a group."""
@@ -75,6 +78,13 @@ class Audience:
     group: Recipient | None = None
     reply: Reply | None = None
     group_name: str = ""
+
+    def holds_edits(self, table: Table) -> bool:
+        """Whether the player who has just moved in private has another cup to answer."""
+        reply, due_at = self.reply, self.read_state.edits_due_at
+        turn = table.turn_of(table.seat_of(reply.player)) if reply and reply.in_private else None
+        is_mid_visit = turn is not None and turn.follows and table.has_several_cups and not table.paused
+        return is_mid_visit and (due_at is None or self.now < due_at)
 
     def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
         quiet = {player: each.quiet for player, each in self.players.items()}

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.events import Rolled
 from service.chat.messages import Card, Message, Post
-from service.chat.narrator.audience import Audience, Recipient
+from service.chat.narrator.audience import VISIT_WAIT, Audience, Recipient
 from service.chat.narrator.lessons import teach
 from service.chat.text import Span, paragraphs, sentences
 from service.chat.view_context import ViewContext
@@ -32,15 +32,14 @@ from service.table.events import (
 )
 from service.table.model import Table
 
-VISIT_WAIT = 120.0
-"""How long a reveal waits for those that the same player's other cups may bring."""
-
 
 def group_messages(
     table: Table, events: Sequence[TableEvent], audience: Audience, group: Recipient
 ) -> list[Message]:
     shown = [event for event in events if _changes_card(table, event, audience)]
-    if not shown and not audience.read_state.unposted:
+    state = audience.read_state
+    is_stale, state.is_card_stale = bool(shown) or state.is_card_stale, False
+    if not is_stale and not state.unposted:
         return []
     ctx, now = audience.view_context(table, group), audience.now
     silent = table.ending == "expired" or any(each.is_at_night(now) for each in audience.players.values())
@@ -73,7 +72,12 @@ def group_messages(
             to=group.address, topic=table.topic, table=table.code, text=card.card_text(ctx), is_last=True
         )
         return [last, *messages, post(text=recap(ctx), buttons=recap_keyboard(ctx, is_in_group=True))]
-    return messages if table.ending or not shown else messages + _cards(ctx, shown, audience, group, silent)
+    if table.ending or not is_stale:
+        return messages
+    state.is_card_stale = (
+        audience.holds_edits(table) and not ctx.card_users and Redraw(fresh=True) not in shown
+    )
+    return messages if state.is_card_stale else messages + _cards(ctx, shown, audience, group, silent)
 
 
 def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:

@@ -69,13 +69,19 @@ class SeatSituation:
 
     def _refreshes_prompt(self) -> bool:
         """A prompt that is still open is edited as more cups come, so that it is true when it is read."""
+        was_stale = self.seat in (stale := self.read_state.stale_prompts)
+        if was_stale:
+            stale.remove(self.seat)
         if not (self.turn and self.turn.noticed and self.tr.can.edits) or self.ping or self.reply:
             return False
         moved = {event.cup for event in self.events if isinstance(event, AnyClaim | Dealt)}
         was_called = any(
             isinstance(event, AnyCall) and event.claim.seat == self.seat for event in self.events
         )
-        return was_called or not moved.isdisjoint(self.table.cups_waiting_for(self.seat)[1:])
+        is_stale = was_stale or was_called or not moved.isdisjoint(self.table.cups_waiting_for(self.seat)[1:])
+        if is_stale and self.audience.holds_edits(self.table):
+            stale.append(self.seat)
+        return is_stale and self.seat not in stale
 
     def _gets_prompt(self) -> bool:
         if self.is_away or not self.table.waits_for(self.player):

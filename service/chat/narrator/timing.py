@@ -6,6 +6,8 @@ from service.table.events import Finished, TurnNotice, ends_round
 
 
 def is_due(to: SeatSituation) -> bool:
+    if to.seat in to.read_state.stale_prompts:
+        return False
     if (
         to.answer
         or to.wants_table

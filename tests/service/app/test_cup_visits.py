@@ -5,6 +5,7 @@ import re
 import pytest
 
 from engine.cups import COLOURS
+from service.chat.narrator.audience import VISIT_WAIT
 from service.chat.text import Span, plain
 from service.table.options import HOUR, MINUTE
 from service.web.listing import public_facts
@@ -263,3 +264,13 @@ def test_the_hosts_list_names_the_winners_by_their_places():
     facts = public_facts(game.table)
     assert (facts["winners"], facts["cups"], facts["turn"]) == (["Cleo"], [], None)
     assert labels(game.card) == []
+
+
+def test_the_card_waits_for_the_end_of_a_visit_but_not_for_long():
+    game = MemoryTable("mia cups=4 quiet=off", (ANNA, BEN)).begin()
+    game.wait(10)
+    before = plain(game.card.text)
+    game.say(ANNA, "43")
+    assert game.table.turn_of(0).follows and plain(game.card.text) == before
+    game.wait(VISIT_WAIT + 1)
+    assert "43" in plain(game.card.text)

@@ -49,6 +49,7 @@ def test_following_the_advice_ends_in_a_few_moves_with_the_offer_of_a_real_game(
     assert "11 beats 65" in everything or "counts everyone's dice" in everything
     tally = game.table.seats[0].tally
     assert tally.claims > tally.bluffs > 0 and tally.catches and game.table.winners == (0,)
+    assert game.app.player(player).solo_score is None
     assert "dice are arranged" in everything and not game.table.seeds
     assert game.table.ending == "played" and "Ready for a real game?" in game.last(player)
     if player != DAVE:
