@@ -78,7 +78,6 @@ IN_SCRIPTS = {
     "duel": later("Duel"),
     "take_seat": later("Take a seat"),
     "vote": later("Your vote"),
-    "invited": later("You are invited to table {code}"),
     "table": later("Table {code}"),
     "round": later("Round {n}"),
     "your_turn": later("Your turn!"),
