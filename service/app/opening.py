@@ -27,7 +27,7 @@ from service.table.ruling import Order
 _SOLO = "solo"
 """Among the options, it skips the lobby for a game against the computer."""
 _BOOKING_HOLDS = DAY
-"""A latecomer is seated at the group's next table, rematch or not, if that opens this soon."""
+"""A latecomer is seated at the group's or the opener's next table, rematch or not, if that opens this soon."""
 
 
 def open_table(requester: Requester, command: Open) -> None:
@@ -45,6 +45,8 @@ def open_table(requester: Requester, command: Open) -> None:
 
 def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
     context, previous, group = requester.context, requester.group_table, group_of(requester)
+    if requester.in_private and not deals_at_once:
+        previous = _last_hosted(requester)
     table = table_in(context, options, group, requester.input.topic)
     context.records.read_state(table.code).offered_rules = country
     table, events = seat_opener(requester, table)
@@ -54,6 +56,14 @@ def _open_lobby(requester: Requester, options: Options, country: str, deals_at_o
     )
     reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
     tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
+
+
+def _last_hosted(requester: Requester) -> Table | None:
+    """Their latest game, if they opened it with no group and someone came too late for it."""
+    player = requester.player
+    table = requester.context.records.table(player.past_tables[-1]) if player.past_tables else None
+    is_theirs = table and table.ending and table.booked and not table.group and table.seat_of(player.id) == 0
+    return table if is_theirs else None
 
 
 def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Table, list[TableEvent]]:

@@ -14,7 +14,7 @@ from service.chat.commands import SetPreference
 from service.chat.parser.spelling import fold
 from service.chat.parser.zones import find_zone, zone_label
 from service.chat.text import Text, sentences
-from service.chat.translator import ENGLISH, LANGUAGES, Translator, supported_language
+from service.chat.translator import ENGLISH, LANGUAGES, Translator, language_name, supported_language
 from service.chat.views import menus
 from service.table.commands import Signal
 from service.table.names import MAX_NAME, clean_name
@@ -160,9 +160,9 @@ def _find_language(value: str) -> str | None:
 def _set_language(requester: Requester, value: str) -> None:
     language = _find_language(value)
     if language is None:
-        offered = ", ".join(f"{code} ({_own_name(code)})" for code in LANGUAGES)
+        offered = ", ".join(f"{code} ({language_name(code)})" for code in LANGUAGES)
         text = requester.tr.say("I speak {languages}. Choose like this: /language en.", languages=offered)
-        requester.reply(text, [[loose_button(_own_name(code), f"language {code}") for code in LANGUAGES]])
+        requester.reply(text, [[loose_button(language_name(code), f"language {code}") for code in LANGUAGES]])
         return
     requester.player.chosen_language = language
     context, player = requester.context, requester.player
@@ -171,10 +171,6 @@ def _set_language(requester: Requester, value: str) -> None:
         context.signal_tables(filter(None, tables), Signal.REDRAW)
     shared = _share_with_group(requester, "language", language)
     requester.reply(sentences(requester.tr.say("From now on I speak English."), shared))
-
-
-def _own_name(language: str) -> str:
-    return (Locale(language).get_language_name() or language).capitalize()
 
 
 def _names(language: str) -> set[str]:

@@ -12,6 +12,7 @@ from importlib.resources import files
 from io import BytesIO
 from string import Formatter
 
+from babel import Locale
 from babel.dates import format_date, get_day_names
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -102,6 +103,11 @@ def supported_language(tag: str | None) -> str | None:
     """`de` for `de-AT`; None if there is no catalogue for it."""
     language = re.split("[-_]", (tag or "").strip().lower())[0]
     return language if language in LANGUAGES else None
+
+
+def language_name(language: str) -> str:
+    """In that language itself."""
+    return (Locale(language).get_language_name() or language).capitalize()
 
 
 @cache

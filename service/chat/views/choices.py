@@ -1,13 +1,13 @@
 """Options, a table's menu and a player's settings as explained choices, for a screen that has room."""
 
-from babel import Locale
 from msgspec import Struct
 
 from service.chat.buttons import Button, loose_button
 from service.chat.text import Text, sentences
-from service.chat.translator import LANGUAGES, Translator, later
+from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
 from service.chat.views import private
+from service.chat.views.menus import QUIET_HOURS
 from service.games import game_of
 from service.table.options import DAY, OptionValues
 
@@ -20,7 +20,6 @@ _COUNTS = {
     "lives": (later("Lives"), later("Whoever is wrong in a call loses one. Fewer make a shorter game.")),
     "dice": (later("Dice"), later("How many each player starts with.")),
 }
-_QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
 
 
 class Choice(Struct, omit_defaults=True):
@@ -172,7 +171,7 @@ def setting_groups(tr: Translator, quiet_hours: tuple[int, int] | None, is_muted
             tr.words("Language"),
             [],
             [
-                Choice(loose_button(_own_name(code), f"language {code}"), code == tr.language)
+                Choice(loose_button(language_name(code), f"language {code}"), code == tr.language)
                 for code in LANGUAGES
             ],
         ),
@@ -182,7 +181,7 @@ def setting_groups(tr: Translator, quiet_hours: tuple[int, int] | None, is_muted
             [
                 *(
                     Choice(loose_button(_span(hours), f"quiet {_span(hours, '-')}"), hours == quiet_hours)
-                    for hours in dict.fromkeys([*_QUIET_HOURS, *filter(None, [quiet_hours])])
+                    for hours in dict.fromkeys([*QUIET_HOURS, *filter(None, [quiet_hours])])
                 ),
                 Choice(loose_button(tr.words("No quiet hours"), "quiet off"), quiet_hours is None),
             ],
@@ -203,7 +202,3 @@ def setting_groups(tr: Translator, quiet_hours: tuple[int, int] | None, is_muted
 
 def _span(hours: tuple[int, int], dash: str = "–") -> str:
     return dash.join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
-
-
-def _own_name(language: str) -> str:
-    return (Locale(language).get_language_name() or language).capitalize()

@@ -8,6 +8,9 @@ from service.chat.view_context import ViewContext
 from service.chat.views.game_list import game_buttons
 from service.games import game_of
 
+QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
+"""Those on offer, in minutes after midnight."""
+
 
 def plan_help(ctx: ViewContext) -> Text:
     return ctx.tr.say(
@@ -75,9 +78,8 @@ def zone_keyboard(now: float) -> Keyboard:
 
 
 def quiet_keyboard(tr: Translator) -> Keyboard:
-    hours = [
-        loose_button(span.replace("-", "–"), f"quiet {span}") for span in ("21-7", "22-8", "23-7", "0-9")
-    ]
+    spans = (f"{start // 60}-{end // 60}" for start, end in QUIET_HOURS)
+    hours = [loose_button(span.replace("-", "–"), f"quiet {span}") for span in spans]
     return [hours, [loose_button(tr.words("No quiet hours"), "quiet off")]]
 
 

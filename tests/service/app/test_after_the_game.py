@@ -160,3 +160,16 @@ def test_a_long_replay_has_every_claim_once_and_agrees_with_every_call(options):
     called = [before for before, line in pairwise(told) if " called " in line]
     assert len(called) == sum(tally.calls for tally in tallies)
     assert sum(line.endswith("🎭") for line in called) == sum(tally.catches for tally in tallies)
+
+
+@pytest.mark.parametrize(
+    ("opener", "options", "is_seated"), [(ANNA, "", True), (ANNA, "solo", False), (BEN, "", False)]
+)
+def test_with_no_group_a_latecomer_follows_the_opener_to_a_new_table(opener, options, is_seated):
+    game = MemoryTable("mia lives=1 quiet=off", (ANNA, BEN), group=None).begin()
+    game.say(CLEO, f"/join {game.code}")
+    game.say(ANNA, "43")
+    game.say(BEN, "/liar")
+    game.say(opener, f"/liars {options}")
+    [new] = (table for table in game.app.tables() if not table.ending)
+    assert (CLEO in new.players()) == is_seated
