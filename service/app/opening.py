@@ -27,7 +27,7 @@ from service.table.ruling import Order
 _SOLO = "solo"
 """Among the options, it skips the lobby for a game against the computer."""
 _BOOKING_HOLDS = DAY
-"""A latecomer is seated at the group's or the opener's next table, rematch or not, if that opens this soon."""
+"""A latecomer is seated at the group's or the opener's next table, if that opens this soon."""
 
 
 def open_table(requester: Requester, command: Open) -> None:
