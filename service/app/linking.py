@@ -50,8 +50,15 @@ def _offer(requester: Requester) -> None:
     context.records.put(PendingLink(code, player.address, context.now + LINK_KEPT))
     urls = (channel.link_url(code) for channel in context.deployment.channels.values())
     url = next(filter(None, urls), None)
+    if url:
+        where = tr.say(
+            "On your other device, within 10 minutes, send this to the bot, "
+            "or enter it on the page under Settings, Devices:"
+        )
+    else:
+        where = tr.say("On your other device, send me this within 10 minutes:")
     text = lines(
-        tr.say("On your other device, send me this within 10 minutes:"),
+        where,
         [Span(f"LINK {code}", "code")],
         tr.say("Or open {link}", link=Span(url, "link", url)) if url else None,
     )
@@ -74,12 +81,7 @@ def _enter(requester: Requester, code: str) -> None:
         or link.entered_at not in (None, player.address)
     ):
         player.wrong_codes.append(context.now)
-        requester.reply(
-            tr.say(
-                "That code is wrong, used or over 10 minutes old. "
-                "Send /link on your first device for a new one."
-            )
-        )
+        requester.reply(sentences(tr.say("That code is wrong, used or over 10 minutes old."), _try_again(tr)))
     elif owner is player:
         requester.reply(tr.say("That code is for another device. This one is yours already."))
     elif link.entered_at:
@@ -88,6 +90,12 @@ def _enter(requester: Requester, code: str) -> None:
         requester.reply(refusal)
     else:
         _ask(requester, link, owner)
+
+
+def _try_again(tr: Translator) -> Text:
+    if tr.can.draws_board:
+        return tr.say("Get a new one on your first device.")
+    return tr.say("Send /link on your first device for a new one.")
 
 
 def _why_not(tr: Translator, owner: Player, other: Player) -> Text | None:
@@ -117,8 +125,9 @@ def _ask(requester: Requester, link: PendingLink, owner: Player) -> None:
         question = tr.say("Is that you? It would see your dice and play your seats too.")
         _send_question(context, player, player.address, link, sentences(whose, question))
     else:
-        not_you = tr.say("If that is not you, send /link no.")
-        context.send(Post(to=player.address, text=sentences(whose, _waiting(tr), not_you)))
+        not_you = None if tr.can.buttons else tr.say("If that is not you, send /link no.")
+        buttons = [[loose_button(tr.words("That is not me"), f"link no {link.id}")]]
+        context.send(Post(to=player.address, text=sentences(whose, _waiting(tr), not_you), buttons=buttons))
 
 
 def _described(context: Context, tr: Translator, player: Player, address: str) -> Text:
@@ -193,5 +202,7 @@ def _linked(tr: Translator, player: Player) -> Text:
         tr.say("Linked! Your seats and results are on both devices."),
         name,
         None if player.chosen_zone else zone,
-        tr.say("Turns come to the one that you used last; /devices changes that."),
+        tr.say("Your notices go to the device that you used last.")
+        if tr.can.draws_board
+        else tr.say("Turns come to the one that you used last; /devices changes that."),
     )

@@ -191,6 +191,13 @@ def move_name(tr: Translator, label: str, command: str) -> Span:
     return bold(tr.words(label) if tr.can.buttons else tr.command(command))
 
 
+def plan_label(tr: Translator, least: str, unit: str = "") -> str:
+    """A chat's keyboard has three to a row, and no room for a sentence."""
+    if tr.can.draws_board:
+        return tr.words("Call Liar! at {claim} or more", claim=least)
+    return tr.words("Call {claim}+", claim=least + unit)
+
+
 def call_name(tr: Translator) -> Span:
     return move_name(tr, later("Liar!"), "liar")
 

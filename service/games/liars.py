@@ -14,7 +14,7 @@ from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickR
 from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
-from service.games.game import Game, call_name, percent, rounds_to_last_player
+from service.games.game import Game, call_name, percent, plan_label, rounds_to_last_player
 from service.games.liars_words import cup_line, spelled, typed, verdict_on
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
@@ -261,11 +261,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
         tr, view = ctx.tr, self.public(ctx)
         likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
-        labels = {n: f"{n}×" for n in range(likely, min(view.dice_in_play, likely + 5) + 1)}
         lowest = _lowest_of(view.rules, likely).face
         return [
-            ctx.button(tr.words("Call {claim}+", claim=label), f"plan call {quantity} {lowest}")
-            for quantity, label in labels.items()
+            ctx.button(plan_label(tr, str(quantity), "×"), f"plan call {quantity} {lowest}")
+            for quantity in range(likely, min(view.dice_in_play, likely + 5) + 1)
         ]
 
     def picks(self, ctx: ViewContext, view: LiarsView) -> list[PickRow]:

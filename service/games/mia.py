@@ -14,7 +14,7 @@ from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext, glyphs
 from service.games import mia_help
-from service.games.game import PACES, Game, rounds_to_last_player
+from service.games.game import PACES, Game, plan_label, rounds_to_last_player
 from service.games.mia_help import rank_label
 from service.games.mia_verdicts import cost_of, verdict_on
 from service.table.events import Forced, News
@@ -102,7 +102,10 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return [_key_label(tr, rank) for rank in rules.ranks]
 
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
-        return mia_help.lessons(ctx.tr, self.public(ctx))
+        tr, view = ctx.tr, self.public(ctx)
+        # A text has room for one lesson at most, and the move needs it.
+        has_goal = ctx.read_state.practice is not None and not tr.can.metered
+        return ({"goal": mia_help.goal(tr, view.rules)} if has_goal else {}) | mia_help.lessons(tr, view)
 
     def advice(self, ctx: ViewContext, view: MiaView) -> Text:
         return mia_help.advice(ctx.tr, view)
@@ -238,7 +241,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
         tr = ctx.tr
         return [
-            ctx.button(tr.words("Call {claim}+", claim=_key_label(tr, rank)), f"plan call {rank}")
+            ctx.button(plan_label(tr, _key_label(tr, rank)), f"plan call {rank}")
             for rank in (61, 65, 11, 44, 66, MIA)
         ]
 

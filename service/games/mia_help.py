@@ -48,6 +48,14 @@ def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
     }
 
 
+def goal(tr: Translator, rules: MiaRules) -> Text:
+    return tr.say(
+        "Make your {n} lives ♥ outlast the computer's. "
+        "A lie that is caught costs one, and so does a wrong call.",
+        n=rules.lives,
+    )
+
+
 def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
     meaning, found = terms(tr, view.rules), {}
     if not view.rolled and view.standing == MIA and not view.hides_claims:
@@ -78,8 +86,8 @@ def advice(tr: Translator, view: MiaView) -> Text:
     held, allowed = rank_of(view.dice), rules.claims_after(standing)
     if held in allowed:
         return tr.say("Try the truth: claim {rank}.", rank=bold(str(held)))
-    bluff = allowed[1] if len(allowed) > 2 else allowed[0]
-    return tr.say("Your dice are too low, so try a bluff: claim {rank}.", rank=bold(str(bluff)))
+    # The lowest, which is also the one that a drawn board offers first.
+    return tr.say("Your dice are too low, so try a bluff: claim {rank}.", rank=bold(str(allowed[0])))
 
 
 def odds(tr: Translator, view: MiaView) -> list[Text]:

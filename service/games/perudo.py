@@ -122,7 +122,7 @@ class Perudo(LiarsDice):
             return tr.say("Open with any bid but aces: tap how many, then the face.")
         stakes = None
         if may_calza and not tr.can.metered:
-            stakes = tr.say("Calza bets it is exact: win a die back, or lose one.")
+            stakes = tr.say("Say Calza if you think it is exact: win a die back, or lose one.")
         if may_calza and not view.raises():
             either = tr.say(
                 "No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr)
@@ -214,7 +214,8 @@ def _calza_name(tr: Translator) -> Text:
 
 def _calza_rule(tr: Translator) -> Text:
     return tr.say(
-        "{calza} bets the bid is exactly right: if so, you get a lost die back, and if not, you lose one.",
+        "Say {calza} if the bid seems exactly right: "
+        "if so, you get a lost die back, and if not, you lose one.",
         calza=_calza_name(tr),
     )
 

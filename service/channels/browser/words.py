@@ -53,7 +53,7 @@ IN_PAGE = {
     "forget": later("Forget me"),
     "devices_explained": later(
         "Play the same seats from another browser, from Telegram or by text message. Only one of them"
-        " calls you."
+        " notifies you."
     ),
     "add_device": later("Add a device"),
     "add_device_explained": later("You get a code to enter there, and then confirm it here."),
@@ -97,6 +97,7 @@ IN_SCRIPTS = {
     "lives": later("Lives: {n}"),
     "free_seat": later("Free seat"),
     "share": later("Friends join with this code, or by the link"),
+    "local_link": later("The link works only on this computer."),
     "copy": later("Copy link"),
     "copied": later("The link is copied."),
     "link": later("Link to this table"),
@@ -178,10 +179,10 @@ IN_SCRIPTS = {
     "cover_explained": later("Hides them from someone beside you. A tap shows them for a moment."),
     "cover": later("Cover"),
     "uncover": later("Uncover"),
-    "notify_auto": later("Call me on whichever device I used last"),
+    "notify_auto": later("Notify me on whichever device I used last"),
     "this_device": later("this one"),
-    "gets_notices": later("calls you"),
-    "notify_here": later("Call me here"),
+    "device": later("Number {n} ({device})"),
+    "notify_here": later("Notify me here"),
     "unlink": later("Unlink"),
     "unlink_question": later("Unlink {name}? It will no longer see your tables."),
     "push": later("Notify me when it is my turn"),
@@ -197,7 +198,9 @@ IN_SCRIPTS = {
     "push_needs_install": later(
         "To be notified on an iPhone or iPad, tap Share and Add to Home Screen, and open the page from there."
     ),
-    "chat_instead": later("Telegram can call you instead: get a code under Devices, and send it to the bot."),
+    "chat_instead": later(
+        "Telegram can notify you instead: get a code under Devices, and send it to the bot."
+    ),
     "open_chat": later("Open Telegram"),
     "you_won": later("You won"),
     "state_lobby": later("Not begun"),

@@ -12,7 +12,7 @@ from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups, lobby, private
-from service.chat.views.game_length import estimate
+from service.chat.views.game_length import estimate, pace_note
 from service.chat.views.proof import dice_promise
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
@@ -35,7 +35,9 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
         start = lobby.next_step(ctx) if table.duel or table.begins_at else None
-        about = lines(tr.say(game.pitch), lobby.local_rules_offer(ctx), estimate(ctx))
+        about = lines(
+            tr.say(game.pitch), lobby.local_rules_offer(ctx), sentences(estimate(ctx), pace_note(ctx))
+        )
         text = lines(start, about, lobby.invitations(ctx, on_board=True), dice_promise(ctx))
         buttons = lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:

@@ -50,7 +50,12 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         is_on = bool(values[name])
         return Choice(ctx.button(label, f"set {name}={'off' if is_on else 'on'}"), is_on, explanation)
 
-    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
+    paces = [
+        choice(tr.words("30 s"), "live", game.presets["live"]),
+        choice(tr.words("5 min"), "turn=5m", {"turn": 5 * 60}),
+        choice(tr.words("4 h"), "day", game.presets["day"]),
+        choice(tr.words("24 h"), "slow", game.presets["slow"]),
+    ]
     ends = {"ends=off": tr.words("No limit"), "ends=24h": tr.words("24 h")}
     counts = [
         ChoiceGroup(
@@ -64,7 +69,7 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         ChoiceGroup(
             tr.words("Time for a turn"),
             tr.say("Seconds if you are all here, hours for a game beside your day."),
-            [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
+            paces,
         ),
         *counts,
         ChoiceGroup(

@@ -6,7 +6,7 @@ from service.chat.text import Text
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.games import game_of
-from service.table.options import DAY, CupCount
+from service.table.options import DAY, HOUR, CupCount
 
 _QUICKEST_ANSWER, _SLOWEST_ANSWER = 8.0, 3600.0
 _COMPUTER_ANSWER = 2.0
@@ -24,6 +24,13 @@ def estimate(ctx: ViewContext) -> Text:
         "⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup."
     )
     return ctx.tr.say(template, each=each, one=one)
+
+
+def pace_note(ctx: ViewContext) -> Text:
+    """So that an estimate of hours does not put off friends who are all there."""
+    if _expected_seconds(ctx, ctx.table.options.cups) < HOUR or ctx.table.options.turn < HOUR:
+        return []
+    return ctx.tr.say("That is for playing through the day. If you are all here, it takes minutes.")
 
 
 def offers_cups(ctx: ViewContext) -> bool:

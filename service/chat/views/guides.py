@@ -127,7 +127,10 @@ def practice_intro(tr: Translator, options: Options) -> Text:
     game = GAMES[options.rules.name]
     return lines(
         tr.say("🎓 Let's practise {game} against the computer.", game=bold(tr.words(game.title))),
-        sentences(tr.say(game.pitch), tr.say("I will say what to try. /leave ends it early.")),
+        sentences(
+            tr.say(game.pitch),
+            None if tr.can.draws_board else tr.say("I will say what to try. /leave ends it early."),
+        ),
         tr.say("The dice are arranged for this lesson, so it does not count."),
     )
 

@@ -12,11 +12,14 @@ def dice_promise(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     if not history.is_recorded(table):
         return []
-    promise = tr.say(
-        "🔒 After the game /replay shows every bluff, and /verify checks the dice against this seal: {hash}",
-        hash=Span(table.seeds[-1].commitment, "code"),
-    )
-    return lines(promise, _words(ctx))
+    if tr.can.draws_board:
+        promise = later("🔒 After the game, the replay checks the dice against this seal: {hash}")
+    else:
+        promise = later(
+            "🔒 After the game /replay shows every bluff, and /verify checks the dice "
+            "against this seal: {hash}"
+        )
+    return lines(tr.say(promise, hash=Span(table.seeds[-1].commitment, "code")), _words(ctx))
 
 
 def verification(ctx: ViewContext) -> Text:

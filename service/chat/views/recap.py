@@ -25,7 +25,9 @@ def recap(ctx: ViewContext) -> Text:
     if table.ending in _CUT_SHORT:
         new = tr.say("{games} opens a new one.", games=game_commands(tr))
         again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
-        return sentences(tr.say(_CUT_SHORT[table.ending], code=table.code), again)
+        return sentences(
+            tr.say(_CUT_SHORT[table.ending], code=table.code), None if tr.can.draws_board else again
+        )
     winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
     result = tr.count(
         "🏆 {names} wins at table {code}!",
@@ -34,6 +36,8 @@ def recap(ctx: ViewContext) -> Text:
         names=winners,
         code=table.code,
     )
+    if ctx.read_state.practice is not None and tr.can.draws_board:
+        return lines(result, tr.say("🎓 That was practice. Ready for a real game?"))
     if ctx.read_state.practice is not None:
         offer = tr.say(
             "🎓 That was practice. Ready for a real game? {command} opens a table for your friends.",

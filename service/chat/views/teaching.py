@@ -40,7 +40,7 @@ def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
     if event.caller != seat:
         return ctx.tr.say("🎓 Even good bluffs get caught.")
     last = ctx.read_state.lessons.get(seat)
-    return ctx.tr.say("🎓 Right call, bad luck.") if last and last.advised_call else []
+    return ctx.tr.say("🎓 Good choice, bad luck.") if last and last.advised_call else []
 
 
 def odds(ctx: ViewContext, seat: int) -> Text:

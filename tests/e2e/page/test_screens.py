@@ -83,6 +83,8 @@ def test_options_are_open_for_me_alone_and_changes_and_a_removal_are_told(site, 
     game = Game.opened_by(site, tab, "/mia")
     [ben] = game.seat("Ben")
     tab.click("#buttons [data-key=options]")
+    tab.click("[data-key='set turn=5m']")
+    expect(page.locator("[data-key='set turn=5m']")).to_have_attribute("aria-pressed", "true")
     tab.click("[data-key='set lille']")
     expect(page.locator("[data-key='set lille']")).to_have_attribute("aria-pressed", "true")
     assert not site.store.directory.records().read_state(game.code).options_open
@@ -134,12 +136,47 @@ def test_a_latecomer_watches_and_is_offered_the_rematch_which_the_old_link_leads
     expect(page.locator("#title")).to_contain_text(rematch)
     expect(page.locator("#seats .name")).to_have_text(["Anna", "Ben", "Cleo"])
     tab.go(game.code)
-    expect(page.locator("#elsewhere a")).to_have_attribute("href", f"#{rematch}")
+    tab.click("#elsewhere a")
+    expect(page.locator("#title")).to_contain_text(rematch)
+    page.go_back()
+    assert not page.url.endswith(game.code)
 
     tab.context.clear_cookies()
     tab.open(f"/?join={game.code}")
     expect(page.locator("#title")).to_contain_text(rematch)
     expect(page.locator("#accept")).to_be_visible()
+
+
+def test_an_old_result_stays_listed_until_it_has_been_seen(site, new_tab):
+    tab, ben, codes = new_tab(**PHONE), Friend(site, "Ben"), []
+    page = tab.open()
+    for _ in range(4):
+        tab.post(text="/mia")
+        code = page.locator("#tables a:has-text('Not begun')").get_attribute("data-key")
+        for command in ("join", "begin", "leave"):
+            ben.say(f"/{command} {code}")
+            until(lambda: command != "join" or ben.player in Game(site, code).table.players())  # noqa: B023
+        codes.append(code)
+        expect(page.locator(".unseen-result")).to_have_count(len(codes))
+    page.reload()
+    expect(page.locator("#tables code")).to_have_text(codes[::-1])
+    page.tap(f"#tables [data-key='{codes[0]}']")
+    expect(page.locator(".winners")).to_be_attached()
+    page.tap("#back")
+    expect(page.locator("#tables code")).to_have_text(codes[:0:-1])
+
+
+def test_an_invitation_that_has_closed_meanwhile_offers_no_seat(site, new_tab):
+    host, guest = new_tab(), new_tab(**PHONE)
+    host.open()
+    game = Game.opened_by(site, host, "/mia")
+    page = guest.open(f"/?join={game.code}")
+    expect(page.locator(".preview")).to_contain_text("has not begun")
+    host.post(text=f"/abandon {game.code}")
+    until(lambda: game.table.ending)
+    page.tap("#accept")
+    expect(page.locator(".preview")).to_contain_text("This table is closed")
+    expect(page.locator("#accept")).to_be_hidden()
 
 
 def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, new_tab):
@@ -159,8 +196,12 @@ def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, ne
     expect(second.page.locator("#tables a")).to_contain_text(game.code)
 
     first.go("devices")
-    expect(first.page.locator(".device")).to_have_count(2)
+    expect(first.page.locator(".device h2")).to_have_text(["Number 1 (browser)", "Number 2 (browser)"])
+    chosen = first.page.locator("#device-list [aria-pressed=true]")
+    expect(chosen).to_have_attribute("data-key", "notify auto")
+    first.click("[data-key='notify 2']")
+    expect(chosen).to_have_attribute("data-key", "notify 2")
     first.click(".device:not(:has-text('this one')) [data-key^=unlink]")
     first.click("[data-key=confirm]")
     expect(second.page.locator("#tables a")).to_have_count(0)
-    expect(first.page.locator(".device")).to_have_count(1)
+    expect(first.page.locator(".device")).to_have_count(0)

@@ -57,7 +57,7 @@ def check_turn(tab, *dice_and_ranks, also=()):
             names = page.evaluate(LEGIBLE_NAMES)
             assert len(set(names)) == len(names) > 4, names
 
-    # A newcomer's lesson may cover the seats, but nothing that the move depends on.
+    # A newcomer's lesson may cover so many seats, but nothing that the move depends on.
     check(needed)
     page.evaluate("for (let one; (one = document.querySelector('[data-key=dismiss]')); ) one.click()")
     check([*needed, "#house-rules a", "#seats .seat", *also])
@@ -72,6 +72,19 @@ def test_twelve_seats_of_mia_with_six_cups_and_the_german_rules(site, new_tab):
     tab.click("[data-key=roll]")
     expect(tab.page.locator(".ranks button")).to_have_count(21)
     check_turn(tab, "#hand .die", also=["#cups li"])
+
+
+def test_a_lesson_leaves_the_lives_in_view_and_gives_way_to_the_odds(new_tab):
+    tab = new_tab(**PHONE, locale="de")
+    page = tab.open()
+    page.set_viewport_size({"width": 320, "height": 568})
+    tab.click("[data-game=mia] .links button >> nth=0")
+    expect(page.locator(".lesson")).to_contain_text("3 Leben")
+    needed = ["#seats .seat", ".lesson p", "#hand .die", "#controls button"]
+    until(lambda: not page.evaluate(OUT_OF_VIEW, needed), explain=lambda: page.evaluate(OUT_OF_VIEW, needed))
+    tab.click("[data-key=odds]")
+    expect(page.locator(".notice:visible")).to_contain_text("%")
+    expect(page.locator(".lesson")).to_be_hidden()
 
 
 def test_eight_seats_of_liars_dice(site, new_tab):

@@ -63,7 +63,7 @@ def test_advice_that_was_right_but_unlucky_is_acknowledged(player):
     game.say(player, "43")
     game.wait(5)
     game.say(player, "liar")
-    assert "Right call, bad luck" in game.last(player) and "loses 2 lives" in game.last(player)
+    assert "Good choice, bad luck" in game.last(player) and "loses 2 lives" in game.last(player)
     assert not game.table.ending
 
 

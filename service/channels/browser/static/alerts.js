@@ -44,10 +44,11 @@ export function drawAlerts({ screen, code }) {
 function drawAlert(line, code) {
   const board = state.boards.get(line.table);
   const source = board && line.table !== code && el("small", {}, `${board.title} · ${words("table", { code: line.table })}`);
-  return notice([source, el("p", {}, rich(line.text)), buttonRows(line.buttons)], () => {
+  const close = () => {
     dismiss((each) => each.number === line.number);
     redraw();
-  });
+  };
+  return notice([source, el("p", {}, rich(line.text)), buttonRows(line.buttons)], close, line.is_secret && "lesson");
 }
 
 addEventListener("acted", ({ detail: code }) => {

@@ -4,7 +4,7 @@ import { awaitNoTable, buttonRows, lastPressed } from "./asking.js";
 import { el, plain, rich, words } from "./dom.js";
 import { covered } from "./hand.js";
 import { currentBoard } from "./navigation.js";
-import { showNote, showSheet } from "./notes.js";
+import { clearNote, showNote, showSheet } from "./notes.js";
 import { qrCode } from "./share.js";
 import { commandOf, serverTime, state } from "./state.js";
 
@@ -38,6 +38,7 @@ export function showAnswer(line) {
     return showNote(el("button.plain", { type: "button", "data-key": "uncover", onclick }, words("covered_answer")));
   }
   const content = [el("p", {}, rich(text)), qr && qrCode(qr), buttonRows(buttons)];
+  clearNote();
   if (qr || buttons.flat().length > 1 || plain(text).length > LONGEST_NOTE) showSheet(content);
   else showNote(content);
 }

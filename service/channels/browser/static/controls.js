@@ -5,6 +5,7 @@ import { showDeadline } from "./clock.js";
 import { cupsWaiting, shownCup } from "./cups.js";
 import { byId, draw, el, redraw, rich, speak, words } from "./dom.js";
 import { guard } from "./guard.js";
+import { go } from "./navigation.js";
 import { drawPicker } from "./picker.js";
 import { get } from "./server.js";
 import { commandOf, isMine, myTables, state } from "./state.js";
@@ -38,9 +39,17 @@ export function drawControls(board, isInPlay) {
   draw(byId("buttons"), rows, () => rows.map(drawRow));
   const waiting = !isMyTurn && myTables().find((each) => each.is_my_turn);
   const elsewhere = next ? [next, words("to_rematch")] : waiting && [waiting.table, words("your_turn_at", { code: waiting.table })];
-  draw(byId("elsewhere"), elsewhere, () => elsewhere && el("a.button.primary", { href: `#${elsewhere[0]}` }, elsewhere[1]));
+  draw(byId("elsewhere"), elsewhere, () => elsewhere && drawWayTo(...elsewhere));
   showDeadline(board);
   noteOffer(board, rows);
+}
+
+function drawWayTo(code, label) {
+  const onclick = (event) => {
+    event.preventDefault();
+    go(code);
+  };
+  return el("a.button.primary", { href: `#${code}`, onclick }, label);
 }
 
 function drawHeading(board, heading) {

@@ -1,6 +1,7 @@
 // The devices on which I am one player, and linking another.
 
 import { send } from "./asking.js";
+import { choice } from "./choices.js";
 import { byId, el, words } from "./dom.js";
 import { load } from "./loading.js";
 import { HOME, codeIn, go, here, replacePlace } from "./navigation.js";
@@ -9,23 +10,27 @@ import { lastAnswer } from "./state.js";
 
 export function drawDevices() {
   load(byId("device-list"), "/browser/devices", lastAnswer(), (devices) => {
-    const isAlone = devices.length < 2;
-    return [
-      devices.map((device) => drawDevice(device, isAlone)),
-      !isAlone && el("button.plain", { type: "button", "data-key": "auto", onclick: () => send({ text: "/notify auto" }) }, words("notify_auto")),
-    ];
+    const isAuto = !devices.some((device) => device.gets_notices);
+    return devices.length > 1 && [devices.map(drawDevice), notifyChoice("auto", words("notify_auto"), isAuto)];
   });
 }
 
-function drawDevice({ number, label, is_this: isThis, gets_notices: getsNotices }, isAlone) {
-  const notes = [isThis && words("this_device"), getsNotices && !isAlone && words("gets_notices")].filter(Boolean);
-  const notify = () => send({ text: `/notify ${number}` });
-  const unlink = () => askFirst(words("unlink_question", { name: label }), words("unlink"), () => send({ text: `/unlink ${number}` }));
-  const buttons = [
-    el("button", { type: "button", "data-key": `notify ${number}`, onclick: notify }, words("notify_here")),
-    el("button.risky", { type: "button", "data-key": `unlink ${number}`, onclick: unlink }, words("unlink")),
-  ];
-  return el("section.card.device", {}, el("h2", {}, label), notes.length > 0 && el("p.hint", {}, notes.join(" · ")), !isAlone && el("div.row", {}, buttons));
+function notifyChoice(which, label, isChosen) {
+  const onclick = () => send({ text: `/notify ${which}` });
+  return el("div.choices", {}, choice({ label, isChosen, key: `notify ${which}`, onclick }));
+}
+
+function drawDevice({ number, label, is_this: isThis, gets_notices: getsNotices }) {
+  const name = words("device", { n: number, device: label });
+  const onclick = () => askFirst(words("unlink_question", { name }), words("unlink"), () => send({ text: `/unlink ${number}` }));
+  return el(
+    "section.card.device",
+    {},
+    el("h2", {}, name),
+    isThis && el("p.hint", {}, words("this_device")),
+    notifyChoice(number, words("notify_here"), getsNotices),
+    el("button.risky", { type: "button", "data-key": `unlink ${number}`, onclick }, words("unlink")),
+  );
 }
 
 byId("get-link").onclick = () => send({ text: "/link" });

@@ -5,10 +5,13 @@ import { byId, el, redraw, rich, words } from "./dom.js";
 import { askForName, takeName } from "./home.js";
 import { load } from "./loading.js";
 import { here, replacePlace } from "./navigation.js";
+import { state } from "./state.js";
 
 export function drawInvitation({ code }) {
   askForName(byId("entry"));
-  load(byId("invited"), `/browser/invitations/${code}`, null, (invitation) => {
+  // A seat that is refused means that the table has changed.
+  const answered = state.lines.findLast((line) => line.kind === "answer")?.number;
+  load(byId("invited"), `/browser/invitations/${code}`, answered, (invitation) => {
     // An old invitation leads to the rematch.
     if (invitation.code !== code && here().code === code) {
       replacePlace(invitation.code);

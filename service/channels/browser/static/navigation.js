@@ -4,6 +4,7 @@ import { launchTable } from "./miniapp.js";
 import { hasSeenResult, isMine, myTables, state } from "./state.js";
 
 export const HOME = "new";
+const CODE = /^[A-Z0-9]+$/;
 const AT_A_TABLE = ["talk", "menu", "options", "share", "rules", "standings", "replay", "command"];
 const ELSEWHERE = ["settings", "devices", "standings", "command", "rules", "link"];
 
@@ -24,7 +25,7 @@ export function codeIn(text) {
 export function here() {
   const [first, second] = location.hash.slice(1).split("/");
   if (ELSEWHERE.includes(first)) return { screen: first, subject: second };
-  if (!/^[A-Z0-9]+$/.test(first)) return { screen: "home" };
+  if (!CODE.test(first)) return { screen: "home" };
   const board = state.boards.get(first);
   if (!board || !isMine(board)) return { screen: "invitation", code: first };
   const isOutdated = second === "options" && board.status !== "lobby";
@@ -34,7 +35,10 @@ export function here() {
 export const currentBoard = () => here().board ?? null;
 
 export function go(place) {
-  if (location.hash !== `#${place}`) history.pushState({ depth: ++depth }, "", `#${place}`);
+  const { screen, board } = here();
+  // The next game takes a finished one's place, so that Back leads home.
+  if (screen === "table" && board.status === "finished" && CODE.test(place)) replacePlace(place);
+  else if (location.hash !== `#${place}`) history.pushState({ depth: ++depth }, "", `#${place}`);
   onMove();
 }
 

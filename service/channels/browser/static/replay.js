@@ -1,4 +1,4 @@
-// A game told again: everyone's lives over time, the check of the dice, and each round.
+// A game told again: everyone's lives over time, each round, and the check of the dice.
 
 import { byId, el, rich, words } from "./dom.js";
 import { load } from "./loading.js";
@@ -7,9 +7,9 @@ import { proofCheck } from "./proof.js";
 export function drawReplay({ code, board }) {
   load(byId("replay"), `/browser/tables/${code}/replay`, [board.last_reveal, board.status], (replay) => [
     replay.lives.length > 1 && el("section.card", {}, el("h2", {}, words("lives_chart")), chart(replay), el("p.hint", {}, words("chart_explained"))),
-    replay.has_proof && proofCheck(code, replay.rolls),
     el("p.hint", {}, rich(replay.note)),
     replay.rounds.length ? el("ol.rounds", {}, replay.rounds.map((text) => el("li.card", {}, el("p", {}, rich(text))))) : el("p", {}, words("no_rounds")),
+    replay.has_proof && proofCheck(code, replay.rolls),
   ]);
 }
 

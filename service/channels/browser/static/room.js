@@ -1,19 +1,31 @@
-// At a table, notices lie over the top of the felt. The claim and my dice move down to stay clear of them.
+// At a table, notices lie on the free felt under the seats. The claim and my dice move down to stay clear of them.
 
 import { byId } from "./dom.js";
 
 const CLAIMS_HEIGHT = 76; // The least that table.css gives it, with the felt's padding.
-const [felt, notices] = [byId("felt"), byId("notices")];
+const READABLE_HEIGHT = 120; // A longer notice may scroll, if that keeps the seats in view.
+const [felt, notices, seats] = [byId("felt"), byId("notices"), byId("seats")];
+const ABOVE_NOTICES = [seats, byId("house-rules"), byId("cups"), byId("last-talk")];
+
+/** How far down the felt they begin: under as much as there is room for, and over the seats if there is none. */
+function offsetWithin(room) {
+  if (!byId("table").classList.contains("in-play")) return 0;
+  const lowerEdge = (part) => Math.ceil(part.getBoundingClientRect().bottom - felt.getBoundingClientRect().top);
+  const needed = (part) => (part === seats ? Math.min(notices.scrollHeight, READABLE_HEIGHT) : notices.scrollHeight);
+  return Math.max(0, ...ABOVE_NOTICES.filter((part) => lowerEdge(part) + needed(part) <= room).map(lowerEdge));
+}
 
 function share() {
   const { style } = document.body;
-  style.setProperty("--room-for-notices", `${felt.offsetHeight - CLAIMS_HEIGHT}px`);
-  style.setProperty("--room-for-claim", `${felt.offsetHeight - notices.offsetHeight}px`);
+  const room = felt.offsetHeight - CLAIMS_HEIGHT;
+  const offset = notices.offsetHeight ? offsetWithin(room) : 0;
+  style.setProperty("--notices-offset", `${offset}px`);
+  style.setProperty("--room-for-notices", `${room - offset}px`);
+  style.setProperty("--room-for-claim", `${felt.offsetHeight - offset - notices.offsetHeight}px`);
 }
 
 export function keepClaimClear() {
   // A frame later, as this changes the sizes that are being observed.
   const observer = new ResizeObserver(() => requestAnimationFrame(share));
-  observer.observe(felt);
-  observer.observe(notices);
+  for (const part of [felt, notices, ...notices.children, ...ABOVE_NOTICES]) observer.observe(part);
 }

@@ -15,15 +15,16 @@ export function drawShare({ board }) {
   draw(byId("share"), [board.table, board.title], () => el("section.felt", {}, invitation(board, { inFull: true })));
 }
 
-/** A lobby has no room for the QR code, and links to the screen that shows it. */
+/** A lobby has no room for the QR code or for advice on hosting, and links to the screen that shows them. */
 export function invitation(board, { inFull }) {
   const { table: code } = board;
   const path = `/?join=${code}`;
   const link = el("input", { readonly: true, "aria-label": words("link"), onfocus: () => link.select() });
-  const warning = el("p.warning");
+  const warning = inFull ? el("p.warning") : el("a.warning", { href: `#${code}/share` });
   ownAddress().then((address) => {
     link.value = address.url + path;
-    warning.textContent = address.warning ?? "";
+    // Whoever opened the table has the first seat. The others have found their way here.
+    if (address.warning && board.me === 0) warning.textContent = inFull ? address.warning : words("local_link");
   });
   const onclick = () => share(board, link, inFull);
   return el(
