@@ -30,7 +30,7 @@ def response(language: str) -> Response:
 def _filled(language: str) -> str:
     tr = Translator(language, CAPABILITIES)
     # The scripts fill in these names themselves.
-    blanks = {name: f"{{{name}}}" for name in ("code", "n", "name", "time")}
+    blanks = {name: f"{{{name}}}" for name in ("code", "n", "name", "device", "time")}
     games = [
         {"name": name, "title": tr.words(game.title), "pitch": tr.words(game.pitch), "sample": game.sample}
         for name, game in GAMES.items()
