@@ -25,7 +25,7 @@ def short_ranking(tr: Translator, rules: MiaRules) -> Text:
 def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
     roll, liar = move_name(tr, later("Roll"), "roll"), call_name(tr)
     return {
-        "mia": tr.say(
+        "best_roll": tr.say(
             "Mia costs double: after {liar} whoever is wrong loses 2 lives. "
             "{roll} costs you 1, unless it is 21.",
             liar=liar,
@@ -59,7 +59,7 @@ def goal(tr: Translator, rules: MiaRules) -> Text:
 def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
     meaning, found = terms(tr, view.rules), {}
     if not view.rolled and view.standing == MIA and not view.hides_claims:
-        found["mia"] = meaning["mia"]
+        found["mia"] = meaning["best_roll"]
     elif not view.rolled:
         found["roll"] = sentences(meaning["roll"], meaning["liar"])
     found["ranks"] = meaning["ranks"]

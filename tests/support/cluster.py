@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import redis
 
 from tests.support.machine import free_port
 from tests.support.rig import ADMIN
@@ -50,6 +52,11 @@ class Cluster:
 
     def __exit__(self, *_):
         self.kill()
+        # A private Redis outlives a `serve` that is killed.
+        socket = self.folder / "data" / "redis" / "redis.sock"
+        if socket.exists():
+            with suppress(redis.RedisError), redis.Redis(unix_socket_path=str(socket), retry=None) as client:
+                client.shutdown(nosave=True)
 
     def run(self, *command, **options):
         return subprocess.run(

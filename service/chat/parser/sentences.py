@@ -35,7 +35,7 @@ def read_request(tokens: Tokens) -> Command | None:
     """A question, or a wish that is no move."""
     for core in _cores(tokens):
         terms = [words.TERMS[word] for word in core if word in words.TERMS]
-        if terms and matches("ask_term", ["term" if word in words.TERMS else word for word in core]):
+        if terms and matches("ask_term", ["theterm" if word in words.TERMS else word for word in core]):
             return Show("rules", term=terms[0])
         if isinstance(wish := read_exactly(without_breaks(core)), _HARMLESS):
             return wish

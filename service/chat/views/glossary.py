@@ -1,35 +1,25 @@
 """The answer to a question about one word."""
 
-from service.chat.parser.spelling import spellings
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator
 from service.games import GAMES
 from service.table.options import Options
 
-_WORDS = {
-    ("ranks", "mia"): "mia Mäxchen meyer",
-    ("ranks",): "Pasch",
-    ("blind",): "blind blindt",
-    ("liar",): "liar dudo Lügner løft",
-    ("roll",): "roll",
-    ("claim",): "claim Ansage melding",
-    ("bid", "raise"): "bid Gebot bud",
-    ("wild",): "wild",
-    ("aces",): "ace aces Asse esser",
-    ("calza",): "calza",
-    ("palifico",): "palifico",
-}
-"""The games' terms that explain each word of the parser's `term` rule."""
-_TERMS = {
-    form: terms for terms, words in _WORDS.items() for word in words.split() for form in spellings(word)
+_EXPLAINED_TOGETHER = {
+    "best_roll": ("ranks", "best_roll"),
+    "bid": ("bid", "raise"),
+    "raise": ("bid", "raise"),
 }
 
 
-def meaning(tr: Translator, word: str, options: Options | None) -> Text:
-    """At that table, or else in the first game that has the word. Empty if none has."""
-    wanted = _TERMS.get(word, ())
+def meaning(tr: Translator, term: str, options: Options | None) -> Text:
+    """At that table, or else in the first game that has the term. Empty if none has."""
+    wanted = _EXPLAINED_TOGETHER.get(term, (term,))
     for each in filter(None, [options, *(game.defaults for game in GAMES.values())]):
-        known = GAMES[each.rules.name].terms(tr, each.rules)
-        if wanted and all(term in known for term in wanted):
-            return sentences(*(known[term] for term in wanted))
+        game = GAMES[each.rules.name]
+        known = game.terms(tr, each.rules)
+        if all(name in known for name in wanted):
+            return sentences(*(known[name] for name in wanted))
+        if term in game.house_rules:
+            return [f"{term}: ", *tr.say(game.house_rules[term]), "."]
     return []

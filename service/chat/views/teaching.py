@@ -1,6 +1,6 @@
 """The help beside a choice: a newcomer's lessons, a practice game's advice, and the odds."""
 
-from engine.events import CupLifted, CupsLifted
+from engine.events import AnyCall
 from service.chat.text import Text, lines
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
@@ -31,11 +31,7 @@ def advice(ctx: ViewContext, seat: int) -> Text:
 
 def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
     """In a practice game, for a loss that was no mistake."""
-    if (
-        ctx.read_state.practice is None
-        or not isinstance(event, CupLifted | CupsLifted)
-        or event.loser != seat
-    ):
+    if ctx.read_state.practice is None or not isinstance(event, AnyCall) or event.loser != seat:
         return []
     if event.caller != seat:
         return ctx.tr.say("🎓 Even good bluffs get caught.")

@@ -1,11 +1,8 @@
 """What is offered to a newcomer is explained, and what is asked of them is easy to find."""
 
-import tomllib
-from pathlib import Path
-
 import pytest
 
-from service.chat import parser
+from service.chat.parser.words import FILES
 from service.chat.text import plain
 from service.games import GAMES
 from tests.support.memory_app import GROUP
@@ -74,10 +71,9 @@ def test_a_question_about_one_word_gets_only_its_meaning(player, question, answe
 
 @pytest.mark.parametrize(("language", "question"), [("en", "what is"), ("de", "was ist"), ("da", "hvad er")])
 def test_every_word_that_can_be_asked_about_has_a_meaning(language, question):
-    source = (Path(parser.__file__).parent / "languages" / f"{language}.toml").read_text()
-    words = tomllib.loads(next(line for line in source.splitlines() if line.startswith("term =")))["term"]
+    words = ", ".join(FILES[language]["terms"].values())
     game = MemoryTable("mia", (ANNA,))
-    for word in words.split(" | "):
+    for word in words.split(", "):
         [answer] = game.say(ANNA, f"{question} {word}?")
         assert len(plain(answer.text)) < 300, word
 

@@ -1,5 +1,4 @@
 import secrets
-import signal
 import socket
 import subprocess
 from collections import Counter
@@ -35,4 +34,3 @@ def test_streams_opened_at_once_keep_to_the_limits_and_leave_descriptors_for_the
             assert site.is_healthy()
         with ExitStack() as stack:
             until(lambda: open_at_once(site, stack, ["192.0.2.1"]) == {200: 1})
-        site.kill(signal.SIGTERM)  # Or its private Redis would be left running.
