@@ -151,7 +151,7 @@ class Context:
             mutes_all=player.mutes_all,
             muted=player.muted,
             taught=player.taught,
-            has_played=bool(player.score.games or player.solo_score),
+            has_played=player.has_played,
         )
 
     def forward(self, code: str, what: Input) -> None:

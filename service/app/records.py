@@ -77,7 +77,7 @@ class Player(Struct, omit_defaults=True):
     groups: list[str] = []
     """The groups in which they have played, and which they have not left."""
     ranked_in: list[str] = []
-    score: Score = field(default_factory=Score, name="standing")
+    score: Score | None = field(default=None, name="standing")
     solo_score: Score | None = None
     """Of the games with no other person in them."""
     talked_at: list[float] = []
@@ -127,7 +127,12 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def is_stranger(self) -> bool:
-        return not (self.tables or self.past_tables or self.score.games or self.solo_score)
+        return not (self.tables or self.past_tables or self.has_played)
+
+    @property
+    def has_played(self) -> bool:
+        """Format 1 stored an empty score for everyone."""
+        return bool((self.score and self.score.games) or self.solo_score)
 
     def recent_wrong_codes(self, now: float) -> list[float]:
         return [at for at in self.wrong_codes if now - at < HOUR]

@@ -27,7 +27,9 @@ def record_result(context: Context, table: Table) -> None:
             player.solo_score = player.solo_score or Score()
             add_result(table, {n: player.solo_score})
         return
-    add_result(table, {n: player.score for n, player in players.items()})
+    for player in players.values():
+        player.score = player.score or Score()
+    add_result(table, {n: player.score for n, player in players.items() if player.score})
     season = seasons(context, table.circle)[0]
     old_leader = _leader(context, table.circle, season)
     all_time, this_season = (_standings(context, table, players, each) for each in ("", season))
@@ -90,7 +92,8 @@ def latest_circle(context: Context, player: Player) -> str | None:
 
 def merge_results(context: Context, player: Player, other: Player) -> None:
     """`other` has turned out to be `player`, who gets one line in each of their standings."""
-    player.score = combined(player.score, other.score)
+    if other.score:
+        player.score = combined(player.score or Score(), other.score)
     if other.solo_score:
         player.solo_score = combined(player.solo_score or Score(), other.solo_score)
     theirs = context.records.career(other.id)

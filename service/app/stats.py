@@ -10,6 +10,7 @@ from service.chat.translator import Translator
 from service.chat.views import standings as views
 from service.table.model import Table
 from service.table.names import find_named
+from service.table.score import Score
 
 
 def show_stats(requester: Requester, rival: str) -> None:
@@ -17,7 +18,7 @@ def show_stats(requester: Requester, rival: str) -> None:
     if rival:
         _show_head_to_head(requester, circle, rival)
     elif requester.in_private:
-        own = views.own_record(requester.tr, player.score, player.solo_score)
+        own = views.own_record(requester.tr, player.score or Score(), player.solo_score)
         requester.reply(paragraphs(_standings(requester, circle) if circle else None, own))
     else:
         requester.reply_in_place(_standings(requester, circle or ""), may_post=circle in player.ranked_in)
@@ -54,7 +55,7 @@ def drawn_standings(
     context: Context, tr: Translator, player: Player, table: Table | None
 ) -> views.DrawnStandings:
     """Of the table's circle, or else that of the player's last game."""
-    own_record = views.own_record(tr, player.score, player.solo_score)
+    own_record = views.own_record(tr, player.score or Score(), player.solo_score)
     if (circle := _circle_of(context, player, table)) is None:
         return views.DrawnStandings(own_record)
     own, months = context.records.standing(circle, player.id), seasons(context, circle)

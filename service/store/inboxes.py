@@ -20,7 +20,8 @@ from service.table.ruling import Outages
 
 INBOXES_AT_ONCE = 32
 ENTRIES_AT_ONCE = 16
-TIMERS_AT_ONCE = 32
+TIMERS_AT_ONCE = 16
+"""Few, as a tap waits behind the batch in hand and the one that is leased ahead."""
 LEASE = 4.0
 DUPLICATES_KEPT = 26 * 3600
 """Telegram gives up on an update after a day."""

@@ -59,4 +59,4 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dicecup")
 def main() -> None:
-    """Mia and Liar's Dice with friends, over Telegram, SMS or a browser."""
+    """Mia, Liar's Dice and Perudo with friends, over Telegram, SMS or a browser."""

@@ -9,6 +9,7 @@ from service.chat.messages import Popup
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES
 from service.games import GAMES
+from service.table.score import Score
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
 from tests.support.played_games import play, seeded_lobby
@@ -75,7 +76,7 @@ def test_each_kind_of_game_is_taught_by_itself():
 @pytest.mark.parametrize(("name", "is_taught"), [("mia", False), ("liars", False), ("perudo", True)])
 def test_whoever_finished_games_before_there_were_lessons_is_taught_only_newer_games(name, is_taught):
     game = MemoryTable(name, (ANNA, BEN))
-    game.app.player(ANNA).score.games = 3
+    game.app.player(ANNA).score = Score(games=3)
     assert bool(lessons(game.begin(), ANNA)) == is_taught
 
 

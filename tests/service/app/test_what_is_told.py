@@ -72,7 +72,7 @@ def test_a_win_by_removal_is_said_not_to_count(told):
     game.say(DAVE, "ROLL", "54")
     game.say(DORA, "/kick Anna", group=GROUP, is_admin=True)
     assert "Dave wins" in game.last(told) and "does not count" in game.last(told)
-    assert game.app.player(DAVE).score.games == 0
+    assert not game.app.player(DAVE).has_played
 
 
 @pytest.fixture

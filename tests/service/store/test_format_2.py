@@ -61,3 +61,12 @@ def test_cups_seasons_replays_and_the_daily_table_go_on(opened):
     assert "66" in fay.chat.last.text and "31" in fay.chat.last.text
     rig.wait(rig.store.directory.records().group(f"tg:{group.id}").daily.next_at - rig.clock.now + 5)
     assert sum(bool(table.begins_at) for table in rig.store.directory.tables()) == 1
+
+
+def test_linked_devices_perudo_and_an_open_question_go_on(opened):
+    rig = opened[0]
+    rig.settle()
+    [code] = rig.store.directory.records().player("web:desk").tables
+    assert rig.table(code).options.rules.name == "perudo"
+    say(rig, "web:pocket", "yes")
+    assert rig.table(code).seats[0].left
