@@ -31,7 +31,7 @@ def listing(player: Player, tr: Translator, address: str, deployment: Deployment
     return [
         DeviceRow(
             each.number,
-            deployment.channel(each.address).device_label(tr, each.address),
+            deployment.device_label(tr, each.address),
             each.address == this,
             each.address == player.notified_at,
         )
@@ -111,10 +111,6 @@ def _buttons(tr: Translator, rows: list[DeviceRow]) -> Keyboard:
     return [*each, [last_used], [loose_button(tr.words("Link a device"), "link")]]
 
 
-def _label(context: Context, tr: Translator, device: Device) -> str:
-    return context.deployment.channel(device.address).device_label(tr, device.address)
-
-
 def _notify(requester: Requester, device: Device) -> None:
     tr, player = requester.tr, requester.player
     player.notified_at = device.address
@@ -122,7 +118,7 @@ def _notify(requester: Requester, device: Device) -> None:
     text = tr.say(
         "Your notices go to number {n} ({device}), or to another if that cannot be reached.",
         n=device.number,
-        device=_label(requester.context, tr, device),
+        device=requester.context.deployment.device_label(tr, device.address),
     )
     requester.reply(text)
 
@@ -135,10 +131,11 @@ def _unlink(requester: Requester, device: Device) -> None:
     if device.reachable and not is_own:
         theirs = context.translator(player, address=device.address)
         context.send(Post(to=device.address, text=_unlinked_here(theirs), silent=True))
-    done = tr.say("Number {n} ({device}) is unlinked.", n=device.number, device=_label(context, tr, device))
     if is_own:
         requester.reply(_unlinked_here(tr))
     else:
+        label = context.deployment.device_label(tr, device.address)
+        done = tr.say("Number {n} ({device}) is unlinked.", n=device.number, device=label)
         requester.reply(done, [[loose_button(tr.words("Devices"), "devices")]])
     notified = [context.recipient(player.id, context.known_group(t.group)) for t in context.tables_of(player)]
     player.set_devices([each for each in player.devices if each not in going])

@@ -72,6 +72,9 @@ class Deployment:
     def channel(self, address: str) -> ChannelTraits:
         return self.channels[channel_of(address)]
 
+    def device_label(self, tr: Translator, address: str) -> str:
+        return self.channel(address).device_label(tr, address)
+
     def is_allowed_chat(self, *addresses: str) -> bool:
         """Whether the host has listed the chat. A channel that would allow any chat has no list."""
         channel = self.channel(addresses[0])
