@@ -72,7 +72,8 @@ class Settings(BaseSettings, hide_input_in_errors=True):
         """Where a person finds this service while it listens on `host`."""
         if self.lan_urls and (not self.public_url or read.is_local_url(self.public_url)):
             return self.lan_urls[0]
-        host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+        # A socket on `::` takes no IPv4.
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     def secrets(self) -> list[str]:
