@@ -1,5 +1,6 @@
 """`dicecup tables`, `close`, `block` and `unblock`."""
 
+import logging
 import re
 import sys
 import time
@@ -12,6 +13,7 @@ from service.channels.registry import CHANNELS, Settings, channels_for, load_set
 from service.chat.addresses import channel_of
 from service.config.values import plain
 from service.intake import Intake
+from service.logs import set_up_logging
 from service.queues import Queues
 from service.table.model import Table
 from service.web.listing import public_facts, recent_tables
@@ -20,6 +22,7 @@ from workers.cli.open_store import counted, open_store, printable, read_store
 CLOSE_WITHIN = 10.0
 
 _COLUMNS = "{:<7}{:<7}{:<10}{:<7}{:<7}{:<16}{}"
+_HEADINGS = ("CODE", "GAME", "STATUS", "ROUND", "CLAIM", "DEADLINE (UTC)", "SEATS (LIVES)")
 _LISTED_IDS = {channel.prefix for channel in CHANNELS if channel.id_form and channel.id_form.is_listed}
 _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 
@@ -28,34 +31,33 @@ _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 @click.option("--ids", is_flag=True, help="Show Telegram players' ids, for `dicecup block`.")
 def tables(ids: bool) -> None:
     """List open tables and those finished in the last day. Never shows dice."""
-    total = 0
-    with read_store(load_settings()) as store:
+    settings, total = load_settings(), 0
+    set_up_logging(settings, logging.WARNING)  # The log names each table that cannot be read.
+    with read_store(settings) as store:
         for total, table in enumerate(recent_tables(store), 1):
             if total == 1:
-                heads = ("CODE", "GAME", "STATUS", "ROUND", "CLAIM", "DEADLINE (UTC)", "SEATS (LIVES)")
-                click.echo(_COLUMNS.format(*heads))
+                click.echo(_COLUMNS.format(*_HEADINGS))
             click.echo(printable(_row(table, ids)))
     click.echo(f"{counted(total, 'table')}." if total else "No tables.")
 
 
 def _row(table: Table, with_ids: bool) -> str:
-    facts, seats = public_facts(table), []
-    for seat, shown in zip(table.seats, facts["seats"], strict=True):
-        marks = {
-            "on turn": seat.name == facts["turn"],
-            "away": seat.away,
-            "won": seat.name in facts["winners"],
-        }
-        notes = [str(shown["lives"]), *(mark for mark, applies in marks.items() if applies)]
-        if with_ids and seat.player and channel_of(seat.player) in _LISTED_IDS:
-            notes.append(seat.player)
-        seats.append(f"{seat.name} ({', '.join(notes)})")
+    facts = public_facts(table)
     deadline = time.strftime("%b %d %H:%M", time.gmtime(facts["deadline"])) if facts["deadline"] else "-"
     return _COLUMNS.format(
         *(facts[name] or "-" for name in ("code", "game", "status", "round", "claim")),
         deadline,
-        ", ".join(seats),
+        ", ".join(_seat(table, number, with_ids) for number in range(len(table.seats))),
     )
+
+
+def _seat(table: Table, number: int, with_id: bool) -> str:
+    seat = table.seats[number]
+    marks = {"on turn": table.turn_of(number) is not None, "away": seat.away, "won": number in table.winners}
+    notes = [str(table.lives[number]), *(mark for mark, applies in marks.items() if applies)]
+    if with_id and seat.player and channel_of(seat.player) in _LISTED_IDS:
+        notes.append(seat.player)
+    return f"{seat.name} ({', '.join(notes)})"
 
 
 @click.command()

@@ -45,12 +45,12 @@ def export(file: str, force: bool) -> None:
                 sys.stdout.buffer.flush()
             else:
                 path = _path(file)
-                if not force and path.is_file() and path.stat().st_size:
-                    if taken.is_empty:
-                        advice = f"{file} was not replaced; --force does so."
-                        raise click.ClickException(printable(f"{emptiness} {advice}"))
-                    if _holds_more(path, taken):
-                        kept = _beside(path, "kept", path.stat().st_mtime)
+                is_guarded = not force and path.is_file() and path.stat().st_size > 0
+                if is_guarded and taken.is_empty:
+                    advice = f"{file} was not replaced; --force does so."
+                    raise click.ClickException(printable(f"{emptiness} {advice}"))
+                if is_guarded and _holds_more(path, taken):
+                    kept = _beside(path, "kept", path.stat().st_mtime)
                 _write_whole(path, lines, kept)
     click.echo(printable(f"Exported {_contents(taken)} to {file}. Keep it private."), err=file == _PIPE)
     if taken.is_empty:

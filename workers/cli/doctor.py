@@ -1,4 +1,4 @@
-"""`dicecup doctor`: look at each part of a deployment, change nothing, and say how to mend what is wrong."""
+"""`dicecup doctor`: look at each part of a deployment, and say how to mend what is wrong."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -50,8 +50,9 @@ def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]
             for trouble in provider_troubles(store, channels):
                 yield Finding("FAIL", "provider", trouble)
     except STORE_ERRORS as error:
-        advice = " Check that Redis is running, and REDIS_URL." if "cannot be used" in str(error) else ""
-        yield Finding("FAIL", "store", f"{error}{advice if settings.redis_url else ''}")
+        is_out_of_reach = settings.redis_url and "cannot be used" in str(error)
+        advice = " Check that Redis is running, and REDIS_URL." if is_out_of_reach else ""
+        yield Finding("FAIL", "store", f"{error}{advice}")
 
 
 def _server(facts: Mapping[str, str]) -> Iterator[Finding]:

@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import msgspec
+
 from service.channels.registry import Settings
 from service.store.connection import Backend, StoreError, open_backend
 from service.store.store import Store
@@ -44,7 +46,10 @@ def _checked(backend: Backend) -> Iterator[Store]:
     store = Store(backend, time.time)
     with store.redis:
         store.directory.check_format()
-        yield store
+        try:
+            yield store
+        except msgspec.DecodeError as error:
+            raise StoreError(f"A record in the store is damaged: {printable(str(error))}.") from None
 
 
 def printable(text: str) -> str:
