@@ -1,18 +1,17 @@
+"""The fixtures import the service themselves, as xdist's first process reads this file and runs no test."""
+
 import gc
 import os
 from contextlib import contextmanager
 
 import pytest
-import redis
 
-from service.channels.registry import Settings
-from service.config.sources import env_name
-from service.store import keys
-from service.store.connection import open_backend, throwaway_backend
-from service.wiring import Service
-from tests.support.machine import find_program, installed
-from tests.support.redis_server import REDIS_PROGRAMS, running_redis
-from tests.support.rig import Clock, Rig
+from tests.support.machine import REDIS_PROGRAMS, find_program, installed
+
+
+def pytest_configure():
+    """Importing and collecting make many objects, and little garbage."""
+    gc.set_threshold(200_000)
 
 
 def pytest_collection_finish():
@@ -23,20 +22,23 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_settings():
-    """A developer's own REDIS_URL or bot token must never reach a test."""
+    """A developer's own REDIS_URL, bot token or proxy must never reach a test."""
+    from service.channels.registry import Settings
+    from service.config.sources import env_name
+
     ours = set(map(env_name, Settings.model_fields))
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.upper() in ours or name.upper().startswith("DICECUP_"):
+            if name.upper() in ours or name.upper().startswith("DICECUP_") or name.upper().endswith("_PROXY"):
                 patch.delenv(name)
         yield
 
 
-@pytest.fixture
-def redis_url(tmp_path_factory):
-    """A real, empty Redis of this test's own."""
-    with running_redis(tmp_path_factory.mktemp("redis")) as url:
-        yield url
+@pytest.fixture(scope="session", autouse=True)
+def _clusters_fork():
+    from tests.support.cluster import Cluster
+
+    Cluster.forks = True
 
 
 @pytest.fixture(scope="session")
@@ -44,28 +46,47 @@ def chromium():
     return find_program("chromium", "chromium-browser", "google-chrome")
 
 
-@pytest.fixture(scope="session")
-def _shared_redis(tmp_path_factory):
-    if installed(*REDIS_PROGRAMS):
-        with running_redis(tmp_path_factory.mktemp("redis")) as url:
-            yield url
-    else:
-        yield None
-
-
 @pytest.fixture
-def new_rig(_shared_redis):
-    """Makes one rig at a time, on a real Redis if there is one: fakeredis takes three times as long.
+def redis_url(tmp_path_factory):
+    """A real, empty Redis of this test's own, which it may stop or configure."""
+    from tests.support.redis_server import running_redis
+
+    with running_redis(tmp_path_factory.mktemp("redis")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """Call it for `Rig`'s first argument: a Redis that tests take turns at, or None if there is none.
+
+    fakeredis, which a rig then falls back on, takes three times as long.
+    """
+    from tests.support.redis_server import RedisServer
+
+    if not installed(*REDIS_PROGRAMS):
+        yield lambda: None
+        return
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+
+        def emptied():
+            server.client.flushall()
+            return server.url
+
+        yield emptied
+
+
+@pytest.fixture(scope="session")
+def new_rig(empty_store):
+    """Makes one rig at a time.
 
     Afterwards, no input may have raised, and no provider may have had cause to refuse what was sent.
     """
+    from service.store import keys
+    from tests.support.rig import Rig
 
     @contextmanager
-    def make(**options):
-        if _shared_redis:
-            with redis.Redis.from_url(_shared_redis) as client:
-                client.flushall()
-        with Rig(_shared_redis, **options) as rig:
+    def make(in_process=False, **options):
+        with Rig(None if in_process else empty_store(), **options) as rig:
             yield rig
             assert rig.own_faults() == []
             assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"
@@ -80,13 +101,24 @@ def rig(new_rig):
 
 
 @pytest.fixture(params=["fakeredis", "redis"])
-def service(request, _shared_redis):
+def store_url(request, empty_store):
+    """Runs a test on both. None stands for fakeredis."""
+    if request.param == "fakeredis":
+        return None
+    find_program(*REDIS_PROGRAMS)
+    return empty_store()
+
+
+@pytest.fixture
+def service(store_url):
     """On an injected clock, with no provider and nothing running."""
-    if request.param == "redis":
-        find_program(*REDIS_PROGRAMS)
-    settings = Settings(_env_file=None, redis_url=_shared_redis, rate_limits=False)
-    with open_backend(settings) if request.param == "redis" else throwaway_backend() as backend:
+    from service.channels.registry import Settings
+    from service.store.connection import open_backend, throwaway_backend
+    from service.wiring import Service
+    from tests.support.rig import Clock
+
+    settings = Settings(_env_file=None, redis_url=store_url, rate_limits=False)
+    with open_backend(settings) if store_url else throwaway_backend() as backend:
         service = Service(settings, backend, clock=Clock(1_800_000_000.0))
-        with service.store.redis as client:
-            client.flushall()
+        with service.store.redis:
             yield service

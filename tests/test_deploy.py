@@ -36,7 +36,7 @@ def read(name):
 
 
 def test_the_example_names_every_setting_and_changes_none():
-    assert set(re.findall(r"(?m)^(\w+)=", read("deploy/example.env"))) == NAMES
+    assert set(re.findall(r"(?m)^#?(\w+)=", read("deploy/example.env"))) == NAMES
     assert load_settings(ROOT / "deploy/example.env") == Settings()
 
 

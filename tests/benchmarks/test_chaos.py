@@ -17,8 +17,7 @@ from benchmarks.chaos.setups import SMS, TG, WEB, Failover, Kill, Setup
 from benchmarks.chaos.timeouts import Timeout, time_given
 from service.store import keys
 from service.table import clocks
-from tests.support.machine import find_program
-from tests.support.redis_server import REDIS_PROGRAMS
+from tests.support.machine import REDIS_PROGRAMS, find_program
 from tests.support.rig import Rig
 
 LIARS = Habits(games=("liars",), lives=1, computers=0)
@@ -48,17 +47,21 @@ def test_nothing_is_lost_on_any_channel_when_everything_is_killed_and_redis_fail
     assert verdict.counts["games"] >= len(parties) and verdict.counts["reveals and recaps"]
 
 
-@contextmanager
-def one_party(habits=LIARS):
-    with Rig() as rig:
-        post = rig.telegram.sink
+@pytest.fixture(scope="module")
+def one_party(empty_store):
+    @contextmanager
+    def make(habits=LIARS):
+        with Rig(empty_store()) as rig:
+            post = rig.telegram.sink
 
-        def post_and_acknowledge(update):
-            post(update)
-            rig.telegram.acknowledged.append(update)
+            def post_and_acknowledge(update):
+                post(update)
+                rig.telegram.acknowledged.append(update)
 
-        rig.telegram.sink = post_and_acknowledge
-        yield rig, Players([habits], Random(4), rig.telegram, rig.twilio)
+            rig.telegram.sink = post_and_acknowledge
+            yield rig, Players([habits], Random(4), rig.telegram, rig.twilio)
+
+    return make
 
 
 def play_out(rig, players):
@@ -93,7 +96,7 @@ def swap_two_inputs(rig, inbox):
     ("plant", "expected"),
     [(lose_an_input, "lost"), (forget_what_was_seen, "doubled"), (swap_two_inputs, "reordered")],
 )
-def test_the_checker_sees_a_fault_planted_in_an_inbox(plant, expected):
+def test_the_checker_sees_a_fault_planted_in_an_inbox(one_party, plant, expected):
     with one_party() as (rig, players):
         with rig.workers_down():
             players.step()
@@ -101,7 +104,7 @@ def test_the_checker_sees_a_fault_planted_in_an_inbox(plant, expected):
         assert expected in kinds(play_out(rig, players))
 
 
-def test_the_checker_sees_dice_changed_in_the_store():
+def test_the_checker_sees_dice_changed_in_the_store(one_party):
     with one_party() as (rig, players):
         players.step()
         table = rig.table()
@@ -112,14 +115,14 @@ def test_the_checker_sees_dice_changed_in_the_store():
         assert kinds(play_out(rig, players)) == {"dice"}
 
 
-def test_the_checker_sees_a_table_whose_card_was_lost():
+def test_the_checker_sees_a_table_whose_card_was_lost(one_party):
     with one_party() as (rig, players):
         players.step()
         rig.telegram.fail_next(chat=players.parties[0].group, status=400, times=99)
         assert "stuck" in kinds(play_out(rig, players))
 
 
-def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one():
+def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one(one_party):
     with one_party(replace(LIARS, channels=(TG, SMS, TG), cups=3)) as (rig, players):
         players.step()
         evidence = play_out(rig, players)
@@ -130,7 +133,7 @@ def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one():
 
 
 @contextmanager
-def a_turn_begins(channel, timeout, provider_fails=False):
+def a_turn_begins(one_party, channel, timeout, provider_fails=False):
     """Two players are dealt a game with turns of two minutes, and nobody moves."""
     habits = replace(LIARS, channels=(channel,) * 2, in_group=False, lives=2, turn=120, timeouts=(timeout,))
     with one_party(habits) as (rig, players):
@@ -158,8 +161,8 @@ def run_clocks_through_outages(monkeypatch):
 
 
 @pytest.mark.parametrize(("channel", "timeout"), [(TG, "standin"), (SMS, "penalty")])
-def test_the_checker_accepts_a_timeout_after_a_whole_turn(channel, timeout):
-    with a_turn_begins(channel, timeout) as (rig, players):
+def test_the_checker_accepts_a_timeout_after_a_whole_turn(one_party, channel, timeout):
+    with a_turn_begins(one_party, channel, timeout) as (rig, players):
         players.parties[0].look()
         rig.wait(121)
         verdict = check(play_out(rig, players))
@@ -169,10 +172,10 @@ def test_the_checker_accepts_a_timeout_after_a_whole_turn(channel, timeout):
 
 @pytest.mark.parametrize("channel", [TG, SMS])
 @pytest.mark.parametrize("is_planted", [False, True])
-def test_the_checker_sees_a_timeout_with_no_notice(channel, is_planted, monkeypatch):
+def test_the_checker_sees_a_timeout_with_no_notice(one_party, channel, is_planted, monkeypatch):
     if is_planted:
         start_clocks_before_notices_arrive(monkeypatch)
-    with a_turn_begins(channel, "penalty", provider_fails=True) as (rig, players):
+    with a_turn_begins(one_party, channel, "penalty", provider_fails=True) as (rig, players):
         rig.wait(130)
         rig.telegram.fault = rig.twilio.fault = None
         rig.wait(61)
@@ -181,10 +184,10 @@ def test_the_checker_sees_a_timeout_with_no_notice(channel, is_planted, monkeypa
 
 
 @pytest.mark.parametrize("is_planted", [False, True])
-def test_the_checker_sees_a_timeout_that_counted_an_outage(is_planted, monkeypatch):
+def test_the_checker_sees_a_timeout_that_counted_an_outage(one_party, is_planted, monkeypatch):
     if is_planted:
         run_clocks_through_outages(monkeypatch)
-    with a_turn_begins(TG, "penalty") as (rig, players):
+    with a_turn_begins(one_party, TG, "penalty") as (rig, players):
         players.parties[0].look()
         outage = Outage("service", rig.clock.now, rig.clock.now + 30)
         rig.store.heartbeat.beat("worker")
@@ -214,7 +217,7 @@ def test_an_outage_counts_only_for_its_channel_and_only_until_it_can_be_noticed(
 
 
 @pytest.fixture(scope="module")
-def clean_game():
+def clean_game(one_party):
     with one_party() as (rig, players):
         players.step()
         return play_out(rig, players)

@@ -46,8 +46,8 @@ def test_the_hosts_routes_need_the_token(rig):
         assert rig.request("GET", path, headers={"Authorization": f"bearer {token}"}).status_code == 200
 
 
-def test_without_a_token_they_do_not_exist():
-    with Rig(admin_token=None) as rig:
+def test_without_a_token_they_do_not_exist(new_rig):
+    with new_rig(admin_token=None) as rig:
         for path in ("/metrics", "/admin/tables"):
             for headers in ({}, ADMIN, {"Authorization": "Bearer "}):
                 assert rig.request("GET", path, headers=headers).status_code == 404

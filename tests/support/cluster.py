@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import redis
 
+from tests.support.forked import Forked
 from tests.support.machine import free_port
 from tests.support.rig import ADMIN
 from tests.support.waiting import until
@@ -19,6 +20,9 @@ DICECUP = str(Path(sys.executable).with_name("dicecup"))
 
 class Cluster:
     """Runs `dicecup` commands in `folder`, logging to files there. `settings` are environment variables."""
+
+    forks = False
+    """The tests turn this on. The benchmarks measure starts and memory, so theirs must be whole."""
 
     def __init__(self, folder, telegram=None, twilio=None, polling=False, **settings):
         self.folder, self.port = Path(folder), free_port()
@@ -58,22 +62,15 @@ class Cluster:
             with suppress(redis.RedisError), redis.Redis(unix_socket_path=str(socket), retry=None) as client:
                 client.shutdown(nosave=True)
 
-    def run(self, *command, **options):
-        return subprocess.run(
-            [DICECUP, *command],
-            env=self.env,
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=60,
-            **options,
-        )
-
     def spawn(self, command):
-        with (self.folder / f"{command}.log").open("a") as log:
-            process = subprocess.Popen(
-                [DICECUP, command], env=self.env, cwd=self.folder, stdout=log, stderr=subprocess.STDOUT
-            )
+        log = self.folder / f"{command}.log"
+        with log.open("a") as output:
+            if self.forks:
+                process = Forked([command], self.env, self.folder, log)
+            else:
+                process = subprocess.Popen(
+                    [DICECUP, command], env=self.env, cwd=self.folder, stdout=output, stderr=output
+                )
         self.processes.append(process)
         return process
 

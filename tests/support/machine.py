@@ -6,6 +6,8 @@ import socket
 
 import pytest
 
+REDIS_PROGRAMS = ("redis-server", "valkey-server")
+
 
 def installed(*names):
     """The path of the first of these programs that is there, or None."""

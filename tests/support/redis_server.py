@@ -6,10 +6,8 @@ from contextlib import contextmanager
 
 import redis
 
-from tests.support.machine import find_program, free_port
+from tests.support.machine import REDIS_PROGRAMS, find_program, free_port
 from tests.support.waiting import until
-
-REDIS_PROGRAMS = ("redis-server", "valkey-server")
 
 
 def append_only(fsync="always"):

@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from random import Random
-from unittest import mock
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -35,6 +34,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 ADMIN = {"Authorization": "Bearer admin-token-for-tests"}
 POLLING = dict.fromkeys(("public_url", "twilio_account_sid", "twilio_auth_token", "twilio_from_number"))
 """Settings for a rig with no public address. Players' updates are polled once `telegram.sink` is None."""
+_INTERNAL = "http://internal"
 _SCHEDULE = """
 local scores, bookings = {}, {}
 for n, key in ipairs(KEYS) do scores[n] = redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] or 'inf' end
@@ -110,7 +110,8 @@ class Rig:
         self.backend = self._stack.enter_context(
             open_backend(self.settings) if redis_url else throwaway_backend()
         )
-        self._loop = self._stack.enter_context(asyncio.Runner())
+        # Not the runner's own `run`, which swaps signal handlers at every call.
+        self._run = self._stack.enter_context(asyncio.Runner()).get_loop().run_until_complete
         self._start()
 
     def __enter__(self):
@@ -132,10 +133,11 @@ class Rig:
             Runner(self.service, "deliver", self.send_loop, stop, idle_wait=0),
         ]
         running = web.running(with_heartbeat=False)
-        self._loop.run(running.__aenter__())
-        self._http = httpx.AsyncClient(transport=httpx.ASGITransport(web.app), base_url="http://internal")
+        self._run(running.__aenter__())
+        self._transport = httpx.ASGITransport(web.app)
+        self._http = httpx.AsyncClient(transport=self._transport, base_url=_INTERNAL)
         self._processes.callback(self.store.redis.close)
-        self._processes.callback(lambda: self._loop.run(running.__aexit__(None, None, None)))
+        self._processes.callback(lambda: self._run(running.__aexit__(None, None, None)))
         self._processes.callback(self.send_loop.close, 0)
 
     def _new_web(self):
@@ -143,13 +145,13 @@ class Rig:
         receivers = self.service.receivers()
         for receiver in receivers:
             if isinstance(receiver, TelegramReceiver):
-                self._telegram_receiver, receiver.run = receiver, mock.AsyncMock()
-        with mock.patch.object(self.service, "receivers", return_value=receivers):
-            return Web(self.service)
+                self._telegram_receiver, receiver.run = receiver, lambda: asyncio.sleep(0)
+        self.service.receivers = lambda: receivers
+        return Web(self.service)
 
     def check_telegram(self):
         """Poll once, or look at the webhook once. To poll, make the rig with `**POLLING`."""
-        self._loop.run(self._telegram_receiver.check(long_poll=0))
+        self._run(self._telegram_receiver.check(long_poll=0))
         self.settle()
 
     def restart(self):
@@ -158,15 +160,19 @@ class Rig:
         self._start()
 
     def request(self, method, path, **options):
-        return self._loop.run(self._http.request(method, path, **options))
+        return self._run(self._http.request(method, path, **options))
 
     def _post_update(self, update):
         secret = {"X-Telegram-Bot-Api-Secret-Token": self.settings.webhook_secret}
-        assert self.request("POST", "/telegram", json=update, headers=secret).status_code == 200
-        self.settle()
+        assert self._post("/telegram", json=update, headers=secret) == 200
 
     def _post_form(self, path, form, headers):
-        status = self.request("POST", path, data=form, headers=headers).status_code
+        return self._post(path, data=form, headers=headers)
+
+    def _post(self, path, **options):
+        """As a provider, which needs none of the client's cookies. Returns the status."""
+        request = httpx.Request("POST", _INTERNAL + path, **options)
+        status = self._run(self._transport.handle_async_request(request)).status_code
         self.settle()
         return status
 

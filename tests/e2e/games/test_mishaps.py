@@ -262,8 +262,8 @@ def test_a_table_pauses_while_the_bot_is_out_of_the_group(rig, is_announced):
     assert rig.table().status == "playing" and not any(seat.away for seat in rig.table().seats)
 
 
-def test_an_input_that_raises_is_set_aside_and_its_neighbours_go_on(monkeypatch, caplog):
-    with Rig() as rig:
+def test_an_input_that_raises_is_set_aside_and_its_neighbours_go_on(empty_store, monkeypatch, caplog):
+    with Rig(empty_store()) as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben])
         monkeypatch.setattr("service.table.presence.pause", lambda ruling: 1 / 0)

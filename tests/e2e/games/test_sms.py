@@ -285,8 +285,8 @@ def test_a_table_opened_in_a_private_chat_is_joined_by_link_and_told_to_each_sea
     )
 
 
-def test_nobody_else_sees_a_number():
-    with Rig() as rig:
+def test_nobody_else_sees_a_number(empty_store):
+    with Rig(empty_store()) as rig:
         group, anna = rig.friends("Anna")
         dave, erin = rig.twilio.phone(DAVE, "Dave"), rig.twilio.phone(ERIN, "Erin")
         anna.say("/mia lives=1 quiet=off", group)

@@ -10,11 +10,9 @@ from tests.support.rig import MINUTE, Rig, card_in
 from workers.advance import Advancer
 
 
-@pytest.fixture(params=["fakeredis", "redis"])
-def game(request):
-    with Rig(
-        request.getfixturevalue("redis_url") if request.param == "redis" else None, through_rq=True
-    ) as rig:
+@pytest.fixture
+def game(store_url):
+    with Rig(store_url, through_rq=True) as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben])
         yield rig, card_in(group), anna, ben

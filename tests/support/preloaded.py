@@ -1,0 +1,17 @@
+"""Imported only by the process that forked.py forks from."""
+
+import gc
+from importlib import import_module
+
+gc.set_threshold(50_000)
+for name in (
+    "workers.cli.processes",
+    "service.channels.telegram.inbound",
+    "service.channels.telegram.sender",
+    "service.channels.sms.inbound",
+    "service.channels.sms.sender",
+    "twilio.rest.api.v2010",
+):
+    import_module(name)
+# Or each fork's first collection would copy every page.
+gc.freeze()
