@@ -77,10 +77,10 @@ class Cups(Struct, frozen=True, omit_defaults=True):
         return replace(self._with(cup, replace(game, round=game.round - 1)), put_away=(*self.put_away, cup))
 
     def _with(self, cup: int, game: Game) -> Self:
-        games = (
+        games = [
             game if n == cup else replace(other, lives=game.lives, winners=game.winners)
             for n, other in enumerate(self.games)
-        )
+        ]
         return replace(self, games=tuple(games))
 
     def _after(self, cup: int, game: Game, events: Events, roll: Roller) -> tuple[Self, Events]:
@@ -101,4 +101,4 @@ class Cups(Struct, frozen=True, omit_defaults=True):
 
 
 def _marked(events: Iterable[Any], **marks: int) -> Events:
-    return tuple(replace(event, **marks) for event in events)
+    return tuple([replace(event, **marks) for event in events])

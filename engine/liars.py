@@ -89,6 +89,17 @@ def _all_bids(rules: LiarsRules, dice_in_play: int, faces: tuple[int, ...]) -> l
     return sorted(bids, key=rules.height)
 
 
+@lru_cache(maxsize=4096)
+def _bids_and_lowest_raise(rules: LiarsRules, dice: int, standing: Bid | None) -> tuple[list[Bid], int]:
+    bids = _all_bids(rules, dice, _open_faces(rules, standing))
+    return bids, bisect_right(bids, rules.height(standing), key=rules.height) if standing else 0
+
+
+@lru_cache(maxsize=4096)
+def _dice_in_play(rules: LiarsRules, lives: Lives) -> int:
+    return sum(rules.cup_sizes(lives))
+
+
 class LiarsView(BaseView, frozen=True, kw_only=True):
     takes_bids: ClassVar[bool] = True
 
@@ -102,13 +113,12 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
 
     @property
     def dice_in_play(self) -> int:
-        return sum(self.rules.cup_sizes(self.lives))
+        return _dice_in_play(self.rules, self.lives)
 
     def raises(self) -> list[Bid]:
         """Low to high."""
-        rules, standing = self.rules, self.standing
-        bids = _all_bids(rules, self.dice_in_play, self.open_faces())
-        return bids[bisect_right(bids, rules.height(standing), key=rules.height) if standing else 0 :]
+        bids, lowest = _bids_and_lowest_raise(self.rules, self.dice_in_play, self.standing)
+        return bids[lowest:]
 
     def open_faces(self) -> tuple[int, ...]:
         """Those that the next bid may name, if its quantity is high enough."""

@@ -96,10 +96,12 @@ class MiaView(BaseView, frozen=True, kw_only=True):
             return []
         if not self.rolled:
             return [Roll()] if self.mia_shown else [Roll(), Call()]
-        moves: list[Move] = [Claim(rank) for rank in self.rules.claims_after(self.standing)]
-        if self.claims and not self.rules.noblind:
-            moves.append(Blind())
-        return moves
+        claims = map(Claim, self.rules.claims_after(self.standing))
+        return [*claims, Blind()] if self.may_go_blind else [*claims]
+
+    @property
+    def may_go_blind(self) -> bool:
+        return self.winners is None and self.rolled and bool(self.claims) and not self.rules.noblind
 
     def bluff_size(self, move: Move) -> float | None:
         if not isinstance(move, Claim) or move not in self.legal_moves():

@@ -1,11 +1,10 @@
 """The answer to a command at a table: a pop-up, a reply, or the start of the player's direct message."""
 
 from collections.abc import Sequence
-from copy import copy
 
 from engine.events import Rolled
-from service.app.requester import POP_UP_LENGTH, Requester
-from service.chat.text import Text, lines, plain, sentences
+from service.app.requester import Requester, fits_pop_up
+from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import confirmations, menus, private, refusals
 from service.chat.views.story import story_line
@@ -30,17 +29,18 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     if not refused and (isinstance(command, Begin) or Seated in map(type, events)):
         ctx.read_state.seal_shown = True
     account = confirmations.stand_in_account(ctx, events)
+    has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
+    if has_moved and requester.tap and seat is not None:
+        _answer_move(requester, ctx, seat, account, events)
+        return []
     footnote = None if refused else _reach(requester, table, command)
     if refused:
         text = sentences(account, refusals.refusal(ctx, refused.why))
     else:
         confirmation = confirmations.confirmation(ctx, player.id, command, events)
         text = sentences(account, confirmation, footnote)
-    has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
     if refused and refused.why is Why.KICK_WHOM:
         requester.reply(text, menus.kick_keyboard(ctx, seat), may_post=seat is not None)
-    elif requester.tap and has_moved and seat is not None:
-        _answer_move(requester, ctx, seat, account, events)
     elif requester.tap:
         first_news = next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
         requester.pop_up(text or first_news, alert=bool(refused or account))
@@ -71,8 +71,7 @@ def _answer_move(
     requester: Requester, ctx: ViewContext, seat: int, account: Text, events: Sequence[TableEvent]
 ) -> None:
     """In private the prompt itself changes. On a group's card, the pop-up must say what comes next."""
-    ctx = copy(ctx)
-    ctx.is_brief = True
+    ctx = ctx.briefly()
     news, turn = news_in(events), ctx.table.turn_of(seat)
     outcome = next((line for event in news if (line := story_line(ctx, event))), [])
     has_rolled = isinstance(news[-1], Rolled)
@@ -82,10 +81,13 @@ def _answer_move(
         done = ctx.tr.say("That was your last cup for now.") if is_done else None
         requester.pop_up(lines(account, outcome, done), alert=bool(account))
         return
-    full, short = (
-        private.next_step(ctx, seat, not has_rolled, with_choices) for with_choices in (True, False)
-    )
-    wordings = [lines(account, outcome, full), lines(account, outcome, short), lines(outcome, short), full]
-    requester.pop_up(
-        next((text for text in wordings if len(plain(text)) <= POP_UP_LENGTH), short), alert=True
-    )
+    requester.pop_up(_what_next(ctx, seat, account, outcome, with_situation=not has_rolled), alert=True)
+
+
+def _what_next(ctx: ViewContext, seat: int, account: Text, outcome: Text, with_situation: bool) -> Text:
+    """In the fullest wording that fits a pop-up."""
+    full = private.next_step(ctx, seat, with_situation, with_choices=True)
+    if fits_pop_up(text := lines(account, outcome, full)):
+        return text
+    short = private.next_step(ctx, seat, with_situation, with_choices=False)
+    return next(filter(fits_pop_up, [lines(account, outcome, short), lines(outcome, short), full]), short)

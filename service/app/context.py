@@ -112,8 +112,9 @@ class Context:
     def has_screen(self, player_id: str) -> bool:
         """Whether a device of theirs draws the table."""
         player = self.records.player(player_id)
-        addresses = [each.address for each in player.linked] if player and player.linked else [player_id]
-        return any(self.deployment.channel(each).capabilities.draws_board for each in addresses)
+        if not (player and player.linked):
+            return self.deployment.channel(player_id).capabilities.draws_board
+        return any(self.deployment.channel(each.address).capabilities.draws_board for each in player.linked)
 
     def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
         """Whoever `is_acting` is told at the device in their hand, and anyone else where notices go."""

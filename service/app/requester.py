@@ -146,7 +146,7 @@ class Requester:
 
     def _answer(self, text: Text, buttons: Keyboard | None, may_post: bool, expendable: bool) -> None:
         tr = self.tr
-        fits = len(plain(text)) <= POP_UP_LENGTH
+        fits = fits_pop_up(text)
         if self.tap and fits and not buttons:
             self.pop_up(text, alert=True)
         elif self.player.reachable:
@@ -231,6 +231,10 @@ class Requester:
             about = Target(code, "", 0) if code else None
             self.player.question = Question(asked, now, awaits="private_chat", lasts=DAY, about=about)
         return self.tr.say("Open a private chat with me and tap Start, and I can answer you there.")
+
+
+def fits_pop_up(text: Text) -> bool:
+    return len(plain(text)) <= POP_UP_LENGTH
 
 
 def requester_of(context: Context, received: PlayerInput) -> Requester:

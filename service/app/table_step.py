@@ -31,7 +31,8 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
         _add_to_group(context, table)
     context.records.put(table)
     events = _record(context, table, events)
-    if before.game is None or isinstance(order.command, Join) or _company(before) != _company(table):
+    has_new_company = _company(before) != _company(table)
+    if before.game is None or isinstance(order.command, Join) or has_new_company:
         people.update_table_lists(context, table, [*before.players(), order.player])
     sets_options = isinstance(order.command, UseOptions | Begin) or not before.seats
     sets_options = sets_options and not (table.duel or table.begins_at)
@@ -45,7 +46,7 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
         record_result(context, table)
     _follow_in_group(context, before, table)
     if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.
-        for player in set(before.players()) - set(table.players()):
+        for player in set(before.players()) - set(table.players()) if has_new_company else ():
             _tell_leaver(context, table, player, is_removed=player != order.player)
         alerts.tell_screens(context, before, table, order.player, events)
     _log(context, table, events)

@@ -18,6 +18,8 @@ class Button(Struct, frozen=True, array_like=True):
 
 
 Keyboard = list[list[Button]]
+Key = tuple[str, str, Style]
+"""A button's label, command and style, before it is tied to a table and a turn."""
 
 ROW_LENGTH = 8
 MAX_DATA = 64

@@ -77,7 +77,7 @@ class ReadState(Struct, omit_defaults=True):
     """By the number of a reveal, and then by the hash of each player's address."""
     results: Results | None = None
     lessons: dict[int, Lessons] = {}
-    """By seat, the latest."""
+    """By seat, for its open turn."""
     practice: list[str] | None = None
     """Set in a practice game, which teaches everything afresh: the lessons given so far."""
     offered_rules: str = ""

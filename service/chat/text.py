@@ -24,12 +24,10 @@ def bold(text: str) -> Span:
 def joined(separator: str, parts: Iterable[Text | None]) -> Text:
     """Join the parts that are not empty."""
     text: Text = []
-    for part in parts:
-        if part:
-            if text:
-                text.append(separator)
-            text += part
-    return text
+    for part in filter(None, parts):
+        text += part
+        text.append(separator)
+    return text[:-1]
 
 
 def sentences(*parts: Text | None) -> Text:

@@ -6,7 +6,7 @@ Every sentence goes through `say`, `words`, `count` or `later`, which is how Bab
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 from io import BytesIO
@@ -28,12 +28,16 @@ _LOCALES = files("service.chat") / "locales"
 LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.name.endswith(".po")))
 
 Value = str | int | Span | Text
-_Pieces = list[tuple[str, str | None]]
-"""A template as runs of text, each with the name of the placeholder that follows it."""
+_Pieces = tuple[Text, list[tuple[int, str]]]
+"""A template's runs of text, and its placeholders, each with its place among them. The last comes first."""
 
 _COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
 # The parser knows these spellings too.
 _TAPPABLE = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"})
+
+
+worded_once = lru_cache(maxsize=4096)
+"""For wording that every turn needs, and that depends on little but its reader. Never change its result."""
 
 
 def later(template: str) -> str:
@@ -99,6 +103,7 @@ COMMAND_NAMES = (
 _DATE = later("d MMM")
 
 
+@lru_cache(maxsize=256)
 def supported_language(tag: str | None) -> str | None:
     """`de` for `de-AT`; None if there is no catalogue for it."""
     language = re.split("[-_]", (tag or "").strip().lower())[0]
@@ -133,7 +138,11 @@ def _written(command: str, language: str, can: Capabilities) -> str:
 @cache
 def _pieces(template: str, language: str, can: Capabilities) -> _Pieces:
     template = _COMMAND.sub(lambda found: _written(found[1], language, can), template)
-    return [(literal, name) for literal, name, _, _ in Formatter().parse(template)]
+    runs, places = Text(), []
+    for literal, name, _, _ in Formatter().parse(template):
+        runs += [literal] if literal else []
+        places += [(len(runs), name)] if name is not None else []
+    return runs, places[::-1]
 
 
 @cache
@@ -141,23 +150,31 @@ def _translated(template: str, language: str, can: Capabilities) -> _Pieces:
     return _pieces(_catalogue(language).gettext(template), language, can)
 
 
+@cache
+def _label(template: str, language: str, can: Capabilities) -> str:
+    return plain(_translated(template, language, can)[0])
+
+
 def _fill(pieces: _Pieces, values: dict[str, Value]) -> Text:
-    text: Text = []
-    for literal, name in pieces:
-        if literal:
-            text.append(literal)
-        if name is not None:
-            value = values[name]
-            if isinstance(value, list):
-                text += value
-            else:
-                text.append(str(value) if isinstance(value, int) else value)
+    runs, places = pieces
+    text = runs.copy()
+    for place, name in places:
+        value = values[name]
+        if isinstance(value, list):
+            text[place:place] = value
+        else:
+            text.insert(place, str(value) if isinstance(value, int) else value)
     return text
 
 
 @cache
 def _weekday(language: str, day: int) -> str:
     return str(get_day_names("abbreviated", locale=language)[day]).rstrip(".")
+
+
+def _zone_label(name: str) -> str:
+    """Zones with no letters of their own go by their offset, as in `+03`."""
+    return f"UTC{name}" if name.startswith(("+", "-")) else name
 
 
 class Translator(Struct, frozen=True, cache_hash=True):
@@ -172,8 +189,7 @@ class Translator(Struct, frozen=True, cache_hash=True):
         return _fill(_translated(template, self.language, self.can), values)
 
     def words(self, template: str, /, **values: Value) -> str:
-        pieces = _translated(template, self.language, self.can)
-        return plain(_fill(pieces, values)) if values else pieces[0][0]
+        return plain(self.say(template, **values)) if values else _label(template, self.language, self.can)
 
     def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
         template = _catalogue(self.language).ngettext(one, many, n)
@@ -204,7 +220,7 @@ class Translator(Struct, frozen=True, cache_hash=True):
             day = format_date(local.date(), self.words(_DATE), locale=self.language)
         label = f"{day} " * with_day + f"{local.hour:02}:{local.minute:02}"
         if not (self.zone and self.is_own_zone):
-            label += f" {re.sub('^(?=[+-])', 'UTC', local.tzname() or '')}"
+            label += f" {_zone_label(local.tzname() or '')}"
         return Span(label, "time", str(int(at)))
 
     def duration(self, seconds: float, units: int = 2) -> Text:

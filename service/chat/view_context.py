@@ -1,19 +1,20 @@
 """What a view is given: a table, and the reader whom it is worded for."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Self
+
+from msgspec import Struct
 
 from engine.dice import Dice
 from engine.events import Event
 from engine.games import View
-from service.chat.buttons import Button, Style, Target, button_data
+from service.chat.buttons import Button, Key, Style, Target, button_data
 from service.chat.deployment import Deployment
 from service.chat.gsm import short_names
 from service.chat.read_state import ReadState
-from service.chat.text import Span, Text, bold, joined
+from service.chat.text import Span, Text, bold
 from service.chat.translator import Translator
 from service.table import clocks
 from service.table.model import Table, Turn
@@ -31,8 +32,7 @@ def glyphs(dice: Dice) -> str:
     return "".join(_GLYPHS[die] for die in dice)
 
 
-@dataclass
-class ViewContext:
+class ViewContext(Struct):
     """It looks at one cup: the one that has waited longest, unless `for_seat` or `for_cup` picks another."""
 
     table: Table
@@ -41,7 +41,7 @@ class ViewContext:
     deployment: Deployment
     read_state: ReadState
     group_name: str = ""
-    quiet: Mapping[str, Quiet | None] = field(default_factory=dict)
+    quiet: Mapping[str, Quiet | None] = {}
     """By player, for the lobby's estimate."""
     card_users: Container[str | None] = ()
     """The players with no private chat, who move on the group's card."""
@@ -51,13 +51,27 @@ class ViewContext:
     """The usual wording of a prompt by SMS did not fit one segment."""
     untaught: Container[str] = ()
     """For a prompt by SMS: the lessons that its reader has yet to get."""
+    # The rest follow from the table.
+    names: Sequence[str] = ()
+    cup: int = 0
+    turn_number: int = 0
+    _public: dict[int, View] = {}
+    _button_start: str = ""
 
     def __post_init__(self) -> None:
         table, names = self.table, tuple([seat.name for seat in self.table.seats])
         self.names = _names_for_texts(names) if self.tr.can.metered else names
         self.is_brief |= self.tr.can.metered
-        self.cup, self.turn_number = table.waiting[0] if table.waiting else 0, table.turn_number
-        self._public: dict[int, View] = {}
+        self._look_at(table.waiting[0] if table.waiting else 0, table.turn_number)
+
+    def _look_at(self, cup: int, turn_number: int) -> None:
+        self.cup, self.turn_number = cup, turn_number
+        self._button_start = button_data(Target(self.table.code, self.table.stamp, turn_number), "")
+
+    def briefly(self) -> Self:
+        other = copy(self)
+        other.is_brief = True
+        return other
 
     def for_cup(self, cup: int) -> Self:
         if cup == self.cup:
@@ -72,19 +86,20 @@ class ViewContext:
         if turn is None or (turn.cup, turn.number) == (self.cup, self.turn_number):
             return self
         other = copy(self)
-        other.cup, other.turn_number = turn.cup, turn.number
+        other._look_at(turn.cup, turn.number)
         return other
 
     @property
     def turn(self) -> Turn | None:
         """None while the cup waits behind another."""
-        return next((turn for turn in self.table.turns if turn.cup == self.cup), None)
+        for turn in self.table.turns:
+            if turn.cup == self.cup:
+                return turn
+        return None
 
     @property
     def public(self) -> View:
-        if self.cup not in self._public:
-            self._public[self.cup] = self.view(None)
-        return self._public[self.cup]
+        return self._public.get(self.cup) or self._public.setdefault(self.cup, self.view(None))
 
     def view(self, seat: int | None) -> View:
         assert self.table.cups, "a lobby has no game to look at"
@@ -113,19 +128,11 @@ class ViewContext:
         return self.tr.words("{name}'s stand-in", name=name) if move.by_stand_in else name
 
     def button(self, label: str, command: str, style: Style = "") -> Button:
-        return Button(
-            label, button_data(Target(self.table.code, self.table.stamp, self.turn_number), command), style
-        )
+        return Button(label, self._button_start + command, style)
 
-    def lives_line(self) -> Text:
-        lives = self.table.lives
-        seats = [n for n, seat in enumerate(self.table.seats) if not seat.left]
-        if self.tr.can.metered:
-            each = ", ".join(f"{self.names[n]} {lives[n]}" for n in seats)
-            if getattr(self.table.options.rules, "classic", False):
-                return self.tr.say("Dice left: {n}.", n=each)
-            return self.tr.say("Lives: {lives}.", lives=each)
-        return joined(" · ", ([self.names[n], f" ♥{lives[n]}"] for n in seats))
+    def buttons(self, keys: Iterable[Key]) -> list[Button]:
+        start = self._button_start
+        return [Button(label, start + command, style) for label, command, style in keys]
 
     def deadline(self) -> Text:
         tr, deadline = self.tr, clocks.move_by(self.table, self.turn)

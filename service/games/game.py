@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import ClassVar, Generic, TypeVar
 
 from engine.dice import Dice
 from engine.events import AnyClaim
@@ -57,7 +57,7 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     """House rules that decide other options: the value that each implies, or None if it no longer applies."""
 
     def public(self, ctx: ViewContext) -> ViewT:
-        return cast(ViewT, ctx.public)
+        return ctx.public  # type: ignore[return-value]  # A table is always shown by its own game.
 
     # Before the deal
 
@@ -68,8 +68,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def lives_label(self, tr: Translator, rules: RulesT, lives: int) -> Text:
         return tr.count("{n} life", "{n} lives", lives)
 
-    def short_lives(self, tr: Translator, rules: RulesT, lives: int) -> Text:
-        """For a prompt by SMS."""
+    def short_lives(self, tr: Translator, rules: RulesT, lives: int | str) -> Text:
+        """By SMS: one seat's, or a list of everyone's."""
         return tr.say("Lives: {lives}.", lives=lives)
 
     def counts(self, rules: RulesT) -> dict[str, str]:

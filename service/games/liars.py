@@ -8,11 +8,11 @@ from engine.dice import FACES, Dice
 from engine.events import BidPlaced, CupsLifted
 from engine.liars import LiarsRules, LiarsView
 from engine.moves import Bid, Claim, Illegal
-from service.chat.buttons import Button, Keyboard, in_rows
+from service.chat.buttons import Button, Key, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Text, bold, lines, sentences
-from service.chat.translator import Translator, later
+from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext, glyphs
 from service.games.game import Game, call_name, percent, plan_label, rounds_to_last_player
 from service.games.liars_words import cup_line, spelled, typed, verdict_on
@@ -50,7 +50,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             tr.count("{n} die", "{n} dice", lives) if rules.classic else super().lives_label(tr, rules, lives)
         )
 
-    def short_lives(self, tr: Translator, rules: LiarsRules, lives: int) -> Text:
+    def short_lives(self, tr: Translator, rules: LiarsRules, lives: int | str) -> Text:
         return tr.say("Dice left: {n}.", n=lives) if rules.classic else super().short_lives(tr, rules, lives)
 
     def counts(self, rules: LiarsRules) -> dict[str, str]:
@@ -100,6 +100,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             return tr.say("The lowest raise is {bid}.", bid=tr.either(lowest))
         return tr.say("No bid is higher.")
 
+    @worded_once
     def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
         example = self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
         return {
@@ -243,15 +244,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
         view = self.public(ctx)
         rows = [self.calls(ctx)] if view.claims else []
-        if with_claims and (raises := view.raises()):
-            quantities = sorted({bid.quantity for bid in raises})
-            rows += in_rows([ctx.button(f"{quantity}×", f"qty {quantity}") for quantity in quantities])
-            rows.append(
-                [
-                    ctx.button(f"{glyphs((face,))} {face}", f"face {face}", "primary")
-                    for face in view.open_faces()
-                ]
-            )
+        if with_claims and (lowest := view.lowest_raises()):
+            rows += in_rows(ctx.buttons(_quantity_keys(min(lowest).quantity, view.dice_in_play)))
+            rows.append(ctx.buttons(_face_keys(view.open_faces())))
         return rows
 
     def calls(self, ctx: ViewContext) -> list[Button]:
@@ -326,6 +321,16 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return sentences(
             ["💔"], why, tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         )
+
+
+@worded_once
+def _quantity_keys(least: int, most: int) -> list[Key]:
+    return [(f"{quantity}×", f"qty {quantity}", "") for quantity in range(least, most + 1)]
+
+
+@worded_once
+def _face_keys(faces: tuple[int, ...]) -> list[Key]:
+    return [(f"{glyphs((face,))} {face}", f"face {face}", "primary") for face in faces]
 
 
 def _raise_rule(tr: Translator) -> Text:

@@ -1,15 +1,13 @@
 """Bids and cups in words, for Liar's Dice and its variants."""
 
-from functools import lru_cache
-
 from engine.moves import Bid
 from service.chat.messages import BoardCup
 from service.chat.text import Text, bold, joined, plain
-from service.chat.translator import Translator
+from service.chat.translator import Translator, worded_once
 from service.chat.view_context import ViewContext
 
 
-@lru_cache(maxsize=4096)
+@worded_once
 def spelled(tr: Translator, bid: Bid) -> str:
     n = bid.quantity
     match bid.face:

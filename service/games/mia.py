@@ -6,12 +6,12 @@ from typing import ClassVar
 from engine.dice import Dice
 from engine.events import Claimed, ClaimedTooLow, CupLifted, RolledForMia
 from engine.mia import MIA, MiaRules, MiaView, rank_of
-from engine.moves import Bid, Blind, Claim, Illegal
-from service.chat.buttons import Button, Keyboard, in_rows
+from engine.moves import Bid, Claim, Illegal
+from service.chat.buttons import Button, Key, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Text, bold, lines, sentences
-from service.chat.translator import Translator, later
+from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext, glyphs
 from service.games import mia_help
 from service.games.game import PACES, Game, plan_label, rounds_to_last_player
@@ -159,7 +159,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             if tr.can.metered:
                 return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
             return sentences(either, tr.say("If you roll you must claim Mia, with 2 lives at stake."))
-        blind = Blind() in view.legal_moves()
         if ctx.hides_claims:
             claim = tr.say("Reply with your claim.") if tr.can.metered else tr.say("Make your claim.")
         else:
@@ -168,7 +167,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 claim = tr.say("Reply {rank} or higher.", rank=lowest)
             else:
                 claim = tr.say("Claim {rank} or higher.", rank=lowest)
-        if not blind:
+        if not view.may_go_blind:
             return claim
         if tr.can.metered:
             return sentences(claim, tr.say("Or /blind."))
@@ -226,9 +225,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         if (whole_turn or view.rolled) and (view.standing != MIA or view.hides_claims):
             others = []
             if with_claims:
-                rows += in_rows(
-                    [ctx.button(_key_label(tr, rank), f"say {rank}") for rank in _offered(view)], 7
-                )
+                rows += in_rows(ctx.buttons(_rank_keys(tr, _offered(view))), 7)
                 others.append(ctx.button(tr.words("Say my dice"), "truth", "success"))
             if view.claims and not view.rules.noblind:
                 others.append(ctx.button(tr.words("That or above"), "blind"))
@@ -302,6 +299,11 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         dice = tr.say("The cup comes up: {dice}.", dice=self._shown(tr, event.shown))
         verdict = verdict_on(tr, self.public(ctx).rules, event)
         return call, lines(sentences(dice, verdict), ["💔 ", *cost_of(ctx, self.public(ctx).rules, event)])
+
+
+@worded_once
+def _rank_keys(tr: Translator, ranks: tuple[int, ...]) -> list[Key]:
+    return [(_key_label(tr, rank), f"say {rank}", "") for rank in ranks]
 
 
 def _key_label(tr: Translator, rank: int) -> str:

@@ -1,9 +1,8 @@
 """Help with a choice in Mia: the ranking, the lessons, advice and the odds."""
 
 from engine.mia import MIA, MiaRules, MiaView, chance_of, rank_of
-from engine.moves import Blind
 from service.chat.text import Text, bold, sentences
-from service.chat.translator import Translator, later
+from service.chat.translator import Translator, later, worded_once
 from service.games.game import call_name, move_name, percent
 
 _WORTH_A_CALL = 0.4
@@ -15,6 +14,7 @@ def rank_label(tr: Translator, rank: int) -> str:
     return tr.words("Mia") if rank == MIA else str(rank)
 
 
+@worded_once
 def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     to, mia = ("-", str(MIA)) if tr.can.metered else ("…", f"{MIA} ({rank_label(tr, MIA)})")
     pairs = tr.words("pairs {ranks}", ranks=f"11{to}66")
@@ -22,6 +22,7 @@ def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
+@worded_once
 def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
     roll, liar = move_name(tr, later("Roll"), "roll"), call_name(tr)
     return {
@@ -66,7 +67,7 @@ def lessons(tr: Translator, view: MiaView) -> dict[str, Text]:
     if view.rolled:
         found["least" if view.rules.atleast else "exact"] = meaning["claim"]
         found["stake"] = tr.say("If you claim Mia and it is called, whoever is wrong loses 2 lives.")
-    if Blind() in view.legal_moves():
+    if view.may_go_blind:
         found["blind"] = meaning["blind"]
     return found
 

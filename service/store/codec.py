@@ -1,5 +1,6 @@
 """The stored form of records, inputs and messages: JSON, each with its format version."""
 
+import random
 from typing import Any
 
 import msgspec
@@ -32,6 +33,11 @@ _read_message = msgspec.json.Decoder(tuple[int, str, str, str, int, str, Message
 
 def as_text(value: Any) -> str:
     return encode(value).decode()
+
+
+def short_id() -> str:
+    """Tells apart the versions of a record, or like messages. It is no secret, so it needs no system call."""
+    return f"{random.getrandbits(32):08x}"
 
 
 def check_format(found: int) -> None:

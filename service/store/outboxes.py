@@ -1,6 +1,5 @@
 """Messages on their way out: in order within a chat, paced, and kept until they have gone."""
 
-import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, cast
@@ -11,7 +10,7 @@ from service.chat.addresses import channel_of
 from service.chat.messages import Message, NewButtons, Popup
 from service.store import keys
 from service.store.channel_state import KEPT
-from service.store.codec import FORMAT, read_message, write_message
+from service.store.codec import FORMAT, read_message, short_id, write_message
 from service.store.records import Command
 from service.store.scripts import Scripts
 
@@ -80,7 +79,7 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
     outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
     due, kept = repr(now - 1), 60 if is_tap else OUTBOX_KEPT
     return [
-        ("RPUSH", outbox, write_message(message, secrets.token_hex(4))),
+        ("RPUSH", outbox, write_message(message, short_id())),
         ("PERSIST", outbox) if message.is_notice and not is_tap else ("EXPIRE", outbox, str(kept)),
         ("ZADD", keys.LANE + lane, "NX", due, chat),
         *([("ZADD", keys.AWAITED + lane, "NX", due, chat)] if is_awaited and not is_tap else []),

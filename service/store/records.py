@@ -1,8 +1,7 @@
 """Tables, players and groups: read in bulk, changed in memory, and written back only if they differ."""
 
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -19,7 +18,7 @@ from service.app.records import (
 )
 from service.chat.read_state import ReadState
 from service.store import keys, migration
-from service.store.codec import FORMAT, check_format, read_read_state, write_record
+from service.store.codec import FORMAT, check_format, read_read_state, short_id, write_record
 from service.store.scripts import Scripts
 from service.table.history import Entry
 from service.table.model import Table
@@ -105,7 +104,8 @@ class UnitOfWork:
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
-        self._held: dict[str, Record | None] = {}
+        self._held: dict[str, Any] = {}
+        """By key: a record of the kind that the key names, or None."""
         self._read_states: dict[str, ReadState] = {}
         self._dropped: set[str] = set()
 
@@ -141,8 +141,9 @@ class UnitOfWork:
         )[:count]
 
     def put(self, record: Record) -> None:
-        check_format(self._rows[key_of(record)].format)
-        self._held[key_of(record)] = record
+        key = key_of(record)
+        check_format(self._rows[key].format)
+        self._held[key] = record
 
     def drop(self, record: Record) -> None:
         self._held[key_of(record)] = None
@@ -166,13 +167,15 @@ class UnitOfWork:
 
     def _get(self, kind: type[_Kind], name: str) -> _Kind | None:
         key = _PREFIXES[kind] + name
-        if key not in self._held:
-            row = self._rows[key]
-            check_format(row.format)
-            data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
-            self._held[key] = _DECODERS[kind](data) if data else None
-        record = self._held[key]
-        return record if isinstance(record, kind) else None
+        record: _Kind | None = self._held[key] if key in self._held else self._read(kind, key)
+        return record
+
+    def _read(self, kind: type, key: str) -> Any:
+        row = self._rows[key]
+        check_format(row.format)
+        data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
+        self._held[key] = record = _DECODERS[kind](data) if data else None
+        return record
 
     def timer(self, inbox: str) -> float | None:
         """When a table's or a group's timer is next due."""
@@ -202,7 +205,7 @@ class UnitOfWork:
             read_state = self.read_state(record.code) if isinstance(record, Table) else None
             data = None if record is None else write_record(record, read_state)
             if data != row.data:
-                changed[key] = row = Row(FORMAT, secrets.token_hex(4) if data else "", data, row.others)
+                changed[key] = row = Row(FORMAT, short_id() if data else "", data, row.others)
                 # What hangs on a dropped record goes with it, even if a new one takes its place.
                 commands += _deletion(key) if key in self._dropped else ()
                 commands += saving(record, read_state, row) if record else ()

@@ -79,7 +79,7 @@ class Seat(Struct, omit_defaults=True):
     """The cup of its latest turn."""
     acted_at: float | None = None
     called_at: float | None = None
-    """Set if its owner's last move was a call."""
+    """With several cups, set if its owner's last move was a call."""
 
     @property
     def away(self) -> bool:
@@ -225,11 +225,11 @@ class Table(Struct, omit_defaults=True):
     def status(self) -> Status:
         if self.ending:
             return "finished"
-        if self.game is None:
+        if self.cups is None:
             return "lobby"
         if self.paused:
             return "paused"
-        for seat, lives in zip(self.seats, self.game.lives, strict=True):
+        for seat, lives in zip(self.seats, self.cups.games[0].lives, strict=True):
             if lives and seat.player and not seat.absence:
                 return "playing"
         return "asleep"
@@ -241,7 +241,9 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def lives(self) -> tuple[int, ...]:
-        return self.game.lives if self.game else (self.options.rules.starting_lives,) * len(self.seats)
+        if self.cups is None:
+            return (self.options.rules.starting_lives,) * len(self.seats)
+        return self.cups.games[0].lives
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -271,7 +273,7 @@ class Table(Struct, omit_defaults=True):
         return [n for n, seat in enumerate(self.seats) if seat.player and lives[n]]
 
     def present_humans(self) -> list[int]:
-        return [n for n in self.live_humans() if not self.seats[n].away]
+        return [n for n in self.live_humans() if self.seats[n].absence is None]
 
     def turn_of(self, seat: int | None) -> Turn | None:
         for turn in self.turns:  # Asked some twenty times a move, and a generator takes thrice as long.
@@ -283,4 +285,4 @@ class Table(Struct, omit_defaults=True):
         return [cup for cup in self.waiting if self.cups and self.cups.games[cup].turn == seat]
 
     def waits_for(self, player: str) -> bool:
-        return not self.paused and self.turn_of(self.seat_of(player)) is not None
+        return not self.paused and player in [self.seats[turn.seat].player for turn in self.turns]

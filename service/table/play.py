@@ -46,7 +46,8 @@ def make_move(ruling: Ruling, command: MoveCommand) -> None:
     if isinstance(move, Challenge) and _repeats_call(ruling, turn):
         raise Refusal(Why.REPEATED_CALL)
     play(ruling, turn.cup, move, "owner")
-    ruling.table.seats[turn.seat].called_at = ruling.now if isinstance(move, Challenge) else None
+    if ruling.table.has_several_cups:
+        ruling.table.seats[turn.seat].called_at = ruling.now if isinstance(move, Challenge) else None
     if turn in ruling.table.turns and ruling.order.for_turn is None:
         # They have rolled, and with no pop-up they cannot go on until their dice have come.
         turn.noticed = True
@@ -91,7 +92,7 @@ def _shown_at(ruling: Ruling, turn: Turn) -> float:
 
 def _repeats_call(ruling: Ruling, turn: Turn) -> bool:
     order, called_at = ruling.order, ruling.table.seats[turn.seat].called_at
-    if called_at is None or not ruling.table.has_several_cups:
+    if called_at is None:
         return False
     within = _REPEATED_SMS if order.by_sms else _REPEATED_TEXT if order.for_turn is None else _REPEATED_TAP
     shown_at = _shown_at(ruling, turn)

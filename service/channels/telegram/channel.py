@@ -4,6 +4,7 @@ import asyncio
 import math
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from threading import Event
 
 from service.channels.channel import Channel, Finding, Identity, IdForm, Launch, Senders
@@ -62,11 +63,11 @@ class Telegram(Channel):
         is_fresh = self.bot_name and abs(store.clock() - self._refreshed_at) < _REFRESH_EVERY
         if self.settings.telegram_bot_token and not is_fresh:
             self.bot_name = store.channel_state.get(USERNAME_KEY, str) or self.bot_name
-            self._has_app = bool(self._page() and store.channel_state.get(mini_app.HAS_APP_KEY, bool))
+            self._has_app = bool(self._page and store.channel_state.get(mini_app.HAS_APP_KEY, bool))
             self._refreshed_at = store.clock()
 
     def table_link(self, tr: Translator, table: Table, in_group: bool) -> Button | None:
-        page = self._page()
+        page = self._page
         if not page or (in_group and not self._has_app):
             return None
         label = tr.words("Open the table")
@@ -112,7 +113,7 @@ class Telegram(Channel):
     def check_provider(self) -> Iterator[Finding]:
         from service.channels.telegram.doctor import findings
 
-        return findings(self.settings, self._page())
+        return findings(self.settings, self._page)
 
     def identify(self, text: str) -> Identity | None:
         if text.startswith("@"):
@@ -124,6 +125,7 @@ class Telegram(Channel):
             Identity(user, user, f"Telegram user {text}") if re.fullmatch(r"[1-9][0-9]{0,18}", text) else None
         )
 
+    @cached_property
     def _page(self) -> str | None:
         return next(filter(None, (channel.app_url() for channel in self.all_channels)), None)
 

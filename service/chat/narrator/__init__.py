@@ -7,10 +7,10 @@ from service.chat.narrator import timing
 from service.chat.narrator.audience import VISIT_WAIT, Audience
 from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
-from service.chat.narrator.lessons import finish_teaching
+from service.chat.narrator.lessons import finish_teaching, forget_past_lessons
 from service.chat.narrator.lobby import lobby_messages
 from service.chat.narrator.screens import screen_messages
-from service.chat.narrator.seat_situation import SeatSituation
+from service.chat.narrator.seat_situation import SeatSituation, Step
 from service.table.events import Finished, TableEvent, TurnNotice, news_in
 from service.table.model import Table
 
@@ -25,9 +25,10 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
     ]
     read_state.listened = [seat for seat in read_state.listened if seat not in told_again]
     messages = group_messages(table, events, audience, audience.group) if audience.group else []
+    step = Step(table, events, audience)
     for number, seat in enumerate(table.seats):
         if seat.player and not seat.left:
-            messages += _to_seat(SeatSituation(table, number, events, audience))
+            messages += _to_seat(SeatSituation(step, number))
         else:
             read_state.owed.pop(number, None)
             read_state.stale_prompts = [each for each in read_state.stale_prompts if each != number]
@@ -37,6 +38,7 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
             messages += screen_messages(table, events, audience, player)
     has_stale = read_state.is_card_stale or read_state.stale_prompts
     read_state.edits_due_at = (read_state.edits_due_at or audience.now + VISIT_WAIT) if has_stale else None
+    forget_past_lessons(table, read_state)
     if Finished() in events:
         finish_teaching(table, audience)
     return messages

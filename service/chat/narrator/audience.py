@@ -1,7 +1,6 @@
 """Who listens to a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -69,8 +68,7 @@ class Reply(Struct, frozen=True):
     """It follows `text`, and in a lobby comes last of all, where it will be seen."""
 
 
-@dataclass(frozen=True, slots=True)
-class Audience:
+class Audience(Struct, frozen=True):
     now: float
     deployment: Deployment
     read_state: ReadState

@@ -11,7 +11,7 @@ from service.chat.text import Span, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby
 from service.chat.views.recap import recap, recap_keyboard
-from service.chat.views.story import round_report, story_line
+from service.chat.views.story import lives_line, round_report, story_line
 from service.chat.views.talk import reactions_to
 from service.table.events import (
     FellAsleep,
@@ -48,7 +48,7 @@ def group_messages(
     if rounds := _rounds_to_post(ctx, shown):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
         points_at_card = table.options.is_live and not table.ending
-        text = paragraphs(round_report(ctx, rounds), None if table.ending else ctx.lives_line())
+        text = paragraphs(round_report(ctx, rounds), None if table.ending else lives_line(ctx))
         key, buttons = reactions_to(ctx, rounds)
         messages.append(post(text=text, buttons=buttons, key=key, points_at_card=points_at_card))
     for event in shown:

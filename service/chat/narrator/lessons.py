@@ -6,7 +6,7 @@ A player's `taught` holds `mia:ranks` for a lesson, and a game's bare name once 
 from collections.abc import Callable
 
 from service.chat.narrator.audience import Audience, Recipient
-from service.chat.read_state import Lessons
+from service.chat.read_state import Lessons, ReadState
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
 from service.chat.views import teaching
@@ -50,11 +50,17 @@ def untaught(ctx: ViewContext, to: Recipient) -> frozenset[str]:
     return frozenset(name for name in game.lessons(ctx) if f"{game.name}:{name}" not in to.taught)
 
 
+def forget_past_lessons(table: Table, state: ReadState) -> None:
+    """A practice game keeps them, as it may yet speak of its last advice."""
+    if state.lessons and state.practice is None:
+        state.lessons = {
+            turn.seat: state.lessons[turn.seat] for turn in table.turns if turn.seat in state.lessons
+        }
+
+
 def finish_teaching(table: Table, audience: Audience) -> None:
     """For a game that has just ended."""
     name = table.options.rules.name
-    if audience.read_state.practice is None:  # Else the last advice has yet to be spoken of.
-        audience.read_state.lessons.clear()
     for seat in table.staying() if table.game else ():
         to = audience.players.get(seat.player or "")
         if to and seat.own_turns and name not in to.taught:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Penalised, Rolled
+from engine.events import AnyCall, AnyClaim, BidPlaced, Claimed, Dealt, KnockedOut, Penalised, Rolled
 from service.chat.narrator.audience import Audience
 from service.chat.text import Text, sentences
 from service.chat.view_context import ViewContext
@@ -25,9 +25,25 @@ from service.table.events import (
 from service.table.model import Table
 
 
+class Step:
+    """What the referee has just done at a table, sorted once for all its seats."""
+
+    def __init__(self, table: Table, events: Sequence[TableEvent], audience: Audience) -> None:
+        self.table, self.events, self.audience = table, events, audience
+        self.pings = {
+            seat: ping
+            for seat, ping in pings_in(events).items()
+            if not (isinstance(ping, TurnNotice) and ping.is_planned)
+        }
+        self.rolled = [event.seat for event in events if isinstance(event, Rolled)]
+        self.claim_was_repeated = Repeated in map(type, events)
+        self.has_several_cups = table.has_several_cups
+
+
 class SeatSituation:
-    def __init__(self, table: Table, seat: int, events: Sequence[TableEvent], audience: Audience) -> None:
-        self.table, self.seat, self.events, self.audience = table, seat, events, audience
+    def __init__(self, step: Step, seat: int) -> None:
+        table, audience = step.table, step.audience
+        self.table, self.seat, self.events, self.audience = table, seat, step.events, audience
         self.read_state, self.player = audience.read_state, table.seats[seat].player or ""
         self.recipient = recipient = audience.players[self.player]
         self.tr, self.is_away = recipient.tr, table.seats[seat].away
@@ -38,31 +54,30 @@ class SeatSituation:
         self.answer: Text = sentences(reply.text, reply.question) if reply else []
         self.wants_table = reply is not None and reply.wants_table
         self.turn = table.turn_of(seat)
-        is_visiting = reply is not None and (reply.in_private or table.has_several_cups)
+        is_visiting = reply is not None and (reply.in_private or step.has_several_cups)
         self.follows_group = recipient.in_group and not is_visiting
         """The group tells them the news. Whoever is moving in private hears the outcome there too."""
-        is_awake = reply is not None or (recipient.is_awake and recipient.is_at_night(audience.now))
+        is_at_night = recipient.is_at_night(audience.now)
+        is_awake = reply is not None or (recipient.is_awake and is_at_night)
         self.quiet = recipient.quiet if recipient.tr.can.notifies and not is_awake else None
-        self.sleeps = self.quiet is not None and self.quiet.covers(audience.now)
+        self.sleeps = self.quiet is not None and is_at_night
         self.owed_at = self.read_state.owed.get(seat)
-        self.ping = (
-            None if isinstance(ping := pings_in(events).get(seat), TurnNotice) and ping.is_planned else ping
-        )
-        self.has_rolled = any(isinstance(event, Rolled) and event.seat == seat for event in events)
-        self.claim_was_repeated = Repeated in map(type, events)
+        self.ping, self.has_rolled = step.pings.get(seat), seat in step.rolled
+        self.claim_was_repeated = step.claim_was_repeated
         self.unheard = self.read_state.unheard(seat)
         self.personal_news = list(filter(self._is_personal, self.unheard))
         """What a player must not miss, even if they follow the rest in the group or pay for every text."""
         self.refreshes_prompt = self._refreshes_prompt()
         self.replaces_prompt = self.refreshes_prompt or (reply is not None and reply.tapped_prompt)
-        self.has_new_dice, self.gets_prompt = self._has_new_dice(), self._gets_prompt()
+        self.has_new_dice = not step.has_several_cups and self._has_new_dice()
+        self.gets_prompt = self.turn is not None and self._gets_prompt()
 
     @cached_property
     def ctx(self) -> ViewContext:
         return self.audience.view_context(self.table, self.recipient).for_seat(self.seat)
 
     def _has_new_dice(self) -> bool:
-        if self.table.ending or self.is_away or self.table.has_several_cups:
+        if self.table.ending or self.is_away:
             return False
         dealt = self.has_rolled or Dealt in map(type, self.unheard)
         return dealt and bool(self.ctx.view(self.seat).dice)
@@ -84,7 +99,7 @@ class SeatSituation:
         return is_stale and self.seat not in stale
 
     def _gets_prompt(self) -> bool:
-        if self.is_away or not self.table.waits_for(self.player):
+        if self.is_away or self.table.paused:
             return False
         has_new_choice = self.has_rolled or CameBack(self.seat) in self.events
         return bool(
@@ -97,6 +112,8 @@ class SeatSituation:
 
     def _is_personal(self, event: News) -> bool:
         match event:
+            case Claimed() | BidPlaced():  # Most news is, so it goes first.
+                return False
             case AskedAgain():
                 return event.claimant == self.seat
             case TimedOut() | Penalised() | KnockedOut() | Forced():

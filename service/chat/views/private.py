@@ -8,6 +8,7 @@ from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups
+from service.chat.views.story import lives_line
 from service.games import game_of
 from service.table.events import Nudge
 
@@ -134,7 +135,7 @@ def status(ctx: ViewContext, seat: int | None) -> Text:
     dice = None if seat is None else _all_dice(ctx, seat)
     if tr.can.metered:
         join = lines if ctx.table.has_several_cups else sentences
-        return join(sentences([f"{ctx.table.code}:"], card.summary(ctx)), ctx.lives_line(), dice)
+        return join(sentences([f"{ctx.table.code}:"], card.summary(ctx)), lives_line(ctx), dice)
     return paragraphs(card.card_text(ctx), dice)
 
 

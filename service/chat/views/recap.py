@@ -7,6 +7,7 @@ from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.chat.views.game_list import game_commands
 from service.chat.views.standings import month_name
+from service.chat.views.story import lives_line
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
 from service.table.model import Bluff
@@ -50,7 +51,7 @@ def recap(ctx: ViewContext) -> Text:
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
         return sentences(result, *_reasons(ctx), _season(ctx), hint)
     return paragraphs(
-        lines(result, _places(ctx) or ctx.lives_line(), *_reasons(ctx)),
+        lines(result, _places(ctx) or lives_line(ctx), *_reasons(ctx)),
         lines(*_highlights(ctx)),
         _season(ctx),
     )

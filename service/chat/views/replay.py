@@ -1,7 +1,6 @@
 """A game told again, round by round: once it is over, with the dice that were really there."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -43,8 +42,7 @@ class DrawnReplay(Struct):
 
 
 def drawn_replay(ctx: ViewContext, entries: Sequence[history.Entry]) -> DrawnReplay:
-    table, ctx = ctx.table, copy(ctx)
-    ctx.is_brief = True
+    table, ctx = ctx.table, ctx.briefly()
     rounds, is_disclosed = _rounds(entries, with_open=table.ending is not None), history.is_disclosed(table)
     behind = (cups for each in rounds for cups in each.behind.values() if is_disclosed)
     return DrawnReplay(
@@ -79,8 +77,7 @@ def _note(ctx: ViewContext) -> Text | None:
 
 def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int) -> tuple[Text, Keyboard]:
     """Page 1 holds the latest rounds."""
-    tr, table, ctx = ctx.tr, ctx.table, copy(ctx)
-    ctx.is_brief = True
+    tr, table, ctx = ctx.tr, ctx.table, ctx.briefly()
     rounds = [_round_text(ctx, each) for each in _rounds(entries, with_open=table.ending is not None)]
     if not rounds:
         return tr.say("No round has been finished yet."), []

@@ -126,6 +126,15 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
     return game_of(ctx.table).story_line(ctx, event)
 
 
+def lives_line(ctx: ViewContext) -> Text:
+    table, lives = ctx.table, ctx.table.lives
+    seats = [n for n, seat in enumerate(table.seats) if not seat.left]
+    if ctx.tr.can.metered:
+        each = ", ".join(f"{ctx.names[n]} {lives[n]}" for n in seats)
+        return game_of(table).short_lives(ctx.tr, table.options.rules, each)
+    return joined(" · ", ([ctx.names[n], f" ♥{lives[n]}"] for n in seats))
+
+
 def claim_chain(ctx: ViewContext, claims: Sequence[AnyClaim]) -> Text:
     shown: list[Text] = [
         [f"{ctx.mover_name(claim.seat, claim)} {game_of(ctx.table).claim_label(ctx.tr, claim)}"]
