@@ -27,14 +27,11 @@ def _mia(view: MiaView, chance: Random) -> Move:
 
 
 def _liars(view: LiarsView, chance: Random) -> Move:
-    # It fancies calza when it has a die to win back and the bid looks about right.
-    if (
-        view.standing
-        and worth_of_calza(view) > 1
-        and view.chance_exact(view.standing) > chance.uniform(0.15, 0.8)
-    ):
+    standing = view.standing
+    # It says calza when it has a die to win back and the bid looks about right.
+    if standing and worth_of_calza(view) > 1 and view.chance_exact(standing) > chance.uniform(0.15, 0.8):
         return Calza()
-    standing_odds = view.chance_true(view.standing) if view.standing else 1
+    standing_odds = view.chance_true(standing) if standing else 1
     # With a bid that its own cup proves, even a long shot is better than a call.
     least_odds = 0 if standing_odds == 1 else 0.1
     bids = [bid for bid in nearest_bids(view) if view.chance_true(bid) > least_odds]

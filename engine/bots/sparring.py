@@ -26,9 +26,8 @@ def liar(view: View, chance: Random) -> Move:
     """Calls like honest. Claims one to three ranks too many, or bids the face that it holds least of."""
     move = honest(view, chance)
     if isinstance(view, MiaView) and isinstance(move, Claim):
-        return Claim(
-            chance.choice(view.rules.claims_after(move.rank)[not view.rules.higher :][:3] or [move.rank])
-        )
+        above = view.rules.ranks[view.rules.height(move.rank) + 1 :]
+        return Claim(chance.choice(above[:3] or [move.rank]))
     if isinstance(view, LiarsView) and isinstance(move, Bid):
         return min(view.lowest_raises(), key=lambda bid: view.dice.count(bid.face))
     return move

@@ -1,4 +1,4 @@
-"""What all three levels share at Perudo: which bids are worth a turn, and what calza stands to gain."""
+"""What all three levels share: which bids are worth a turn and, in Perudo, what calza stands to gain."""
 
 from functools import cache
 from itertools import count

@@ -17,7 +17,7 @@ from engine.moves import Call, Move, Roll
 
 _TEMPERATURE = 0.02
 """In lives. Moves that are this close are mixed as the solved strategy mixes them, which hides the dice."""
-_OFF_BOOK = 0.02 * CERTAIN
+_LEAST_LEANING = 0.02 * CERTAIN
 """The leaning towards a move that the solved strategy never makes."""
 
 
@@ -55,9 +55,9 @@ def play(view: MiaView, notes: Notes, chance: Random) -> Move:
     if view.rolled:
         rung, held = ladder.rung(view.claims), view.rules.height(rank_of(view.dice))
         offers = ladder.offers[rung]
-        leanings = [weight + _OFF_BOOK / len(offers) for weight in policy[rung].offers[held]]
+        leanings = [weight + _LEAST_LEANING / len(offers) for weight in policy[rung].offers[held]]
         return offers[pick(outlook.offer_values(rung, held), _TEMPERATURE, chance, leanings)].move
     rung, place = ladder.locate(view.claims)
     calls = policy[rung].calls[place]
-    leanings = [calls + _OFF_BOOK, CERTAIN - calls + _OFF_BOOK]
+    leanings = [calls + _LEAST_LEANING, CERTAIN - calls + _LEAST_LEANING]
     return Roll() if pick(outlook.answer_values(rung, place), _TEMPERATURE, chance, leanings) else Call()

@@ -14,7 +14,7 @@ from engine.mia import MIA, MiaView, chance_of
 from engine.moves import Blind
 from engine.seats import live_seats, next_live
 
-_LARGEST_RING = 3
+_MOST_SEATS_FOLLOWED = 3
 """At a larger table a round seldom comes back, so once passed on it counts as ending among the others."""
 _PASSES = 3
 """An equal claim stays on its rung, so a rung's value depends on itself and is found by repetition."""
@@ -51,7 +51,7 @@ class Outlook:
         """My payoff when a seat loses one life, or two."""
         self.accepting = {seat: [share] * (MIA_RUNG + 1) for seat in live}
         """My payoff once a seat has accepted the claim of each rung."""
-        self._climb_down(live if len(live) <= _LARGEST_RING else [self.me])
+        self._value_rungs(live if len(live) <= _MOST_SEATS_FOLLOWED else [self.me])
 
     def offer_values(self, rung: int, held: int) -> list[float]:
         if_true, if_false = self._own_offers(self._turn(self.me, rung))
@@ -63,18 +63,18 @@ class Outlook:
         turn = self._turn(self.view.claims[-1].seat, rung)
         return turn.if_called[place], self.accepting[self.me][turn.leads_to[place]]
 
-    def _climb_down(self, ring: list[int]) -> None:
-        """Value the rungs from Mia down to the standing claim."""
+    def _value_rungs(self, seats: list[int]) -> None:
+        """From Mia down to the standing claim."""
         lucky = chance_of(MIA)
-        for seat in ring * _PASSES:
+        for seat in seats * _PASSES:
             passed_on = self.accepting[self.after[seat]][MIA_RUNG]
             self.accepting[seat][MIA_RUNG] = (1 - lucky) * self.losing[seat][1] + lucky * passed_on
         # Three equal claims in a row are too rare to be worth repeating for.
-        passes = _PASSES if len(ring) == 2 and not self.view.rules.higher else 1
+        passes = _PASSES if len(seats) == 2 and not self.view.rules.higher else 1
         for rung in reversed(range(max(self.ladder.rung(self.view.claims), 1), MIA_RUNG)):
-            for seat in ring:
+            for seat in seats:
                 self.accepting[seat][rung] = self.accepting[seat][rung + 1]
-            for turn in [self._turn(seat, rung) for seat in ring] * passes:
+            for turn in [self._turn(seat, rung) for seat in seats] * passes:
                 value = self._own_roll(turn, rung) if turn.seat == self.me else self._rival_roll(turn)
                 self.accepting[turn.seat][rung] = value
 

@@ -1,7 +1,8 @@
 """Ways in which a rival might claim and call. `hard` weighs them by how well they explain each seat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from operator import mul
 from typing import NamedTuple
 
 from engine.bots.mia.ladder import Ladder, Offer
@@ -23,13 +24,14 @@ class Habit(NamedTuple):
 
 
 _LIES: dict[str, Callable[[Ladder, Offer, int], float]] = {
-    "lowest": lambda ladder, offer, place: 0.03**place * (offer.move != Blind()),
-    "near": lambda ladder, offer, place: 0.7**place * (offer.move != Blind()),
-    "plausible": lambda ladder, offer, place: (
-        dot(ladder.chances, offer.truth) ** 0.5 * (offer.move != Blind())
-    ),
-    "blind": lambda ladder, offer, place: 4 if offer.move == Blind() else 0.5**place,
+    "lowest": lambda ladder, offer, place: 0.03**place,
+    "near": lambda ladder, offer, place: 0.7**place,
+    "plausible": lambda ladder, offer, place: dot(ladder.chances, offer.truth) ** 0.5,
+    "blind": lambda ladder, offer, place: 0.5**place,
 }
+"""How much each kind of liar likes a spoken offer."""
+_LIKING_FOR_BLIND = {"blind": 4}
+"""The other kinds never go blind."""
 _CANDOUR_PRIORS = {(1.0, False): 0.3, (0.7, False): 0.25, (0.1, False): 0.07, (0.2, True): 0.06}
 _HABITS = {
     Habit(*candour, lie): prior / len(_LIES) for candour, prior in _CANDOUR_PRIORS.items() for lie in _LIES
@@ -60,18 +62,16 @@ def forecasts(ladder: Ladder, rung: int) -> list[Forecast]:
     offers = ladder.offers[rung]
     by_style = [list(zip(*policy, strict=True)) for policy in _claiming_policies(ladder, rung)]
 
-    def made(place: int, rolls: list[float]) -> tuple[float, ...]:
+    def made(place: int, share_by_height: Iterable[float]) -> tuple[float, ...]:
+        rolls = list(map(mul, ladder.chances, share_by_height))
         at_random = sum(rolls) / len(offers)
         return tuple(_with_slips(dot(rolls, style[place]), at_random) for style in by_style)
 
     return [
         Forecast(
-            made(place, [chance * truth for chance, truth in zip(ladder.chances, offer.truth, strict=True)]),
-            made(
-                place,
-                [chance * (1 - truth) for chance, truth in zip(ladder.chances, offer.truth, strict=True)],
-            ),
-            tuple(_with_slips(rate, 0.5) for rate in _call_rates(ladder, rung, place)),
+            made_true=made(place, offer.truth),
+            made_false=made(place, (1 - truth for truth in offer.truth)),
+            called=tuple(_with_slips(rate, 0.5) for rate in _call_rates(ladder, rung, place)),
         )
         for place, offer in enumerate(offers)
     ]
@@ -86,14 +86,18 @@ def _claiming_policies(ladder: Ladder, rung: int) -> Iterator[list[list[float]]]
     offers = ladder.offers[rung]
     yield [normalised(row) for row in shipped_tables()[ladder.name][rung].offers]
     yield [[1 / len(offers)] * len(offers)] * len(ladder.chances)
-    lies = {
-        name: normalised([liking(ladder, offer, place) for place, offer in enumerate(offers)])
-        for name, liking in _LIES.items()
-    }
+    lies = {kind: _chances_of_lies(kind, ladder, offers) for kind in _LIES}
     own_places = [held + 1 - offers[0].leads_to for held in range(len(ladder.chances))]
     spoken = sum(offer.move != Blind() for offer in offers)
     for habit in _HABITS:
         yield [_by_habit(habit, lies[habit.lie], own, spoken) for own in own_places]
+
+
+def _chances_of_lies(kind: str, ladder: Ladder, offers: list[Offer]) -> list[float]:
+    spoken, blind = _LIES[kind], _LIKING_FOR_BLIND.get(kind, 0)
+    return normalised(
+        [blind if offer.move == Blind() else spoken(ladder, offer, n) for n, offer in enumerate(offers)]
+    )
 
 
 def _by_habit(habit: Habit, lies: list[float], own: int, spoken: int) -> list[float]:
