@@ -59,7 +59,7 @@ _PROBLEMS = {
 
 
 @dataclass
-class Cell:
+class Matchup:
     """One player against a table of one kind of rival."""
 
     rules: Rules
@@ -107,29 +107,18 @@ def wilson_interval(wins: float, games: int) -> tuple[float, float]:
 
 
 _ROW = "{:<6}{:>5}  {:<11}{:<11}{:>7}{:>8}{:>14}{:>8}{:>8}  {}"
-_HEADINGS = (
-    "game",
-    "seats",
-    "player",
-    "against",
-    "games",
-    "wins",
-    "95% interval",
-    "p50 ms",
-    "p99 ms",
-    "rules",
-)
+_HEADINGS = "game,seats,player,against,games,wins,95% interval,p50 ms,p99 ms,rules"
 
 
-def _row(cell: Cell) -> str:
-    low, high = wilson_interval(cell.wins, cell.games)
+def _row(matchup: Matchup) -> str:
+    low, high = wilson_interval(matchup.wins, matchup.games)
     return _ROW.format(
-        *(cell.rules.name, cell.seats, cell.player, cell.rival, cell.games),
-        f"{cell.wins / cell.games:.1%}",
+        *(matchup.rules.name, matchup.seats, matchup.player, matchup.rival, matchup.games),
+        f"{matchup.wins / matchup.games:.1%}",
         f"{100 * low:.1f}-{high:.1%}",
-        f"{cell.move_milliseconds(0.5):.2f}",
-        f"{cell.move_milliseconds(0.99):.2f}",
-        " ".join(option_words(Options(cell.rules))) or "default",
+        f"{matchup.move_milliseconds(0.5):.2f}",
+        f"{matchup.move_milliseconds(0.99):.2f}",
+        " ".join(option_words(Options(matchup.rules))) or "default",
     )
 
 
@@ -141,7 +130,8 @@ def _rules(game: str, words: Sequence[str], seats: Iterable[int]) -> Rules:
             problem += f" Did you mean {options.hint!r}?"
         raise click.BadParameter(problem, param_hint="--rules")
     if options != Options(options.rules):
-        raise click.BadParameter("The arena has no clock; give house rules only.", param_hint="--rules")
+        problem = "The arena plays with one cup and no clock; give house rules only."
+        raise click.BadParameter(problem, param_hint="--rules")
     if not all(2 <= count <= options.rules.max_seats for count in seats):
         raise click.BadParameter(f"{game} takes 2 to {options.rules.max_seats} seats.", param_hint="--seats")
     return options.rules
@@ -185,12 +175,12 @@ def arena(
     Repeat --game, --seats, --player or --against to get a row for each combination.
     """
     all_rules = [_rules(name, words, seats) for name in names]
-    click.echo(_ROW.format(*_HEADINGS))
+    click.echo(_ROW.format(*_HEADINGS.split(",")))
     for rules, count, player, rival in product(all_rules, seats, players, rivals):
-        cell = Cell(rules, count, player, rival)
+        matchup = Matchup(rules, count, player, rival)
         for _ in _with_progress(games, f"{rules.name}, {count} seats, {player} against {rival}"):
-            cell.play_game(seed)
-        click.echo(_row(cell))
+            matchup.play_game(seed)
+        click.echo(_row(matchup))
 
 
 @click.command()

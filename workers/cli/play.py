@@ -80,25 +80,23 @@ class _Session:
         return True
 
     def play(self) -> None:
-        while (
-            self._screen.board
-            and self._screen.board.status != "finished"
-            and self._screen.board.me is not None
-        ):
-            cup = next((cup.name for cup in self._screen.board.cups if cup.is_shown), "")
-            try:
-                line = (
-                    input(f"{cup}> ")
-                    if self._is_typed
-                    else sys.stdin.buffer.readline().decode(errors="replace")
-                )
-            except (EOFError, KeyboardInterrupt):
-                line = "quit"
-            if line.strip(" /.!\r\n").lower() in ("quit", "exit", "q") or not (line or self._is_typed):
+        while (board := self._screen.board) and board.status != "finished" and board.me is not None:
+            line = self._read_line(next((cup.name for cup in board.cups if cup.is_shown), ""))
+            if line is None or line.strip(" /.!").lower() in ("quit", "exit", "q"):
                 self._console.print("Game left unfinished.")
                 return
-            if line.strip():
-                self._say(line.strip().removeprefix("\ufeff"))
+            if line:
+                self._say(line)
+
+    def _read_line(self, cup: str) -> str | None:
+        """None at the end of the input."""
+        try:
+            if self._is_typed:
+                return input(f"{cup}> ").strip()
+            line = sys.stdin.buffer.readline()
+        except (EOFError, KeyboardInterrupt):
+            return None
+        return line.decode("utf-8-sig", errors="replace").strip() if line else None
 
     def _say(self, text: str) -> None:
         """Returns once a cup waits for the player again, or none ever will."""

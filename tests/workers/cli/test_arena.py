@@ -7,7 +7,7 @@ from engine.bots.mia import solver
 from engine.bots.mia.solved import pack, shipped_tables
 from engine.liars import LiarsRules
 from engine.mia import MiaRules
-from workers.cli.arena import Cell, arena, solve, wilson_interval
+from workers.cli.arena import Matchup, arena, solve, wilson_interval
 
 
 def rows(*arguments):
@@ -16,10 +16,10 @@ def rows(*arguments):
     return [line.split() for line in result.stdout.splitlines()[1:]]
 
 
-def played(cell, games):
+def played(matchup, games):
     for _ in range(games):
-        cell.play_game(seed=1)
-    return cell.wins / games
+        matchup.play_game(seed=1)
+    return matchup.wins / games
 
 
 def test_there_is_a_row_for_each_combination():
@@ -39,12 +39,12 @@ def test_the_seed_decides_the_results():
 
 
 def test_equal_players_get_an_equal_share_even_when_wins_are_shared():
-    assert played(Cell(MiaRules(lives=1), 4, "honest", "honest"), 400) == pytest.approx(0.25, abs=0.03)
+    assert played(Matchup(MiaRules(lives=1), 4, "honest", "honest"), 400) == pytest.approx(0.25, abs=0.03)
 
 
 @pytest.mark.parametrize(("rules", "games"), [(MiaRules(), 20), (LiarsRules(), 60)])
 def test_hard_beats_honest(rules, games):
-    assert played(Cell(rules, 2, "hard", "honest"), games) >= 0.7
+    assert played(Matchup(rules, 2, "hard", "honest"), games) >= 0.7
 
 
 def test_the_interval_is_wilsons():
@@ -64,6 +64,7 @@ def test_the_interval_is_wilsons():
         (["--rules=lives=13"], "lives=1..12"),
         (["--game=liars", "--rules=classic lives=2"], "conflicts with 'classic'"),
         (["--rules=turn=30s"], "house rules only"),
+        (["--rules=cups=2"], "one cup"),
     ],
 )
 def test_a_bad_option_is_refused_before_any_game(arguments, message):
