@@ -24,7 +24,7 @@ def ask(requester: Requester, text: Text, command: str, table: Table | None, yes
 def offer_guess(requester: Requester, text: Text, command: str, table: Table | None) -> None:
     """About text that was unclear, so within the limit on hints."""
     question, tr = _question(requester, command, table), requester.tr
-    if is_move(parse(f"/{command}").command):
+    if _is_move(command):
         question = replace(question, lasts=7 * DAY)  # As long as any turn.
     text = sentences(text, _how_to_answer(requester))
     if requester.hint(text, _buttons(requester, question, tr.words("Yes"), "primary")):
@@ -42,8 +42,8 @@ def open_question(requester: Requester, answer: Answer | None = None) -> Questio
     question = requester.player.question
     if question is None or requester.context.now - question.asked_at > question.lasts:
         return None
-    is_named = answer is not None and answer.number is not None
-    if answer and is_named and answer.number != question.number:
+    on_button = answer.number if answer else None
+    if on_button not in (None, question.number):
         return None
     if question.about is None or question.awaits != "yes":
         return question
@@ -51,7 +51,7 @@ def open_question(requester: Requester, answer: Answer | None = None) -> Questio
     if table is None or table.ending or table.stamp != question.about.stamp:
         return None
     # A button says what it answers, so only a move needs the turn to be the same.
-    needs_turn = not is_named or is_move(parse(f"/{question.command}").command)
+    needs_turn = on_button is None or _is_move(question.command)
     return None if needs_turn and _moment(requester, table) != question.about else question
 
 
@@ -60,6 +60,10 @@ def drop_question(requester: Requester) -> None:
     question = requester.player.question
     if question and question.awaits != "private_chat" and question.asked_at <= requester.context.arrived:
         requester.player.question = None
+
+
+def _is_move(command: str) -> bool:
+    return is_move(parse(f"/{command}").command)
 
 
 def _question(requester: Requester, command: str, table: Table | None) -> Question:

@@ -2,11 +2,13 @@
 
 import re
 
+from engine.moves import Claim
 from service.app import questions
 from service.app.requester import Requester
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.commands import Answer, Command, Forget, Numbers, Unclear
 from service.chat.parser import is_move, parse
+from service.chat.parser.phrases import UNKNOWN
 from service.chat.parser.words import OPT_OUT_KEYWORDS
 from service.chat.text import Text, lines, sentences
 from service.chat.views import doubts, guides, menus, open_choices, refusals
@@ -15,7 +17,6 @@ from service.table.commands import Abandon, Leave, Play
 from service.table.model import Table
 
 _FEW_WORDS = 3
-_UNKNOWN = Unclear("unknown")
 
 
 def answer_unclear(requester: Requester, command: Unclear) -> None:
@@ -46,16 +47,16 @@ def answer_without_command(requester: Requester, answer: Answer) -> None:
     elif requester.is_button or (requester.player.question and not question):
         requester.hint(tr.say("That question is no longer open, so nothing has changed."))
     else:
-        answer_unclear(requester, _UNKNOWN)
+        answer_unclear(requester, UNKNOWN)
 
 
 def _guess(requester: Requester, unclear: Unclear) -> None:
     tr, guess = requester.tr, parse(f"/{unclear.hint}").command
     tables = requester.waiting_tables if is_move(guess) else requester.tables_in_hand
     table = tables[0] if len(tables) == 1 else None
-    is_closed = is_move(guess) and not any(_is_legal(requester, each, guess) for each in tables)
-    if is_closed and (unclear.why == "unsure" or (unclear.why == "typo" and tables)):
-        answer_unclear(requester, _UNKNOWN)
+    is_ruled_out = is_move(guess) and not any(_is_open(requester, each, guess) for each in tables)
+    if is_ruled_out and (unclear.why == "unsure" or (unclear.why == "typo" and tables)):
+        answer_unclear(requester, UNKNOWN)
     elif is_move(guess) and table is None:
         # With no one turn to tie it to, a yes could hit a claim that they never saw.
         requester.hint(refusals.unclear(tr, unclear))
@@ -78,12 +79,15 @@ def _doubt(requester: Requester, guess: Command, table: Table | None) -> doubts.
     return None
 
 
-def _is_legal(requester: Requester, table: Table, guess: Command) -> bool:
+def _is_open(requester: Requester, table: Table, guess: Command) -> bool:
     if not isinstance(guess, Numbers | Play):
         return True
     move = game_of(table).read_numbers(guess) if isinstance(guess, Numbers) else guess.move
-    ctx = requester.context.view_context(table, requester.player)
-    return move in ctx.view(table.seat_of(requester.player.id)).legal_moves()
+    view = requester.context.view_context(table, requester.player).view(table.seat_of(requester.player.id))
+    if view.hides_claims and isinstance(move, Claim) and view.can_be_claimed(move):
+        # Passing over only those that are too low would give away the claim that they must remember.
+        return any(isinstance(legal, Claim) for legal in view.legal_moves())
+    return move in view.legal_moves()
 
 
 def _choices(requester: Requester) -> tuple[Text, Keyboard]:
