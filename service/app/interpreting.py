@@ -7,7 +7,7 @@ from service.app.inputs import PlayerInput
 from service.app.requester import Requester
 from service.chat.commands import Answer, Numbers, Open, Show, Unclear
 from service.chat.parser import command_form
-from service.chat.parser.sentences import read_bare_name
+from service.chat.parser.names import read_bare_name
 from service.games import game_of
 from service.table.commands import Join
 

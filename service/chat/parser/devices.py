@@ -6,7 +6,6 @@ from service.chat.commands import Command, Devices, Link, Unclear
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 
-NAMES = ("link", "devices", "unlink", "notify")
 _LINK_CODE = re.compile(r"(?=.*[A-Z])(?=.*[0-9])[A-Z0-9]{6,12}")
 
 
@@ -23,10 +22,9 @@ def read_devices(name: str, value: str, slash: bool) -> Command | None:
 
 def _link(typed: str, slash: bool) -> Command | None:
     code = re.sub(r"[\s-]", "", typed).upper()
-    word, _, named = typed.upper().partition(" ")
-    if (answer := words.VOTES.get(word.lower())) in ("yes", "no") and (
-        not named or _LINK_CODE.fullmatch(named)
-    ):
+    word, _, rest = typed.partition(" ")
+    answer, named = words.VOTES.get(word), rest.upper()
+    if answer in ("yes", "no") and (not named or _LINK_CODE.fullmatch(named)):
         return Link(named, answer == "yes")
     if not code or _LINK_CODE.fullmatch(code) or (slash and code.isalnum()):
         return Link(code)

@@ -5,7 +5,7 @@ from service.chat.parser import words
 from service.chat.parser.loose_moves import LooseMove, read_loose_move
 from service.chat.parser.phrases import SEVERAL, is_move, read_phrase
 from service.chat.parser.sentences import read_answer, read_opt_out, read_request
-from service.chat.parser.tokens import Tokens, tokenize, with_breaks, without_breaks
+from service.chat.parser.tokens import Tokens, all_words, tokenize, with_breaks
 from service.chat.parser.words import Languages
 from service.table.commands import Abandon, Begin, Leave
 
@@ -16,8 +16,10 @@ def read_loose(line: str, is_question: bool, languages: Languages) -> Parsed:
     said = tokenize(line)
     exact = read_phrase(said, False, languages)
     if is_move(exact):
-        plain = " ".join(dict.fromkeys(said) if not isinstance(exact, Numbers) else said)
-        is_sure = plain not in words.EVERYDAY or plain.split() == without_breaks(with_breaks(line))
+        plain = " ".join(
+            said if isinstance(exact, Numbers) else dict.fromkeys(said)
+        )  # `call call` is `call`.
+        is_sure = plain not in words.EVERYDAY or plain.split() == all_words(line)
         move = LooseMove(exact, words.COMMANDS.get(plain, " ".join(said)), said, is_sure)
         return Parsed(_made_or_asked(move, is_question, languages))
     if isinstance(exact, Leave | Abandon) and is_question:

@@ -13,11 +13,10 @@ from msgspec.structs import replace
 from service.chat.commands import Command, Numbers
 from service.chat.parser import words
 from service.chat.parser.grammar import BREAK, is_only, matches
-from service.chat.parser.numerals import NO_BID, NO_CLAIM, read_numbers
+from service.chat.parser.numerals import NO_BID, NO_CLAIM, named_face, read_numbers
 from service.chat.parser.phrases import is_move, read_exactly
 from service.chat.parser.tokens import Tokens, without_breaks
 
-_ALL_LANGUAGES = tuple(words.FILES)
 _LONGEST_MOVE = 10
 _LONGEST_LEAD = 7
 _LONGEST_SIGNATURE = 2
@@ -69,7 +68,7 @@ def _moves_at(tokens: Tokens) -> Iterator[tuple[LooseMove, Tokens]]:
 
 
 def _is_known(token: str) -> bool:
-    return not token.isalpha() or token in words.known_in(_ALL_LANGUAGES)
+    return not token.isalpha() or token in words.known_in(words.ALL_LANGUAGES)
 
 
 def _move(tokens: Tokens) -> LooseMove | None:
@@ -86,11 +85,11 @@ def _move(tokens: Tokens) -> LooseMove | None:
 
 
 def _numbers(tokens: Tokens) -> LooseMove | None:
-    if not _may_be_die(tokens[-1]):
+    if not (_may_be_die(tokens[-1]) or tokens[-1] in words.FACES_AFTER_ONE):
         return None
     for start in range(len(tokens)):
         before, said = tokens[:start], tokens[start:]
-        is_misheard = len(said) == 2 and said[0] in words.SOUNDS_LIKE and _is_face(said[1])
+        is_misheard = len(said) == 2 and said[0] in words.SOUNDS_LIKE and named_face(said[1])
         meant = [str(words.SOUNDS_LIKE[said[0]]), said[1]] if is_misheard else said
         numbers = read_numbers(meant)
         if numbers is None or not is_move(numbers):
@@ -110,10 +109,6 @@ def _numbers(tokens: Tokens) -> LooseMove | None:
 def _may_be_die(token: str) -> bool:
     is_named = any(token in table for table in (words.NUMBERS, words.FACES, words.RANK_ENDINGS))
     return is_named or token[0].isdecimal() or token.endswith(tuple(words.PAIR_ENDINGS))
-
-
-def _is_face(token: str) -> bool:
-    return token in words.FACES or (token[0].isdecimal() and not token.isdecimal())
 
 
 def _ends_in_negation(lead: Tokens) -> bool:
@@ -156,7 +151,7 @@ def _is_remark_on(move: LooseMove, tail: Tokens) -> bool:
         return True
     last = move.said[-1]
     is_written_as_roll = len(move.said) == 1 and _PLAIN_ROLL.fullmatch(last) and last[0] >= last[1]
-    return bool(is_written_as_roll) or _is_face(last)
+    return bool(is_written_as_roll or named_face(last))
 
 
 def _is_harmless(token: str) -> bool:

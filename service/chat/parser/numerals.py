@@ -10,8 +10,7 @@ from service.chat.parser import words
 NO_CLAIM = Unclear("usage", "say")
 NO_BID = Unclear("usage", "bid")
 
-LONGEST = 5
-"""No claim or bid takes more words than this."""
+_MOST_WORDS = 5
 
 # No leading zero, so that a time such as 10:05 is no bid.
 _DIGITS = re.compile(r"0|[1-9]\d{0,2}")
@@ -20,7 +19,7 @@ _DIGIT_FACE = re.compile(rf"(\d)(?:{'|'.join(words.FACE_ENDINGS)})")
 
 def read_numbers(tokens: Sequence[str]) -> Numbers | None:
     """None unless all the words together are one claim or bid, or the start of one."""
-    if not 0 < len(tokens) <= LONGEST:
+    if not 0 < len(tokens) <= _MOST_WORDS:
         return None
     tokens = _without_articles(tokens)
     if rank := words.NAMED_RANKS.get(" ".join(tokens)) or _pair(tokens):
@@ -47,21 +46,19 @@ def read_number(tokens: Sequence[str]) -> int | None:
 
 
 def read_face(token: str) -> int | None:
-    return _plural_face(token) or read_number([token])
+    return named_face(token) or read_number([token])
 
 
-def _plural_face(token: str) -> int | None:
+def named_face(token: str) -> int | None:
+    """As in `fives` and `5s`, which cannot be a quantity."""
     found = _DIGIT_FACE.fullmatch(token)
     return int(found[1]) if found else words.FACES.get(token)
 
 
 def _pair(tokens: Sequence[str]) -> int | None:
     """The rank of `pair of threes`, `3er Pasch` or `Dreierpasch`."""
-    tokens = (
-        tokens[1:]
-        if len(tokens) > 2 and tokens[0] in words.ARTICLES and tokens[1] not in words.PAIR
-        else tokens
-    )
+    if len(tokens) > 2 and tokens[0] in words.ARTICLES and tokens[1] not in words.PAIR:
+        tokens = tokens[1:]
     if " ".join(tokens[:-1]) in words.PAIR:
         face = read_face(tokens[-1])
     elif ending := next(filter("".join(tokens).endswith, words.PAIR_ENDINGS), None):
@@ -83,6 +80,8 @@ def _one_number(number: int) -> Numbers:
 
 
 def _two_numbers(first: Sequence[str], last: str) -> Numbers | None:
+    if last in words.FACES_AFTER_ONE and read_number(first) == 1:
+        return Numbers(NO_CLAIM, Bid(1, words.FACES_AFTER_ONE[last]))
     link = first[-1] if first and (first[-1] in words.TIMES or first[-1] in words.AND) else None
     quantity, face = read_number(first[:-1] if link else first), read_face(last)
     if link in words.AND and len(first) == 2:
@@ -91,7 +90,7 @@ def _two_numbers(first: Sequence[str], last: str) -> Numbers | None:
         return None
     if link in words.AND:
         return Numbers(_claim(quantity, face), NO_BID)
-    if link or _plural_face(last):
+    if link or named_face(last):
         is_pair = quantity == 2 and not link
         return Numbers(_claim(face, face) if is_pair else NO_CLAIM, Bid(quantity, face))
     if "to" in (first[0], last) and (first[0].isdecimal() or last.isdecimal()):

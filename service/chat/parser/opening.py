@@ -4,9 +4,9 @@ import re
 
 from service.chat.commands import Command, Open, Unclear
 from service.chat.parser import words
+from service.chat.parser.names import is_name
 from service.chat.parser.options import is_option
 from service.chat.parser.phrases import UNKNOWN
-from service.chat.parser.sentences import is_name
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import split_head, value_of
 from service.games import GAMES

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.cups import COLOURS
 from engine.games import Rules
 from service.chat.parser.spelling import fold
-from service.chat.parser.words import OPTION_NAMES, SECONDS, SWITCHES
+from service.chat.parser.words import OFF, OPTION_NAMES, SECONDS, SWITCHES
 from service.games import GAMES
 from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
 
@@ -34,12 +34,10 @@ _DURATION = rf"{_AMOUNT}(?:\s*{_AMOUNT})*"
 _VALUE = rf"{_DURATION}(?![^\s,;.!])|\d+,\d+|[^\s,;]*"
 _NAME = r"[^\W\d_]+(?:[-_][^\W\d_]+)*"
 _WORD_VALUE = re.compile(rf"\s*[=:]?\s*(?P<value>{_VALUE})", re.IGNORECASE)
-_FLAG_VALUE = re.compile(r"(?:\s*[=:]\s*|\s+(?=(?:on|off|aus|fra)\b))(?P<value>[^\s,;]*)", re.IGNORECASE)
-_OPTION_START = re.compile(
-    rf"(?P<name>{_NAME})|(?P<duration>{_DURATION})(?![^\s,;.!])"
-    r"|(?P<count>\d+)\s*(?P<counted>lives|life|leben|liv|dice|cups?|becher|bægre|bæger)\b|[^\s,;.!]+",
-    re.IGNORECASE,
-)
+# With no `=`, not every switch word will do: `quick no wild` does not switch `quick` off.
+_FLAG_VALUE = re.compile(rf"(?:\s*[=:]\s*|\s+(?=(?:on|{'|'.join(OFF)})\b))(?P<value>[^\s,;]*)", re.IGNORECASE)
+_COUNT_FIRST = re.compile(rf"(?P<value>\d+)\s*(?P<name>{_NAME})")
+_OPTION_START = re.compile(rf"{_NAME}|(?P<duration>{_DURATION})(?![^\s,;.!])|[^\s,;.!]+", re.IGNORECASE)
 
 
 def apply_options(base: Options, words: Sequence[str]) -> Options | BadOption:
@@ -101,16 +99,14 @@ def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
     """Each option as typed, its name and its value, if it has one."""
     position = 0
     while found := _OPTION_START.search(text, position):
-        position = found.end()
+        name, value, position = _plain(found[0]), None, found.end()
+        counted = _COUNT_FIRST.match(text, found.start())  # As in `3 lives`.
         if found["duration"]:
             name, value = "turn", found["duration"]
-        elif found["count"]:
-            name, value = _plain(found["counted"]), found["count"]
-        else:
-            name, value = _plain(found[0]), None
-            pattern = _WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE
-            if tail := pattern.match(text, position):
-                value, position = tail["value"], tail.end()
+        elif counted and _plain(counted["name"]) in (*_COUNTS, "cups"):
+            name, value, position = _plain(counted["name"]), counted["value"], counted.end()
+        elif tail := (_WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE).match(text, position):
+            value, position = tail["value"], tail.end()
         yield text[found.start() : position].strip(), name, value and value.lower().rstrip(".!")
 
 

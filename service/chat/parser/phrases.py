@@ -23,14 +23,18 @@ from service.chat.commands import (
     Unclear,
 )
 from service.chat.parser import words
-from service.chat.parser.numerals import LONGEST, NO_BID, NO_CLAIM, read_face, read_number, read_numbers
+from service.chat.parser.numerals import NO_BID, NO_CLAIM, read_face, read_number, read_numbers
 from service.chat.parser.tokens import Tokens
 from service.table import commands
+
+_Reader = Callable[[Tokens], Command | None]
+"""Given the words after a command's own. None if they do not fit."""
 
 UNKNOWN = Unclear("unknown")
 SEVERAL = Unclear("several")
 
-_MOST_WORDS = 16
+_LONGEST_PHRASE = max(len(phrase.split()) for phrase in (*words.COMMANDS, *words.I_HAVE))
+_LONGEST_RUN = 16
 
 _ALONE: dict[str, Command] = {
     "liar": commands.Play(Call()),
@@ -108,7 +112,7 @@ def read_exactly(tokens: Tokens) -> Command | None:
 
 def _split(tokens: Tokens, phrases: Container[str]) -> tuple[str, Tokens]:
     """The longest of the phrases that the words start with, and the words after it."""
-    for length in range(min(len(tokens), LONGEST), 0, -1):
+    for length in range(min(len(tokens), _LONGEST_PHRASE), 0, -1):
         if (phrase := " ".join(tokens[:length])) in phrases:
             return phrase, tokens[length:]
     return "", tokens
@@ -121,7 +125,7 @@ def _command(tokens: Tokens) -> tuple[str | None, Tokens]:
 
 def _run_of_moves(tokens: Tokens) -> Command | None:
     """`liar liar` is one move and `roll then 54` is several."""
-    if len(tokens) > _MOST_WORDS:
+    if len(tokens) > _LONGEST_RUN:
         return None
     moves: list[Command] = []
     hedged = False
@@ -149,7 +153,7 @@ def near_miss(word: str, languages: words.Languages = None) -> Unclear:
     if not 3 <= len(word) <= 24 or word in words.SMALL_TALK or word in words.POLITE:
         return UNKNOWN
     word = re.sub(r"(.)\1\1+", r"\1", word)
-    known = words.known_in(languages or tuple(words.FILES))
+    known = words.known_in(languages or words.ALL_LANGUAGES)
     alike = [target for target in _TYPO_TARGETS if target[0] == word[0] and target in known]
     shuffled = [target for target in alike if sorted(target) == sorted(word)]
     nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
@@ -214,11 +218,9 @@ def _begin(rest: Tokens) -> Command | None:
 
 def _vote(rest: Tokens) -> Command | None:
     choice, about = words.VOTES.get(rest[0]), read_number(rest[1:])
-    return (
-        commands.CastVote(cast(Any, choice), about)
-        if choice and (about is not None or not rest[1:])
-        else None
-    )
+    if choice is None or (rest[1:] and about is None):
+        return None
+    return commands.CastVote(cast(Any, choice), about)
 
 
 def _replay(rest: Tokens) -> Command | None:
@@ -226,29 +228,27 @@ def _replay(rest: Tokens) -> Command | None:
     return Show("replay", page=page) if page else None
 
 
-def _from_button(make: Callable[..., Command], count: int) -> Callable[[Tokens], Command | None]:
+def _from_button(make: Callable[..., Command], count: int) -> _Reader:
     def read(rest: Tokens) -> Command | None:
         return make(*map(int, rest)) if len(rest) == count and all(map(str.isdecimal, rest)) else None
 
     return read
 
 
-def _rules(rest: Tokens) -> Command | None:
-    name = "".join(rest)
-    game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
-    return Show("rules", game) if game else None
+def _about_game(make: Callable[[str], Command]) -> _Reader:
+    def read(rest: Tokens) -> Command | None:
+        name = "".join(rest)
+        game = words.GAMES.get(name) or words.GAMES.get(f"{name}s")
+        return make(game) if game else None
 
-
-def _learn(rest: Tokens) -> Command | None:
-    rules = _rules(rest)
-    return Learn(rules.game) if isinstance(rules, Show) else None
+    return read
 
 
 def _forget(rest: Tokens) -> Command | None:
     return Forget(confirmed=True) if " ".join(rest) in words.ALL else None
 
 
-_WITH_ARGUMENTS: dict[str, Callable[[Tokens], Command | None]] = {
+_WITH_ARGUMENTS: dict[str, _Reader] = {
     "say": _say,
     "bid": _bid,
     "qty": _quantity,
@@ -261,7 +261,7 @@ _WITH_ARGUMENTS: dict[str, Callable[[Tokens], Command | None]] = {
     "react": _from_button(React, 2),
     "yesno": _from_button(lambda is_yes, number: Answer(bool(is_yes), number), 2),
     "send": _from_button(SendDraft, 1),
-    "rules": _rules,
-    "learn": _learn,
+    "rules": _about_game(lambda game: Show("rules", game)),
+    "learn": _about_game(Learn),
     "forget": _forget,
 }

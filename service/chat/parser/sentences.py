@@ -1,6 +1,5 @@
-"""Everyday sentences that are no moves: questions, yes and no, opting out, and giving a name."""
+"""Everyday sentences that are no moves: questions, yes and no, and opting out."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -8,12 +7,10 @@ from service.chat.commands import Answer, Command, OptOut, Overview, Rematch, Sh
 from service.chat.parser import words
 from service.chat.parser.grammar import BREAK, is_only, matches, occurs
 from service.chat.parser.phrases import read_exactly
-from service.chat.parser.spelling import fold
-from service.chat.parser.tokens import Tokens, with_breaks, without_breaks
+from service.chat.parser.tokens import Tokens, without_breaks
 from service.table.commands import AddBot, Begin, Resume
 
 _LONGEST_PADDING = 4
-_PLAIN_NAME = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*(?: [^\W\d_]+(?:['’-][^\W\d_]+)*)?[.!]?")
 
 _HARMLESS = Show | Overview | AddBot | Begin | Resume | Rematch
 """The commands that may have filler around them, as in `ok, rules please`."""
@@ -80,52 +77,6 @@ def read_opt_out(tokens: Tokens, is_question: bool) -> Command | None:
         if matches("maybe_stop", core):
             return Unclear("stop")
     return None
-
-
-def name_in(text: str) -> str:
-    """`Dave` for `hi, I'm Dave, thanks`, and nothing for `please`."""
-    typed = text.split()
-    folded = [[] if word == "X" else without_breaks(with_breaks(word)) for word in typed]  # X is an initial.
-    start, end = 0, len(typed)
-    for length in (2, 1, 1):
-        if (
-            end >= length
-            and all(folded[end - length : end])
-            and _is_courtesy(_flat(folded[end - length : end]))
-        ):
-            end -= length
-    while start < end and _is_courtesy(folded[start]):
-        start += 1
-    for length in (3, 2, 1):
-        if start + length < end and matches("before_name", _flat(folded[start : start + length])):
-            start += length
-            break
-    name = " ".join(typed[start:end])
-    return name if name == text else name.strip(" ,.!")
-
-
-def is_name(text: str) -> bool:
-    """Whether text that follows a command word without a slash reads as a name and not as talk."""
-    parts = [fold(part).strip(".,!") for part in text.split()]
-    return len(parts) <= 3 and "?" not in text and words.SMALL_TALK.isdisjoint(parts)
-
-
-def read_bare_name(text: str) -> str:
-    """In answer to our asking for one, where any text may come: a plain word or two."""
-    name = name_in(text.strip())
-    if not (_PLAIN_NAME.fullmatch(name) and is_name(name)) or "..." in text:
-        return ""
-    tokens = without_breaks(with_breaks(name))
-    is_talk = any(matches("aside", [token]) or token in words.NEGATION for token in tokens)
-    return "" if is_talk or is_only("aside", tokens) else name.rstrip(".!")
-
-
-def _is_courtesy(tokens: Tokens) -> bool:
-    return " ".join(tokens) in words.POLITE or matches("courtesy", tokens) or matches("thanks", tokens)
-
-
-def _flat(pieces: list[Tokens]) -> Tokens:
-    return [token for piece in pieces for token in piece]
 
 
 def _names_dice(tokens: Tokens) -> bool:

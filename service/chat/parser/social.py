@@ -10,7 +10,6 @@ from service.chat.parser.spelling import fold
 from service.table.commands import Shake
 from service.table.quiet import parse_clock
 
-NAMES = ("stats", "mute", "unmute", "duel", "daily", "rematch")
 _WORD = re.compile(r"\w{1,32}")
 
 

@@ -19,5 +19,7 @@ def fold(text: str) -> str:
 
 def spellings(word: str) -> set[str]:
     """The folded forms in which a word may be typed: `lugner` and `luegner` for Lügner."""
+    if word.isascii():
+        return {fold(word)}
     word = word.lower()
     return {fold(word), fold(word.translate(_SPELLED_OUT)), fold(word.replace("æ", "a"))}

@@ -37,9 +37,14 @@ def value_of(rest: str) -> str:
     return value if " " in value else value.rstrip(".!")
 
 
+def all_words(text: str) -> Tokens:
+    """Without punctuation or emoji."""
+    return _TOKEN.findall(_prepared(text))
+
+
 def tokenize(text: str) -> Tokens:
-    """Without punctuation, emoji or a closing `please`."""
-    tokens: Tokens = _TOKEN.findall(_prepared(text))
+    """Without a closing `please` either."""
+    tokens = all_words(text)
     while len(tokens) > 1 and tokens[-1] in words.POLITE:
         tokens.pop()
     return tokens
@@ -59,7 +64,7 @@ def without_breaks(tokens: Tokens) -> Tokens:
 
 
 def _prepared(text: str) -> str:
-    # No die shows a zero either, and for that the engine can say what is wrong.
+    # A negative die becomes a zero, for which the engine can say what is wrong.
     return _NEGATIVE_DIE.sub(" 0", _TIMES_SIGN.sub("x", _EMOTICON.sub(" ; ", fold(text))))
 
 

@@ -19,6 +19,7 @@ FILES: dict[str, dict[str, dict[str, str]]] = {
     if file.name.endswith(".toml")
 }
 """By language, section and key."""
+ALL_LANGUAGES = tuple(FILES)
 
 
 def _spelled(listed: str) -> frozenset[str]:
@@ -26,7 +27,7 @@ def _spelled(listed: str) -> frozenset[str]:
     return frozenset(form for entry in entries if entry for form in spellings(entry))
 
 
-def _rows(section: str, languages: Iterable[str] = FILES) -> Iterator[tuple[str, str]]:
+def _rows(section: str, languages: Iterable[str] = ALL_LANGUAGES) -> Iterator[tuple[str, str]]:
     for language in languages:
         yield from FILES[language].get(section, {}).items()
 
@@ -40,7 +41,7 @@ def _index(rows: Iterable[tuple[_Meaning, str]]) -> dict[str, _Meaning]:
     return index
 
 
-def _numbered(section: str, languages: Iterable[str] = FILES) -> dict[str, int]:
+def _numbered(section: str, languages: Iterable[str] = ALL_LANGUAGES) -> dict[str, int]:
     return _index((int(number), listed) for number, listed in _rows(section, languages))
 
 
@@ -73,7 +74,8 @@ def known_in(languages: tuple[str, ...]) -> frozenset[str]:
     """Every single word that those languages' files hold."""
     sections = (section for language in languages for section in FILES[language].values())
     text = " ".join(entry for section in sections for entry in section.values())
-    known = _spelled(",".join(re.findall(r"[^\W\d_]+(?:'\w+)?", text))) | set(numbers_in(languages))
+    written = set(re.findall(r"[^\W\d_]+(?:'\w+)?", text))
+    known = frozenset(numbers_in(languages)).union(*map(spellings, written))
     names = {name for name, _ in _rows("commands", languages)}
     pairs = {face + ending for ending in PAIR_ENDINGS & known for face in (*FACES, *NUMBERS)}
     return known | names | pairs
@@ -92,15 +94,17 @@ TERMS = _index(_rows("terms"))
 """The words of the rules that can be asked about -> their English names."""
 VOTES = _index(_rows("votes"))
 
-NUMBERS = numbers_in(tuple(FILES))
+NUMBERS = numbers_in(ALL_LANGUAGES)
 SOUNDS_LIKE = _numbered("sounds_like")
 """What dictation and autocorrect make of a number."""
 NAMED_RANKS = _numbered("ranks")
 RANK_ENDINGS = frozenset(name.split()[-1] for name in NAMED_RANKS)
 FACES = _numbered("faces")
 """Words that can only be a face, never a quantity. Those past six let the engine say what is wrong."""
+FACES_AFTER_ONE = _numbered("faces_after_one")
+"""Words that are a face only in a bid of one die, as they mean something else in another language."""
 FACE_ENDINGS = sorted(_words("face_endings"))
-"""The same after a digit: 5s, 5er, 5'ere."""
+"""What makes a digit a face: 5s, 5er, 5'ere."""
 PAIR, PAIR_ENDINGS = _words("pair"), _words("pair_endings")
 TIMES, AND, ARTICLES = _words("times"), _words("and"), _words("article")
 I_HAVE, OR_HIGHER = _words("i_have"), _words("or_higher")

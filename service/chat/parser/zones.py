@@ -11,9 +11,9 @@ from babel import Locale
 
 from service.chat.parser.places import BY_POPULATION, PLACES
 from service.chat.parser.spelling import fold, spellings
+from service.chat.parser.words import ALL_LANGUAGES
 from service.table.quiet import parse_clock, zone_info
 
-_LANGUAGES = ("en", "de", "da")
 _MOST_MATCHES = 3
 _LONGEST = 80
 _DAY_MINUTES = 24 * 60
@@ -153,7 +153,7 @@ def _country_zones() -> dict[str, list[str]]:
 
 
 def _country_names(countries: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
-    locales = [Locale(language) for language in _LANGUAGES]
+    locales = [Locale(language) for language in ALL_LANGUAGES]
     seasons = [datetime(2026, month, 15, tzinfo=UTC).timestamp() for month in (1, 7)]
     for country, zones in countries.items():
         # Zones that differ only in their history, like Berlin and Büsingen, count as one.
@@ -165,7 +165,7 @@ def _country_names(countries: dict[str, list[str]]) -> Iterator[tuple[str, str]]
 
 def _city_names(zones: list[str]) -> Iterator[tuple[str, str]]:
     yield from ((zone_label(zone), zone) for zone in zones)
-    for language in _LANGUAGES:
+    for language in ALL_LANGUAGES:
         translated = Locale(language).time_zones
         for zone in zones:
             if city := translated.get(zone, {}).get("city"):

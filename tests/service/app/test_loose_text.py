@@ -55,7 +55,7 @@ def _set_up(me, game, stage, language, with_ben):
         dealt = app.fork()
         dealt.say(ANNA, "/begin")
         if dealt.tables()[0].waits_for(ANNA):
-            dealt.say(ANNA, "/say 31" if game == "mia" else "/bid 1 2")
+            dealt.say(ANNA, "/say 31" if game.startswith("mia") else "/bid 1 2")
             dealt.say(me, "/roll" if stage == "rolled" else "/status")
             return dealt
         app.chance.random()
@@ -147,6 +147,16 @@ def test_naming_dice_in_everyday_words():
 def test_german_and_danish_have_their_own_wordings(language, calls, rolls, claims, foreign):
     check({"call": f"{calls}|liar", "roll": rolls, "asked": foreign}, language=language)
     check({"62": claims}, language=language, stage="rolled")
+
+
+def test_a_danish_ace_is_a_bid_and_the_same_german_word_is_not():
+    check({"1x1": "1 es|et es|jeg byder 1 es|ok, 1 es", "nothing": "2 es"}, game="perudo", language="da")
+    check({"call": "Lügner, es reicht", "3x4": "3 Vieren, es reicht"}, game="perudo", language="de")
+
+
+def test_a_doubtful_claim_does_not_give_away_the_one_to_be_remembered():
+    check({"asked": "32?", "nothing": "31?"}, game="mia higher", stage="rolled")
+    check({"asked": "32?|31?", "nothing": "77?"}, game="mia higher norepeat", stage="rolled")
 
 
 def test_a_slash_makes_a_move_in_any_language():

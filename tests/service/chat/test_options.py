@@ -24,6 +24,11 @@ def test_an_option_may_be_typed_in_many_ways(typed):
     assert after(MIA, typed) == Options(MiaRules(lives=3))
 
 
+@pytest.mark.parametrize("typed", ["3 dice 2 cups", "3 Würfel, 2 Becher", "terninger=3 2 baegre"])
+def test_a_count_may_come_before_its_name_in_any_language(typed):
+    assert after(LIARS, typed) == Options(LiarsRules(dice=3), cups=2)
+
+
 @pytest.mark.parametrize(
     "typed", ["turn=1h30m", "turn=90 min", "turn=1.5h", "1.5h", "turn=1,5 Std", "turn 1 hour 30 minutes"]
 )
@@ -69,6 +74,7 @@ def test_presets_mean_what_the_rules_say():
     [
         (MIA, ["Survivr"], ("unknown", "Survivr", "survivor")),
         (MIA, ["z" * 99], ("unknown", "z" * 24, "")),
+        (LIARS, ["quick no wild"], ("unknown", "no", "")),
         (MIA, ["wild"], ("other_game", "wild", "liars")),
         (LIARS, ["danish"], ("other_game", "danish", "mia")),
         (MIA, ["lives=13"], ("bad_value", "lives=13", "lives=1..12")),
@@ -122,6 +128,10 @@ def test_the_words_for_options_give_them_back(options):
 
 
 @seeded
-@given(st.lists(st.text() | st.sampled_from(["turn", "lives", "=", "ends=", "3", "5ſ", "1 mİn", "off"])))
+@given(
+    st.lists(
+        st.text(st.characters()) | st.sampled_from(["turn", "lives", "=", "ends=", "3", "5ſ", "1 mİn", "off"])
+    )
+)
 def test_any_words_get_an_answer(words):
     assert isinstance(apply_options(MIA, words), Options | BadOption)
