@@ -32,7 +32,7 @@ def read_open(name: str, rest: str, is_bare: bool = False) -> Open:
         rest = re.sub(rf"(?i)^\s*{ending}\b(?!\s*[=:\d])", "", rest)
     options = []
     for word in value_of(rest).split():
-        if _is_variant(other := words.GAMES.get(fold(word)), game):
+        if is_variant(other := words.GAMES.get(fold(word)), game):
             game = other or game
         else:
             options.append(words.COUNTRIES.get(fold(word), word))
@@ -40,6 +40,6 @@ def read_open(name: str, rest: str, is_bare: bool = False) -> Open:
     return Open(game, tuple(options), words.COUNTRIES.get(name, ""), or_call)
 
 
-def _is_variant(other: str | None, game: str) -> bool:
+def is_variant(other: str | None, game: str) -> bool:
     """As in `/liars perudo`."""
     return other in GAMES and other != game and isinstance(GAMES[other], type(GAMES[game]))

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from service.chat.commands import Challenge, Command, Mute, Rematch, SetDaily, Show, Unclear
 from service.chat.parser import words
+from service.chat.parser.opening import is_variant, read_open
 from service.chat.parser.options import is_option
 from service.chat.parser.spelling import fold
 from service.table.commands import Shake
@@ -43,16 +44,29 @@ def _starts_options(word: str) -> bool:
 
 
 def _duel(typed: list[str]) -> Challenge:
-    name = list(takewhile(lambda word: not _starts_options(word), typed))
+    """The rival's name, then the game, then its options. Each may be left out."""
+    first = 1 if _starts_with_name(typed) else 0
+    name = [*typed[:first], *takewhile(lambda word: not _starts_options(word), typed[first:])]
     rest = typed[len(name) :]
-    game = words.GAMES.get(fold(rest[0])) if rest else None
-    return Challenge(" ".join(name), game, tuple(rest[1:] if game else rest))
+    if rest and fold(rest[0]) in words.GAMES:
+        table = read_open(fold(rest[0]), " ".join(rest[1:]))
+        return Challenge(" ".join(name), table.game, table.options)
+    return Challenge(" ".join(name), None, tuple(rest))
+
+
+def _starts_with_name(typed: list[str]) -> bool:
+    """Even if it could be read as a game or an option, as in `/duel Max` and `/duel Mia liars`."""
+    first, second = [*map(fold, typed), "", ""][:2]
+    if first in words.GAMES and second in words.GAMES:
+        return not is_variant(words.GAMES[second], words.GAMES[first])
+    return first in words.GIVEN_NAMES and typed[0].isascii()  # With its dots, Mäx is the game.
 
 
 def _daily(value: str) -> Command:
     typed = fold(value).split()
     game = next((words.GAMES[word] for word in typed if word in words.GAMES), None)
-    time = " ".join(word for word in typed if word not in words.GAMES and word not in words.AT)
+    not_time = {*words.GAMES, *words.AT, words.GAME_NAME_ENDINGS.get(game or "")}
+    time = " ".join(word for word in typed if word not in not_time)
     if time in words.OFF:
         return SetDaily("off")
     minute = parse_clock(time)

@@ -125,6 +125,8 @@ EVERYDAY = _words("everyday")
 """Moves that are common in other talk too, and so count only when they stand alone."""
 NEGATION = _words("negation")
 """Words that deny a move beside them, take it back or make it depend on something."""
+GIVEN_NAMES = _words("given_names")
+"""Words for a game or an option that are more likely a person, where either may stand."""
 SMALL_TALK = _words("small_talk")
 """Words that show a sentence rather than a name."""
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.chat.commands import (
+    Challenge,
     Command,
     Forget,
     Ignore,
@@ -11,6 +12,7 @@ from service.chat.commands import (
     Open,
     Parsed,
     Rematch,
+    SetDaily,
     SetOptions,
     SetPreference,
     Show,
@@ -120,6 +122,12 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "forget|forget me": Forget(),
         "forget all|glem alt": Forget(confirmed=True),
         "rematch|Revanche": Rematch(),
+        "/duel Max|duel Max": Challenge("Max"),
+        "/duel Liv liv=3": Challenge("Liv", None, ("liv=3",)),
+        "/duel mia|/duel Mäx": Challenge("", "mia"),
+        "/duel liars perudo": Challenge("", "perudo"),
+        "/duel Mia liars wild|/duel Mia Liar's Dice wild": Challenge("Mia", "liars", ("wild",)),
+        "/daily 18:00 liars|/daily liar's dice at 18:00": SetDaily(18 * 60, "liars"),
     }
 )
 def test_commands_as_people_type_them(texts, meaning):
