@@ -176,6 +176,7 @@ def test_notes_of_another_shape_count_as_none():
 def test_playing_does_not_load_numpy():
     check = (
         "import sys; from workers.cli.arena import arena;"
-        "arena(['--games=1'], standalone_mode=False); sys.exit('numpy' in sys.modules)"
+        "arena(['--games=1', '--against=standin', '--rules=lives=1'], standalone_mode=False);"
+        "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[2]).returncode == 0
