@@ -43,6 +43,8 @@ class ThreadWorker(SimpleWorker):
         self._runner.bind_to_thread()
         self._takes_commands = not burst and self._runner.service.store.backend.kind == "redis"
         try:
+            if not burst:
+                self._runner.service.queues.wake(self._runner.queue)
             self.work(burst=burst, logging_level="WARNING")
         finally:
             if self._listener:  # Not in `unsubscribe`, which RQ skips if Redis is away.

@@ -1,4 +1,7 @@
-"""A job's life: it works while there is work, waits a little in case more comes, and then ends."""
+"""A job's life: it does what is due and waits for more, and after a minute it enqueues the next job.
+
+Starting a job costs RQ some 30 Redis commands, and a waiting one is woken by one. So one is always waiting.
+"""
 
 import math
 import threading
@@ -9,9 +12,8 @@ from typing import Protocol
 from service.store.heartbeat import QueueName
 from service.wiring import Service
 
-IDLE_WAIT = 10.0
-"""Starting a job costs RQ some 30 Redis commands; a waiting job is woken by one."""
 LONGEST_JOB = 60.0
+"""Only between jobs does RQ renew a worker's registration, and see that it has been suspended."""
 LONGEST_WAIT = 1.0
 
 _on_this_thread = threading.local()
@@ -36,19 +38,18 @@ class Runner:
     queue: QueueName
     task: Task
     stop: threading.Event
-    idle_wait: float = IDLE_WAIT
+    ends_when_idle: bool = False
+    """For a worker in burst mode, which would otherwise never run out of jobs."""
 
     def bind_to_thread(self) -> None:
         _on_this_thread.runner = self
 
     def work(self) -> None:
         heartbeat = self.service.store.heartbeat
-        began = last_busy = time.monotonic()
+        began = time.monotonic()
         while not self.stop.is_set() and time.monotonic() - began < LONGEST_JOB:
             progress = self.task.step()
-            if progress.is_busy:
-                last_busy = time.monotonic()
-            elif time.monotonic() - last_busy >= self.idle_wait and heartbeat.end_job(self.queue):
+            if self.ends_when_idle and not progress.is_busy and heartbeat.end_job(self.queue):
                 return
             if progress.wait > 0:
                 heartbeat.wait_for_wake_up(self.queue, min(progress.wait, LONGEST_WAIT))

@@ -12,13 +12,12 @@ from benchmarks.speed import tables
 from benchmarks.speed.live import user_on_turn
 from benchmarks.speed.polled import TELEGRAM_AWAY, Polled, Typed
 from benchmarks.speed.tables import Place
-from service.store import keys
-from tests.support.waiting import until
 
 REDIS_AWAY = 0.002
 FAR_ENOUGH_TO_COUNT = 0.05
 """So far that a move's time shows how many round trips it waited for."""
 BURST, ROUNDS, SINGLE_MOVES = 400, 3, 20
+SILENCE = 15
 ROUND_TRIPS, SHARE_OF_SPEED = 8, 0.75
 
 
@@ -33,7 +32,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
                 service.telegram.delay = TELEGRAM_AWAY
                 seconds[service] += service.time(_moves(service, places[service]))
                 service.telegram.delay = 0
-        usual, most, after_silence = _round_trips(far, _with_cards(far, singles))
+        usual, most, after_silence = _round_trips(far, _with_cards(far, singles), SILENCE * scale)
         logs = (each.directory.log(place.code) for each in (near, far) for place in places[each])
         missing = sum(ROUNDS - sum(bool(entry.news) for entry in log) for log in logs)
     share = seconds[near] / seconds[far]
@@ -44,7 +43,12 @@ def measure(folder: Path, scale: float) -> list[Figure]:
             f"at most {ROUND_TRIPS}",
             round(most) <= ROUND_TRIPS,
         ),
-        Figure("The same, when the jobs have to be started", f"{after_silence:.0f}"),
+        Figure(
+            f"The same, after {SILENCE * scale:.0f} s of silence",
+            f"{after_silence:.1f}",
+            f"at most {ROUND_TRIPS}",
+            round(after_silence) <= ROUND_TRIPS,
+        ),
         Figure("A burst, Redis on loopback", f"{ROUNDS * count / seconds[near]:,.0f} a second"),
         Figure("A burst, Redis 2 ms away", f"{ROUNDS * count / seconds[far]:,.0f} a second"),
         Figure("Against loopback", f"{share:.0%}", f"at least {SHARE_OF_SPEED:.0%}", share >= SHARE_OF_SPEED),
@@ -68,7 +72,7 @@ def _moves(service: Polled, places: Sequence[Place]) -> list[Typed]:
     return moves
 
 
-def _round_trips(service: Polled, places: Sequence[Place]) -> tuple[float, float, float]:
+def _round_trips(service: Polled, places: Sequence[Place], silence: float) -> tuple[float, float, float]:
     def seconds(round_trip: float, at: Sequence[Place]) -> list[float]:
         service.move_redis_away(round_trip)
         times = []
@@ -77,15 +81,9 @@ def _round_trips(service: Polled, places: Sequence[Place]) -> tuple[float, float
             times.append(service.time([move]))
         return times
 
-    def jobs_have_ended() -> bool:
-        """It looks twice, as a spare job may follow on."""
-        first = service.redis.client.keys(f"{keys.JOB_ACTIVE}*")
-        time.sleep(1)
-        return not (first or service.redis.client.keys(f"{keys.JOB_ACTIVE}*"))
-
     at_hand = median(seconds(0, places))
     busy = seconds(FAR_ENOUGH_TO_COUNT, places)
-    until(jobs_have_ended)
+    time.sleep(silence)
     [after_silence] = seconds(FAR_ENOUGH_TO_COUNT, places[:1])
     usual, most, first = (
         (each - at_hand) / FAR_ENOUGH_TO_COUNT for each in (median(busy), max(busy), after_silence)

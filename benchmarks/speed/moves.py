@@ -119,7 +119,9 @@ def _legal_move(service: Service, code: str, chance: Random) -> Move:
 def _queue_for_advance(service: Service, moves: Sequence[Move]) -> Callable[[], object]:
     for _, envelope in moves:
         service.intake.hear(envelope.id, envelope.input)
-    worker = ThreadWorker(Runner(service, "advance", Advancer(service), threading.Event(), idle_wait=0))
+    worker = ThreadWorker(
+        Runner(service, "advance", Advancer(service), threading.Event(), ends_when_idle=True)
+    )
     return lambda: worker.run(burst=True)
 
 

@@ -8,11 +8,11 @@ from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_
 from benchmarks.speed import tables
 from benchmarks.speed.live import Live, in_turns, live_service
 from tests.support.waiting import until
-from workers.runner import IDLE_WAIT
 
 FEW, MANY = 1_000, 100_000
 TAPS = 300
 IDLE_SECONDS = 40
+_PATIENCE = 60
 SAME_CPU = 1.2
 """What counts as the same."""
 
@@ -26,7 +26,8 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         large.start()
         among_few, among_many = in_turns([small.time_taps, large.time_taps], round(TAPS * scale))
         refused = small.refused_moves() + large.refused_moves()
-        time.sleep((2 * IDLE_WAIT + 5) * scale)  # Until the last messages have gone and their jobs ended.
+        small.wait_until_told(_PATIENCE)
+        large.wait_until_told(_PATIENCE)
         before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (

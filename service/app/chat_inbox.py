@@ -26,7 +26,8 @@ def _handle_input(requester: Requester) -> None:
     context, command = requester.context, requester.parsed.command
     is_for_another_bot = command == Unclear("unknown") and not requester.input.is_addressed
     is_unheard = requester.player.opted_out and requester.in_private and not isinstance(command, Forget)
-    if is_unheard or isinstance(command, Ignore) or is_for_another_bot:
+    is_only_opened = requester.input.vouched_by and not requester.input.text  # A Mini App, now linked.
+    if is_unheard or isinstance(command, Ignore) or is_for_another_bot or is_only_opened:
         return
     put_off = interpreting.put_off(requester)
     if meant := interpreting.meant_instead(requester):

@@ -4,13 +4,14 @@ Every sentence goes through `say`, `words`, `count` or `later`, which is how Bab
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 from io import BytesIO
 from string import Formatter
+from typing import TypeVar, cast
 
 from babel import Locale
 from babel.dates import format_date, get_day_names
@@ -30,14 +31,16 @@ LANGUAGES = (ENGLISH, *sorted(po.name[:-3] for po in _LOCALES.iterdir() if po.na
 Value = str | int | Span | Text
 _Pieces = tuple[Text, list[tuple[int, str]]]
 """A template's runs of text, and its placeholders, each with its place among them. The last comes first."""
+_Wording = TypeVar("_Wording", bound=Callable[..., object])
 
 _COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
 # The parser knows these spellings too.
 _TAPPABLE = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"})
 
 
-worded_once = lru_cache(maxsize=4096)
-"""For wording that every turn needs, and that depends on little but its reader. Never change its result."""
+def worded_once(wording: _Wording) -> _Wording:
+    """For what every turn needs, and that depends on little but its reader. Never change its result."""
+    return cast(_Wording, lru_cache(maxsize=4096)(wording))
 
 
 def later(template: str) -> str:

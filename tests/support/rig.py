@@ -129,8 +129,8 @@ class Rig:
         web, self.send_loop, stop = self._new_web(), SendLoop(self.service), threading.Event()
         self.advancer = Advancer(self.service, self.chance)
         self._runners = [
-            Runner(self.service, "advance", self.advancer, stop, idle_wait=0),
-            Runner(self.service, "deliver", self.send_loop, stop, idle_wait=0),
+            Runner(self.service, "advance", self.advancer, stop, ends_when_idle=True),
+            Runner(self.service, "deliver", self.send_loop, stop, ends_when_idle=True),
         ]
         running = web.running(with_heartbeat=False)
         self._run(running.__aenter__())

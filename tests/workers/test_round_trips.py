@@ -8,12 +8,16 @@ import pytest
 from service.app.inputs import PlayerInput
 from service.channels.sending import SENT, Sender
 from service.chat.buttons import Target
+from service.queues import queue_named
 from service.store import keys, outboxes
 from service.store.inboxes import INBOXES_AT_ONCE, LEASE
 from service.store.scripts import Scripts
 from tests.support.rig import POLLING, card_in
+from workers import runner
 from workers.advance import Advancer
 from workers.deliver import SendLoop
+from workers.rq_worker import ThreadWorker
+from workers.runner import Progress, Runner
 
 
 @pytest.fixture
@@ -180,3 +184,26 @@ def test_it_is_not_sent_if_its_commit_is_refused(service, monkeypatch):
     before_the_next_commit(service, monkeypatch, lambda: service.store.redis.delete(f"{keys.INBOX}K7QM"))
     tap_with(service, sender := PopUps(0), patience=30)
     assert sender.sent == []
+
+
+class Idle:
+    def __init__(self, stop_after):
+        self.steps, self.stop, self._stop_after = 0, threading.Event(), stop_after
+
+    def step(self):
+        self.steps += 1
+        if self.steps == self._stop_after:
+            self.stop.set()
+        return Progress(is_busy=False, wait=0)
+
+
+def test_a_worker_starts_a_job_unasked_which_outlasts_silence(service):
+    ThreadWorker(Runner(service, "advance", task := Idle(stop_after=50), task.stop)).run()
+    assert task.steps == 50
+
+
+def test_each_job_leaves_one_to_follow_it_and_no_more(service, monkeypatch):
+    monkeypatch.setattr(runner, "LONGEST_JOB", 0)
+    for _ in range(3):
+        Runner(service, "advance", task := Idle(stop_after=1), task.stop).work()
+        assert queue_named("advance", service.store.redis).count == 1

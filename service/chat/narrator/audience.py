@@ -77,12 +77,12 @@ class Audience(Struct, frozen=True):
     reply: Reply | None = None
     group_name: str = ""
 
-    def holds_edits(self, table: Table) -> bool:
-        """Whether the player who has just moved in private has another cup to answer."""
+    def is_mid_visit(self, table: Table) -> bool:
+        """Whether the player who has just moved in private has another cup to answer, and others can wait."""
         reply, due_at = self.reply, self.read_state.edits_due_at
         turn = table.turn_of(table.seat_of(reply.player)) if reply and reply.in_private else None
-        is_mid_visit = turn is not None and turn.follows and table.has_several_cups and not table.paused
-        return is_mid_visit and (due_at is None or self.now < due_at)
+        has_more = turn is not None and turn.follows and table.has_several_cups and not table.paused
+        return has_more and (due_at is None or self.now < due_at)
 
     def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
         quiet = {player: each.quiet for player, each in self.players.items()}

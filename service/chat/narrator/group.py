@@ -75,7 +75,7 @@ def group_messages(
     if table.ending or not is_stale:
         return messages
     state.is_card_stale = (
-        audience.holds_edits(table) and not ctx.card_users and Redraw(fresh=True) not in shown
+        audience.is_mid_visit(table) and not ctx.card_users and Redraw(fresh=True) not in shown
     )
     return messages if state.is_card_stale else messages + _cards(ctx, shown, audience, group, silent)
 

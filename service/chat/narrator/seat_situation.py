@@ -94,7 +94,7 @@ class SeatSituation:
             isinstance(event, AnyCall) and event.claim.seat == self.seat for event in self.events
         )
         is_stale = was_stale or was_called or not moved.isdisjoint(self.table.cups_waiting_for(self.seat)[1:])
-        if is_stale and self.audience.holds_edits(self.table):
+        if is_stale and self.audience.is_mid_visit(self.table):
             stale.append(self.seat)
         return is_stale and self.seat not in stale
 
@@ -119,7 +119,7 @@ class SeatSituation:
             case TimedOut() | Penalised() | KnockedOut() | Forced():
                 return event.seat == self.seat
             case _ if isinstance(event, AnyCall) and self.table.has_several_cups:
-                # The group's post may wait for the caller's other cups, and a phone hears with its turn.
+                # Among so many reveals it is easy to miss one's own. A phone hears of them all with its turn.
                 return event.claim.seat == self.seat and not (self.tr.can.metered or self.is_away)
             case Restored():
                 return True

@@ -1,8 +1,12 @@
 """Whether a seat gets a direct message, and when."""
 
-from engine.events import KnockedOut
+from engine.events import AnyCall, KnockedOut
+from service.chat.narrator.audience import VISIT_WAIT
 from service.chat.narrator.seat_situation import SeatSituation
 from service.table.events import Finished, TurnNotice, ends_round
+
+_POSTED_IN_THE_GROUP = KnockedOut | AnyCall
+"""So for someone who is there, these are not worth a message of their own."""
 
 
 def is_due(to: SeatSituation) -> bool:
@@ -21,7 +25,7 @@ def is_due(to: SeatSituation) -> bool:
         return (
             to.has_new_dice
             or misses_a_round
-            or any(not isinstance(event, KnockedOut) for event in to.personal_news)
+            or any(not isinstance(event, _POSTED_IN_THE_GROUP) for event in to.personal_news)
         )
     if Finished() in to.events or (to.unheard and (to.reply or to.is_watching)):
         return True
@@ -33,8 +37,10 @@ def is_due(to: SeatSituation) -> bool:
 
 
 def reads_it_in_the_group(to: SeatSituation) -> bool:
-    """Then the news counts as heard. Whoever is asleep or away gets it in their catch-up."""
-    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away)
+    """Then the news counts as heard. Whoever is asleep or away gets it in their catch-up, and whoever
+    was called hears of that again with their next prompt."""
+    was_called = any(isinstance(event, AnyCall) for event in to.personal_news)
+    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away or was_called)
 
 
 def held_until(to: SeatSituation) -> float | None:
@@ -45,6 +51,10 @@ def held_until(to: SeatSituation) -> float | None:
     table = to.table
     if table.status != "playing" or to.answer or to.wants_table or to.is_watching or to.gets_prompt:
         return None
+    if not to.reply and to.audience.is_mid_visit(table):
+        # What another player's visit brings them is told as one, as it is in the group.
+        held = to.owed_at or to.audience.now + VISIT_WAIT
+        return held if held > to.audience.now else None
     # A run of automatic moves is told as one. A plan causes no such pause, which would betray it.
     automatic = (turn.auto_at for turn in table.turns if turn.seat not in table.present_humans())
     return None if to.reply and table.has_several_cups else min(filter(None, automatic), default=None)

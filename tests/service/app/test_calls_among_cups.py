@@ -1,0 +1,45 @@
+"""With several cups, how a player hears that their claims were called."""
+
+import pytest
+
+from service.chat.narrator.audience import VISIT_WAIT
+from tests.support.memory_app import GROUP
+from tests.support.memory_table import ANNA, BEN, CLEO, MemoryTable
+
+
+def two_true_claims_of_bens_for_cleo(group):
+    """Cleo is left with both, so Ben has no prompt, and gets none from a wrong call."""
+    game = MemoryTable("mia cups=each", (ANNA, BEN, CLEO), group=group).begin()
+    game.say(BEN, "/say 31")
+    game.say(ANNA, "/say 31")
+    game.say(BEN, "/roll", "/say 31")
+    game.forget_messages()
+    return game
+
+
+def calls_told(game, player):
+    return [text.count("Cleo calls Liar! Ben said 31") for text in game.texts(player)]
+
+
+def test_with_no_group_the_calls_of_one_visit_come_in_one_message():
+    game = two_true_claims_of_bens_for_cleo(None)
+    game.say(CLEO, "/say 31", "/liar", "/liar", "/say 31", "/say 31")
+    assert [count for count in calls_told(game, BEN) if count] == [2]
+
+
+def test_they_do_not_wait_long_for_a_visit_that_breaks_off():
+    game = two_true_claims_of_bens_for_cleo(None)
+    game.say(CLEO, "/say 31", "/liar")
+    assert sum(calls_told(game, BEN)) == 0
+    game.wait(VISIT_WAIT)
+    assert sum(calls_told(game, BEN)) == 1
+
+
+@pytest.mark.parametrize("where", [None, GROUP])
+def test_in_a_group_they_ride_with_the_next_prompt(where):
+    game = two_true_claims_of_bens_for_cleo(GROUP)
+    game.say(CLEO, "/say 31", "/liar", "/liar", group=where)
+    game.wait(VISIT_WAIT)
+    assert game.to(BEN) == [] and game.posts()[0].count("Ben said 31") == 2
+    game.say(ANNA, "/roll", "/say 32")
+    assert calls_told(game, BEN) == [2] and game.to(BEN)[0].is_prompt
