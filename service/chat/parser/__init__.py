@@ -32,6 +32,8 @@ MAX_TEXT = 500
 _BOT_NAME = re.compile(r"^(\W*[^\W\d]+)@\w+|^\s*@\w+bot\b", re.IGNORECASE)
 _BARE_WORDS = re.compile(r"[^\W\d]+(?: [\w#'’ -]+)?\.?")
 _SIGNATURE = re.compile(r"\s*(?:--|__|[-–—~]\s*[^\W\d])")
+_QUOTE = '["“”„«»]'
+_MAY_BE_REACTION = re.compile(f"{_QUOTE}|{words.REACTION_THINGS}")
 
 
 @lru_cache(maxsize=1024)  # Nearly all input is one of the few hundred commands on buttons.
@@ -48,7 +50,7 @@ def parse(text: str, languages: Languages = None) -> Parsed:
     folded = fold(text)
     if not folded.strip():
         return Parsed(Unclear("empty"))
-    if _phone_reaction().match(folded):
+    if _MAY_BE_REACTION.search(folded) and _phone_reaction().match(folded):
         return Parsed(Ignore())
     first, *later = _lines(text)
     parsed = _parse_line(first, languages)
@@ -80,11 +82,11 @@ def _talk(text: str) -> Parsed | None:
 @cache
 def _phone_reaction() -> re.Pattern[str]:
     """What a phone texts for a tapped reaction, as in `Liked "..."`. It is slow to compile."""
-    verb, quote = f"(?:{words.REACTION_VERBS})", '["“”„«»]'
+    verb = f"(?:{words.REACTION_VERBS})"
     return re.compile(
-        rf"\s*{verb}\b.{{0,40}}{quote}"
-        rf"|\s*{quote}(?s:.+){quote}.{{0,30}}\b{verb}\b"
-        rf"|\W+(?:{words.REACTION_LINKS})\s+{quote}"
+        rf"\s*{verb}\b.{{0,40}}{_QUOTE}"
+        rf"|\s*{_QUOTE}(?s:.+){_QUOTE}.{{0,30}}\b{verb}\b"
+        rf"|\W+(?:{words.REACTION_LINKS})\s+{_QUOTE}"
         rf"|{verb} (?:{words.REACTION_THINGS})\W*$"
     )
 
