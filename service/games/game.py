@@ -61,6 +61,12 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     # Before the deal
 
+    def values_in_force(self, options: Options) -> OptionValues:
+        values = options.values()
+        for rule, overruled in self.overruling.items():
+            values |= overruled if values[rule] else {}
+        return values
+
     def describe(self, tr: Translator, rules: RulesT) -> list[Text]:
         """What each player starts with."""
         return [tr.count("{n} life", "{n} lives", rules.lives)]

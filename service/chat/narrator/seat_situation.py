@@ -119,7 +119,7 @@ class SeatSituation:
             case TimedOut() | Penalised() | KnockedOut() | Forced():
                 return event.seat == self.seat
             case _ if isinstance(event, AnyCall) and self.table.has_several_cups:
-                # Among so many reveals it is easy to miss one's own. A phone hears of them all with its turn.
+                # Their prompt may come before the group's post does. A phone hears of it with its turn.
                 return event.claim.seat == self.seat and not (self.tr.can.metered or self.is_away)
             case Restored():
                 return True

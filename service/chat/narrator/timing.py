@@ -37,10 +37,8 @@ def is_due(to: SeatSituation) -> bool:
 
 
 def reads_it_in_the_group(to: SeatSituation) -> bool:
-    """Then the news counts as heard. Whoever is asleep or away gets it in their catch-up, and whoever
-    was called hears of that again with their next prompt."""
-    was_called = any(isinstance(event, AnyCall) for event in to.personal_news)
-    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away or was_called)
+    """Then the news counts as heard. Whoever is asleep or away gets it in their catch-up."""
+    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away)
 
 
 def held_until(to: SeatSituation) -> float | None:

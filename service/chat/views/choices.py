@@ -39,9 +39,7 @@ class ChoiceGroup(Struct):
 
 def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
     tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
-    values = options.values()
-    for rule, overruled in game.overruling.items():
-        values |= overruled if values[rule] else {}
+    values = game.values_in_force(options)
 
     def choice(label: str, word: str, wanted: OptionValues, explanation: str = "") -> Choice:
         return Choice(ctx.button(label, f"set {word}"), wanted.items() <= values.items(), explanation)

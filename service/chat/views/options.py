@@ -16,9 +16,7 @@ TIMEOUTS = {
 
 def option_rows(ctx: ViewContext) -> Keyboard:
     tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
-    values = options.values()
-    for rule, overruled in game.overruling.items():
-        values |= overruled if values[rule] else {}
+    values = game.values_in_force(options)
 
     def choice(label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
         chosen = wanted.items() <= values.items()

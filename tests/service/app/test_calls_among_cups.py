@@ -36,10 +36,15 @@ def test_they_do_not_wait_long_for_a_visit_that_breaks_off():
 
 
 @pytest.mark.parametrize("where", [None, GROUP])
-def test_in_a_group_they_ride_with_the_next_prompt(where):
+def test_in_a_group_its_post_is_all(where):
     game = two_true_claims_of_bens_for_cleo(GROUP)
     game.say(CLEO, "/say 31", "/liar", "/liar", group=where)
     game.wait(VISIT_WAIT)
     assert game.to(BEN) == [] and game.posts()[0].count("Ben said 31") == 2
-    game.say(ANNA, "/roll", "/say 32")
-    assert calls_told(game, BEN) == [2] and game.to(BEN)[0].is_prompt
+
+
+def test_whoever_must_open_again_reads_why_in_their_prompt():
+    game = MemoryTable("mia cups=each").begin()
+    game.say(BEN, "/say 43")
+    game.say(CLEO, "/say 31", "/liar")
+    assert game.to(BEN)[-1].is_prompt and "Cleo calls Liar! Ben said 43" in game.last(BEN)
