@@ -1,8 +1,9 @@
 """The app with its records in memory and no channels: fast enough for thousands of random steps."""
 
-import copy
+import pickle
 from collections import deque
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import msgspec
@@ -26,6 +27,7 @@ _SETTINGS = Settings.model_construct(
 )
 DEPLOYMENT = Deployment(channels_for(_SETTINGS, "127.0.0.1"))
 DEPLOYMENT.channels["tg"].bot_name = "dicecup_bot"
+_decoder = cache(msgspec.json.Decoder)
 
 
 def typed(move):
@@ -42,38 +44,45 @@ class MemoryApp:
         self.chance, self.now = Random(seed), at("2027-01-12 12:00")
         self.dice, self.histories = PredictableDice(self.chance), {}
         self.stored, self.read_states, self.delivered, self.log = {}, {}, {}, []
+        self._lent = set()
 
     def fork(self):
-        return copy.deepcopy(self)
+        return pickle.loads(pickle.dumps(self))  # Several times as fast as `deepcopy`.
+
+    def _get(self, *key):
+        self._lent.add(key)
+        return self.stored.get(key)
 
     def table(self, code):
-        return self.stored.get((Table, code))
+        return self._get(Table, code)
 
     def player(self, player_id):
-        return self.stored.get((Player, player_id))
+        return self._get(Player, player_id)
 
     def group(self, group_id):
-        return self.stored.get((Group, group_id))
+        return self._get(Group, group_id)
 
     def career(self, player_id):
-        return self.stored.get((Career, player_id))
+        return self._get(Career, player_id)
 
     def pending_link(self, code):
-        return self.stored.get((PendingLink, code))
+        return self._get(PendingLink, code)
 
     def history(self, code):
         return self.histories.get(code, [])
 
     def standing(self, ranking, player_id):
-        return self.stored.get((Standing, f"{ranking}/{player_id}"))
+        return self._get(Standing, f"{ranking}/{player_id}")
 
     def top_standings(self, ranking, count):
         found = [
             each for each in self.stored.values() if isinstance(each, Standing) and each.ranking == ranking
         ]
+        self._lent.update(map(self._key, found))
         return sorted(found, key=lambda each: -each.score.rating)[:count]
 
     def put(self, record):
+        self._lent.add(self._key(record))
         self.stored[self._key(record)] = record
 
     def drop(self, record):
@@ -109,10 +118,7 @@ class MemoryApp:
         """Returns the messages, each with the time that it was made."""
         end, made = self.now + seconds, []
         for _ in range(5000):
-            due, code = min(
-                self._timers(),
-                default=(end + 1, ""),
-            )
+            due, code = min(self._timers(), default=(end + 1, ""))
             if due > end:
                 self.now = end
                 return made
@@ -140,9 +146,14 @@ class MemoryApp:
                 of_table = self.delivered.setdefault(message.table, {})
                 sent = of_table[message.turn].sent if message.turn in of_table else self.now
                 of_table[message.turn] = Notice(sent, message.notice, self.now)
-        for key, record in self.stored.items():
-            self.stored[key] = msgspec.json.decode(msgspec.json.encode(record), type=type(record))
+        self._save()
         self.log += context.effects.log
         for code, entry in context.effects.history:
             self.histories.setdefault(code, []).append(entry)
         return context.effects.messages
+
+    def _save(self):
+        """Whatever may have changed goes through JSON, as it would in the store."""
+        while self._lent:
+            if record := self.stored.get(key := self._lent.pop()):
+                self.stored[key] = _decoder(type(record)).decode(msgspec.json.encode(record))
