@@ -11,9 +11,10 @@ from pathlib import Path
 import httpx
 import redis
 
+from tests.support.certificates import self_signed
 from tests.support.cluster import DICECUP, Cluster
 from tests.support.fakes.telegram import FakeTelegram
-from tests.support.machine import find_program, free_port
+from tests.support.machine import free_port
 from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
 from tests.support.waiting import PATIENCE, until
@@ -28,9 +29,7 @@ CONNECTIONS_ALLOWED = 20
 @contextmanager
 def herokus_redis(folder):
     """Yields its TLS address, and a client for the test, which takes up one more connection."""
-    certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=self-signed"
-    command = [find_program("openssl"), *certificate.split(), "-keyout", "key", "-out", "cert"]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    self_signed(folder)
     port = free_port()
     options = f"--tls-port {port} --tls-cert-file cert --tls-key-file key --tls-auth-clients no"
     options += f" --requirepass hunter2 --maxclients {CONNECTIONS_ALLOWED + 1}"

@@ -47,7 +47,7 @@ class _Planned:
 class FakeServer:
     """Listens from construction until `close()`. One lock guards all state."""
 
-    def __init__(self, clock, delay):
+    def __init__(self, clock, delay, tls=None):
         self.clock, self.delay = clock, delay
         self.sink = None
         self.fault = None
@@ -56,8 +56,8 @@ class FakeServer:
         self.lock = threading.RLock()
         self.closed = threading.Event()
         self._planned = []
-        self._listener = Listener(self._respond)
-        self.url = f"http://127.0.0.1:{self._listener.port}"
+        self._listener = Listener(self._respond, tls)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._listener.port}"
 
     def __enter__(self):
         return self

@@ -46,8 +46,8 @@ class FakeTelegram(FakeServer):
     group_limit = (20, 60.0)
     total_limit = (30, 1.0)
 
-    def __init__(self, token=TOKEN, clock=time.time, flood_limits=False, delay=0.0):
-        super().__init__(clock, delay)
+    def __init__(self, token=TOKEN, clock=time.time, flood_limits=False, delay=0.0, tls=None):
+        super().__init__(clock, delay, tls)
         self.token, self.flood_limits = token, flood_limits
         self.id = int(token.partition(":")[0])
         self.me = {"id": self.id, "is_bot": True, "first_name": "dicecup", "username": self.username}

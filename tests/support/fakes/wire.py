@@ -5,12 +5,14 @@ import email.policy
 import http.client
 import json
 import socket
+import ssl
 import threading
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import parse_qsl, urlsplit
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_HUNG_UP = (ConnectionError, ssl.SSLError)
 
 
 @dataclass
@@ -22,10 +24,13 @@ class Request:
 
 
 class Listener:
-    """Serves `respond(request) -> (status, JSON value)`, a thread a connection. None drops the connection."""
+    """Serves `respond(request) -> (status, JSON value)`, a thread a connection. None drops the connection.
 
-    def __init__(self, respond):
-        self._respond = respond
+    With `tls`, a server's SSL context, it speaks HTTPS.
+    """
+
+    def __init__(self, respond, tls=None):
+        self._respond, self._tls = respond, tls
         self._socket = socket.create_server(("127.0.0.1", 0), backlog=256)
         self._connections = set()
         self._closing = False
@@ -49,12 +54,16 @@ class Listener:
             if self._closing:
                 connection.close()
                 return
+            if self._tls:  # The first read shakes hands.
+                connection = self._tls.wrap_socket(
+                    connection, server_side=True, do_handshake_on_connect=False
+                )
             self._connections.add(connection)
             threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
 
     def _serve(self, connection):
         try:
-            with connection, connection.makefile("rb") as stream, contextlib.suppress(ConnectionError):
+            with connection, connection.makefile("rb") as stream, contextlib.suppress(*_HUNG_UP):
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 while (request := _read(stream)) and (response := self._respond(request)):
                     connection.sendall(_encode(*response))
