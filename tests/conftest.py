@@ -8,10 +8,30 @@ import pytest
 
 from tests.support.machine import REDIS_PROGRAMS, find_program, installed
 
+_PAGE = "tests/e2e/page/"
+_FIRST = (_PAGE, "tests/benchmarks/", "tests/e2e/test_", "tests/workers/", "tests/e2e/", "tests/service/")
+"""The long files, and those that wait for other processes. Short ones then fill the end of a run."""
+
 
 def pytest_configure():
     """Importing and collecting make many objects, and little garbage."""
     gc.set_threshold(200_000)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in _FIRST])
+
+
+def pytest_xdist_make_scheduler(config, log):
+    """A file stays on one worker, so that its fixtures are made once. So does all of the page's folder."""
+    from xdist.scheduler import LoadFileScheduling
+
+    class Scheduling(LoadFileScheduling):
+        def _split_scope(self, nodeid):
+            return _PAGE if nodeid.startswith(_PAGE) else super()._split_scope(nodeid)
+
+    config.option.loadscopereorder = False
+    return Scheduling(config, log)
 
 
 def pytest_collection_finish():
@@ -85,8 +105,8 @@ def new_rig(empty_store):
     from tests.support.rig import Rig
 
     @contextmanager
-    def make(in_process=False, **options):
-        with Rig(None if in_process else empty_store(), **options) as rig:
+    def make(**options):
+        with Rig(empty_store(), **options) as rig:
             yield rig
             assert rig.own_faults() == []
             assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"

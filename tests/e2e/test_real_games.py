@@ -9,10 +9,13 @@ from tests.support.cli import dicecup
 from tests.support.cluster import DICECUP, Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
+from tests.support.forked import dicecup_script, run_forked
 from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
 from tests.support.scripted_games import Host, Tapper, Texter, Typist
 from tests.support.waiting import PATIENCE, until
+
+TYPED = "\ufeffLiar!\r\n\r\n1 1\r\nroll\r\nmia\r\n" * 100
 
 
 @pytest.fixture(scope="module")
@@ -102,15 +105,19 @@ def test_serve_polls_telegram_and_keeps_its_games_in_the_embedded_store(tmp_path
         assert cluster.kill(signal.SIGTERM) == [0]
 
 
-@pytest.mark.parametrize("game", ["mia", "liars"])
-def test_play_reads_piped_lines_to_the_end_of_a_game(tmp_path, game):
-    typed = "\ufeffLiar!\r\n\r\n1 1\r\nroll\r\nmia\r\n" * 100
-    command = [DICECUP, "play", game, "lives=1"]
+def test_play_reads_piped_lines_to_the_end_of_a_game(tmp_path):
+    command = [DICECUP, "play", "mia", "lives=1"]
     played = subprocess.run(
-        command, input=typed.encode(), capture_output=True, cwd=tmp_path, timeout=PATIENCE
+        command, input=TYPED.encode(), capture_output=True, cwd=tmp_path, timeout=PATIENCE
     )
     assert (played.returncode, played.stderr) == (0, b"") and " at table " in played.stdout.decode()
     assert "🏆" in played.stdout.decode()
+
+
+def test_play_reads_a_file_to_the_end_of_a_game(tmp_path):
+    played = run_forked(dicecup_script("play", "liars", "lives=1"), tmp_path, TYPED)
+    assert (played.returncode, played.stderr) == (0, "")
+    assert " at table " in played.stdout and "🏆" in played.stdout
 
 
 def test_play_names_a_bad_option(tmp_path):

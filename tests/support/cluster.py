@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import redis
 
-from tests.support.forked import Forked
+from tests.support.forked import Forked, dicecup_script
 from tests.support.machine import free_port
 from tests.support.rig import ADMIN
 from tests.support.waiting import until
@@ -64,10 +64,10 @@ class Cluster:
 
     def spawn(self, command):
         log = self.folder / f"{command}.log"
-        with log.open("a") as output:
-            if self.forks:
-                process = Forked([command], self.env, self.folder, log)
-            else:
+        if self.forks:
+            process = Forked(dicecup_script(command), self.env, self.folder, stdout=log, stderr=log)
+        else:
+            with log.open("a") as output:
                 process = subprocess.Popen(
                     [DICECUP, command], env=self.env, cwd=self.folder, stdout=output, stderr=output
                 )

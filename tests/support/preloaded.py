@@ -6,6 +6,7 @@ from importlib import import_module
 gc.set_threshold(50_000)
 for name in (
     "workers.cli.processes",
+    "service.store.embedded",
     "service.channels.telegram.inbound",
     "service.channels.telegram.sender",
     "service.channels.sms.inbound",

@@ -3,7 +3,7 @@
 import time
 
 PATIENCE = 60
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.002, 0.05
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.005, 0.05
 
 
 class WaitedInVain(AssertionError):

@@ -73,9 +73,11 @@ def test_editing_a_message_makes_no_move(rig):
     assert rig.table().moves == 0
 
 
-@pytest.mark.parametrize(
-    ("who", "typed", "answer"),
-    [
+def test_a_mistake_is_explained_in_private_and_changes_nothing(rig):
+    group, *users = rig.friends("Anna", "Ben", "Spectator")
+    rig.deal(group, users[:2])
+    game = rig.table().game
+    for who, typed, answer in [
         (1, "/roll", "not your turn: Anna"),
         (0, "/liar", "nothing to call"),
         (0, "/say 57", "no such roll"),
@@ -85,15 +87,11 @@ def test_editing_a_message_makes_no_move(rig):
         (0, "/resume", "not paused"),
         (0, "/roll twice now", "Nothing has happened"),
         (2, "/liar", "no seat"),
-    ],
-)
-def test_a_mistake_is_explained_in_private_and_changes_nothing(rig, who, typed, answer):
-    group, *users = rig.friends("Anna", "Ben", "Spectator")
-    rig.deal(group, users[:2])
-    game, seen = rig.table().game, len(group.history)
-    users[who].say(typed, group)
-    assert answer in users[who].chat.last.text
-    assert rig.table().game == game and len(group.history) == seen + 1
+    ]:
+        seen = len(group.history)
+        users[who].say(typed, group)
+        assert answer in users[who].chat.last.text, typed
+        assert rig.table().game == game and len(group.history) == seen + 1, typed
 
 
 def test_a_mistake_with_no_private_chat_gets_one_reply_which_is_tidied_away(rig):
@@ -108,21 +106,18 @@ def test_a_mistake_with_no_private_chat_gets_one_reply_which_is_tidied_away(rig)
     assert reply.deleted
 
 
-@pytest.mark.parametrize(
-    ("options", "answer"),
-    [
+def test_a_bad_option_opens_no_table(rig):
+    group, anna = rig.friends("Anna")
+    for options, answer in [
         ("livs=3", "Did you mean lives"),
         ("lives=99", "1..12"),
         ("wild", "Liar's Dice only"),
         ("live slow", "be combined with live"),
         ("turn=1s", "2s"),
-    ],
-)
-def test_a_bad_option_opens_no_table(rig, options, answer):
-    group, anna = rig.friends("Anna")
-    anna.say(f"/mia {options}", group)
-    assert answer in anna.chat.last.text
-    assert list(rig.store.directory.tables()) == []
+    ]:
+        anna.say(f"/mia {options}", group)
+        assert answer in anna.chat.last.text, options
+        assert list(rig.store.directory.tables()) == [], options
 
 
 def test_a_second_table_in_a_group_shows_the_first(rig):
@@ -134,15 +129,13 @@ def test_a_second_table_in_a_group_shows_the_first(rig):
     assert len(list(rig.store.directory.tables())) == 1
 
 
-@pytest.mark.parametrize(
-    "data", ["x", ":::", "K7QM:abcd:1:liar", "{code}:zzzz:1:say 54", ":::roll twice", "é" * 30]
-)
-def test_forged_button_data_is_answered_and_changes_nothing(rig, data):
+def test_forged_button_data_is_answered_and_changes_nothing(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     code = rig.deal(group, [anna, ben])
     table, seen = rig.table(), len(group.history)
-    assert anna.tap_data(card_in(group), data.format(code=code)).answer.text
-    assert rig.table() == table and len(group.history) == seen
+    for data in ["x", ":::", "K7QM:abcd:1:liar", f"{code}:zzzz:1:say 54", ":::roll twice", "é" * 30]:
+        assert anna.tap_data(card_in(group), data).answer.text, data
+        assert rig.table() == table and len(group.history) == seen, data
 
 
 def test_being_an_admin_of_one_group_gives_no_power_over_anothers_table(rig):

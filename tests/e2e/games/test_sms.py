@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.rig import ADMIN, DAY, HOUR, MINUTE, Rig, card_in
+from tests.support.stored import undone_afterwards
 
 DAVE, ERIN = "+12025550123", "+13105550145"
 
@@ -37,39 +38,54 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
     assert prompts[1].endswith("Lives: 6. Move by Tue 10:00. Your dice: 62")
 
 
-@pytest.mark.parametrize(
-    ("situation", "texts", "outcome"),
-    [
-        ("claim", "63|3 6| 63. |Say 63!|I have 63|six three|sixty-three|６３", "You say 63"),
-        ("claim", "double 4s|pair of fours", "You say 44"),
-        ("claim", "MIA!!|meyer|12", "You say Mia"),
-        ("claim", "That or above", "You say 43 or above"),
-        ("claim", "67", "no such roll"),
-        ("claim", "63 or 64", "Which do you mean"),
-        ("claim", "liar", "You have rolled"),
-        ("respond", "LIAR!|liar 🙄|Bluff|call", "Dave called Anna"),
-        ("respond", "Roll|trust|roll\nSent from my tablet", "Your dice"),
-        ("respond", "lair", "Did you mean LIAR"),
-        ("respond", "no liar here", "no command"),
-        ("respond", "62", "ROLL first"),
-        ("bid", "4 6|4x6|4 × 6|4,6|4 6’s|Four sixes", "You say 4 sixes"),
-        ("bid", "three aces", "You say 3 ones"),
-        ("bid", "46", "Do you mean 4 6"),
-        ("bid", "4 7", "no such face"),
-        ("bid", "11 2", "only 10 dice"),
-    ],
-)
-def test_moves_are_read_as_people_text_them(new_rig, situation, texts, outcome):
-    for text in texts.split("|"):
-        with new_rig() as rig:
-            group, anna, dave = mixed_table(rig, "/liars" if situation == "bid" else "/mia")
-            anna.say("/bid 1 1" if situation == "bid" else "/say 43", group)
-            if situation == "claim":
-                dave.text("roll")
-            moves = rig.table().moves
-            dave.text(text)
-            assert outcome in dave.last.body, text
-            assert (rig.table().moves > moves) == outcome.startswith(("Dave", "You say", "Your dice"))
+TEXTED = {
+    "claim": {
+        "63|3 6| 63. |Say 63!|I have 63|six three|sixty-three|６３": "You say 63",
+        "double 4s|pair of fours": "You say 44",
+        "MIA!!|meyer|12": "You say Mia",
+        "That or above": "You say 43 or above",
+        "67": "no such roll",
+        "63 or 64": "Which do you mean",
+        "liar": "You have rolled",
+    },
+    "respond": {
+        "LIAR!|liar 🙄|Bluff|call": "Dave called Anna",
+        "Roll|trust|roll\nSent from my tablet": "Your dice",
+        "lair": "Did you mean LIAR",
+        "no liar here": "no command",
+        "62": "ROLL first",
+    },
+    "bid": {
+        "4 6|4x6|4 × 6|4,6|4 6’s|Four sixes": "You say 4 sixes",
+        "three aces": "You say 3 ones",
+        "46": "Do you mean 4 6",
+        "4 7": "no such face",
+        "11 2": "only 10 dice",
+    },
+}
+
+
+@pytest.mark.parametrize("situation", TEXTED)
+def test_moves_are_read_as_people_text_them(rig, situation):
+    anna, dave = rig.twilio.phone(ERIN), rig.twilio.phone(DAVE)
+    anna.text("name Anna")
+    anna.text("new liars quiet=off" if situation == "bid" else "new mia quiet=off")
+    dave.text(f"join {rig.table().code} Dave")
+    rig.chance.opener = 0
+    anna.text("begin")
+    anna.text("bid 1 1" if situation == "bid" else "say 43")
+    if situation == "claim":
+        dave.text("roll")
+    moves = rig.table().moves
+    for texts, outcome in TEXTED[situation].items():
+        for text in texts.split("|"):
+            with undone_afterwards(rig):
+                dave.inbox.clear()
+                dave.text(text)
+                assert outcome in dave.last.body, text
+                assert (rig.table().moves > moves) == outcome.startswith(("Dave", "You say", "Your dice")), (
+                    text
+                )
 
 
 def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):

@@ -18,7 +18,9 @@ from tests.support.memory_app import MemoryApp, typed
 
 LONGEST_CODE = "W9WWWW"
 names = st.one_of(
-    st.text(max_size=70), st.sampled_from(["Wolfgang Amadeus", "€€€€€€€€€€", "Ægir Þórðarson", "🎲"])
+    # The default alphabet is the same, and takes Hypothesis seconds to work out.
+    st.text(st.characters(exclude_categories=["Cs"]), max_size=70),
+    st.sampled_from(["Wolfgang Amadeus", "€€€€€€€€€€", "Ægir Þórðarson", "🎲"]),
 )
 tables = st.sampled_from(
     [

@@ -1,8 +1,6 @@
 import asyncio
 import io
-import os
 import re
-import subprocess
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -10,21 +8,13 @@ from rich.console import Console
 from service.channels.terminal.sender import TerminalSender
 from service.chat.messages import Post, Secret
 from tests.support.browser import Visitor
-from tests.support.cluster import DICECUP
-from tests.support.waiting import PATIENCE
+from tests.support.forked import dicecup_script, run_forked
 
 
-def test_each_piped_line_answers_the_cup_that_was_last_shown(tmp_path):
+def test_each_line_of_input_answers_the_cup_that_was_last_shown(tmp_path):
     # The highest bid and the call: one of the two is always a legal move, and ends that cup's turn.
-    played = subprocess.run(
-        [DICECUP, "play", "liars", "cups=each", "lives=3", "--bots", "1"],
-        input="liar\n10 6\n" * 50,
-        capture_output=True,
-        encoding="utf-8",
-        cwd=tmp_path,
-        env=os.environ | {"USER": "anna"},
-        timeout=PATIENCE,
-    )
+    script = dicecup_script("play", "liars", "cups=each", "lives=3", "--bots", "1")
+    played = run_forked(script, tmp_path, "liar\n10 6\n" * 50, USER="anna")
     assert (played.returncode, played.stderr) == (0, "") and "🏆" in played.stdout
     shown, answered = None, []
     for line in played.stdout.splitlines():

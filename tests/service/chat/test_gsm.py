@@ -58,7 +58,10 @@ def test_names_are_shortened(names, short):
 
 
 @seeded
-@given(st.lists(st.text(max_size=12) | st.text("aA2 {", max_size=4), max_size=12), st.integers(2, 8))
+@given(
+    st.lists(st.text(st.characters(), max_size=12) | st.text("aA2 {", max_size=4), max_size=12),
+    st.integers(2, 8),
+)
 def test_short_names_are_distinct_and_fit(names, width):
     short = short_names(names, width)
     assert len({name.lower() for name in short}) == len(names)

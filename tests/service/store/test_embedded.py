@@ -1,8 +1,6 @@
 import os
 import signal
 import socket
-import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +11,8 @@ import redis
 
 from service.channels.registry import Settings
 from service.store.connection import StoreError, open_backend, throwaway_backend
+from tests.support.certificates import self_signed
+from tests.support.forked import run_forked
 from tests.support.machine import find_program, free_port
 from tests.support.redis_server import running_redis
 
@@ -77,7 +77,7 @@ def test_every_kind_of_value_survives_with_its_expiry(embedded):
         assert client.zmscore("dc:due", ["a", "never"]) == [1798180000.123456, float("inf")]
 
 
-def test_what_was_saved_survives_a_kill(embedded):
+def test_what_was_saved_survives_a_kill(embedded, tmp_path):
     script = """
 import os, signal
 from service.channels.registry import Settings
@@ -90,8 +90,7 @@ with open_backend(Settings()) as backend:
         print(client.info()["process_id"], flush=True)
     os.kill(os.getpid(), signal.SIGKILL)
 """
-    environment = os.environ | {"DICECUP_DATA_DIR": str(embedded.data_dir)}
-    crashed = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+    crashed = run_forked(script, tmp_path, DICECUP_DATA_DIR=str(embedded.data_dir))
     assert crashed.returncode == -signal.SIGKILL, crashed.stderr
     with opened(embedded) as (backend, client):
         assert client.get("dc:dice") == b"54"
@@ -207,11 +206,7 @@ def test_a_connection_that_died_while_idle_is_replaced(redis_url):
 
 
 def test_a_self_signed_certificate_is_accepted_unless_the_url_asks_for_more(tmp_path):
-    request = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert -subj /CN=db"
-    )
-    command = [find_program("openssl"), *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    self_signed(tmp_path)
     port = free_port()
     tls = f"--tls-port {port} --tls-cert-file cert --tls-key-file key --tls-auth-clients no"
     with running_redis(tmp_path, *tls.split(), "--requirepass", "hunter2") as plain_url:

@@ -12,9 +12,13 @@ from workers.advance import Advancer
 
 @pytest.fixture
 def game(store_url):
-    with Rig(store_url, through_rq=True) as rig:
+    with Rig(store_url) as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben])
+        # Only the tests themselves go through RQ, which is slow on fakeredis.
+        rig.through_rq = True
+        for name in ("advance", "deliver"):
+            queue_named(name, rig.store.redis).empty()
         yield rig, card_in(group), anna, ben
 
 

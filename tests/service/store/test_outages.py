@@ -57,7 +57,7 @@ def test_a_laptop_that_wakes_eighty_times_is_charged_only_its_waking_time(servic
     )
     store.clock.now += MINUTE
     store.heartbeat.beat("worker")
-    assert len(outages(service)[""]) == len(outages(service)[""]) == 81
+    assert [len(outages(service)[""]) for _ in range(2)] == [81, 81]
     assert list(map(len, read)) == [1, 0]
 
 

@@ -5,7 +5,6 @@ import pty
 import re
 import signal
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -26,6 +25,7 @@ from service.table import clocks
 from tests.fixtures.make_export import BLOCKED, cast
 from tests.support.cli import FIXTURE, dicecup, read
 from tests.support.cluster import DICECUP
+from tests.support.forked import run_forked
 from tests.support.rig import DAY, HOUR, Rig, card_in
 
 SAMPLE = FIXTURE.read_bytes()
@@ -278,7 +278,7 @@ from service.store.store import Store
 with open_backend(Settings(redis_url={redis_url!r})) as backend, open({str(file)!r}, "rb") as file:
     restore(Store(backend, time.time), read_export(file), lambda _: os.kill(os.getpid(), 9))
 """
-    assert subprocess.run([sys.executable, "-c", dies_midway]).returncode == -signal.SIGKILL
+    assert run_forked(dies_midway, tmp_path).returncode == -signal.SIGKILL
     with redis.Redis.from_url(redis_url) as client:
         assert not client.keys("dc:*")
         assert min(map(client.ttl, client.keys("dc-import:*"))) > 0

@@ -1,10 +1,7 @@
-import subprocess
-
 import pytest
 from click.testing import CliRunner
 
-from tests.support.cluster import DICECUP
-from tests.support.waiting import PATIENCE
+from tests.support.forked import dicecup_script, run_forked
 from workers.cli.arena import arena
 from workers.cli.play import play
 
@@ -32,9 +29,6 @@ def test_a_table_that_perudo_does_not_have_is_refused(command, arguments, messag
 
 def test_a_game_is_played_to_its_end_in_the_terminal(tmp_path):
     # One of the two is always a legal move.
-    command, typed = [DICECUP, "play", "perudo", "--bots=1"], "liar\n2 6\n" * 30
-    played = subprocess.run(
-        command, input=typed, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=PATIENCE
-    )
+    played = run_forked(dicecup_script("play", "perudo", "--bots=1"), tmp_path, "liar\n2 6\n" * 30)
     assert (played.returncode, played.stderr) == (0, "")
     assert played.stdout.startswith("Perudo against") and "🏆" in played.stdout
