@@ -80,8 +80,10 @@ class Audience(Struct, frozen=True):
     def is_mid_visit(self, table: Table) -> bool:
         """Whether the player who has just moved in private has another cup to answer, and others can wait."""
         reply, due_at = self.reply, self.read_state.edits_due_at
-        turn = table.turn_of(table.seat_of(reply.player)) if reply and reply.in_private else None
-        has_more = turn is not None and turn.follows and table.has_several_cups and not table.paused
+        if not (reply and reply.in_private and table.has_several_cups) or table.paused:
+            return False
+        turn = table.turn_of(table.seat_of(reply.player))
+        has_more = turn is not None and (turn.follows or reply.tapped_prompt)
         return has_more and (due_at is None or self.now < due_at)
 
     def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
