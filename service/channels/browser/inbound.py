@@ -10,11 +10,11 @@ from msgspec import Meta, Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Route
 
 from service.app.inputs import PlayerInput
 from service.app.records import person_at
-from service.channels.browser import CAPABILITIES, MINI_APP, page
+from service.channels.browser import CAPABILITIES, MINI_APP, assets, page
 from service.channels.browser.bodies import read_json
 from service.channels.browser.headers import policy
 from service.channels.browser.limits import Limits
@@ -73,14 +73,14 @@ class BrowserReceiver(Receiver):
     def routes(self) -> list[BaseRoute]:
         settings, sign_in = self._settings, self._sign_in
         return [
-            Route("/", self._page),
-            Route(MINI_APP, self._mini_app),
+            Route("/", self._page, middleware=assets.COMPRESSED),
+            Route(MINI_APP, self._mini_app, middleware=assets.COMPRESSED),
             Route("/browser/events", self._events),
             Route("/browser/say", self._say, methods=["POST"], max_body_size=MAX_BODY),
             *PushRoutes(self._store, settings.push_hosts, self._visitors, sign_in, self._limits).routes(),
             *SharingRoutes(settings, self._host, sign_in).routes(),
             *Screens(self._store, self._deployment, self._address_of, self._may_try).routes(),
-            Mount("/browser/static", page.Assets()),
+            *assets.routes(),
         ]
 
     async def run(self) -> None:

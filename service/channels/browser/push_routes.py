@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from importlib.resources import files
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -14,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from service.channels.browser.bodies import read_json
-from service.channels.browser.headers import GUARDED, PRIVATE
+from service.channels.browser.headers import PRIVATE
 from service.channels.browser.limits import Limits
 from service.channels.browser.push_hosts import allowed_origin
 from service.channels.browser.sign_in import SignIn
@@ -47,8 +46,6 @@ class PushRoutes:
 
     def routes(self) -> list[Route]:
         return [
-            # A service worker may act only for the pages at and below its own path.
-            Route("/service-worker.js", _service_worker),
             Route("/browser/push", self._state),
             Route("/browser/push", self._subscribe, methods=["PUT"], max_body_size=MAX_BODY),
             Route("/browser/push", self._unsubscribe, methods=["DELETE"]),
@@ -118,8 +115,3 @@ async def watched(
 def _unwatch(feeds: Feeds, browser: str, stream: str) -> None:
     with suppress(*STORE_ERRORS):
         feeds.unwatch(browser, stream)
-
-
-def _service_worker(_: Request) -> Response:
-    source = (files(__package__) / "static" / "service-worker.js").read_bytes()
-    return Response(source, headers={**GUARDED, "Cache-Control": "no-cache"}, media_type="text/javascript")
