@@ -6,25 +6,52 @@ import json
 import msgspec
 from starlette.requests import Request
 
+from service.channels.browser import assets
 from service.channels.browser.events import Update
 from service.channels.browser.visitors import COOKIE, Visitors
 from tests.support.waiting import PATIENCE, until
 
+ZONE = "Asia/Tokyo"
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+CALL = f"async ([file, name, ...given]) => (await import(`{assets.folder()}/${{file}}.js`))[name](...given)"
+"""Calls a function of one of the page's modules."""
 
-# Cheaper than having the browser report on each of the page's files.
+_UNWANTED_FEATURES = [
+    # Parts of Chromium's window that are pages themselves, and cost more than ours.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton",
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+    # Frames and processes made anew for each page.
+    "RenderDocument,SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, of which these matter here.
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding",
+]
+CHEAP_CHROMIUM = [
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-gpu",
+    "--in-process-gpu",
+    "--kiosk",
+]
+"""Flags that halve what a new tab costs. A Chromium that does not know one ignores it."""
+
+# Logs the event stream and the status of each post: cheaper than having the browser report every request.
 _EAVESDROP = """{
-  const [Source, send] = [EventSource, fetch];
-  window.EventSource = class extends Source {
-    constructor(path) {
-      super(path);
-      this.addEventListener("message", event => noteEvent(event.data));
-    }
+  const send = fetch;
+  const copy = () => {
+    const decoder = new TextDecoder();
+    let rest = "";
+    return new TransformStream({transform(bytes, onward) {
+      const events = (rest + decoder.decode(bytes, {stream: true})).split("\\n\\n");
+      rest = events.pop();
+      for (const event of events) console.debug(event);
+      onward.enqueue(bytes);
+    }});
   };
   window.fetch = async (path, options) => {
     const response = await send(path, options);
-    if (options?.method === "POST") noteAnswer(response.status);
-    return response;
+    if (options?.method === "POST") console.debug(`answer: ${response.status}`);
+    const isStream = path.startsWith("/browser/events");
+    return isStream ? new Response(response.body.pipeThrough(copy()), response) : response;
   };
 }"""
 
@@ -74,15 +101,33 @@ class Tab:
     """It keeps every event and every other answer that the server sends it."""
 
     def __init__(self, browser, url, **options):
-        self.context = browser.new_context(**{"reduced_motion": "reduce"} | options)
+        self.context = browser.new_context(**{"reduced_motion": "reduce", "timezone_id": ZONE} | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page, self.url = self.context.new_page(), url
+        self._viewport = self.page.viewport_size
         self.events, self.answers, self.faults = [], [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.on("console", lambda line: "Policy" in line.text and self.faults.append(line.text))
-        self.page.expose_function("noteEvent", lambda data: self.events.append(data))
-        self.page.expose_function("noteAnswer", lambda status: self.answers.append(status))
+        self.page.on("console", self._note)
         self.page.add_init_script(_EAVESDROP)
+
+    def _note(self, line):
+        kind, _, rest = line.text.partition(": ")
+        if kind == "data":
+            self.events.append(rest)
+        elif kind == "answer":
+            self.answers.append(int(rest))
+        elif "Policy" in line.text:
+            self.faults.append(line.text)
+
+    def reset(self):
+        """Makes it a stranger's, at half the cost of a new one. Only the page's files stay in its cache."""
+        self.page.unroute_all()
+        self.page.goto(f"{self.url}/healthz")
+        self.page.evaluate("localStorage.clear()")
+        self.context.clear_cookies()
+        self.page.set_viewport_size(self._viewport)
+        self.page.emulate_media(reduced_motion="reduce")
+        self.events, self.answers, self.faults = [], [], []
 
     def open(self, path="/"):
         self.page.goto(self.url + path)
@@ -101,8 +146,7 @@ class Tab:
 
     def post(self, **body):
         """As this player, without the page's knowing that it has acted."""
-        posting = "async body => (await import('/browser/static/server.js')).post(body)"
-        assert self.page.evaluate(posting, body) is None
+        assert self.page.evaluate(CALL, ["server", "post", body]) is None
 
     def click(self, selector):
         """Without waiting out the moment for which new buttons ignore the pointer."""

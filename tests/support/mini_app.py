@@ -26,4 +26,4 @@ class MiniApp(Visitor):
         self.headers = {"host": "localhost:8000", "authorization": f"tma {data}"}
 
     def open(self):
-        return self.post(text="devices here")
+        return self.post()

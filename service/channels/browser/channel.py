@@ -25,8 +25,12 @@ class Browser(Channel):
     capabilities = CAPABILITIES
     settings: BrowserSettings
 
+    @property
+    def _is_on(self) -> bool:
+        return self.settings.browser_on(self.host)
+
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver:
-        if not self.settings.browser_on(self.host):
+        if not self._is_on:
             return NoBrowserReceiver()
         return BrowserReceiver(self.settings, self.host, store, intake, stopping, self.all_channels)
 
@@ -45,12 +49,12 @@ class Browser(Channel):
     def app_url(self) -> str | None:
         public = self.settings.public_url or ""
         is_public = public.startswith("https:") and not is_local_url(public)
-        return public + MINI_APP if is_public and self.settings.browser_on(self.host) else None
+        return public + MINI_APP if is_public and self._is_on else None
 
     def invitation(self, tr: Translator, table: Table) -> Text:
         # Without a public address, the link works only for a reader on this machine or its network.
         is_shared = self.settings.public_url or self.settings.lan_urls
-        if not (self.settings.browser_on(self.host) and (is_shared or tr.can.draws_board)):
+        if not (self._is_on and (is_shared or tr.can.draws_board)):
             return []
         link = f"{self.settings.url(self.host)}/?join={table.code}"
         text = tr.say("Join in a browser: {link}", link=Span(link, "link", link))
@@ -61,13 +65,13 @@ class Browser(Channel):
         return tr.words("browser")
 
     def link_url(self, code: str) -> str | None:
-        return f"{self.settings.url(self.host)}/?link={code}" if self.settings.browser_on(self.host) else None
+        return f"{self.settings.url(self.host)}/?link={code}" if self._is_on else None
 
     def local_url(self) -> str:
         return self.settings.url(self.host)
 
     def greeting(self, store: Store) -> Iterator[str]:
-        if not self.settings.browser_on(self.host):
+        if not self._is_on:
             return
         url, on_lan = self.settings.url(self.host), self.settings.lan_urls
         yield f"\nTo play, open {url} in a browser."

@@ -65,10 +65,8 @@ class Ping:
         return Post(to=chats[0], table=message.table, text=text, quiet=self._quiet)
 
     def _headline(self, language: str) -> Text:
-        tr, code = (
-            Translator(self._person.chosen_language or language, CAPABILITIES),
-            self._message.table or "",
-        )
+        tr = Translator(self._person.chosen_language or language, CAPABILITIES)
+        code = self._message.table or ""
         match self._message.announces:
             case "result":
                 return tr.say("The game at table {code} is over.", code=code)

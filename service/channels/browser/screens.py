@@ -18,7 +18,7 @@ from service.app.replays import entries_of
 from service.app.stats import drawn_standings
 from service.channels.browser import CAPABILITIES
 from service.channels.browser.headers import PRIVATE
-from service.channels.browser.visitors import language_of
+from service.channels.browser.visitors import language_of, translator_for
 from service.chat.deployment import Deployment
 from service.chat.text import Text
 from service.chat.translator import Translator
@@ -105,7 +105,7 @@ class Screens:
             try:
                 body = msgspec.json.encode(screen(self._reader(request)))
             except (NewerFormat, *STORE_ERRORS):
-                tr = Translator(language_of(request), CAPABILITIES)
+                tr = translator_for(request)
                 raise HTTPException(503, tr.words("That cannot be shown just now. Try again.")) from None
             return Response(body, headers=PRIVATE, media_type="application/json")
 

@@ -18,19 +18,19 @@ _IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
 
 class BrowserSender(Sender):
     def __init__(self, store: Store, zone: str | None, chats: Collection[str] = ()) -> None:
-        """`chats` are the channels that may ring in a page's place."""
+        """`chats` are the channels that may notify in a page's place."""
         self._store, self._pushes, self._zone, self._chats = store, Pushes(store), zone, chats
 
     async def send(self, message: Message) -> Outcome:
         if isinstance(message, Unlinked):
-            await asyncio.to_thread(self._cut_off, message.to)
+            await asyncio.to_thread(self._unlink, message.to)
             return SENT
         # These change an earlier message. The page learns the same from the board.
         if isinstance(message, Card | NewButtons):
             return _IN_THE_FEED
         return replace(_IN_THE_FEED, news=await asyncio.to_thread(self._deliver, message))
 
-    def _cut_off(self, browser: str) -> None:
+    def _unlink(self, browser: str) -> None:
         self._store.feeds.clear(browser)
         self._pushes.unsubscribe(browser)
 

@@ -22,7 +22,8 @@ MOST_A_PLAYER = 4
 """A browser opens only six connections to a plain HTTP server, and its moves need one."""
 HEARTBEAT = 15.0
 """Keeps proxies from closing a quiet stream, and lets the page notice one that has died."""
-_LOOK_UP_EVERY = 0.2
+_CHECK_STOPPING_EVERY = 0.2
+_LISTEN_AGAIN_AFTER = 0.2
 _CHECK_WORKERS_EVERY = 1.0
 _SUPERSEDED = b"event: superseded\ndata: {}\n\n"
 
@@ -65,7 +66,7 @@ class Streams:
             after = 0
             while not (self._stopping.is_set() or stream.is_superseded):
                 stream.changed.clear()
-                update, after = await asyncio.to_thread(self._look, player, after)
+                update, after = await asyncio.to_thread(self._read_feed, player, after)
                 yield update.as_event()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stream.changed.wait(), HEARTBEAT)
@@ -78,12 +79,10 @@ class Streams:
             if not siblings:
                 del self._by_player[player]
 
-    def _look(self, player: str, after: int) -> tuple[Update, int]:
+    def _read_feed(self, player: str, after: int) -> tuple[Update, int]:
         entries, is_whole = self._store.feeds.read(player, after)
-        update, records = (
-            Update(self._store.clock(), is_whole, self._is_stalled),
-            self._store.directory.records(),
-        )
+        update = Update(self._store.clock(), is_whole, self._is_stalled)
+        records = self._store.directory.records()
         for entry in entries:
             if not (is_whole and _is_gone(entry.message, records)):
                 update.add(entry)
@@ -101,7 +100,7 @@ class Streams:
         watching = asyncio.create_task(self._watch_workers())
         try:
             while not self._stopping.is_set():
-                await asyncio.sleep(_LOOK_UP_EVERY)
+                await asyncio.sleep(_CHECK_STOPPING_EVERY)
             self._wake("")
         finally:
             watching.cancel()
@@ -130,7 +129,7 @@ class Streams:
                         return
                     if player is not None:
                         loop.call_soon_threadsafe(self._wake, player)
-            done.wait(_LOOK_UP_EVERY)
+            done.wait(_LISTEN_AGAIN_AFTER)
 
     def _wake(self, player: str) -> None:
         """An empty name wakes every stream, as changes may have been missed."""

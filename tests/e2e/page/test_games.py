@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, ZONE
 from tests.support.cluster import Cluster
 from tests.support.machine import free_port
 from tests.support.page_games import Game
@@ -56,7 +56,7 @@ def test_liars_dice_by_keys_alone_at_a_telegram_groups_table_across_a_reload(sit
 
 
 def test_mia_by_taps_at_a_browsers_table_across_a_restart(site, new_tab):
-    anna, ben, tess = new_tab(timezone_id="Asia/Tokyo"), new_tab(**PHONE), site.telegram.user("Tess")
+    anna, ben, tess = new_tab(), new_tab(**PHONE), site.telegram.user("Tess")
     anna.open().fill("#name", "Anna")
     anna.page.get_by_role("button", name="Invite friends").first.click()
     game, tabs = Game(site, anna.page.inner_text(".code")), {0: anna, 1: ben}
@@ -69,7 +69,7 @@ def test_mia_by_taps_at_a_browsers_table_across_a_restart(site, new_tab):
     expect(anna.page.locator(".seat:not(.free)")).to_have_count(2)
     tess.start(game.code)
     expect(anna.page.locator(".seat .name")).to_have_text(["Anna", "Ben", "Tess"])
-    assert site.store.directory.records().player(anna.player).zone == "Asia/Tokyo"
+    assert site.store.directory.records().player(anna.player).zone == ZONE
     anna.page.get_by_role("button", name="Begin").click()
 
     has_restarted = False

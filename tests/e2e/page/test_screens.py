@@ -147,7 +147,7 @@ def test_a_latecomer_watches_and_is_offered_the_rematch_which_the_old_link_leads
     expect(page.locator("#accept")).to_be_visible()
 
 
-def test_an_old_result_stays_listed_until_it_has_been_seen(site, new_tab):
+def test_an_old_result_stays_listed_until_it_has_been_seen_in_any_tab(site, new_tab):
     tab, ben, codes = new_tab(**PHONE), Friend(site, "Ben"), []
     page = tab.open()
     for _ in range(4):
@@ -158,12 +158,33 @@ def test_an_old_result_stays_listed_until_it_has_been_seen(site, new_tab):
             until(lambda: command != "join" or ben.player in Game(site, code).table.players())  # noqa: B023
         codes.append(code)
         expect(page.locator(".unseen-result")).to_have_count(len(codes))
-    page.reload()
-    expect(page.locator("#tables code")).to_have_text(codes[::-1])
+    other = tab.context.new_page()
+    other.goto(site.url)
+    expect(other.locator("#tables code")).to_have_text(codes[::-1])
     page.tap(f"#tables [data-key='{codes[0]}']")
     expect(page.locator(".winners")).to_be_attached()
     page.tap("#back")
     expect(page.locator("#tables code")).to_have_text(codes[:0:-1])
+    other.tap(f"#tables [data-key='{codes[1]}']")
+    other.tap("#back")
+    expect(other.locator("#tables code")).to_have_text(codes[:0:-1])
+    expect(other.locator(".unseen-result")).to_have_count(2)
+    other.close()
+
+
+def test_the_page_says_why_its_stream_has_ended(new_tab):
+    tab = new_tab(**PHONE)
+    page = tab.open()
+    banner, reconnect = page.locator("#connection"), "dispatchEvent(new Event('online'))"
+    superseded = "event: superseded\ndata: {}\n\n"
+    page.route("**/browser/events*", lambda route: route.fulfill(body=superseded), times=1)
+    page.evaluate(reconnect)
+    expect(banner).to_contain_text("This tab is resting")
+    tab.click("#title")
+    expect(banner).to_be_empty()
+    tab.context.clear_cookies()
+    page.evaluate(reconnect)
+    expect(banner).to_contain_text("Playing needs one cookie")
 
 
 def test_an_invitation_that_has_closed_meanwhile_offers_no_seat(site, new_tab):

@@ -40,7 +40,7 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
     for seat, view in game.turns({0: anna, 1: ben}):
         (anna, ben)[seat].say("liar" if view.claims else "bid 1 2")
     ben.page.locator("#playback").get_by_role("button", name="👏").click()
-    expect(anna.page.locator("#reveal .reactions .counted")).to_have_text("👏 1")
+    expect(anna.page.locator("#reveal .reactions .has-count")).to_have_text("👏 1")
 
     def check(outcome, why):
         anna.click("#buttons [data-key=replay]")

@@ -45,7 +45,7 @@ def test_covered_dice_stay_covered_and_a_claim_is_heard_once(site, new_tab):
 
 
 def test_a_double_click_is_one_move_and_a_lost_receipt_is_forgotten(site, new_tab):
-    tab = new_tab()
+    tab = new_tab(reused=False)
     game, page = game_of_two(site, tab, "/mia"), tab.page
     game.play_until_facing_a_claim(0, tab)
     moves = game.table.moves
@@ -74,8 +74,8 @@ def test_a_double_click_is_one_move_and_a_lost_receipt_is_forgotten(site, new_ta
 
 
 def test_missed_rounds_are_played_back_in_order_and_once(site, new_tab):
-    tab = new_tab(**PHONE, reduced_motion="no-preference")
-    tab.open()
+    tab = new_tab(**PHONE)
+    tab.open().emulate_media(reduced_motion="no-preference")
     game, page = Game.opened_by(site, tab, "/liars lives=4 quiet=off"), tab.page
     game.seat("Ben", "Cleo")
     game.begin()
@@ -85,7 +85,7 @@ def test_missed_rounds_are_played_back_in_order_and_once(site, new_tab):
     for face in (2, 3, 4):
         game.move(game.table.turn, f"bid 15 {face}")
         game.move(game.table.turn, "liar")
-    expect(page.locator("#tables .standing")).to_have_text("Waits for Ben")
+    expect(page.locator("#tables .progress")).to_have_text("Waits for Ben")
     tab.until(lambda: any('"round":4' in event for event in tab.events))
     tab.click(f"#tables [data-key='{game.code}']")
     expect(page.locator("#playback")).to_contain_text(re.compile("1/3.*Ben bid 15 twos", re.S))
@@ -124,7 +124,7 @@ def test_several_cups_are_named_and_a_vote_keeps_clear_of_the_moves(site, new_ta
 
 
 def test_a_player_who_looks_away_is_told_of_their_turn(site, new_tab):
-    tab = new_tab()
+    tab = new_tab(reused=False)
     # A headless Chromium always has the focus, and shows no notifications.
     tab.page.add_init_script(
         """document.hasFocus = () => false;

@@ -13,12 +13,12 @@ const TABLE_COMES_WITHIN = 60_000;
 const SCREENS = { options: "/options", rules: "/rules", replay: "/replay", stats: "/standings", plan: "/menu", status: "" };
 const MAY_OPEN_A_TABLE = /^(new|join|duel|rematch|learn)\b/;
 
-let awaited = null;
+let slowTimer = null; // Set while an answer is awaited.
 let lastSent = { input: "", at: -Infinity, command: null };
 let awaitedTables = 0;
 
 /** Whether news may be the answer to something that was done in this tab. */
-export const hasJustActed = () => awaited !== null || performance.now() - lastSent.at < SLOW;
+export const hasJustActed = () => slowTimer !== null || performance.now() - lastSent.at < SLOW;
 
 export const lastPressed = () => lastSent.command;
 
@@ -36,21 +36,21 @@ export function awaitNoTable() {
 /** Resolves to whether the input was stored. */
 export async function send(input, { mayOpenTable = false, command = null } = {}) {
   // The second half of a double click would only be told that it came too late.
-  if (awaited !== null && JSON.stringify(input) === lastSent.input) return true;
+  if (slowTimer !== null && JSON.stringify(input) === lastSent.input) return true;
   lastSent = { input: JSON.stringify(input), at: performance.now(), command };
   awaitedTables = mayOpenTable ? awaitedTables + 1 : 0;
   clearNote();
-  settle();
-  const mine = (awaited = setTimeout(() => {
+  stopWaiting();
+  const mine = (slowTimer = setTimeout(() => {
     lastSent.input = "";
     showTrouble(words("slow"));
   }, SLOW));
   document.body.classList.add("awaiting");
   const failure = await post(input);
   if (failure === null) return true;
-  // If news has come meanwhile, the input got through and only its receipt was lost.
-  if (failure === words("not_sent") && awaited === null) return true;
-  if (awaited === mine) settle();
+  // If news has come meanwhile, the input most likely got through and only its receipt was lost.
+  if (failure === words("not_sent") && slowTimer === null) return true;
+  if (slowTimer === mine) stopWaiting();
   awaitNoTable();
   if (failure === words("not_sent")) showTrouble(failure);
   else showNote(failure);
@@ -68,9 +68,9 @@ export function press(button) {
   send({ button: button[1], table: currentBoard()?.table }, { mayOpenTable: MAY_OPEN_A_TABLE.test(command), command });
 }
 
-export function settle() {
-  clearTimeout(awaited);
-  awaited = null;
+export function stopWaiting() {
+  clearTimeout(slowTimer);
+  slowTimer = null;
   document.body.classList.remove("awaiting");
   clearTrouble();
 }

@@ -1,10 +1,9 @@
 // The box for typed commands, with the latest answers above it.
 
-import { send } from "./asking.js";
 import { byId } from "./dom.js";
-import { takeName } from "./home.js";
 import { fillLog } from "./logs.js";
 import { currentBoard } from "./navigation.js";
+import { sendWithName } from "./newcomer.js";
 import { state } from "./state.js";
 
 const ANSWERS_SHOWN = 20;
@@ -22,5 +21,5 @@ byId("command").onsubmit = async (event) => {
   const text = box.value;
   if (!text.trim()) return;
   box.value = "";
-  if (!(await send({ text, table: currentBoard()?.table, name: takeName() }, { mayOpenTable: true }))) box.value ||= text;
+  if (!(await sendWithName({ text, table: currentBoard()?.table }))) box.value ||= text;
 };

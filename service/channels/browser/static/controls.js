@@ -2,7 +2,7 @@
 
 import { buttonFor, send } from "./asking.js";
 import { showDeadline } from "./clock.js";
-import { cupsWaiting, shownCup } from "./cups.js";
+import { cupsWaiting } from "./cups.js";
 import { byId, draw, el, redraw, rich, speak, words } from "./dom.js";
 import { guard } from "./guard.js";
 import { go } from "./navigation.js";
@@ -20,10 +20,10 @@ const isSetting = (row) => commandOf(row[0]).startsWith("set ");
 
 /** The page has its own places for votes, the menu, the odds and the options. A preset that the lobby offers stays. */
 function rowsFor(board, hasRematch) {
-  const all = board.buttons ?? [];
+  const all = (board.buttons ?? []).filter((row) => row.length);
   const isPreset = (row) => row.length === 1 && row === all.find(isSetting);
   const isShown = (button) => !["plan", "odds"].includes(commandOf(button)) && !(hasRematch && commandOf(button).startsWith("rematch"));
-  const rows = all.filter((row) => row.length && !isVote(row) && (!isSetting(row) || isPreset(row)));
+  const rows = all.filter((row) => !isVote(row) && (!isSetting(row) || isPreset(row)));
   return rows.map((row) => row.filter(isShown)).filter((row) => row.length);
 }
 
@@ -82,6 +82,7 @@ function rematchOf({ table: code, status }) {
   return rematch.code;
 }
 
+/** Guards buttons that have just changed, and announces a new turn. */
 function noteOffer(board, rows) {
   const before = offered;
   const commands = [board.status, board.picks.length, rows.flat().map(commandOf)];

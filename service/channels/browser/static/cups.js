@@ -23,7 +23,7 @@ function drawSummary(board, cup) {
     "li",
     { "data-colour": cup.colour, class: isMine && "mine", "aria-current": cup.is_shown && "true" },
     el("span.colour", {}, cup.name),
-    el("span.holder", {}, el("span.unseen", {}, `${words("on_turn")}: `), isMine ? words("you") : shortName(board, cup.on_turn)),
+    el("span.holder", {}, el("span.visually-hidden", {}, `${words("on_turn")}: `), isMine ? words("you") : shortName(board, cup.on_turn)),
     el("b", {}, cup.claim ? shortClaim(cup.claim) : el("span", { role: "img", "aria-label": words("no_claim") }, "–")),
   );
 }

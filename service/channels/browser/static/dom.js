@@ -39,8 +39,8 @@ export function draw(region, facts, build) {
   const focused = region.contains(document.activeElement) && document.activeElement;
   region.replaceChildren(...present([build()]));
   if (!focused) return;
-  const heir = [...region.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
-  (heir ?? byId(byId("table").hidden ? "title" : "controls")).focus({ preventScroll: true });
+  const successor = [...region.querySelectorAll("[data-key]")].find((node) => node.dataset.key === focused.dataset.key);
+  (successor ?? byId(byId("table").hidden ? "title" : "controls")).focus({ preventScroll: true });
 }
 
 export function die(face, kind = "") {

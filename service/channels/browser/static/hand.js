@@ -19,8 +19,8 @@ export function drawHand(board) {
   byId("hand").dataset.count = held.length;
   draw(byId("hand"), [board.table, heldIn?.colour, board.round, held], () => {
     if (!held.length) return null;
-    const cup = el("button.held", { type: "button", "data-key": "look", title: words("look"), onclick: look }, dice(held));
-    return [el("span", {}, words("your_dice")), el("button.plain", { type: "button", "data-key": "cover", onclick: toggleCover }), cup];
+    const shown = el("button.own-dice", { type: "button", "data-key": "look", title: words("look"), onclick: look }, dice(held));
+    return [el("span", {}, words("your_dice")), el("button.plain", { type: "button", "data-key": "cover", onclick: toggleCover }), shown];
   });
   const cover = byId("hand").querySelector("[data-key=cover]");
   if (cover) cover.textContent = words(covered.isOn ? "uncover" : "cover");

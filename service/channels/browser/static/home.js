@@ -1,8 +1,8 @@
 // The front page: my tables, a new one, or a seat at a friend's.
 
-import { send } from "./asking.js";
 import { byId, die, draw, el, rich, words } from "./dom.js";
 import { codeIn, go } from "./navigation.js";
+import { askForName, sendWithName } from "./newcomer.js";
 import { showNote } from "./notes.js";
 import { hasSeenResult, myTables, state } from "./state.js";
 
@@ -17,29 +17,13 @@ export function drawHome() {
   draw(byId("games"), GAMES, () => GAMES.map(drawGame));
 }
 
-/** Puts the name box at the start of `place`, and returns whether it is needed. Later the settings have the name. */
-export function askForName(place) {
-  const field = byId("name-field");
-  if (field.parentElement !== place) place.prepend(field);
-  field.hidden = Boolean(state.profile.name);
-  // Or it would bring back a name that was changed or erased.
-  if (field.hidden) byId("name").value = "";
-  return !field.hidden;
-}
-
-/** The name to send with an input. */
-export function takeName() {
-  if (state.profile.name) byId("name").value = "";
-  return byId("name").value.trim();
-}
-
 function summary(board) {
   const { table, title, company = [], status, is_my_turn: waits } = board;
   const isNew = status === "finished" && !hasSeenResult(board);
-  return { table, title, company, waits, isNew, standing: standingOf(board) };
+  return { table, title, company, waits, isNew, progress: progressOf(board) };
 }
 
-function standingOf(board) {
+function progressOf(board) {
   const { status, seats, me, on_turn: onTurn } = board;
   if (board.is_my_turn) return words("your_turn");
   if (status === "finished" && board.winners.includes(me)) return words("you_won");
@@ -48,20 +32,21 @@ function standingOf(board) {
   return seats[me].away ? words("state_away") : words("waits_for", { name: seats[onTurn]?.name ?? "…" });
 }
 
-function drawRow({ table, title, company, waits, isNew, standing }) {
+function drawRow({ table, title, company, waits, isNew, progress }) {
   const link = el(
     "a",
     { href: `#${table}`, "data-key": table, class: waits ? "waits" : isNew && "unseen-result" },
     el("span", {}, el("strong", {}, title), " ", el("code", {}, table)),
     el("small", {}, rich(company)),
-    el("small.standing", {}, standing),
+    el("small.progress", {}, progress),
   );
   return el("li", {}, link);
 }
 
 function drawGame({ name, title, pitch, sample }) {
   const opens = (selector, label, text) => {
-    const onclick = (event) => event.detail > 1 || send({ text, name: takeName() }, { mayOpenTable: true });
+    // The second click of a double click opens no second table.
+    const onclick = (event) => event.detail > 1 || sendWithName({ text });
     return el(selector, { type: "button", onclick }, words(label));
   };
   return el(

@@ -1,10 +1,9 @@
 // A table that I am not at: what is played there, by whom, and a button to sit down.
 
-import { send } from "./asking.js";
 import { byId, el, redraw, rich, words } from "./dom.js";
-import { askForName, takeName } from "./home.js";
 import { load } from "./loading.js";
 import { here, replacePlace } from "./navigation.js";
+import { askForName, sendWithName } from "./newcomer.js";
 import { state } from "./state.js";
 
 export function drawInvitation({ code }) {
@@ -37,5 +36,5 @@ function drawPreview({ title, pitch, status, names, rules }) {
 
 byId("entry").onsubmit = (event) => {
   event.preventDefault();
-  send({ text: `/join ${here().code}`, name: takeName() }, { mayOpenTable: true });
+  sendWithName({ text: `/join ${here().code}` });
 };

@@ -12,7 +12,7 @@ import { findButton } from "./state.js";
 import { preference } from "./storage.js";
 
 const keysOff = preference("keys-off");
-const HELD_DOWN = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () => stepPick(-1), D: () => stepPick(1) };
+const MAY_REPEAT = { " ": look, W: () => stepRow(1), S: () => stepRow(-1), A: () => stepPick(-1), D: () => stepPick(1) };
 
 export function listenForKeys() {
   // Space presses a button that was tabbed to, but not one that merely kept the focus after a click.
@@ -35,7 +35,7 @@ export function listenForKeys() {
     const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
     if (key === " " && isTabbing && event.target.matches("button")) return;
     const command = Object.keys(KEYS).find((name) => KEYS[name] === key);
-    if (!(key in HELD_DOWN || key === "E" || command)) return;
+    if (!(key in MAY_REPEAT || key === "E" || command)) return;
     event.preventDefault();
     isTabbing = false;
     const button = command && findButton(board, command);
@@ -44,7 +44,7 @@ export function listenForKeys() {
     // No move is made on a table that cannot be seen.
     if (isPlayingBack()) {
       if (!isRepeat) nextRound();
-    } else if (key in HELD_DOWN) HELD_DOWN[key]();
+    } else if (key in MAY_REPEAT) MAY_REPEAT[key]();
     else if (key === "E" && !isRepeat) place();
     else if (button && !isRepeat) press(button);
   });

@@ -2,19 +2,20 @@
 
 import { isOffered } from "./alerts.js";
 import { showAnswer, showAnswers } from "./answers.js";
-import { hasJustActed, settle, takeAwaitedTable } from "./asking.js";
+import { hasJustActed, stopWaiting, takeAwaitedTable } from "./asking.js";
 import { notify } from "./attention.js";
 import { noteService } from "./clock.js";
 import { byId, words } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { reloadPage } from "./miniapp.js";
+import { isMiniApp, reloadPage } from "./miniapp.js";
 import { HOME, currentBoard, go, here, openFirstPlace, replacePlace, whenMoved } from "./navigation.js";
 import { clearNote, expireNote } from "./notes.js";
+import { keepClaimClear } from "./notice-room.js";
 import { noteBoards } from "./playback.js";
-import { keepClaimClear } from "./room.js";
 import { render } from "./screens.js";
-import { listen } from "./server.js";
+import { post } from "./server.js";
 import { absorb, isMine, state } from "./state.js";
+import { listen } from "./stream.js";
 import { followUpTalk } from "./talk.js";
 import { witness } from "./witness.js";
 
@@ -34,7 +35,7 @@ function onUpdate(update) {
   if (!isFirst && state.profile.language !== language) return reloadWith(news.lines.findLast((line) => !line.table));
   const carriedAnswer = isFirst && history.state?.answer;
   if (isFirst) openFirstPlace();
-  if (news.lines.length || news.boards.length) settle();
+  if (news.lines.length || news.boards.length) stopWaiting();
   if (wasAtTable && !currentBoard()) replacePlace(HOME);
   showAnswers(news.lines, wasAsked, isFirst);
   news.boards.forEach(onBoard);
@@ -84,3 +85,5 @@ addEventListener("redraw", render);
 listenForKeys();
 keepClaimClear();
 listen(onUpdate, onState);
+// Any input links the Mini App to its player, whose tables are then sent to it. An empty one gets no answer.
+if (isMiniApp) post({});

@@ -58,7 +58,7 @@ export function back() {
 export function openFirstPlace() {
   const query = new URLSearchParams(location.search);
   const link = codeIn(query.get("link") ?? "");
-  const pressing = myTables().filter((board) => (board.status === "finished" ? !hasSeenResult(board) : true));
+  const pressing = myTables().filter((board) => board.status !== "finished" || !hasSeenResult(board));
   const asked = codeIn(query.get("join") ?? "") || (link && `link/${link}`) || location.hash.slice(1) || launchTable;
   const place = asked || (pressing.length === 1 ? pressing[0].table : HOME);
   for (const name of ["join", "link"]) query.delete(name);

@@ -34,7 +34,7 @@ function whyNot() {
     el("p", {}, words("chat_instead")),
     el("div.row", {}, el("a.button", { href: link, rel: "noreferrer", target: "_blank" }, words("open_chat")), el("a.button", { href: "#devices", onclick: () => byId("sheet").close() }, words("screen_devices"))),
   ];
-  return [el("p", {}, words(`push_${push.replace("-", "_")}`)), offer];
+  return [el("p", {}, words(`push_${push}`)), offer];
 }
 
 async function change(how) {
@@ -57,6 +57,5 @@ byId("notify").onclick = async () => {
   else if (!canPush()) showSheet(whyNot());
 };
 
-addEventListener("installable", redraw);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 refresh();

@@ -21,7 +21,7 @@ export function drawPicker(board) {
     row = 0;
     chosen = rows[0]?.picks.find((pick) => pick.is_held && !covered.isOn) ?? rows[0]?.picks[0];
   }
-  redraw();
+  drawChoices();
 }
 
 /** The game's ranking, while I am on turn. Only its top has a name instead of its dice. */
@@ -34,7 +34,7 @@ const withLabel = (number, label) => rows[number].picks.find((pick) => pick.labe
 
 function choose(number, pick) {
   [row, chosen] = [number, pick];
-  redraw();
+  drawChoices();
   speak(chosen.button[0]);
 }
 
@@ -54,7 +54,7 @@ export function place() {
   if (chosen) press(chosen.button);
 }
 
-function redraw() {
+function drawChoices() {
   draw(byId("picker"), [offered, ladder, row, chosen?.label], () => {
     if (!chosen) return ladder.ranks.length > 0 && drawLadder();
     const labels = ladder.ranks.length ? ladder.ranks : rows[row].picks.map((pick) => pick.label);
@@ -81,7 +81,7 @@ function stepper() {
   return el("div.stepper", {}, step(-1, "−", "fewer"), el("span", {}, `${rows[row].label}×`), step(1, "+", "more"));
 }
 
-function choice(label, attributes, content) {
+function pickButton(label, attributes, content) {
   return el("button", { type: "button", "data-key": label, "aria-pressed": `${label === chosen.label}`, ...attributes }, content);
 }
 
@@ -89,7 +89,7 @@ function choice(label, attributes, content) {
 function rankButton(label) {
   const pick = withLabel(row, label);
   const name = pick?.is_held && !covered.isOn && `${label}, ${words("held")}`;
-  return choice(label, { class: pick?.is_held && "is-held", "aria-label": name, disabled: !pick, onclick: () => choose(row, pick) }, label);
+  return pickButton(label, { class: pick?.is_held && "is-held", "aria-label": name, disabled: !pick, onclick: () => choose(row, pick) }, label);
 }
 
 // A face that this row does not offer leads to the next row that does.
@@ -97,5 +97,5 @@ function faceButton(face) {
   const label = `${face}`;
   const number = rows.findIndex((_, n) => n >= row && withLabel(n, label));
   const onclick = () => choose(number, withLabel(number, label));
-  return choice(label, { class: number !== row && "dearer", "aria-label": label, disabled: number < 0, onclick }, die(face));
+  return pickButton(label, { class: number !== row && "in-later-row", "aria-label": label, disabled: number < 0, onclick }, die(face));
 }

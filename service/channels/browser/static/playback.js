@@ -21,19 +21,20 @@ export const isPlayingBack = () => showing !== null;
 /** In a game that this browser has never seen, only the latest round counts as missed. */
 export function noteBoards() {
   const known = seen.get();
-  const start = ({ reveal, last_reveal: last = 0, status }) => (reveal && status !== "finished" ? last - 1 : last);
+  const firstSeen = ({ reveal, last_reveal: last = 0, status }) => (reveal && status !== "finished" ? last - 1 : last);
   // A restored backup can take a table back.
-  const upTo = (board) => Math.min(known[board.table] ?? start(board), board.last_reveal ?? 0);
+  const upTo = (board) => Math.min(known[board.table] ?? firstSeen(board), board.last_reveal ?? 0);
   seen.set(Object.fromEntries([...state.boards.values()].map((board) => [board.table, upTo(board)])));
 }
 
 export async function playMissedRounds(board) {
   const { table: code, last_reveal: last = 0 } = board;
   if (showing) drawCounts();
-  if (isFetching || document.hidden || last <= seen.get()[code]) return;
+  const upTo = seen.get()[code] ?? last;
+  if (isFetching || document.hidden || last <= upTo) return;
   isFetching = true;
   guard();
-  const missed = await get(`/browser/tables/${code}/reveals/${seen.get()[code]}`).catch(() => [board.reveal].filter(Boolean));
+  const missed = await get(`/browser/tables/${code}/reveals/${upTo}`).catch(() => [board.reveal].filter(Boolean));
   isFetching = false;
   if (byId("table").hidden || byId("table").dataset.code !== code) return;
   seen.set({ ...seen.get(), [code]: Math.max(last, missed.at(-1)?.number ?? 0) });
@@ -48,7 +49,7 @@ export function playAgain(board) {
 
 function start(playback) {
   showing = playback;
-  cover(true);
+  showOverlay(true);
   if (!document.activeElement.matches("input")) overlay.focus({ preventScroll: true });
   show();
 }
@@ -83,13 +84,13 @@ export function stopPlayback() {
   const hadFocus = overlay.contains(document.activeElement);
   showing = null;
   clearTimeout(timer);
-  cover(false);
-  // The moves lie where Next was.
+  showOverlay(false);
+  // The moves lie where Continue was.
   guard();
   if (hadFocus) byId("controls").focus({ preventScroll: true });
 }
 
-function cover(isOn) {
+function showOverlay(isOn) {
   overlay.hidden = !isOn;
   byId("felt").inert = byId("controls").inert = isOn;
 }

@@ -1,5 +1,6 @@
 // Being told while the page is closed, and installing it.
 
+import { redraw } from "./dom.js";
 import { isMiniApp } from "./miniapp.js";
 import { get, request } from "./server.js";
 
@@ -25,11 +26,11 @@ function obstacle() {
   if (isMiniApp) return "unsupported";
   if (!isSecureContext) return "insecure";
   // Only Safari on iPhones and iPads has `standalone` without push.
-  if (!window.PushManager || !window.Notification) return navigator.standalone === false ? "needs-install" : "unsupported";
+  if (!window.PushManager || !window.Notification) return navigator.standalone === false ? "needs_install" : "unsupported";
   return Notification.permission === "denied" ? "denied" : null;
 }
 
-/** "on", "off", "denied", "unsupported", "insecure" or "needs-install". */
+/** "on", "off", "denied", "unsupported", "insecure" or "needs_install". */
 export async function pushState() {
   if (obstacle()) return obstacle();
   const manager = (await registration)?.pushManager;
@@ -63,16 +64,14 @@ export async function disablePush() {
 
 export const canInstall = () => offer !== null;
 
-/** Resolves to whether they agreed. */
-export async function install() {
-  const asking = offer?.prompt();
+export function install() {
+  offer?.prompt();
   keepOffer(null);
-  return (await asking)?.outcome === "accepted";
 }
 
 function keepOffer(event) {
   offer = event;
-  dispatchEvent(new Event("installable"));
+  redraw();
 }
 
 /** What a notification says is on the page, once that is in view. */

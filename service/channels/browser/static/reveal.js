@@ -8,7 +8,7 @@ import { commandOf } from "./state.js";
 export function drawReveal(board, { heading, cups, outcome, colour }) {
   const lifted = board.cups?.find((cup) => cup.colour === colour && !plain(heading).includes(cup.name));
   const drawCup = ({ seat, dice: faces, counted }) => {
-    const shown = dice(faces, (n) => (counted.length ? (counted[n] ? "counted" : "idle") : ""));
+    const shown = dice(faces, (n) => (counted.length ? (counted[n] ? "counted" : "uncounted") : ""));
     return el("li", {}, cups.length > 1 && shortName(board, seat), el("span.under-cup", {}, shown, el("span.cup")));
   };
   // Without the house rules, a one that counts as a four looks like a mistake.
@@ -26,7 +26,7 @@ export function drawReveal(board, { heading, cups, outcome, colour }) {
 export function drawReactions({ reactions = [] }) {
   const drawOne = (button) => {
     const [label, data] = button;
-    return el("button", { type: "button", class: /\d/.test(label) && "counted", "data-key": commandOf(button), onclick: () => send({ button: data }) }, label);
+    return el("button", { type: "button", class: /\d/.test(label) && "has-count", "data-key": commandOf(button), onclick: () => send({ button: data }) }, label);
   };
   return reactions.length > 0 && el("div.reactions", { role: "group", "aria-label": words("reactions") }, reactions.map(drawOne));
 }

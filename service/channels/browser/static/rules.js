@@ -1,13 +1,12 @@
 // The rules of a game, or those of a table.
 
-import { send } from "./asking.js";
 import { byId, el, plain, rich, words } from "./dom.js";
-import { takeName } from "./home.js";
 import { load } from "./loading.js";
+import { sendWithName } from "./newcomer.js";
 
 export function drawRules({ code, subject, board }) {
   const path = code ? `/browser/tables/${code}/rules` : `/browser/rules/${subject}`;
-  const learn = () => send({ text: `/learn ${subject}`, name: takeName() }, { mayOpenTable: true });
+  const learn = () => sendWithName({ text: `/learn ${subject}` });
   load(byId("rules"), path, board?.rules ?? null, ({ title, text, in_force: inForce }) => [
     code && el("section.card", {}, el("h2", {}, words("at_this_table")), el("ul.points", {}, points(inForce, board))),
     el("section.card", {}, el("h2", {}, title), el("p", {}, rich(text))),

@@ -41,8 +41,8 @@ const SCREENS = {
   settings: drawSettings,
   devices: drawDevices,
 };
-const PARTS = { talk: ["talk-card"], command: ["mine"] };
-const BESIDE_A_WIDE_TABLE = ["talk-card", "mine", "keys"];
+const PARTS = { talk: ["talk-card"], command: ["command-card"] };
+const BESIDE_A_WIDE_TABLE = ["talk-card", "command-card", "keys"];
 
 let shown = null;
 
@@ -61,7 +61,7 @@ export function render() {
   drawBar(place);
   SCREENS[screen](place);
   if (board) drawTalk(board, parts.includes("talk-card"));
-  if (parts.includes("mine")) drawCommands(board);
+  if (parts.includes("command-card")) drawCommands(board);
   drawVotes(screen === "table" ? board : null);
   drawAlerts(place);
   drawAttention(myTables(), board);

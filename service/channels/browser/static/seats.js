@@ -32,7 +32,7 @@ function drawSeat(board, seat, number, isOnTurn) {
     shortName(board, number),
     drawLives(seat.lives, board.full_lives),
     el("span.tags", {}, notes.filter(Boolean).join(" · ")),
-    isOnTurn && el("span.unseen", {}, words("on_turn")),
+    isOnTurn && el("span.visually-hidden", {}, words("on_turn")),
   );
 }
 
@@ -43,6 +43,6 @@ function freeSeat() {
 /** As hearts and as a number. A crowded table shows one heart and the number. */
 function drawLives(lives, full) {
   const hearts = Array.from({ length: Math.max(lives, full) }, (_, n) => el("i.heart", { class: n >= lives && "lost" }));
-  const attributes = { role: "img", "aria-label": words("lives", { n: lives }), class: hearts.length > HEARTS_DRAWN && "counted" };
+  const attributes = { role: "img", "aria-label": words("lives", { n: lives }), class: hearts.length > HEARTS_DRAWN && "as-number" };
   return el("span.lives", attributes, hearts, el("b", {}, `${lives}`));
 }

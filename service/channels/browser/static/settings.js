@@ -15,7 +15,7 @@ export function drawSettings() {
   follow(byId("new-name"), state.profile.name);
   follow(byId("zone"), state.profile.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
   load(byId("setting-choices"), "/browser/settings", lastAnswer(), drawGroups);
-  const cover = { label: words("hide"), explanation: words("cover_explained"), isChosen: covered.isOn, key: "cover", onclick: toggleCover };
+  const cover = { label: words("keep_covered"), explanation: words("cover_explained"), isChosen: covered.isOn, key: "cover", onclick: toggleCover };
   draw(byId("cover-choice"), covered.isOn, () => el("div.choices", {}, choice(cover)));
   drawPushSetting();
 }

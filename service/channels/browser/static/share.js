@@ -3,7 +3,34 @@
 import { byId, draw, el, words } from "./dom.js";
 import { go } from "./navigation.js";
 import { showNote } from "./notes.js";
-import { ownAddress, qrImage } from "./server.js";
+import { get, request } from "./server.js";
+
+const qrImages = new Map();
+
+let address;
+
+/** `url` is where others find this page. `warning` is set if they cannot. */
+function ownAddress() {
+  address ??= get("/browser/address").catch(() => {
+    address = null;
+    return { url: location.origin, warning: null };
+  });
+  return address;
+}
+
+/** Resolves to the URL of an image, or to null. The path goes in a header, as it may hold a link code. */
+function qrImage(path) {
+  if (!qrImages.has(path)) {
+    const image = request("/browser/qr", { headers: { "X-Path": path } })
+      .then(async (response) => URL.createObjectURL(await response.blob()))
+      .catch(() => {
+        qrImages.delete(path);
+        return null;
+      });
+    qrImages.set(path, image);
+  }
+  return qrImages.get(path);
+}
 
 export function qrCode(path) {
   const image = el("img.qr", { alt: words("qr_code"), width: 200, height: 200 });
@@ -12,23 +39,23 @@ export function qrCode(path) {
 }
 
 export function drawShare({ board }) {
-  draw(byId("share"), [board.table, board.title], () => el("section.felt", {}, invitation(board, { inFull: true })));
+  draw(byId("share"), [board.table, board.title], () => el("section.felt", {}, sharePanel(board, { inFull: true })));
 }
 
 /** A lobby has no room for the QR code or for advice on hosting, and links to the screen that shows them. */
-export function invitation(board, { inFull }) {
+export function sharePanel(board, { inFull }) {
   const { table: code } = board;
   const path = `/?join=${code}`;
   const link = el("input", { readonly: true, "aria-label": words("link"), onfocus: () => link.select() });
   const warning = inFull ? el("p.warning") : el("a.warning", { href: `#${code}/share` });
-  ownAddress().then((address) => {
-    link.value = address.url + path;
+  ownAddress().then((own) => {
+    link.value = own.url + path;
     // Whoever opened the table has the first seat. The others have found their way here.
-    if (address.warning && board.me === 0) warning.textContent = inFull ? address.warning : words("local_link");
+    if (own.warning && board.me === 0) warning.textContent = inFull ? own.warning : words("local_link");
   });
   const onclick = () => share(board, link, inFull);
   return el(
-    "div.invitation",
+    "div.share-panel",
     {},
     el("p.hint", {}, words("share")),
     el("strong.code", {}, code),

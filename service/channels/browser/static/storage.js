@@ -1,23 +1,27 @@
-// What this browser remembers. Where storage is blocked, it lasts as long as the page.
+// What this browser remembers, for all its tabs. Where storage is blocked, it lasts as long as the page.
 
-export function remembered(name) {
+function remembered(name) {
   let value = "";
-  try {
-    value = localStorage.getItem(name) ?? "";
-  } catch {
-    // Storage is blocked.
-  }
+  const read = () => unlessBlocked(() => (value = localStorage.getItem(name) ?? ""));
+  read();
+  addEventListener("storage", ({ key }) => key === name && read());
   return {
     get: () => value,
     set(next) {
+      // Writing it again could undo a change by another tab, of which this one has yet to hear.
+      if (next === value) return;
       value = next;
-      try {
-        localStorage.setItem(name, next);
-      } catch {
-        // As above.
-      }
+      unlessBlocked(() => localStorage.setItem(name, next));
     },
   };
+}
+
+function unlessBlocked(use) {
+  try {
+    use();
+  } catch {
+    // The value is still held in memory.
+  }
 }
 
 export function rememberedObject(name) {

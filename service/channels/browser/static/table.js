@@ -8,7 +8,7 @@ import { shortName } from "./names.js";
 import { playAgain, playMissedRounds } from "./playback.js";
 import { drawReactions, drawReveal } from "./reveal.js";
 import { drawSeats } from "./seats.js";
-import { invitation } from "./share.js";
+import { sharePanel } from "./share.js";
 import { markResultSeen } from "./state.js";
 
 const EARLIER_SHOWN = 4;
@@ -24,11 +24,11 @@ export function drawTable({ board }) {
   byId("seats").classList.toggle("crowded", seats.length > ROOMY_SEATS || Boolean(shownCup(board)));
   drawSeats(byId("seats"), board);
   byId("latecomers").textContent = latecomers.length && !board.is_my_turn ? words("latecomers", { name: latecomers.join(", ") }) : "";
-  draw(byId("house-rules"), [code, isInPlay, board.house_rules, board.rules], () => drawRules(board, isInPlay));
+  draw(byId("house-rules"), [code, isInPlay, board.house_rules, board.rules], () => drawHouseRules(board, isInPlay));
   drawCups(board);
-  draw(byId("reveal"), [code, board.reveal], () => board.reveal && drawLastRound(board));
+  draw(byId("reveal"), [code, board.reveal], () => board.reveal && drawPreviousRound(board));
   draw(byId("centre"), [code, status, shownCup(board)?.colour, board.claims, board.winners, isInPlay && seats.map(({ name }) => name)], () => {
-    if (status === "lobby") return invitation(board, { inFull: false });
+    if (status === "lobby") return sharePanel(board, { inFull: false });
     return isInPlay ? drawClaims(board) : drawWinners(board);
   });
   draw(byId("summary"), !isInPlay && board.text, () => !isInPlay && el("p", {}, rich(board.text)));
@@ -39,32 +39,32 @@ export function drawTable({ board }) {
 }
 
 /** Too many for a small screen are only named. The link explains them. */
-function drawRules({ table: code, status, rules, house_rules: houseRules = [] }, isInPlay) {
+function drawHouseRules({ table: code, status, rules, house_rules: houseRules = [] }, isInPlay) {
   if (status === "lobby") return el("a", { href: `#${code}/options` }, rich(rules));
   const shown = houseRules.map(([name, meaning]) => (houseRules.length > RULES_SPELT_OUT ? name : meaning));
   return isInPlay && shown.length > 0 && el("a", { href: `#${code}/rules` }, shown.join(" · "));
 }
 
 /** In full and in brief. The style sheet shows whichever there is room for. */
-function drawLastRound(board) {
+function drawPreviousRound(board) {
   const { heading, outcome } = board.reveal;
   const onclick = () => playAgain(board);
   return [
     el("div.full", {}, drawReveal(board, board.reveal), drawReactions(board.reveal)),
-    el("button.brief", { type: "button", "data-key": "last-round", onclick }, el("b", {}, words("last_round")), " ", rich(outcome.length ? outcome : heading)),
+    el("button.brief", { type: "button", "data-key": "previous-round", onclick }, el("b", {}, words("previous_round")), " ", rich(outcome.length ? outcome : heading)),
   ];
 }
 
 function drawClaims(board) {
   const claim = board.claims.at(-1);
-  if (!claim) return el("div.idle", { role: "img", "aria-label": words("no_claim") }, el("span.cup"));
+  if (!claim) return el("div.no-claim", { role: "img", "aria-label": words("no_claim") }, el("span.cup"));
   const earlier = board.claims.slice(0, -1).slice(-EARLIER_SHOWN);
   return [
     el(
       "div.claim",
       {},
       el("span.who", {}, shortName(board, claim.seat)),
-      el("span.said", { "aria-hidden": "true" }, claim.times && `${claim.times}×`, dice(claim.dice, () => "ghost")),
+      el("span.said", { "aria-hidden": "true" }, claim.times && `${claim.times}×`, dice(claim.dice, () => "claimed")),
       el("strong", {}, claim.label),
     ),
     earlier.length > 0 &&

@@ -7,12 +7,11 @@ from service.chat.buttons import read_button
 from service.chat.messages import BoardCup
 from service.chat.text import plain
 from tests.support.browser import Visitor
-from tests.support.rig import Rig
 
 
 @pytest.fixture
-def rig():
-    with Rig(browser=True) as rig:
+def rig(new_rig):
+    with new_rig(browser=True) as rig:
         yield rig
 
 
@@ -40,9 +39,9 @@ def buttons(board):
         ("/liars dice=2", ["1 3", "2 3"], [(3, 3, 1, 2), (5, 6, 1, 2)]),
     ],
 )
-def test_what_a_browser_gets_is_the_same_whatever_the_other_cup_holds(command, moves, deals):
+def test_what_a_browser_gets_is_the_same_whatever_the_other_cup_holds(new_rig, command, moves, deals):
     def feeds(dice):
-        with Rig(browser=True) as rig:
+        with new_rig(browser=True) as rig:
             anna, ben = deal(rig, command, dice)
             seen = []
             for move in moves:

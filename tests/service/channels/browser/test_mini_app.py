@@ -51,6 +51,7 @@ def test_the_app_plays_the_telegram_seat_and_seats_nobody_unasked(site):
     )
     assert (app.open().status_code, stranger.open().status_code) == (204, 204)
     assert (app.board.table, app.board.me, app.board.dice) == (code, 0, (5, 4))
+    assert app.update.lines == stranger.update.lines == []
     assert not stranger.update.boards and len(site.table(code).seats) == 2
     app.say("54", table=code)
     assert site.tables()[0]["claim"] == "54"

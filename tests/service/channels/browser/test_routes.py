@@ -10,15 +10,15 @@ from service.chat.text import plain
 from service.games import GAMES
 from service.store import keys
 from tests.support.browser import Visitor
-from tests.support.rig import HOUR, Rig, card_in
+from tests.support.rig import HOUR, card_in
 
 LOCAL = {"host": "localhost:8000"}
 
 
 @pytest.fixture(scope="module")
-def site():
+def site(new_rig):
     """Public, behind a proxy, with its limits on."""
-    with Rig(browser=True, rate_limits=True, public_url="https://dice.example") as rig:
+    with new_rig(browser=True, rate_limits=True, public_url="https://dice.example") as rig:
         yield rig
 
 
@@ -37,13 +37,15 @@ def last_line(visitor):
     return plain(visitor.update.lines[-1].text)
 
 
-def test_with_the_channel_off_nothing_offers_play(rig):
-    page = rig.request("GET", "/", headers=LOCAL)
-    assert (page.status_code, "DICECUP_BROWSER" in page.text) == (404, True)
-    assert Visitor(rig).post(text="/mia").status_code == 404
-    group, anna = rig.friends("Anna")
-    anna.say("/mia", group)
-    assert "?join=" not in card_in(group).text
+def test_with_the_channel_off_nothing_offers_play(new_rig):
+    # In process, as `site` may be using the shared Redis.
+    with new_rig(in_process=True) as rig:
+        page = rig.request("GET", "/", headers=LOCAL)
+        assert (page.status_code, "DICECUP_BROWSER" in page.text) == (404, True)
+        assert Visitor(rig).post(text="/mia").status_code == 404
+        group, anna = rig.friends("Anna")
+        anna.say("/mia", group)
+        assert "?join=" not in card_in(group).text
 
 
 def test_the_page_sets_a_guarded_cookie_and_keeps_one_that_it_finds(site):

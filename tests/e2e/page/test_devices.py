@@ -5,15 +5,12 @@ import time
 from urllib.parse import quote
 
 import pytest
-import redis
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from service.store import keys
-from tests.support.cluster import Cluster
-from tests.support.fakes.telegram import FakeTelegram
+from tests.support.browser import CALL, player_with
 from tests.support.mini_app import init_data
 from tests.support.push_service import FakePushService
-from tests.support.redis_server import running_redis
 from tests.support.waiting import PATIENCE, until
 
 # A real subscription would come from Google's service.
@@ -25,38 +22,12 @@ PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
   return (kept = %s);
 };
 """
-CALL = "async ([file, name, ...given]) => (await import(`/browser/static/${file}.js`))[name](...given)"
 # Chromium drops a notification that is asked about while it is being shown, so the test waits for that.
 AWAIT_SHOWING = """() => {
   const show = registration.showNotification.bind(registration);
   registration.showNotification = (...given) => show(...given).then(() => (self.hasShown = true));
 }"""
 SHOWN = "registration.getNotifications().then((all) => all.map((n) => [n.body, n.tag]))"
-FLAGS = [
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    settings = {"DICECUP_BROWSER": "on", "DICECUP_RATE_LIMITS": "off", "DICECUP_PUSH_HOSTS": "127.0.0.1"}
-    folder = tmp_path_factory.mktemp("site")
-    with (
-        running_redis(folder) as url,
-        redis.Redis.from_url(url) as client,
-        FakeTelegram() as telegram,
-        Cluster(folder, telegram, REDIS_URL=url, **settings) as cluster,
-    ):
-        cluster.start("serve")
-        cluster.telegram, cluster.redis = telegram, client
-        yield cluster
-        assert "Traceback" not in cluster.logs()
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture
@@ -67,6 +38,7 @@ def context(browser):
 
 
 def table_of(site, name):
+    """No other test on this site uses these names."""
     return until(lambda: next((each for each in site.tables() if name in json.dumps(each)), None))
 
 
@@ -74,26 +46,27 @@ def test_a_push_is_shown_with_the_page_closed_and_the_page_can_be_installed(site
     context.grant_permissions(["notifications"])
     with FakePushService() as pushes:
         context.add_init_script(SUBSCRIBE % json.dumps(pushes.subscription))
-        page, anna = context.new_page(), site.telegram.user("Anna")
-        anna.say("/quiet off")
-        anna.say("/mia")
-        code = table_of(site, "Anna")["code"]
+        page, agnes = context.new_page(), site.telegram.user("Agnes")
+        agnes.say("/quiet off")
+        agnes.say("/mia")
+        code = table_of(site, "Agnes")["code"]
         page.goto(f"{site.url}/?join={code}")
         page.evaluate(CALL, ["server", "post", {"text": "/quiet off"}])
-        page.fill("#name", "Ben")
+        page.fill("#name", "Bruno")
         page.click("#accept")
         page.click("#notify")
-        until(lambda: site.redis.keys(f"{keys.PUSH}*"))
+        until(lambda: site.store.redis.keys(f"{keys.PUSH}*"))
         assert page.evaluate(CALL, ["push", "pushState"]) == "on"
         key = page.evaluate("subscribedTo")
-        table_of(site, "Ben")
+        table_of(site, "Bruno")
+        player = player_with(context.cookies()[0]["value"])
         blank = context.new_page()
-        until(lambda: site.redis.keys(f"{keys.WATCHING}*"))
+        until(lambda: site.store.feeds.is_watched(player))
         page.close()
-        until(lambda: not site.redis.keys(f"{keys.WATCHING}*"))
-        anna.say("/begin")
-        if until(lambda: table_of(site, "Anna")["turn"]) == "Anna":
-            anna.say("31")
+        until(lambda: not site.store.feeds.is_watched(player))
+        agnes.say("/begin")
+        if until(lambda: table_of(site, "Agnes")["turn"]) == "Agnes":
+            agnes.say("31")
         push = until(lambda: pushes.pushes, explain=site.logs)[0]
     assert push.signed_by == key
 
@@ -135,22 +108,22 @@ def framed(context, parent, url):
 
 
 def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
-    cleo, dirk, asked = site.telegram.user("Cleo"), site.telegram.user("Dirk"), []
-    cleo.say("/mia")
-    code = table_of(site, "Cleo")["code"]
+    clara, dirk, asked = site.telegram.user("Clara"), site.telegram.user("Dirk"), []
+    clara.say("/mia")
+    code = table_of(site, "Clara")["code"]
     dirk.say(f"/join {code}")
     table_of(site, "Dirk")
     context.on("request", lambda request: asked.append(request.url))
-    data = init_data(cleo, time.time())
+    data = init_data(clara, time.time())
     app = f"{site.url}/app?table={code}#tgWebAppData={quote(data, safe='')}&tgWebAppVersion=9.0"
     page, frame = framed(context, "https://web.telegram.org", app)
-    expect(frame.locator("body[data-screen=table]")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
+    expect(frame.locator("body[data-screen=table]")).to_contain_text("Dirk")
     assert "web_app_ready" in page.evaluate("heard.join()") and "tgWebAppData" not in frame.url
 
     frame.evaluate(f"setTimeout({CALL}, 0, ['miniapp', 'reloadPage', 'de'])")
-    expect(frame.locator("html[lang=de]")).to_contain_text("Dirk", timeout=PATIENCE * 1000)
+    expect(frame.locator("html[lang=de]")).to_contain_text("Dirk")
     frame.click("[data-key=begin]")
-    assert until(lambda: table_of(site, "Cleo")["turn"]) in ("Cleo", "Dirk")
+    assert until(lambda: table_of(site, "Clara")["turn"]) in ("Clara", "Dirk")
     assert context.cookies() == []
     assert not any(data[-64:] in url.partition("#")[0] for url in asked) and data[-64:] not in site.logs()
 
@@ -161,4 +134,4 @@ def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
 def test_a_forged_launch_is_told_so(site, context):
     page = context.new_page()
     page.goto(f"{site.url}/app#tgWebAppData=hash%3D00")
-    expect(page.locator("body")).to_contain_text("I cannot tell who you are", timeout=PATIENCE * 1000)
+    expect(page.locator("body")).to_contain_text("I cannot tell who you are")

@@ -15,7 +15,7 @@ function offsetWithin(room) {
   return Math.max(0, ...ABOVE_NOTICES.filter((part) => lowerEdge(part) + needed(part) <= room).map(lowerEdge));
 }
 
-function share() {
+function divideFelt() {
   const { style } = document.body;
   const room = felt.offsetHeight - CLAIMS_HEIGHT;
   const offset = notices.offsetHeight ? offsetWithin(room) : 0;
@@ -26,6 +26,6 @@ function share() {
 
 export function keepClaimClear() {
   // A frame later, as this changes the sizes that are being observed.
-  const observer = new ResizeObserver(() => requestAnimationFrame(share));
+  const observer = new ResizeObserver(() => requestAnimationFrame(divideFelt));
   for (const part of [felt, notices, ...notices.children, ...ABOVE_NOTICES]) observer.observe(part);
 }
