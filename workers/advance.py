@@ -62,13 +62,14 @@ class Advancer:
         self._service, self._store = service, service.store
         self._chance = chance or SystemRandom()
 
-    def step(self) -> Progress:
-        batch = self._store.inboxes.lease()
+    def step(self, wait: float = 0) -> Progress:
+        batch = self._store.inboxes.lease(wait)
         if not batch.leased:
             if batch.next_timer is None:
                 return Progress(is_busy=False)
-            wait = batch.next_timer - self._store.clock()
-            return Progress(is_busy=False, wait=wait if wait > 0 else _HELD_TIMER_WAIT)
+            due_in = batch.next_timer - self._store.clock()
+            is_held = due_in <= 0 and not wait
+            return Progress(is_busy=False, wait=_HELD_TIMER_WAIT if is_held else max(0, due_in))
         if batch.is_full:
             self._catch_up(batch)
         else:

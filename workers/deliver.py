@@ -57,7 +57,9 @@ class SendLoop:
         self._memo_names = {lane: sender.memo_names for lane, sender in self.senders.items()}
         threading.Thread(target=self._keep_settling, name="settling", daemon=True).start()
 
-    def step(self) -> Progress:
+    def step(self, wait: float = 0) -> Progress:
+        if wait:
+            self._store.heartbeat.wait_for_wake_up("deliver", wait)
         with self._lock:
             rooms, sending = self.room(), self._in_flight.copy()
         lanes = {
@@ -76,8 +78,8 @@ class SendLoop:
         is_busy = bool(batch or sending)
         if next_due is None:
             return Progress(is_busy)
-        wait = next_due - self._store.clock()
-        return Progress(is_busy or wait <= 0, wait)
+        due_in = next_due - self._store.clock()
+        return Progress(is_busy or due_in <= 0, max(0, due_in))
 
     def _is_settled(self, chat: str) -> bool:
         with self._lock:

@@ -44,16 +44,16 @@ def _advance(service: Service) -> bool:
 
 def _deliver(service: Service) -> None:
     send_loop, heartbeat = SendLoop(service), service.store.heartbeat
-    deadline = time.monotonic() + _LONGEST_JOB
+    deadline, wait = time.monotonic() + _LONGEST_JOB, 0.0
     try:
         while time.monotonic() < deadline:
-            progress = send_loop.step()
+            progress = send_loop.step(wait)
             if not progress.is_busy:
                 if progress.wait > _WAIT_FOR_MESSAGES_DUE_WITHIN and heartbeat.end_job("deliver"):
                     return
                 if service.queues.has_job("advance"):
                     break
-            heartbeat.wait_for_wake_up("deliver", min(progress.wait, _LOOK_UP_EVERY))
+            wait = min(progress.wait, _LOOK_UP_EVERY)
     finally:
         send_loop.close(_FINISH_SENDS_WITHIN)
     service.queues.wake("deliver")

@@ -27,7 +27,8 @@ class Progress:
 
 
 class Task(Protocol):
-    def step(self) -> Progress: ...
+    def step(self, wait: float = 0) -> Progress:
+        """Do some of what is due, after waiting up to that many seconds to be woken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +46,12 @@ class Runner:
         _on_this_thread.runner = self
 
     def work(self) -> None:
-        heartbeat = self.service.store.heartbeat
-        began = time.monotonic()
+        heartbeat, began, wait = self.service.store.heartbeat, time.monotonic(), 0.0
         while not self.stop.is_set() and time.monotonic() - began < LONGEST_JOB:
-            progress = self.task.step()
+            progress = self.task.step(wait)
             if self.ends_when_idle and not progress.is_busy and heartbeat.end_job(self.queue):
                 return
-            if progress.wait > 0:
-                heartbeat.wait_for_wake_up(self.queue, min(progress.wait, LONGEST_WAIT))
+            wait = min(progress.wait, LONGEST_WAIT)
         self.service.queues.wake(self.queue)
 
 

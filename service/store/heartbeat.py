@@ -9,7 +9,7 @@ from service.store import keys
 from service.store.backend import Backend
 from service.store.outages import OUTAGE_GAP
 from service.store.rollbacks import Rollbacks
-from service.store.scripts import Scripts
+from service.store.scripts import SHORTEST_WAIT, Scripts
 
 OUTAGES_KEPT_FOR = 30 * 24 * 3600
 """Every table is looked at sooner than this, and is then given what it is owed."""
@@ -87,7 +87,7 @@ class Heartbeat:
         return [name.decode() for name in due]
 
     def wait_for_wake_up(self, queue: QueueName, seconds: float) -> None:
-        self._redis.blpop([keys.WAKE_UP + queue], max(0.01, seconds))
+        self._redis.blpop([keys.WAKE_UP + queue], max(SHORTEST_WAIT, seconds))
 
     def end_job(self, queue: QueueName) -> bool:
         """From now on new work needs a new job. False if some has just come, and this job must go on."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import redis
@@ -100,9 +101,11 @@ class Inboxes:
         answers = self._rollbacks.run_each_checked("accept", arguments)
         return [status.decode() for status, _ in answers], any(needs_job for _, needs_job in answers)
 
-    def lease(self) -> Batch:
+    def lease(self, wait: float = 0) -> Batch:
+        """It first waits up to that long for input. A timer that falls due meanwhile waits for the next."""
         now, known = self._clock(), self._outages
-        leased, horizon, next_timer, news, up_until, cut_off, records, waiting = self._scripts.run(
+        run = partial(self._scripts.run_when_woken, "advance", wait) if wait else self._scripts.run
+        leased, horizon, next_timer, news, up_until, cut_off, records, waiting = run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -121,7 +124,7 @@ class Inboxes:
             # Lua's six decimals may fall a hair short of the timer that they let through.
             float(horizon) + 1e-6,
             float(next_timer) if next_timer else None,
-            known.with_open_ones(now, up_until, cut_off) if leased else {"": []},
+            known.with_open_ones(self._clock(), up_until, cut_off) if leased else {"": []},
             rows,
             {code.decode(errors="replace"): length for code, length in waiting},
         )

@@ -11,10 +11,13 @@ from typing import Any
 
 import redis
 from redis.commands.core import Script
+from redis.exceptions import NoScriptError
 
 from service.store import keys
 from service.store.codec import encode
 
+SHORTEST_WAIT = 0.01
+"""Redis takes a wait that rounds to 0 for an endless one."""
 _FOLDER = files("service.store") / "lua"
 _KEYS = ", ".join(f"{name}='{key}'" for name, key in vars(keys).items() if name.isupper())
 _FOR_EACH_ARGUMENT = """
@@ -42,11 +45,25 @@ class Scripts:
 
     def run_each(self, name: str, arguments: Sequence[Mapping[str, Any]]) -> list[Any]:
         """Run a script once for each of these, in order, as one step and one round trip."""
+        results: list[Any] = self._script(name)(args=list(map(encode, arguments)))
+        return results
+
+    def run_when_woken(self, queue: str, seconds: float, name: str, /, **arguments: Any) -> Any:
+        """Redis runs it as the queue is woken, or after so long: one round trip and one sync fewer."""
+        pipeline = self._client.pipeline(transaction=False)
+        pipeline.blpop([keys.WAKE_UP + queue], max(SHORTEST_WAIT, seconds))
+        # Given the `Script`, a pipeline would first ask whether Redis knows it.
+        pipeline.evalsha(self._script(name).sha, 0, encode(arguments))
+        try:
+            return pipeline.execute()[1][0]
+        except NoScriptError:
+            return self.run(name, **arguments)
+
+    def _script(self, name: str) -> Script:
         if name not in self._loaded:
             script = _source(name)
             shared = ("common", *re.findall(r"^-- uses (\w+)\.lua$", script, re.MULTILINE))
             body = f"local function script()\n{script}\nend"
             parts = (f"local K = {{{_KEYS}}}", *map(_source, shared), body, _FOR_EACH_ARGUMENT)
             self._loaded[name] = self._client.register_script("\n".join(parts))
-        results: list[Any] = self._loaded[name](args=list(map(encode, arguments)))
-        return results
+        return self._loaded[name]

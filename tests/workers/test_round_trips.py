@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -190,7 +191,7 @@ class Idle:
     def __init__(self, stop_after):
         self.steps, self.stop, self._stop_after = 0, threading.Event(), stop_after
 
-    def step(self):
+    def step(self, wait):
         self.steps += 1
         if self.steps == self._stop_after:
             self.stop.set()
@@ -207,3 +208,31 @@ def test_each_job_leaves_one_to_follow_it_and_no_more(service, monkeypatch):
     for _ in range(3):
         Runner(service, "advance", task := Idle(stop_after=1), task.stop).work()
         assert queue_named("advance", service.store.redis).count == 1
+
+
+@pytest.mark.parametrize("has_restarted", [False, True])
+def test_a_waiting_job_is_handed_the_input_that_wakes_it(service, scripts_run, has_restarted):
+    advancer = Advancer(service)
+    advancer.step()
+    if has_restarted:
+        service.store.redis.script_flush()
+    scripts_run.clear()
+    with ThreadPoolExecutor(1) as job:
+        progress = job.submit(advancer.step, wait=3)
+        say(service, "Anna", "/mia")
+    assert progress.result().is_busy and the_table(service).players() == ["tg:Anna"]
+    assert scripts_run.count("lease") == has_restarted
+
+
+def test_a_timer_that_falls_due_during_a_wait_is_not_taken_for_one_that_is_held(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    work_off(service)
+    [(_, due)] = service.store.redis.zrange(keys.TIMERS, 0, -1, withscores=True)
+    service.store.clock.now, run = due - 0.01, Scripts.run_when_woken
+
+    def slowly(*arguments, **more):
+        service.store.clock.now += 0.02
+        return run(*arguments, **more)
+
+    monkeypatch.setattr(Scripts, "run_when_woken", slowly)
+    assert Advancer(service).step(wait=0.01) == Progress(is_busy=False, wait=0)
