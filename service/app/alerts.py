@@ -1,4 +1,4 @@
-"""Telling screens what the narrator does not: what happened to their reader, and a latecomer the news."""
+"""Pointing out on a screen what has happened to its reader, which takes the table as it was before."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,8 +6,7 @@ from service.app.context import Context
 from service.chat.messages import Post
 from service.chat.view_context import ViewContext
 from service.chat.views.alerts import Alert, rematch_alert, step_alert
-from service.chat.views.story import story_line
-from service.table.events import TableEvent, news_in
+from service.table.events import TableEvent
 from service.table.model import Table
 
 
@@ -16,9 +15,6 @@ def tell_screens(
 ) -> None:
     for player, address, ctx in _screens(context, table) if events else ():
         _send(context, address, table, step_alert(ctx, before, player, actor, events))
-        if table.is_booked(player):
-            story = filter(None, (story_line(ctx, event) for event in news_in(events)))
-            context.send(*(Post(to=address, table=table.code, text=line) for line in story))
 
 
 def tell_of_rematch(context: Context, table: Table, caller: str) -> None:

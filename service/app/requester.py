@@ -253,6 +253,6 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
     player.zone = (player.zone or received.zone) if is_guess else (received.zone or player.zone)
     if received.group is None and not player.opted_out:
         player.reachable = True
-    if (group := context.known_group(received.group)) and received.group_name:
+    if (group := context.known_group(received.group)) and received.group_name not in ("", group.name):
         group.name = clean_name(received.group_name)
     return Requester(context, received, player, group)

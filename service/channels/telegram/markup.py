@@ -57,8 +57,12 @@ def _inert(talk: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    # Isolated, a right-to-left name cannot pull the numbers around it to its other side.
-    return _RTL_RUN.sub("\u2068\\g<0>\u2069", escape(text, quote=False))
+    return _RTL_RUN.sub(_isolated, escape(text, quote=False))
+
+
+def _isolated(name: re.Match[str]) -> str:
+    """Then a right-to-left name cannot pull the numbers around it to its other side."""
+    return f"\u2068{name[0]}\u2069"
 
 
 def as_pop_up(text: Text) -> str:
@@ -78,6 +82,9 @@ def as_markup(buttons: Keyboard) -> dict[str, Any] | None:
 
 
 def _button(button: Button) -> dict[str, Any]:
-    link = {"web_app": {"url": button.url}} if button.opens_app else {"url": button.url}
-    fields = {"text": button.label, **link, "callback_data": button.data, "style": button.style}
-    return {name: value for name, value in fields.items() if value}
+    style = {"style": button.style} if button.style else {}
+    if button.opens_app:
+        return {"text": button.label, "web_app": {"url": button.url}, **style}
+    if button.url:
+        return {"text": button.label, "url": button.url, **style}
+    return {"text": button.label, "callback_data": button.data, **style}

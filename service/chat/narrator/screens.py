@@ -17,7 +17,8 @@ def screen_messages(
     recipient, messages = audience.players[player], list[Message]()
     for screen in recipient.boards:
         ctx = audience.view_context(table, screen)
-        if screen.address != recipient.address:  # That one has the news in its direct message.
+        # A seat has the news in its direct message, which goes to one device.
+        if screen.address != recipient.address or table.is_booked(player):
             news = [story_line(ctx, event) for event in news_in(events)]
             news += [recap(ctx)] if Finished() in events else []
             messages += [

@@ -1,5 +1,10 @@
 """A rough length for the lobby. The simulated days in the tests keep it within a factor of two."""
 
+import math
+from functools import lru_cache
+from itertools import cycle, islice
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from service.chat.text import Text
@@ -7,11 +12,17 @@ from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.games import game_of
 from service.table.options import DAY, HOUR, CupCount
+from service.table.quiet import Quiet
 
 _QUICKEST_ANSWER, _SLOWEST_ANSWER = 8.0, 3600.0
 _COMPUTER_ANSWER = 2.0
 _GAIN_FROM_CUPS = 0.6
 """Cups bunch up behind a slow seat, so five are not five times as fast. Fitted to five friends' games."""
+
+
+class _Pace(NamedTuple):
+    answer: float
+    night: Quiet | None
 
 
 def estimate(ctx: ViewContext) -> Text:
@@ -45,24 +56,32 @@ def length(ctx: ViewContext, cups: CupCount) -> Text:
 
 
 def _expected_seconds(ctx: ViewContext, cups: CupCount) -> float:
-    """Walks round the table from now on, as each seat's night holds up the rest."""
-    table, now = ctx.table, ctx.now
-    options, seats = replace(table.options, cups=cups), max(2, len(table.seats))
-    at_once = min(options.cups_for(seats), seats) ** _GAIN_FROM_CUPS
+    table = ctx.table
+    options, people = replace(table.options, cups=cups), len(table.players())
+    is_solo = people == 1 < len(table.seats)
     # People take about an eighth of the time that they are given, and one of them is late once.
     answer = min(_SLOWEST_ANSWER, max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8))
-    is_solo = len(table.players()) == 1 < len(table.seats)
     if is_solo:  # Nobody else is waited for, so they play it in one sitting.
         answer = min(answer, _QUICKEST_ANSWER)
-    late = options.turn / 2 if len(table.players()) > 2 else 0.0
+    late = options.turn / 2 if people > 2 else 0.0
+    seats = [
+        _Pace(answer, None if is_solo else ctx.quiet.get(seat.player)) if seat.player else None
+        for seat in table.seats
+    ]
+    seats += [_Pace(answer, None)] * (2 - len(seats))
+    at_once = min(options.cups_for(len(seats)), len(seats)) ** _GAIN_FROM_CUPS
+    turns = round(game_of(table).expected_turns(options.rules, len(seats)) / at_once)
+    return min(_seconds_for(turns, tuple(seats), late, ctx.now), options.ends or math.inf)
+
+
+@lru_cache(maxsize=8)  # A lobby's text and its buttons ask several times.
+def _seconds_for(turns: int, seats: tuple[_Pace | None, ...], late: float, now: float) -> float:
+    """Walks round the table from now on, as each seat's night holds up the rest. None is a computer."""
     moment = now
-    for turn in range(round(game_of(table).expected_turns(options.rules, seats) / at_once)):
-        seat = turn % seats
-        is_seated = seat < len(table.seats)
-        if is_seated and table.seats[seat].player is None:
+    for seat in islice(cycle(seats), turns):
+        if seat is None:
             moment += _COMPUTER_ANSWER
             continue
-        night = ctx.quiet.get(table.seats[seat].player or "") if is_seated and not is_solo else None
-        moment = night.after_awake(moment, answer + late) if night else moment + answer + late
-        late = 0.0
-    return min(moment - now, options.ends or moment - now)
+        taken, late = seat.answer + late, 0.0
+        moment = seat.night.after_awake(moment, taken) if seat.night else moment + taken
+    return moment - now
