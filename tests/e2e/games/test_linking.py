@@ -298,3 +298,13 @@ def test_a_phone_number_gives_a_zone_openly_and_never_over_a_browsers(app):
     app.say(LAPTOP, "/games", zone="Europe/Berlin")
     app.say(PHONE, "/games", zone="America/New_York")
     assert person_at(app, ANNA).zone == "Europe/Berlin"
+
+
+def test_a_latecomer_with_two_browsers_reads_each_claim_once_in_each(app):
+    app.say(LAPTOP, "/name Dora")
+    link(app, LAPTOP, TABLET)
+    code = open_table(app, ANNA, BEN)
+    app.say(LAPTOP, f"/join {code}")
+    table = app.table(code)
+    made = app.say(table.seats[table.turn.seat].player, "/say 43")
+    assert [told(made, each).count("says 43") for each in (LAPTOP, TABLET)] == [1, 1]
