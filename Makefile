@@ -14,10 +14,16 @@ run: .venv/runtime.stamp
 	@exec $(BIN)/dicecup serve $(ARGS)
 
 # Three workers even on two cores, as many tests wait for other processes.
-test: lint
-	@# Or, where Python may not write bytecode, each process that a test starts would compile the source.
-	@$(BIN)/python -m compileall -q engine service workers benchmarks tests/support
-	$(BIN)/python -m pytest -n 3 --dist worksteal
+test: .venv/compiled.stamp lint
+	$(BIN)/python -m pytest -n 3
+
+# Without bytecode each of those workers, and each process that a test starts, would compile the source.
+test: export PYTHONDONTWRITEBYTECODE =
+
+# In the background, as the first run of mypy leaves a core idle. pytest reports any error later.
+.venv/compiled.stamp: .venv/dev.stamp
+	@$(BIN)/python -m pytest --collect-only > /dev/null 2>&1 &
+	@touch $@
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check

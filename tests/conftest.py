@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.machine import REDIS_PROGRAMS, find_program, installed
 
+pytest.register_assert_rewrite("tests.support.manners")
+
 _PAGE = "tests/e2e/page/"
 _FIRST = (_PAGE, "tests/benchmarks/", "tests/e2e/test_", "tests/workers/", "tests/e2e/", "tests/service/")
 """The long files, and those that wait for other processes. Short ones then fill the end of a run."""

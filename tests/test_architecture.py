@@ -3,6 +3,7 @@
 import ast
 import pkgutil
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,21 +12,24 @@ from service.channels.registry import CHANNELS
 from service.games import GAMES
 
 ROOT = Path(__file__).parent.parent
-SOURCE = {
-    str(path.relative_to(ROOT)): ast.parse(path.read_bytes())
-    for folder in ("service", "workers")
-    for path in (ROOT / folder).rglob("*.py")
-}
+
+
+@cache
+def nodes():
+    return [
+        (str(path.relative_to(ROOT)), node)
+        for folder in ("service", "workers")
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+    ]
 
 
 def places(is_found, but_for):
-    return [
-        f"{path}:{node.lineno}"
-        for path, tree in SOURCE.items()
-        if not path.startswith(but_for)
-        for node in ast.walk(tree)
-        if is_found(node)
-    ]
+    """The rule must find something where that is allowed, or it could find nothing anywhere."""
+    found = [f"{path}:{node.lineno}" for path, node in nodes() if is_found(node)]
+    elsewhere = [place for place in found if not place.startswith(but_for)]
+    assert len(elsewhere) < len(found)
+    return elsewhere
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ def test_a_missed_target_says_so():
     assert "MISSED" in str(missed) and "MISSED" not in str(met)
 
 
-def test_copied_tables_are_whole_and_run_out_of_time_like_any_other(rig):
+def test_copied_tables_are_whole_and_run_out_of_time_like_any_other(rig, monkeypatch):
+    monkeypatch.setattr(tables, "_ORIGINALS", 2)  # No more are copied.
     places = list(islice(tables.made_up_places(), 2))
     tables.seed(rig.store.redis, tables.originals(rig.clock.now, are_nudged=True), places)
     rig.clock.now += 4 * HOUR

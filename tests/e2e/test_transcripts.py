@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import transcripts
 from tests.support.friends import Friends
+from tests.support.manners import check_manners
 from tests.support.rig import at
 from tests.support.scripted_games import Host, Tapper, Texter, Typist
 
@@ -31,8 +32,10 @@ def test_a_game_reads_as_it_did(rig, name):
 def test_one_day_reads_as_it_did(new_rig, name):
     options, seed = DAYS[name]
     with new_rig(now=at("2027-01-12 14:30"), seed=seed) as rig:
-        Friends(rig, seed).play(options)
+        friends = Friends(rig, seed)
+        table, _ = friends.play(options)
         transcripts.compare(name, rig.transcript())
+        assert check_manners(friends, table) or "quick" in options, "no post fell in the night"
 
 
 def test_every_transcript_is_compared():

@@ -227,9 +227,9 @@ class Rig:
     @contextmanager
     def workers_down(self):
         """Input is stored meanwhile, but nothing is done about it."""
-        self.is_working = False
+        was_working, self.is_working = self.is_working, False
         yield
-        self.is_working = True
+        self.is_working = was_working
         self.settle()
 
     def table(self, code=None):
@@ -246,8 +246,9 @@ class Rig:
         """A group, and its members, who have opened a private chat with the bot unless told otherwise."""
         users = [self.telegram.user(name) for name in names]
         group = self.telegram.group("Friends", *users, **group_options)
-        for user in users if started else ():
-            user.start()
+        with self.workers_down():  # One batch is quicker.
+            for user in users if started else ():
+                user.start()
         return group, *users
 
     def deal(self, group, users, command="/mia", dice=(), opener=0, topic=None):

@@ -1,7 +1,5 @@
 """Searching all that a rig has stored, and putting it back."""
 
-from contextlib import contextmanager
-
 from service.store.export import take_export
 
 
@@ -12,13 +10,17 @@ def keys_holding(rig, *words):
     return [key for key, value in stored.items() if any(word in key + value for word in words)]
 
 
-@contextmanager
-def undone_afterwards(rig):
-    """For trying many inputs in one situation. Only the store goes back: the fakes keep what they got."""
+def snapshot(rig):
+    """Returns a function that puts the store back as it is now. The fakes keep what they have been sent."""
     redis = rig.store.redis
     saved = [(key, max(0, redis.pttl(key)), redis.dump(key)) for key in redis.keys("*")]
-    yield
-    redis.flushall()
-    for key, lifetime, value in saved:
-        if value:  # Or it ran out while it was being read.
-            redis.restore(key, lifetime, value)
+
+    def go_back():
+        with redis.pipeline() as pipe:
+            pipe.flushall()
+            for key, lifetime, value in saved:
+                if value:  # Or it ran out while it was being read.
+                    pipe.restore(key, lifetime, value)
+            pipe.execute()
+
+    return go_back

@@ -13,6 +13,7 @@ from service.store.connection import open_backend
 from service.store.outboxes import queueing
 from service.wiring import Service
 from tests.support.cluster import DICECUP, Cluster
+from tests.support.forked import Forked
 from tests.support.redis_server import RedisServer
 from tests.support.rig import Rig
 from tests.support.waiting import PATIENCE, until
@@ -49,6 +50,15 @@ def webhook_only(redis_url):
         yield rig
 
 
+def start_rq(words, cluster):
+    """`rq.Worker` would import the service anew for every job, so only the other kind starts from nothing."""
+    log = cluster.folder / "rq.log"
+    if "rq.Worker" in words:
+        return Forked(f"from rq.cli import main; main({words!r})", cluster.env, cluster.folder, log, log)
+    with log.open("w") as file:
+        return subprocess.Popen([RQ, *words], env=cluster.env, cwd=cluster.folder, stdout=file, stderr=file)
+
+
 @pytest.mark.parametrize("kind", ["rq.Worker", "rq.SimpleWorker"])
 def test_a_plain_worker_does_the_jobs_and_sends_what_was_paced_or_refused(
     tmp_path, redis_url, webhook_only, kind
@@ -66,9 +76,8 @@ def test_a_plain_worker_does_the_jobs_and_sends_what_was_paced_or_refused(
         return anna.chat.bot_messages and not client.keys("rq:job:*")
 
     # Not `--burst`: RQ can take a minute to end its own subscription.
-    with Cluster(tmp_path, telegram) as cluster, (tmp_path / "rq.log").open("w") as log:
-        options = {"env": cluster.env, "cwd": tmp_path, "stdout": log, "stderr": log}
-        cluster.processes.append(subprocess.Popen([RQ, *command.split()], **options))
+    with Cluster(tmp_path, telegram) as cluster:
+        cluster.processes.append(start_rq(command.split(), cluster))
         until(is_done, explain=cluster.logs)
     logged = cluster.logs()
     assert 'event="send failed"' in logged and "Traceback" not in logged and telegram.token not in logged

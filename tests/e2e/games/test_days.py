@@ -1,21 +1,19 @@
 """Weeks of games among five friends in Berlin and New York, and the lobby's estimate for other company."""
 
 import math
-from collections import defaultdict
-from itertools import pairwise
 
 import pytest
 
-from engine.events import AnyCall, Voided
 from tests.support.friends import BERLIN, NEW_YORK, Friends
 from tests.support.habits import Company, estimate_against_length
-from tests.support.rig import DAY, HOUR, MINUTE, at, posts_in
+from tests.support.manners import check_manners
+from tests.support.rig import DAY, HOUR, MINUTE, at
 
 # The Americans change their clocks on 14 March, and the Germans on the 28th.
 FIRST_EVENING, BOTH_HAVE_CHANGED = at("2027-03-08 15:00"), at("2027-03-28 03:00")
+# tests/e2e/test_transcripts.py makes the same checks of `mia cups=each`.
 GAMES = [
     ("mia", 1),
-    ("mia cups=each", 1),
     ("liars lives=1 dice=2 cups=each", 1),
     ("mia lives=1 turn=2h", 4),
     ("mia lives=1 cups=2", 4),
@@ -34,60 +32,10 @@ def test_games_fit_into_five_friends_days(new_rig, options, games):
             rig.wait_until(FIRST_EVENING + days * DAY + friends.chance.uniform(0, 6.5 * HOUR))
             seen, friends.approaches = len(friends.group.history), []
             table, _ = friends.play(options)
-            friends.read_on()
-            assert table.ending == "played"
-
-            posts = posts_in(friends.group, seen)
-            at_night = [post for post in posts if any(f.quiet.covers(post.sent_at) for f in friends.all)]
-            assert all(post.silent for post in at_night)
-            night_posts += len(at_night)
-            check_nights(friends)
-            check_pings(friends, table)
-            check_posts(friends, table, posts)
+            night_posts += check_manners(friends, table, seen)
         # A short game has so few posts that none need fall in the night.
         assert night_posts or "lives=1" in options
         assert games == 1 or rig.clock.now > BOTH_HAVE_CHANGED
-
-
-def check_nights(friends):
-    """Only someone who has just acted hears from us, and silently where a message can be silent."""
-    for each in friends.approaches:
-        if each.is_at_night:
-            assert each.follows_action
-            assert each.friend.phone or not each.is_loud
-
-
-def check_pings(friends, table):
-    """One loud ping for a visit, however many cups arrive, and then only the two nudges."""
-    # A void round's prompt is dead, so its successor is announced afresh.
-    voids = [entry.at for entry in log_of(friends, table) if Voided in map(type, entry.news)]
-    pings = defaultdict(list)
-    for each in friends.approaches:
-        if each.is_loud and each.is_on_turn:
-            fresh_starts = sum(moment <= each.at for moment in (*each.friend.acted_at, *voids))
-            pings[each.friend.name, fresh_starts].append(each.at)
-    assert pings
-    for unanswered in pings.values():
-        assert len(unanswered) <= 3
-        assert all(later - earlier > table.options.turn / 3 for earlier, later in pairwise(unanswered))
-
-
-def log_of(friends, table):
-    return friends.rig.store.directory.log(table.code)
-
-
-def check_posts(friends, table, posts):
-    """Every call is posted once, and those of one visit together."""
-    lasting = [post for post in posts if not post.deleted and not post.text.startswith("😴")]
-    news = [event for entry in log_of(friends, table) for event in entry.news]
-    calls = sum(isinstance(event, AnyCall) for event in news)
-    assert sum(post.text.count(" calls Liar!") for post in lasting) == calls
-    for visit in friends.visits:
-        during = [post for post in lasting if visit.began <= post.sent_at <= visit.ended]
-        assert sum(f"{visit.friend.name} calls Liar!" in post.text for post in during) <= 1
-    rounds = sum(game.round for game in table.cups.games)
-    round_posts = len(lasting) - len(["card", "recap"])
-    assert round_posts < rounds if table.has_several_cups else round_posts == rounds
 
 
 FIVE = Company((NEW_YORK, BERLIN, BERLIN, NEW_YORK, BERLIN), last_goes_silent=True)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.support.rig import ADMIN, DAY, HOUR, MINUTE, Rig, card_in
-from tests.support.stored import undone_afterwards
+from tests.support.stored import snapshot
 
 DAVE, ERIN = "+12025550123", "+13105550145"
 
@@ -76,16 +76,14 @@ def test_moves_are_read_as_people_text_them(rig, situation):
     anna.text("bid 1 1" if situation == "bid" else "say 43")
     if situation == "claim":
         dave.text("roll")
-    moves = rig.table().moves
+    moves, go_back = rig.table().moves, snapshot(rig)
     for texts, outcome in TEXTED[situation].items():
         for text in texts.split("|"):
-            with undone_afterwards(rig):
-                dave.inbox.clear()
-                dave.text(text)
-                assert outcome in dave.last.body, text
-                assert (rig.table().moves > moves) == outcome.startswith(("Dave", "You say", "Your dice")), (
-                    text
-                )
+            dave.inbox.clear()
+            dave.text(text)
+            assert outcome in dave.last.body, text
+            assert (rig.table().moves > moves) == outcome.startswith(("Dave", "You say", "Your dice")), text
+            go_back()
 
 
 def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):
@@ -99,15 +97,14 @@ def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):
 
 
 @pytest.mark.parametrize("path", ["/sms", "/sms/status"])
-@pytest.mark.parametrize("signature", [None, "", "AAAA", "signed for another address"])
-def test_a_wrong_or_missing_signature_gets_403(rig, path, signature):
+def test_a_wrong_or_missing_signature_gets_403(rig, path):
     form = {"MessageSid": "SM1", "From": DAVE, "Body": "NEW MIA"}
     inbound = rig.twilio.signed(f"http://internal{path}", form)
-    if signature is None:
-        del inbound.headers["X-Twilio-Signature"]
-    elif not signature.startswith("signed"):
-        inbound.headers["X-Twilio-Signature"] = signature
+    for_another_address = inbound.headers.pop("X-Twilio-Signature")
     assert rig.twilio.redeliver(inbound) == 403
+    for signature in ("", "AAAA", for_another_address):
+        inbound.headers["X-Twilio-Signature"] = signature
+        assert rig.twilio.redeliver(inbound) == 403, signature
     assert rig.twilio.texts == [] and not rig.store.redis.keys("dc:seen:*")
 
 

@@ -39,9 +39,9 @@ def test_a_wrong_or_missing_secret_gets_403(rig):
     assert not rig.store.redis.keys("dc:seen:*")
 
 
-@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"null", b"\xff\xfe", b'{"update_id": 1}', b"[" * 50_000])
-def test_what_is_no_update_gets_200_and_is_not_stored(rig, body):
-    assert post(rig, content=body) == 200
+def test_what_is_no_update_gets_200_and_is_not_stored(rig):
+    for body in (b"", b"{", b"[]", b"null", b"\xff\xfe", b'{"update_id": 1}', b"[" * 50_000):
+        assert post(rig, content=body) == 200, body[:20]
     assert not rig.store.redis.keys("dc:seen:*")
 
 
@@ -86,13 +86,19 @@ def test_mangled_button_data_is_always_answered_and_moves_nothing_for_a_seat_not
     rig.deal(group, [anna, ben, cleo])
     card, game, chance = card_in(group), rig.table().game, Random(1)
     genuine = [button.data for row in card.buttons for button in row]
-    for _ in range(150):
+
+    def mangled_data():
         data = list(chance.choice(genuine))
         for _ in range(chance.randint(1, 3)):
             data[chance.randrange(len(data))] = chance.choice(
                 ["", ":", "9" * 9, "-", "\n", "é", "<", "{", "*", "0"]
             )
-        assert ben.tap_data(card, "".join(data)).answer
+        return "".join(data)
+
+    for _ in range(10):
+        with rig.workers_down():
+            taps = [ben.tap_data(card, mangled_data()) for _ in range(15)]
+        assert all(tap.answer for tap in taps)
     assert rig.table().game == game
 
 
