@@ -24,6 +24,7 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in _FIRST])
 
 
+@pytest.hookimpl(optionalhook=True)
 def pytest_xdist_make_scheduler(config, log):
     """A file stays on one worker, so that its fixtures are made once. So does all of the page's folder."""
     from xdist.scheduler import LoadFileScheduling
