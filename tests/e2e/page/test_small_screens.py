@@ -30,6 +30,11 @@ LEGIBLE_NAMES = """() => [...document.querySelectorAll("#seats .name")].map(name
       return letter.getBoundingClientRect().right <= room;
     }).join("");
   }).join(""))"""
+DISMISS_ALL = "for (let one; (one = document.querySelector('[data-key=dismiss]')); ) one.click()"
+LINES_SHOWN = """box => {
+  const { paddingTop, lineHeight } = getComputedStyle(box);
+  return (box.clientHeight - parseFloat(paddingTop)) / parseFloat(lineHeight);
+}"""
 IS_SCROLLABLE = """() => [document.documentElement, document.querySelector("#felt")].some(
   box => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth)"""
 
@@ -59,7 +64,7 @@ def check_turn(tab, *dice_and_ranks, also=()):
 
     # A newcomer's lesson may cover so many seats, but nothing that the move depends on.
     check(needed)
-    page.evaluate("for (let one; (one = document.querySelector('[data-key=dismiss]')); ) one.click()")
+    page.evaluate(DISMISS_ALL)
     check([*needed, "#house-rules a", "#seats .seat", *also])
 
 
@@ -93,3 +98,15 @@ def test_eight_seats_of_liars_dice(site, new_tab):
     tab.page.reload()
     expect(tab.page.locator("#house-rules")).to_contain_text("Einsen sind Joker")
     check_turn(tab, "#hand .die")
+
+
+def test_the_previous_round_in_brief_shows_only_whole_lines(site, new_tab):
+    tab, game = crowded_table(site, new_tab, "/liars quiet=off", 3)
+    turn, _ = game.play_until(lambda turn, _: turn.seat == 0, tab)
+    game.move(turn, "bid 15 2", tab)
+    game.move(game.table.turn, "liar")
+    tab.click("#next")
+    tab.page.evaluate(DISMISS_ALL)
+    brief = tab.page.locator("#reveal .brief:visible")
+    expect(brief).to_contain_text("Vorige Runde")
+    assert round(brief.evaluate(LINES_SHOWN), 1) in (2, 3)
