@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.machine import REDIS_PROGRAMS, find_program, installed
 
-pytest.register_assert_rewrite("tests.support.manners")
+pytest.register_assert_rewrite("tests.support.manners", "tests.support.stored")
 
 _PAGE = "tests/e2e/page/"
 _FIRST = (_PAGE, "tests/benchmarks/", "tests/e2e/test_", "tests/workers/", "tests/e2e/", "tests/service/")

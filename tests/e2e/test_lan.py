@@ -8,11 +8,13 @@ import sys
 
 import pytest
 
+from tests.support.browser import CHEAP_CHROMIUM
 from tests.support.cluster import DICECUP, Cluster
 from tests.support.machine import find_program
 from tests.support.waiting import PATIENCE, until
 
 HOST, GUEST = "192.168.77.1", "192.168.77.2"
+ADDRESS_AND_QR = re.compile(r"can play at (\S+)\n[█▀▄ ]{25}")
 # The host opens a table on localhost, and prints its code and the address that the page would share.
 OPEN_A_TABLE = """
 import re, sys, urllib.request as web
@@ -27,9 +29,9 @@ print(next(filter(None, tables))[1].decode(), browser.open(url + "/browser/addre
 VISIT = """
 import sys
 from playwright.sync_api import sync_playwright
-chromium, invitation = sys.argv[1:]
+chromium, invitation, *flags = sys.argv[1:]
 with sync_playwright() as playwright:
-    page = playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"]).new_page()
+    page = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()
     page.goto(invitation)
     page.fill("#name", "Ben")
     page.click("#accept")
@@ -74,12 +76,10 @@ def test_an_invitation_opens_from_another_machine(two_machines, chromium, tmp_pa
     with Cluster(tmp_path, PYTHONUTF8="1") as site, (tmp_path / "serve.log").open("w") as log:
         command = [*host, DICECUP, "serve", "--lan"]
         site.processes.append(subprocess.Popen(command, env=site.env, cwd=tmp_path, stdout=log, stderr=log))
-        printed = until(lambda: re.search(r"can play at (\S+)\n[█▀▄ ]{25}", site.logs()), explain=site.logs)[
-            1
-        ]
+        printed = until(lambda: ADDRESS_AND_QR.search(site.logs()), explain=site.logs)[1]
         code, address = run(host, OPEN_A_TABLE, site.url).split(" ", 1)
         assert printed == f"http://{HOST}:{site.port}"
         assert json.loads(address) == {"url": printed, "warning": None}
         invitation = f"{printed}/?join={code}"
-        assert run(guest, VISIT, chromium, invitation) == invitation
+        assert run(guest, VISIT, chromium, invitation, "--no-proxy-server", *CHEAP_CHROMIUM) == invitation
         assert "Traceback" not in site.logs()

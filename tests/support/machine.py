@@ -1,6 +1,9 @@
 """What tests need of the machine: programs and ports."""
 
+import contextlib
+import itertools
 import os
+import random
 import shutil
 import socket
 
@@ -20,6 +23,21 @@ def find_program(*names):
     return installed(*names) or give_up(f"{names[0]} is not installed")
 
 
+def _ports():
+    """From below the range in which systems choose a port for a connection, which could take it meanwhile.
+
+    Each of xdist's workers has its own.
+    """
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(12_000 + worker, 22_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
+    return itertools.cycle(random.sample(ports, len(ports)))
+
+
+_PORTS = _ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in itertools.islice(_PORTS, 100):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No port on loopback can be listened on.")

@@ -1,4 +1,4 @@
-"""Searching all that a rig has stored, and putting it back."""
+"""Searching what a rig has stored, putting it back, and comparing it with an older format."""
 
 from service.store.export import take_export
 
@@ -24,3 +24,17 @@ def snapshot(rig):
             pipe.execute()
 
     return go_back
+
+
+def assert_holds(new, old, path=()):
+    """Format 2 may have added fields, and items at the end of an event or a bluff."""
+    if isinstance(old, dict):
+        for name, value in old.items():
+            assert name in new, (*path, name)
+            assert_holds(new[name], value, (*path, name))
+    elif isinstance(old, list):
+        assert len(new) == len(old) or (isinstance(old[0], str | list) and not any(new[len(old) :])), path
+        for index, value in enumerate(old):
+            assert_holds(new[index], value, (*path, index))
+    else:
+        assert new == old, path

@@ -281,13 +281,13 @@ def test_forget_erases_every_device_but_an_opt_out_stays(app):
 
 def test_a_mini_app_is_its_telegram_account_and_goes_with_it(app):
     code = open_table(app, ANNA, BEN)
-    opened = app.take(PlayerInput(sender="web:app-1", text="devices here", vouched_by=ANNA))
+    opened = app.take(PlayerInput(sender="web:app-1", text="", vouched_by=ANNA))
     assert [(each.table, each.me) for each in opened if each.to == "web:app-1"] == [(code, 0)]
 
     link(app, LAPTOP, ANNA)
     assert told(app.say(LAPTOP, "/devices"), LAPTOP).count("browser") == 1
     app.say(LAPTOP, "/unlink telegram")
-    app.take(PlayerInput(sender="web:app-1", text="devices here", vouched_by=ANNA))
+    app.take(PlayerInput(sender="web:app-1", text="", vouched_by=ANNA))
     assert are_one(app, ANNA, "web:app-1") and not are_one(app, LAPTOP, "web:app-1")
 
 

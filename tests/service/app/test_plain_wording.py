@@ -73,9 +73,10 @@ def test_a_question_about_one_word_gets_only_its_meaning(player, question, answe
 def test_every_word_that_can_be_asked_about_has_a_meaning(language, question):
     words = ", ".join(FILES[language]["terms"].values())
     game = MemoryTable("mia", (ANNA,))
+    [shrug] = game.say(ANNA, f"{question} zeppelin?")
     for word in words.split(", "):
         [answer] = game.say(ANNA, f"{question} {word}?")
-        assert len(plain(answer.text)) < 300, word
+        assert 0 < len(plain(answer.text)) < 300 and answer.text[:1] != shrug.text[:1], word
 
 
 def test_an_old_hand_is_offered_calza_by_sms_at_once():

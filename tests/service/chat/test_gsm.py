@@ -59,7 +59,10 @@ def test_names_are_shortened(names, short):
 
 @seeded
 @given(
-    st.lists(st.text(st.characters(), max_size=12) | st.text("aA2 {", max_size=4), max_size=12),
+    st.lists(
+        st.text(st.characters(exclude_categories=["Cs"]), max_size=12) | st.text("aA2 {", max_size=4),
+        max_size=12,
+    ),
     st.integers(2, 8),
 )
 def test_short_names_are_distinct_and_fit(names, width):

@@ -7,8 +7,8 @@ import pytest
 from service.store import codec, keys
 from service.store.export import restore
 from tests.fixtures.make_export import cast, say
-from tests.service.store.test_migration import assert_holds
 from tests.support.cli import FIXTURE, read
+from tests.support.stored import assert_holds
 
 EXPORT = read(FIXTURE.with_name("format-2.jsonl").read_bytes())
 

@@ -14,6 +14,7 @@ from tests.fixtures.make_export import cast, say
 from tests.support.cli import FIXTURE, read
 from tests.support.memory_app import MemoryApp, typed
 from tests.support.rig import card_in
+from tests.support.stored import assert_holds
 
 EXPORT = read(FIXTURE.read_bytes())
 GROUP, GROUPS_TABLE = "tg:-5000004", "A8Q3"
@@ -26,20 +27,6 @@ def stored(prefix):
 
 def as_json(record):
     return json.loads(codec.encode(record))
-
-
-def assert_holds(new, old, path=()):
-    """Format 2 may have added fields, and items at the end of an event or a bluff."""
-    if isinstance(old, dict):
-        for name, value in old.items():
-            assert name in new, (*path, name)
-            assert_holds(new[name], value, (*path, name))
-    elif isinstance(old, list):
-        assert len(new) == len(old) or (isinstance(old[0], str | list) and not any(new[len(old) :])), path
-        for index, value in enumerate(old):
-            assert_holds(new[index], value, (*path, index))
-    else:
-        assert new == old, path
 
 
 @pytest.fixture
