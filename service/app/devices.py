@@ -48,8 +48,6 @@ def run(requester: Requester, command: Devices) -> None:
     named = _named(requester, command.which)
     if not requester.in_private:
         requester.reply(tr.say("Send that in our private chat."), may_post=False)
-    elif command.action == "list" and requester.input.vouched_by and command.which:
-        pass  # A Mini App says that it is open, which has linked it.
     elif len(_listed(player)) == 1:
         text = tr.say("You play on this device alone. /link adds another, with the same seats and results.")
         requester.reply(text, [[loose_button(tr.words("Link a device"), "link", "primary")]])
