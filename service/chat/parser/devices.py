@@ -16,7 +16,7 @@ def read_devices(name: str, value: str, slash: bool) -> Command | None:
         return _link(typed, slash)
     which = words.DEVICES.get(typed, typed)
     if name == "devices":
-        return Devices("list", which) if slash or which in ("", "here") else None
+        return Devices("list") if slash or not which else None
     return Devices("unlink" if name == "unlink" else "notify", which) if slash or " " not in which else None
 
 

@@ -16,9 +16,8 @@ def read_loose(line: str, is_question: bool, languages: Languages) -> Parsed:
     said = tokenize(line)
     exact = read_phrase(said, False, languages)
     if is_move(exact):
-        plain = " ".join(
-            said if isinstance(exact, Numbers) else dict.fromkeys(said)
-        )  # `call call` is `call`.
+        # `call call` is `call`.
+        plain = " ".join(said if isinstance(exact, Numbers) else dict.fromkeys(said))
         is_sure = plain not in words.EVERYDAY or plain.split() == all_words(line)
         move = LooseMove(exact, words.COMMANDS.get(plain, " ".join(said)), said, is_sure)
         return Parsed(_made_or_asked(move, is_question, languages))
