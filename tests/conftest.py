@@ -100,7 +100,7 @@ def empty_store(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_rig(empty_store):
-    """Makes one rig at a time.
+    """Makes one rig at a time. Only one that is `in_process`, on fakeredis, can run beside another.
 
     Afterwards, no input may have raised, and no provider may have had cause to refuse what was sent.
     """
@@ -108,8 +108,8 @@ def new_rig(empty_store):
     from tests.support.rig import Rig
 
     @contextmanager
-    def make(**options):
-        with Rig(empty_store(), **options) as rig:
+    def make(in_process=False, **options):
+        with Rig(None if in_process else empty_store(), **options) as rig:
             yield rig
             assert rig.own_faults() == []
             assert not rig.store.redis.exists(keys.SET_ASIDE), "an input raised; see the captured log"
