@@ -55,7 +55,7 @@ class ReadState(Struct, omit_defaults=True):
     heard: dict[int, int] = {}
     """By seat, how much of that total it has had."""
     prompted_after: dict[int, int] = {}
-    """By seat, how much it had had before the message that its visit is shown in."""
+    """With several cups, by seat with an open prompt: how much it had had before that message."""
     owed: dict[int, float] = {}
     """Seats whose news is held back, and until when."""
     listened: list[int] = []

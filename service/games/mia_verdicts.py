@@ -8,7 +8,7 @@ from service.chat.view_context import ViewContext
 
 _CAUGHT = (
     later("Caught bluffing!"),
-    later("Not even close to the truth!"),
+    later("A lie, plain and simple!"),
     later("Such a straight face, too."),
     later("Busted!"),
 )

@@ -32,6 +32,8 @@ def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> l
         else:
             read_state.owed.pop(number, None)
             read_state.stale_prompts = [each for each in read_state.stale_prompts if each != number]
+        if number in read_state.prompted_after and table.turn_of(number) is None:
+            del read_state.prompted_after[number]
     for player, recipient in audience.players.items():
         has_asked = audience.reply is not None and audience.reply.player == player
         if recipient.boards and (events or has_asked):

@@ -219,7 +219,7 @@ def _secret(to: SeatSituation, text: Text, buttons: Keyboard, key: int | None, h
     is_asked = any(isinstance(event, AskedAgain | Paused) for event in to.personal_news)
     outlives_turn = not to.is_watching and (has_story or to.answer or to.has_new_dice)
     is_ping = to.ping and not (isinstance(to.ping, TurnNotice) and to.ping.follows)
-    is_loud = is_ping or to.answer or is_asked or Finished() in to.events
+    is_loud = is_ping or to.answer or is_asked or (Finished() in to.events and not to.closes_prompt)
     return Secret(
         to=to.recipient.address,
         table=to.table.code,

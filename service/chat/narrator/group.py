@@ -100,7 +100,7 @@ def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> list[News
         ]
         if state.visitor is None:
             state.visitor = next((turn.seat for turn in table.turns if turn.follows_call), None)
-            state.post_at = ctx.now + VISIT_WAIT
+            state.post_at = state.edits_due_at or ctx.now + VISIT_WAIT
     visit = table.turn_of(state.visitor)
     if visit and visit.follows and ctx.now < (state.post_at or 0):
         return []

@@ -68,7 +68,11 @@ class SeatSituation:
         self.personal_news = list(filter(self._is_personal, self.unheard))
         """What a player must not miss, even if they follow the rest in the group or pay for every text."""
         self.refreshes_prompt = self._refreshes_prompt()
-        self.replaces_prompt = self.refreshes_prompt or (reply is not None and reply.tapped_prompt)
+        has_open_prompt = seat in self.read_state.prompted_after and self.tr.can.edits
+        self.closes_prompt = has_open_prompt and table.ending is not None and self.follows_group
+        """The game has ended under their prompt, which a recap in the group would leave standing."""
+        is_tapped = reply is not None and reply.tapped_prompt
+        self.replaces_prompt = self.refreshes_prompt or self.closes_prompt or is_tapped
         self.has_new_dice = not step.has_several_cups and self._has_new_dice()
         self.gets_prompt = self.turn is not None and self._gets_prompt()
 

@@ -16,6 +16,7 @@ def is_due(to: SeatSituation) -> bool:
         to.answer
         or to.wants_table
         or to.gets_prompt
+        or to.closes_prompt
         or (to.owed_at is not None and to.owed_at <= to.audience.now)
     ):
         return True
@@ -38,13 +39,14 @@ def is_due(to: SeatSituation) -> bool:
 
 def reads_it_in_the_group(to: SeatSituation) -> bool:
     """Then the news counts as heard. Whoever is asleep or away gets it in their catch-up."""
-    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away)
+    is_yet_to_be_posted = bool(to.personal_news and to.read_state.unposted)
+    return to.follows_group and to.owed_at is None and not (to.sleeps or to.is_away or is_yet_to_be_posted)
 
 
 def held_until(to: SeatSituation) -> float | None:
     if isinstance(to.ping, TurnNotice):
         return None  # The referee has chosen its moment.
-    if to.quiet and to.sleeps:
+    if to.quiet and to.sleeps and not to.closes_prompt:
         return to.quiet.wakes_at(to.audience.now)
     table = to.table
     if table.status != "playing" or to.answer or to.wants_table or to.is_watching or to.gets_prompt:

@@ -105,11 +105,16 @@ def _reasons(ctx: ViewContext) -> list[Text]:
     tr, table, found = ctx.tr, ctx.table, []
     if not table.places:
         return []
-    all_merits = merits(table)
+    all_merits, rules = merits(table), table.options.rules
+    is_one_out = any(not (table.lives[n] or seat.gave_up) for n, seat in enumerate(table.seats))
+    could_go_on = sum(map(bool, table.lives)) > 1
+    if is_one_out and could_go_on and game_of(table).ends_with_first_out(rules) and not ctx.is_brief:
+        found.append(tr.say("The first player out ends the game."))
     best, *others = sorted(set(all_merits), reverse=True)
     if others and others[0][:3] == best[:3]:
         if best.right_calls > others[0].right_calls:
-            found.append(tr.say("Level on lives, so right calls decided it."))
+            template = later("Level on lives, so right calls decided it, {most} to {next}.")
+            found.append(tr.say(template, most=best.right_calls, next=others[0].right_calls))
         else:
             found.append(tr.say("Level on lives and calls, so the bluffs that got through decided it."))
     elif others and best.lives > others[0].lives > 0 and not ctx.is_brief:
