@@ -33,7 +33,11 @@ def test_web_and_worker_follow_a_failover_that_leaves_their_connections_open(tmp
         second.client.replicaof("127.0.0.1", first.port)
         cluster.start("web", "worker")
         assert say(http, "/mia") == 204
-        until(lambda: cluster.tables() and second.client.exists("dc:tables"), explain=cluster.logs)
+        # Both are primaries for a moment, and what is written to the first one then is lost.
+        until(
+            lambda: second.client.keys("dc:feed:*") and not second.client.keys("dc:outbox:*"),
+            explain=cluster.logs,
+        )
 
         second.client.replicaof("NO", "ONE")
         address.target = second.port

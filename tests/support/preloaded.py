@@ -14,5 +14,10 @@ for name in (
     "twilio.rest.api.v2010",
 ):
     import_module(name)
+
+translator = import_module("service.chat.translator")
+for language in translator.LANGUAGES:
+    translator.Translator(language).words("Join")  # Reads the catalogue.
+
 # Or each fork's first collection would copy every page.
 gc.freeze()
