@@ -62,6 +62,9 @@ class _Run:
         }
 
     def evidence(self) -> Evidence:
+        # A /start is in no ledger. Overtaken by its player's /mia, it would be in that table's log.
+        with suppress(WaitedInVain):
+            until(lambda: not self._telegram.pending and self._cluster.is_idle(), PATIENCE)
         with self._playing():
             self._strike_until_done()
             self._players.is_closing, self._players.pause = True, 0.0

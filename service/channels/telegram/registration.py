@@ -3,11 +3,11 @@
 import asyncio
 import hashlib
 
-from telegram import Bot, BotCommand
+from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from service.channels.telegram import USERNAME_KEY
-from service.channels.telegram.client import BAD_TOKEN, new_bot, seconds_asked
+from service.channels.telegram.client import BAD_TOKEN, call, new_bot, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED
 from service.channels.telegram.mini_app import HAS_APP_KEY
 from service.channels.telegram.settings import TelegramSettings
@@ -39,10 +39,7 @@ async def register(
     channel_state.set(HAS_APP_KEY, bool(bot.bot.has_main_web_app), kept=None)
     channel_state.set(USERNAME_KEY, bot.username, kept=None)
     url = webhook_url(settings)
-    menus = {
-        language: [BotCommand(name, Translator(language).words(text)) for name, text in COMMAND_MENU.items()]
-        for language in LANGUAGES
-    }
+    menus = {language: _menu(Translator(language)) for language in LANGUAGES}
     digest = hashlib.sha256(
         repr((bot.id, url, settings.webhook_secret, UPDATES_WANTED, menus)).encode()
     ).hexdigest()
@@ -57,8 +54,14 @@ async def register(
     elif registered_url:
         await bot.delete_webhook()
     for language, commands in menus.items():
-        await bot.set_my_commands(commands, language_code=None if language == ENGLISH else language)
+        await call(
+            bot, "setMyCommands", commands=commands, language_code=None if language == ENGLISH else language
+        )
     channel_state.set(_REGISTERED_KEY, digest)
+
+
+def _menu(tr: Translator) -> list[dict[str, str]]:
+    return [{"command": name, "description": tr.words(text)} for name, text in COMMAND_MENU.items()]
 
 
 async def release(settings: TelegramSettings, channel_state: ChannelState) -> str:

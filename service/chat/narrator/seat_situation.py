@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from engine.events import AnyCall, AnyClaim, BidPlaced, Claimed, Dealt, KnockedOut, Penalised, Rolled
+from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Penalised, Rolled
 from service.chat.narrator.audience import Audience
 from service.chat.text import Text, sentences
 from service.chat.view_context import ViewContext
@@ -116,7 +116,7 @@ class SeatSituation:
 
     def _is_personal(self, event: News) -> bool:
         match event:
-            case Claimed() | BidPlaced():  # Most news is, so it goes first.
+            case _ if isinstance(event, AnyClaim):  # Most news is, so it goes first.
                 return False
             case AskedAgain():
                 return event.claimant == self.seat

@@ -34,6 +34,8 @@ class Entry(NamedTuple):
 class Memory:
     def __init__(self) -> None:
         self._server = FakeServer(version=_VERSION)
+        # It is made on first use, so threads that connect at once could each get one of their own.
+        _ = self._server.dbs[0]
         self.options: dict[str, Any] = {
             "connection_class": FakeRedisConnection,
             "server": self._server,
