@@ -1,6 +1,7 @@
 """What tests need of the machine: programs and ports."""
 
 import contextlib
+import functools
 import itertools
 import os
 import random
@@ -23,21 +24,19 @@ def find_program(*names):
     return installed(*names) or give_up(f"{names[0]} is not installed")
 
 
-def _ports():
+@functools.cache
+def _ports(process):
     """From below the range in which systems choose a port for a connection, which could take it meanwhile.
 
-    Each of xdist's workers has its own.
+    Each of xdist's workers has its own, and a forked process has its own order.
     """
     worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
     ports = range(12_000 + worker, 22_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)))
     return itertools.cycle(random.sample(ports, len(ports)))
 
 
-_PORTS = _ports()
-
-
 def free_port():
-    for port in itertools.islice(_PORTS, 100):
+    for port in itertools.islice(_ports(os.getpid()), 100):
         with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
     raise OSError("No port on loopback can be listened on.")
