@@ -197,6 +197,8 @@ def _trimmed(update: dict[str, Any]) -> dict[str, Any]:
         if earlier := update.get(kind, {}).get(field):
             for unread in ("reply_markup", "entities", "reply_to_message"):
                 earlier.pop(unread, None)
+    if (tapped := update.get("callback_query", {}).get("message")) and not tapped.get("is_topic_message"):
+        tapped["date"] = 0  # As for a message that a bot may not read: then only its chat is parsed.
     return update
 
 
