@@ -34,7 +34,9 @@ class Entry(NamedTuple):
 class Memory:
     def __init__(self) -> None:
         self._server = FakeServer(version=_VERSION)
-        # It is made on first use, so threads that connect at once could each get one of their own.
+        # The server holds this for each command. Made reentrant, it can be held for several.
+        self._lock = self._server.lock = threading.RLock()  # type: ignore[assignment]
+        # The database is made on first use, so threads that connect at once could each get one of their own.
         _ = self._server.dbs[0]
         self.options: dict[str, Any] = {
             "connection_class": FakeRedisConnection,
@@ -49,8 +51,6 @@ class WatchedMemory(Memory):
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         super().__init__()
-        # The server holds this for each command. Made reentrant, it can be held for several.
-        self._lock = self._server.lock = threading.RLock()  # type: ignore[assignment]
         self._changed: dict[bytes, set[bytes] | None] = {}
         """Each key's changed members, or None for all of them."""
         self._reader, self._listener = _BareConnection(self._server), _BareConnection(self._server)
