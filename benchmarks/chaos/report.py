@@ -16,7 +16,6 @@ from benchmarks.chaos.run import EVIDENCE, run
 from benchmarks.chaos.setups import SETUPS, Setup
 from benchmarks.figures import Figure, none_of
 
-INPUTS, FAULTS = sum(each.inputs for each in SETUPS), sum(each.quota for each in SETUPS)
 AT_ONCE = 3
 """More set-ups than this starve two cores, and a process then takes a minute to start."""
 _QUICK, _SLOW = 0.1, 0.3
@@ -73,7 +72,8 @@ def _run_one(setup: Setup, folder: Path, scale: float, seed: int) -> None:
 def _figures(folder: Path, scale: float) -> list[Figure]:
     shown, problems, broken = [], [], 0
     counts, faults, waits = Counter[str](), Counter[str](), defaultdict(list)
-    places = [folder / setup.name for setup in SETUPS if (folder / setup.name).is_dir()]
+    setups = [setup for setup in SETUPS if (folder / setup.name).is_dir()]
+    places = [folder / setup.name for setup in setups]
     # Several set-ups keep both cores busy, and a process then takes as long to start as they let it.
     is_alone = len(places) == 1
     for place in places:
@@ -96,8 +96,8 @@ def _figures(folder: Path, scale: float) -> list[Figure]:
     for name, kind, detail in problems:
         by_kind[kind].append(Figure(f"{kind}, {name}: {detail}", ""))
     return [
-        _at_least("acknowledged inputs", inputs, round(INPUTS * scale)),
-        _at_least("faults", faults.total(), round(FAULTS * scale)),
+        _at_least("acknowledged inputs", inputs, round(sum(each.inputs for each in setups) * scale)),
+        _at_least("faults", faults.total(), round(sum(each.quota for each in setups) * scale)),
         *shown,
         *(Figure(what, f"{count:,}") for what, count in [*sorted(faults.items()), *sorted(counts.items())]),
         *(

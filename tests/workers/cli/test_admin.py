@@ -158,3 +158,23 @@ def test_a_newer_store_is_left_alone(rig, run, command):
     rig.store.redis.set(keys.FORMAT, 99)
     result = run(*command.split())
     assert result.exit_code == 1 and "format 99" in result.stderr
+
+
+def test_everyone_whom_a_cup_waits_for_is_on_turn(rig, run):
+    group, *users = rig.friends("Anna", "Ben", "Cleo", "Dave")
+    rig.deal(group, users, "/mia cups=2")
+    assert "Anna (6, on turn), Ben (6), Cleo (6, on turn), Dave (6)\n" in run("tables").stdout
+
+
+def test_a_damaged_table_is_named_by_the_list_and_stops_close_with_one_line(rig, run):
+    group, *users = rig.friends("Anna", "Ben")
+    code = rig.deal(group, users)
+    rig.store.redis.hset(keys.TABLE + code, "d", '{"code":')
+
+    listed = run("tables")
+    assert (listed.exit_code, listed.stdout) == (0, "No tables.\n")
+    assert f'event="table cannot be read" table={code}' in listed.stderr
+
+    closed = run("close", code)
+    (line,) = closed.output.splitlines()
+    assert closed.exit_code == 1 and "is damaged" in line
