@@ -16,7 +16,7 @@ from tests.support.cluster import DICECUP, Cluster
 from tests.support.forked import Forked
 from tests.support.redis_server import RedisServer
 from tests.support.rig import Rig
-from tests.support.waiting import PATIENCE, until
+from tests.support.waiting import until
 from workers import plain_job
 from workers.advance import Advancer
 from workers.runner import Progress
@@ -36,9 +36,15 @@ def test_the_shutdown_command_ends_a_worker_process_even_after_redis_restarted(t
         server.kill()
         server.start()
         server.client.connection_pool.disconnect()
-        name, _ = until(listening, explain=cluster.logs)
-        send_shutdown_command(server.client, name)
-        assert worker.wait(PATIENCE) == 0
+
+        def has_obeyed():
+            """An RQ worker whose job failed with Redis may be about to be replaced, under a new name."""
+            for name in (listening() or [])[:1]:
+                send_shutdown_command(server.client, name)
+            return worker.poll() is not None
+
+        until(has_obeyed, explain=cluster.logs)
+        assert worker.poll() == 0
         assert 'event="worker stopped"' in cluster.logs()
 
 

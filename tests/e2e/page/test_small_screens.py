@@ -76,6 +76,8 @@ def test_twelve_seats_of_mia_with_six_cups_and_the_german_rules(site, new_tab):
     check_turn(tab, ".ladder li", also=["#cups li"])
     tab.click("[data-key=roll]")
     expect(tab.page.locator(".ranks button")).to_have_count(21)
+    tab.click(".ranks button >> nth=-1")
+    expect(tab.page.locator("[data-key=place]")).to_contain_text("Mäxchen")  # The longest label.
     check_turn(tab, "#hand .die", also=["#cups li"])
 
 
