@@ -20,6 +20,7 @@ class LiarsRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=
     max_seats: ClassVar[int] = 8
     max_lives: ClassVar[int] = 6
     max_dice: ClassVar[int] = 6
+    ends_with_first_out: ClassVar[bool] = False
     settable: ClassVar[tuple[str, ...]] = ("lives", "dice", "wild", "classic")
 
     lives: int = 2

@@ -57,6 +57,10 @@ class MiaRules(Struct, frozen=True, omit_defaults=True, tag_field="game", tag="m
         return "norepeat" if self.norepeat else None
 
     @property
+    def ends_with_first_out(self) -> bool:
+        return not self.survivor
+
+    @property
     def ranks(self) -> tuple[int, ...]:
         """Low to high."""
         return _LILLE_RANKS if self.lille else RANKS
@@ -155,7 +159,7 @@ class Mia(BaseGame, frozen=True, kw_only=True, tag="mia"):
         return (self.cup,)
 
     def _ends_with_first_out(self) -> bool:
-        return not self.rules.survivor
+        return self.rules.ends_with_first_out
 
     def _dealt(self, roll: Roller) -> Self:
         return replace(self, cup=roll(2), seen_by=self.turn, claims=(), rolled=True, mia_shown=False)

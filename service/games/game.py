@@ -187,9 +187,6 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
         """For this game's events that show dice."""
 
-    def ends_with_first_out(self, rules: RulesT) -> bool:
-        return False
-
     def has_rolled(self, view: ViewT) -> bool:
         """Whether the viewer has taken the cup from another player."""
         return False

@@ -262,9 +262,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 return BoardReveal(self.story_line(ctx, event) or [], [BoardCup(seat, divmod(shown, 10))], [])
         return None
 
-    def ends_with_first_out(self, rules: MiaRules) -> bool:
-        return not rules.survivor
-
     def has_rolled(self, view: MiaView) -> bool:
         return bool(view.claims and view.dice)
 

@@ -273,7 +273,7 @@ class Table(Struct, omit_defaults=True):
         return [n for n, seat in enumerate(self.seats) if seat.player and lives[n]]
 
     def present_humans(self) -> list[int]:
-        return [n for n in self.live_humans() if self.seats[n].absence is None]
+        return [n for n in self.live_humans() if not self.seats[n].away]
 
     def turn_of(self, seat: int | None) -> Turn | None:
         for turn in self.turns:  # Asked some twenty times a move, and a generator takes thrice as long.

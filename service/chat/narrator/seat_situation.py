@@ -37,7 +37,6 @@ class Step:
         }
         self.rolled = [event.seat for event in events if isinstance(event, Rolled)]
         self.claim_was_repeated = Repeated in map(type, events)
-        self.has_several_cups = table.has_several_cups
 
 
 class SeatSituation:
@@ -54,7 +53,7 @@ class SeatSituation:
         self.answer: Text = sentences(reply.text, reply.question) if reply else []
         self.wants_table = reply is not None and reply.wants_table
         self.turn = table.turn_of(seat)
-        is_visiting = reply is not None and (reply.in_private or step.has_several_cups)
+        is_visiting = reply is not None and (reply.in_private or table.has_several_cups)
         self.follows_group = recipient.in_group and not is_visiting
         """The group tells them the news. Whoever is moving in private hears the outcome there too."""
         is_at_night = recipient.is_at_night(audience.now)
@@ -73,7 +72,7 @@ class SeatSituation:
         """The game has ended under their prompt, which a recap in the group would leave standing."""
         is_tapped = reply is not None and reply.tapped_prompt
         self.replaces_prompt = self.refreshes_prompt or self.closes_prompt or is_tapped
-        self.has_new_dice = not step.has_several_cups and self._has_new_dice()
+        self.has_new_dice = not table.has_several_cups and self._has_new_dice()
         self.gets_prompt = self.turn is not None and self._gets_prompt()
 
     @cached_property

@@ -105,10 +105,10 @@ def _reasons(ctx: ViewContext) -> list[Text]:
     tr, table, found = ctx.tr, ctx.table, []
     if not table.places:
         return []
-    all_merits, rules = merits(table), table.options.rules
+    all_merits = merits(table)
     is_one_out = any(not (table.lives[n] or seat.gave_up) for n, seat in enumerate(table.seats))
     could_go_on = sum(map(bool, table.lives)) > 1
-    if is_one_out and could_go_on and game_of(table).ends_with_first_out(rules) and not ctx.is_brief:
+    if is_one_out and could_go_on and table.options.rules.ends_with_first_out and not ctx.is_brief:
         found.append(tr.say("The first player out ends the game."))
     best, *others = sorted(set(all_merits), reverse=True)
     if others and others[0][:3] == best[:3]:
