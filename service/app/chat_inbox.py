@@ -29,15 +29,15 @@ def _handle_input(requester: Requester) -> None:
     is_only_opened = requester.input.vouched_by and not requester.input.text  # A Mini App, now linked.
     if is_unheard or isinstance(command, Ignore) or is_for_another_bot or is_only_opened:
         return
-    put_off = interpreting.put_off(requester)
+    asked_in_group = interpreting.asked_in_group(requester)
     if meant := interpreting.meant_instead(requester):
         requester.player.question = None
         requester = requester_of(context, meant)
     elif not isinstance(command, Answer):
         questions.drop_question(requester)
     _handle_command(requester)
-    if put_off:
-        _handle_command(requester_of(context, put_off))
+    if asked_in_group:
+        _handle_command(requester_of(context, asked_in_group))
 
 
 def _handle_command(requester: Requester) -> None:

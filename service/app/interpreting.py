@@ -37,7 +37,7 @@ def meant_instead(requester: Requester) -> PlayerInput | None:
     return None
 
 
-def put_off(requester: Requester) -> PlayerInput | None:
+def asked_in_group(requester: Requester) -> PlayerInput | None:
     """What they asked in a group and could not be told, now that they have opened a private chat."""
     question, command = questions.open_question(requester), requester.parsed.command
     if not (question and question.awaits == "private_chat" and requester.in_private):
