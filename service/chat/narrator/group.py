@@ -124,21 +124,23 @@ def _cards(
     for seat, turn in users.items():
         if table.status == "playing" and not table.seats[seat].away:
             teach(ctx.for_cup(turn.cup), seat, _recipient(table, seat, audience))
-    calls = {}
+    card_pings = {}
     for seat, ping in pings.items():
         to, is_new = _recipient(table, seat, audience), not (isinstance(ping, TurnNotice) and ping.follows)
         mention = to.address if is_new and not to.sleeps(ctx.now) else None
-        calls[seat] = card.Call(mention, ping if isinstance(ping, Nudge) else None)
-    make = partial(make, text=card.card_text(ctx, calls), buttons=card.card_keyboard(ctx), silent=True)
+        card_pings[seat] = card.CardPing(mention, ping if isinstance(ping, Nudge) else None)
+    make = partial(make, text=card.card_text(ctx, card_pings), buttons=card.card_keyboard(ctx), silent=True)
     messages: list[Message] = [make(fresh=True)] if fresh and not pings else []
     for seat, turn in users.items():
-        call, to = calls.get(seat, card.Call()), _recipient(table, seat, audience)
-        if call.nudge and table.options.is_live:
-            text = card.state_of_play(ctx.for_cup(turn.cup), call)
+        card_ping, to = card_pings.get(seat, card.CardPing()), _recipient(table, seat, audience)
+        if card_ping.nudge and table.options.is_live:
+            text = card.state_of_play(ctx.for_cup(turn.cup), card_ping)
             post = partial(Post, to=group.address, topic=table.topic, table=table.code, turn=turn.number)
             messages.append(post(text=text, fleeting=True, perishable=True, is_nudge=True))
         elif seat in pings or Rolled(seat, cup=turn.cup) in events:
-            is_loud = call.mention is not None and not any(isinstance(m, Card) and m.fresh for m in messages)
+            is_loud = card_ping.mention is not None and not any(
+                isinstance(m, Card) and m.fresh for m in messages
+            )
             messages.append(
                 make(
                     turn=turn.number,
@@ -146,10 +148,10 @@ def _cards(
                     silent=silent or not is_loud,
                     # With several cups it may be the latest word on the others too.
                     perishable=not (fresh or table.has_several_cups),
-                    is_notice=call.nudge is None,
+                    is_notice=card_ping.nudge is None,
                     notice=turn.notices,
-                    is_nudge=call.nudge is not None,
-                    quiet=to.quiet if call.mention and not to.is_at_night(ctx.now) else None,
+                    is_nudge=card_ping.nudge is not None,
+                    quiet=to.quiet if card_ping.mention and not to.is_at_night(ctx.now) else None,
                 )
             )
     return messages or [make()]

@@ -18,7 +18,7 @@ from service.table.events import AskedAgain, FellAsleep, LastRound, Nudge, OutOf
 from service.table.model import Turn
 
 
-class Call(Struct, frozen=True):
+class CardPing(Struct, frozen=True):
     """How a card calls on a player who has no private chat."""
 
     mention: str | None = None
@@ -36,14 +36,15 @@ def heading(ctx: ViewContext, seat: int | None = None) -> Text:
     return joined(" · ", [title, ctx.company(seat) if ctx.group_name or seat is not None else None])
 
 
-def card_text(ctx: ViewContext, calls: Mapping[int, Call] | None = None) -> Text:
-    """`calls` is by seat."""
+def card_text(ctx: ViewContext, pings: Mapping[int, CardPing] | None = None) -> Text:
+    """`pings` is by seat."""
     table = ctx.table
     if table.ending:
         return sentences(heading(ctx), ["·"], ctx.tr.say("finished"))
     seats = lines(*(_seat_line(ctx, seat) for seat in range(len(table.seats))))
     states = [
-        state_of_play(ctx.for_cup(turn.cup), (calls or {}).get(turn.seat, Call())) for turn in _served(ctx)
+        state_of_play(ctx.for_cup(turn.cup), (pings or {}).get(turn.seat, CardPing()))
+        for turn in _served(ctx)
     ]
     progress = cup_lines(ctx) if table.has_several_cups else claims_so_far(ctx)
     state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx), _typing_hint(ctx))
@@ -130,11 +131,11 @@ def _stop_line(ctx: ViewContext) -> Text | None:
 def summary(ctx: ViewContext) -> Text:
     """Where the game stands, without the seats."""
     return lines(
-        cup_lines(ctx) if ctx.table.has_several_cups else state_of_play(ctx, Call()), _stop_line(ctx)
+        cup_lines(ctx) if ctx.table.has_several_cups else state_of_play(ctx, CardPing()), _stop_line(ctx)
     )
 
 
-def state_of_play(ctx: ViewContext, call: Call) -> Text:
+def state_of_play(ctx: ViewContext, ping: CardPing) -> Text:
     """The cup's standing claim, who must answer it, and by when."""
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
     situation, on_turn = game.situation(ctx, not ctx.hides_claims), ctx.public.turn
@@ -142,18 +143,18 @@ def state_of_play(ctx: ViewContext, call: Call) -> Text:
         return situation
     if on_turn not in table.present_humans():
         return lines(situation, tr.say("{name} is thinking…", name=ctx.name(on_turn)))
-    name = Span(table.seats[on_turn].name, "mention", call.mention) if call.mention else ctx.name(on_turn)
-    if call.nudge is None:
+    name = Span(table.seats[on_turn].name, "mention", ping.mention) if ping.mention else ctx.name(on_turn)
+    if ping.nudge is None:
         summons = tr.say("{name} is on turn.", name=name)
-    elif call.nudge.poked_by is not None:
-        summons = tr.say("👉 {name}, {poker} pokes you.", name=name, poker=ctx.name(call.nudge.poked_by))
-    elif call.nudge.last_call:
+    elif ping.nudge.poked_by is not None:
+        summons = tr.say("👉 {name}, {poker} pokes you.", name=name, poker=ctx.name(ping.nudge.poked_by))
+    elif ping.nudge.last_call:
         summons = tr.say("⏰ Last call, {name}!", name=name)
     else:
         summons = tr.say("⏰ {name}, the table is waiting for you.", name=name)
     # Without cards a message is one reader's own, and "Roll, or call" would read as if meant for them.
     choices = game.choices(ctx) if tr.can.edits else None
-    needs_dice = call.mention and (not ctx.public.claims or ctx.public.takes_bids)
+    needs_dice = ping.mention and (not ctx.public.claims or ctx.public.takes_bids)
     look = tr.say("My dice shows what you hold.") if needs_dice else None
     demand = sentences(summons, look, choices, cups.more_waiting(ctx, on_turn), time_left(ctx))
     lessons = (
