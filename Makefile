@@ -6,7 +6,7 @@ BIN = .venv/bin
 INSTALL = grep == requirements.txt > .venv/pins.txt && \
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint .venv/pins.txt
 
-.PHONY: catalogue transcripts run test lint bench oracle pins
+.PHONY: catalogue transcripts run test lint lint-page bench oracle pins
 .NOTPARALLEL:
 
 # For phones on the same network: make run ARGS=--lan
@@ -25,11 +25,15 @@ test: export PYTHONDONTWRITEBYTECODE =
 	@$(BIN)/python -m pytest --collect-only > /dev/null 2>&1 &
 	@touch $@
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp lint-page
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+# Biome and tsc. To let Biome mend what it can: tools/page/check --write
+lint-page: .venv/dev.stamp
+	tools/page/check
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
