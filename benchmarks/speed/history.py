@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.figures import Figure, ratio_at_most
-from tests.support.daily_circle import FRIENDS, Cost, daily_circle
+from tests.support.circle import FRIENDS, Cost, circle_of_friends
 from tests.support.redis_server import RedisServer
 
 DAYS, CIRCLES = 30, 2
@@ -18,7 +18,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         for _ in range(max(1, round(CIRCLES * scale))):
             for days, costs in ((DAYS, last), (1, first)):
                 redis.client.flushall()
-                with daily_circle(redis.url, "2027-01-17", OPTIONS) as circle:
+                with circle_of_friends(redis.url, "2027-01-17", OPTIONS) as circle:
                     for _ in range(days - 1):
                         circle.play_a_day(FRIENDS)
                     costs += circle.play_a_day(FRIENDS)[1]

@@ -102,3 +102,12 @@ class MemoryTable:
     def posts(self):
         """What stays in the group, besides the card."""
         return [plain(each.text) for each in self.to(self.group) if not isinstance(each, Card)]
+
+
+def palifico(second):
+    """A game of Perudo in which Anna is down to one die, and opens."""
+    game = MemoryTable("perudo", (ANNA, second, CLEO)).begin([3] * 54 + [1, 4] * 30)
+    for _ in range(4):
+        game.say(ANNA, "1 2")
+        game.say(second, "liar")
+    return game

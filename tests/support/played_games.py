@@ -5,6 +5,7 @@ from random import Random
 from engine import bots
 from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, TableSignal
+from service.games import GAMES
 from service.table.commands import Signal
 from tests.support.memory_app import typed
 from tests.support.memory_table import ANNA, BEN, CLEO, MemoryTable
@@ -36,3 +37,13 @@ def play(game, moves=2000, seed=1):
 def announce_restore(game):
     signal = Envelope("restore", game.app.now, TableSignal(signal=Signal.RESTORED, at=game.app.now))
     return game.app._work(lambda context: handle_input(context, game.code, signal))
+
+
+def practise(player, text, **details):
+    """The practice game that `text` asks for, of a player who has had every lesson."""
+    game = seeded_lobby("mia", (CLEO,), group=None)
+    game.say(player, "/start")
+    game.app.player(player).taught = list(GAMES)
+    game.say(player, text, **details)
+    [game.code] = game.app.player(player).tables
+    return game

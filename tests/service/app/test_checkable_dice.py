@@ -106,8 +106,6 @@ def test_a_restored_game_commits_to_a_new_seed():
     [earlier] = proof["earlier"]
     assert holds(proof) and holds(earlier) and proof["seed"] != earlier["seed"]
     assert proof["rolls"] and earlier["rolls"] and proof["commitment"] in told
-    game.say(ANNA, "/verify")
-    assert re.findall("[0-9a-f]{64}", game.last(ANNA)) == [earlier["commitment"], proof["commitment"]]
 
 
 def test_only_a_seated_player_can_shake_and_only_before_the_deal():

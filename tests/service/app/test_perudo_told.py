@@ -5,7 +5,7 @@ import pytest
 from service.chat.messages import Board
 from service.chat.text import plain
 from tests.support.memory_app import GROUP
-from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
+from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels, palifico
 from tests.support.played_games import play, seeded_lobby
 
 THREES = [3] * 200
@@ -14,15 +14,6 @@ THREES = [3] * 200
 def after_five_fours(player, **details):
     game = MemoryTable("perudo", (ANNA, player, CLEO), **details).begin(THREES)
     game.say(ANNA, "5 4")
-    return game
-
-
-def palifico(second):
-    """Anna is down to one die, and opens."""
-    game = MemoryTable("perudo", (ANNA, second, CLEO)).begin([3] * 54 + [1, 4] * 30)
-    for _ in range(4):
-        game.say(ANNA, "1 2")
-        game.say(second, "liar")
     return game
 
 
@@ -89,13 +80,11 @@ def test_palifico_is_announced_shown_and_kept_to(player):
     assert "no calza in a palifico round" in game.last(player)
 
 
-def test_a_palifico_round_is_counted_without_aces_even_when_it_is_over():
+def test_a_palifico_round_is_counted_without_aces():
     game = palifico(BEN)
     game.say(ANNA, "5 4")
     game.say(BEN, "liar")
     assert "That makes 5 fours" in game.posts()[-1]
-    play(game).say(ANNA, "/replay", "/replay 2")
-    assert "5 fours (palifico, held 1, and the table had 5)" in "".join(game.texts(ANNA)[-2:])
 
 
 def test_cups_are_refused_with_the_reason_and_not_offered():

@@ -1,11 +1,8 @@
-"""Duels, the daily table and the proof of a game, as Telegram and SMS players meet them."""
-
-import hashlib
-import json
+"""Duels, as Telegram and SMS players meet them."""
 
 import pytest
 
-from tests.support.rig import HOUR, MINUTE, POLLING, card_in, code_on, posts_in
+from tests.support.rig import card_in, code_on
 
 
 def seated(rig, code):
@@ -66,50 +63,6 @@ def test_a_duel_in_private_begins_when_its_invitation_is_taken(rig, how):
     assert "between two others" in late.chat.last.text
 
 
-def test_a_daily_lobby_vanishes_unless_two_have_joined(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    anna.say("/timezone Europe/Berlin")
-    anna.say("/daily 13:00", group)
-    since = len(group.history)
-    rig.wait(HOUR + MINUTE)
-    lobby = card_in(group)
-    anna.tap(lobby, "Join")
-    rig.telegram.fail_next("deleteMessage")
-    rig.wait(HOUR)
-    assert lobby.deleted and posts_in(group, since) == [lobby]
-
-    rig.wait(23 * HOUR)
-    for user in (anna, ben):
-        user.tap(card_in(group), "Join")
-    rig.wait(HOUR)
-    assert rig.table(code_on(card_in(group))).game
-
-
-def test_with_no_public_address_verify_sends_the_proof_as_a_file(new_rig):
-    with new_rig(**POLLING, seeded_dice=True) as rig:
-        rig.telegram.sink = None
-        group, anna, ben = rig.friends("Anna", "Ben")
-        for user, text in (anna, "/mia"), (ben, "/join"), (anna, "/begin"), (ben, "/verify"):
-            user.say(text, group)
-            rig.check_telegram()
-        code, promise = code_on(card_in(group)), group.last
-        assert promise.file is None
-        for user, text, chat in (anna, "/leave", group), (ben, "/verify", group), (ben, "/verify", None):
-            user.say(text, chat)
-            rig.check_telegram()
-
-        name, content = group.last.file
-        proof = json.loads(content)
-        assert name == f"{code}.json" and "dicecup verify" in group.last.text and proof["rolls"]
-        assert hashlib.sha256(proof["seed"].encode()).hexdigest() in promise.text
-        assert ben.chat.last.file == group.last.file
-
-
-def test_the_command_menu_offers_talk_and_rivalry(rig):
-    offered = {each["command"] for each in rig.telegram.commands["default", ""]}
-    assert {"chat", "poke", "replay", "duel", "daily"} <= offered
-
-
 def test_a_friend_who_plays_by_text_is_told_of_the_challenge(rig):
     group, anna, _ = rig.friends("Anna", "Ben")
     anna.say("/mia", group)
@@ -121,3 +74,7 @@ def test_a_friend_who_plays_by_text_is_told_of_the_challenge(rig):
     assert f"Anna challenges you to a duel of Mia. JOIN {code} accepts." in dave.last.body
     dave.text(f"JOIN {code}")
     assert rig.table(code).game and seated(rig, code) == ["Anna", "Dave"]
+
+
+def test_the_command_menu_offers_duels(rig):
+    assert "duel" in rig.command_menu()

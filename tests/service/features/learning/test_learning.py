@@ -9,21 +9,12 @@ from service.games import GAMES
 from service.table.options import DAY
 from service.table.script import Script
 from tests.support.memory_app import GROUP
-from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
-from tests.support.played_games import play, seeded_lobby
+from tests.support.memory_table import ANNA, BEN, DAVE, WEBB, MemoryTable, labels
+from tests.support.played_games import play, practise
 
 ADVICE = re.compile(
     r"try(?: the truth: claim| a bluff: claim| a bluff: bid| bidding)? (roll|liar|\d[\w ]*)", re.I
 )
-
-
-def practise(player, text, **details):
-    game = seeded_lobby("mia", (CLEO,), group=None)
-    game.say(player, "/start")
-    game.app.player(player).taught = list(GAMES)
-    game.say(player, text, **details)
-    [game.code] = game.app.player(player).tables
-    return game
 
 
 def told(game, player):
@@ -78,8 +69,7 @@ def test_a_call_against_the_advice_is_not_called_bad_luck():
 @pytest.mark.parametrize("name", GAMES)
 def test_a_pupil_may_ignore_the_advice_and_a_rematch_is_a_real_game(name):
     game = play(practise(ANNA, f"/learn {name}"))
-    game.say(ANNA, "/verify")
-    assert game.table.ending == "played" and "has no proof" in game.last(ANNA)
+    assert game.table.ending == "played"
     game.say(ANNA, "/rematch")
     rematch = game.app.table(game.table.rematch)
     assert rematch.options == GAMES[name].defaults and rematch.script is None and rematch.seeds

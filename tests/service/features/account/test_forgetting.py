@@ -2,9 +2,12 @@
 
 import pytest
 
+from service.chat.messages import Erasure
 from service.chat.text import plain
 from service.store import keys
 from tests.support.browser import Visitor
+from tests.support.endings import finished, play_out
+from tests.support.memory_table import BEN
 from tests.support.rig import DAY, MINUTE, Rig
 from tests.support.stored import keys_holding
 
@@ -115,3 +118,29 @@ def test_a_group_forgets_who_set_its_zone(rig):
     anna.say("/timezone Berlin", group)
     anna.say("/forget")
     assert keys_holding(rig, f"tg:{anna.id}") == []
+
+
+def test_forget_erases_a_player_from_every_record(rig):
+    group, anna, ben = rig.friends("Anna", "Benedikta")
+    play_out(rig, group, anna, ben)
+    code = rig.deal(group, [anna, ben])
+    ben.say("/forget")
+    assert "/forget all" in ben.chat.last.text and rig.table(code).status == "playing"
+    ben.tap(ben.chat.last, "Forget me")
+
+    redis = rig.store.redis
+    stored = b"".join(
+        key + redis.hget(key, "d")
+        for kind in ("table", "player", "group")
+        for key in redis.keys(f"dc:{kind}:*")
+    )
+    assert b"Anna" in stored and b"Benedikta" not in stored and str(ben.id).encode() not in stored
+    assert rig.table(code).winners == (0,)
+
+
+def test_forgetting_reaches_a_name_that_was_shown_at_a_table_long_gone():
+    game = finished()
+    game.wait(15 * DAY)
+    assert game.table is None and game.app.player(BEN).shown_as == []
+    [erasure] = (each for each in game.say(BEN, "/forget all") if isinstance(each, Erasure))
+    assert erasure.names == {game.code: ["Ben"]} and game.app.career(BEN) is None

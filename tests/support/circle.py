@@ -1,4 +1,4 @@
-"""A group that plays its daily table, on a real Redis and an injected clock. No message is delivered."""
+"""A group that plays a game every day, on a real Redis and an injected clock. No message is delivered."""
 
 import time
 from contextlib import contextmanager
@@ -37,16 +37,15 @@ class _ListeningAdvancer(Advancer):
         return unit, context
 
 
-class DailyCircle:
+class Circle:
     def __init__(self, service, first_day, options):
-        self.service, self.chance, self.inputs = service, Random(1), 0
+        self.service, self.options, self.chance, self.inputs = service, options, Random(1), 0
         self.clock, self.opens_at = service.store.clock, at(f"{first_day} 09:00")
         self.advancer = _ListeningAdvancer(service, Random(2))
         self.clock.now = self.opens_at - 2 * HOUR
         for player in FRIENDS.values():
             self.say(player, "/start", group=None)
-        for text in ("/timezone Berlin", f"/new {options}", "/leave", "/daily 09:00"):
-            self.say(FRIENDS["Anna"], text)
+        self.say(FRIENDS["Anna"], "/timezone Berlin")
 
     @property
     def table(self):
@@ -82,10 +81,11 @@ class DailyCircle:
         self.service.store.redis.delete(*(keys.OUTBOX + to for to in (GROUP, *FRIENDS.values())))
         self.clock.now = self.opens_at + 1
         self._work()
-        for name in names:
-            self.say(FRIENDS[name], "/join")
-        self.clock.now = self.opens_at + HOUR + 2
-        self._work()
+        opener, *others = (FRIENDS[name] for name in names)
+        self.say(opener, f"/new {self.options}")
+        for player in others:
+            self.say(player, "/join")
+        self.say(opener, "/begin")
         self.opens_at += DAY
         costs, table = [], self.table
         while not table.ending:
@@ -105,10 +105,10 @@ class DailyCircle:
 
 
 @contextmanager
-def daily_circle(redis_url, first_day, options):
+def circle_of_friends(redis_url, first_day, options):
     settings = Settings(_env_file=None, redis_url=redis_url, rate_limits=False)
     with open_backend(settings) as backend:
         service = Service(settings, backend, clock=Clock(0.0))
         service.deployment = replace(service.deployment, dice=PredictableDice())
         with service.store.redis:
-            yield DailyCircle(service, first_day, options)
+            yield Circle(service, first_day, options)

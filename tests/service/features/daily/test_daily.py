@@ -1,3 +1,5 @@
+"""`/daily`: a lobby that opens in a group at the same time each day."""
+
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,7 +11,7 @@ from service.table.options import DAY, HOUR, MINUTE
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.memory_table import ANNA, BEN, NAMES
 from tests.support.played_games import next_move
-from tests.support.rig import at
+from tests.support.rig import at, card_in, code_on, posts_in
 
 
 class Club:
@@ -65,6 +67,18 @@ def test_the_lobby_begins_an_hour_later_if_two_have_joined():
     assert club.lobbies() == ["12 09:00"] and club.table.status == "lobby"
     club.wait(2 * MINUTE)
     assert club.table.status == "playing" and club.table.options.rules.name == "liars"
+
+
+def test_it_opens_every_day_with_the_groups_last_options_for_as_long_as_it_is_played():
+    club = Club()
+    club.say(ANNA, "/new mia lives=1")
+    club.say(ANNA, "/leave")
+    for day in range(12, 32):
+        club.wait_until(f"2027-01-{day} 09:01")
+        club.gather()
+        assert club.table.lives == (1, 1)
+        club.play()
+    assert club.lobbies()[-20:] == [f"{day} 09:00" for day in range(12, 32)]
 
 
 def test_one_person_and_a_computer_are_too_few():
@@ -148,3 +162,26 @@ def test_no_lobby_comes_hours_late_after_an_outage():
     club.app.now = at("2027-01-14 15:00")
     club.wait(DAY)
     assert club.lobbies() == ["15 09:00"]
+
+
+def test_a_daily_lobby_vanishes_unless_two_have_joined(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    anna.say("/timezone Europe/Berlin")
+    anna.say("/daily 13:00", group)
+    since = len(group.history)
+    rig.wait(HOUR + MINUTE)
+    lobby = card_in(group)
+    anna.tap(lobby, "Join")
+    rig.telegram.fail_next("deleteMessage")
+    rig.wait(HOUR)
+    assert lobby.deleted and posts_in(group, since) == [lobby]
+
+    rig.wait(23 * HOUR)
+    for user in (anna, ben):
+        user.tap(card_in(group), "Join")
+    rig.wait(HOUR)
+    assert rig.table(code_on(card_in(group))).game
+
+
+def test_the_command_menu_offers_the_daily_table(rig):
+    assert "daily" in rig.command_menu()

@@ -310,3 +310,7 @@ def test_a_reply_that_is_overtaken_by_forget_brings_nobody_back(rig):
         t.ben.say("/forget all", t.group)
     rig.wait(MINUTE)
     assert keys_holding(rig, "zeppelin", "Ben", str(t.ben.id)) == []
+
+
+def test_the_command_menu_offers_talk(rig):
+    assert {"chat", "poke"} <= rig.command_menu()

@@ -1,4 +1,4 @@
-"""Thirty daily games in one group, on a real Redis, from 17 January to 15 February."""
+"""A game a day in one group, on a real Redis, from 17 January to 15 February."""
 
 import re
 from itertools import permutations, takewhile
@@ -8,7 +8,7 @@ from statistics import fmean, median
 import pytest
 from openskill.models import PlackettLuce
 
-from tests.support.daily_circle import FRIENDS, daily_circle
+from tests.support.circle import FRIENDS, circle_of_friends
 from tests.support.redis_server import running_redis
 
 DAYS_IN_JANUARY = 15
@@ -19,7 +19,7 @@ def month(tmp_path_factory):
     """The circle, each game's places by name, and each game's costs. On odd days somebody stays away."""
     with (
         running_redis(tmp_path_factory.mktemp("redis")) as url,
-        daily_circle(url, "2027-01-17", "mia lives=1 cups=2") as circle,
+        circle_of_friends(url, "2027-01-17", "mia lives=1 cups=2") as circle,
     ):
         games, costs, chance = [], [], Random(3)
         for day in range(30):
@@ -98,7 +98,7 @@ def test_a_move_costs_no_more_as_the_circles_history_grows(month):
 
 def test_a_move_costs_no_more_as_its_own_game_grows_long(redis_url):
     """A table keeps its latest news, which is full after some 70 moves with two cups."""
-    with daily_circle(redis_url, "2027-01-17", "mia lives=9 cups=2") as circle:
+    with circle_of_friends(redis_url, "2027-01-17", "mia lives=10 cups=2") as circle:
         table, costs = circle.play_a_day(FRIENDS)
         history = circle.service.store.directory.records().history(table.code)
     early, late = costs[70:100], costs[-31:-1]

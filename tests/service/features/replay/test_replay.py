@@ -1,0 +1,71 @@
+"""`/replay`: every claim of a game, and the dice behind it once the game is over."""
+
+import re
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from service.table.options import DAY
+from tests.support.endings import anna_wins, answer, finished
+from tests.support.memory_table import ANNA, BEN, DAVE, MemoryTable, labels, palifico
+from tests.support.played_games import play, seeded_lobby
+from tests.support.twins import SEATED, answers, with_other_secrets
+
+
+def test_a_sealed_recap_names_the_bluff_without_its_dice_and_promises_no_more():
+    game = finished("sealed", (ANNA, BEN, DAVE))
+    assert "Boldest bluff: Ben, with 66 in round 1." in game.posts()[-1]
+    assert "REMATCH" in game.last(DAVE) and "REPLAY" not in game.last(DAVE)
+
+
+def test_the_replay_shows_the_dice_behind_each_claim_once_the_game_is_over():
+    game = anna_wins(MemoryTable("mia lives=2", (ANNA, BEN)))
+    game.say(game.table.seats[game.table.turn.seat].player, "/say 65")
+    during = answer(game, BEN, "/replay")
+    assert "Anna: 43\nBen: 66\n" in during and "65" not in during and "🎭" not in during
+    play(game).wait(13 * DAY)
+    after = answer(game, BEN, f"/replay {game.code}")
+    assert "Anna: 43 (had ⚂⚀ 31) 🎭\nBen: 66 (had ⚃⚀ 41) 🎭\n" in after and "65 (had ⚂⚀ 31)" in after
+
+
+def test_a_sealed_replay_has_only_what_was_called():
+    replay = answer(finished("sealed"), BEN, "/replay")
+    assert "Anna: 43\nBen: 66\n" in replay and "41" in replay and "31" not in replay
+
+
+@pytest.mark.parametrize(
+    "options", ["mia lives=12 survivor", "mia cups=each lives=9", "liars cups=2 lives=5"]
+)
+def test_a_long_replay_has_every_claim_once_and_agrees_with_every_call(options):
+    game, pages = play(seeded_lobby(options).begin(())), []
+    pages.append(answer(game, ANNA, "/replay"))
+    while "Earlier rounds" in labels(game.to(ANNA)[-1]):
+        pages.append(answer(game, ANNA, f"/replay {len(pages) + 1}"))
+    told, tallies = "\n".join(pages).splitlines(), [seat.tally for seat in game.table.seats]
+    assert len(pages) > 1 and max(map(len, pages)) < 4096
+    news = [type(event).__name__ for _, entry in game.app.log for event in entry.news]
+    claims = [line for line in told if re.search(r" \((had|held) ", line)]
+    assert len(claims) == news.count("Claimed") + news.count("BidPlaced")
+    called = [before for before, line in pairwise(told) if " called " in line]
+    assert len(called) == sum(tally.calls for tally in tallies)
+    assert sum(line.endswith("🎭") for line in called) == sum(tally.catches for tally in tallies)
+
+
+def test_the_replay_of_an_open_game_tells_it_from_its_twin():
+    """Or the tests of secrecy, which compare such twins, could not fail."""
+    game = play(seeded_lobby("mia lives=1", SEATED).begin(()))
+    twin = with_other_secrets(game.app, game.code, None, Random(1))
+    assert answers(game.app, game.code, ["/replay"]) != answers(twin, game.code, ["/replay"])
+
+
+def test_the_command_menu_offers_the_replay(rig):
+    assert "replay" in rig.command_menu()
+
+
+def test_a_palifico_round_is_replayed_without_aces():
+    game = palifico(BEN)
+    game.say(ANNA, "5 4")
+    game.say(BEN, "liar")
+    play(game).say(ANNA, "/replay", "/replay 2")
+    assert "5 fours (palifico, held 1, and the table had 5)" in "".join(game.texts(ANNA)[-2:])

@@ -1,0 +1,93 @@
+"""The recap's ratings and streaks, seasons, and `/stats`."""
+
+import re
+
+from service.table.options import DAY
+from tests.support.endings import anna_wins, answer, finished, play_out
+from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, MemoryTable
+from tests.support.rig import HOUR
+
+
+def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    code = play_out(rig, group, anna, ben)
+    assert group.last.text.splitlines() == [
+        f"🏆 Anna wins at table {code}!",
+        "1. Anna ♥1 · rating 1082 (+82)",
+        "2. Ben ♥0 · rating 956 (-44)",
+        "The last player left wins.",
+        "",
+        "🎭 Boldest bluff: Ben, with 66 (had ⚃⚀ 41) in round 1.",
+        "🔍 Best catch: Anna, who saw through it.",
+        "🕶 Bluffs that got through: Anna 1.",
+        "",
+        "📅 Anna takes the lead in January. Ben is 126 points behind.",
+    ]
+
+
+def test_standings_count_a_game_only_once_it_is_over(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    play_out(rig, group, anna, ben)
+    anna.say("/stats", group)
+    standings = group.last.text
+    assert standings.splitlines()[-4:-2] == [
+        "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
+        "2. Ben: rating 956, won 0 of 1, bluffs 100%",
+    ]
+    rig.deal(group, [anna, ben], dice=[5, 4])
+    anna.say("/say 54", group)
+    anna.say("/stats", group)
+    assert group.last.text == standings
+    ben.say("/stats")
+    assert ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs 100%."
+
+
+def test_a_stand_ins_moves_are_not_the_players(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia lives=1")
+    rig.wait(4 * HOUR + 1)
+    ben.say("/liar", group)
+    anna.say("/stats")
+    assert "of 1" in anna.chat.last.text and "bluffs" not in anna.chat.last.text
+
+
+def test_a_game_won_by_removing_the_last_rival_does_not_count(rig):
+    group, anna = rig.friends("Anna")
+    for command in ("/mia", "/addbot", "/begin", "/kick Robo", "/stats"):
+        anna.say(command, group)
+    assert "No game has been finished" in group.last.text
+
+
+def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
+    game = finished(players=(ANNA, BEN, DAVE))
+    anna_wins(game, "mia")
+    assert re.search(r"1\. Dave ♥1 · rating \d+ \(\+\d+\) · 🔥 2 wins in a row", game.posts()[-1])
+    assert re.search(r"Dave still leads in January\. Anna is \d+ points behind", game.posts()[-1])
+    assert re.search(r"Your season: rating \d+ \(\+\d+\), 2 wins in a row", game.last(DAVE))
+
+
+def test_the_recap_tells_of_a_shared_lead_and_of_a_leader_who_was_not_there():
+    game = MemoryTable("mia lives=1 timeout=penalty").begin()
+    game.wait(DAY / 4)
+    assert "Ben and Cleo share the lead in January" in game.posts()[-1]
+    game = finished(players=(ANNA, BEN, CLEO))
+    anna_wins(game, "mia")
+    game.players = (ANNA, BEN)
+    assert "January's leader sat this one out" in anna_wins(game, "mia").posts()[-1]
+
+
+def test_stats_before_any_game_and_of_a_stranger():
+    game = MemoryTable("mia lives=1", (ANNA, BEN))
+    assert answer(game, ANNA, "/stats") == "You have not finished a game yet."
+    anna_wins(game)
+    assert answer(game, BEN, "/stats an").startswith("⚔️ Ben 0 : 1 Anna")
+    assert "no game with anyone of that name" in answer(game, BEN, "/stats Zoe")
+
+
+def test_the_season_ends_at_midnight_on_the_groups_clock():
+    game = MemoryTable("mia lives=1", (ANNA, BEN), now="2027-02-01 03:00")
+    game.say(ANNA, "/timezone New York", group=game.group)
+    assert "lead in January" in anna_wins(game).posts()[-1]
+    game.wait(DAY)
+    stats = answer(game, BEN, "/stats")
+    assert "February's season\nNo game yet" in stats and "Champion of January: Anna" in stats
