@@ -155,7 +155,7 @@ class Advancer:
             raise
         except Exception:
             log(_logger, "table cannot be advanced", logging.ERROR, exc_info=True, inbox=inbox)
-        self._store.inboxes.put_off(inbox)
+        self._store.inboxes.postpone(inbox)
         return None
 
     def _new_context(self, batch: Batch, now: float) -> tuple[UnitOfWork, Context]:

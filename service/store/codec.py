@@ -74,7 +74,6 @@ def write_message(message: Message, message_id: str) -> str:
         series = f"buttons{message.key}"
     else:
         series = "nudge" if message.is_nudge else ""
-    # Not `p` as in format 1, whose workers would judge it by a field that tables no longer have.
     flags = "n" * message.is_notice + "x" * message.perishable + "e" * message.expendable
     return as_text((FORMAT, message_id, series, message.table or "", message.turn or 0, flags, message))
 

@@ -29,7 +29,7 @@ DUPLICATES_KEPT = 26 * 3600
 LOG_LENGTH = 500
 SET_ASIDE_LENGTH = 200
 SET_ASIDE_KEPT = 7 * 24 * 3600
-PUT_OFF = 60.0
+POSTPONED_FOR = 60.0
 
 Acceptance = Literal["stored", "duplicate", "blocked", "limit_reached", "over_limit"]
 
@@ -136,13 +136,10 @@ class Inboxes:
         )
         return list(map(bool, committed)), bool(needs_job)
 
-    def put_off(self, inbox: str) -> None:
+    def postpone(self, inbox: str) -> None:
         """Leave an inbox that we cannot work on for later, without letting it hold up every timer."""
-        now = self._clock()
-        later = now + PUT_OFF
+        later = self._clock() + POSTPONED_FOR
         with self._redis.pipeline() as pipe:
-            pipe.zremrangebyscore(keys.PUT_OFF, "-inf", now)
-            pipe.zadd(keys.PUT_OFF, {inbox: later})
             pipe.zadd(keys.LEASES, {inbox: later})
             pipe.zadd(keys.READY, {inbox: float("inf")}, xx=True)
             pipe.zadd(keys.TIMERS, {inbox: later}, xx=True)

@@ -10,7 +10,7 @@ from service.chat.addresses import channel_of
 from service.chat.messages import Message, NewButtons, Popup
 from service.store import keys
 from service.store.channel_state import KEPT
-from service.store.codec import FORMAT, read_message, short_id, write_message
+from service.store.codec import read_message, short_id, write_message
 from service.store.records import Command
 from service.store.scripts import Scripts
 
@@ -117,7 +117,7 @@ class Outboxes:
             for name, (room, pace) in lanes.items()
         ]
         taken, soonest = self._scripts.run(
-            "take", now=now, lease_until=now + LEASE, lanes=wanted, longest_gap=LONGEST_GAP, format=FORMAT
+            "take", now=now, lease_until=now + LEASE, lanes=wanted, longest_gap=LONGEST_GAP
         )
         batch = [
             QueuedMessage(

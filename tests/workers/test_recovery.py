@@ -172,12 +172,14 @@ def test_an_input_whose_work_cannot_be_written_is_set_aside(service, monkeypatch
     assert not service.store.redis.exists(keys.READY, keys.TABLES)
 
 
-def test_an_inbox_that_was_put_off_wakes_a_worker_when_its_time_is_up(service):
+def test_a_postponed_inbox_is_left_alone_until_its_time_is_up(service):
     say(service, "tg:1", "/help")
-    service.store.inboxes.put_off("tg:1")
+    service.store.inboxes.postpone("tg:1")
     assert service.store.heartbeat.queues_with_work([]) == []
-    service.store.clock.now += inboxes.PUT_OFF + 1
+    assert service.store.inboxes.lease().leased == []
+    service.store.clock.now += inboxes.POSTPONED_FOR + 1
     assert service.store.heartbeat.queues_with_work([]) == ["advance"]
+    assert [inbox for inbox, _ in service.store.inboxes.lease().leased] == ["tg:1"]
 
 
 def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, monkeypatch):

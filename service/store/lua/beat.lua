@@ -1,5 +1,4 @@
 -- The service is up while every role that has ever run has a fresh heartbeat. A gap in that is an outage.
--- uses older_workers.lua
 -- uses outages.lua
 -- uses writers.lua
 local now = given.now
@@ -14,23 +13,11 @@ local function last_beat(field)
   return moment
 end
 
--- Our workers write their heartbeat twice. One that has no copy is an older worker's.
-local worker = call('HMGET', K.HEARTBEAT, 'worker', 'worker_copy')
 -- The first write, which is the only one that a full Redis refuses.
 call('HSET', K.HEARTBEAT, given.role, exact(now))
-if given.role == 'worker' then
-  call('HSET', K.HEARTBEAT, 'worker_copy', exact(now))
-end
-if worker[1] and worker[1] ~= worker[2] then
-  call('HSET', K.HEARTBEAT, 'older_worker', worker[1])
-end
-if older_worker_seen_within(now, given.gap) then
-  hold_older_timers(now)
-end
 
 local noted = note_write()
 local up_until = last_beat('up_until') or now
-last_beat('worker_copy')
 if now - math.min(last_beat('web') or now, last_beat('worker') or now) > given.gap then
   return {0, noted}
 end

@@ -53,9 +53,7 @@ local function horizon(now, gap)
     return 0
   end
   local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
-  -- Not from 0: see `hold_older_timers`.
-  local oldest = call('ZRANGEBYSCORE', K.READY, '(0', '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
-  return math.min(now, tonumber(oldest) or now, up_until and up_until + gap or now)
+  return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
 end
 
 local function is_open_turn(code, turn)

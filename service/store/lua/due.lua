@@ -1,5 +1,4 @@
 -- The clock's tick. Returns the queues that have work due.
--- uses older_workers.lua
 -- uses outages.lua
 local queues, now = {}, given.now
 
@@ -12,7 +11,8 @@ local function bring_timers_forward()
   end
 end
 
--- What was due about now would wait until the clock had caught up. A send in flight gets time to renew its lease.
+-- After the host's clock has stepped back, leases, paces and timers would all wait for it to catch up.
+-- Chats become due after `gap` and not at once, so that a send in flight has time to renew its lease.
 local function follow_clock_back(last_tick)
   for _, lane in ipairs(given.lanes) do
     call('DEL', K.PACE .. lane)
@@ -20,7 +20,7 @@ local function follow_clock_back(last_tick)
       set_due(lane, chat, now + given.gap)
     end
   end
-  call('DEL', K.PUT_OFF)
+  call('DEL', K.LEASES)
   redraw_until(now, last_tick + REDRAW_WITHIN)
 end
 
@@ -32,17 +32,14 @@ if call('EXISTS', K.TO_REDRAW) == 1 then
   bring_timers_forward()
 end
 local timer = first_score(K.TIMERS)
--- An inbox that was put off is marked +inf. It is due when its lease lapses, or at once if another put it off.
-local later, put_off = '(' .. exact(now), call('ZCOUNT', K.PUT_OFF, '(' .. exact(now), '+inf')
+-- A postponed inbox is marked +inf, and is due once its lease has lapsed.
 local has_input = call('ZCOUNT', K.READY, '-inf', '(+inf') > 0
-  or call('ZCARD', K.READY) > math.min(put_off, call('ZCOUNT', K.LEASES, later, '+inf'))
-  or call('ZCOUNT', K.LEASES, '(' .. exact(now + 2 * given.gap), '+inf') > put_off
+  or call('ZCARD', K.READY) > call('ZCOUNT', K.LEASES, '(' .. exact(now), '+inf')
 if has_input or (timer and timer <= horizon(now, given.gap)) then
   queues[1] = 'advance'
 end
-local soon = now + 1 + (older_worker_may_hold_messages(now) and OLDER_RETRY or 0)
 for _, lane in ipairs(given.lanes) do
-  if (first_score(K.LANE .. lane) or math.huge) <= soon then
+  if (first_score(K.LANE .. lane) or math.huge) <= now + 1 then
     queues[#queues + 1] = 'deliver'
     break
   end

@@ -8,7 +8,7 @@ local function header(entry)
     turn = turn,
     is_new_buttons = string.find(series or '', '^buttons') ~= nil,
     is_notice = string.find(flags, 'n') ~= nil,
-    is_perishable = string.find(flags, '[px]') ~= nil,
+    is_perishable = string.find(flags, '[px]') ~= nil, -- Format 1 wrote `p`.
     is_expendable = string.find(flags, 'e') ~= nil,
   }
 end

@@ -1,8 +1,6 @@
 -- Leases inboxes that hold input, then tables whose time has come, and reads their records.
--- uses older_workers.lua
 -- uses prefetch.lua
 clear_wake_up('advance')
-take_over_inboxes(given.now, given.lease_until + given.gap)
 call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
 local others = call('ZCARD', K.LEASES)
 local leased = {}

@@ -31,7 +31,6 @@ if given.outcome == 'retry' and is_ours then
     wait = math.min(60, 0.25 * 2 ^ math.min(10, call('HINCRBY', pace, 'failures', 1)))
   end
   due = now + wait
-  call('HSET', pace, 'retry_at', exact(due))
   call('HDEL', pace, 'taken')
   call('EXPIRE', pace, 600 + math.ceil(wait))
   set_expiry()

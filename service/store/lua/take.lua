@@ -1,6 +1,5 @@
 -- Leases the next message of each chat that is due, as far as the flood limits allow.
 -- uses entries.lua
--- uses older_workers.lua
 clear_wake_up('deliver')
 local now = given.now
 local EXPENDABLES_AHEAD = 3
@@ -105,12 +104,8 @@ local function read_memos(names, chat, code)
 end
 
 local taken, soonest = {}, nil
-local has_older_worker = older_worker_may_hold_messages(now)
 for _, lane in ipairs(given.lanes) do
   local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
-  if has_older_worker and room > 0 then
-    take_over_messages(lane.name, now, given.lease_until, given.format)
-  end
   -- `booked` is when the lane would be free if its sends were spread evenly; a burst may run ahead of that.
   local booked = math.max(now, lane.gap > 0 and tonumber(call('GET', pace)) or now)
   local slack = (lane.burst - 1) * lane.gap + 0.000001

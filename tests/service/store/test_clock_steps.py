@@ -33,8 +33,10 @@ def test_messages_still_go_out(new_rig):
 def test_a_dead_workers_lease_is_taken_over(service):
     store = service.store
     service.intake.hear("1", PlayerInput(sender="tg:1", text="/help"))
+    store.heartbeat.queues_with_work([])
     leased = store.inboxes.lease().leased
     store.clock.now -= HOUR
+    assert store.heartbeat.queues_with_work([]) == ["advance"]
     assert store.inboxes.lease().leased == leased != []
 
 

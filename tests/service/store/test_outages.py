@@ -111,3 +111,11 @@ def test_after_an_outage_the_tables_with_near_deadlines_are_looked_at_a_few_at_a
         assert store.inboxes.lease().leased == [(code, [])]
         store.redis.zadd(keys.TIMERS, {code: now + 50})
     assert store.heartbeat.queues_with_work([]) == []
+
+
+def test_the_time_since_an_earlier_releases_last_heartbeat_is_an_outage(service):
+    store, stopped = service.store, service.store.clock()
+    store.redis.hset("dc:pulse", mapping=dict.fromkeys(("worker", "up_until"), f"{stopped:.6f}"))
+    store.clock.now += 600
+    store.heartbeat.beat("worker")
+    assert store.redis.lrange("dc:outages", 0, -1) == [b"%.6f %.6f" % (stopped, stopped + 600)]
