@@ -55,10 +55,6 @@ class Runner:
         self.service.queues.wake(self.queue)
 
 
-def run_job(queue: QueueName) -> None:
-    if runner := getattr(_on_this_thread, "runner", None):
-        runner.work()
-    else:
-        from workers.plain_job import run_plain_job  # Late, as it imports the jobs, which import this.
-
-        run_plain_job(queue)
+def bound_runner() -> Runner | None:
+    """The runner of the worker on this thread. A plain `rq worker` has none."""
+    return getattr(_on_this_thread, "runner", None)

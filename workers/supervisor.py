@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.wiring import Service
-from workers.advance import Advancer
+from workers.advancer import Advancer
 from workers.clock import keep_time
-from workers.deliver import SendLoop
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
+from workers.send_loop import SendLoop
 
 STOP_WITHIN = 12.0
 """Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""

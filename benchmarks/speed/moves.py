@@ -26,7 +26,7 @@ from service.store.records import Rows, UnitOfWork
 from service.store.scripts import Scripts
 from service.wiring import Service
 from tests.support.redis_server import RedisServer, append_only
-from workers.advance import Advancer
+from workers.advancer import Advancer
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
 from workers.supervisor import tune_interpreter

@@ -15,7 +15,7 @@ from service.channels.registry import Settings
 from service.chat.buttons import Target
 from service.store.connection import open_backend
 from service.wiring import Service
-from workers.advance import Advancer
+from workers.advancer import Advancer
 
 FEW, MANY = 20, 1000
 MOVES = 100

@@ -16,7 +16,7 @@ from service.table.options import DAY, HOUR
 from service.wiring import Service
 from tests.support.played_games import next_move
 from tests.support.rig import Clock, PredictableDice, at
-from workers.advance import Advancer
+from workers.advancer import Advancer
 
 GROUP = "tg:-100"
 FRIENDS = {"Anna": "tg:1", "Ben": "tg:2", "Cleo": "tg:3", "Dora": "tg:4"}

@@ -24,11 +24,11 @@ from service.web import Web
 from service.wiring import Service
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
-from workers.advance import Advancer
+from workers.advancer import Advancer
 from workers.clock import tick
-from workers.deliver import SendLoop
 from workers.rq_worker import ThreadWorker
 from workers.runner import Runner
+from workers.send_loop import SendLoop
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 ADMIN = {"Authorization": "Bearer admin-token-for-tests"}

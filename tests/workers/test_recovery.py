@@ -11,9 +11,9 @@ from service.channels.sending import SENT, Sender
 from service.chat.messages import Popup, Post
 from service.store import inboxes, keys, records
 from service.store.outboxes import LEASE, TAPS, UNPACED, Pace, Settlement, queueing
-from workers import advance, deliver
-from workers.advance import Advancer
-from workers.deliver import SendLoop
+from workers import advancer
+from workers.advancer import Advancer
+from workers.send_loop import SendLoop
 
 
 class HeldSender(Sender):
@@ -95,7 +95,7 @@ def test_a_message_that_went_while_redis_was_away_is_not_sent_again(service, sen
         return settle(*arguments)
 
     monkeypatch.setattr(service.store.outboxes, "settle", settle_once_redis_is_back)
-    monkeypatch.setattr(deliver, "_SETTLE_PAUSE", 0)
+    monkeypatch.setattr("workers.send_loop._SETTLE_PAUSE", 0)
     send_loop = SendLoop(service)
     queue(service, "tg:1", "hello")
     sender.may_finish.set()
@@ -147,14 +147,14 @@ def say(service, player, text):
 
 
 def test_an_input_that_raises_os_error_is_set_aside(service, monkeypatch):
-    handle = advance.handle_input
+    handle = advancer.handle_input
 
     def handle_badly(context, inbox, envelope):
         if inbox == "tg:1":
             raise IsADirectoryError
         handle(context, inbox, envelope)
 
-    monkeypatch.setattr(advance, "handle_input", handle_badly)
+    monkeypatch.setattr(advancer, "handle_input", handle_badly)
     say(service, "tg:1", "/timezone Europe")
     say(service, "tg:2", "/mia")
     Advancer(service).step()

@@ -15,10 +15,10 @@ from service.store.inboxes import INBOXES_AT_ONCE, LEASE
 from service.store.scripts import Scripts
 from tests.support.rig import POLLING, card_in
 from workers import runner
-from workers.advance import Advancer
-from workers.deliver import SendLoop
+from workers.advancer import Advancer
 from workers.rq_worker import ThreadWorker
 from workers.runner import Progress, Runner
+from workers.send_loop import SendLoop
 
 
 @pytest.fixture

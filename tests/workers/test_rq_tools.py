@@ -17,8 +17,8 @@ from tests.support.forked import Forked
 from tests.support.redis_server import RedisServer
 from tests.support.rig import Rig
 from tests.support.waiting import until
-from workers import plain_job
-from workers.advance import Advancer
+from workers import jobs
+from workers.advancer import Advancer
 from workers.runner import Progress
 
 RQ = str(Path(DICECUP).with_name("rq"))
@@ -97,8 +97,8 @@ def test_a_plain_worker_does_the_jobs_and_sends_what_was_paced_or_refused(
 def service(redis_url, monkeypatch):
     """The jobs run in this process, with no runner on their thread."""
     settings = Settings(_env_file=None, redis_url=redis_url)
-    monkeypatch.setattr(plain_job, "load_settings", lambda: settings)
-    monkeypatch.setattr(plain_job, "set_up_logging", lambda _: None)
+    monkeypatch.setattr(jobs, "load_settings", lambda: settings)
+    monkeypatch.setattr(jobs, "set_up_logging", lambda _: None)
     with open_backend(settings) as backend:
         yield Service(settings, backend)
 
@@ -116,13 +116,13 @@ def is_waiting(service):
 def test_a_plain_job_makes_way_for_input_and_follows_up_only_a_message_due_soon(service, due_in, goes_on):
     queue_message(service, due_in)
     service.queues.wake("advance")
-    plain_job.run_plain_job("deliver")
+    jobs.run_job("deliver")
     assert is_waiting(service) and service.queues.has_job("deliver") == goes_on
 
 
 def test_endless_input_does_not_keep_a_plain_worker_from_sending(service, monkeypatch):
     monkeypatch.setattr(Advancer, "step", lambda _: Progress(is_busy=True, wait=0))
-    monkeypatch.setattr(plain_job, "_LONGEST_JOB", 0.3)
+    monkeypatch.setattr(jobs, "_LONGEST_JOB", 0.3)
     queue_message(service, due_in=0)
-    plain_job.run_plain_job("advance")
+    jobs.run_job("advance")
     assert not is_waiting(service) and service.queues.has_job("advance")

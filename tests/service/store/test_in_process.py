@@ -24,7 +24,7 @@ from service.store.export import take_export
 from service.store.store import Store
 from service.wiring import Service
 from tests.support.cli import FIXTURE
-from workers.advance import Advancer
+from workers.advancer import Advancer
 
 OLD_STORE = FIXTURE.with_name("format-1-store.json")
 RUN = "return redis.call((unpack or table.unpack)(ARGV))"

@@ -7,7 +7,7 @@ from service.store import keys
 from service.store.inboxes import LEASE
 from service.store.outboxes import OUTBOX_LENGTH
 from tests.support.rig import MINUTE, Rig, card_in
-from workers.advance import Advancer
+from workers.advancer import Advancer
 
 
 @pytest.fixture

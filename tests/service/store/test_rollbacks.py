@@ -8,7 +8,7 @@ from service.store import keys
 from service.store.codec import FORMAT, read_envelope
 from service.table.commands import Signal
 from service.wiring import Service
-from workers.advance import Advancer
+from workers.advancer import Advancer
 from workers.clock import tick
 
 

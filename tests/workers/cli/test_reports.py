@@ -6,7 +6,7 @@ from service.app.inputs import PlayerInput
 from service.store import keys
 from tests.support.cli import dicecup
 from tests.support.rig import DAY, HOUR, Rig, card_in
-from workers import advance
+from workers import advancer
 
 PHONE = "+12025550142"
 
@@ -58,7 +58,7 @@ def test_failed_says_what_broke_without_text_or_numbers(rig, run, monkeypatch):
     def breaks(*_):
         raise KeyError(f"the dice are sixfive, {PHONE}")
 
-    monkeypatch.setattr(advance, "handle_input", breaks)
+    monkeypatch.setattr(advancer, "handle_input", breaks)
     users[0].tap(card_in(group), "43")
     rig.service.intake.hear(f"sms:\x1b[2J{PHONE}", PlayerInput(sender=f"sms:{PHONE}", text="I have sixfive"))
     rig.settle()

@@ -1,4 +1,4 @@
-"""The jobs on a plain `rq worker`. It serves both queues in turn, so each job does what is due and ends."""
+"""Running a job: in one of our workers, or on a plain `rq worker`."""
 
 import time
 
@@ -8,8 +8,9 @@ from service.logs import set_up_logging
 from service.store.connection import open_backend
 from service.store.heartbeat import QueueName
 from service.wiring import EVERYWHERE, Service
-from workers.advance import Advancer
-from workers.deliver import SendLoop
+from workers.advancer import Advancer
+from workers.runner import bound_runner
+from workers.send_loop import SendLoop
 
 _LONGEST_JOB = 3.0
 _FINISH_SENDS_WITHIN = 60.0
@@ -18,7 +19,15 @@ _WAIT_FOR_MESSAGES_DUE_WITHIN = 20.0
 """Later ones are left to the clock, or a message held for quiet hours would keep jobs running all night."""
 
 
-def run_plain_job(queue: QueueName) -> None:
+def run_job(queue: QueueName) -> None:
+    if runner := bound_runner():
+        runner.work()
+    else:
+        _run_plain_job(queue)
+
+
+def _run_plain_job(queue: QueueName) -> None:
+    """A plain `rq worker` serves both queues in turn, so there a job does what is due and ends."""
     settings = load_settings()
     if not settings.redis_url:
         raise SettingsError("REDIS_URL must be set for `rq worker`, to the Redis that it takes jobs from.")

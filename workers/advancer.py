@@ -1,0 +1,221 @@
+"""The work of the `advance` job: lease inboxes, let the app work on them, and commit."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from redis import RedisError
+
+from engine.events import Dealt
+from service.app.context import Context
+from service.app.dispatch import apologise, handle_input, handle_timer
+from service.app.inputs import Envelope, PlayerInput, is_table_inbox
+from service.app.records import next_look
+from service.logs import log
+from service.metrics import Counts
+from service.store import keys
+from service.store.backend import StoreError
+from service.store.codec import NewerFormat, read_envelope, write_envelope
+from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
+from service.store.outboxes import TAPS, QueuedMessage, lease_pop_ups
+from service.store.records import UnitOfWork
+from service.store.set_aside import noting
+from service.wiring import Service
+from workers.runner import Progress
+from workers.send_loop import SendLoop
+
+_HELD_TIMER_WAIT = 0.1
+_BATCHES_IN_A_STEP = 16
+_POP_UPS_HEAD_START = 0.002
+"""Counting, and looking for more work, would compete with them for the interpreter."""
+_STORE_ERRORS = (RedisError, StoreError)
+"""Not `OSError`: redis-py wraps its own, so here one comes from the input, and would stop every batch."""
+
+_logger = logging.getLogger(__name__)
+
+
+class _Prepared(NamedTuple):
+    """Work, and what to count if it is committed."""
+
+    work: Work
+    due: Sequence[float] = ()
+    """When each thing in it became due."""
+    players: Sequence[str] = ()
+    games: int = 0
+    is_aside: bool = False
+    forwards: Sequence[tuple[str, Envelope]] = ()
+
+
+class Advancer:
+    def __init__(
+        self, service: Service, chance: Random | None = None, send_loop: SendLoop | None = None
+    ) -> None:
+        """With a `send_loop`, pop-ups go straight to it once they are committed."""
+        self._send_loop = send_loop
+        self._service, self._store = service, service.store
+        self._chance = chance or SystemRandom()
+
+    def step(self, wait: float = 0) -> Progress:
+        batch = self._store.inboxes.lease(wait)
+        if not batch.leased:
+            if batch.next_timer is None:
+                return Progress(is_busy=False)
+            due_in = batch.next_timer - self._store.clock()
+            is_held = due_in <= 0 and not wait
+            return Progress(is_busy=False, wait=_HELD_TIMER_WAIT if is_held else max(0, due_in))
+        if batch.is_full:
+            self._catch_up(batch)
+        else:
+            self._commit(self._work_on(batch))
+        return Progress(is_busy=True, wait=0)
+
+    def _catch_up(self, first: Batch) -> None:
+        """While this thread works on one batch, another commits the last and leases the next."""
+        batch: Batch | None = first
+        commits: list[Future[None]] = []
+        with ThreadPoolExecutor(1) as in_turn:
+            while batch and batch.leased:
+                goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
+                upcoming = in_turn.submit(self._store.inboxes.lease) if goes_on else None
+                commits.append(in_turn.submit(self._commit, self._work_on(batch)))
+                batch = upcoming.result() if upcoming else None
+        for commit in commits:
+            commit.result()
+
+    def _work_on(self, batch: Batch) -> list[_Prepared]:
+        self._fetch_traces(batch)
+        prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
+        return [*prepared, *self._follow_forwards(prepared, batch)]
+
+    def _commit(self, prepared: Sequence[_Prepared]) -> None:
+        pop_ups = list(self._lease_pop_ups(prepared))
+        committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
+        if self._send_loop:
+            self._send_loop.start([queued for n, queued in pop_ups if committed[n]], _POP_UPS_HEAD_START)
+        if needs_job:
+            self._service.queues.wake("deliver")
+        self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
+
+    def _fetch_traces(self, batch: Batch) -> None:
+        """The app looks each stranger up by a hash too, which Lua cannot work out."""
+        strangers = batch.rows.missing(keys.PLAYER)
+        with suppress(KeyError):  # An address of no known channel is the fault of its own input.
+            batch.rows.fetch(keys.PLAYER + self._service.deployment.hashed(each) for each in strangers)
+
+    def _follow_forwards(self, prepared: Sequence[_Prepared], batch: Batch) -> Iterator[_Prepared]:
+        """The tables' work on what has just been forwarded to them, where no other input is ahead of it.
+
+        Whatever is left out here, or refused by the commit, waits in its table's inbox as usual.
+        """
+        forwarded: dict[str, list[str]] = {}
+        consumed = {each.work.inbox: each.work.consumed for each in prepared}
+        for each in prepared:
+            for code, envelope in each.forwards:
+                forwarded.setdefault(code, []).append(write_envelope(envelope))
+        for code, entries in forwarded.items():
+            if batch.waiting.get(code) == consumed.get(code, 0):
+                try:
+                    following = self._consume(code, [each.encode() for each in entries], batch, are_all=True)
+                except RedisError:
+                    raise
+                except Exception:
+                    continue
+                following.work.forwarded = entries
+                yield following
+
+    def _lease_pop_ups(self, prepared: Sequence[_Prepared]) -> Iterator[tuple[int, QueuedMessage]]:
+        """Each with the number of its work."""
+        room = self._send_loop.room().get(TAPS, 0) if self._send_loop else 0
+        for n, each in enumerate(prepared):
+            for queued in lease_pop_ups(each.work.commands, self._store.clock()) if room > 0 else ():
+                room -= 1
+                yield n, queued
+
+    def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch) -> _Prepared | None:
+        try:
+            if not entries:
+                return self._tick(inbox, batch)
+            try:
+                return self._consume(inbox, entries, batch, are_all=len(entries) < ENTRIES_AT_ONCE)
+            except _STORE_ERRORS:
+                raise
+            except Exception:
+                # One of them is at fault. Taken singly, its neighbours go on.
+                return self._consume_one(inbox, entries[0], batch)
+        except NewerFormat as error:
+            log(_logger, "left for a newer worker", logging.ERROR, inbox=inbox, error=error)
+        except _STORE_ERRORS:
+            raise
+        except Exception:
+            log(_logger, "table cannot be advanced", logging.ERROR, exc_info=True, inbox=inbox)
+        self._store.inboxes.postpone(inbox)
+        return None
+
+    def _new_context(self, batch: Batch, now: float) -> tuple[UnitOfWork, Context]:
+        unit = UnitOfWork(batch.rows)
+        return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
+
+    def _tick(self, code: str, batch: Batch) -> _Prepared:
+        unit, context = self._new_context(batch, batch.horizon)
+        due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
+        handle_timer(context, code)
+        return _Prepared(
+            work_of(code, (), unit, context.effects, context.now), due, games=_games_begun(context)
+        )
+
+    def _consume(
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, are_all: bool = False
+    ) -> _Prepared:
+        unit, context = self._new_context(batch, self._store.clock())
+        envelopes = list(map(read_envelope, entries))
+        for envelope in envelopes:
+            handle_input(context, inbox, envelope)
+        work = work_of(inbox, entries, unit, context.effects, context.now)
+        # Once a table has opened the next one, its group's input goes straight there. Whatever was still
+        # waiting at the old table, to be passed on, would be overtaken.
+        work.must_empty = (
+            are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
+        )
+        players = _senders(envelopes) if is_table_inbox(inbox) else []
+        due = [envelope.arrived for envelope in envelopes]
+        return _Prepared(work, due, players, _games_begun(context), forwards=context.effects.forwards)
+
+    def _consume_one(self, inbox: str, entry: bytes, batch: Batch) -> _Prepared:
+        try:
+            return self._consume(inbox, [entry], batch)
+        except _STORE_ERRORS:
+            raise
+        except Exception as error:
+            log(_logger, "input set aside", logging.ERROR, exc_info=True, inbox=inbox)
+            note = noting(inbox, entry, error)
+        unit, context = self._new_context(batch, self._store.clock())
+        try:
+            apologise(context, read_envelope(entry))
+        except Exception:
+            unit, context = self._new_context(batch, self._store.clock())
+        work = work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True)
+        work.commands += note
+        return _Prepared(work, is_aside=True)
+
+    def _count(self, committed: list[_Prepared]) -> None:
+        now, tallies = self._store.clock(), Counts()
+        for work, moments, _, games, is_aside, _ in committed:
+            tallies["games"] += games
+            tallies["inputs_set_aside"] += is_aside
+            tallies["inputs"] += work.consumed
+            if is_table_inbox(work.inbox):
+                for moment in moments:
+                    tallies.observe("move_latency" if work.consumed else "timer_lateness", now - moment)
+        self._store.directory.count(+tallies, {player for each in committed for player in each.players}, now)
+
+
+def _senders(envelopes: Sequence[Envelope]) -> list[str]:
+    return [envelope.input.sender for envelope in envelopes if isinstance(envelope.input, PlayerInput)]
+
+
+def _games_begun(context: Context) -> int:
+    news = (event for _, entry in context.effects.log for event in entry.news)
+    return sum(isinstance(event, Dealt) and event.round == 1 and event.cup == 0 for event in news)

@@ -1,0 +1,226 @@
+"""The work of the `deliver` job: many chats in flight on one long-lived event loop, each chat in order."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import Counter
+from concurrent import futures
+from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
+
+from msgspec.structs import replace
+
+from service.app.inputs import GroupChange, ReachChange
+from service.channels.sending import Outcome, Sender
+from service.chat.messages import Card, Message
+from service.intake import STORE_ERRORS
+from service.logs import log
+from service.store.codec import NewerFormat, read_message
+from service.store.memos import Memos
+from service.store.outboxes import TAPS, UNPACED, QueuedMessage, Settlement
+from service.wiring import Service
+from workers.runner import Progress
+
+_RECHECK_QUIET_HOURS_EVERY = 30.0
+_WAIT_FOR_NEWER_WORKER = 30.0
+_RENEW_EVERY = 1.0
+_SETTLE_TRIES, _SETTLE_PAUSE = 300, 0.2
+
+_Finished = tuple[Settlement, ReachChange | GroupChange | None]
+
+_logger = logging.getLogger(__name__)
+
+
+class SendLoop:
+    """The job's thread takes messages, an event loop sends them, and a third thread settles them in batches.
+
+    The last two outlive each job. The loop never waits for the store.
+    """
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._store = service, service.store
+        self._is_paced = service.settings.rate_limits
+        self._in_flight: dict[str, QueuedMessage] = {}
+        """By chat, until it is settled."""
+        self._lock = threading.Lock()
+        """Held while settling, during which `_in_flight` lags behind the store."""
+        self._finished = SimpleQueue[_Finished | None]()
+        self._is_closed = False
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._run_loop, name="sending", daemon=True).start()
+        self.senders = asyncio.run_coroutine_threadsafe(self._make_senders(), self._loop).result()
+        self._memo_names = {lane: sender.memo_names for lane, sender in self.senders.items()}
+        threading.Thread(target=self._keep_settling, name="settling", daemon=True).start()
+
+    def step(self, wait: float = 0) -> Progress:
+        if wait:
+            self._store.heartbeat.wait_for_wake_up("deliver", wait)
+        with self._lock:
+            rooms, sending = self.room(), self._in_flight.copy()
+        lanes = {
+            lane: (room, self.senders[lane].pace if self._is_paced else UNPACED)
+            for lane, room in rooms.items()
+        }
+        batch, next_due = self._store.outboxes.take(lanes, self._memo_names)
+        # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
+        self.start(
+            [queued for queued in batch if queued.chat not in sending or self._is_settled(queued.chat)]
+        )
+        with self._lock:
+            if any(self._in_flight.get(chat) is not queued for chat, queued in sending.items()):
+                # There is more room now, and taking may have cleared the wake-up that said so.
+                return Progress(is_busy=True, wait=0)
+        is_busy = bool(batch or sending)
+        if next_due is None:
+            return Progress(is_busy)
+        due_in = next_due - self._store.clock()
+        return Progress(is_busy or due_in <= 0, max(0, due_in))
+
+    def _is_settled(self, chat: str) -> bool:
+        with self._lock:
+            return chat not in self._in_flight
+
+    def room(self) -> dict[str, int]:
+        """How many more messages each lane can take."""
+        sending = Counter(queued.lane for queued in self._in_flight.copy().values())
+        return {lane: max(0, sender.in_flight - sending[lane]) for lane, sender in self.senders.items()}
+
+    def start(self, leased: list[QueuedMessage], wait: float = 0.0) -> None:
+        """Returns once they are sent, or after `wait` seconds."""
+        if leased:
+            self._store.backend.save()  # Dice are saved before they are shown.
+            self._in_flight.update({queued.chat: queued for queued in leased})
+            futures.wait([asyncio.run_coroutine_threadsafe(self._deliver_all(leased), self._loop)], wait)
+
+    def close(self, seconds: float) -> None:
+        """Let the sends in flight finish, if they will within that time."""
+        deadline = time.monotonic() + seconds
+        while self._in_flight and time.monotonic() < deadline:
+            time.sleep(0.01)
+        with suppress(TimeoutError):
+            asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._is_closed = True
+        self._finished.put(None)
+
+    def _run_loop(self) -> None:
+        with closing(self._loop):
+            self._loop.run_forever()
+
+    async def _make_senders(self) -> dict[str, Sender]:
+        return {lane: make() for lane, make in self._service.senders.items()}
+
+    async def _close_senders(self) -> None:
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        for sender in self.senders.values():
+            await sender.close()
+
+    async def _deliver_all(self, batch: list[QueuedMessage]) -> None:
+        await asyncio.gather(*map(self._deliver_one, sorted(batch, key=lambda queued: queued.lane != TAPS)))
+
+    async def _deliver_one(self, queued: QueuedMessage) -> None:
+        message, memos = None, Memos(queued.memos)
+        try:
+            message = read_message(queued.entry)
+            outcome = await self._send(self.senders[queued.lane], message, memos)
+        except NewerFormat:
+            outcome = Outcome("retry", _WAIT_FOR_NEWER_WORKER, "stored in a newer format")
+        except STORE_ERRORS as error:
+            outcome = Outcome("retry", failure=type(error).__name__)
+        except Exception as error:
+            log(_logger, "message cannot be sent", logging.ERROR, exc_info=True, chat=queued.chat)
+            outcome = Outcome("dropped", failure=type(error).__name__)
+        if outcome.failure:
+            level = logging.INFO if outcome.news else logging.WARNING
+            log(_logger, "send failed", level, chat=queued.chat, why=outcome.failure, then=outcome.kind)
+        self._finished.put((self._settlement(queued, message, outcome, memos), outcome.news))
+
+    async def _send(self, sender: Sender, message: Message, memos: Memos) -> Outcome:
+        now = self._store.clock()
+        if message.quiet and message.quiet.covers(now):
+            # It was held up until its recipient went to bed. An answer behind it shows that they are awake.
+            latest = await asyncio.to_thread(self._store.outboxes.latest, message.to)
+            if not isinstance(message, Card) and (latest is None or latest.quiet):
+                return Outcome("retry", min(_RECHECK_QUIET_HOURS_EVERY, message.quiet.wakes_at(now) - now))
+            message = replace(message, silent=True)
+        return await sender.send_with(message, memos)
+
+    def _settlement(
+        self, queued: QueuedMessage, message: Message | None, outcome: Outcome, memos: Memos
+    ) -> Settlement:
+        counters = [f"messages:{queued.lane}"] if outcome.kind == "sent" else []
+        if outcome.failure:
+            counters.append(f"send_failures:{queued.lane}")
+        return Settlement(
+            queued,
+            outcome.kind,
+            message,
+            self.senders[queued.lane].chat_pace(queued.chat) if self._is_paced else UNPACED,
+            outcome.wait,
+            counters,
+            outcome.is_capped,
+            outcome.failure if message else "",  # No provider is to blame for one that we cannot read.
+            outcome.arrives_within,
+            memos.changes(),
+        )
+
+    def _keep_settling(self) -> None:
+        """It renews the leases too, so that none is renewed after it was settled."""
+        renewed_at, earlier = time.monotonic(), set[str]()
+        while not self._is_closed:
+            if finished := self._next_finished(renewed_at + _RENEW_EVERY - time.monotonic()):
+                self._settle_or_give_up(finished)
+            if time.monotonic() >= renewed_at + _RENEW_EVERY:
+                if not earlier.isdisjoint(self._in_flight.copy()):  # Most sends are over long before that.
+                    self._renew()
+                renewed_at, earlier = time.monotonic(), set(self._in_flight.copy())
+
+    def _next_finished(self, seconds: float) -> list[_Finished]:
+        found = []
+        with suppress(Empty):
+            found.append(self._finished.get(timeout=max(0.0, seconds)))
+            while True:
+                found.append(self._finished.get_nowait())
+        return [each for each in found if each]
+
+    def _renew(self) -> None:
+        with suppress(*STORE_ERRORS):
+            self._store.outboxes.renew(self._in_flight.copy().values())
+
+    def _settle_or_give_up(self, finished: list[_Finished]) -> None:
+        """A message that is not settled will be sent again, so this waits out a restart of Redis."""
+        for tries_left in reversed(range(_SETTLE_TRIES)):
+            try:
+                return self._settle(finished)
+            except Exception as error:
+                if not tries_left or self._is_closed or not isinstance(error, STORE_ERRORS):
+                    log(
+                        _logger,
+                        "message may be sent again",
+                        logging.WARNING,
+                        count=len(finished),
+                        error=error,
+                    )
+                    return self._release(finished)
+            time.sleep(_SETTLE_PAUSE)
+            self._renew()
+        return None
+
+    def _settle(self, finished: list[_Finished]) -> None:
+        intake = self._service.intake
+        if news := [intake.of_channel(change) for _, change in finished if change]:
+            intake.store(news)
+        with self._lock:
+            needs_job = self._store.outboxes.settle(*(settlement for settlement, _ in finished))
+            self._release(finished)
+        if needs_job:
+            with suppress(*STORE_ERRORS):  # The clock will see to it.
+                self._service.queues.wake("deliver")
+
+    def _release(self, finished: list[_Finished]) -> None:
+        for settlement, _ in finished:
+            self._in_flight.pop(settlement.queued.chat, None)
