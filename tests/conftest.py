@@ -2,11 +2,16 @@
 
 import gc
 import os
+import sys
 from contextlib import contextmanager
 
 import pytest
 
 from tests.support.machine import REDIS_PROGRAMS, find_program, installed
+
+# Without bytecode, every run and every process that a test starts would compile all that it imports.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support.manners", "tests.support.stored")
 
