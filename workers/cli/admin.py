@@ -8,8 +8,9 @@ import unicodedata
 
 import click
 
-from service.channels.channel import Identity
-from service.channels.registry import CHANNELS, Settings, channels_for, load_settings
+from service.channels.channel import having
+from service.channels.host_tools import HostTools, Identity, IdForm
+from service.channels.registry import Settings, channels_for, load_settings
 from service.chat.addresses import channel_of
 from service.config.values import plain
 from service.intake import Intake
@@ -23,7 +24,6 @@ CLOSE_WITHIN = 10.0
 
 _COLUMNS = "{:<7}{:<7}{:<10}{:<7}{:<7}{:<16}{}"
 _HEADINGS = ("CODE", "GAME", "STATUS", "ROUND", "CLAIM", "DEADLINE (UTC)", "SEATS (LIVES)")
-_LISTED_IDS = {channel.prefix for channel in CHANNELS if channel.id_form and channel.id_form.is_listed}
 _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 
 
@@ -33,29 +33,31 @@ def tables(ids: bool) -> None:
     """List open tables and those finished in the last day. Never shows dice."""
     settings, total = load_settings(), 0
     set_up_logging(settings, logging.WARNING)  # The log names each table that cannot be read.
+    listed = {each.prefix for each, form in _id_forms(settings).items() if ids and form.is_listed}
     with read_store(settings) as store:
         for total, table in enumerate(recent_tables(store), 1):
             if total == 1:
                 click.echo(_COLUMNS.format(*_HEADINGS))
-            click.echo(printable(_row(table, ids)))
+            click.echo(printable(_row(table, listed)))
     click.echo(f"{counted(total, 'table')}." if total else "No tables.")
 
 
-def _row(table: Table, with_ids: bool) -> str:
+def _row(table: Table, listed: set[str]) -> str:
+    """`listed` has the prefixes of the channels whose ids are shown."""
     facts = public_facts(table)
     deadline = time.strftime("%b %d %H:%M", time.gmtime(facts["deadline"])) if facts["deadline"] else "-"
     return _COLUMNS.format(
         *(facts[name] or "-" for name in ("code", "game", "status", "round", "claim")),
         deadline,
-        ", ".join(_seat(table, number, with_ids) for number in range(len(table.seats))),
+        ", ".join(_seat(table, number, listed) for number in range(len(table.seats))),
     )
 
 
-def _seat(table: Table, number: int, with_id: bool) -> str:
+def _seat(table: Table, number: int, listed: set[str]) -> str:
     seat = table.seats[number]
     marks = {"on turn": table.turn_of(number) is not None, "away": seat.away, "won": number in table.winners}
     notes = [str(table.lives[number]), *(mark for mark, applies in marks.items() if applies)]
-    if with_id and seat.player and channel_of(seat.player) in _LISTED_IDS:
+    if seat.player and channel_of(seat.player) in listed:
         notes.append(seat.player)
     return f"{seat.name} ({', '.join(notes)})"
 
@@ -120,9 +122,13 @@ def _plain(words: tuple[str, ...]) -> str:
     return visible.strip(" \t\r\n\"'“”‘’<>.,;")
 
 
+def _id_forms(settings: Settings) -> dict[HostTools, IdForm]:
+    return {each: each.id_form for each in having(HostTools, channels_for(settings).values()) if each.id_form}
+
+
 def _identify(text: str, settings: Settings) -> Identity:
     """Digits that could belong to two channels are refused, not guessed at."""
-    forms = {channel: channel.id_form for channel in channels_for(settings).values() if channel.id_form}
+    forms = _id_forms(settings)
     label = re.match(rf"(?i)(?:{'|'.join(f'({form.label})' for form in forms.values())})?[:\s]*", text)
     assert label
     found = {}

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import click
 
-from service.channels.channel import Channel, Finding
+from service.channels.channel import Channel, having
+from service.channels.host_tools import Finding, HostTools
 from service.channels.registry import Settings, channels_for, load_settings
 from service.intake import STORE_ERRORS
 from service.logs import redact
@@ -33,10 +34,10 @@ def _findings(settings: Settings) -> Iterator[Finding]:
     if not settings.rate_limits:
         yield Finding("warn", "settings", "Nothing is paced or limited. Unset DICECUP_RATE_LIMITS.")
     channels = channels_for(settings).values()
-    for channel in channels:
+    for channel in having(HostTools, channels):
         yield from channel.check_settings()
     yield from _store(settings, channels)
-    for channel in channels:
+    for channel in having(HostTools, channels):
         yield from channel.check_provider()
 
 

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 import click
 import uvicorn
 
+from service.channels.channel import having
+from service.channels.host_tools import HostTools
 from service.channels.registry import load_settings
 from service.config import SettingsError
 from service.config.lan import lan_addresses
@@ -75,7 +77,7 @@ def release() -> None:
     """Check the stored format, and register the webhook and command menus. Needs REDIS_URL."""
     with _service(EVERYWHERE, needs_redis=True) as service:
         click.echo(f"The store is ready: {service.store.backend.description}.")
-        for channel in service.channels.values():
+        for channel in having(HostTools, service.channels.values()):
             for line in channel.release(service.store):
                 click.echo(line)
 
@@ -135,6 +137,7 @@ def _greeting(service: Service) -> str:
     said = [
         f"dicecup is running at {service.settings.url(service.host)}",
         f"Store: {service.store.backend.description}",
-        *(line for channel in service.channels.values() for line in channel.greeting(service.store)),
     ]
+    for channel in having(HostTools, service.channels.values()):
+        said += channel.greeting(service.store)
     return "\n".join(said)

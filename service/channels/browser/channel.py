@@ -10,7 +10,9 @@ from service.channels.browser.push_sender import PushSender
 from service.channels.browser.sender import BrowserSender
 from service.channels.browser.settings import BrowserSettings
 from service.channels.browser.sharing import local_only_warning, qr_in_text
-from service.channels.channel import Channel, Senders
+from service.channels.channel import Senders
+from service.channels.host_tools import HostTools
+from service.channels.mini_app import OffersMiniApp
 from service.channels.receiving import Receiver
 from service.chat.text import Span, Text, lines
 from service.chat.translator import Translator
@@ -20,7 +22,7 @@ from service.store.store import Store
 from service.table.model import Table
 
 
-class Browser(Channel):
+class Browser(HostTools, OffersMiniApp):
     prefix = BROWSER
     capabilities = CAPABILITIES
     settings: BrowserSettings

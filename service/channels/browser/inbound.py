@@ -26,7 +26,8 @@ from service.channels.browser.sign_in import SignIn
 from service.channels.browser.stream_limits import StreamLimits, streams_that_fit
 from service.channels.browser.streams import EventStream, Streams
 from service.channels.browser.visitors import Visitors, language_of
-from service.channels.channel import Channel
+from service.channels.channel import Channel, having
+from service.channels.mini_app import ShowsMiniApp
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
 from service.chat.commands import Link
@@ -63,12 +64,13 @@ class BrowserReceiver(Receiver):
     ) -> None:
         self._settings, self._host, self._store, self._intake = settings, host, store, intake
         self._visitors = Visitors(host, settings.public_url, on_lan=bool(settings.lan_urls))
-        self._sign_in = SignIn(self._visitors, channels, store)
+        shown_in = having(ShowsMiniApp, channels)
+        self._sign_in = SignIn(self._visitors, shown_in, store)
         self._limits = Limits(store, settings.rate_limits)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
         self._deployment = Deployment({channel.prefix: channel for channel in channels}, settings.timezone)
-        self._framed_by = [origin for channel in channels for origin in channel.app_frames()]
+        self._framed_by = [origin for channel in shown_in for origin in channel.app_frames()]
 
     def routes(self) -> list[BaseRoute]:
         settings, sign_in = self._settings, self._sign_in

@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from service.channels.browser import BROWSER
 from service.channels.browser.visitors import Visitors, digest, translator_for
-from service.channels.channel import Channel, Launch
+from service.channels.mini_app import Launch, ShowsMiniApp
 from service.chat.addresses import address
 from service.store.store import Store
 
@@ -24,7 +24,7 @@ class Caller(NamedTuple):
 
 
 class SignIn:
-    def __init__(self, visitors: Visitors, channels: Sequence[Channel], store: Store) -> None:
+    def __init__(self, visitors: Visitors, channels: Sequence[ShowsMiniApp], store: Store) -> None:
         self._visitors, self._channels, self._store = visitors, channels, store
 
     def caller(self, request: Request) -> Caller:

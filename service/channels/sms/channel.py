@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from threading import Event
 
-from service.channels.channel import Channel, Finding, Identity, IdForm, Senders
+from service.channels.channel import Senders
+from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.receiving import Receiver
 from service.channels.sms import SMS
 from service.channels.sms.numbers import dialled
@@ -17,7 +18,7 @@ from service.store.store import Store
 from service.table.model import Table
 
 
-class Sms(Channel):
+class Sms(HostTools):
     prefix = SMS
     capabilities = Capabilities(metered=True, notifies=True)
     id_form = IdForm("a phone number", "with its country code such as +12025550123", "sms|tel|phone")

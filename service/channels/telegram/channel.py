@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from threading import Event
 
-from service.channels.channel import Channel, Finding, Identity, IdForm, Launch, Senders
+from service.channels.channel import Senders, having
+from service.channels.host_tools import Finding, HostTools, Identity, IdForm
+from service.channels.mini_app import Launch, OffersMiniApp, ShowsMiniApp
 from service.channels.receiving import Receiver
 from service.channels.telegram import TELEGRAM, USERNAME_KEY, mini_app
 from service.channels.telegram.settings import TelegramSettings
@@ -24,7 +26,7 @@ from service.table.model import Table
 _REFRESH_EVERY = 60
 
 
-class Telegram(Channel):
+class Telegram(HostTools, ShowsMiniApp):
     prefix = TELEGRAM
     capabilities = Capabilities(
         buttons=True,
@@ -127,7 +129,7 @@ class Telegram(Channel):
 
     @cached_property
     def _page(self) -> str | None:
-        return next(filter(None, (channel.app_url() for channel in self.all_channels)), None)
+        return next(filter(None, (each.app_url() for each in having(OffersMiniApp, self.all_channels))), None)
 
     def _link(self, payload: str) -> str | None:
         return self.bot_name and f"https://t.me/{self.bot_name}?start={payload}"

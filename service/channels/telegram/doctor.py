@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from telegram import User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
-from service.channels.channel import Finding
+from service.channels.host_tools import Finding
 from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.registration import webhook_url
 from service.channels.telegram.settings import TelegramSettings

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import msgspec
 from msgspec import Struct
 
-from service.channels.channel import Launch
+from service.channels.mini_app import Launch
 from service.channels.telegram import TELEGRAM
 from service.chat.addresses import address
 
