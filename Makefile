@@ -2,28 +2,47 @@
 
 PYTHON = python3 python3.14 python3.13 python3.12 python3.11 python
 BIN = .venv/bin
-# The pins are constraints, so that dicecup itself is installed editable.
-INSTALL = grep == requirements.txt > .venv/pins.txt && \
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint .venv/pins.txt
+PIP = $(BIN)/python -m pip --disable-pip-version-check
+GET_UV = { test -x $(BIN)/uv || $(PIP) install --quiet --only-binary uv uv; }
 
-.PHONY: catalogue transcripts run test lint lint-page bench oracle pins
+# Installs $(1) with uv, which is several times as fast as pip but does not read pip's settings. So pip
+# installs if those name a mirror or a proxy, and whenever uv fails, as it does on a certificate that only
+# pip was given. The pins are constraints, so that dicecup itself is installed editable.
+install = grep == requirements.txt > .venv/pins.txt && \
+	if ! $(PIP) config list | grep -Eq '\.(index-url|no-index|proxy)=' && $(GET_UV) && \
+		$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint .venv/pins.txt $(1); \
+	then true; else \
+		echo "Using pip, which takes a minute"; $(PIP) install --quiet --constraint .venv/pins.txt $(1); \
+	fi
+
+# uv compiles nothing in advance, so without bytecode every start would compile all that it imports.
+export PYTHONDONTWRITEBYTECODE =
+
+.PHONY: catalogue transcripts run test pytest lint-to-log lint lint-page bench oracle pins
+# Two installs must not run at once. Only the make that `test` starts runs jobs side by side.
+ifeq ($(filter lint-to-log,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
+endif
 
 # For phones on the same network: make run ARGS=--lan
 run: .venv/runtime.stamp
 	@exec $(BIN)/dicecup serve $(ARGS)
 
+# The tests and lint side by side. Lint's output comes last, so that it is not lost among the tests'.
+test: .venv/dev.stamp
+	@$(MAKE) --no-print-directory --keep-going --jobs 2 pytest lint-to-log; \
+		status=$$?; cat .venv/lint.log; exit $$status
+
+lint-to-log:
+	@$(MAKE) --no-print-directory lint > .venv/lint.log 2>&1
+
 # Three workers even on two cores, as many tests wait for other processes.
-test: .venv/compiled.stamp lint
+pytest: .venv/compiled.stamp
 	$(BIN)/python -m pytest -n 3
 
-# Without bytecode each of those workers, and each process that a test starts, would compile the source.
-test: export PYTHONDONTWRITEBYTECODE =
-
-# In the background, as the first run of mypy leaves a core idle. pytest reports any error later.
+# One process compiles what all three workers would. pytest reports any error later.
 .venv/compiled.stamp: .venv/dev.stamp
-	@$(BIN)/python -m pytest --collect-only > /dev/null 2>&1 &
-	@touch $@
+	@$(BIN)/python -m pytest --collect-only > /dev/null 2>&1; touch $@
 
 lint: .venv/dev.stamp lint-page
 	$(BIN)/ruff check
@@ -55,11 +74,11 @@ catalogue: .venv/dev.stamp
 
 # OpenSpiel, an independent check of Liar's Dice. Without it that test is skipped.
 oracle: .venv/dev.stamp
-	$(INSTALL) --only-binary open_spiel --editable '.[oracle]'
+	@$(call install,--only-binary open_spiel --editable '.[oracle]')
 
 # Regenerates requirements.txt, keeping the pins that still fit. For the newest: make pins ARGS=--upgrade
 pins: | .venv/ready.stamp
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(GET_UV)
 	grep == requirements.txt > .venv/new-pins.txt || true
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python $(BIN)/python --python-version 3.11 \
 		--no-header --no-annotate --output-file .venv/new-pins.txt $(ARGS)
@@ -68,12 +87,12 @@ pins: | .venv/ready.stamp
 
 .venv/runtime.stamp: pyproject.toml requirements.txt | .venv/ready.stamp
 	@echo "Installing dicecup into .venv"
-	@$(INSTALL) --editable .
+	@$(call install,--editable .)
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml requirements.txt | .venv/ready.stamp
 	@echo "Installing dicecup and its development tools into .venv"
-	@$(INSTALL) --editable '.[dev]'
+	@$(call install,--editable '.[dev]')
 	@touch $@ .venv/runtime.stamp
 
 # An environment that works is kept. Each Python is also tried from /, where pyenv does not see

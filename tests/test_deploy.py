@@ -143,3 +143,59 @@ def test_make_installs_again_only_after_a_change(tmp_path, target, changed):
     plan = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
     assert ("pip install" in plan) == bool(changed)
     assert "-m venv" not in plan
+
+
+def fake_programs(folder, **scripts):
+    """A clone whose .venv holds these shell scripts. Each notes its arguments in `calls` first."""
+    shutil.copy(ROOT / "Makefile", folder)
+    (folder / ".venv/bin").mkdir(parents=True)
+    (folder / "requirements.txt").write_text("rq==3\n")
+    for name in ("pyproject.toml", ".venv/ready.stamp"):
+        (folder / name).touch()
+    for name, script in scripts.items():
+        program = folder / ".venv/bin" / name
+        program.write_text(f'#!/bin/sh\necho "{name} $*" >> calls\n{script}\n')
+        program.chmod(0o755)
+
+
+def make(folder, *words):
+    """Returns how make ended, and the calls of the fake programs."""
+    command, env = [find_program("make"), *words], os.environ | {"MAKEFLAGS": ""}
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    return done, (folder / "calls").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("pips_setting", "uvs_status", "installers"),
+    [
+        ("global.timeout='60'", 0, ["uv"]),
+        ("global.index-url='https://mirror.example/simple'", 0, ["python"]),
+        (":env:.no-index='1'", 0, ["python"]),
+        ("global.cert='/company.pem'", 2, ["uv", "python"]),
+    ],
+)
+def test_pip_installs_where_uv_would_miss_its_settings(tmp_path, pips_setting, uvs_status, installers):
+    fake_programs(tmp_path, python=f'echo "{pips_setting}"', uv=f"exit {uvs_status}", dicecup="")
+    done, calls = make(tmp_path, "run")
+    assert [call.split()[0] for call in calls if "--editable" in call] == installers
+    assert done.returncode == 0 and calls[-1] == "dicecup serve"
+
+
+def test_nothing_is_served_or_marked_as_installed_if_neither_can_install(tmp_path):
+    fake_programs(tmp_path, python="exit 1", uv="exit 1", dicecup="")
+    done, calls = make(tmp_path, "run")
+    assert done.returncode and "dicecup serve" not in calls
+    assert not (tmp_path / ".venv/runtime.stamp").exists()
+
+
+@pytest.mark.parametrize("failing", [None, "python", "mypy"])
+def test_make_test_runs_lint_and_the_tests_and_fails_with_either(tmp_path, failing):
+    scripts = dict.fromkeys(["python", "uv", "ruff", "mypy", "lint-imports"], 'echo "$0 has run"')
+    if failing:
+        scripts[failing] += "; exit 1"
+    fake_programs(tmp_path, **scripts)
+    (tmp_path / "tools/page").mkdir(parents=True)
+    (tmp_path / "tools/page/check").symlink_to(tmp_path / ".venv/bin/ruff")
+    done, calls = make(tmp_path, "test")
+    assert bool(done.returncode) == bool(failing) and "python -m pytest -n 3" in calls
+    assert "mypy has run" in done.stdout and "page/check has run" in done.stdout
