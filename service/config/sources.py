@@ -5,21 +5,18 @@ BROWSER for a field of that name.
 """
 
 import io
-import math
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 
 _PREFIX = "DICECUP_"
 PREFIXED = {"data_dir", "timezone", "rate_limits", "invite_only"}
 """The fields whose names take the prefix. A channel adds its own."""
 _LARGEST_FILE = 256 * 1024
-# Windows PowerShell writes UTF-16, and older editors the Windows code page.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _QUOTED = re.compile("[\"'`‘’‚“”„](.*)[\"'`‘’“”]")
 _NAME = re.compile(r"[A-Za-z_][\w.-]{0,63}", re.ASCII)
@@ -58,10 +55,12 @@ def from_file(path: Path, fields: Collection[str]) -> dict[str, str]:
     known = {env_name(field): field for field in fields}
     values = {name: value for name, value in _assignments(path) if value}
     unset = [name for name in known if name not in values]
-    for name in values:
+    for name, value in values.items():
         missed = _PREFIX + name in unset or get_close_matches(name, unset, cutoff=0.85)
         if name not in known and (name.startswith(_PREFIX) or missed):
             raise _unknown(name, known)
+        if name in known and "\N{REPLACEMENT CHARACTER}" in value:
+            raise SettingsError(f"{name} has a character that cannot be read. Save {path} as UTF-8.")
     return {known[name]: value for name, value in values.items() if name in known}
 
 
@@ -104,9 +103,5 @@ def _read(path: Path) -> str:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > _LARGEST_FILE:
         raise SettingsError(f"{path} is larger than {_LARGEST_FILE // 1024} KB, so it is no settings file.")
-    # Settings are not prose, so no reading is ruled out for being untidy. The best with a `=` wins.
-    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    found = max(readings, key=lambda reading: "=" in str(reading), default=None)
-    if found is None:
-        raise SettingsError(f"{path} is not text. Save it as UTF-8.")
-    return re.sub(r"\r+\n?", "\n", str(found)).removesuffix("\x1a")
+    text = raw.decode(json.detect_encoding(raw), errors="replace")
+    return re.sub(r"\r+\n?", "\n", text).removesuffix("\x1a")

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
-import charset_normalizer
 import msgspec
 from msgspec import Meta, Struct
 
@@ -21,9 +20,6 @@ _LONGEST_HEADER = 1000
 _LONGEST_LINE = 64_000_000
 """The longest is that of the timers, which this leaves room for a million of."""
 _MOST_BLANK_LINES = 1000
-_SAMPLE_BYTES = 64
-"""Less than a header, which is ASCII, so the sample ends between characters in each of these encodings."""
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 _NOT_AN_EXPORT = "its first line is not that of a dicecup export"
 _CUT_SHORT = "it is cut short"
 
@@ -123,17 +119,12 @@ def read_store_id(file: io.BufferedReader) -> str:
 
 @contextmanager
 def _as_text(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
-    start = file.peek(_SAMPLE_BYTES)[:_SAMPLE_BYTES]
+    start = file.peek(4)
     if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise BadExport("it is compressed; unpack it first")
-    guess = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS).best()
-    if guess is None:
-        raise BadExport(_NOT_AN_EXPORT)
-    text = io.TextIOWrapper(file, guess.encoding, errors="replace")
+    text = io.TextIOWrapper(file, json.detect_encoding(start), errors="replace")
     try:
         yield text
-    except UnicodeError:
-        raise BadExport(_NOT_AN_EXPORT) from None
     finally:
         text.detach()
 

@@ -141,10 +141,15 @@ def test_the_file_however_it_was_saved(load, saved):
     assert (settings.port, settings.admin_token, settings.timezone) == (8080, "a${b}c", None)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_short_file_of_mostly_foreign_letters_is_read(tmp_path, encoding):
     (tmp_path / ".env").write_bytes("DICECUP_DATA_DIR=/home/Ægir/ÅÄÖ".encode(encoding))
     assert str(load_settings(tmp_path / ".env").data_dir) == "/home/Ægir/ÅÄÖ"
+
+
+def test_a_value_in_a_code_page_is_refused_and_not_guessed_at(load):
+    saved = "DICECUP_DATA_DIR=/home/Ægir".encode("cp1252")
+    assert refusal(load, saved) == "DICECUP_DATA_DIR has a character that cannot be read. Save .env as UTF-8."
 
 
 def test_the_environment_outranks_the_file_unless_empty(load):
