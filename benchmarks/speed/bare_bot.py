@@ -34,7 +34,7 @@ async def serve(bot: Application, port: int) -> None:
         return Response()
 
     site = Starlette(routes=[Route("/telegram", webhook, methods=["POST"])])
-    config = uvicorn.Config(site, port=port, log_level="warning", timeout_keep_alive=95)
+    config = uvicorn.Config(site, port=port, http="h11", log_level="warning", timeout_keep_alive=95)
     async with bot:
         await bot.start()
         await uvicorn.Server(config).serve()

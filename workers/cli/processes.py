@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import click
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from service.channels.channel import having
 from service.channels.host_tools import HostTools
@@ -20,9 +21,10 @@ from service.logs import log, set_up_logging
 from service.store.connection import open_backend
 from service.web import Web
 from service.wiring import EVERYWHERE, LOOPBACK, Service
-from workers.cli.http_protocol import LimitedHttp
 from workers.supervisor import workers_running
 
+LONGEST_HEAD = 64 * 1024
+_FIRST_REQUEST_WITHIN = 10
 _KEEP_ALIVE = 95
 """Longer than the 90 seconds for which Heroku's router reuses a connection."""
 _FINISH_REQUESTS_WITHIN = 3
@@ -92,6 +94,18 @@ def _listening(service: Service) -> socket.socket:
         raise SettingsError(f"HOST and PORT: cannot listen on {host}:{port} ({error.strerror}).") from None
 
 
+class _Http(H11Protocol):
+    """Closes a connection that makes no request. uvicorn times one only from its first response on."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.loop.call_later(_FIRST_REQUEST_WITHIN, self._close_if_silent)
+
+    def _close_if_silent(self) -> None:
+        if self.cycle is None:
+            self.transport.close()
+
+
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
         super().__init__(config)
@@ -115,7 +129,8 @@ async def _serve_web(service: Service, listener: socket.socket, greet: bool) -> 
     config = uvicorn.Config(
         site.app,
         workers=1,
-        http=LimitedHttp,
+        http=_Http,
+        h11_max_incomplete_event_size=LONGEST_HEAD,
         lifespan="off",
         log_config=None,
         access_log=False,
