@@ -65,7 +65,7 @@ transcripts: .venv/dev.stamp
 LOCALES = service/chat/locales
 catalogue: .venv/dev.stamp
 	$(BIN)/pybabel --quiet extract --no-default-keywords -k say -k words -k later -k count:1,2 \
-		--project dicecup --add-location file --add-comments Translators: --width 110 \
+		--project dicecup --sort-output --add-location file --add-comments Translators: --width 110 \
 		--output $(LOCALES)/dicecup.pot service
 	for po in $(LOCALES)/*.po; do \
 		$(BIN)/pybabel --quiet update --input-file $(LOCALES)/dicecup.pot --output-file $$po \

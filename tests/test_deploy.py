@@ -14,12 +14,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from service import intake, web
-from service.app import people, requester
+from service.app import people, records, requester
 from service.channels.receiving import MAX_BODY
 from service.channels.registry import Settings, load_settings
 from service.chat.parser import MAX_TEXT
 from service.config.sources import env_name
-from service.store import inboxes, outboxes, records
+from service.store import inboxes, outboxes
 from service.table import clocks
 from service.table.names import MAX_NAME
 from tests.support.machine import find_program

@@ -14,6 +14,7 @@ from service.app.context import Context
 from service.app.dispatch import apologise, handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, is_table_inbox
 from service.app.records import next_look
+from service.features import FEATURES
 from service.logs import log
 from service.metrics import Counts
 from service.store import keys
@@ -156,7 +157,9 @@ class Advancer:
 
     def _new_context(self, batch: Batch, now: float) -> tuple[UnitOfWork, Context]:
         unit = UnitOfWork(batch.rows)
-        return unit, Context(unit, self._service.current_deployment(), self._chance, now, batch.outages)
+        return unit, Context(
+            unit, self._service.current_deployment(), FEATURES, self._chance, now, batch.outages
+        )
 
     def _tick(self, code: str, batch: Batch) -> _Prepared:
         unit, context = self._new_context(batch, batch.horizon)

@@ -302,7 +302,7 @@ class Model:
         require(seat in self.away, "a seat came back that was not away")
         self.away.remove(seat)
 
-    _STEPS = {  # noqa: RUF012
+    _STEPS = {
         "Dealt": _dealt,
         "Rolled": _rolled,
         "Claimed": _claimed,

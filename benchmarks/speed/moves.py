@@ -19,6 +19,7 @@ from service.app.context import Context
 from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, PlayerInput
 from service.chat.buttons import Target
+from service.features import FEATURES
 from service.store import keys
 from service.store.codec import read_envelope, write_envelope
 from service.store.inboxes import work_of
@@ -43,7 +44,7 @@ def one_move(redis_url: str, code: str, entry: str) -> None:
     service = service_at(redis_url)
     inboxes, now = service.store.inboxes, time.time()
     unit = UnitOfWork(_rows_of(service, code))
-    context = Context(unit, service.deployment, SystemRandom(), now)
+    context = Context(unit, service.deployment, FEATURES, SystemRandom(), now)
     handle_input(context, code, read_envelope(entry.encode()))
     inboxes.commit([work_of(code, (), unit, context.effects, now)])
 

@@ -1,12 +1,11 @@
 """A chat's inbox: answer what needs no table, and forward the rest to the table that it is for."""
 
-from service.app import confirming, consent, interpreting, questions, reachability, routing
+from service.app import confirming, interpreting, questions, reachability, routing
 from service.app.context import Context
-from service.app.general_commands import run_general_command
 from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange
 from service.app.requester import Requester, requester_of
-from service.chat.commands import Answer, Forget, Ignore, OptOut, Show, Unclear
-from service.table.commands import Abandon, Join, Kick
+from service.chat.commands import Answer, Forget, Ignore, Unclear
+from service.table.commands import Join
 
 
 def handle(context: Context, what: Input) -> None:
@@ -42,17 +41,17 @@ def _handle_input(requester: Requester) -> None:
 
 def _handle_command(requester: Requester) -> None:
     command, player = requester.parsed.command, requester.player
-    if requester.input.is_anonymous and not isinstance(command, Show | Kick | Abandon | Unclear):
+    spec = requester.context.features.specs[type(command)]
+    if requester.input.is_anonymous and not spec.may_be_anonymous:
         requester.reply(
             requester.tr.say("I can't tell who you are while you post as the group. Tap a button instead.")
         )
-    elif isinstance(command, OptOut) and requester.may_opt_out:
-        consent.opt_out(requester)
     elif confirming.asks_first(requester, command):
         pass
-    elif run_general_command(requester, command):
+    elif spec.run and not spec.needs_table(requester, command):
+        spec.run(requester, command)
         questions.await_name(requester, command)
-    elif table := routing.find_table(requester):
+    elif table := routing.find_table(requester, spec):
         if isinstance(command, Join) and table.code not in player.tables:
             # For now, so that their next command finds the table. The table corrects it if they are refused.
             player.tables.append(table.code)

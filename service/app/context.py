@@ -1,8 +1,9 @@
 """What the work on one inbox may consult, and where its effects are collected."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
 from service.app.records import Device, Group, Player, Records, person_at
 from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
-from service.chat.messages import Message
+from service.chat.messages import Message, Unlinked
 from service.chat.narrator.audience import Recipient
 from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import lines
@@ -24,11 +25,15 @@ from service.table.model import Table
 from service.table.quiet import Quiet
 from service.table.ruling import Outages
 
+if TYPE_CHECKING:
+    from service.app.feature import Features
+
 
 @dataclass(slots=True)
 class Context:
     records: Records
     deployment: Deployment
+    features: "Features"
     chance: Random
     now: float
     outages: Mapping[str, Outages] = field(default_factory=dict)
@@ -88,6 +93,10 @@ class Context:
 
     def history(self, code: str) -> list[Entry]:
         return [*self.records.history(code), *(entry for of, entry in self.effects.history if of == code)]
+
+    def story(self, table: Table) -> Sequence[Entry]:
+        """All that is known of a game. One begun in format 1 has no history, but only its latest news."""
+        return self.history(table.code) if table.seeds else self.records.read_state(table.code).story
 
     def translator(self, player: Player, group: Group | None = None, address: str = "") -> Translator:
         """For their device at that address, or else the one used last."""
@@ -168,6 +177,12 @@ class Context:
         for table in tables:
             self.forward(table.code, TableSignal(signal=signal))
 
+    def clear_screens(self, devices: Iterable[Device]) -> None:
+        """Have those of the devices that draw the table drop all that they show."""
+        for device in devices:
+            if self.deployment.channel(device.address).capabilities.draws_board:
+                self.send(Unlinked(to=device.address, text=[]))
+
     def send(self, *messages: Message) -> None:
         for message in messages:
             rings = message.is_notice or message.is_nudge
@@ -186,7 +201,7 @@ class Context:
             message = replace(message, perishable=False, expendable=False)
         *firsts, last = split_into_texts(as_sms(text)) or [""]
         if firsts:
-            # Merging would leave only its end.
+            # A backlog keeps only the latest expendable message, which would be the end without its start.
             message = replace(message, expendable=False)
         earlier = [
             replace(message, text=[body], buttons=[], is_notice=False, is_nudge=False) for body in firsts

@@ -1,10 +1,11 @@
 """Where the `advance` job enters the app: with an input, or with a timer that is due."""
 
-from service.app import chat_inbox, consent, daily, merging, people, table_inbox
+from service.app import chat_inbox, consent, identity, people, table_inbox
 from service.app.context import Context
 from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
+from service.app.records import next_look
 from service.app.requester import requester_of
-from service.app.table_step import ask_referee, tell
+from service.app.step import ask_referee, tell
 from service.chat.commands import Ignore
 from service.chat.parser import parse
 from service.table import clocks
@@ -22,7 +23,7 @@ def handle_input(context: Context, inbox: str, envelope: Envelope) -> None:
 
 def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> None:
     if said.vouched_by and not _came_through_chat_inbox(inbox, said):
-        merging.add_vouched(context, said.sender, said.vouched_by)
+        identity.add_vouched(context, said.sender, said.vouched_by)
     if not is_table_inbox(inbox) and consent.is_only_an_opt_in(context, said):
         return
     consent.opt_in_by_command(context, said)
@@ -44,7 +45,7 @@ def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> Non
 
 
 def _came_through_chat_inbox(inbox: str, said: PlayerInput) -> bool:
-    """Its sender was given a record there."""
+    """Whether a chat's inbox has forwarded the input, and so has given its sender a record."""
     return is_table_inbox(inbox) and not (said.target or said.is_anonymous)
 
 
@@ -56,15 +57,30 @@ def _pass_to_inbox(context: Context, inbox: str, what: Input) -> None:
 
 
 def handle_timer(context: Context, inbox: str) -> None:
-    if not is_table_inbox(inbox):
-        if group := context.records.group(inbox):
-            daily.open_if_due(context, group)
-        return
-    table = context.records.table(inbox)
+    fire = _tick_table if is_table_inbox(inbox) else _fire_record_timer
+    context.effects.next_timer = fire(context, inbox)
+
+
+def _tick_table(context: Context, code: str) -> float | None:
+    """Returns when the table's timer is next due."""
+    table = context.records.table(code)
     if table and table.ending and context.now >= clocks.expires_at(table):
         people.delete_table(context, table)
     elif table:
         tell(context, *ask_referee(context, table, Order(Signal.TICK)))
+    table = context.records.table(code)
+    return next_look(table, context.records.read_state(code)) if table else None
+
+
+def _fire_record_timer(context: Context, timer: str) -> float | None:
+    """Returns when it is next due. A timer that no record claims any more is dropped."""
+    for kind, hook in context.features.timers.items():
+        record = context.records.get(kind, timer.removeprefix(f"{kind.kind}:"))
+        if record and record.timer == timer:
+            if record.due_at is not None and context.now >= record.due_at:
+                hook(context, record)
+            return record.due_at if context.records.get(kind, record.id) else None
+    return None
 
 
 def apologise(context: Context, envelope: Envelope) -> None:

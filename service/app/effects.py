@@ -27,3 +27,5 @@ class Effects:
     """Inputs for tables' inboxes, by code."""
     log: list[tuple[str, LogEntry]] = field(default_factory=list)
     history: list[tuple[str, Entry]] = field(default_factory=list)
+    next_timer: float | None = None
+    """After a timer has fired: when it is due again, if ever."""

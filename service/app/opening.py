@@ -1,69 +1,28 @@
-"""Opening a lobby, and what rematches, duels and daily tables share with that."""
+"""The steps of opening a table, which lobbies, rematches, duels, lessons and daily tables share."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from service.app import access, people, queries
+from service.app import access, people
 from service.app.context import Context
 from service.app.records import Group
 from service.app.requester import Requester
-from service.app.table_step import ask_referee, tell
-from service.chat.commands import Open
-from service.chat.narrator.audience import Reply
+from service.app.step import ask_referee
 from service.chat.parser.options import apply_options
-from service.chat.views import menus, refusals
-from service.chat.views.game_list import game_commands
+from service.chat.views import refusals
 from service.games import GAMES
 from service.table.codes import candidate_codes, new_stamp
 from service.table.commands import AddBot, Begin, Join
-from service.table.events import Redraw, TableEvent
+from service.table.events import TableEvent
 from service.table.model import Table
 from service.table.names import clean_name
 from service.table.opening import followed_by, new_table, with_seed
 from service.table.options import DAY, SHORTEST_SMS_TURN, BadOption, Options
 from service.table.ruling import Order
 
-_SOLO = "solo"
-"""Among the options, it skips the lobby for a game against the computer."""
 _BOOKING_HOLDS = DAY
 """A latecomer is seated at the group's or the opener's next table, if that opens this soon."""
-
-
-def open_table(requester: Requester, command: Open) -> None:
-    tr = requester.tr
-    if command.game is None:
-        text = tr.say("Which game: {games}?", games=game_commands(tr))
-        requester.reply_in_place(text, menus.new_game_keyboard(tr))
-    elif may_open(requester):
-        remembered = requester.group.options.get(command.game) if requester.group else None
-        base = remembered or GAMES[command.game].defaults
-        words = [word for word in command.options if word.lower() != _SOLO]
-        if options := read_options(requester, base, words, tr.can.metered):
-            _open_lobby(requester, options, command.country, deals_at_once=len(words) < len(command.options))
-
-
-def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
-    context, previous, group = requester.context, requester.group_table, group_of(requester)
-    if requester.in_private and not deals_at_once:
-        previous = _last_hosted(requester)
-    table = table_in(context, options, group, requester.input.topic)
-    context.records.read_state(table.code).offered_rules = country
-    table, events = seat_opener(requester, table)
-    table, latecomers = seat_latecomers(context, previous, table)
-    table, dealt = (
-        begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
-    )
-    reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
-    tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
-
-
-def _last_hosted(requester: Requester) -> Table | None:
-    """Their latest game, if they opened it with no group and someone came too late for it."""
-    player = requester.player
-    table = requester.context.records.table(player.past_tables[-1]) if player.past_tables else None
-    is_theirs = table and table.ending and table.booked and not table.group and table.seat_of(player.id) == 0
-    return table if is_theirs else None
 
 
 def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Table, list[TableEvent]]:
@@ -76,18 +35,6 @@ def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Ta
         )
         events += more
     return table, events
-
-
-def show_open_table(requester: Requester, table: Table, command: Open) -> None:
-    """A group has one table at a time."""
-    if table.game is None and (command.options or command.game != table.options.rules.name):
-        text = requester.tr.say("This table is open already. /set changes its options, /abandon closes it.")
-        requester.reply(text, may_post=False)
-    elif requester.tap:
-        requester.pop_up(
-            requester.tr.say("Table {code} is open here. Its card is in the chat.", code=table.code)
-        )
-    queries.repost_card(requester, table)
 
 
 def may_open(requester: Requester) -> bool:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from service.app import access, forgetting
+from service.app import access
 from service.app.context import Context
+from service.app.records import Career, Player
 from service.app.requester import Requester
 from service.chat.messages import Post
 from service.chat.text import Text
 from service.table.model import Table
 
 TABLES_PER_PLAYER = 10
+NAMES_KEPT = 200
 
 
 def has_room(requester: Requester, joining: str | None = None) -> bool:
@@ -53,11 +55,6 @@ def name_hint(requester: Requester) -> Text:
     )
 
 
-def mark_away(context: Context, player_id: str | None) -> None:
-    if player_id and (player := context.records.player(player_id)):
-        player.away = True
-
-
 def note_presence(requester: Requester, table: Table) -> None:
     player, group = requester.player, requester.context.known_group(requester.input.group)
     if group and group.id == table.group and group.id not in player.groups and player.id in table.players():
@@ -76,7 +73,7 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
         _keep(player.past_tables, table.code, player_id in named and not is_current)
         for seat in (*table.seats, *table.booked):
             if seat.player == player_id:
-                forgetting.note_name(player, table, seat.name)
+                note_name(player, table, seat.name)
         if table.seat_of(player_id) is not None:
             access.note_seated(context, player, table)
 
@@ -86,10 +83,28 @@ def delete_table(context: Context, table: Table) -> None:
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
-            forgetting.archive_names(context, player)
+            archive_names(context, player)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]
     context.records.drop(table)
+
+
+def note_name(player: Player, table: Table, name: str) -> None:
+    """Remember where others have seen a name, so that `/forget` can erase it from their feeds later."""
+    has_company = table.group is not None or len(table.players()) > 1
+    if has_company and (table.code, name) not in player.shown_as:
+        player.shown_as = [*player.shown_as, (table.code, name)][-NAMES_KEPT:]
+
+
+def archive_names(context: Context, player: Player) -> None:
+    """Move the names shown at tables that are gone out of the record that every move reads."""
+    stored = {*player.tables, *player.past_tables}
+    gone = [each for each in player.shown_as if each[0] not in stored]
+    if gone and not player.is_stranger:  # A stranger's record expires sooner than a career would.
+        career = context.records.get(Career, player.id) or Career(player.id)
+        career.shown_as = [*career.shown_as, *gone][-NAMES_KEPT:]
+        player.shown_as = [each for each in player.shown_as if each[0] in stored]
+        context.records.put(career)
 
 
 def _keep(codes: list[str], code: str, wanted: bool) -> None:

@@ -54,7 +54,7 @@ def _note_stranger(context: Context, change: ReachChange) -> None:
 def note_group(context: Context, change: GroupChange) -> None:
     group = context.known_group(change.group)
     codes = [code for topic, code in group.tables.items() if change.topic in (None, topic)] if group else []
-    codes += group.duels if group and change.topic is None else []
+    codes += group.side_tables if group and change.topic is None else []
     latest = [table for code in codes if (table := context.records.table(code))]
     tables = [table for table in latest if not table.ending]
     match change.what:

@@ -1,7 +1,8 @@
-"""What is remembered: players and groups, and how the app gets at them and at tables."""
+"""What a record is, the kinds that every feature shares, and how the app gets at them and at tables."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -11,14 +12,58 @@ from service.chat.read_state import ReadState
 from service.table import clocks
 from service.table.history import Entry
 from service.table.model import Table
-from service.table.options import DAY, HOUR, MINUTE, Options
+from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
 from service.table.ruling import Notice
 from service.table.score import Score
 
-SEASON_KEPT = 100 * DAY
+STRANGER_KEPT = 30 * DAY
 CIRCLE_KEPT = 400 * DAY
-LINK_KEPT = 10 * MINUTE
+
+
+class Rank(NamedTuple):
+    """A record's place in a sorted list, from which `Records.ranked` takes the best."""
+
+    ranking: str
+    member: str
+    """The record's id is `ranking/member`."""
+    points: float
+
+
+class Record(Struct, omit_defaults=True):
+    """Something stored under an id. A subclass is a kind of record, and says here how the store keeps it."""
+
+    kind: ClassVar[str]
+    """Its key is `dc:KIND:ID`, so this never changes once it has been released."""
+    is_exported: ClassVar[bool] = True
+
+    if TYPE_CHECKING:
+
+        @property
+        def id(self) -> str:
+            """A field or a property of each kind."""
+
+    @property
+    def kept_for(self) -> int | None:
+        """The seconds after its last change at which it expires. None keeps it for good."""
+        return None
+
+    @property
+    def rank(self) -> Rank | None:
+        return None
+
+    @property
+    def due_at(self) -> float | None:
+        """When its timer fires, if it has one set. A feature's `on_timer` says what happens then."""
+        return None
+
+    @property
+    def timer(self) -> str:
+        """The inbox under whose lease its timer fires."""
+        return f"{self.kind}:{self.id}"
+
+
+R = TypeVar("R", bound=Record)
 
 
 class Device(Struct, frozen=True, omit_defaults=True):
@@ -36,7 +81,9 @@ class Device(Struct, frozen=True, omit_defaults=True):
     """A notice found nobody there, so the others come first until it is used again."""
 
 
-class Player(Struct, omit_defaults=True):
+class Player(Record):
+    kind = "player"
+
     id: str
     """The address at which we first met them."""
     plays_as: str | None = None
@@ -144,7 +191,8 @@ class Player(Struct, omit_defaults=True):
         return Player(under_id, opted_out=self.opted_out, hinted_at=hinted_at, wrong_codes=guesses)
 
     @property
-    def is_worth_keeping(self) -> bool:
+    def kept_for(self) -> int | None:
+        """Someone who has neither played nor chosen anything is not kept for good."""
         choices = (
             self.chosen_name,
             self.chosen_zone,
@@ -154,10 +202,13 @@ class Player(Struct, omit_defaults=True):
             self.plays_as,
             self.linked,
         )
-        return any(choices) or self.opted_out or self.invited or not self.is_stranger
+        is_kept = any(choices) or self.opted_out or self.invited or not self.is_stranger
+        return None if is_kept else STRANGER_KEPT
 
 
 class Daily(Struct, omit_defaults=True):
+    """The schedule of a group's daily table, which is stored inside the group."""
+
     minute: int
     """After midnight in `zone`."""
     zone: str
@@ -167,7 +218,9 @@ class Daily(Struct, omit_defaults=True):
     empty_days: int = 0
 
 
-class Group(Struct, omit_defaults=True):
+class Group(Record):
+    kind = "group"
+
     id: str
     """The address at which we first met it."""
     name: str = ""
@@ -181,51 +234,28 @@ class Group(Struct, omit_defaults=True):
     language: str | None = None
     chosen_by: dict[str, str] = {}
     """For `zone` and `language`, the player who set it."""
-    duels: list[str] = []
-    """The open ones, which take up no topic."""
+    side_tables: list[str] = field(default_factory=list, name="duels")
+    """The open tables that take up no topic, as duels do."""
     daily: Daily | None = None
 
     @property
     def address(self) -> str:
         return self.moved_to or self.id
 
-
-class Standing(Struct, omit_defaults=True):
-    """One player's results in one circle. It is a record of its own, which a move does not read."""
-
-    circle: str
-    player: str
-    score: Score = field(default_factory=Score)
-    season: str = ""
-    """A month, as in 2027-01; empty for all time."""
-    streak: int = 0
-    against: dict[str, tuple[int, int]] = {}
-    """By rival: how often they placed above that player, and how often below."""
+    @property
+    def due_at(self) -> float | None:
+        return self.daily.next_at if self.daily else None
 
     @property
-    def ranking(self) -> str:
-        return ranking_of(self.circle, self.season)
-
-    @property
-    def id(self) -> str:
-        return f"{self.ranking}/{self.player}"
-
-    @property
-    def kept_for(self) -> int | None:
-        """From its last game. A group's all-time standings are kept for good."""
-        return SEASON_KEPT if self.season else None if is_group_circle(self.circle) else CIRCLE_KEPT
+    def timer(self) -> str:
+        """Its chat's own inbox."""
+        return self.id
 
 
-def ranking_of(circle: str, season: str) -> str:
-    return f"{circle}@{season}" if season else circle
-
-
-def is_group_circle(circle: str) -> bool:
-    return ":" in circle
-
-
-class Career(Struct, omit_defaults=True):
+class Career(Record):
     """Where a player has left traces that expire, so that they can be found and erased. No move reads it."""
+
+    kind = "career"
 
     id: str
     rankings: dict[str, float] = {}
@@ -233,41 +263,45 @@ class Career(Struct, omit_defaults=True):
     shown_as: list[tuple[str, str]] = []
     """As on `Player`, for tables that are no longer stored."""
 
-
-class PendingLink(Struct, omit_defaults=True):
-    """A code that one device has been given, for another to enter."""
-
-    id: str
-    """The code."""
-    offered_at: str
-    expires: float
-    entered_at: str | None = None
-    """Both are addresses. Once it has been entered, the code is spent."""
-    awaits: list[str] = []
-    """The players who have yet to say yes."""
+    @property
+    def kept_for(self) -> int:
+        return CIRCLE_KEPT
 
 
-Record = Table | Player | Group | Standing | Career | PendingLink
-
-
-class Records(Protocol):
+class Records(ABC):
     """One unit of work. Asking twice gives the same object, and changes to it are saved."""
 
+    @abstractmethod
     def table(self, code: str) -> Table | None: ...
-    def player(self, player_id: str) -> Player | None: ...
-    def group(self, group_id: str) -> Group | None: ...
-    def career(self, player_id: str) -> Career | None: ...
-    def pending_link(self, code: str) -> PendingLink | None: ...
-    def standing(self, ranking: str, player_id: str) -> Standing | None: ...
-    def top_standings(self, ranking: str, count: int) -> list[Standing]: ...
-    def put(self, record: Record) -> None: ...
-    def drop(self, record: Record) -> None: ...
 
+    @abstractmethod
+    def get(self, kind: type[R], record_id: str) -> R | None: ...
+
+    @abstractmethod
+    def ranked(self, kind: type[R], ranking: str, count: int) -> list[R]:
+        """The `count` best of that ranking as stored, and any others that have been met, in no order."""
+
+    @abstractmethod
+    def put(self, record: Table | Record) -> None: ...
+
+    @abstractmethod
+    def drop(self, record: Table | Record) -> None: ...
+
+    @abstractmethod
     def read_state(self, code: str) -> ReadState: ...
+
+    @abstractmethod
     def history(self, code: str) -> list[Entry]: ...
 
+    @abstractmethod
     def notices(self, code: str) -> Mapping[int, Notice]:
-        """By turn."""
+        """How far each open turn's notice has got, by the turn's number."""
+
+    def player(self, player_id: str) -> Player | None:
+        return self.get(Player, player_id)
+
+    def group(self, group_id: str) -> Group | None:
+        return self.get(Group, group_id)
 
 
 def person_at(records: Records, address: str) -> Player | None:

@@ -7,21 +7,7 @@ from service.app.context import Context
 from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard, Target
-from service.chat.commands import (
-    Answer,
-    Command,
-    Devices,
-    Forget,
-    Learn,
-    Link,
-    OptOut,
-    Overview,
-    Parsed,
-    SetPreference,
-    Show,
-    Talk,
-    Unclear,
-)
+from service.chat.commands import Answer, Command, OptOut, Parsed, Talk, Unclear
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
 from service.chat.question import Question
@@ -58,6 +44,10 @@ class Requester:
             Parsed(Talk(text)) if self.input.replies_to_card and self._is_remark(parsed.command) else parsed
         )
 
+    @property
+    def _is_request(self) -> bool:
+        return self.context.features.specs[type(self.parsed.command)].is_request
+
     def _is_remark(self, command: Command) -> bool:
         if isinstance(command, Answer):
             return self.player.question is None or self.player.question.awaits != "yes"
@@ -92,7 +82,7 @@ class Requester:
 
     @property
     def is_button(self) -> bool:
-        """Inputs that the release queued do not say so themselves."""
+        """An input that was queued in format 1 has no `is_button`."""
         return bool(self.input.is_button or self.input.tap or self.input.target)
 
     @property
@@ -139,10 +129,7 @@ class Requester:
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
-        is_asked_for = isinstance(
-            self.parsed.command, Show | Overview | SetPreference | Forget | Link | Devices
-        )
-        self._answer(text, buttons, may_post, expendable=not is_asked_for)
+        self._answer(text, buttons, may_post, expendable=not self._is_request)
 
     def _answer(self, text: Text, buttons: Keyboard | None, may_post: bool, expendable: bool) -> None:
         tr = self.tr
@@ -224,7 +211,7 @@ class Requester:
 
     def open_private_chat(self) -> Text:
         """What they asked is kept, to be answered once they have."""
-        if isinstance(self.parsed.command, Show | Overview | Learn | Link | Devices | SetPreference):
+        if self._is_request:
             target, table = self.input.target, self.group_table
             code = self.parsed.code or (target.code if target else self.input.table or (table and table.code))
             asked, now = self.input.text.lstrip(" /"), self.context.now

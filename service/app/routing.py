@@ -1,41 +1,42 @@
 """Which table a command is for."""
 
+from typing import Any
+
+from service.app.feature import CommandSpec
 from service.app.requester import Requester
 from service.chat.buttons import MAX_DATA
-from service.chat.commands import Command, Mute, Numbers, Open, Rematch, SendDraft, SetOptions, Show, Talk
+from service.chat.commands import Command, Numbers
 from service.chat.views import menus, table_list
 from service.chat.views.game_list import game_commands
 from service.table.commands import (
     Away,
     Back,
     Join,
-    LobbyCommand,
     MoveCommand,
     Poke,
     Resume,
 )
 from service.table.model import Table
-from service.table.names import find_named
 
 
-def find_table(requester: Requester) -> Table | None:
+def find_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     """If there is no one table to be found, the requester is told why."""
     parsed = requester.parsed
-    if isinstance(parsed.command, Talk) and requester.input.table and not requester.in_private:
+    if spec.seeks == "replied_to" and requester.input.table and not requester.in_private:
         # A reply to the post of a table that is gone is just the group's own conversation.
         return requester.context.records.table(parsed.code or requester.input.table)
     if code := parsed.code or requester.input.table:
         return _by_code(requester, code, isinstance(parsed.command, Join))
     if requester.in_private:
-        return _among_own(requester, parsed.command)
+        return _among_own(requester, spec)
     table = requester.group_table
-    if duel := _own_duel(requester, table):
-        return duel
+    if side_table := _own_side_table(requester, spec):
+        return side_table
     if isinstance(parsed.command, Resume) and (table is None or table.ending):
         table = _stranded(requester) or table
     is_seated = table is not None and table.code in requester.player.tables
     if isinstance(parsed.command, Away | Back) and not is_seated and requester.player.tables:
-        return _among_own(requester, parsed.command)
+        return _among_own(requester, spec)
     if table is None:
         text = requester.tr.say(
             "There is no table here. {games} opens one.", games=game_commands(requester.tr)
@@ -44,19 +45,26 @@ def find_table(requester: Requester) -> Table | None:
     return table
 
 
-def _own_duel(requester: Requester, group_table: Table | None) -> Table | None:
+def _own_side_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     """What is typed in a group is for its table, unless it fits the player's duel there better."""
-    player, command = requester.player, requester.parsed.command
-    codes = [code for code in requester.group.duels if code in player.tables] if requester.group else []
-    duels = [table for code in codes if (table := requester.context.records.table(code))]
-    if not duels or isinstance(command, Join | Open | Rematch):
+    player, group, main = requester.player, requester.group, requester.group_table
+    codes = [code for code in group.side_tables if code in player.tables] if group else []
+    sides = [table for code in codes if (table := requester.context.records.table(code))]
+    if not sides or spec.seeks in ("main", "last"):
         return None
-    if isinstance(command, Mute) or (isinstance(command, Show) and command.what in ("replay", "verify")):
-        return None if group_table else duels[0]
-    if group_table is None or group_table.code not in player.tables:
-        return next((duel for duel in duels if _fits(duel, player.id, command)), duels[0])
-    fitting = [table for table in (group_table, *duels) if _fits(table, player.id, command)]
-    return fitting[0] if fitting and isinstance(command, MoveCommand | Numbers | Poke) else None
+    if spec.seeks == "shown":
+        return None if main else sides[0]
+    if main is None or main.code not in player.tables:
+        return (_fitting(requester, spec, sides) or sides)[0]
+    fitting = _fitting(requester, spec, [main, *sides])
+    is_about_a_turn = isinstance(requester.parsed.command, MoveCommand | Numbers | Poke)
+    return fitting[0] if fitting and is_about_a_turn else None
+
+
+def _fitting(requester: Requester, spec: CommandSpec[Any], tables: list[Table]) -> list[Table]:
+    """Those of the tables at which the player has a seat and the command makes sense."""
+    player, command = requester.player.id, requester.parsed.command
+    return [each for each in tables if each.seat_of(player) is not None and spec.fits(each, player, command)]
 
 
 def _stranded(requester: Requester) -> Table | None:
@@ -77,14 +85,14 @@ def _by_code(requester: Requester, code: str, wants_to_join: bool) -> Table | No
     return table
 
 
-def _among_own(requester: Requester, command: Command) -> Table | None:
-    context, player, tr = requester.context, requester.player, requester.tr
+def _among_own(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
+    context, player, tr, command = requester.context, requester.player, requester.tr, requester.parsed.command
     tables = context.tables_of(player)
     latest = context.records.table(player.past_tables[-1]) if player.past_tables else None
     if isinstance(command, Join):
         requester.hint(tr.say("Which table? Send /join and its code, as in /join K7QM."))
         return None
-    if latest and (isinstance(command, Rematch) or not tables):
+    if latest and (spec.seeks == "last" or not tables):
         return latest
     if not tables:
         text = tr.say(
@@ -93,30 +101,11 @@ def _among_own(requester: Requester, command: Command) -> Table | None:
         )
         requester.hint(text, menus.new_game_keyboard(tr))
         return None
-    fitting = [table for table in tables if _fits(table, player.id, command)]
+    fitting = _fitting(requester, spec, tables)
     if len(tables) == 1 or len(fitting) == 1 or isinstance(command, Away | Back):
         return (fitting or tables)[0]
     _ask_which(requester, command, fitting, tables)
     return None
-
-
-def _fits(table: Table, player: str, command: Command) -> bool:
-    seat = table.seat_of(player)
-    if seat is None:
-        return False
-    if isinstance(command, LobbyCommand | SetOptions) or command == Show("options"):
-        return table.game is None
-    if isinstance(command, Talk | SendDraft):
-        return True  # Whose turn it is says nothing of whom the words are for.
-    if isinstance(command, Mute):
-        return bool(
-            find_named(command.name, [each.name for each in table.staying() if each.player != player])
-        )
-    if isinstance(command, Poke):
-        return table.status == "playing" and any(turn.seat != seat for turn in table.turns)
-    if isinstance(command, Away | Back):
-        return bool(table.lives[seat]) and table.seats[seat].away == isinstance(command, Back)
-    return table.paused if isinstance(command, Resume) else table.waits_for(player)
 
 
 def _ask_which(requester: Requester, command: Command, fitting: list[Table], tables: list[Table]) -> None:

@@ -2,20 +2,17 @@
 
 from msgspec.structs import replace
 
-from service.app import confirming, opening, people, queries, questions, rematches
+from service.app import confirming, people, questions
 from service.app.context import Context
-from service.app.general_commands import run_general_command
 from service.app.inputs import Input, PlayerInput, SeatSignal, TableSignal
 from service.app.requester import Requester, requester_of
-from service.app.table_commands import run_table_command
-from service.app.table_step import ask_referee, tell
-from service.app.talk import run_talk_command
-from service.chat.commands import Command, Numbers, Open, Rematch, SetOptions, Show, TalkCommand, Unclear
+from service.app.step import ask_referee, tell
+from service.chat.commands import Command, Numbers, SetOptions, Unclear
 from service.chat.narrator.audience import Reply
 from service.chat.parser.options import apply_options
 from service.chat.views import confirmations
 from service.games import game_of
-from service.table.commands import Join, Listen, PlanCall, Play, Signal, TableCommand, UseOptions
+from service.table.commands import Join, PlanCall, Play, Signal, UseOptions
 from service.table.events import refusal_in
 from service.table.model import Table
 from service.table.ruling import Order
@@ -53,32 +50,14 @@ def _handle_command(requester: Requester, table: Table) -> None:
         context.records.read_state(table.code).note_look(seat)
     if requester.input.target:
         questions.drop_question(requester)
-    match command := _for_this_table(requester.parsed.command, table):
-        case _ if confirming.asks_first(requester, command, table):
-            pass
-        case Open() if current is None or current.ending:
-            opening.open_table(requester, command)
-        case Open() if current and current.code != table.code:
-            requester.pop_up([])
-            if context.records.read_state(current.code).may_repost(context.now):
-                context.signal_tables([current], Signal.REPOST_CARD)
-        case Open():
-            opening.show_open_table(requester, table, command)
-        case Rematch():
-            rematches.rematch(requester, table, command)
-        case Listen():
-            queries.listen(requester, table)
-        case _ if isinstance(command, TableCommand):
-            run_table_command(requester, table, command)
-            questions.await_name(requester, command)
-        case _ if run_general_command(requester, command):
-            pass
-        case _ if isinstance(command, TalkCommand):
-            run_talk_command(requester, table, command)
-        case Show():
-            queries.show_at_table(requester, table, command)
-        case _:
-            requester.pop_up([])
+    command = _for_this_table(requester.parsed.command, table)
+    spec = context.features.specs[type(command)]
+    if confirming.asks_first(requester, command, table):
+        pass
+    elif spec.run and not spec.needs_table(requester, command):
+        spec.run(requester, command)  # A table's buttons hold such commands too.
+    elif spec.at_table:
+        spec.at_table(requester, table, command)
 
 
 def _for_this_table(command: Command, table: Table) -> Command:
@@ -97,8 +76,6 @@ def _handle_seat_signal(context: Context, table: Table, what: SeatSignal) -> Non
     is_here = what.signal in (Signal.BACK, Signal.RECONNECTED, Signal.LOOK)
     order = Order(what.signal, what.player, what.name, arrived=context.arrived if is_here else None)
     table, events = ask_referee(context, table, order)
-    if what.signal is Signal.FORGOTTEN:
-        context.records.read_state(table.code).forget_talk(context.deployment.hashed(what.player))
     reply = None
     if is_here and not table.ending and not refusal_in(events):
         account = confirmations.stand_in_account(

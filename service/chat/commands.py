@@ -1,11 +1,16 @@
-"""What a line of text or a button can mean, beyond the commands that go to the referee as they are."""
+"""The commands that the parser or the way of an input must know by name.
+
+The referee's are in `table/commands.py`. Every other stands in its feature's folder.
+"""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.moves import Bid, Claim
-from service.table.commands import TableCommand
+
+Command = Struct
+"""What a line of text or a button means: any struct that a feature declares with a `CommandSpec`."""
 
 
 class Open(Struct, frozen=True, eq=False):
@@ -28,101 +33,25 @@ class Open(Struct, frozen=True, eq=False):
         return hash((self.game, self.options))
 
 
-class Learn(Struct, frozen=True):
-    game: str | None = None
-
-
 class SetOptions(Struct, frozen=True):
     words: tuple[str, ...]
     """Read at the table, on top of the options that it has."""
 
 
 class Show(Struct, frozen=True):
-    what: Literal[
-        "start",
-        "help",
-        "rules",
-        "dice",
-        "status",
-        "games",
-        "stats",
-        "options",
-        "plan",
-        "replay",
-        "verify",
-        "odds",
-    ]
+    what: Literal["start", "help", "rules", "dice", "status", "games", "options", "plan", "odds"]
     game: str | None = None
     """As in `/rules liars`."""
-    rival: str = ""
-    """As in `/stats Ben`."""
-    page: int = 1
-    """Of a replay, counted from its end."""
     term: str = ""
     """The word of the rules that they ask about, in English, as in `what does blind mean?`."""
-
-
-class Rematch(Struct, frozen=True):
-    options: tuple[str, ...] = ()
-    in_lobby: bool = False
-    """Wait with the deal, so that the options can be changed by button."""
-
-
-class Challenge(Struct, frozen=True):
-    name: str = ""
-    game: str | None = None
-    options: tuple[str, ...] = ()
-
-
-class SetDaily(Struct, frozen=True):
-    minute: int | Literal["off"] | None = None
-    """After midnight. None asks what it is now."""
-    game: str | None = None
 
 
 class Talk(Struct, frozen=True):
     text: str
 
 
-class SendDraft(Struct, frozen=True):
-    number: int
-
-
-class React(Struct, frozen=True):
-    reveal: int
-    reaction: int
-
-
-class Mute(Struct, frozen=True):
-    is_on: bool
-    name: str = ""
-
-
-class SetPreference(Struct, frozen=True):
-    setting: Literal["timezone", "quiet", "language", "name"]
-    value: str = ""
-    """As typed; empty asks what it is now."""
-
-
 class Forget(Struct, frozen=True):
     confirmed: bool = False
-
-
-class Link(Struct, frozen=True):
-    """With neither a code nor an answer, it asks for a code."""
-
-    code: str = ""
-    answer: bool | None = None
-
-
-class Devices(Struct, frozen=True):
-    action: Literal["list", "unlink", "notify"] = "list"
-    which: str = ""
-    """`here`, `auto`, `phone`, or else as typed: a number in the list, or a device's kind."""
-
-
-class Overview(Struct, frozen=True):
-    what: Literal["settings", "ranking"]
 
 
 class Answer(Struct, frozen=True):
@@ -161,30 +90,6 @@ class Numbers(Struct, frozen=True):
     """The numbers followed `/plan call`."""
 
 
-TalkCommand = Talk | SendDraft | React | Mute
-Command = (
-    TalkCommand
-    | Challenge
-    | SetDaily
-    | TableCommand
-    | Numbers
-    | Open
-    | Learn
-    | Link
-    | Devices
-    | SetOptions
-    | Show
-    | Rematch
-    | SetPreference
-    | Forget
-    | Overview
-    | Answer
-    | OptOut
-    | Unclear
-    | Ignore
-)
-
-
 class Parsed(Struct, frozen=True):
     command: Command
     code: str | None = None
@@ -193,8 +98,3 @@ class Parsed(Struct, frozen=True):
     """It is a move among other words, which from someone who is not on turn is just talk."""
     asks_first: bool = False
     """It came from a button that must not act on one tap."""
-
-    @property
-    def request(self) -> Command:
-        """The name that `command` was released under."""
-        return self.command

@@ -14,7 +14,7 @@ from string import Formatter
 from typing import TypeVar, cast
 
 from babel import Locale
-from babel.dates import format_date, get_day_names
+from babel.dates import format_date, get_day_names, get_month_names
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_percent
@@ -48,60 +48,8 @@ def later(template: str) -> str:
     return template
 
 
-# Each catalogue's own word for a command, for `Translator.command`.
-_GAME_NAMES = (later("/mia"), later("/liars"), later("/perudo"))
-COMMAND_NAMES = (
-    *_GAME_NAMES,
-    later("/new"),
-    later("/join"),
-    later("/addbot"),
-    later("/set"),
-    later("/begin"),
-    later("/roll"),
-    later("/say"),
-    later("/blind"),
-    later("/truth"),
-    later("/bid"),
-    later("/liar"),
-    later("/calza"),
-    later("/listen"),
-    later("/again"),
-    later("/plan"),
-    later("/status"),
-    later("/dice"),
-    later("/games"),
-    later("/rules"),
-    later("/stats"),
-    later("/help"),
-    later("/away"),
-    later("/back"),
-    later("/pause"),
-    later("/resume"),
-    later("/leave"),
-    later("/kick"),
-    later("/abandon"),
-    later("/vote"),
-    later("/chat"),
-    later("/poke"),
-    later("/mute"),
-    later("/unmute"),
-    later("/duel"),
-    later("/daily"),
-    later("/replay"),
-    later("/verify"),
-    later("/rematch"),
-    later("/odds"),
-    later("/learn"),
-    later("/link"),
-    later("/devices"),
-    later("/unlink"),
-    later("/notify"),
-    later("/timezone"),
-    later("/quiet"),
-    later("/language"),
-    later("/name"),
-    later("/forget"),
-)
+# Each catalogue's own word for a game, for `Translator.command`.
+GAME_NAMES = (later("/mia"), later("/liars"), later("/perudo"))
 # Translators: a day and month, as a CLDR date pattern.
 _DATE = later("d MMM")
 
@@ -133,7 +81,7 @@ def _written(command: str, language: str, can: Capabilities) -> str:
     if not can.metered:
         return f"/{command.translate(_TAPPABLE) if can.links_commands else command}"
     # A game's name alone is a claim or a mistyped call, and carriers answer HELP themselves.
-    if f"/{command}" in map(_catalogue(language).gettext, _GAME_NAMES):
+    if f"/{command}" in map(_catalogue(language).gettext, GAME_NAMES):
         command = f"{_catalogue(language).gettext('/new').removeprefix('/')} {command}"
     return "COMMANDS" if command == "help" else command.upper()
 
@@ -205,6 +153,10 @@ class Translator(Struct, frozen=True, cache_hash=True):
 
     def percent(self, share: float) -> str:
         return format_percent(share, locale=self.language)
+
+    def month(self, season: str) -> str:
+        """The name of the month in a season such as `2027-01`."""
+        return str(get_month_names("wide", "stand-alone", self.language)[int(season[-2:])])
 
     def listed(self, items: Sequence[Text]) -> Text:
         if len(items) < 2:

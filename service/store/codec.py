@@ -10,6 +10,7 @@ from service.app.records import Record
 from service.chat.messages import Card, Message, NewButtons
 from service.chat.read_state import ReadState
 from service.store.backend import StoreError
+from service.table.model import Table
 
 FORMAT = 2
 
@@ -45,7 +46,7 @@ def check_format(found: int) -> None:
         raise NewerFormat(found)
 
 
-def write_record(record: Record, read_state: ReadState | None = None) -> bytes:
+def write_record(record: Table | Record, read_state: ReadState | None = None) -> bytes:
     """A table and its read state are stored as one JSON object, so that they always agree."""
     data = encode(record)
     return data if read_state is None else data[:-1] + b"," + encode(_BesideTable(read_state))[1:]

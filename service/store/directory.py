@@ -52,7 +52,7 @@ class Directory:
             for key in page:
                 with suppress(NewerFormat, msgspec.DecodeError):
                     player = UnitOfWork(rows).player(key.removeprefix(keys.PLAYER))
-                    if player and player.is_worth_keeping:
+                    if player and not player.kept_for:
                         pipeline.persist(key)
             pipeline.execute()
 

@@ -7,16 +7,19 @@ from typing import Any
 
 import redis
 
+from service.features import FEATURES
 from service.store import keys
 from service.store.backend import StoreError
 from service.store.codec import FORMAT
 from service.store.export_file import Export, Item, Kind
+from service.store.records import prefix_of
 from service.store.scripts import Scripts
 from service.store.store import Store
 
 _LEFT_OUT = (
     *(keys.FORMAT, keys.STORE_ID, keys.LEASES, keys.RATE, keys.PACE, keys.WAKE_UP),
-    *(keys.JOB_ACTIVE, keys.CLAIM, keys.HEARTBEAT, keys.METRICS, keys.PENDING_LINK, keys.WATCHING),
+    *(keys.JOB_ACTIVE, keys.CLAIM, keys.HEARTBEAT, keys.METRICS, keys.WATCHING),
+    *(prefix_of(kind) for kind in FEATURES.records if not kind.is_exported),
 )
 """These belong to the processes that run on a store. Every other key of ours is exported."""
 _TALLIES = (keys.SPENT, keys.USAGE, keys.PLAYED)

@@ -14,7 +14,7 @@ from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
 from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing
-from service.store.records import Command, Rows, UnitOfWork
+from service.store.records import RedisCommand, Rows, UnitOfWork
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 from service.table.ruling import Outages
@@ -48,7 +48,7 @@ class Work(Struct):
     first: str
     consumed: int
     versions: dict[str, str]
-    commands: list[Command]
+    commands: list[RedisCommand]
     has_messages: bool = False
     must_empty: bool = False
     """It counts only if no more input has come to its inbox."""
@@ -155,7 +155,7 @@ def work_of(
     is_aside: bool = False,
 ) -> Work:
     """Everything that the app did with these entries, as one commit."""
-    commands: list[Command] = []
+    commands: list[RedisCommand] = []
     for code, envelope in effects.forwards:
         commands.append(("RPUSH", keys.INBOX + code, write_envelope(envelope)))
         commands.append(("ZADD", keys.READY, "NX", repr(envelope.arrived), code))
@@ -174,7 +174,7 @@ def work_of(
     commands = saving + commands
     if not entries and not any(command[1] == keys.TIMERS and command[-1] == inbox for command in commands):
         # The tick did not change the table, so nothing has moved its timer. It must not fire again at once.
-        due = unit.timer(inbox)
+        due = effects.next_timer
         timer = ("ZADD", keys.TIMERS, repr(max(due, now + 1))) if due else ("ZREM", keys.TIMERS)
         commands.append((*timer, inbox))
     first = entries[0].decode(errors="replace") if entries else ""

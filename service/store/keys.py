@@ -8,17 +8,14 @@ STORE_ID = "dc:store-id"
 TABLE = "dc:table:"
 PLAYER = "dc:player:"
 GROUP = "dc:group:"
-"""Records are hashes: `f` format, `v` version, `d` JSON.
+"""Records are hashes: `f` format, `v` version, `d` JSON. Every other kind is under `dc:KIND:` too.
 
 A table's also has `turns`, the open ones as in `,7,9,`. Each may have `sent:7`, when its first notice was
 handed to a sender; `told:7`, the number of the last one delivered and when; and `capped:7`, while the host's
 daily limit holds it up. Format 1 had `turn` and `told`.
 """
-STANDING = "dc:standing:"
 RANKING = "dc:ranking:"
-"""The players of a circle's standings, or of one season's, by rating."""
-CAREER = "dc:career:"
-PENDING_LINK = "dc:link:"
+"""The records that have a `rank` in that ranking, such as a circle's standings by rating."""
 HISTORY = "dc:history:"
 """All that happened at a table, with the hidden dice unless it is sealed."""
 LOG = "dc:log:"
@@ -30,7 +27,7 @@ INBOX = "dc:inbox:"
 READY = "dc:ready"
 """Inboxes that hold input, by its oldest arrival. A postponed one is at +inf, and holds up no timer."""
 TIMERS = "dc:timers"
-"""Tables, and groups with a daily table, by when to look at the time again."""
+"""Tables, and records that have a timer set, by when to look at the time again."""
 LEASES = "dc:leases"
 """Inboxes that a worker has in hand or has postponed, by until when."""
 SEEN = "dc:seen:"

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from service.app.records import Standing
+from service.features.standings.records import Standing
 from service.table.history import DiceSource
 from service.table.opening import new_seed
 from service.table.score import Score

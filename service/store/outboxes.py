@@ -11,7 +11,7 @@ from service.chat.messages import Message, NewButtons, Popup
 from service.store import keys
 from service.store.channel_state import KEPT
 from service.store.codec import read_message, short_id, write_message
-from service.store.records import Command
+from service.store.records import RedisCommand
 from service.store.scripts import Scripts
 
 TAPS = "taps"
@@ -69,7 +69,7 @@ class Settlement:
     """Those that the sender has changed."""
 
 
-def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
+def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisCommand]:
     """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
 
     commit.lua applies backlog.lua's rules to the commands on the outbox.
@@ -86,7 +86,7 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[Command]:
     ]
 
 
-def lease_pop_ups(commands: list[Command], now: float) -> list[QueuedMessage]:
+def lease_pop_ups(commands: list[RedisCommand], now: float) -> list[QueuedMessage]:
     """The pop-ups that these commands queue. A lease on each is added, so that they need not be taken."""
     leased: dict[str, QueuedMessage] = {}
     for command in commands:

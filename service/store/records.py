@@ -1,21 +1,12 @@
-"""Tables, players and groups: read in bulk, changed in memory, and written back only if they differ."""
+"""Tables and records: read in bulk, changed in memory, and written back only if they differ."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple
 
 import msgspec
 
-from service.app.records import (
-    CIRCLE_KEPT,
-    LINK_KEPT,
-    Career,
-    Group,
-    PendingLink,
-    Player,
-    Record,
-    Standing,
-    next_look,
-)
+from service.app.records import Group, Player, R, Record, Records, next_look
 from service.chat.read_state import ReadState
 from service.store import keys, migration
 from service.store.codec import FORMAT, check_format, read_read_state, short_id, write_record
@@ -24,21 +15,8 @@ from service.table.history import Entry
 from service.table.model import Table
 from service.table.ruling import Notice
 
-STRANGER_KEPT = 30 * 24 * 3600
-
-Command = tuple[str, ...]
-_Kind = TypeVar("_Kind", Table, Player, Group, Standing, Career, PendingLink)
-_PREFIXES: dict[type, str] = {
-    Table: keys.TABLE,
-    Player: keys.PLAYER,
-    Group: keys.GROUP,
-    Standing: keys.STANDING,
-    Career: keys.CAREER,
-    PendingLink: keys.PENDING_LINK,
-}
-_DECODERS: dict[type, Callable[[bytes], Record]] = {
-    kind: msgspec.json.Decoder(kind).decode for kind in _PREFIXES
-}
+RedisCommand = tuple[str, ...]
+_decoder = cache(msgspec.json.Decoder)
 _read_entry = msgspec.json.Decoder(Entry).decode
 
 
@@ -51,8 +29,12 @@ class Row(NamedTuple):
     """The hash's other fields."""
 
 
-def key_of(record: Record) -> str:
-    return _PREFIXES[type(record)] + (record.code if isinstance(record, Table) else record.id)
+def prefix_of(kind: type[Record]) -> str:
+    return f"{keys.PREFIX}{kind.kind}:"
+
+
+def key_of(record: Table | Record) -> str:
+    return keys.TABLE + record.code if isinstance(record, Table) else prefix_of(type(record)) + record.id
 
 
 class Rows:
@@ -67,7 +49,7 @@ class Rows:
             self.add(zip(missing, self._scripts.run("fetch", keys=missing), strict=True))
 
     def add(self, hashes: Iterable[tuple[str, list[bytes]]]) -> None:
-        """Keys, each with its fields and values in turn."""
+        """Take in keys, each with its fields and values in turn."""
         for key, found in hashes:
             fields = dict(zip(found[::2], found[1::2], strict=True))
             if data := fields.pop(b"d", None):
@@ -80,11 +62,11 @@ class Rows:
         absent = (key for key, row in self._rows.items() if row.data is None)
         return [key.removeprefix(prefix) for key in absent if key.startswith(prefix)]
 
-    def ranked(self, ranking: str, count: int) -> list[str]:
-        """The keys of the best standings, and of any that this batch has met."""
-        prefix = f"{keys.STANDING}{ranking}/"
+    def ranked(self, kind: type[Record], ranking: str, count: int) -> list[str]:
+        """The keys of the best records in a ranking, and of any others in it that this batch has met."""
+        prefix = f"{prefix_of(kind)}{ranking}/"
         best = self._scripts.run("ranking", ranking=ranking, count=count)
-        self.fetch(prefix + player.decode() for player in best)
+        self.fetch(prefix + member.decode() for member in best)
         return [key for key in self._rows if key.startswith(prefix)]
 
     def history(self, code: str) -> list[Entry]:
@@ -99,55 +81,38 @@ class Rows:
         self._rows[key] = row
 
 
-class UnitOfWork:
-    """The app's `Records`."""
+class UnitOfWork(Records):
+    """The app's `Records`, on the store."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._held: dict[str, Any] = {}
         """By key: a record of the kind that the key names, or None."""
         self._read_states: dict[str, ReadState] = {}
-        self._dropped: set[str] = set()
+        self._dropped: dict[str, Table | Record] = {}
 
     def table(self, code: str) -> Table | None:
-        return self._get(Table, code)
+        table: Table | None = self._get(Table, keys.TABLE + code)
+        return table
 
-    def player(self, player_id: str) -> Player | None:
-        return self._get(Player, player_id)
+    def get(self, kind: type[R], record_id: str) -> R | None:
+        record: R | None = self._get(kind, prefix_of(kind) + record_id)
+        return record
 
-    def group(self, group_id: str) -> Group | None:
-        return self._get(Group, group_id)
-
-    def career(self, player_id: str) -> Career | None:
-        return self._get(Career, player_id)
-
-    def pending_link(self, code: str) -> PendingLink | None:
-        return self._get(PendingLink, code)
+    def ranked(self, kind: type[R], ranking: str, count: int) -> list[R]:
+        return [record for key in self._rows.ranked(kind, ranking, count) if (record := self._get(kind, key))]
 
     def history(self, code: str) -> list[Entry]:
         return self._rows.history(code)
 
-    def standing(self, ranking: str, player_id: str) -> Standing | None:
-        self.group(ranking)  # In format 1 a group's standings are still inside it.
-        return self._get(Standing, f"{ranking}/{player_id}")
-
-    def top_standings(self, ranking: str, count: int) -> list[Standing]:
-        self.group(ranking)
-        found = (
-            self._get(Standing, key.removeprefix(keys.STANDING)) for key in self._rows.ranked(ranking, count)
-        )
-        return sorted(
-            filter(None, found), key=lambda each: (-each.score.rating, -each.score.wins, each.player)
-        )[:count]
-
-    def put(self, record: Record) -> None:
+    def put(self, record: Table | Record) -> None:
         key = key_of(record)
         check_format(self._rows[key].format)
         self._held[key] = record
 
-    def drop(self, record: Record) -> None:
-        self._held[key_of(record)] = None
-        self._dropped.add(key_of(record))
+    def drop(self, record: Table | Record) -> None:
+        key = key_of(record)
+        self._held[key], self._dropped[key] = None, record
 
     def read_state(self, code: str) -> ReadState:
         if code not in self._read_states:
@@ -165,24 +130,13 @@ class UnitOfWork:
             found[int(turn)] = Notice(sent, int(number), float(at), b"capped:" + turn in fields)
         return found
 
-    def _get(self, kind: type[_Kind], name: str) -> _Kind | None:
-        key = _PREFIXES[kind] + name
-        record: _Kind | None = self._held[key] if key in self._held else self._read(kind, key)
-        return record
-
-    def _read(self, kind: type, key: str) -> Any:
-        row = self._rows[key]
-        check_format(row.format)
-        data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
-        self._held[key] = record = _DECODERS[kind](data) if data else None
-        return record
-
-    def timer(self, inbox: str) -> float | None:
-        """When a table's or a group's timer is next due."""
-        if table := self.table(inbox):
-            return next_look(table, self.read_state(inbox))
-        group = self.group(inbox)
-        return group.daily.next_at if group and group.daily else None
+    def _get(self, kind: type, key: str) -> Any:
+        if key not in self._held:
+            row = self._rows[key]
+            check_format(row.format)
+            data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
+            self._held[key] = _decoder(kind).decode(data) if data else None
+        return self._held[key]
 
     def _upgraded(self, kind: type, data: bytes) -> bytes:
         if kind is Group:
@@ -192,13 +146,13 @@ class UnitOfWork:
                 self.put(standing)
         return migration.upgraded_table(data) if kind is Table else data
 
-    def finish(self) -> tuple[dict[str, str], list[Command]]:
+    def finish(self) -> tuple[dict[str, str], list[RedisCommand]]:
         """The versions that the work rests on, and the commands that save it.
 
         Later work in the batch builds on this work's rows, so if this commit is refused, theirs is too.
         If this raises, the rows are left as they were.
         """
-        versions, changed, commands = {}, {}, list[Command]()
+        versions, changed, commands = {}, {}, list[RedisCommand]()
         for key, record in self._held.items():
             row = self._rows[key]
             versions[key] = row.version
@@ -207,14 +161,14 @@ class UnitOfWork:
             if data != row.data:
                 changed[key] = row = Row(FORMAT, short_id() if data else "", data, row.others)
                 # What hangs on a dropped record goes with it, even if a new one takes its place.
-                commands += _deletion(key) if key in self._dropped else ()
+                commands += _deletion(self._dropped[key]) if key in self._dropped else ()
                 commands += saving(record, read_state, row) if record else ()
         for key, row in changed.items():
             self._rows[key] = row
         return versions, commands
 
 
-def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[Command]:
+def saving(record: Table | Record, read_state: ReadState | None, row: Row) -> Iterator[RedisCommand]:
     key, data = key_of(record), (row.data or b"").decode()
     write = ("HSET", key, "f", str(row.format), "v", row.version, "d", data)
     if isinstance(record, Table):
@@ -227,31 +181,22 @@ def saving(record: Record, read_state: ReadState | None, row: Row) -> Iterator[C
         yield ("ZADD", keys.TABLES, "0", record.code)
         return
     yield write
-    if isinstance(record, Player):
-        yield ("PERSIST", key) if record.is_worth_keeping else ("EXPIRE", key, str(STRANGER_KEPT))
-    elif isinstance(record, Standing):
-        ranking = keys.RANKING + record.ranking
-        yield ("ZADD", ranking, str(record.score.rating), record.player)
-        yield from (("EXPIRE", each, str(record.kept_for)) for each in (key, ranking) if record.kept_for)
-    elif isinstance(record, Career):
-        yield ("EXPIRE", key, str(CIRCLE_KEPT))
-    elif isinstance(record, PendingLink):
-        yield ("EXPIRE", key, str(LINK_KEPT))
-    elif record.daily:
-        yield ("ZADD", keys.TIMERS, repr(record.daily.next_at), record.id)
+    kept_for = record.kept_for
+    yield ("EXPIRE", key, str(kept_for)) if kept_for else ("PERSIST", key)
+    if rank := record.rank:
+        yield ("ZADD", keys.RANKING + rank.ranking, str(rank.points), rank.member)
+        if kept_for:
+            yield ("EXPIRE", keys.RANKING + rank.ranking, str(kept_for))
+    if record.due_at is not None:
+        yield ("ZADD", keys.TIMERS, repr(record.due_at), record.timer)
 
 
-def _deletion(key: str) -> Iterator[Command]:
-    yield ("DEL", key)
-    if key.startswith(keys.TABLE):
-        code = key.removeprefix(keys.TABLE)
-        yield from (
-            ("DEL", keys.LOG + code, keys.HISTORY + code),
-            ("ZREM", keys.TIMERS, code),
-            ("ZREM", keys.TABLES, code),
-        )
-    elif key.startswith(keys.PLAYER):
-        yield ("DEL", keys.FEED + key.removeprefix(keys.PLAYER))
-    elif key.startswith(keys.STANDING):
-        ranking, _, player = key.removeprefix(keys.STANDING).partition("/")
-        yield ("ZREM", keys.RANKING + ranking, player)
+def _deletion(record: Table | Record) -> Iterator[RedisCommand]:
+    yield ("DEL", key_of(record))
+    if isinstance(record, Table):
+        yield ("DEL", keys.LOG + record.code, keys.HISTORY + record.code)
+        yield from (("ZREM", each, record.code) for each in (keys.TIMERS, keys.TABLES))
+    elif isinstance(record, Player):
+        yield ("DEL", keys.FEED + record.id)
+    elif rank := record.rank:
+        yield ("ZREM", keys.RANKING + rank.ranking, rank.member)

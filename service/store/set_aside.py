@@ -13,7 +13,7 @@ from service.chat.addresses import channel_of
 from service.store import keys
 from service.store.codec import as_text
 from service.store.inboxes import SET_ASIDE_KEPT, SET_ASIDE_LENGTH
-from service.store.records import Command
+from service.store.records import RedisCommand
 
 _KINDS = {"Reach": "reach", "GroupNews": "group", "ForSeat": "seat", "ForTable": "table"}
 
@@ -51,7 +51,7 @@ _read_entry = msgspec.json.Decoder(tuple[int, _Moment, str, _Outline]).decode
 _UNREADABLE = (ValueError, RecursionError)
 
 
-def noting(inbox: str, entry: bytes, error: Exception) -> list[Command]:
+def noting(inbox: str, entry: bytes, error: Exception) -> list[RedisCommand]:
     """Keeps the error's class and place. Its message could quote dice."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     file = "/".join(Path(place.filename).parts[-2:])

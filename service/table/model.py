@@ -204,6 +204,11 @@ class Table(Struct, omit_defaults=True):
         return self.group or self.first_table or f"{self.code}-{self.stamp}"
 
     @property
+    def is_side_table(self) -> bool:
+        """Whether it leaves its group's topic free for another table."""
+        return self.duel is not None
+
+    @property
     def game(self) -> GameState | None:
         """The first cup's, which will do for what all of them share."""
         return self.cups.games[0] if self.cups else None

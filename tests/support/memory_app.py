@@ -12,11 +12,12 @@ from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Career, Group, PendingLink, Player, Standing, next_look
+from service.app.records import Records, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.view_context import ViewContext
+from service.features import FEATURES
 from service.table.model import Table
 from service.table.ruling import Notice
 from tests.support.rig import PredictableDice, at
@@ -39,7 +40,7 @@ def typed(move):
     return {Roll(): "roll", Call(): "liar", Blind(): "blind", Calza(): "calza"}[move]
 
 
-class MemoryApp:
+class MemoryApp(Records):
     def __init__(self, seed):
         self.chance, self.now = Random(seed), at("2027-01-12 12:00")
         self.dice, self.histories = PredictableDice(self.chance), {}
@@ -56,30 +57,16 @@ class MemoryApp:
     def table(self, code):
         return self._get(Table, code)
 
-    def player(self, player_id):
-        return self._get(Player, player_id)
+    def get(self, kind, record_id):
+        return self._get(kind, record_id)
 
-    def group(self, group_id):
-        return self._get(Group, group_id)
-
-    def career(self, player_id):
-        return self._get(Career, player_id)
-
-    def pending_link(self, code):
-        return self._get(PendingLink, code)
+    def ranked(self, kind, ranking, count):
+        found = [each for each in self.stored.values() if type(each) is kind and each.rank.ranking == ranking]
+        self._lent.update(map(self._key, found))
+        return found
 
     def history(self, code):
         return self.histories.get(code, [])
-
-    def standing(self, ranking, player_id):
-        return self._get(Standing, f"{ranking}/{player_id}")
-
-    def top_standings(self, ranking, count):
-        found = [
-            each for each in self.stored.values() if isinstance(each, Standing) and each.ranking == ranking
-        ]
-        self._lent.update(map(self._key, found))
-        return sorted(found, key=lambda each: -each.score.rating)[:count]
 
     def put(self, record):
         self._lent.add(self._key(record))
@@ -131,11 +118,11 @@ class MemoryApp:
 
     def _timers(self):
         yield from ((next_look(table, self.read_state(table.code)), table.code) for table in self.tables())
-        groups = (record for record in self.stored.values() if isinstance(record, Group))
-        yield from ((group.daily.next_at, group.id) for group in groups if group.daily)
+        timed = (record for record in self.stored.values() if type(record) in FEATURES.timers)
+        yield from ((record.due_at, record.timer) for record in timed if record.due_at)
 
     def _work(self, first_step):
-        context = Context(self, replace(DEPLOYMENT, dice=self.dice), self.chance, self.now)
+        context = Context(self, replace(DEPLOYMENT, dice=self.dice), FEATURES, self.chance, self.now)
         first_step(context)
         waiting = deque()
         while waiting := waiting + deque(context.effects.forwards):

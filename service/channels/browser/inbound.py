@@ -30,10 +30,10 @@ from service.channels.channel import Channel, having
 from service.channels.mini_app import ShowsMiniApp
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.buttons import Target, read_button
-from service.chat.commands import Link
 from service.chat.deployment import Deployment
 from service.chat.parser import parse
 from service.chat.translator import Translator, supported_language
+from service.features.devices.linking import Link
 from service.intake import Intake
 from service.store.store import Store
 from service.table.quiet import zone_info

@@ -4,6 +4,7 @@ from starlette.exceptions import HTTPException
 
 from service.app.records import person_at
 from service.chat.translator import Translator
+from service.features.devices.linking import PendingLink
 from service.store.store import Store
 
 NEW_VISITORS_A_NETWORK = 30
@@ -39,7 +40,7 @@ class Limits:
         if not self._are_on:
             return True
         return self._may_guess(
-            network, is_right=self._store.directory.records().pending_link(code) is not None
+            network, is_right=self._store.directory.records().get(PendingLink, code) is not None
         )
 
     def _may_guess(self, network: str, is_right: bool) -> bool:

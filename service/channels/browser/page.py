@@ -8,12 +8,12 @@ from string import Template
 
 from starlette.responses import HTMLResponse, Response
 
-from service.app.talk import LONGEST_TALK
 from service.channels.browser import CAPABILITIES, assets
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat.parser import MAX_TEXT
 from service.chat.translator import Translator
+from service.features.talk.commands import LONGEST_TALK
 from service.games import GAMES
 from service.table.names import MAX_NAME
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from random import Random
 
 import msgspec
@@ -11,11 +12,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from service.app import devices
 from service.app.context import Context
+from service.app.feature import Viewer
 from service.app.records import Player, person_at
-from service.app.replays import entries_of
-from service.app.stats import drawn_standings
 from service.channels.browser import CAPABILITIES
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.visitors import language_of, translator_for
@@ -25,7 +24,7 @@ from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import choices, guides, lobby
 from service.chat.views.board import reveals_after
-from service.chat.views.replay import drawn_replay
+from service.features import FEATURES
 from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
 from service.store.codec import NewerFormat
@@ -88,15 +87,12 @@ class Screens:
     def routes(self) -> list[BaseRoute]:
         screens = {
             "/browser/settings": _settings,
-            "/browser/devices": _devices,
-            "/browser/standings": _standings,
             "/browser/rules/{game}": _games_rules,
             "/browser/invitations/{code}": self._invitation,
             "/browser/tables/{code}/rules": _tables_rules,
             "/browser/tables/{code}/choices": _choices,
-            "/browser/tables/{code}/standings": _standings,
-            "/browser/tables/{code}/replay": _replay,
             "/browser/tables/{code}/reveals/{seen:int}": _reveals,
+            **{f"/browser/{path}": _of_feature(screen) for path, screen in FEATURES.screens.items()},
         }
         return [Route(path, self._endpoint(screen)) for path, screen in screens.items()]
 
@@ -115,7 +111,7 @@ class Screens:
         address, records = self._address_of(request), self._store.directory.records()
         player = person_at(records, address) or Player(address)
         language, zone = player.chosen_language or language_of(request), player.chosen_zone or player.zone
-        context = Context(records, self._deployment, Random(), self._store.clock())
+        context = Context(records, self._deployment, FEATURES, Random(), self._store.clock())
         return _Reader(request, context, address, player, Translator(language, CAPABILITIES, zone))
 
     def _invitation(self, reader: _Reader) -> Invitation:
@@ -136,18 +132,17 @@ class Screens:
         return Invitation(table.code, tr.words(game.title), tr.words(game.pitch), status, names, rules)
 
 
+def _of_feature(screen: Callable[[Viewer], object]) -> Callable[[_Reader], object]:
+    @wraps(screen)
+    def show(reader: _Reader) -> object:
+        table = reader.own_table() if "code" in reader.request.path_params else None
+        return screen(Viewer(reader.context, reader.address, reader.player, reader.tr, table))
+
+    return show
+
+
 def _settings(reader: _Reader) -> object:
     return choices.setting_groups(reader.tr, reader.player.quiet_hours, reader.player.mutes_all)
-
-
-def _devices(reader: _Reader) -> object:
-    rows = devices.listing(reader.player, reader.tr, reader.address, reader.context.deployment)
-    return [row._asdict() for row in rows]
-
-
-def _standings(reader: _Reader) -> object:
-    table = reader.own_table() if "code" in reader.request.path_params else None
-    return drawn_standings(reader.context, reader.tr, reader.player, table)
 
 
 def _games_rules(reader: _Reader) -> Rules:
@@ -171,12 +166,7 @@ def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:
     return choices.menu_groups(ctx, seat) if ctx.table.game else choices.option_groups(ctx)
 
 
-def _replay(reader: _Reader) -> object:
-    ctx = reader.view_context()
-    return drawn_replay(ctx, entries_of(reader.context, ctx.table))
-
-
 def _reveals(reader: _Reader) -> object:
     ctx = reader.view_context()
     seen, seat = reader.request.path_params["seen"], ctx.table.seat_of(reader.player.id)
-    return reveals_after(ctx, entries_of(reader.context, ctx.table), seen, seat)
+    return reveals_after(ctx, reader.context.story(ctx.table), seen, seat)

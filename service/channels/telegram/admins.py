@@ -9,8 +9,8 @@ from service.app.records import Group, person_at
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.chat.addresses import address, local_id
-from service.chat.commands import SetPreference
 from service.chat.parser import parse
+from service.features.account.preferences import SetPreference
 from service.store.codec import NewerFormat
 from service.store.directory import Directory
 from service.table.commands import Abandon, Kick

@@ -12,8 +12,8 @@ from service.channels.telegram.handlers import UPDATES_WANTED
 from service.channels.telegram.mini_app import HAS_APP_KEY
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.translator import ENGLISH, LANGUAGES, Translator
-from service.chat.views.guides import COMMAND_MENU
 from service.config import SettingsError
+from service.features.guide.help import command_menu
 from service.logs import redact
 from service.store.channel_state import ChannelState
 
@@ -61,7 +61,7 @@ async def register(
 
 
 def _menu(tr: Translator) -> list[dict[str, str]]:
-    return [{"command": name, "description": tr.words(text)} for name, text in COMMAND_MENU.items()]
+    return [{"command": name, "description": tr.words(text)} for name, text in command_menu().items()]
 
 
 async def release(settings: TelegramSettings, channel_state: ChannelState) -> str:

@@ -1,8 +1,8 @@
 """The one parser for typed text and button data, on every channel.
 
-This module takes a message apart and picks a reader for its line: `free_text` for the commands that take
-names and options, `phrases` for those made of known words, and `loose` for whatever else people type.
-The words themselves are in `languages`.
+This module takes a message apart and picks a reader for its line: a command's own if it takes names or
+options, `phrases` for what is made of known words, and `loose` for whatever else people type. The features
+declare the commands (`vocabulary`), and their spellings are in `languages`.
 """
 
 import re
@@ -15,14 +15,15 @@ from msgspec.structs import replace
 from service.chat.commands import Ignore, Open, OptOut, Parsed, SetOptions, Show, Talk, Unclear
 from service.chat.parser import words
 from service.chat.parser.codes import as_code, leading_code, trailing_code
-from service.chat.parser.free_text import read_free_text
 from service.chat.parser.grammar import matches
 from service.chat.parser.loose import read_loose
 from service.chat.parser.names import is_name, name_in
+from service.chat.parser.opening import read_open
 from service.chat.parser.options import is_option
 from service.chat.parser.phrases import SEVERAL, is_move, near_miss, read_phrase
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import SEPARATOR, split_head, tokenize
+from service.chat.parser.vocabulary import Typed, word_for
 from service.chat.parser.words import Languages
 
 __all__ = ["MAX_TEXT", "command_form", "is_move", "parse"]
@@ -142,7 +143,7 @@ def _parse_command(line: str, has_code: bool, languages: Languages) -> Parsed:
         return replace(_parse_command(f"/{rest.strip()}", has_code, languages), asks_first=True)
     if not slash and word and words.COMMANDS.get(split_head(rest)[1]) == "join" and not name_in(word):
         return _parse_command(rest, has_code, languages)  # As in `please join K7QM`.
-    if parsed := read_free_text(word, rest, slash, has_code):
+    if parsed := _read_free_text(Typed(word, rest, slash, has_code)):
         return parsed
     if line.strip() in ("?", "/?", "？"):
         return Parsed(Show("help"))
@@ -154,3 +155,15 @@ def _parse_command(line: str, has_code: bool, languages: Languages) -> Parsed:
     tokens = tokenize(phrase)
     command = read_phrase(tokens, slash)
     return Parsed(OptOut() if isinstance(command, Unclear) and matches("stop", tokens) else command, code)
+
+
+def _read_free_text(typed: Typed) -> Parsed | None:
+    """A command that takes a name, a code, a time or options. None leaves the line to the other readers."""
+    word, rest, slash, _ = typed
+    if rest.lstrip().startswith("=") and is_option(word):
+        return Parsed(Unclear("usage", "set"))
+    if word in words.GAMES and (slash or is_option(rest)):
+        return Parsed(read_open(word, rest, is_bare=True) if slash else Unclear("usage", "new"))
+    known = word_for(word)
+    command = known.text(typed) if known and known.text else None
+    return command if command is None or isinstance(command, Parsed) else Parsed(command)

@@ -9,10 +9,12 @@ from service.chat.parser.options import is_option
 from service.chat.parser.phrases import UNKNOWN
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import split_head, value_of
+from service.chat.parser.vocabulary import Typed
 from service.games import GAMES
 
 
-def read_new(value: str, slash: bool) -> Command:
+def read_new(typed: Typed) -> Command:
+    value, slash = typed.value, typed.slash
     _, word, rest = split_head(value)
     if word in words.GAME:
         value = value_of(rest)

@@ -3,29 +3,27 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from service.chat.commands import Answer, Command, OptOut, Overview, Rematch, Show, Unclear
+from service.chat.commands import Answer, Command, OptOut, Show, Unclear
 from service.chat.parser import words
 from service.chat.parser.grammar import BREAK, is_only, matches, occurs
-from service.chat.parser.phrases import read_exactly
+from service.chat.parser.phrases import leading_word, read_exactly
 from service.chat.parser.tokens import Tokens, without_breaks
-from service.table.commands import AddBot, Begin, Resume
 
 _LONGEST_PADDING = 4
 
-_HARMLESS = Show | Overview | AddBot | Begin | Resume | Rematch
-"""The commands that may have filler around them, as in `ok, rules please`."""
 
-_QUESTIONS: dict[str, Command] = {
-    "ask_rules": Show("rules"),
-    "ask_status": Show("status"),
-    "ask_dice": Show("dice"),
-    "ask_odds": Show("odds"),
-    "ask_help": Show("help"),
-    "ask_settings": Overview("settings"),
+_QUESTIONS: dict[str, str | Unclear] = {
+    "ask_rules": "rules",
+    "ask_status": "status",
+    "ask_dice": "dice",
+    "ask_odds": "odds",
+    "ask_help": "help",
+    "ask_settings": "settings",
     "ask_choices": Unclear("lost"),
-    "wants_to_begin": Begin(),
+    "wants_to_begin": "begin",
     "wants_to_leave": Unclear("unsure", "leave"),
 }
+"""By the grammar's rule: the command word that such a sentence stands for, or what is unclear about it."""
 
 
 def read_request(tokens: Tokens) -> Command | None:
@@ -34,15 +32,24 @@ def read_request(tokens: Tokens) -> Command | None:
         terms = [words.TERMS[word] for word in core if word in words.TERMS]
         if terms and matches("ask_term", ["theterm" if word in words.TERMS else word for word in core]):
             return Show("rules", term=terms[0])
-        if isinstance(wish := read_exactly(without_breaks(core)), _HARMLESS):
+        if wish := _harmless(without_breaks(core)):
             return wish
-        for rule, command in _QUESTIONS.items():
+        for rule, meaning in _QUESTIONS.items():
             if matches(rule, core):
-                return command
+                return read_exactly([meaning]) if isinstance(meaning, str) else meaning
         # Any two things can be compared, so only dice make it our question.
         if matches("ask_ranking", core) and (_names_dice(core) or len(core) <= 4):
-            return Overview("ranking")
+            return read_exactly(["ranking"])
     return None
+
+
+def _harmless(tokens: Tokens) -> Command | None:
+    """The command, if it is one that may have filler around it, as in `ok, rules please`."""
+    word, _ = leading_word(tokens)
+    if word is None or word.manner not in ("harmless", "looks"):
+        return None
+    # `plan` only looks, but `plan auto` is another command.
+    return command if type(command := read_exactly(tokens)) is type(word.alone) else None
 
 
 def read_answer(tokens: Tokens) -> Answer | None:

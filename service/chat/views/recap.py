@@ -6,7 +6,6 @@ from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.chat.views.game_list import game_commands
-from service.chat.views.standings import month_name
 from service.chat.views.story import lives_line
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
@@ -78,7 +77,7 @@ def _season(ctx: ViewContext) -> Text:
     tr, results = ctx.tr, ctx.read_state.results
     if results is None:
         return []
-    month = month_name(tr, results.season)
+    month = tr.month(results.season)
     if results.leader is None:
         # Their name is not kept with a table that they never sat at, where /forget would not find it.
         return (

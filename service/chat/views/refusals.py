@@ -1,14 +1,12 @@
 """Why something was not done, and what to do instead."""
 
 from engine.moves import Illegal
-from service.chat.commands import Unclear
-from service.chat.parser.words import COMMANDS
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.chat.views.game_list import game_commands
 from service.games import GAMES, AnyGame, game_of
 from service.table.events import Why
+from service.table.model import Table
 from service.table.options import BadOption
 
 _REASONS: dict[Why | Illegal, str] = {
@@ -58,21 +56,6 @@ _REASONS: dict[Why | Illegal, str] = {
     Illegal.NO_SUCH_FACE: later("There is no such face. Dice show 1 to 6."),
 }
 
-_USAGE = {
-    "say": later("In Mia, claim a roll: /say 54, or /say mia."),
-    "bid": later("In Liar's Dice, bid how many and then the face: /bid 3 5 is three fives."),
-    "plan": later("Try /plan call 65 in Mia, /plan call 4 5 in Liar's Dice, /plan auto or /plan off."),
-    "new": later("To open a table: {games}, with any options after it."),
-    "addbot": later("Try /addbot easy or /addbot hard."),
-    "set": later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
-    "begin": later("Try /begin, /begin cups=each or /begin cups=1."),
-    "vote": later("Try /vote yes, /vote no or /vote withdraw."),
-    "chat": later("Put your words after it, as in /chat nice bluff."),
-    "shake": later("Send one word with it, as in /shake banana."),
-    "daily": later("Try /daily 09:00, or /daily off."),
-    "rules": later("Try /rules, or with a game's name, as in /rules mia."),
-}
-
 
 def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
     tr = ctx.tr
@@ -93,6 +76,15 @@ def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
     game = game_of(ctx.table)
     own = game.refusal(ctx, why) if isinstance(why, Illegal) else None
     return own or tr.say("That is not a move in {game}. /rules explains.", game=tr.words(game.title))
+
+
+def why_no_dice(table: Table, seat: int | None) -> Why | None:
+    """Why there is no game in play for that seat to look at, if there is none."""
+    if table.ending:
+        return Why.FINISHED
+    if seat is None:
+        return Why.NOT_SEATED
+    return None if table.game else Why.NOT_BEGUN
 
 
 def next_game(tr: Translator, code: str) -> Text:
@@ -117,26 +109,3 @@ def bad_option(tr: Translator, bad: BadOption, game: AnyGame) -> Text:
             return tr.say("“{word}” won't do. Allowed: {allowed}.", word=bad.word, allowed=bad.hint)
         case "conflict":
             return tr.say("“{word}” can't be combined with {other}.", word=bad.word, other=bad.hint)
-
-
-def unclear(tr: Translator, what: Unclear) -> Text:
-    command = tr.command(what.hint)
-    match what.why:
-        case "typo" | "unsure":
-            meant = command if what.hint in COMMANDS.values() or what.hint in GAMES else what.hint
-            return tr.say("Did you mean {command}? Nothing has happened yet.", command=meant)
-        case "several":
-            return tr.say("That is more than one move. Which do you mean? Send just that one.")
-        case "split_bid":
-            return tr.say(
-                "Do you mean {bid}? Send how many and the face, with a space between.", bid=what.hint
-            )
-        case "too_long":
-            return tr.say("That is too long for me to read. Send just the move or the command.")
-        case "usage" if what.hint in _USAGE:
-            return tr.say(_USAGE[what.hint], games=game_commands(tr))
-        case "usage":
-            return tr.say("If you mean {command}, send just that. Nothing has happened yet.", command=command)
-        case "empty":
-            return tr.say("I can only read words.")
-    return tr.say("I didn't understand that.")

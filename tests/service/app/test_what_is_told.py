@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from service.app.records import Standing
 from service.chat.messages import Card
 from service.chat.text import plain
+from service.features.standings.records import Standing
 from service.table.options import DAY, HOUR, MINUTE
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, DORA, MemoryTable, labels

@@ -4,23 +4,24 @@ from hypothesis import strategies as st
 
 from engine.moves import Bid, Blind, Call, Claim, Roll
 from service.chat.commands import (
-    Challenge,
-    Command,
     Forget,
     Ignore,
     Numbers,
     Open,
     Parsed,
-    Rematch,
-    SetDaily,
     SetOptions,
-    SetPreference,
     Show,
     Talk,
     Unclear,
 )
 from service.chat.parser import MAX_TEXT, parse, words
 from service.chat.parser.grammar import matches
+from service.chat.parser.vocabulary import vocabulary
+from service.features import FEATURES
+from service.features.account.preferences import SetPreference
+from service.features.duels import Challenge
+from service.features.rematch import Rematch
+from service.features.standings import Stats
 from service.table import commands as table
 
 NO_CLAIM, NO_BID, NO_PLAN = (Unclear("usage", word) for word in ("say", "bid", "plan"))
@@ -122,12 +123,12 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "forget|forget me": Forget(),
         "forget all|glem alt": Forget(confirmed=True),
         "rematch|Revanche": Rematch(),
+        "stats|/stats|STATS!|/stats@cup_bot": Stats(),
         "/duel Max|duel Max": Challenge("Max"),
         "/duel Liv liv=3": Challenge("Liv", None, ("liv=3",)),
         "/duel mia|/duel Mäx": Challenge("", "mia"),
         "/duel liars perudo": Challenge("", "perudo"),
         "/duel Mia liars wild|/duel Mia Liar's Dice wild": Challenge("Mia", "liars", ("wild",)),
-        "/daily 18:00 liars|/daily liar's dice at 18:00": SetDaily(18 * 60, "liars"),
     }
 )
 def test_commands_as_people_type_them(texts, meaning):
@@ -136,7 +137,7 @@ def test_commands_as_people_type_them(texts, meaning):
 
 def test_plain_commands_work_in_any_case_with_or_without_the_slash():
     plain = ("Begin", "Listen", "Again", "Away", "Back", "Pause", "Resume", "Leave", "Abandon")
-    shown = ("dice", "status", "games", "rules", "stats", "plan")
+    shown = ("dice", "status", "games", "rules", "plan")
     meanings = {word: getattr(table, word)() for word in plain} | {word: Show(word) for word in shown}
     for word, meaning in meanings.items():
         check(f"{word}|/{word.lower()}|{word.upper()}!|/{word}@cup_bot", meaning)
@@ -211,8 +212,9 @@ def test_anything_else_moves_nothing(texts, meaning):
 
 
 def test_every_command_word_is_understood():
+    assert set(vocabulary()) - {"shake"} <= set(words.COMMANDS.values())
     for word, name in words.COMMANDS.items():
-        assert parse(word) == parse(name), word
+        assert parse(word) == parse(name) or name not in vocabulary(), word
 
 
 def test_no_word_has_two_meanings_across_the_languages():
@@ -229,7 +231,7 @@ FRAGMENTS = st.sampled_from(
 @seeded
 @given(st.lists(FRAGMENTS | st.text(st.characters(), max_size=4), max_size=6), st.sampled_from(["", " "]))
 def test_any_text_gets_an_answer(fragments, gap):
-    assert isinstance(parse(gap.join(fragments)).command, Command)
+    assert type(parse(gap.join(fragments)).command) in FEATURES.specs
 
 
 @seeded

@@ -1,9 +1,12 @@
 """The fixture of format 2 opens whole, and what is new in that format goes on working."""
 
 import json
+from functools import partial
 
 import pytest
 
+from service.app.records import Career
+from service.features.standings.records import Standing
 from service.store import codec, keys
 from service.store.export import restore
 from tests.fixtures.make_export import cast, say
@@ -33,8 +36,8 @@ def test_every_record_opens_with_nothing_dropped(opened):
         keys.TABLE: records.table,
         keys.PLAYER: records.player,
         keys.GROUP: records.group,
-        keys.CAREER: records.career,
-        keys.STANDING: lambda name: records.standing(*name.rsplit("/", 1)),
+        "dc:career:": partial(records.get, Career),
+        "dc:standing:": partial(records.get, Standing),
     }
     for item in EXPORT.items:
         for prefix in filter(item.key.startswith, readers):

@@ -7,6 +7,7 @@ import pytest
 
 from engine import bots
 from service.app.inputs import PlayerInput
+from service.features.standings.records import standing_of
 from service.store import codec, keys
 from service.store.export import restore, take_export
 from service.store.scripts import Scripts
@@ -59,7 +60,7 @@ def test_every_table_player_and_group_opens_with_nothing_dropped(upgraded):
     for player, old in stored(keys.PLAYER).items():
         assert_holds(as_json(records.player(player)), old, (player,))
     for group, old in stored(keys.GROUP).items():
-        standings = {player: records.standing(group, player).score for player in old["standings"]}
+        standings = {player: standing_of(records, group, player).score for player in old["standings"]}
         assert_holds(as_json(records.group(group)) | {"standings": as_json(standings)}, old, (group,))
 
 

@@ -15,6 +15,7 @@ import redis
 
 from service.app.inputs import PlayerInput
 from service.channels.registry import Settings
+from service.features.standings.records import standing_of
 from service.store import keys
 from service.store.codec import read_envelope, read_message
 from service.store.connection import StoreError, open_backend, throwaway_backend
@@ -119,7 +120,9 @@ def test_format_1_is_played_on_a_month_later():
         assert rig.service.intake.hear(seen.removeprefix(keys.SEEN), said) == "duplicate"
         assert rig.service.intake.hear("new", PlayerInput(sender=BLOCKED, text="/mia")) == "blocked"
         records = rig.store.directory.records()
-        assert [records.standing(f"tg:{group.id}", f"tg:{user.id}").score.wins for user in (anna, ben)] == [
+        assert [
+            standing_of(records, f"tg:{group.id}", f"tg:{user.id}").score.wins for user in (anna, ben)
+        ] == [
             0,
             1,
         ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.app.records import Career
 from service.chat.messages import Erasure
 from service.chat.text import plain
 from service.store import keys
@@ -143,4 +144,4 @@ def test_forgetting_reaches_a_name_that_was_shown_at_a_table_long_gone():
     game.wait(15 * DAY)
     assert game.table is None and game.app.player(BEN).shown_as == []
     [erasure] = (each for each in game.say(BEN, "/forget all") if isinstance(each, Erasure))
-    assert erasure.names == {game.code: ["Ben"]} and game.app.career(BEN) is None
+    assert erasure.names == {game.code: ["Ben"]} and game.app.get(Career, BEN) is None

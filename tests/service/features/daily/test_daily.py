@@ -6,7 +6,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from service.chat.messages import Card
+from service.chat.parser import parse
 from service.chat.text import plain
+from service.features.daily import SetDaily
 from service.table.options import DAY, HOUR, MINUTE
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.memory_table import ANNA, BEN, NAMES
@@ -185,3 +187,8 @@ def test_a_daily_lobby_vanishes_unless_two_have_joined(rig):
 
 def test_the_command_menu_offers_the_daily_table(rig):
     assert "daily" in rig.command_menu()
+
+
+def test_the_time_and_the_game_come_in_either_order():
+    for text in ("/daily 18:00 liars", "/daily liar's dice at 18:00"):
+        assert parse(text).command == SetDaily(18 * 60, "liars")

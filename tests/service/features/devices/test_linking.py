@@ -8,6 +8,7 @@ from service.app.inputs import PlayerInput, ReachChange
 from service.app.records import person_at
 from service.chat.messages import Board, Unlinked
 from service.chat.text import plain
+from service.features.standings.records import top_standings
 from tests.support.browser import Visitor
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.rig import MINUTE, card_in
@@ -219,7 +220,7 @@ def test_linking_keeps_the_seats_and_results_of_both(app):
     link(app, ANNA, CLEO)
 
     assert all(app.table(code).seats[0].player == ANNA for code in codes)
-    standings = {each.player: each for each in app.top_standings(GROUP, 10)}
+    standings = {each.player: each for each in top_standings(app, GROUP, 10)}
     assert standings.keys() == {ANNA, BEN} and standings[ANNA].score.games == 4
     assert sum(standings[BEN].against[ANNA]) == 2 and standings[BEN].against.keys() == {ANNA}
     assert standings[ANNA].against == {BEN: standings[BEN].against[ANNA][::-1]}

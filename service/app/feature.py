@@ -1,0 +1,99 @@
+"""What a feature is: commands, kinds of record, screens, and hooks that run inside the commit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from service.app.context import Context
+from service.app.records import Player, Record
+from service.app.requester import Requester
+from service.chat.commands import Command
+from service.chat.parser.vocabulary import Word
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.chat.views.doubts import Doubt
+from service.table.events import TableEvent
+from service.table.model import Table
+from service.table.ruling import Order
+
+C = TypeVar("C", bound=Command)
+
+
+@dataclass(frozen=True)
+class CommandSpec(Generic[C]):
+    """One command: its struct, the words that it is typed as, its handler, and how its table is found."""
+
+    struct: type[C]
+    words: Sequence[Word] = ()
+    run: Callable[[Requester, C], None] | None = None
+    """The handler, if it needs no table."""
+    at_table: Callable[[Requester, Table, C], None] | None = None
+    """The handler, if it needs one. It runs in that table's inbox."""
+    needs_table: Callable[[Requester, C], bool] = lambda requester, command: False
+    """Chooses between the two handlers, if it has both."""
+    fits: Callable[[Table, str, C], bool] = lambda table, player, command: table.waits_for(player)
+    """Whether it makes sense at a table where that player sits. It chooses among their tables."""
+    seeks: Literal["own", "shown", "main", "last", "replied_to"] = "own"
+    """Which table is meant if none is named. own: the player's that it fits. shown: in a group, the group's
+    if it has one. main: in a group, only the group's. last: that, and in private the game that ended last.
+    replied_to: as `own`, but a reply to the post of a table that is gone gets no answer."""
+    doubt: Callable[[Requester, Table | None, C], Doubt | None] | None = None
+    """The question to ask first, if it cannot be undone."""
+    is_request: bool = False
+    """The player wants its answer, so no backlog drops that, and it waits for a private chat if it must."""
+    may_be_anonymous: bool = False
+    """It works for someone who posts in a group's name."""
+
+
+class Step(NamedTuple):
+    """One ruling of the referee."""
+
+    before: Table
+    table: Table
+    order: Order
+    events: Sequence[TableEvent]
+
+
+class Viewer(NamedTuple):
+    """Whoever has opened a screen of the page. Nothing that a screen does to the records is saved."""
+
+    context: Context
+    address: str
+    player: Player
+    tr: Translator
+    table: Table | None
+    """The table of theirs that the screen's path names."""
+
+    def view_context(self) -> ViewContext:
+        assert self.table, "the screen's path has no {code}"
+        context, read_state = self.context, self.context.records.read_state(self.table.code)
+        return ViewContext(self.table, self.tr, context.now, context.deployment, read_state)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Each folder in `service/features` makes one of these."""
+
+    commands: Sequence[CommandSpec[Any]] = ()
+    records: Sequence[type[Record]] = ()
+    screens: Mapping[str, Callable[[Viewer], object]] = field(default_factory=dict)
+    """What the page may fetch as JSON, by its path after `/browser/`."""
+    after_step: Callable[[Context, Step], None] | None = None
+    on_game_end: Callable[[Context, Table], None] | None = None
+    """Called before the narrator tells of the end, however the game ended."""
+    on_timer: Mapping[type[Record], Callable[[Context, Any], None]] = field(default_factory=dict)
+    """By kind: called with a record whose `due_at` has come. It must move or clear that moment."""
+    on_merge: Callable[[Context, Player, Player], None] | None = None
+    """The second player has turned out to be the first, and is about to be dropped."""
+    on_forgotten: Callable[[Context, Player], None] | None = None
+
+
+class Features(tuple[Feature, ...]):
+    """All the features of the service, in the order in which their hooks run."""
+
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self.specs = {spec.struct: spec for feature in features for spec in feature.commands}
+        self.words = [word for spec in self.specs.values() for word in spec.words]
+        self.records = [kind for feature in features for kind in feature.records]
+        self.screens = {path: screen for feature in features for path, screen in feature.screens.items()}
+        self.timers = {kind: hook for feature in features for kind, hook in feature.on_timer.items()}

@@ -1,0 +1,150 @@
+"""One step at a table: the referee rules, the records follow, and the narrator tells of it."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from msgspec.structs import replace
+
+from engine.dice import roller_from
+from engine.events import Event
+from service.app import alerts, people
+from service.app.context import Context
+from service.app.effects import LogEntry
+from service.app.feature import Step
+from service.app.requester import Requester
+from service.chat.addresses import channel_of
+from service.chat.messages import Post
+from service.chat.narrator import narrate
+from service.chat.narrator.audience import Audience, Recipient, Reply
+from service.chat.views.board import board
+from service.table.commands import Join, Signal
+from service.table.events import Behind, Drawn, Finished, Redraw, TableEvent, news_in, refusal_in
+from service.table.history import Entry, is_recorded
+from service.table.model import Table
+from service.table.options import BadOption
+from service.table.referee import referee
+from service.table.ruling import Order, World
+
+
+def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
+    """Returns the table after the order, which is saved, and the events that `tell` may pass on."""
+    table, events = referee(before, order, _world(context, before))
+    _list_in_group(context, table, is_new=context.records.table(table.code) is None)
+    context.records.put(table)
+    events = _record(context, table, events)
+    has_new_company = _company(before) != _company(table)
+    if before.game is None or isinstance(order.command, Join) or has_new_company:
+        people.update_table_lists(context, table, [*before.players(), order.player])
+    _run_hooks(context, Step(before, table, order, events))
+    if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.
+        for player in set(before.players()) - set(table.players()) if has_new_company else ():
+            _tell_leaver(context, table, player, is_removed=player != order.player)
+        alerts.tell_screens(context, before, table, order.player, events)
+    _log(context, table, events)
+    return table, events
+
+
+def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
+    context.send(*narrate(table, events, audience_of(context, table, reply)))
+
+
+def repost_card(requester: Requester, table: Table) -> None:
+    """Post the group's card anew: always for a player who types for it, but seldom for taps and onlookers."""
+    is_typed_by_player = requester.player.id in table.players() and not requester.tap
+    if not (
+        is_typed_by_player
+        or requester.context.records.read_state(table.code).may_repost(requester.context.now)
+    ):
+        return
+    table, events = ask_referee(
+        requester.context, table, Order(Signal.LOOK, requester.player.id, arrived=requester.context.arrived)
+    )
+    tell(requester.context, table, [*events, Redraw(fresh=True)])
+
+
+def _run_hooks(context: Context, step: Step) -> None:
+    has_ended = Finished() in step.events
+    for feature in context.features:
+        if feature.after_step:
+            feature.after_step(context, step)
+        if feature.on_game_end and has_ended:
+            feature.on_game_end(context, step.table)
+
+
+def _company(table: Table) -> object:
+    """All that the players' records take from a game in progress. A move seldom changes it."""
+    return table.ending, [(seat.player, seat.name, seat.left) for seat in (*table.seats, *table.booked)]
+
+
+def _record(context: Context, table: Table, events: list[TableEvent]) -> list[TableEvent]:
+    """Add to the table's history, and return the events without the hidden dice."""
+    kept = Event | Behind | Drawn if is_recorded(table) else Event
+    context.effects.history += [(table.code, cast(Entry, each)) for each in events if isinstance(each, kept)]
+    return [event for event in events if not isinstance(event, Behind | Drawn)]
+
+
+def _list_in_group(context: Context, table: Table, is_new: bool) -> None:
+    """A group lists the latest table of each topic, and its side tables while they are open."""
+    if not (is_new or table.ending) or (group := context.known_group(table.group)) is None:
+        return
+    if is_new and table.is_side_table:
+        group.side_tables.append(table.code)
+    elif is_new:
+        group.tables[table.topic or 0] = table.code
+    if table.ending and table.code in group.side_tables:
+        group.side_tables.remove(table.code)
+
+
+def _world(context: Context, table: Table) -> World:
+    group = context.known_group(table.group)
+    return World(
+        context.now,
+        roller_from(context.chance),
+        context.chance,
+        lambda player: context.recipient(player, group).quiet,
+        context.outages.get("", ()),
+        context.records.notices(table.code),
+        context.deployment.thinking_time,
+        lambda player: context.outages.get(channel_of(context.recipient(player, group).address), ()),
+        context.deployment.dice,
+    )
+
+
+def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:
+    group = context.known_group(table.group)
+    acting = reply.player if reply else None
+    players = {
+        seat.player: replace(
+            context.recipient(seat.player, group, seat.player == acting), is_awake=seat.is_awake(context.now)
+        )
+        for seat in table.staying()
+        if seat.player
+    }
+    if not table.options.keeps_quiet_hours:
+        players = {player: replace(recipient, quiet=None) for player, recipient in players.items()}
+    to_group = Recipient(group.address, context.group_translator(group)) if group else None
+    read_state = context.records.read_state(table.code)
+    return Audience(
+        context.now, context.deployment, read_state, players, to_group, reply, group.name if group else ""
+    )
+
+
+def _tell_leaver(context: Context, table: Table, player_id: str, is_removed: bool) -> None:
+    """The narrator speaks only to those still at the table."""
+    to = context.recipient(player_id, context.known_group(table.group))
+    if to.reachable and is_removed:
+        text = to.tr.say("You were removed from table {code}.", code=table.code)
+        context.send(Post(to=to.address, table=table.code, text=text, quiet=to.quiet, is_alert=True))
+    for screen in to.boards if to.reachable else ():
+        ctx = audience_of(context, table, None).view_context(table, screen)
+        context.send(board(ctx, player_id, screen.address))
+
+
+def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:
+    news, refused = news_in(events), refusal_in(events)
+    if context.envelope or news:
+        cause, why = context.envelope.id if context.envelope else "clock", None
+        if refused:
+            # A bad option holds what the player typed, which is not for the log.
+            why = "BAD_OPTION" if isinstance(refused.why, BadOption) else refused.why.name
+        context.effects.log.append((table.code, LogEntry(cause, context.now, table.moves, news, why)))

@@ -1,0 +1,23 @@
+"""The list of features. Each is a folder here whose `FEATURE` says what it adds: see docs/extending.md."""
+
+from importlib import import_module
+
+from service.app.feature import Features
+
+_FOLDERS = [
+    "play",
+    "guide",
+    "hints",
+    "talk",
+    "duels",
+    "daily",
+    "rematch",
+    "standings",
+    "replay",
+    "proof",
+    "learning",
+    "devices",
+    "account",
+]
+
+FEATURES = Features([import_module(f"{__name__}.{folder}").FEATURE for folder in _FOLDERS])

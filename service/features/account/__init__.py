@@ -1,0 +1,42 @@
+"""A player's own settings, and being forgotten."""
+
+from functools import partial
+
+from service.app.feature import CommandSpec, Feature
+from service.chat.commands import Forget
+from service.chat.parser.vocabulary import Word
+from service.chat.translator import later
+from service.features.account import forgetting, preferences
+from service.features.account.preferences import SetPreference, ShowSettings, read
+
+_SETTING_WORDS = [
+    Word(
+        later("/timezone"),
+        text=partial(read, "timezone"),
+        deep_link=lambda payload: SetPreference("timezone") if payload.lower() == "tz" else None,
+        manner="setting",
+        help=later("Set my time zone"),
+        place=16,
+    ),
+    Word(
+        later("/language"),
+        text=partial(read, "language"),
+        manner="setting",
+        help=later("Change the language"),
+        place=17,
+    ),
+    Word(later("/quiet"), text=partial(read, "quiet"), manner="setting"),
+    Word(later("/name"), text=partial(read, "name"), manner="setting"),
+]
+_SETTINGS = Word("/settings", ShowSettings(), manner="harmless")
+_FORGET = Word(later("/forget"), Forget(), forgetting.read_all)
+
+FEATURE = Feature(
+    commands=[
+        CommandSpec(
+            SetPreference, _SETTING_WORDS, preferences.change, doubt=preferences.doubt, is_request=True
+        ),
+        CommandSpec(ShowSettings, [_SETTINGS], preferences.show, is_request=True),
+        CommandSpec(Forget, [_FORGET], forgetting.forget, doubt=forgetting.doubt, is_request=True),
+    ]
+)

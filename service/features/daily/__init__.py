@@ -1,0 +1,155 @@
+"""A group's daily table: one lobby at the same time each day, for as long as people come."""
+
+from datetime import datetime, time, timedelta
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from service.app import access, opening
+from service.app.context import Context
+from service.app.feature import CommandSpec, Feature, Step
+from service.app.records import Daily, Group
+from service.app.requester import Requester
+from service.app.step import ask_referee, tell
+from service.chat.buttons import loose_button
+from service.chat.commands import Command, Unclear
+from service.chat.messages import Post
+from service.chat.parser import words
+from service.chat.parser.spelling import fold
+from service.chat.parser.vocabulary import Word, with_table_code
+from service.chat.parser.zones import zone_label
+from service.chat.text import Text
+from service.chat.translator import Translator, later
+from service.chat.views import menus
+from service.games import GAMES
+from service.table.commands import Signal
+from service.table.events import Redraw
+from service.table.opening import as_daily
+from service.table.options import HOUR
+from service.table.quiet import parse_clock, zone_info
+from service.table.ruling import Order
+
+GATHERING = HOUR
+EMPTY_DAYS = 3
+_TOO_LATE = 3 * HOUR
+"""After an outage, a lobby this far past its time would be a surprise."""
+
+
+class SetDaily(Struct, frozen=True):
+    minute: int | Literal["off"] | None = None
+    """After midnight. None asks what it is now."""
+    game: str | None = None
+
+
+def _read(value: str, is_meant: bool) -> Command:
+    typed = fold(value).split()
+    game = next((words.GAMES[word] for word in typed if word in words.GAMES), None)
+    not_time = {*words.GAMES, *words.AT, words.GAME_NAME_ENDINGS.get(game or "")}
+    clock = " ".join(word for word in typed if word not in not_time)
+    if clock in words.OFF:
+        return SetDaily("off")
+    minute = parse_clock(clock)
+    return SetDaily(minute, game) if minute is not None or not typed else Unclear("usage", "daily")
+
+
+def _change(requester: Requester, command: SetDaily) -> None:
+    tr, context = requester.tr, requester.context
+    group = requester.group
+    zone = (group and group.zone) or tr.zone
+    if requester.in_private:
+        requester.reply(tr.say("A daily table needs a group. Add me to one, and send /daily 09:00 there."))
+    elif command.minute is None:
+        _offer_times(requester)
+    elif command.minute == "off":
+        if access.may_open_tables(requester):
+            if group:
+                group.daily = None
+            requester.reply_in_place(tr.say("There will be no daily table."))
+    elif zone is None:
+        text = tr.say("I need a clock to go by. Tap what time it is for you now, then choose the hour again.")
+        requester.pop_up([])
+        requester.post(text, menus.zone_keyboard(context.now), fleeting=True)
+    elif access.may_open_tables(requester) and (group := opening.group_of(requester)):
+        latest = requester.group_table
+        game = command.game or (latest.options.rules.name if latest else next(iter(GAMES)))
+        next_at = _next(command.minute, zone, context.now)
+        group.daily = Daily(command.minute, zone, next_at, game, requester.input.topic)
+        requester.pop_up([])
+        requester.post(_schedule(tr, group.daily))
+
+
+def _offer_times(requester: Requester) -> None:
+    tr, daily = requester.tr, requester.group.daily if requester.group else None
+    times = [loose_button(clock, f"daily {clock}") for clock in ("08:00", "09:00", "12:00", "18:00")]
+    off = [[loose_button(tr.words("No daily table"), "daily off")]] if daily else []
+    text = (
+        _schedule(tr, daily)
+        if daily
+        else tr.say("I can open a table here every day. When? /daily 09:30 works too.")
+    )
+    # The buttons must be in the group, as a tap in private would not say which group is meant.
+    requester.pop_up([])
+    requester.post(text, [times, *off], fleeting=True)
+
+
+def _schedule(tr: Translator, daily: Daily) -> Text:
+    return tr.say(
+        "☀️ Every day at {time} ({zone}) I open a table of {game} here. It begins an hour later if two have "
+        "joined. /daily off stops that.",
+        time=f"{daily.minute // 60:02}:{daily.minute % 60:02}",
+        zone=zone_label(daily.zone),
+        game=tr.words(GAMES[daily.game].title),
+    )
+
+
+def _next(minute: int, zone: str, now: float) -> float:
+    today, clock = datetime.fromtimestamp(now, zone_info(zone)).date(), time(*divmod(minute, 60))
+    moments = (
+        datetime.combine(today + timedelta(days), clock, zone_info(zone)).timestamp() for days in range(3)
+    )
+    return next(moment for moment in moments if moment > now)
+
+
+def _open_table(context: Context, group: Group) -> None:
+    daily = group.daily
+    assert daily
+    is_late, daily.next_at = (
+        context.now - daily.next_at > _TOO_LATE,
+        _next(daily.minute, daily.zone, context.now),
+    )
+    previous = context.records.table(group.tables.get(daily.topic or 0, ""))
+    if daily.empty_days >= EMPTY_DAYS:
+        group.daily = None
+        text = context.group_translator(group).say(
+            "Too few came for three days, so the daily table has stopped. /daily starts it again."
+        )
+        context.send(Post(to=group.address, topic=daily.topic, text=text, silent=True))
+    elif not is_late and (previous is None or previous.ending):
+        options = group.options.get(daily.game) or GAMES[daily.game].defaults
+        if options.cups == 1 and not options.rules.one_cup_rule:
+            options = replace(options, cups="each")  # So that it is over by tomorrow.
+        table = as_daily(opening.table_in(context, options, group, daily.topic), context.now + GATHERING)
+        table, events = ask_referee(context, table, Order(Signal.LOOK))
+        table, latecomers = opening.seat_latecomers(context, previous, table)
+        tell(context, table, [*events, *latecomers, Redraw(fresh=True)])
+
+
+def _count_empty_days(context: Context, step: Step) -> None:
+    has_gathered = step.table.begins_at and step.before.status == "lobby" != step.table.status
+    if has_gathered and (group := context.known_group(step.table.group)) and group.daily:
+        group.daily.empty_days = 0 if step.table.game else group.daily.empty_days + 1
+
+
+_WORD = Word(
+    later("/daily"),
+    text=with_table_code(_read),
+    usage=later("Try /daily 09:00, or /daily off."),
+    help=later("Open a table here every day"),
+    place=15,
+)
+FEATURE = Feature(
+    commands=[CommandSpec(SetDaily, [_WORD], _change)],
+    after_step=_count_empty_days,
+    on_timer={Group: _open_table},
+)

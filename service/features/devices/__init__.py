@@ -1,0 +1,40 @@
+"""One player on several devices: linking them, listing them, and choosing where notices go."""
+
+from functools import partial
+
+from service.app.feature import CommandSpec, Feature
+from service.chat.parser.vocabulary import Word
+from service.chat.translator import later
+from service.features.devices import linking, managing
+
+_LINK = Word(
+    later("/link"),
+    text=linking.read,
+    deep_link=linking.read_deep_link,
+    help=later("Play as me on another device"),
+    place=18,
+)
+_DEVICE_WORDS = [
+    Word(later("/devices"), text=partial(managing.read, "list"), help=later("List my devices"), place=19),
+    Word(
+        later("/unlink"),
+        text=partial(managing.read, "unlink"),
+        help=later("Remove one of my devices"),
+        place=20,
+    ),
+    Word(
+        later("/notify"),
+        text=partial(managing.read, "notify"),
+        help=later("Choose where my turns go"),
+        place=21,
+    ),
+]
+
+FEATURE = Feature(
+    commands=[
+        CommandSpec(linking.Link, [_LINK], linking.run, is_request=True),
+        CommandSpec(managing.Devices, _DEVICE_WORDS, managing.run, is_request=True),
+    ],
+    records=[linking.PendingLink],
+    screens={"devices": managing.screen},
+)

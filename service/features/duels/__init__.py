@@ -1,0 +1,129 @@
+"""A table for two, which begins when it is accepted and leaves a group's own table free."""
+
+from itertools import takewhile
+
+from msgspec import Struct
+
+from service.app import opening, people
+from service.app.context import Context
+from service.app.feature import CommandSpec, Feature
+from service.app.records import Group
+from service.app.requester import Requester
+from service.app.step import tell
+from service.chat.messages import Post
+from service.chat.narrator.audience import Reply
+from service.chat.parser import words
+from service.chat.parser.opening import is_variant, read_open
+from service.chat.parser.options import is_option
+from service.chat.parser.spelling import fold
+from service.chat.parser.vocabulary import Word, with_table_code
+from service.chat.text import bold
+from service.chat.translator import later
+from service.features.standings.records import top_standings
+from service.games import GAMES, game_of
+from service.table.events import Redraw
+from service.table.model import Duel, Table
+from service.table.names import clean_name, find_named
+from service.table.opening import as_duel
+
+_KNOWN_PLAYERS = 100
+
+
+class Challenge(Struct, frozen=True):
+    name: str = ""
+    game: str | None = None
+    options: tuple[str, ...] = ()
+
+
+def _read(value: str, is_meant: bool) -> Challenge | None:
+    """The rival's name, then the game, then its options. Each may be left out."""
+    typed = value.split()
+    if not (is_meant or any(map(_starts_options, typed))):
+        return None
+    first = 1 if _starts_with_name(typed) else 0
+    name = [*typed[:first], *takewhile(lambda word: not _starts_options(word), typed[first:])]
+    rest = typed[len(name) :]
+    if rest and fold(rest[0]) in words.GAMES:
+        table = read_open(fold(rest[0]), " ".join(rest[1:]))
+        return Challenge(" ".join(name), table.game, table.options)
+    return Challenge(" ".join(name), None, tuple(rest))
+
+
+def _starts_options(word: str) -> bool:
+    return fold(word) in words.GAMES or is_option(word)
+
+
+def _starts_with_name(typed: list[str]) -> bool:
+    """Whether the first word is a name though it is a game's too, as in `/duel Max` and `/duel Mia liars`."""
+    first, second = [*map(fold, typed), "", ""][:2]
+    if first in words.GAMES and second in words.GAMES:
+        return not is_variant(words.GAMES[second], words.GAMES[first])
+    return first in words.GIVEN_NAMES and typed[0].isascii()  # With its dots, Mäx is the game.
+
+
+def _challenge(requester: Requester, command: Challenge) -> None:
+    context, tr, duel = requester.context, requester.tr, _rival(requester, command.name)
+    base = GAMES[command.game or next(iter(GAMES))].defaults
+    waiting = [table for table in context.tables_of(requester.player) if table.duel and table.game is None]
+    if duel.player == requester.player.id:
+        requester.reply(tr.say("A duel takes two. Reply to a friend with /duel, or add their name."))
+    elif waiting:
+        text = tr.say(
+            "Your duel at table {code} is still waiting. /abandon {code} calls it off.", code=waiting[0].code
+        )
+        requester.reply(text, may_post=False)
+    elif opening.may_open(requester) and (
+        options := opening.read_options(requester, base, command.options, tr.can.metered)
+    ):
+        group = opening.group_of(requester)
+        table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
+        table, events = opening.seat_opener(requester, table)
+        reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
+        tell(context, table, [*events, Redraw(fresh=True)], reply)
+        _tell_rival_elsewhere(context, table, group)
+
+
+def _tell_rival_elsewhere(context: Context, table: Table, group: Group | None) -> None:
+    """Someone who plays with the group by text or on the page does not see its card."""
+    rival = context.records.player(table.duel.player) if table.duel and table.duel.player else None
+    to = context.recipient(rival.id, group) if rival else None
+    if to and to.reachable and not to.tr.can.edits:
+        text = to.tr.say(
+            "⚔️ {name} challenges you to a duel of {game}. /join {code} accepts.",
+            name=bold(table.seats[0].name),
+            game=to.tr.words(game_of(table).title),
+            code=table.code,
+        )
+        context.send(Post(to=to.address, text=text, quiet=to.quiet))
+
+
+def _rival(requester: Requester, typed: str) -> Duel:
+    """In private there is nobody to look up, and whoever is given the code may accept."""
+    if requester.in_private:
+        return Duel()
+    if requester.input.points_at:
+        address, name = requester.input.points_at
+        known = requester.context.known_player_at(address)
+        return Duel(known.id if known else address, (known and known.chosen_name) or clean_name(name))
+    names = _known_names(requester)
+    named = find_named(typed, list(names.values()))
+    if len(named) == 1:
+        return Duel(*list(names.items())[named[0]])
+    # A user name cannot be matched to anyone, but its owner has been pinged, and may accept.
+    return Duel() if typed.startswith("@") else Duel(name=clean_name(typed))
+
+
+def _known_names(requester: Requester) -> dict[str, str]:
+    """The names of those who play with this group, by their ids."""
+    records, group, table = requester.context.records, requester.group, requester.group_table
+    names = (
+        {each.player: each.score.name for each in top_standings(records, group.id, _KNOWN_PLAYERS)}
+        if group
+        else {}
+    )
+    names |= {seat.player: seat.name for seat in table.staying() if seat.player} if table else {}
+    return names
+
+
+_WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), place=14)
+FEATURE = Feature(commands=[CommandSpec(Challenge, [_WORD], _challenge)])

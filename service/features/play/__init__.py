@@ -1,0 +1,179 @@
+"""Playing: opening a lobby, and every command that the referee rules on."""
+
+from typing import Any
+
+from engine.moves import Blind, Call, Calza, Roll
+from service.app.feature import CommandSpec, Feature
+from service.chat.commands import Command, Numbers, Open, SetOptions, Show
+from service.chat.parser.opening import read_new
+from service.chat.parser.vocabulary import Word
+from service.chat.translator import later
+from service.features.play import lobbies, orders, reading
+from service.features.play.doubts import doubt_at
+from service.table import commands
+from service.table.model import Table
+
+
+def _ruled(struct: type[Command], *words: Word, **routing: Any) -> CommandSpec[Any]:
+    """A command whose handler is the referee."""
+    return CommandSpec[Any](struct, words, at_table=orders.run_table_command, **routing)
+
+
+def _is_lobby(table: Table, player: str, command: Command) -> bool:
+    return table.game is None
+
+
+def _waits_for_another(table: Table, player: str, command: Command) -> bool:
+    return table.status == "playing" and any(turn.seat != table.seat_of(player) for turn in table.turns)
+
+
+def _changes_presence(table: Table, player: str, command: Command) -> bool:
+    seat = table.seat_of(player) or 0
+    return bool(table.lives[seat]) and table.seats[seat].away == isinstance(command, commands.Back)
+
+
+_LOBBY = [
+    CommandSpec(
+        Open,
+        [
+            Word(
+                later("/new"),
+                text=read_new,
+                usage=later("To open a table: {games}, with any options after it."),
+            )
+        ],
+        run=lobbies.open_table,
+        at_table=lobbies.open_in_group,
+        needs_table=lambda requester, command: requester.group_table is not None,
+        seeks="main",
+    ),
+    _ruled(
+        commands.Join,
+        Word(
+            later("/join"),
+            text=reading.read_join,
+            deep_link=reading.read_invitation,
+            help=later("Take a seat"),
+            place=2,
+        ),
+        fits=_is_lobby,
+        seeks="main",
+    ),
+    _ruled(
+        commands.AddBot,
+        Word(
+            later("/addbot"),
+            commands.AddBot(),
+            reading.read_add_bot,
+            manner="harmless",
+            usage=later("Try /addbot easy or /addbot hard."),
+        ),
+        fits=_is_lobby,
+    ),
+    _ruled(
+        SetOptions,
+        Word(
+            later("/set"),
+            text=reading.read_set,
+            usage=later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
+        ),
+        fits=_is_lobby,
+    ),
+    _ruled(commands.UseOptions),
+    _ruled(
+        commands.Shake,
+        Word("/shake", usage=later("Send one word with it, as in /shake banana.")),
+        fits=_is_lobby,
+    ),
+    _ruled(
+        commands.Begin,
+        Word(
+            later("/begin"),
+            commands.Begin(),
+            reading.read_begin,
+            reading.refuse_negative_cups,
+            manner="harmless",
+            usage=later("Try /begin, /begin cups=each or /begin cups=1."),
+            help=later("Deal the first round"),
+            place=3,
+        ),
+        fits=_is_lobby,
+    ),
+]
+_MOVES = [
+    _ruled(
+        commands.Play,
+        Word(later("/liar"), commands.Play(Call())),
+        Word(later("/roll"), commands.Play(Roll()), text=reading.read_shake),
+        Word(later("/blind"), commands.Play(Blind())),
+        Word(later("/calza"), commands.Play(Calza())),
+    ),
+    _ruled(
+        Numbers,
+        Word(
+            later("/say"), phrase=reading.read_say, usage=later("In Mia, claim a roll: /say 54, or /say mia.")
+        ),
+        Word(
+            later("/bid"),
+            phrase=reading.read_bid,
+            usage=later("In Liar's Dice, bid how many and then the face: /bid 3 5 is three fives."),
+        ),
+    ),
+    _ruled(commands.SayMyDice, Word(later("/truth"), commands.SayMyDice())),
+    _ruled(commands.HoldQuantity, Word("/qty", phrase=reading.read_quantity)),
+    _ruled(commands.BidFace, Word("/face", phrase=reading.read_bid_face)),
+    _ruled(commands.Again, Word(later("/again"), commands.Again())),
+    _ruled(
+        commands.PlanCall,
+        Word(
+            later("/plan"),
+            Show("plan"),
+            reading.read_plan,
+            manner="harmless",
+            usage=later("Try /plan call 65 in Mia, /plan call 4 5 in Liar's Dice, /plan auto or /plan off."),
+        ),
+    ),
+    _ruled(commands.PlanAuto),
+    _ruled(commands.PlanOff),
+]
+_PRESENCE = [
+    _ruled(
+        commands.Away,
+        Word(later("/away"), commands.Away(), help=later("Let a stand-in play for me"), place=8),
+        fits=_changes_presence,
+    ),
+    _ruled(
+        commands.Back,
+        Word(later("/back"), commands.Back(), help=later("Take my seats back"), place=9),
+        fits=_changes_presence,
+    ),
+    _ruled(
+        commands.Poke,
+        Word(later("/poke"), commands.Poke(), help=later("Poke whoever is on turn"), place=12),
+        fits=_waits_for_another,
+    ),
+    _ruled(commands.Pause, Word(later("/pause"), commands.Pause())),
+    _ruled(
+        commands.Resume,
+        Word(later("/resume"), commands.Resume(), manner="harmless"),
+        fits=lambda table, player, command: table.paused,
+    ),
+    _ruled(commands.Leave, Word(later("/leave"), commands.Leave()), doubt=doubt_at),
+    _ruled(
+        commands.Kick, Word(later("/kick"), text=reading.read_kick), doubt=doubt_at, may_be_anonymous=True
+    ),
+    _ruled(
+        commands.Abandon, Word(later("/abandon"), commands.Abandon()), doubt=doubt_at, may_be_anonymous=True
+    ),
+    _ruled(
+        commands.CastVote,
+        Word(
+            later("/vote"),
+            phrase=reading.read_vote,
+            usage=later("Try /vote yes, /vote no or /vote withdraw."),
+        ),
+        doubt=doubt_at,
+    ),
+]
+
+FEATURE = Feature(commands=[*_LOBBY, *_MOVES, *_PRESENCE], after_step=orders.after_step)

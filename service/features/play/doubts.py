@@ -1,0 +1,50 @@
+"""Which of the referee's commands are asked about first."""
+
+from msgspec.structs import replace
+
+from service.app.confirming import is_deliberate
+from service.app.requester import Requester
+from service.chat.commands import Command
+from service.chat.views import doubts
+from service.table.commands import Abandon, CastVote, Kick, Leave
+from service.table.model import Table, Vote
+from service.table.names import find_named
+from service.table.votes import vote_meant, votes_for, votes_needed
+
+
+def doubt_at(requester: Requester, table: Table | None, command: Command) -> doubts.Doubt | None:
+    """The question to ask first. A command that will be refused anyway needs none."""
+    if table is None or is_deliberate(requester):
+        return None
+    ctx, seat = requester.context.view_context(table, requester.player), table.seat_of(requester.player.id)
+    is_admin = requester.is_admin_at(table)
+    if table.ending or (seat is None and not is_admin):
+        return None
+    match command:
+        case Leave() if seat is not None:
+            return doubts.leaving(ctx)
+        case Abandon():
+            is_final = is_admin or _would_decide(table, seat, None)
+            return doubts.ending(ctx, "abandon", is_final)
+        case Kick(name) if name and len(named := find_named(name, [each.name for each in table.seats])) == 1:
+            if table.lives[named[0]] and (is_admin or _would_decide(table, seat, named[0])):
+                # A lobby's seats move up when someone goes, but its names stay.
+                return doubts.removing(ctx, named[0], f"kick {name}")
+        case CastVote("yes") if (vote := vote_meant(table, command)) and seat != vote.target:
+            if not _would_decide(table, seat, vote.target):
+                return None
+            if vote.target is None:
+                return doubts.ending(ctx, "vote yes 0", is_final=True)
+            return doubts.removing(ctx, vote.target, f"vote yes {vote.target + 1}")
+    return None
+
+
+def _would_decide(table: Table, seat: int | None, target: int | None) -> bool:
+    if table.game is None or seat is None:
+        return table.game is None
+    vote = next((vote for vote in table.votes if vote.target == target), Vote(target, [], 0))
+    vote = replace(vote, voters=[*vote.voters, seat], against=[n for n in vote.against if n != seat])
+    # Voting brings an absent player back, so their vote counts.
+    seats = [replace(each, absence=None) if n == seat else each for n, each in enumerate(table.seats)]
+    table = replace(table, seats=seats)
+    return votes_for(table, vote) >= votes_needed(table, vote)

@@ -1,0 +1,86 @@
+"""`/mia` and the other games' commands, which open a lobby."""
+
+from service.app import people
+from service.app.opening import (
+    begin_against,
+    group_of,
+    may_open,
+    read_options,
+    seat_latecomers,
+    seat_opener,
+    table_in,
+)
+from service.app.requester import Requester
+from service.app.step import repost_card, tell
+from service.chat.commands import Open
+from service.chat.narrator.audience import Reply
+from service.chat.views import menus
+from service.chat.views.game_list import game_commands
+from service.games import GAMES
+from service.table.commands import AddBot, Signal
+from service.table.events import Redraw
+from service.table.model import Table
+from service.table.options import Options
+
+_SOLO = "solo"
+"""Among the options, it skips the lobby for a game against the computer."""
+
+
+def open_table(requester: Requester, command: Open) -> None:
+    tr = requester.tr
+    if command.game is None:
+        text = tr.say("Which game: {games}?", games=game_commands(tr))
+        requester.reply_in_place(text, menus.new_game_keyboard(tr))
+    elif may_open(requester):
+        remembered = requester.group.options.get(command.game) if requester.group else None
+        base = remembered or GAMES[command.game].defaults
+        words = [word for word in command.options if word.lower() != _SOLO]
+        if options := read_options(requester, base, words, tr.can.metered):
+            _open_lobby(requester, options, command.country, deals_at_once=len(words) < len(command.options))
+
+
+def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
+    context, previous, group = requester.context, requester.group_table, group_of(requester)
+    if requester.in_private and not deals_at_once:
+        previous = _last_hosted(requester)
+    table = table_in(context, options, group, requester.input.topic)
+    context.records.read_state(table.code).offered_rules = country
+    table, events = seat_opener(requester, table)
+    table, latecomers = seat_latecomers(context, previous, table)
+    table, dealt = (
+        begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
+    )
+    reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
+    tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
+
+
+def _last_hosted(requester: Requester) -> Table | None:
+    """Their latest game, if they opened it with no group and someone came too late for it."""
+    player = requester.player
+    table = requester.context.records.table(player.past_tables[-1]) if player.past_tables else None
+    is_theirs = table and table.ending and table.booked and not table.group and table.seat_of(player.id) == 0
+    return table if is_theirs else None
+
+
+def _show_open_table(requester: Requester, table: Table, command: Open) -> None:
+    if table.game is None and (command.options or command.game != table.options.rules.name):
+        text = requester.tr.say("This table is open already. /set changes its options, /abandon closes it.")
+        requester.reply(text, may_post=False)
+    elif requester.tap:
+        requester.pop_up(
+            requester.tr.say("Table {code} is open here. Its card is in the chat.", code=table.code)
+        )
+    repost_card(requester, table)
+
+
+def open_in_group(requester: Requester, table: Table, command: Open) -> None:
+    """A group has one table at a time, so the next is opened in the inbox of the last."""
+    context, current = requester.context, requester.group_table
+    if current is None or current.ending:
+        open_table(requester, command)
+    elif current.code == table.code:
+        _show_open_table(requester, table, command)
+    else:
+        requester.pop_up([])
+        if context.records.read_state(current.code).may_repost(context.now):
+            context.signal_tables([current], Signal.REPOST_CARD)

@@ -1,0 +1,57 @@
+"""A player's results in a circle, which is a group or a run of rematches."""
+
+from msgspec import field
+
+from service.app.records import CIRCLE_KEPT, Rank, Record, Records
+from service.table.options import DAY
+from service.table.score import Score
+
+SEASON_KEPT = 100 * DAY
+
+
+class Standing(Record):
+    """One player's results in one circle. It is a record of its own, which a move does not read."""
+
+    kind = "standing"
+
+    circle: str
+    player: str
+    score: Score = field(default_factory=Score)
+    season: str = ""
+    """A month, as in 2027-01; empty for all time."""
+    streak: int = 0
+    against: dict[str, tuple[int, int]] = {}
+    """By rival: how often they placed above that player, and how often below."""
+
+    @property
+    def ranking(self) -> str:
+        return ranking_of(self.circle, self.season)
+
+    @property
+    def id(self) -> str:
+        return f"{self.ranking}/{self.player}"
+
+    @property
+    def rank(self) -> Rank:
+        return Rank(self.ranking, self.player, self.score.rating)
+
+    @property
+    def kept_for(self) -> int | None:
+        """A group's all-time standings are kept for good."""
+        return SEASON_KEPT if self.season else None if ":" in self.circle else CIRCLE_KEPT
+
+
+def ranking_of(circle: str, season: str) -> str:
+    return f"{circle}@{season}" if season else circle
+
+
+def standing_of(records: Records, ranking: str, player_id: str) -> Standing | None:
+    records.group(ranking)  # Format 1 held a group's standings inside it, and reading it brings them out.
+    return records.get(Standing, f"{ranking}/{player_id}")
+
+
+def top_standings(records: Records, ranking: str, count: int) -> list[Standing]:
+    """The best first."""
+    records.group(ranking)
+    found = records.ranked(Standing, ranking, count)
+    return sorted(found, key=lambda each: (-each.score.rating, -each.score.wins, each.player))[:count]

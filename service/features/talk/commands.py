@@ -1,0 +1,148 @@
+"""Table talk: saying something, reacting to a reveal, and muting."""
+
+from typing import assert_never
+
+from msgspec import Struct
+
+from service.app.people import note_name
+from service.app.requester import Requester
+from service.app.step import audience_of
+from service.chat.buttons import loose_button
+from service.chat.commands import Talk
+from service.chat.narrator.talk import reaction_messages, talk_messages
+from service.chat.read_state import Remark
+from service.chat.text import Text
+from service.chat.views import refusals
+from service.chat.views.talk import REACTIONS
+from service.table.events import Why
+from service.table.model import Table
+from service.table.names import clean_name, find_named
+from service.table.options import MINUTE
+
+LONGEST_TALK = 200
+LINES_A_MINUTE = 10
+_MOST_MUTED = 50
+
+
+class SendDraft(Struct, frozen=True):
+    """The button that passes on text which was no command."""
+
+    number: int
+
+
+class React(Struct, frozen=True):
+    reveal: int
+    reaction: int
+
+
+class Mute(Struct, frozen=True):
+    is_on: bool
+    name: str = ""
+    """Empty for all talk."""
+
+
+def run(requester: Requester, table: Table, command: Talk | SendDraft | React | Mute) -> None:
+    player = requester.player
+    if player.id not in table.players() and not requester.is_in_group_of(table):
+        _reply_alone(
+            requester, refusals.refusal(requester.context.view_context(table, player), Why.NOT_SEATED)
+        )
+        return
+    match command:
+        case Talk(text):
+            _say(requester, table, text)
+        case SendDraft(number) if player.draft and player.draft[0] == number and player.draft[1]:
+            text, player.draft = player.draft[1], (number, "")
+            _say(requester, table, text)
+        case SendDraft():
+            _reply_alone(
+                requester,
+                requester.tr.say("That is sent already, or too old. /chat and your words says something."),
+            )
+        case React():
+            _react(requester, table, command)
+        case Mute():
+            _mute_one(requester, table, command)
+        case _:
+            assert_never(command)
+
+
+def _reply_alone(requester: Requester, text: Text) -> None:
+    """Answer the sender alone. Someone who typed in a group and has no private chat gets no answer."""
+    if requester.tap or requester.player.reachable:
+        requester.reply(text, may_post=False)
+
+
+def _say(requester: Requester, table: Table, typed: str) -> None:
+    context, player, tr = requester.context, requester.player, requester.tr
+    text = clean_name(typed, len(typed))
+    player.talked_at = [at for at in player.talked_at if 0 <= context.arrived - at < MINUTE]
+    if len(text) > LONGEST_TALK:
+        _reply_alone(
+            requester, tr.say("That is too long for the table: {n} characters at most.", n=LONGEST_TALK)
+        )
+    elif len(player.talked_at) >= LINES_A_MINUTE:
+        _reply_alone(
+            requester,
+            tr.say("That is {n} lines in a minute, so this one was not passed on.", n=LINES_A_MINUTE),
+        )
+    elif not text:
+        _reply_alone(requester, tr.say("I can only pass on words."))
+    else:
+        player.talked_at.append(context.arrived)
+        name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
+        note_name(player, table, name)
+        remark = Remark(context.deployment.hashed(player.id), name, text, [])
+        audience = audience_of(context, table, None)
+        context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
+        # Someone who answers talk is in a conversation, which a receipt for each line would break up.
+        if requester.tap or (requester.in_private and tr.can.edits and not requester.input.is_talk):
+            requester.acknowledge(tr.say("Sent to the table."))
+
+
+def _react(requester: Requester, table: Table, command: React) -> None:
+    context, read_state = requester.context, requester.context.records.read_state(table.code)
+    who = context.deployment.hashed(requester.player.id)
+    is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
+    if is_known and read_state.react(command.reveal, who, command.reaction):
+        requester.pop_up([])
+        context.send(*reaction_messages(table, audience_of(context, table, None), command.reveal))
+    else:
+        _reply_alone(requester, requester.tr.say("That round is too long ago."))
+
+
+def mute_all(requester: Requester, command: Mute) -> None:
+    player, tr, is_on = requester.player, requester.tr, command.is_on
+    player.mutes_all, player.muted = is_on, player.muted if is_on else []
+    if is_on:
+        text = tr.say(
+            "I will pass on no table talk to you, though a group's stays in the group. /unmute undoes this."
+        )
+        requester.reply(
+            text, [[loose_button(tr.words("Unmute"), "unmute")]] if requester.in_private else None
+        )
+    else:
+        requester.reply(tr.say("You get all table talk again."))
+
+
+def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
+    context, player, tr = requester.context, requester.player, requester.tr
+    others = [seat for seat in table.staying() if seat.player != player.id]
+    named = find_named(command.name, [seat.name for seat in others])
+    if len(named) != 1:
+        _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
+        return
+    seat = others[named[0]]
+    speaker = context.deployment.hashed(seat.player) if seat.player else seat.name
+    player.muted = [each for each in player.muted if each != speaker]
+    if command.is_on and len(player.muted) >= _MOST_MUTED:
+        _reply_alone(
+            requester, tr.say("You have muted {n} players. /mute alone turns all talk off.", n=_MOST_MUTED)
+        )
+    elif command.is_on:
+        player.muted.append(speaker)
+        _reply_alone(
+            requester, tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.name)
+        )
+    else:
+        _reply_alone(requester, tr.say("You get what {name} says again.", name=seat.name))
