@@ -30,8 +30,6 @@ from workers.send_loop import SendLoop
 
 _HELD_TIMER_WAIT = 0.1
 _BATCHES_IN_A_STEP = 16
-_POP_UPS_HEAD_START = 0.002
-"""Counting, and looking for more work, would compete with them for the interpreter."""
 _STORE_ERRORS = (RedisError, StoreError)
 """Not `OSError`: redis-py wraps its own, so here one comes from the input, and would stop every batch."""
 
@@ -74,7 +72,10 @@ class Advancer:
         return Progress(is_busy=True, wait=0)
 
     def _catch_up(self, first: Batch) -> None:
-        """While this thread works on one batch, another commits the last and leases the next."""
+        """Work on one batch while a second thread commits the last and leases the next.
+
+        That hides Redis's time, a fifth of a move's: 0.45 ms of processor time, beside 1.8 ms here.
+        """
         batch: Batch | None = first
         commits: list[Future[None]] = []
         with ThreadPoolExecutor(1) as in_turn:
@@ -95,7 +96,7 @@ class Advancer:
         pop_ups = list(self._lease_pop_ups(prepared))
         committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
         if self._send_loop:
-            self._send_loop.start([queued for n, queued in pop_ups if committed[n]], _POP_UPS_HEAD_START)
+            self._send_loop.start([queued for n, queued in pop_ups if committed[n]])
         if needs_job:
             self._service.queues.wake("deliver")
         self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])

@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections import Counter
-from concurrent import futures
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
@@ -86,12 +85,12 @@ class SendLoop:
         sending = Counter(queued.lane for queued in self._in_flight.copy().values())
         return {lane: max(0, sender.in_flight - sending[lane]) for lane, sender in self.senders.items()}
 
-    def start(self, leased: list[QueuedMessage], wait: float = 0.0) -> None:
-        """Returns once they are sent, or after `wait` seconds."""
+    def start(self, leased: list[QueuedMessage]) -> None:
+        """Hand leased messages to the event loop, without waiting for them to be sent."""
         if leased:
             self._store.backend.save()  # Dice are saved before they are shown.
             self._in_flight.update({queued.chat: queued for queued in leased})
-            futures.wait([asyncio.run_coroutine_threadsafe(self._deliver_all(leased), self._loop)], wait)
+            asyncio.run_coroutine_threadsafe(self._deliver_all(leased), self._loop)
 
     def close(self, seconds: float) -> None:
         """Let the sends in flight finish, if they will within that time."""
