@@ -31,7 +31,7 @@ from workers.send_loop import SendLoop
 _HELD_TIMER_WAIT = 0.1
 _BATCHES_IN_A_STEP = 16
 _STORE_ERRORS = (RedisError, StoreError)
-"""Not `OSError`: redis-py wraps its own, so here one comes from the input, and would stop every batch."""
+"""These abort a batch. `OSError` must not: redis-py wraps its own, so a bare one is an input's fault."""
 
 _logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class _Prepared(NamedTuple):
 
     work: Work
     due: Sequence[float] = ()
-    """When each thing in it became due."""
+    """When each of its inputs arrived, or its timer fell due."""
     players: Sequence[str] = ()
     games: int = 0
     is_aside: bool = False
@@ -102,7 +102,7 @@ class Advancer:
         self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
 
     def _fetch_traces(self, batch: Batch) -> None:
-        """The app looks each stranger up by a hash too, which Lua cannot work out."""
+        """Fetch unknown senders' records under their hashed addresses, which Lua cannot work out."""
         strangers = batch.rows.missing(keys.PLAYER)
         with suppress(KeyError):  # An address of no known channel is the fault of its own input.
             batch.rows.fetch(keys.PLAYER + self._service.deployment.hashed(each) for each in strangers)
@@ -129,7 +129,7 @@ class Advancer:
                 yield following
 
     def _lease_pop_ups(self, prepared: Sequence[_Prepared]) -> Iterator[tuple[int, QueuedMessage]]:
-        """Each with the number of its work."""
+        """The pop-ups that the send loop has room for, each with the index of the work that queues it."""
         room = self._send_loop.room().get(TAPS, 0) if self._send_loop else 0
         for n, each in enumerate(prepared):
             for queued in lease_pop_ups(each.work.commands, self._store.clock()) if room > 0 else ():
@@ -145,7 +145,7 @@ class Advancer:
             except _STORE_ERRORS:
                 raise
             except Exception:
-                # One of them is at fault. Taken singly, its neighbours go on.
+                # One of the inputs raised. Take them one at a time, so that only that one is set aside.
                 return self._consume_one(inbox, entries[0], batch)
         except NewerFormat as error:
             log(_logger, "left for a newer worker", logging.ERROR, inbox=inbox, error=error)

@@ -42,7 +42,7 @@ def _run_plain_job(queue: QueueName) -> None:
 
 
 def _advance(service: Service) -> bool:
-    """Whether it got through all that was due."""
+    """Advance tables for a few seconds, and return whether all that was due is done."""
     advancer, deadline = Advancer(service), time.monotonic() + _LONGEST_JOB
     while time.monotonic() < deadline:
         if not advancer.step().is_busy and service.store.heartbeat.end_job("advance"):

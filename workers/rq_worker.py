@@ -62,10 +62,10 @@ class ThreadWorker(SimpleWorker):
         raise StopRequested
 
     def _install_signal_handlers(self) -> None:
-        """Only the main thread may, and the supervisor passes signals on."""
+        """Install none: only the main thread may, and a signal reaches this one as `Runner.stop`."""
 
     def subscribe(self) -> None:
-        """As RQ does, but its thread reads for a minute at a time, and stopping it waits that out."""
+        """Listen for RQ's commands in short reads. RQ's own listener takes up to a minute to stop."""
         if self._takes_commands:
             pubsub = self.connection.pubsub()
             pubsub.subscribe(**{self.pubsub_channel_name: self._obey})

@@ -41,7 +41,7 @@ class SendLoop:
         self._service, self._store = service, service.store
         self._is_paced = service.settings.rate_limits
         self._in_flight: dict[str, QueuedMessage] = {}
-        """By chat, until it is settled."""
+        """The message that is being sent to each chat, until it is settled."""
         self._lock = threading.Lock()
         """Held while settling, during which `_in_flight` lags behind the store."""
         self._finished = SimpleQueue[_Finished | None]()
@@ -141,7 +141,7 @@ class SendLoop:
     async def _send(self, sender: Sender, message: Message, memos: Memos) -> Outcome:
         now = self._store.clock()
         if message.quiet and message.quiet.covers(now):
-            # It was held up until its recipient went to bed. An answer behind it shows that they are awake.
+            # The reader's quiet hours began while it waited. An answer queued behind it shows them awake.
             latest = await asyncio.to_thread(self._store.outboxes.latest, message.to)
             if not isinstance(message, Card) and (latest is None or latest.quiet):
                 return Outcome("retry", min(_RECHECK_QUIET_HOURS_EVERY, message.quiet.wakes_at(now) - now))
@@ -168,13 +168,13 @@ class SendLoop:
         )
 
     def _keep_settling(self) -> None:
-        """It renews the leases too, so that none is renewed after it was settled."""
+        """Settle finished sends. This thread also renews the leases, so none is renewed once settled."""
         renewed_at, earlier = time.monotonic(), set[str]()
         while not self._is_closed:
             if finished := self._next_finished(renewed_at + _RENEW_EVERY - time.monotonic()):
                 self._settle_or_give_up(finished)
             if time.monotonic() >= renewed_at + _RENEW_EVERY:
-                if not earlier.isdisjoint(self._in_flight.copy()):  # Most sends are over long before that.
+                if not earlier.isdisjoint(self._in_flight.copy()):  # Only a slow send needs renewing.
                     self._renew()
                 renewed_at, earlier = time.monotonic(), set(self._in_flight.copy())
 
@@ -217,7 +217,7 @@ class SendLoop:
             needs_job = self._store.outboxes.settle(*(settlement for settlement, _ in finished))
             self._release(finished)
         if needs_job:
-            with suppress(*STORE_ERRORS):  # The clock will see to it.
+            with suppress(*STORE_ERRORS):  # The clock's next tick enqueues the job.
                 self._service.queues.wake("deliver")
 
     def _release(self, finished: list[_Finished]) -> None:

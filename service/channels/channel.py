@@ -15,7 +15,7 @@ from service.intake import Intake
 from service.store.store import Store
 
 Senders = dict[str, Callable[[], Sender]]
-"""By lane. Each is made on the loop that will use it."""
+"""What makes each lane's sender. It is called on the event loop that will use the sender."""
 
 
 class Channel(ChannelTraits):
@@ -26,7 +26,7 @@ class Channel(ChannelTraits):
         self.settings, self.host = settings, host
 
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver | None:
-        """`stopping` is set once the web server wants its responses to end."""
+        """What takes this channel's input, if it is on. `stopping` is set once responses should end."""
         return None
 
     def senders(self, store: Store) -> Senders:

@@ -15,10 +15,10 @@ class Outcome:
     wait: float | None = None
     """Seconds until a retry; None backs off."""
     failure: str = ""
-    """For the log, so it names no person."""
+    """Why the send failed. It is logged, so it names no person."""
     news: ReachChange | GroupChange | None = None
     is_capped: bool = False
-    """It waits for the host's daily limit, and not for the provider."""
+    """Whether the message waits for the host's daily limit, and not for the provider."""
     arrives_within: float = 0.0
     """Seconds that a sent message may yet take to reach a screen. A turn's clock waits that long."""
 
@@ -35,7 +35,7 @@ class Sender:
 
     in_flight = 16
     pace = UNPACED
-    """For all chats together."""
+    """The flood limit for all chats together."""
     memo_names: tuple[str, ...] = ()
     """The channel state that `send_with` reads. `{chat}` and `{table}` stand for those of the message."""
 
@@ -43,11 +43,11 @@ class Sender:
         return UNPACED
 
     async def send(self, message: Message) -> Outcome:
-        """Expected failures are outcomes. If this raises, the message is dropped."""
+        """Send one message. Return an expected failure as an outcome: raising drops the message."""
         raise NotImplementedError
 
     async def send_with(self, message: Message, memos: MemoStore) -> Outcome:
-        """`memos` came with the message, and its changes are saved when that is settled."""
+        """`send`, for a sender with `memo_names`. Changes to `memos` are saved as the message is settled."""
         return await self.send(message)
 
     async def close(self) -> None:

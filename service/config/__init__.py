@@ -22,7 +22,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
     redis_url: Annotated[str | None, read.by(read.redis_url), HIDDEN] = None
     port: Annotated[int, read.by(read.port)] = 8000
     host: Annotated[str | None, read.by(read.host)] = None
-    """None leaves it to the command."""
+    """The address to listen on. If None, each command has its own default."""
     public_url: Annotated[str | None, read.by(read.public_url)] = None
     admin_token: Annotated[str | None, read.HEADER_TOKEN, HIDDEN] = None
     data_dir: Annotated[Path, read.by(read.folder)] = Field(
@@ -41,7 +41,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
 
     @classmethod
     def load(cls, env_file: Path = Path(".env")) -> Self:
-        """The environment outranks the file. Raises `SettingsError`."""
+        """The settings from the environment, or else from the file. Raises `SettingsError`."""
         fields = cls.model_fields
         values: dict[str, Any] = from_file(env_file, fields) | from_environment(os.environ, fields)
         try:
@@ -54,7 +54,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
             ) from None
 
     def on_lan(self, addresses: Sequence[str]) -> Self:
-        """As `--lan` changes them, given the machine's addresses. Raises `SettingsError`."""
+        """The settings as `--lan` changes them, given the machine's addresses. Raises `SettingsError`."""
         if not addresses:
             raise SettingsError("--lan found no network on this machine. Connect it to one, and try again.")
         # A HOST that is one of those addresses chooses it. Any other would defeat the flag.
@@ -65,7 +65,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
 
     @property
     def lan_urls(self) -> list[str]:
-        """The likeliest first. Empty without `--lan`."""
+        """Our addresses on the local network, the likeliest to work first. Empty without `--lan`."""
         return [f"http://{address}:{self.port}" for address in self._lan_addresses]
 
     def url(self, host: str) -> str:
@@ -88,7 +88,7 @@ class Settings(BaseSettings, hide_input_in_errors=True):
 
 
 def webhook_path(path: str) -> Any:
-    """A validator for a channel's settings, as a host may give the webhook's address for ours."""
+    """A validator that refuses a public address which ends in a channel's webhook path."""
 
     def check(url: str | None) -> str | None:
         if url and urlsplit(url).path.endswith(path):

@@ -21,7 +21,7 @@ def lan_addresses() -> list[str]:
 
 
 def best_first(interfaces: Iterable[tuple[str, str]]) -> list[str]:
-    """Of names and IPv4 addresses. A phone is least likely to reach a container's bridge or a VPN."""
+    """The addresses of (name, IPv4 address) pairs, with a container's bridge or a VPN last."""
     found = [(name, ipaddress.IPv4Address(text)) for name, text in interfaces]
     ranked = sorted(
         (ip.is_link_local, bool(_VIRTUAL.search(name)), not ip.is_private, ip.packed[0] != 192, str(ip))

@@ -33,7 +33,7 @@ def env_name(field: str) -> str:
 
 
 def from_environment(environ: Mapping[str, str], fields: Collection[str]) -> dict[str, str]:
-    """By field. Empty values are left out."""
+    """The settings' text in the environment, by field. Empty values are left out."""
     known = {env_name(field): field for field in fields}
     found = {}
     # Upper case sorts first and so, read last, wins.
@@ -51,7 +51,7 @@ def from_environment(environ: Mapping[str, str], fields: Collection[str]) -> dic
 
 
 def from_file(path: Path, fields: Collection[str]) -> dict[str, str]:
-    """By field. Other programs may keep their settings in the same file, so only near misses are refused."""
+    """The settings' text in a file, by field. Other programs may share it: only near misses are refused."""
     known = {env_name(field): field for field in fields}
     values = {name: value for name, value in _assignments(path) if value}
     unset = [name for name in known if name not in values]
@@ -73,7 +73,7 @@ def _unknown(name: str, known: Collection[str]) -> SettingsError:
 
 
 def _bare(value: str) -> str:
-    """Without the quotes and spaces that a dashboard, `docker --env-file` or a word processor keeps."""
+    """The value without quotes and spaces kept by a dashboard, `docker --env-file` or a word processor."""
     value = _INVISIBLE.sub("", value).strip()
     return quoted[1].strip() if (quoted := _QUOTED.fullmatch(value)) else value
 

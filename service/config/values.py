@@ -39,7 +39,7 @@ def matched(pattern: str, text: str, refusal: str) -> str:
 
 
 def plain(text: str) -> str:
-    """With full-width digits and typographic dashes as ASCII."""
+    """The text with full-width digits and typographic dashes as ASCII."""
     return re.sub("[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text))
 
 

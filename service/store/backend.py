@@ -11,7 +11,7 @@ from redis.retry import Retry
 Kind = Literal["redis", "private", "inprocess"]
 
 OLDEST_REDIS = (6, 2)
-"""RQ needs it."""
+"""The oldest version that RQ runs on."""
 _POOL_WAIT_SECONDS = 10
 _HEALTH_CHECK_SECONDS = 30
 
@@ -32,7 +32,7 @@ class Backend:
         self.kind = kind
         self.description = description
         self.read_only = read_only
-        """A copy of a store that another process holds: changes to it cannot be saved."""
+        """Whether this is a copy of a store that another process holds, so that no change can be saved."""
         self._options = options
         self._save = save
 
@@ -62,7 +62,7 @@ def new_client(options: dict[str, Any], max_connections: int = 1) -> redis.Redis
 
 
 def wait_until_loaded(client: redis.Redis, seconds: float) -> None:
-    """A Redis that has just started refuses commands while it reads its data."""
+    """Wait until a Redis that has just started has read its data. Until then it refuses commands."""
     deadline = time.monotonic() + seconds
     while True:
         try:

@@ -57,7 +57,7 @@ def read_read_state(table: bytes) -> ReadState:
 
 
 def write_envelope(envelope: Envelope) -> str:
-    """Lua reads the arrival time, so it stays in second place."""
+    """An input as its inbox holds it. Lua reads the arrival time, so that stays in second place."""
     return as_text((FORMAT, envelope.arrived, envelope.id, envelope.input))
 
 
@@ -68,7 +68,7 @@ def read_envelope(raw: bytes) -> Envelope:
 
 
 def write_message(message: Message, message_id: str) -> str:
-    """Lua reads the fields before the message: what may outdate it, and whether it is a turn's notice."""
+    """A message as its outbox holds it. The fields in front are for entries.lua, which parses no JSON."""
     if isinstance(message, Card):
         series = "card!" if message.fresh else "card"
     elif isinstance(message, NewButtons):

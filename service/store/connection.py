@@ -22,7 +22,7 @@ _VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ss
 
 @contextmanager
 def open_backend(settings: Settings, may_share: bool = False) -> Iterator[Backend]:
-    """Raises `StoreError`. A host's command `may_share` a data folder that is in use."""
+    """The store that the settings name, or `StoreError`. With `may_share`, its folder may be in use."""
     if settings.redis_url:
         yield _remote_backend(settings.redis_url)
         return
@@ -84,7 +84,7 @@ def _server_info(client: redis.Redis) -> dict[str, Any]:
 
 
 def _is_cluster(client: redis.Redis, server: dict[str, Any]) -> bool:
-    """A cluster refuses a script or a transaction that uses keys from several of its slots."""
+    """Whether this is a cluster, which would refuse our scripts for using keys from several slots."""
     if server:
         return "cluster" in (server.get("redis_mode"), server.get("server_mode"))
     try:

@@ -33,7 +33,7 @@ class Directory:
         self._redis, self._scripts = client, scripts
 
     def check_format(self) -> None:
-        """Raises `NewerFormat`."""
+        """Raise `NewerFormat` if a later release has marked the store."""
         check_format(int(self._redis.get(keys.FORMAT) or FORMAT))
 
     def mark_format(self) -> None:
@@ -44,7 +44,7 @@ class Directory:
         self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
 
     def _keep_named_players(self) -> None:
-        """Format 1 let a player expire who had only chosen a name."""
+        """Remove the expiry that format 1 gave to a player who had only chosen a name."""
         found = map(_text, self._redis.scan_iter(f"{keys.PLAYER}*", count=1000))
         while page := list(islice(found, 1000)):
             rows, pipeline = Rows(self._scripts), self._redis.pipeline(transaction=False)
@@ -57,11 +57,11 @@ class Directory:
             pipeline.execute()
 
     def records(self) -> UnitOfWork:
-        """For reading: nothing done to these is saved."""
+        """The records, for reading only: no change to them is saved."""
         return UnitOfWork(Rows(self._scripts))
 
     def tables(self, after: str = "") -> Iterator[Table]:
-        """In the order of their codes. One that cannot be read is logged and left out."""
+        """The tables in the order of their codes. One that cannot be read is logged and left out."""
         while page := self._redis.zrangebylex(keys.TABLES, f"({after}" if after else "-", "+", 0, _PAGE):
             codes, rows = list(map(_text, page)), Rows(self._scripts)
             rows.fetch(keys.TABLE + code for code in codes)

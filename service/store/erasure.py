@@ -24,7 +24,7 @@ from service.table.commands import Signal
 
 
 def erase(store: Store, erasure: Erasure, lanes: list[str]) -> bool:
-    """False if it must be done again, as a table or a sender may yet bring the name back."""
+    """Erase a player from outboxes and feeds. False if a table or a sender may yet bring the name back."""
     if _is_still_seated(store, erasure):
         return False
     quoted = encode(erasure.address)
@@ -69,7 +69,7 @@ class _Mentions:
         self._elsewhere = NameEraser(erasure.address, self.names, everyone - self.names)
 
     def erased(self, messages: list[Message]) -> Iterator[Message | None]:
-        """Of one reader. A message of no table, such as a list of games, counts if they know the player."""
+        """One reader's messages, erased. One of no table is changed if it can be about the player."""
         knows_player = any(each.table in self._at_table or each.to in self.chats for each in messages)
         for message in messages:
             if message.table:

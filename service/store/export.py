@@ -36,7 +36,7 @@ _WRITERS = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zs
 
 @contextmanager
 def _patient_client(store: Store) -> Iterator[redis.Redis]:
-    """One script goes through every key, which may take longer than a move is allowed to."""
+    """A client with a long timeout, as one script goes through every key."""
     with store.backend.connect(1) as client:
         client.connection_pool.connection_kwargs["socket_timeout"] = _LONGEST_SCRIPT
         yield client
@@ -45,7 +45,7 @@ def _patient_client(store: Store) -> Iterator[redis.Redis]:
 def take_export(store: Store) -> Export:
     now = store.clock()
     with _patient_client(store) as client:
-        # A store that was wiped under a running service has no id. A full one is exported without.
+        # A store that was wiped under a running service needs a new id. A full Redis is exported with none.
         if not store.backend.read_only:
             with suppress(redis.ResponseError):
                 client.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
@@ -110,8 +110,8 @@ def restore(
 
 
 def _outages(export: Export, now: float) -> list[Item]:
-    """Those that tables may yet be owed, and then the time that the games spent in the file. A channel's
-    outage that was not over ends where that time begins: it is for the new service to find another."""
+    """The lists of outages to import: the file's, plus one for the time since the export. A channel's
+    outage that was not over ends at the export, as the new service will notice for itself if it goes on."""
     rows = {item.key: item.rows for item in export.items if item.key.startswith(keys.OUTAGES)}
     stopped = min(export.up_until_ms / 1000, now)
     starts = {prefix: float(value.split()[0]) for prefix, value in rows.get(keys.CUT_OFF, [])}

@@ -18,7 +18,7 @@ from service.store.codec import FORMAT
 
 _LONGEST_HEADER = 1000
 _LONGEST_LINE = 64_000_000
-"""The longest is that of the timers, which this leaves room for a million of."""
+"""The timers make the longest line, and this leaves room for a million of them."""
 _MOST_BLANK_LINES = 1000
 _NOT_AN_EXPORT = "its first line is not that of a dicecup export"
 _CUT_SHORT = "it is cut short"
@@ -36,7 +36,7 @@ class Item(Struct, forbid_unknown_fields=True):
     key: str
     kind: Kind
     ttl_ms: _Milliseconds | None
-    """What was left of its life, which stands still while it is in a file."""
+    """The time that the key had left before expiring. It stands still while the key is in a file."""
     rows: Annotated[list[list[str]], Meta(min_length=1)]
     """A row is a value, a field and its value, or a score and its member."""
 
@@ -85,8 +85,8 @@ class _End(Struct, forbid_unknown_fields=True):
 
 
 def _canonical(line: Struct) -> bytes:
-    """ASCII, which no editor's choice of encoding can change. The checksum is of this form, not of the
-    file's bytes, so it survives other line ends and spacing."""
+    """A line as we write it, in ASCII. The checksum is of this form, not of the file's bytes, so it
+    survives another encoding, other line ends and other spacing."""
     fields = msgspec.structs.asdict(line)
     if isinstance(line, _Header) and line.store_id is None:
         del fields["store_id"]  # Format 1 had none.
@@ -105,13 +105,13 @@ def lines_of(export: Export) -> Iterator[bytes]:
 
 
 def read_export(file: io.BufferedReader) -> Export:
-    """Raises `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
+    """The file's export, or `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
     with _as_text(file) as text:
         return _read(text)
 
 
 def read_store_id(file: io.BufferedReader) -> str:
-    """From the first line alone. Raises `BadExport` only if the file is no export of any format."""
+    """The store's id from the header. Raises `BadExport` only if the file is no export of any format."""
     with _as_text(file) as text:
         _, fields = _first_line(_filled_lines(text))
     return str(fields.get("store_id") or "")

@@ -44,7 +44,7 @@ class Feeds:
         self._backend, self._redis, self._scripts, self._clock = backend, client, scripts, clock
 
     def append(self, message: Message) -> None:
-        """A board replaces its table's last one. While the table is kept, no amount of talk pushes it out."""
+        """Add a message to its feed. A board replaces its table's last one, and no talk pushes it out."""
         board = message if isinstance(message, Board) else None
         self._scripts.run(
             "feed",
@@ -59,11 +59,11 @@ class Feeds:
         )
 
     def clear(self, player: str) -> None:
-        """Its open streams are woken, find that what they had sent is gone, and say so."""
+        """Empty a player's feed, and wake its open streams so that they tell their pages."""
         self._scripts.run("clear_feed", player=player)
 
     def watch(self, player: str, stream: str) -> None:
-        """That stream's page is in view. It counts for a short time, as it may vanish without a word."""
+        """Note that a stream's page is in view. The note soon lapses, as a page may vanish unannounced."""
         key, now = keys.WATCHING + player, self._clock()
         with self._redis.pipeline() as pipe:
             pipe.zadd(key, {stream: now + WATCHED_FOR})
@@ -102,7 +102,7 @@ class Feeds:
                     yield feed.removeprefix(keys.FEED), list(_readable(stored))
 
     def rewrite(self, player: str, number: int, message: Message | None) -> None:
-        """None removes the entry. A page that is open shows the change once it connects again."""
+        """Replace an entry's message, or remove it with None. An open page sees that when it reconnects."""
         stored = as_text(message) if message else ""
         self._scripts.run("rewrite_feed", player=player, number=str(number), message=stored)
 

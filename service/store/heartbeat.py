@@ -12,7 +12,7 @@ from service.store.rollbacks import Rollbacks
 from service.store.scripts import SHORTEST_WAIT, Scripts
 
 OUTAGES_KEPT_FOR = 30 * 24 * 3600
-"""Every table is looked at sooner than this, and is then given what it is owed."""
+"""Longer than any table's timer, so each table gets an outage's time back before it is forgotten."""
 REDRAWS_A_TICK = 200
 _LONGEST_REASON = 200
 
@@ -38,19 +38,19 @@ class Heartbeat:
         self._rollbacks = rollbacks
 
     def beat(self, role: Role) -> None:
-        """A store that cannot be written refuses input. It refuses this too, which makes that an outage."""
+        """Note that a role is alive. An unwritable store refuses this as it does input: that is an outage."""
         self._backend.save()
         self._rollbacks.run_checked(
             "beat", may_begin=True, role=role, now=self._clock(), gap=OUTAGE_GAP, kept_for=OUTAGES_KEPT_FOR
         )
 
     def check_writable(self) -> None:
-        """Raises what storing an input would."""
+        """Try a write, and raise the error that storing an input would."""
         self._redis.set(keys.CLAIM + "probe", 1, ex=1)
         self._backend.save()
 
     def report_cut_off(self, prefix: str, since: float, reason: str) -> None:
-        """A channel's players have been unable to reach us since then. Repeating it changes only the reason.
+        """Note that a channel's players cannot reach us. Repeating it changes only the reason.
 
         Anyone may read the reason at /healthz, so it names no person and no secret.
         """
@@ -64,7 +64,7 @@ class Heartbeat:
             self._scripts.run("reachable", prefix=prefix, now=self._clock(), kept_for=OUTAGES_KEPT_FOR)
 
     def cut_off_channels(self) -> dict[str, CutOff]:
-        """By prefix."""
+        """The channels' outages that are not over, by channel prefix."""
         stored = cast(dict[bytes, bytes], self._redis.hgetall(keys.CUT_OFF))
         parted = {prefix.decode(): value.decode().split(" ", 1) for prefix, value in stored.items()}
         return {prefix: CutOff(float(since), reason) for prefix, (since, reason) in parted.items()}
@@ -90,5 +90,5 @@ class Heartbeat:
         self._redis.blpop([keys.WAKE_UP + queue], max(SHORTEST_WAIT, seconds))
 
     def end_job(self, queue: QueueName) -> bool:
-        """From now on new work needs a new job. False if some has just come, and this job must go on."""
+        """Mark the queue as having no job. Returns False if work has just come, and the job must go on."""
         return bool(self._scripts.run("end_job", queue=queue))

@@ -22,7 +22,7 @@ from service.table.ruling import Outages
 INBOXES_AT_ONCE = 32
 ENTRIES_AT_ONCE = 16
 TIMERS_AT_ONCE = 16
-"""Few, as a tap waits behind the batch in hand and the one that is leased ahead."""
+"""Kept small, as a tap waits behind the batch in hand and the one that is leased ahead."""
 LEASE = 4.0
 DUPLICATES_KEPT = 26 * 3600
 """Telegram gives up on an update after a day."""
@@ -38,9 +38,9 @@ class Arrival(NamedTuple):
     envelope: Envelope
     chat: str
     table: str | None = None
-    """Its inbox, unless the chat's holds input."""
+    """The table in whose inbox the input will wait. If its chat still has input waiting, it goes there."""
     sender: str = ""
-    """Whose limit it counts against."""
+    """The player whose rate limit the input counts against."""
 
 
 class Work(Struct):
@@ -51,9 +51,9 @@ class Work(Struct):
     commands: list[RedisCommand]
     has_messages: bool = False
     must_empty: bool = False
-    """It counts only if no more input has come to its inbox."""
+    """Whether to refuse the commit if more input has come to the inbox meanwhile."""
     forwarded: list[str] = []
-    """If it holds no lease, its entries. Earlier works of the same commit put them into its inbox."""
+    """For work done without a lease: its inputs, which earlier works of the same commit forward to it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +64,9 @@ class Batch:
     """The time to show a table's clock: no input that arrived earlier is still waiting."""
     next_timer: float | None
     outages: Mapping[str, Outages]
-    """By channel prefix, and under "" those of the whole service. Each is in the order of their starts."""
+    """Outages by channel prefix, and under "" those of the whole service. Each list is sorted by start."""
     rows: Rows
-    """It holds most of what the batch will read."""
+    """The prefetched records, which are most of what the batch will read."""
     waiting: dict[str, int]
     """How many inputs wait at each table to which the leased chats are likely to forward."""
 
@@ -102,7 +102,7 @@ class Inboxes:
         return [status.decode() for status, _ in answers], any(needs_job for _, needs_job in answers)
 
     def lease(self, wait: float = 0) -> Batch:
-        """It first waits up to that long for input. A timer that falls due meanwhile waits for the next."""
+        """Lease a batch, after up to `wait` seconds without input. Timers count as of the wait's start."""
         now, known = self._clock(), self._outages
         run = partial(self._scripts.run_when_woken, "advance", wait) if wait else self._scripts.run
         leased, horizon, next_timer, news, up_until, cut_off, records, waiting = run(
@@ -169,7 +169,7 @@ def work_of(
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))
         commands.append(("EXPIRE", keys.SET_ASIDE, str(SET_ASIDE_KEPT)))
-    # Last, as the rest of the batch will build on it: work that is never committed must leave no trace.
+    # `finish` changes the rows that the rest of the batch builds on, so it comes after all that may raise.
     versions, saving = unit.finish()
     commands = saving + commands
     if not entries and not any(command[1] == keys.TIMERS and command[-1] == inbox for command in commands):

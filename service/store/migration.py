@@ -16,7 +16,7 @@ class _OldGroup(msgspec.Struct):
 
 
 def upgraded_table(data: bytes) -> bytes:
-    """Its game becomes the only cup. A lobby gets a seed; a game that has begun stays sealed."""
+    """A table of format 1 with its game as the only cup. A lobby gets a seed; a begun game stays sealed."""
     table: dict[str, Any] = msgspec.json.decode(data)
     if game := table.pop("game", None):
         table["cups"] = {"games": [game]}
@@ -35,6 +35,6 @@ def upgraded_table(data: bytes) -> bytes:
 
 
 def standings_in_group(data: bytes) -> list[Standing]:
-    """A group held every player's score, so that each input cost more as its history grew."""
+    """The scores that a group of format 1 held, as records of their own."""
     group = msgspec.json.decode(data, type=_OldGroup)
     return [Standing(group.id, player, score) for player, score in group.standings.items()]

@@ -25,7 +25,7 @@ class KnownOutages:
         return [entries[-1].decode() if entries else "" for entries in self._lists]
 
     def updated(self, news: Sequence[tuple[int, list[bytes]]]) -> "KnownOutages":
-        """`news` has the length of each list, and the entries that follow the last one known."""
+        """A copy brought up to date. `news` has each list's length, and its entries after the last known."""
         pairs = list(zip(self._lists, news, strict=True))
         if all(not added and length == len(entries) for entries, (length, added) in pairs):
             return self
@@ -34,7 +34,7 @@ class KnownOutages:
         )
 
     def with_open_ones(self, now: float, up_until: bytes, cut_off: list[bytes]) -> dict[str, Outages]:
-        """By prefix. `cut_off` is that hash's fields and values in turn."""
+        """All outages by prefix, with those not over. `cut_off` is that hash's fields and values in turn."""
         starts = {
             prefix.decode(): float(value.split()[0])
             for prefix, value in zip(cut_off[::2], cut_off[1::2], strict=True)

@@ -21,7 +21,7 @@ OUTBOX_LENGTH = 100
 EXPENDABLES = 10
 """How many refusals and hints may wait for one chat."""
 OUTBOX_KEPT = 3 * 24 * 3600
-"""Unless it holds the notice of an open turn."""
+"""Seconds until an outbox expires. One that holds the notice of an open turn never does."""
 LEASE = 4.0
 LONGEST_GAP = 15.0
 """No pace makes a send wait longer. A longer wait is from before the host's clock stepped back."""
@@ -49,7 +49,7 @@ class QueuedMessage:
     chat: str
     entry: bytes
     memos: Mapping[str, bytes | None] = field(default_factory=dict)
-    """Those that its lane's sender asks for, as they were when it was taken."""
+    """The memos that the lane's sender asks for, as they were when the message was taken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,20 +59,20 @@ class Settlement:
     message: Message | None = None
     pace: Pace = UNPACED
     wait: float | None = None
-    """Without it, a retry backs off."""
+    """Seconds until a retry. If None, the retry backs off."""
     counters: Sequence[str] = ()
     is_capped: bool = False
     failure: str = ""
-    """Of a retry, if the provider is to blame."""
+    """Why a retry is needed, if the provider is to blame."""
     arrives_within: float = 0.0
     memos: Mapping[str, bytes | None] = field(default_factory=dict)
-    """Those that the sender has changed."""
+    """The memos that the sender has changed."""
 
 
 def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisCommand]:
-    """A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
+    """The Redis commands that queue a message. commit.lua applies backlog.lua's limits to them.
 
-    commit.lua applies backlog.lua's rules to the commands on the outbox.
+    A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
     """
     is_tap = isinstance(message, Popup)
     chat = _TAP + message.tap if isinstance(message, Popup) else message.to
@@ -137,7 +137,7 @@ class Outboxes:
         return any(self._scripts.run_each("settle", [_settling(each, now) for each in settlements]))
 
     def failing_lanes(self) -> dict[str, str]:
-        """Those whose latest sends have all failed, each with the last cause."""
+        """The lanes whose latest sends have all failed, each with the last cause."""
         now, failing = self._clock(), {}
         for lane, stored in cast(dict[bytes, bytes], self._redis.hgetall(keys.FAILING)).items():
             count, moment, cause = stored.decode().split(" ", 2)
@@ -146,7 +146,7 @@ class Outboxes:
         return failing
 
     def latest(self, chat: str) -> Message | None:
-        """New buttons aside, which others' taps cause."""
+        """The newest message waiting for a chat. `NewButtons` do not count, as others' taps cause them."""
         entries = cast(list[bytes], self._redis.lrange(keys.OUTBOX + chat, -OUTBOX_LENGTH, -1))
         messages = map(read_message, reversed(entries))
         return next((message for message in messages if not isinstance(message, NewButtons)), None)

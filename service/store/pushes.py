@@ -13,7 +13,7 @@ from service.store.outboxes import queueing
 from service.store.store import Store
 
 KEPT = 180 * 24 * 3600
-"""A subscription, from the last time that its page asked about it."""
+"""How long a subscription lasts after its page last asked about it."""
 
 
 class Subscription(Struct):
@@ -29,7 +29,7 @@ class Pushes:
         self._store, self._redis = store, store.redis
 
     def key(self, make: Callable[[], str]) -> str:
-        """Made once, by whichever process asks first. No process may keep it: an import replaces it."""
+        """The private push key, made on first use. Do not cache it: an import replaces it."""
         while (stored := self._redis.get(keys.PUSH_KEY)) is None:
             self._redis.set(keys.PUSH_KEY, make(), nx=True)
             self._store.backend.save()
@@ -51,7 +51,7 @@ class Pushes:
         self._store.backend.save()
 
     def queue(self, ping: Message) -> None:
-        """For a sender to call. Settling its own message wakes the job that will take this one."""
+        """Queue a message from a sender. It wakes no job, as settling the sender's own message does."""
         with self._redis.pipeline() as pipe:
             for command in queueing(ping, self._store.clock(), False):
                 pipe.execute_command(*command)  # type: ignore[no-untyped-call]

@@ -72,7 +72,7 @@ class Rollbacks:
             log(_logger, "the store went back in time", logging.ERROR, to=moment)
 
     def announcing(self) -> Announcement | None:
-        """No timer fires until every table has been told."""
+        """The rollback that tables are still being told of, if any. No timer fires until all have been."""
         at, after = cast(list[bytes], self._redis.hmget(keys.RESTORING, ["at", "after"]))
         return Announcement(float(at), after.decode()) if at else None
 

@@ -49,7 +49,7 @@ class Scripts:
         return results
 
     def run_when_woken(self, queue: str, seconds: float, name: str, /, **arguments: Any) -> Any:
-        """Redis runs it as the queue is woken, or after so long: one round trip and one sync fewer."""
+        """Run a script once the queue is woken, or after `seconds`. Waiting first would cost a round trip."""
         pipeline = self._client.pipeline(transaction=False)
         pipeline.blpop([keys.WAKE_UP + queue], max(SHORTEST_WAIT, seconds))
         # Given the `Script`, a pipeline would first ask whether Redis knows it.

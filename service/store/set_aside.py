@@ -36,7 +36,7 @@ class _Note(msgspec.Struct):
 
 
 class _Outline(msgspec.Struct):
-    """Less than an `Input`, as what made one fail may be that it cannot be read."""
+    """A few loosely typed fields of an `Input`, as one that failed may not decode whole."""
 
     type: str = ""
     player: str = ""
@@ -52,7 +52,7 @@ _UNREADABLE = (ValueError, RecursionError)
 
 
 def noting(inbox: str, entry: bytes, error: Exception) -> list[RedisCommand]:
-    """Keeps the error's class and place. Its message could quote dice."""
+    """The Redis commands that note an error's class and place, but not its message, which may quote dice."""
     place = traceback.extract_tb(error.__traceback__)[-1]
     file = "/".join(Path(place.filename).parts[-2:])
     note = _Note(
@@ -68,7 +68,7 @@ def noting(inbox: str, entry: bytes, error: Exception) -> list[RedisCommand]:
 
 
 def failures(client: redis.Redis) -> list[Failure]:
-    """The oldest first."""
+    """The inputs that were set aside, the oldest first."""
     with client.pipeline() as pipe:
         pipe.lrange(keys.SET_ASIDE, -SET_ASIDE_LENGTH, -1)
         pipe.lrange(keys.SET_ASIDE_NOTES, -SET_ASIDE_LENGTH, -1)

@@ -13,7 +13,7 @@ from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 
 CONNECTIONS = 4
-"""With RQ's and the feeds' own, a web and a worker process stay within the 20 of Heroku's smallest plan."""
+"""Per process. With RQ's and the feeds', a web and a worker stay within the 20 of Heroku's smallest plan."""
 
 
 class Store:

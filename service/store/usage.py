@@ -30,7 +30,7 @@ def add_counts(scripts: Scripts, now: float, amounts: Mapping[str, float], playe
 
 
 def usage_by_day(client: redis.Redis, now: float) -> dict[date, Counter[str]]:
-    """The oldest day first."""
+    """Each day's counts, the oldest day first."""
     today = int(now // _DAY)
     days = range(today - DAYS + 1, today + 1)
     with client.pipeline() as pipe:
@@ -42,7 +42,7 @@ def usage_by_day(client: redis.Redis, now: float) -> dict[date, Counter[str]]:
         )
     used = dict(zip(days, stored, strict=True))
     if metrics["usage:day"] in used:
-        # As count.lua will do at the next count.
+        # Add the messages sent since the last count, as count.lua will at the next.
         sent = sum(amount for name, amount in metrics.items() if name.startswith("messages:"))
         used[metrics["usage:day"]]["messages"] += max(0, sent - metrics["usage:messages"])
     return {date(1970, 1, 1) + timedelta(day): counts for day, counts in used.items()}

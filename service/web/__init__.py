@@ -64,7 +64,7 @@ class Web:
 
     async def _beat(self) -> None:
         while True:
-            # A missed beat is the report: it will be counted as an outage.
+            # A failed beat needs no report: the gap that it leaves is counted as an outage.
             with suppress(*STORE_ERRORS):
                 await asyncio.to_thread(self._service.store.heartbeat.beat, "web")
             await asyncio.sleep(1)

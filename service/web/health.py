@@ -7,7 +7,7 @@ from service.store.store import Store
 
 
 def provider_troubles(store: Store, channels: Iterable[Channel]) -> Iterator[str]:
-    """A sentence or two for each. They may quote a provider, so redact them before they are shown."""
+    """A sentence or two for each provider in trouble. They may quote it, so redact them before showing."""
     cut_off, failing = store.heartbeat.cut_off_channels(), store.outboxes.failing_lanes()
     for channel in channels:
         name, lanes = type(channel).__name__, channel.senders(store)

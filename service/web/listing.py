@@ -13,7 +13,7 @@ from service.table.options import DAY
 
 
 def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
-    """Those that are open, or were finished in the last day."""
+    """The tables that are open, or were finished in the last day."""
     since = store.clock() - DAY
     return (table for table in store.directory.tables(after) if (table.finished_at or since) >= since)
 

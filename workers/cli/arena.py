@@ -99,7 +99,7 @@ class Matchup:
 
 
 def wilson_interval(wins: float, games: int) -> tuple[float, float]:
-    """At 95%. Shared wins vary less than whole ones, so with them it errs on the wide side."""
+    """The 95% interval of a win rate. Shared wins vary less, so with them it errs on the wide side."""
     z = 1.96
     centre = wins + z**2 / 2
     margin = z * sqrt(wins * (games - wins) / games + z**2 / 4)

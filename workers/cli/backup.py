@@ -140,7 +140,7 @@ def _path(file: str) -> Path:
 
 
 def _beside(path: Path, label: str, moment: float) -> Path:
-    """A name that no file has, so that nothing which was kept is ever replaced."""
+    """An unused file name beside `path`, so that no kept backup is ever replaced."""
     stem = f"{path.stem}.{label}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime(moment))}"
     names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
@@ -155,7 +155,7 @@ def _writing(name: str) -> Iterator[None]:
 
 
 def _write_whole(path: Path, lines: Iterable[bytes], keep_as: Path | None = None) -> None:
-    """Readable by its owner alone. An earlier backup stays until this one is on the disk."""
+    """Write a file that only its owner can read. An earlier one stays until this one is on the disk."""
     if path.exists() and not path.is_file():
         raise OSError(0, "it is a folder or a device; name a file, or - for standard output")
     descriptor, draft = tempfile.mkstemp(prefix=".dicecup-export-", dir=path.parent)

@@ -89,7 +89,7 @@ class _Session:
                 self._say(line)
 
     def _read_line(self, cup: str) -> str | None:
-        """None at the end of the input."""
+        """The next line that the player types, or None at the end of the input."""
         try:
             if self._is_typed:
                 return input(f"{cup}> ").strip()
@@ -99,7 +99,7 @@ class _Session:
         return line.decode("utf-8-sig", errors="replace").strip() if line else None
 
     def _say(self, text: str) -> None:
-        """Returns once a cup waits for the player again, or none ever will."""
+        """Send the player's line, and wait until a cup waits for them again, or none ever will."""
         self._screen.catch_up()
         name = os.environ.get("USER", "").capitalize() or "Player"
         self.service.intake.hear(

@@ -112,7 +112,7 @@ class _Server(uvicorn.Server):
         self._stopping = stopping
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn waits for responses to end, which an event stream does only when told."""
+        """Tell the event streams to end first, as uvicorn waits for every response to finish."""
         self._stopping.set()
         await super().shutdown(sockets)
 

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 BODY_WITHIN = 10.0
-"""By then the page has given up on a post, and sends it again."""
+"""Seconds to wait for a request's body. By then the page has given up, and sends it again."""
 
 _Body = TypeVar("_Body")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def policy(framed_by: Iterable[str] = ()) -> str:
-    """Images may be blobs because QR codes are fetched: what they hold must stay out of logged URLs."""
+    """The Content-Security-Policy. It allows blob images, so that no QR code's content is in a logged URL."""
     ancestors = " ".join(framed_by) or "'none'"
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "

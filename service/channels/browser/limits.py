@@ -18,7 +18,7 @@ class Limits:
         self._store, self._are_on = store, are_on
 
     def check_newcomer(self, player: str, network: str, tr: Translator) -> None:
-        """Whoever has played before is always let in."""
+        """Refuse a new player if too many have come this hour. Known players are always let in."""
         store = self._store
         if not self._are_on or store.feeds.exists(player) or person_at(store.directory.records(), player):
             return
@@ -26,7 +26,7 @@ class Limits:
             raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
 
     def may_try(self, code: str, player: str, network: str) -> bool:
-        """Past the limit a right code is refused too, or the answer would still tell it from a wrong one."""
+        """Whether a table code may be tried. Past the limit none may, or a refusal would mark it as wrong."""
         if not self._are_on:
             return True
         records = self._store.directory.records()
@@ -36,7 +36,7 @@ class Limits:
         return self._may_guess(network, is_right=records.table(code) is not None)
 
     def may_try_link(self, code: str, network: str) -> bool:
-        """Link codes and table codes share one budget."""
+        """Whether a link code may be tried. Link codes and table codes share one budget."""
         if not self._are_on:
             return True
         return self._may_guess(

@@ -14,7 +14,7 @@ from service.table.quiet import Quiet
 
 
 def unattended(browser: str, message: Message) -> ReachChange | None:
-    """Has the app try the person's other device, if the message says that there is one."""
+    """The input that makes the app try the person's other device, or None if they have no other."""
     return ReachChange(address=browser, state="unattended") if message.has_fallback else None
 
 
@@ -30,7 +30,7 @@ class Ping:
         )
 
     def as_push(self, language: str) -> Post | None:
-        """It may show on a locked screen, so it names the table's code, and no dice or people."""
+        """The message as a push, if it needs one. It may show on a locked screen: no dice, and no names."""
         message, quiet = self._message, self._quiet
         to, text = address(PUSH, local_id(message.to)), self._headline(language)
         if message.announces:
@@ -51,7 +51,7 @@ class Ping:
         )
 
     def in_chat(self, channels: Collection[str]) -> Post | None:
-        """A timeout or a result. A turn is left to the app, which prompts the other device afresh."""
+        """A timeout or a result, for the person's chat. A turn is left to the app, which prompts afresh."""
         message, person = self._message, self._person
         is_told_in_group = (
             message.announces == "result" and self._table and self._table.group in person.groups

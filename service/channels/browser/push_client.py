@@ -27,7 +27,7 @@ class PushClient:
     async def post(
         self, subscription: Subscription, origin: str, topic: str, payload: bytes
     ) -> tuple[int, str]:
-        """The status, which is 0 if none came, and Retry-After. A push replaces its topic's waiting one."""
+        """Push, replacing the topic's waiting one. Returns the status (0 if none came) and Retry-After."""
         keys = {"p256dh": subscription.p256dh.rstrip("="), "auth": subscription.auth.rstrip("=")}
         body = WebPusher({"endpoint": subscription.endpoint, "keys": keys}).encode(payload)["body"]
         signer = Vapid.from_raw(self._pushes.key(new_private_key).encode())

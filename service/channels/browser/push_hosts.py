@@ -27,7 +27,7 @@ def read_hosts(text: str) -> tuple[str, ...]:
 
 
 def allowed_origin(endpoint: str, hosts: Iterable[str]) -> str | None:
-    """None unless its host is listed. Only loopback may use plain HTTP, or a port that is not listed."""
+    """The endpoint's origin, if its host is listed. Only loopback may use plain HTTP or an unlisted port."""
     found = _ENDPOINT.fullmatch(endpoint)
     if not found:
         return None

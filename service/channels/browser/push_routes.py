@@ -85,7 +85,7 @@ class PushRoutes:
         browser, stream = self._sign_in.caller(request).address, stream_id(request.path_params["stream"])
         if request.method == "DELETE":
             self._feeds.unwatch(browser, stream)
-        elif self._feeds.exists(browser):  # A cookie costs nothing, so it alone gets no room in the store.
+        elif self._feeds.exists(browser):  # Anyone can get a cookie, so store only for players.
             self._feeds.watch(browser, stream)
         return Response(status_code=204)
 

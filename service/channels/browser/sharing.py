@@ -28,7 +28,7 @@ def local_only_warning(tr: Translator, url: str) -> str | None:
 
 
 def qr_in_text(url: str) -> str:
-    """Drawn for a terminal with a dark background."""
+    """The address as a QR code, for a terminal with a dark background."""
     import segno
 
     drawn = io.StringIO()
@@ -60,7 +60,7 @@ class SharingRoutes:
         return Response(drawn.getvalue(), headers=PRIVATE, media_type="image/svg+xml")
 
     def _url(self, request: Request) -> str:
-        """With no address set, the one that brought this visitor here is the best there is."""
+        """Our address for sharing. If the host has set none, it is the one that this visitor used."""
         self._sign_in.caller(request)
         if self._is_known or not (host := own_host(request)):
             return self._own_url

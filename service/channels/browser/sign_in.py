@@ -28,7 +28,7 @@ class SignIn:
         self._visitors, self._channels, self._store = visitors, channels, store
 
     def caller(self, request: Request) -> Caller:
-        """Raises 401 or 403. Launch data that is refused never falls back on a cookie."""
+        """Who sent the request, or 401 or 403. Launch data that is refused never falls back on a cookie."""
         self._visitors.check_origin(request)
         if (data := _launch_data(request)) is not None:
             launch = self._launch(request, data)
@@ -40,7 +40,7 @@ class SignIn:
         raise HTTPException(401, text)
 
     async def await_caller(self, request: Request) -> Caller:
-        """For the event loop. Only a launch needs the store, and so a thread."""
+        """`caller`, for the event loop. Only a launch needs the store, and so a thread."""
         if _launch_data(request) is None:
             return self.caller(request)
         return await asyncio.to_thread(self.caller, request)
@@ -58,6 +58,6 @@ class SignIn:
 
 
 def _launch_data(request: Request) -> str | None:
-    """Another scheme may be a proxy's, as with a password on the whole site."""
+    """The Mini App's launch data, if any. Other Authorization schemes may be a proxy's, and are ignored."""
     scheme, _, data = request.headers.get("authorization", "").partition(" ")
     return data if scheme == "tma" else None

@@ -132,14 +132,14 @@ class Streams:
             done.wait(_LISTEN_AGAIN_AFTER)
 
     def _wake(self, player: str) -> None:
-        """An empty name wakes every stream, as changes may have been missed."""
+        """Wake a player's streams. An empty name wakes all, for when changes may have been missed."""
         for streams in [self._by_player.get(player, [])] if player else self._by_player.values():
             for stream in streams:
                 stream.changed.set()
 
 
 def _is_gone(message: Message, records: UnitOfWork) -> bool:
-    """A feed outlasts a finished table, whose board is shown only while the table is kept."""
+    """Whether this is the board of a table that is no longer stored. A feed outlasts its tables."""
     if not (isinstance(message, Board) and message.status == "finished" and message.table):
         return False
     try:

@@ -51,7 +51,7 @@ class Visitors:
         self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
 
     def check_headers(self, request: Request) -> None:
-        # The web server sets no limit of its own, and several headers are parsed here.
+        # Stricter than the web server's own limit, as several headers are parsed here.
         if sum(len(name) + len(value) for name, value in request.headers.raw) > _LONGEST_HEADERS:
             raise HTTPException(431, f"The headers are longer than {_LONGEST_HEADERS} bytes.")
         # Against DNS rebinding: a foreign site can point its own name at this machine, but not change it.
@@ -60,7 +60,7 @@ class Visitors:
             return
         if self._is_local:
             raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
-        # Any number will do, as a number cannot be rebound and the machine may be given another.
+        # Any IP address will do: it cannot be rebound, and the machine may be given another.
         if self._on_lan and not _ip(name):
             raise HTTPException(421, "Open this page at the address that dicecup printed when it started.")
 
@@ -73,11 +73,11 @@ class Visitors:
             raise HTTPException(403, "Requests from other sites are refused.")
 
     def wants_https(self, request: Request) -> bool:
-        """Heroku also answers plain HTTP, on which a browser would not keep the cookie."""
+        """Whether to redirect to HTTPS. Heroku also answers plain HTTP, where the cookie would be lost."""
         return self._is_secure(request) and request.headers.get("x-forwarded-proto") == "http"
 
     def player(self, request: Request) -> str | None:
-        """Named after a hash, so that neither the store nor a log holds what it takes to be them."""
+        """The visitor's address, if they have a cookie. It is a hash, so no store or log holds the cookie."""
         token = self._token(request)
         return token and address(BROWSER, digest(token))
 

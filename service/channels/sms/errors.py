@@ -45,7 +45,7 @@ class TwilioError(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        """Only what is known to be about this number or this text. Anything else may be mended, or pass."""
+        """Whether to give up: only on an error known to be about this number or this text."""
         return self.code == _OPTED_OUT or self.code in _OF_THE_NUMBER or self.code in _OF_THE_TEXT
 
     @property
@@ -54,7 +54,7 @@ class TwilioError(NamedTuple):
 
     @property
     def described(self) -> str:
-        """In our words, as Twilio's quote the number."""
+        """The error in our own words, as Twilio's text quotes the phone number."""
         causes = {_OPTED_OUT: "the player has opted out", **_OF_THE_NUMBER, **_OF_THE_TEXT, **_OF_THE_HOST}
         cause = causes.get(self.code or 0, "see Twilio's list of error codes")
         return f"error {self.code}: {cause}" if self.code else "no error code"

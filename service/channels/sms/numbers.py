@@ -14,7 +14,7 @@ from service.table.quiet import zone_info
 
 
 def read_number(text: str) -> phonenumbers.PhoneNumber | None:
-    """None for short codes and senders with a name, which we could not answer anyway."""
+    """The parsed number, or None for a short code or a named sender, which we could not answer anyway."""
     if not (text.startswith("+") and text[1:].isascii() and text[1:].isdecimal()):
         return None
     try:
@@ -30,13 +30,13 @@ def region_of(number: phonenumbers.PhoneNumber) -> str:
 
 
 def zone_of(number: phonenumbers.PhoneNumber) -> str | None:
-    """None if the number may be on any of several clocks."""
+    """The number's time zone, or None if it may be in several whose clocks differ."""
     return _common_zone(tuple(timezone.time_zones_for_number(number)), region_of(number))
 
 
 @cache
 def _common_zone(zones: tuple[str, ...], region: str) -> str | None:
-    """A British mobile may be in London or on one of three islands, whose clocks agree all year."""
+    """One zone for several whose clocks agree all year, as for a British mobile: London and three islands."""
     if timezone.UNKNOWN_TIMEZONE in zones:
         return None
     today = datetime.now(UTC)
@@ -48,7 +48,7 @@ def _common_zone(zones: tuple[str, ...], region: str) -> str | None:
 
 
 def phone_number(text: str) -> str:
-    """In E.164."""
+    """The number in E.164 form, as +12025550123."""
     refusal = "must be a phone number with its country code, such as +12025550123"
     text = matched(r"\(?\+[\d ()./-]+", re.sub(r"^00", "+", plain(text)), refusal)
     with suppress(phonenumbers.NumberParseException):
@@ -59,7 +59,7 @@ def phone_number(text: str) -> str:
 
 
 def dialled(text: str, own_number: str | None) -> str | None:
-    """In E.164. Without a country code it is read as someone in our own number's country would dial it."""
+    """The number in E.164 form. Without a country code it is read as dialled in our own number's country."""
     with suppress(ValueError):
         return phone_number(text)
     if own_number and re.fullmatch(r"[0-9 ()./-]+", text):
@@ -71,7 +71,7 @@ def dialled(text: str, own_number: str | None) -> str | None:
 
 
 def countries(text: str) -> frozenset[str]:
-    """A calling code stands for every country that shares it."""
+    """The ISO region codes that the text lists. A calling code stands for every country that shares it."""
     found = [_regions(item) for item in items(text.upper())]
     if not found or not all(found):
         raise ValueError("must list two-letter country codes or calling codes, such as DE,US or +49")

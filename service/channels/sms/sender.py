@@ -82,12 +82,12 @@ class SmsSender(Sender):
         return SENT
 
     def _hold_or_charge(self, message: Message, hashed: str, charge: _Charge) -> Outcome | None:
-        """None if the text may go, in which case the day's budgets have paid for it."""
+        """The outcome of a text that may not go now. None if it may, and the day's budgets are charged."""
         records = self._store.directory.records()
         player = person_at(records, message.to) or records.player(hashed)
         device = player and player.device(hashed if player.id == hashed else message.to)
         if device and (device.opted_out or device.reachable is False) and not message.confirms_opt_out:
-            # Their tables have had that news already.
+            # No `news`: their tables already know that they cannot be reached.
             return NEEDLESS
         if cause := why_held(self._store):
             return Outcome("retry", failure=cause)

@@ -44,7 +44,7 @@ class SmsSettings(Settings):
 
     @property
     def sms_hash_key(self) -> str:
-        """Opt-outs belong to the account, and must outlast a new auth token."""
+        """The key that phone numbers are hashed with. Opt-outs must outlast a new auth token."""
         return self.twilio_account_sid or ""
 
     def secrets(self) -> list[str]:

@@ -21,7 +21,7 @@ class Admins:
         self._bot, self._directory = bot, directory
 
     async def is_admin(self, user_id: int, text: str, group: str) -> bool:
-        """For a command sent in that group."""
+        """Whether a command sent in that group has an admin's weight."""
         matters = isinstance(parse(text).command, Kick | Abandon | SetPreference)
         return matters and await self._is_listed(user_id, group)
 

@@ -42,7 +42,7 @@ class _PlainRequest(NamedTuple):
 
 
 async def call(bot: Bot, method: str, seconds: float | None = None, /, **parameters: object) -> Any:
-    """Plain JSON in and out, with the library's errors. Its objects would be most of what a call costs."""
+    """Call the Bot API with plain JSON, and the library's errors. Its objects would be most of the cost."""
     request = _PlainRequest({name: value for name, value in parameters.items() if value is not None})
     return await bot.request.post(f"{bot.base_url}/{method}", cast(RequestData, request), seconds)
 

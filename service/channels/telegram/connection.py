@@ -94,6 +94,6 @@ def _body(request: RequestData | None) -> aiohttp.BytesPayload | aiohttp.FormDat
 
 @cache
 def _trusted_roots() -> ssl.SSLContext:
-    """certifi's, as some Pythons come with none, unless the host names their own."""
+    """The root certificates: the host's if they name any, or else certifi's, as some Pythons have none."""
     is_named = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
     return ssl.create_default_context(cafile=None if is_named else certifi.where())

@@ -80,7 +80,7 @@ class Delivery:
         return message_id
 
     def _remember(self, message: Message, message_id: int) -> None:
-        """A reply to a private message that may show dice is never talk, so that one is left out."""
+        """Note what a reply to this message will mean. One to a private message with dice is never talk."""
         is_card = isinstance(message, Card)
         is_banter = is_group(message.to) or (isinstance(message, Post) and message.speaker is not None)
         if message.table and (is_card or is_banter or message.key is not None):
@@ -152,7 +152,7 @@ class Delivery:
         return SENT
 
     async def _edit(self, message_id: int, message: Message) -> bool:
-        """False if there is no such message any more."""
+        """Edit a message. Returns False if it is no longer there."""
         try:
             await self._call("editMessageText", message.to, message_id=message_id, **_content(message))
         except BadRequest as error:
@@ -163,7 +163,7 @@ class Delivery:
         return True
 
     async def _retire(self, chat: str, card_id: int) -> None:
-        """Not worth a retry, which would repeat the post that came before it."""
+        """Take an old card away. A failure is not retried, as that would repeat the post before it."""
         with suppress(TelegramError):
             await self._delete(chat, card_id)
 
@@ -175,7 +175,7 @@ class Delivery:
                 await self._remove_buttons(chat, card_id)
 
     async def _remove_buttons(self, chat: str, message_id: int) -> None:
-        """Not worth a retry either: a tap on an old button is refused."""
+        """Remove a message's buttons. A failure is not retried, as a tap on an old button is refused."""
         with suppress(TelegramError):
             await self._call("editMessageReplyMarkup", chat, SHORT_TIMEOUT, message_id=message_id)
 
@@ -215,7 +215,7 @@ def _captioned(post: Post) -> dict[str, Any]:
 
 
 def _qr_link(post: Post) -> str | None:
-    """`qr` is only a path. The text has the whole address, if the service has one."""
+    """The whole address for a post's QR code, if its text has one. `qr` itself is only a path."""
     links = (piece.ref for piece in post.text if isinstance(piece, Span) and piece.style == "link")
     return next((link for link in links if post.qr and link.endswith(post.qr)), None)
 

@@ -29,7 +29,7 @@ _logger = logging.getLogger(__name__)
 _ADDRESSEE = re.compile(r"\s*(?:/\w+)?@(\w+)")
 _LONGEST_TAP_ID = 64
 _results: ContextVar[list[Arrival | Exception]] = ContextVar("results")
-"""Of the update in hand. `process_update` drops what a handler returns, and swallows what it raises."""
+"""What the handlers made of the update in hand. `process_update` drops their results and their errors."""
 
 
 class Handlers:
@@ -46,8 +46,8 @@ class Handlers:
         self.application.add_error_handler(_keep_failure)
 
     async def process(self, updates: Sequence[dict[str, Any]]) -> None:
-        """Raises only if they may not have been stored, so that Telegram should send them again."""
-        # Together, as one may have to ask Telegram or the store, and the others wait to be stored.
+        """Store the updates as inputs. Raises only if that failed, and Telegram should send them again."""
+        # Read them all at once: reading one may wait for Telegram or the store.
         results = await asyncio.gather(*map(self._read, updates))
         if arrivals := [arrival for result in results for arrival in result]:
             await asyncio.to_thread(self._store, arrivals)
@@ -69,7 +69,7 @@ class Handlers:
             self._intake.store(arrivals)
         except Exception as error:
             _skip_unless_store_failed(error)
-            # One of them cannot be encoded. Taken singly, the others go on.
+            # One input cannot be encoded. Store them one at a time, so that only that one is skipped.
             for arrival in arrivals if len(arrivals) > 1 else ():
                 self._store([arrival])
 

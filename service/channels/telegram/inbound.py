@@ -52,7 +52,7 @@ class TelegramReceiver(Receiver):
         return [Route("/telegram", self._webhook, methods=["POST"])]
 
     async def start(self) -> None:
-        """After a failure that may pass, the other channels go on while `run` tries again."""
+        """Connect to Telegram. After a failure that may pass, `run` tries again while the others go on."""
         try:
             await self._connect()
         except InvalidToken:
@@ -133,7 +133,7 @@ class TelegramReceiver(Receiver):
         return Response()
 
     async def _check_while_elected(self) -> None:
-        """Telegram allows one poller, however many web processes there are; and one may watch the webhook."""
+        """Poll, or watch the webhook, while this process holds the claim. Telegram allows one poller."""
         me = secrets.token_hex(8)
         checking: asyncio.Task[None] | None = None
         try:
@@ -157,7 +157,7 @@ class TelegramReceiver(Receiver):
             await asyncio.sleep(await self.check())
 
     async def _compare_clocks(self) -> None:
-        """Any answer will do, but a process that is not elected may have no other cause to ask."""
+        """Call Telegram to learn its time, as a process that is not elected may make no other call."""
         while self._settings.public_url:
             await asyncio.sleep(_COMPARE_CLOCKS_EVERY)
             with suppress(TelegramError):

@@ -25,7 +25,7 @@ _LIVE_WORDS = re.compile(
 
 def as_html(text: Text, longest: int = MAX_TEXT) -> str:
     while _length(plain(text)) > longest and len(text) > 1:
-        # What matters most comes last.
+        # Cut from the front, as what matters most comes last.
         text = text[1:]
     return "".join(map(_piece, text))
 
@@ -51,7 +51,7 @@ def _piece(piece: str | Span) -> str:
 
 
 def _inert(talk: str) -> str:
-    """Telegram finds links and mentions in any text, whatever its markup, except within code."""
+    """A player's words with anything like a link or mention set as code, which Telegram leaves alone."""
     parts = map(_escaped, _LIVE_WORDS.split(talk))
     return "".join(f"<code>{part}</code>" if n % 2 else part for n, part in enumerate(parts))
 
@@ -61,7 +61,7 @@ def _escaped(text: str) -> str:
 
 
 def _isolated(name: re.Match[str]) -> str:
-    """Then a right-to-left name cannot pull the numbers around it to its other side."""
+    """The name in direction marks, so that a right-to-left one cannot reorder the numbers around it."""
     return f"\u2068{name[0]}\u2069"
 
 
@@ -77,7 +77,7 @@ def _length(text: str) -> int:
 
 
 def as_markup(buttons: Keyboard) -> dict[str, Any] | None:
-    """As JSON: the library's objects cost a millisecond a keyboard."""
+    """The keyboard as plain JSON. The library's objects cost a millisecond a keyboard."""
     return {"inline_keyboard": [list(map(_button, row)) for row in buttons]} if buttons else None
 
 

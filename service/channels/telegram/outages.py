@@ -58,7 +58,7 @@ class WebhookWatch:
     def __init__(self, url: str, store: Store, skew: Skew) -> None:
         self._url, self._clock, self._skew = url, store.clock, skew
         self._overcome: datetime | None = None
-        """Telegram shows its last error for good. This is one after which nothing was left waiting."""
+        """The time of the last error that is known to be over. Telegram goes on showing it for good."""
 
     def trouble_in(self, info: WebhookInfo) -> Trouble | None:
         event, failed = "Telegram cannot deliver", info.last_error_date
@@ -74,7 +74,7 @@ class WebhookWatch:
 
 
 class OutageReports:
-    """Tells the store each time, as another process may have told it otherwise; and the log once."""
+    """Logs each change once, but reports to the store every time, as another process may have too."""
 
     def __init__(self, store: Store) -> None:
         self._heartbeat, self._clock = store.heartbeat, store.clock
@@ -82,14 +82,14 @@ class OutageReports:
         self.take_over()
 
     def take_over(self) -> None:
-        """Another process has watched until its claim lapsed."""
+        """Begin watching. Telegram counts as reachable until the last watcher's claim began to lapse."""
         self._good_at, self.is_reachable = self._clock() - OUTAGE_GAP, False
 
     async def cut_off(self, trouble: Trouble) -> None:
         if trouble.reason != self._reason:
             log(_logger, trouble.event, trouble.level, why=trouble.reason, detail=trouble.detail)
         self._reason, self.is_reachable = trouble.reason, False
-        # A store that is away is an outage for everyone.
+        # No report is needed while the store is away: that is an outage of the whole service.
         with suppress(*STORE_ERRORS):
             await asyncio.to_thread(self._heartbeat.report_cut_off, TELEGRAM, self._good_at, trouble.reason)
 

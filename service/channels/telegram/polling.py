@@ -26,7 +26,7 @@ class Poller:
             timeout=wait,
             allowed_updates=UPDATES_WANTED,
         )
-        # That confirmed the earlier ones. An offset kept longer could skip updates, as their ids start
+        # That call confirmed the earlier updates. An offset kept longer could skip some, as their ids start
         # again at random after a quiet week.
         self._offset = 0
         await self._handlers.process(updates)

@@ -29,7 +29,7 @@ def remember_post(memos: MemoStore, chat: str, post: TablePost) -> None:
 
 
 def recent_cards(memos: MemoStore, group: str) -> list[int]:
-    """Kept apart, as a card may stay in use for longer than any post is remembered."""
+    """The message ids of a group's latest cards. A card may stay in use after its post is forgotten."""
     return memos.get(f"cards:{group}", list[int]) or []
 
 

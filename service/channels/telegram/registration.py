@@ -28,7 +28,7 @@ class WebhookRefused(SettingsError):
 
 
 def webhook_url(settings: TelegramSettings) -> str:
-    """Empty if we poll."""
+    """The address that Telegram should post to, or "" if we poll."""
     return f"{settings.public_url}/telegram" if settings.public_url else ""
 
 

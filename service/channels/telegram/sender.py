@@ -72,7 +72,7 @@ class TelegramSender(_BotSender):
         return _GROUP_PACE if is_group(chat) else _PRIVATE_PACE
 
     async def send(self, message: Message) -> Outcome:
-        """Each memo is then a call to the store, which holds up the loop: for a group that has just moved."""
+        """Send with memos read from the store, which holds up the loop. Only a group that moved needs it."""
         return await self.send_with(message, self._channel_state)
 
     async def send_with(self, message: Message, memos: MemoStore) -> Outcome:

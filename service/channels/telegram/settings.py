@@ -39,7 +39,7 @@ class TelegramSettings(Settings):
 
     @property
     def webhook_secret(self) -> str | None:
-        """The same in every process, so that none has to store it. None only without Telegram."""
+        """The secret that is set, or else one that every process derives alike. None without Telegram."""
         if self.telegram_webhook_secret or not self.telegram_bot_token:
             return self.telegram_webhook_secret
         return hmac.new(self.telegram_bot_token.encode(), b"dicecup webhook", "sha256").hexdigest()

@@ -11,11 +11,11 @@ class Skew:
         """Seconds by which our clock is ahead; negative if it is behind."""
 
     def on_our_clock(self, their_time: float) -> float:
-        """For a moment that has passed."""
+        """A past moment on Telegram's clock, as ours would have shown it."""
         return min(their_time + self.ahead, self.clock())
 
     def note(self, asked_at: float, date_header: str) -> None:
-        """An answer has just come."""
+        """Correct the estimate by the Date header of an answer that has just come."""
         try:
             date = parsedate_to_datetime(date_header).timestamp()
         except ValueError:

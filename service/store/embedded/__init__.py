@@ -28,7 +28,7 @@ def open_folder(folder: Path, visiting: bool) -> Iterator[Backend]:
 
 @contextmanager
 def read_folder(folder: Path) -> Iterator[Backend]:
-    """For a command that only reads. It makes no store and migrates none, and the disk may be read-only."""
+    """Open a data folder only to read it. No store is made or migrated, and the disk may be read-only."""
     folder = folder.absolute()
     with ExitStack() as stack:
         with _explained(folder):
@@ -93,7 +93,7 @@ def _lock(folder: Path, stack: ExitStack) -> bool:
 
 
 def _form(folder: Path) -> str | None:
-    """The data itself says which form the folder has, so no marker can disagree with it."""
+    """The kind of store in a folder, if any. It goes by the data, with which a marker could disagree."""
     is_in_process, is_private = in_process.has_data(folder), server.has_data(folder / _SERVER)
     if is_in_process and is_private:
         raise StoreError(f"{folder} holds two stores, store.* and redis/. Move away the one you don't want.")

@@ -41,7 +41,7 @@ class Database:
         self._sql.executescript(_SCHEMA)
 
     def merge_log(self) -> None:
-        """Afterwards the one file holds everything. Closing does the same, but keeps quiet if it fails."""
+        """Move SQLite's log into the main file. Closing does the same, but keeps quiet if it fails."""
         self._sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def read(self) -> list[Entry]:
@@ -57,7 +57,7 @@ class Database:
         ]
 
     def write(self, entries: Iterable[Entry]) -> None:
-        """All or nothing, and only the rows that differ."""
+        """Save the entries in one transaction, writing only the rows that differ."""
         with self._sql:
             for entry in entries:
                 if any(value is not None for value in entry.members.values()) or not entry.is_whole:
@@ -99,13 +99,13 @@ class Database:
 
 
 def _renumbered(items: list[bytes | None], saved: dict[Any, bytes]) -> dict[int, bytes | None]:
-    """Lists lose items at the front. Those that stay keep their numbers, and so need no writing."""
+    """A list's items by number. Those that are saved already keep their numbers, and so need no writing."""
     first = next((n for n, item in saved.items() if item == items[0] and isinstance(n, int)), 0)
     return dict(enumerate(items, first))
 
 
 def _crc(key: bytes, member: object, value: bytes) -> int:
-    """SQLite notices a broken structure, but not a changed value."""
+    """A row's checksum. SQLite notices a broken structure, but not a changed value."""
     return zlib.crc32(b"%b %r %b" % (key, member, value))
 
 

@@ -26,7 +26,7 @@ def has_data(folder: Path) -> bool:
 
 
 def has_log(folder: Path) -> bool:
-    """SQLite leaves one while the store is open, and after a crash."""
+    """Whether SQLite's log file is there, as it is while the store is open and after a crash."""
     return (folder / (_DATABASE + _LOG)).exists()
 
 
@@ -85,7 +85,7 @@ class InProcessStore:
                 raise
 
     def close(self) -> None:
-        """A straggling thread must not write once the folder may have a new owner."""
+        """Close the store for good, so that no late thread writes to a folder that has a new owner."""
         try:
             self.save()
         finally:

@@ -83,7 +83,7 @@ class WatchedMemory(Memory):
             return entries
 
     def put_back(self, entries: Iterable[Entry]) -> None:
-        """These could not be saved, so they count as changed again."""
+        """Mark entries as changed again, because they could not be saved."""
         with self._lock:
             for entry in entries:
                 self._note(entry.key, None if entry.is_whole else entry.members)

@@ -55,7 +55,7 @@ def find_program() -> str | None:
 
 
 def has_data(folder: Path) -> bool:
-    """Redis 7 keeps a folder of append-only files, Redis 6 a single one."""
+    """Whether Redis has data here: a folder of append-only files from Redis 7, or one from Redis 6."""
     return any(folder.glob("appendonly*"))
 
 
@@ -131,7 +131,7 @@ class PrivateServer(ExitStack):
         return True
 
     def _refuse_lost_manifest(self) -> None:
-        """Redis would start empty, and write over the files that the manifest listed."""
+        """Raise if the manifest is gone: Redis would start empty, and write over the files it listed."""
         files = self._folder / "appendonlydir"
         if any(files.glob("*.aof")) and not any(files.glob("*.manifest")):
             raise StoreError(f"{files} is damaged: its manifest is missing. Restore it from a backup.")

@@ -35,7 +35,7 @@ class _Key(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
 
 
 def read_old_entries(file: Path) -> list[Entry] | None:
-    """None if the file is just the marker. Raises `ValueError` or `msgspec.MsgspecError` if it is damaged."""
+    """The keys in the file, or None for the marker. Damage raises `ValueError` or `MsgspecError`."""
     with file.open("rb") as source:
         # Some other file, of any size, is refused unread.
         if not re.match(rb'\s*\{\s*"', start := source.read(100)):

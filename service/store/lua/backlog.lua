@@ -4,7 +4,7 @@ local function without_id(entry)
   return string.match(entry, '^%[%d+,"[^"]*",(.*)$')
 end
 
--- One that a sender has taken may have been read already, so it is no longer waiting.
+-- Whether the same message is waiting already. One that a sender has taken does not count: it may have been read.
 local function is_repeat(outbox, entry)
   local taken = call('HGET', K.PACE .. string.sub(outbox, #K.OUTBOX + 1), 'taken')
   for _, waiting in ipairs(call('LRANGE', outbox, -given.outbox_length, -1)) do
@@ -53,7 +53,7 @@ local function add_message(outbox, entry)
   end
 end
 
--- An outbox that was given a notice has no expiry, which a later message must not bring back.
+-- Renews an outbox's expiry, unless it has none because it holds a turn's notice.
 local function extend_expiry(outbox, seconds)
   if call('LLEN', outbox) == 1 or call('TTL', outbox) >= 0 then
     call('EXPIRE', outbox, seconds)

@@ -3,7 +3,7 @@
 -- uses writers.lua
 local now = given.now
 
--- A moment in the future is from before the host's clock stepped back, and would hide every outage until then.
+-- A heartbeat's time. One in the future, from before the clock stepped back, would hide outages and is reset.
 local function last_beat(field)
   local moment = tonumber(call('HGET', K.HEARTBEAT, field))
   if moment and moment > now + given.gap then
@@ -13,7 +13,7 @@ local function last_beat(field)
   return moment
 end
 
--- The first write, which is the only one that a full Redis refuses.
+-- A full Redis refuses only a script's first write, so the heartbeat must be that one.
 call('HSET', K.HEARTBEAT, given.role, exact(now))
 
 local noted = note_write()

@@ -36,7 +36,7 @@ local function run(commands)
     elseif verb ~= 'LTRIM' then
       length = call(unpack(command))
     elseif length + tonumber(command[3]) > 0 then
-      -- It caps the list that the command before it has pushed to, and is seldom needed.
+      -- An LTRIM caps the list that the command before it pushed to. It runs only if that list is too long.
       call(unpack(command))
     end
   end

@@ -20,13 +20,13 @@ local function wake(queue)
   return call('SET', K.JOB_ACTIVE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
 end
 
--- For a job that is about to look for work.
+-- Marks the queue's job as running and clears its wake-up call, as the job is about to look for work.
 local function clear_wake_up(queue)
   call('SET', K.JOB_ACTIVE .. queue, 1, 'EX', 3)
   call('DEL', K.WAKE_UP .. queue)
 end
 
--- When a chat may next be taken. With no moment, it has nothing left to send.
+-- Sets when a chat may next be taken. With no moment, removes the chat, which has nothing left to send.
 local function set_due(lane, chat, moment)
   if moment then
     call('ZADD', K.LANE .. lane, exact(moment), chat)
@@ -37,7 +37,7 @@ local function set_due(lane, chat, moment)
   end
 end
 
--- Marks an inbox with the arrival of its first input, or as empty.
+-- Lists an inbox in READY by the arrival of its first input, or removes it if it is empty.
 local function mark_ready(name)
   local waiting = call('LINDEX', K.INBOX .. name, 0)
   if waiting then

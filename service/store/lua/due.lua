@@ -2,7 +2,7 @@
 -- uses outages.lua
 local queues, now = {}, given.now
 
--- A few at a time, the soonest first, and only while the workers keep up with the timers that are due anyway.
+-- Makes the timers in TO_REDRAW due: a few a tick, the soonest first, and only while the workers keep up.
 local function bring_timers_forward()
   local room = given.redraws - call('ZCOUNT', K.TIMERS, '-inf', exact(now))
   local tables = room > 0 and call('ZPOPMIN', K.TO_REDRAW, room) or {}

@@ -1,4 +1,4 @@
--- For scripts that look into an outbox. `write_message` makes its entries.
+-- Reading an outbox's entries. `header` returns the fields that `write_message` puts before the message.
 local function header(entry)
   local series, code, turn, flags = string.match(entry, '^%[%d+,"[^"]*","([^"]*)","([^"]*)",(%d+),"(%a*)"')
   flags = flags or ''
@@ -13,7 +13,7 @@ local function header(entry)
   }
 end
 
--- A fresh card, `card!`, outdates an edit, but not the other way round.
+-- Whether a later message makes an earlier one needless. A fresh card, `card!`, outdates an edit, not the reverse.
 local function outdates(later, earlier)
   return earlier.series ~= ''
     and not earlier.is_notice

@@ -64,6 +64,6 @@ for _, item in ipairs(given.keys) do
     end
   end
 end
--- In the same step, so that the clock tells the tables if the importing process does not live to.
+-- Begin the announcement in this step, so that the clock tells the tables even if the importer is killed.
 call('HSET', K.RESTORING, 'at', exact(given.taken), 'after', '')
 return ''

@@ -5,7 +5,7 @@ call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
 local others = call('ZCARD', K.LEASES)
 local leased = {}
 
--- A table whose time has come gets its input first, if it has any: that may be word that the store went back.
+-- Leases up to `limit` of these inboxes. A due table's input goes before its timer, as it may be a rollback's.
 local function lease(names, limit)
   for _, name in ipairs(names) do
     if limit > 0 and call('ZADD', K.LEASES, 'NX', exact(given.lease_until), name) == 1 then

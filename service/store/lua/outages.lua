@@ -1,13 +1,13 @@
 -- For scripts that end an outage, or find that deadlines have moved.
 local REDRAW_WITHIN, REDRAW_LENGTHS = 600, 20
 
--- Has the clock bring forward every timer up to that moment, besides those that it has yet to get to.
+-- Lists every timer up to that moment in TO_REDRAW, for the clock to bring forward. Those listed already stay.
 local function redraw_until(now, moment)
   local last_waiting = tonumber(call('ZRANGE', K.TO_REDRAW, -1, -1, 'WITHSCORES')[2]) or now
   call('ZRANGESTORE', K.TO_REDRAW, K.TIMERS, '(' .. exact(now), exact(math.max(last_waiting, moment)), 'BYSCORE')
 end
 
--- Old outages go by their age when this one began, as no table could be given anything while it lasted.
+-- Appends an outage, and drops old ones. Their age counts up to this one's start, as no table ran since then.
 local function record_outage(list, start, now, suffix)
   call('RPUSH', list, exact(start) .. ' ' .. exact(now) .. suffix)
   call('PERSIST', list)

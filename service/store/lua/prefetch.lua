@@ -3,7 +3,7 @@
 -- trips, and a batch of 32 of them over 200.
 local records, waiting, json_at = {}, {}, {}
 
--- The record's JSON, or nothing if it has been read already.
+-- Adds a record to the answer and returns its JSON. Returns nothing if it has been read already.
 local function read(key)
   if not json_at[key] then
     local fields = call('HGETALL', key)
@@ -43,13 +43,13 @@ local function read_table(code)
   each_named(json, 'player', read_player)
 end
 
--- One to which a chat's input may be forwarded.
+-- Reads a table to which a chat's input may be forwarded, and notes how many inputs wait there.
 local function read_destination(code)
   read_table(code)
   waiting[#waiting + 1] = {code, call('LLEN', K.INBOX .. code)}
 end
 
--- A group's tables, or a player's.
+-- Reads a chat's group or player, and their tables.
 local function read_chat(address)
   local is_group = call('EXISTS', K.GROUP .. address) == 1
   local kind, read_one = is_group and K.GROUP or K.PLAYER, is_group and read_group or read_player

@@ -3,8 +3,8 @@
 local now, chat = given.now, given.chat
 local outbox, pace = K.OUTBOX .. chat, K.PACE .. chat
 local due = now
--- If our lease lapsed and the chat has moved on, the lease is another's. Ending it would have the next
--- message sent twice, and that one's second settling would do the same to the one after.
+-- If our message is no longer first, our lease lapsed and another worker holds the chat. Ending that
+-- worker's lease would get the next message sent twice, and in turn every one after it.
 local is_ours = call('LINDEX', outbox, 0) == given.entry
 
 -- A turn waits for its notice, so an outbox that holds one is kept for as long as that turn is open.
@@ -19,7 +19,7 @@ local function set_expiry()
   end
 end
 
--- A booking that no pace could have led to is from before the host's clock stepped back.
+-- When the chat would be free at its steady pace. A time too far ahead is from before the clock stepped back.
 local function booked_until()
   local booked = tonumber(call('HGET', pace, 'booked')) or now
   return booked > now + given.burst * given.steady_gap + given.longest_gap and now or math.max(now, booked)

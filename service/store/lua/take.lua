@@ -18,7 +18,8 @@ local function is_outdated(outbox, message)
   return false
 end
 
--- Under a flood limit a few refusals and hints may go before the game's messages, and none once it is reached.
+-- Whether to drop a refusal or hint for a game's message behind it. Under a flood limit only a few may go
+-- first, and none once the limit is reached.
 local function is_in_the_way(outbox, message, tight_until)
   if message.is_expendable and tight_until then
     for ahead, later in ipairs(call('LRANGE', outbox, 1, -1)) do
@@ -30,7 +31,7 @@ local function is_in_the_way(outbox, message, tight_until)
   return false
 end
 
--- A count of reactions lets the game's messages go first, and meanwhile a newer count may outdate it.
+-- Whether to move a count of reactions behind the game's messages. A newer count may outdate it meanwhile.
 local function gives_way(outbox, message)
   if message.is_new_buttons then
     for _, later in ipairs(call('LRANGE', outbox, 1, -1)) do

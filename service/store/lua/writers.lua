@@ -1,7 +1,7 @@
 -- For scripts that `Rollbacks.run_checked` runs.
 local WRITERS_KEPT = 200
 
--- Returns what has happened to a store that lacks this process's last write, and the moment that it shows.
+-- For a store that lacks this process's last write. Returns 'wiped', or 'went back' and the moment it is at.
 local function note_rollback(writer)
   local last_mark = tonumber(call('ZRANGE', K.WRITERS, -1, -1, 'WITHSCORES')[2])
   local last_write = last_mark and last_mark / 1e6 or tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
@@ -17,7 +17,8 @@ local function note_rollback(writer)
   return 'went back', at
 end
 
--- Every process misses its own writes. The count of rollbacks tells the others that one has dealt with it.
+-- Checks that the store still has this process's last mark, and writes the next. After a rollback every
+-- process misses its mark, so the first to notice raises `rollbacks`, and the others leave it at that.
 local function note_write()
   local writer, finding, at = given.writer, '', ''
   if not writer then
