@@ -142,7 +142,7 @@ class Requester:
                 Post(to=self.player.address, text=text, buttons=buttons or [], expendable=expendable)
             )
         elif self.tap and not may_post:
-            self.pop_up(text if fits else self.open_private_chat(), alert=True)
+            self.pop_up(text if fits else self.open_private_chat(self._is_request), alert=True)
         else:
             self.pop_up([])
             self.post(text, buttons, fleeting=True)
@@ -209,9 +209,9 @@ class Requester:
         self.hint(self.tr.say("That was too many wrong codes. Try again in an hour."))
         return False
 
-    def open_private_chat(self) -> Text:
-        """What they asked is kept, to be answered once they have."""
-        if self._is_request:
+    def open_private_chat(self, answers_there: bool = True) -> Text:
+        """Words that ask them to open one. With `answers_there`, their input is obeyed once they have."""
+        if answers_there:
             target, table = self.input.target, self.group_table
             code = self.parsed.code or (target.code if target else self.input.table or (table and table.code))
             asked, now = self.input.text.lstrip(" /"), self.context.now

@@ -14,8 +14,10 @@ def command_menu() -> dict[str, str]:
 
 
 def help_text(tr: Translator) -> Text:
-    """The overview, and then the line of each listed command that it does not name."""
+    """The overview and, but for in a text, the line of each listed command that it does not name."""
     overview = _overview(tr)
+    if tr.can.metered:
+        return overview
     others = {tr.command(name): line for name, line in command_menu().items() if name != "help"}
     named = plain(overview)
     return lines(

@@ -61,4 +61,4 @@ def _intro(tr: Translator, options: Options) -> Text:
 
 
 _WORD = Word(later("/learn"), Learn(), game_name(Learn), help=later("Learn a game in two minutes"), place=1)
-FEATURE = Feature(commands=[CommandSpec(Learn, [_WORD], _start, is_request=True)])
+FEATURE = Feature(commands=[CommandSpec(Learn, [_WORD], _start)])
