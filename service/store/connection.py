@@ -14,8 +14,6 @@ from service.logs import redact
 from service.store.backend import OLDEST_REDIS, Backend, StoreError, new_client, wait_until_loaded
 from service.store.failover import following_failover
 
-__all__ = ["Backend", "StoreError", "open_backend", "throwaway_backend"]
-
 _LOADING_SECONDS = 60
 _VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ssl_check_hostname")
 

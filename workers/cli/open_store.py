@@ -10,7 +10,8 @@ from contextlib import contextmanager
 import msgspec
 
 from service.channels.registry import Settings
-from service.store.connection import Backend, StoreError, open_backend
+from service.store.backend import Backend, StoreError
+from service.store.connection import open_backend
 from service.store.store import Store
 
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}

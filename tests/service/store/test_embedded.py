@@ -10,7 +10,8 @@ import pytest
 import redis
 
 from service.channels.registry import Settings
-from service.store.connection import StoreError, open_backend, throwaway_backend
+from service.store.backend import StoreError
+from service.store.connection import open_backend, throwaway_backend
 from tests.support.certificates import self_signed
 from tests.support.forked import run_forked
 from tests.support.machine import find_program, free_port

@@ -16,8 +16,8 @@ import redis
 
 from service.app.inputs import PlayerInput
 from service.channels.registry import Settings
-from service.store.backend import new_client
-from service.store.connection import StoreError, open_backend
+from service.store.backend import StoreError, new_client
+from service.store.connection import open_backend
 from service.store.embedded import read_folder
 from service.store.embedded.memory import WatchedMemory
 from service.store.export import take_export

@@ -17,8 +17,9 @@ from service.app.inputs import PlayerInput
 from service.channels.registry import Settings
 from service.features.standings.records import standing_of
 from service.store import keys
+from service.store.backend import StoreError
 from service.store.codec import read_envelope, read_message
-from service.store.connection import StoreError, open_backend, throwaway_backend
+from service.store.connection import open_backend, throwaway_backend
 from service.store.export import restore, take_export
 from service.store.export_file import BadExport, Export, Item, lines_of
 from service.store.store import Store
