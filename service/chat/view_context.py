@@ -99,11 +99,15 @@ class ViewContext(Struct):
 
     @property
     def public(self) -> View:
-        return self._public.get(self.cup) or self._public.setdefault(self.cup, self.view(None))
-
-    def view(self, seat: int | None) -> View:
+        """The cup's game as a spectator sees it. Only `views/private.py` looks at a seat's dice."""
         assert self.table.cups, "a lobby has no game to look at"
-        return self.table.cups.games[self.cup].view(seat)
+        if self.cup not in self._public:
+            self._public[self.cup] = self.table.cups.games[self.cup].view(None)
+        return self._public[self.cup]
+
+    def holds_dice(self, seat: int) -> bool:
+        """Whether the seat has dice to look at in this cup, which the whole table knows."""
+        return self.table.cups is not None and bool(self.table.cups.games[self.cup].view(seat).dice)
 
     @property
     def hides_claims(self) -> bool:

@@ -187,8 +187,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
         """For this game's events that show dice."""
 
-    def has_rolled(self, view: ViewT) -> bool:
-        """Whether the viewer has taken the cup from another player."""
+    def has_rolled(self, ctx: ViewContext, seat: int) -> bool:
+        """Whether the seat has taken the cup from another player."""
         return False
 
 

@@ -262,8 +262,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 return BoardReveal(self.story_line(ctx, event) or [], [BoardCup(seat, divmod(shown, 10))], [])
         return None
 
-    def has_rolled(self, view: MiaView) -> bool:
-        return bool(view.claims and view.dice)
+    def has_rolled(self, ctx: ViewContext, seat: int) -> bool:
+        return bool(ctx.public.claims) and ctx.holds_dice(seat)
 
     def _claim_line(self, ctx: ViewContext, claim: Claimed, with_claim: bool) -> Text:
         tr, name = ctx.tr, ctx.mover(claim.seat, claim)

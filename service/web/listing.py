@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.cups import COLOURS
-from engine.games import Game as GameState
+from engine.games import View
 from service.games import game_of
 from service.store.store import Store
 from service.table import clocks
@@ -20,7 +20,11 @@ def recent_tables(store: Store, after: str = "") -> Iterator[Table]:
 
 def public_facts(table: Table) -> dict[str, Any]:
     deadline = clocks.move_by(table, table.turn)
-    cups = [_cup_facts(table, table.cups.games[cup], cup) for cup in table.waiting] if table.cups else []
+    cups = (
+        [_cup_facts(table, table.cups.games[cup].view(None), cup) for cup in table.waiting]
+        if table.cups
+        else []
+    )
     first = cups[0] if cups else {"round": table.game.round if table.game else 0, "turn": None, "claim": None}
     return {
         "code": table.code,
@@ -40,7 +44,6 @@ def public_facts(table: Table) -> dict[str, Any]:
     }
 
 
-def _cup_facts(table: Table, game: GameState, cup: int) -> dict[str, Any]:
-    claims = game.view(None).claims
-    claim = game_of(table).claim_code(claims[-1]) if claims else None
-    return {"cup": COLOURS[cup], "round": game.round, "turn": table.seats[game.turn].name, "claim": claim}
+def _cup_facts(table: Table, view: View, cup: int) -> dict[str, Any]:
+    claim = game_of(table).claim_code(view.claims[-1]) if view.claims else None
+    return {"cup": COLOURS[cup], "round": view.round, "turn": table.seats[view.turn].name, "claim": claim}

@@ -94,7 +94,7 @@ def _beside_board(to: SeatSituation) -> list[Message]:
     secret = partial(Secret, to=to.recipient.address, table=to.table.code)
     messages: list[Message] = [secret(text=to.answer)] if to.answer else []
     if to.gets_prompt and teach(to.ctx, to.seat, to.recipient):
-        text = lines(teaching.lessons_in_view(to.ctx, to.seat), teaching.advice(to.ctx, to.seat))
+        text = lines(teaching.lessons_in_view(to.ctx, to.seat), private.advice(to.ctx, to.seat))
         messages += [secret(text=text, is_alert=True, silent=True)] if text else []
     return messages
 
@@ -193,7 +193,7 @@ def _closing(to: SeatSituation, has_story: bool) -> tuple[Text, Keyboard]:
             ctx = copy(ctx)
             ctx.untaught = untaught(ctx, to.recipient)
         lessons = None if to.tr.can.metered or to.is_watching else _lessons(to, lambda _: True)
-        text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge, lessons), teaching.advice(ctx, seat))
+        text = lines(private.prompt(ctx, seat, _tells_claim(to), nudge, lessons), private.advice(ctx, seat))
         link = card.table_link(ctx, to.recipient.address, in_group=False)
         return text, [*private.prompt_keyboard(ctx, seat), *link]
     if to.wants_table:

@@ -9,7 +9,7 @@ from service.chat.narrator.audience import Audience, Recipient
 from service.chat.read_state import Lessons, ReadState
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
-from service.chat.views import teaching
+from service.chat.views import private, teaching
 from service.games import GAMES_BEFORE_LESSONS, game_of
 from service.table.model import Table
 
@@ -27,7 +27,7 @@ def teach(
     if seat in state.lessons and state.lessons[seat].choice == choice:
         return False
     state.lessons[seat] = picked = Lessons(choice, [])
-    picked.advised_call = state.practice is not None and game.advises_call(ctx.view(seat))
+    picked.advised_call = private.advises_call(ctx, seat)
     had = to.taught if state.practice is None else state.practice
     for name in game.lessons(ctx):
         if len(picked.names) == _AT_ONCE:

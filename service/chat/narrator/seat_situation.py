@@ -83,7 +83,7 @@ class SeatSituation:
         if self.table.ending or self.is_away:
             return False
         dealt = self.has_rolled or Dealt in map(type, self.unheard)
-        return dealt and bool(self.ctx.view(self.seat).dice)
+        return dealt and self.ctx.holds_dice(self.seat)
 
     def _refreshes_prompt(self) -> bool:
         """A prompt that is still open is edited as more cups come, so that it is true when it is read."""

@@ -30,7 +30,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     ctx = ctx.for_seat(seat)
     turn, present = ctx.turn, table.present_humans()
     mover = seat if table.status == "playing" and table.waits_for(player) and seat in present else None
-    picks = [] if mover is None else game.picks(ctx, ctx.view(mover))
+    picks = [] if mover is None else private.picks(ctx, mover)
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
@@ -76,7 +76,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         picks=picks,
         reveal=_last_reveal(ctx, seat),
         deadline=clocks.move_by(table, turn) if is_timed else None,
-        dice=ctx.view(seat).dice if turn else (),
+        dice=private.own_dice(ctx, seat) if turn else (),
         rules=lobby.rules_in_force(tr, table.options),
         winners=table.winners,
         cups=[_cup_state(ctx, cup, seat) for cup in sorted(table.waiting) if table.has_several_cups],
@@ -149,17 +149,17 @@ def _waiting(ctx: ViewContext) -> Text:
 
 
 def _cup_state(ctx: ViewContext, cup: int, seat: int | None) -> BoardCupState:
-    view = ctx.for_cup(cup).view(seat)
+    view, dice = ctx.for_cup(cup).public, private.own_dice(ctx.for_cup(cup), seat)
     claim = game_of(ctx.table).drawn_claim(ctx.tr, view.claims[-1]) if view.claims else None
     return BoardCupState(
-        COLOURS[cup], cups.name(ctx, cup), view.round, view.turn, claim, view.dice, cup == ctx.cup
+        COLOURS[cup], cups.name(ctx, cup), view.round, view.turn, claim, dice, cup == ctx.cup
     )
 
 
 def _last_reveal(ctx: ViewContext, seat: int | None) -> BoardReveal | None:
     """How the last round ended. Computers move fast, so it stays until this seat has moved again."""
     game = game_of(ctx.table)
-    if ctx.table.turn and game.has_rolled(ctx.view(seat)):
+    if ctx.table.turn and seat is not None and game.has_rolled(ctx, seat):
         return None
     for event in reversed(ctx.read_state.story):
         if isinstance(event, AnyClaim) and event.seat == seat:

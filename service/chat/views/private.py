@@ -1,8 +1,15 @@
-"""What only one seat may read. Hidden dice enter a message here and in `board`, and nowhere else."""
+"""What only one seat may read: the one door through which hidden dice enter a message during a game.
+
+Whatever shows a seat's dice, or is worked out from them, is made here, and must go to its player alone:
+in a `Secret`, a `Board` or a pop-up. test_hidden_dice.py fails if another module looks at them.
+"""
 
 from copy import copy
 
+from engine.dice import Dice
+from engine.games import View
 from service.chat.buttons import Keyboard
+from service.chat.messages import PickRow
 from service.chat.sms import fits_one_segment
 from service.chat.text import Text, bold, lines, paragraphs, sentences
 from service.chat.translator import Translator
@@ -13,8 +20,42 @@ from service.games import game_of
 from service.table.events import Nudge
 
 
+def _own_view(ctx: ViewContext, seat: int) -> View:
+    """The cup's game as the seat sees it, with its hidden dice."""
+    assert ctx.table.cups, "a lobby has no game to look at"
+    return ctx.table.cups.games[ctx.cup].view(seat)
+
+
+def own_dice(ctx: ViewContext, seat: int | None) -> Dice:
+    """The seat's hidden dice in this cup. An onlooker has no seat, and so none."""
+    return () if seat is None else _own_view(ctx, seat).dice
+
+
+def picks(ctx: ViewContext, seat: int) -> list[PickRow]:
+    """The claims that a board offers the seat. The one that its dice show is marked."""
+    return game_of(ctx.table).picks(ctx, _own_view(ctx, seat))
+
+
+def odds(ctx: ViewContext, seat: int) -> Text:
+    """The seat's chances, given its dice, in the cup that was last shown to it."""
+    ctx = ctx.for_cup(ctx.table.seats[seat].cup)
+    return cups.in_cup(ctx, ctx.cup, lines(*game_of(ctx.table).odds(ctx, _own_view(ctx, seat))))
+
+
+def advice(ctx: ViewContext, seat: int) -> Text:
+    """What the seat should try with its dice. Empty unless this is a practice game."""
+    if ctx.read_state.practice is None:
+        return []
+    return ["🎓 ", *game_of(ctx.table).advice(ctx, _own_view(ctx, seat))]
+
+
+def advises_call(ctx: ViewContext, seat: int) -> bool:
+    """Whether `advice` tells the seat to call."""
+    return ctx.read_state.practice is not None and game_of(ctx.table).advises_call(_own_view(ctx, seat))
+
+
 def _dice(ctx: ViewContext, seat: int) -> Text:
-    dice = ctx.view(seat).dice
+    dice = own_dice(ctx, seat)
     if not dice:
         return []
     return ctx.tr.say("Your dice: {dice}", dice=bold(game_of(ctx.table).dice_label(ctx.tr, dice)))
@@ -84,7 +125,7 @@ def prompt(
         return prompt(terse, seat, with_claim, nudge)
     if nudge is None:
         call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
-        call = tr.words("You have rolled.") if game.has_rolled(ctx.view(seat)) else call
+        call = tr.words("You have rolled.") if game.has_rolled(ctx, seat) else call
     else:
         call = tr.words("⏰ Last call!") if nudge.last_call else tr.words("⏰ Still your turn.")
     return lines(

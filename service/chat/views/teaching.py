@@ -1,16 +1,15 @@
-"""The help beside a choice: a newcomer's lessons, a practice game's advice, and the odds."""
+"""A newcomer's lessons, which a group's card may show. Advice and odds go by hidden dice: see `private`."""
 
 from engine.events import AnyCall
 from service.chat.text import Text, lines
 from service.chat.view_context import ViewContext
-from service.chat.views import cups
 from service.games import game_of
 from service.table.events import News
 
 
 def choice_of(ctx: ViewContext, seat: int) -> tuple[int, bool]:
     """Tells one choice from the next, as a turn may hold two."""
-    return ctx.turn.number if ctx.turn else 0, game_of(ctx.table).has_rolled(ctx.view(seat))
+    return ctx.turn.number if ctx.turn else 0, game_of(ctx.table).has_rolled(ctx, seat)
 
 
 def lessons_in_view(ctx: ViewContext, seat: int) -> Text:
@@ -22,13 +21,6 @@ def lessons_in_view(ctx: ViewContext, seat: int) -> Text:
     return lines(*(["💡 ", *lessons[name]] for name in picked.names if name in lessons))
 
 
-def advice(ctx: ViewContext, seat: int) -> Text:
-    """In a practice game, what to try. It goes by the seat's hidden dice."""
-    if ctx.read_state.practice is None:
-        return []
-    return ["🎓 ", *game_of(ctx.table).advice(ctx, ctx.view(seat))]
-
-
 def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
     """In a practice game, for a loss that was no mistake."""
     if ctx.read_state.practice is None or not isinstance(event, AnyCall) or event.loser != seat:
@@ -37,9 +29,3 @@ def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
         return ctx.tr.say("🎓 Even good bluffs get caught.")
     last = ctx.read_state.lessons.get(seat)
     return ctx.tr.say("🎓 Good choice, bad luck.") if last and last.advised_call else []
-
-
-def odds(ctx: ViewContext, seat: int) -> Text:
-    """Of the cup that was last shown to the seat. They go by its hidden dice."""
-    ctx = ctx.for_cup(ctx.table.seats[seat].cup)
-    return cups.in_cup(ctx, ctx.cup, lines(*game_of(ctx.table).odds(ctx, ctx.view(seat))))

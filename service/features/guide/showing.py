@@ -9,7 +9,7 @@ from service.chat.narrator.audience import Reply
 from service.chat.text import Text, lines, paragraphs
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import guides, lobby, menus, private, refusals, table_list, teaching
+from service.chat.views import guides, lobby, menus, private, refusals, table_list
 from service.chat.views.game_list import game_commands
 from service.chat.views.recap import recap
 from service.features.guide import glossary
@@ -112,7 +112,7 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
         requester.reply_in_secret(private.dice_report(ctx, seat), private.tap_my_dice(requester.tr))
     elif command.what == "odds":
         instead = tr.say("Tap Odds on the card, and only you will see them.")
-        requester.reply_in_secret(teaching.odds(ctx, seat), instead)
+        requester.reply_in_secret(private.odds(ctx, seat), instead)
     elif requester.player.reachable:
         how = menus.plan_buttons_help(tr) if tr.can.buttons else None
         text = lines(how, menus.plan_help(ctx), private.plan_status(ctx, seat))

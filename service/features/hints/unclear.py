@@ -110,7 +110,7 @@ def _is_open(requester: Requester, table: Table, guess: Command) -> bool:
     if not isinstance(guess, Numbers | Play):
         return True
     move = game_of(table).read_numbers(guess) if isinstance(guess, Numbers) else guess.move
-    view = requester.context.view_context(table, requester.player).view(table.seat_of(requester.player.id))
+    view = requester.context.view_context(table, requester.player).public
     if view.hides_claims and isinstance(move, Claim) and view.can_be_claimed(move):
         # Passing over only those that are too low would give away the claim that they must remember.
         return any(isinstance(legal, Claim) for legal in view.legal_moves())
