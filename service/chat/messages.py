@@ -7,6 +7,7 @@ from msgspec import Struct
 from engine.dice import Dice
 from service.chat.buttons import Button, Keyboard
 from service.chat.text import Text
+from service.table.model import Status
 from service.table.quiet import Quiet
 
 
@@ -139,6 +140,8 @@ class BoardReveal(Struct, frozen=True):
     reactions: list[Button] = []
     number: int = 0
     """Its place in the table's news."""
+    chosen_reactions: list[int] = []
+    """The places in `reactions` of those that someone has given."""
 
 
 class BoardCupState(Struct, frozen=True):
@@ -158,7 +161,7 @@ class Board(Secret, kw_only=True):
 
     game: str
     title: str
-    status: str
+    status: Status
     round: int
     seats: list[BoardSeat]
     full_lives: int

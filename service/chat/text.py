@@ -11,6 +11,7 @@ class Span(Struct, frozen=True, array_like=True):
     style: Literal["bold", "code", "mention", "time", "link", "talk"]
     ref: str = ""
     """mention: the player. time: Unix seconds. link: the address.
+    bold: what a screen draws in its place, if anything: `cup:COLOUR` or `dice:FACES:LABEL`.
     Talk has none, and a channel must keep it from becoming a link, a command or a mention."""
 
 

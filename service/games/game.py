@@ -133,6 +133,9 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     @abstractmethod
     def dice_label(self, tr: Translator, dice: Dice) -> str: ...
 
+    def bold_dice(self, tr: Translator, dice: Dice) -> Span:
+        return bold(self.dice_label(tr, dice))
+
     @abstractmethod
     def claim_label(self, tr: Translator, claim: ClaimT) -> str: ...
 

@@ -10,7 +10,7 @@ from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Key, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
-from service.chat.text import Text, bold, lines, sentences
+from service.chat.text import Span, Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext, glyphs
 from service.games import mia_help
@@ -122,6 +122,10 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def dice_label(self, tr: Translator, dice: Dice) -> str:
         digits = str(rank_of(dice))
         return digits if tr.can.metered else f"{glyphs(dice)} {digits}"
+
+    def bold_dice(self, tr: Translator, dice: Dice) -> Span:
+        """Fonts draw the glyphs too small to read, so a screen is told the faces and draws its own."""
+        return Span(self.dice_label(tr, dice), "bold", f"dice:{dice[0]}{dice[1]}:{rank_of(dice)}")
 
     def claim_label(self, tr: Translator, claim: Claimed) -> str:
         rank = rank_label(tr, claim.rank)
@@ -275,7 +279,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return tr.say("{name} says {claim}.", name=name, claim=label)
 
     def _shown(self, tr: Translator, rank: int) -> Text:
-        return [bold(self.dice_label(tr, divmod(rank, 10)))]
+        return [self.bold_dice(tr, divmod(rank, 10))]
 
     def _short_call(self, ctx: ViewContext, event: CupLifted) -> Text:
         call = ctx.tr.say(

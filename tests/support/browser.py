@@ -146,7 +146,7 @@ class Tab:
 
     def post(self, **body):
         """As this player, without the page's knowing that it has acted."""
-        assert self.page.evaluate(CALL, ["server", "post", body]) is None
+        assert self.page.evaluate(CALL, ["core/server", "post", body]) is None
 
     def click(self, selector):
         """Without waiting out the moment for which new buttons ignore the pointer."""

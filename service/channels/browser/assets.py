@@ -1,8 +1,10 @@
-"""The page's files. It names them under a hash of them all, so a browser may keep them until one changes."""
+"""The page's files. Their addresses hold a hash of them all, so a browser keeps them until one changes."""
 
 import hashlib
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -17,7 +19,7 @@ COMPRESSED = [Middleware(GZipMiddleware, compresslevel=6)]
 _FOLDER = "/browser/static"
 _SERVICE_WORKER = "service-worker.js"
 _STYLE_SHEETS = "base frame dice home screens table seats reveal controls cups talk".split()  # noqa: SIM905
-"""Sent as one, `all.css`, in this order."""
+"""The files in `styles/`. They are sent as one, `all.css`, in this order."""
 # The system's own list of types may be wrong, and a module of the wrong type is not run.
 _TYPES = {
     "js": "text/javascript",
@@ -30,8 +32,7 @@ _TYPES = {
 
 def routes() -> list[Route]:
     return [
-        Route(f"{_FOLDER}/{{version}}/{{name}}", _file, middleware=COMPRESSED),
-        Route(f"{_FOLDER}/{{name}}", _file, middleware=COMPRESSED),
+        Route(f"{_FOLDER}/{{path:path}}", _file, middleware=COMPRESSED),
         # A service worker may act only for the pages at and below its own path.
         Route(f"/{_SERVICE_WORKER}", _file),
     ]
@@ -46,11 +47,13 @@ def modules() -> list[str]:
 
 
 async def _file(request: Request) -> Response:
-    name = request.path_params.get("name", _SERVICE_WORKER)
+    """The file at a path in `static/`, which may have any version's hash before it."""
+    path = request.path_params.get("path", _SERVICE_WORKER)
+    version, name = ("", path) if path in _contents() else path.partition("/")[::2]
     if name not in _contents():
         raise HTTPException(404)
     # During an upgrade, a page may ask one process for the files of another's version.
-    is_lasting = request.path_params.get("version") == _version()
+    is_lasting = version == _version()
     headers = {**GUARDED, "Cache-Control": "max-age=31536000, immutable" if is_lasting else "no-cache"}
     return Response(_contents()[name], headers=headers, media_type=_type_of(name))
 
@@ -61,9 +64,17 @@ def _type_of(name: str) -> str | None:
 
 @cache
 def _contents() -> dict[str, bytes]:
-    static = sorted((files(__package__) / "static").iterdir(), key=lambda each: each.name)
-    found = {each.name: each.read_bytes() for each in static if _type_of(each.name) and each.name[0] != "."}
-    return found | {"all.css": b"\n".join(found[f"{name}.css"] for name in _STYLE_SHEETS)}
+    """Every file that is served, by its path in `static/`."""
+    found = dict(_read_folder(files(__package__) / "static"))
+    return found | {"all.css": b"\n".join(found[f"styles/{name}.css"] for name in _STYLE_SHEETS)}
+
+
+def _read_folder(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    for each in sorted(folder.iterdir(), key=lambda each: each.name):
+        if each.is_dir():
+            yield from _read_folder(each, f"{prefix}{each.name}/")
+        elif _type_of(each.name) and not each.name.startswith("."):
+            yield prefix + each.name, each.read_bytes()
 
 
 @cache

@@ -2,13 +2,22 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
+from service.channels.browser import wire
 from service.chat.buttons import Keyboard
 from service.chat.messages import Board, Message, Post, Secret
-from service.chat.text import Text
+from service.chat.text import Span, Text
 from service.store.feeds import Entry
+
+
+class Bubble(Struct):
+    """The talk that ends a line, which the page draws as a speech bubble."""
+
+    news: Text
+    """What stands before it. Only a computer player's talk follows news."""
+    name: str
+    words: str
 
 
 class Line(Struct):
@@ -27,6 +36,7 @@ class Line(Struct):
     """The board says the same."""
     qr: str | None = None
     """A path to show as a QR code."""
+    bubble: Bubble | None = None
 
 
 class Drawing(Struct):
@@ -61,6 +71,7 @@ class Update(Struct):
         else:
             line = Line(number, _kind(message), message.table, message.text, message.buttons)
             line.is_alert = message.is_alert
+            line.bubble = _bubble(message.text) if line.kind == "talk" else None
             if isinstance(message, Post):
                 line.speaker, line.qr = message.speaker, message.qr
             elif isinstance(message, Secret):
@@ -68,7 +79,15 @@ class Update(Struct):
             self.lines.append(line)
 
     def as_event(self) -> bytes:
-        return b"data: %b\n\n" % msgspec.json.encode(self)
+        return b"data: %b\n\n" % wire.encode(self)
+
+
+def _bubble(text: Text) -> Bubble | None:
+    """The parts of a text that ends with what `talk_line` writes, or else None."""
+    match text:
+        case [*news, str(), Span(name, "bold"), str(), Span(words, "talk")]:
+            return Bubble(news, name, words)
+    return None
 
 
 def _kind(message: Message) -> Literal["talk", "private", "answer", "turn"]:

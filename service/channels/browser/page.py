@@ -6,8 +6,10 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
+from msgspec import Struct, to_builtins
 from starlette.responses import HTMLResponse, Response
 
+from engine.dice import Dice
 from service.channels.browser import CAPABILITIES, assets
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
@@ -16,6 +18,15 @@ from service.chat.translator import Translator
 from service.features.talk.commands import LONGEST_TALK
 from service.games import GAMES
 from service.table.names import MAX_NAME
+
+
+class GameOffer(Struct):
+    """A game as the home screen offers it."""
+
+    name: str
+    title: str
+    pitch: str
+    sample: Dice
 
 
 def response(language: str) -> Response:
@@ -28,20 +39,20 @@ def _filled(language: str) -> str:
     # The scripts fill in these names themselves.
     blanks = {name: f"{{{name}}}" for name in ("code", "n", "name", "device", "time")}
     games = [
-        {"name": name, "title": tr.words(game.title), "pitch": tr.words(game.pitch), "sample": game.sample}
+        GameOffer(name, tr.words(game.title), tr.words(game.pitch), game.sample)
         for name, game in GAMES.items()
     ]
     values = {
         **{key: tr.words(text) for key, text in IN_PAGE.items()},
         "words": json.dumps({key: tr.words(text, **blanks) for key, text in IN_SCRIPTS.items()}),
-        "games": json.dumps(games),
+        "games": json.dumps(to_builtins(games)),
         "language": language,
         "static": assets.folder(),
         "max_name": str(MAX_NAME),
         "max_talk": str(LONGEST_TALK),
         "max_text": str(MAX_TEXT),
     }
-    # Named at once, they are fetched together, and not each after the one that imports it.
+    # With these the browser fetches all scripts together, and not each after the one that imports it.
     preloads = [f'<link rel="modulepreload" href="{assets.folder()}/{name}">' for name in assets.modules()]
     template = Template((files(__package__) / "page.html").read_text("utf-8"))
     escaped = {key: html.escape(value) for key, value in values.items()}

@@ -9,11 +9,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
+from service.channels.browser import wire
 from service.channels.browser.bodies import read_json
-from service.channels.browser.headers import PRIVATE
 from service.channels.browser.limits import Limits
 from service.channels.browser.push_hosts import allowed_origin
 from service.channels.browser.sign_in import SignIn
@@ -37,6 +37,13 @@ class _Offered(Struct):
     keys: _Keys
 
 
+class PushSetup(Struct):
+    key: str
+    """The public key to subscribe with."""
+    endpoint: str | None
+    """That of the subscription which is kept for this browser."""
+
+
 class PushRoutes:
     def __init__(
         self, store: Store, hosts: tuple[str, ...], visitors: Visitors, sign_in: SignIn, limits: Limits
@@ -58,7 +65,7 @@ class PushRoutes:
 
         self._pushes.renew(browser)
         kept, key = self._pushes.subscription(browser), public_key(self._pushes.key(new_private_key))
-        return JSONResponse({"key": key, "endpoint": kept and kept.endpoint}, headers=PRIVATE)
+        return wire.response(PushSetup(key, kept.endpoint if kept else None))
 
     async def _subscribe(self, request: Request) -> Response:
         caller = await self._sign_in.await_caller(request)

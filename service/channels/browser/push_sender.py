@@ -26,6 +26,15 @@ TRIES = 4
 _FIRST_WAIT, _LONGEST_WAIT = 15, 900
 
 
+class Push(msgspec.Struct):
+    """What the service worker shows."""
+
+    title: str
+    body: str
+    table: str | None
+    is_silent: bool
+
+
 class PushSender(Sender):
     def __init__(self, settings: BrowserSettings, store: Store) -> None:
         self._settings, self._feeds, self._pushes = settings, store.feeds, Pushes(store)
@@ -50,8 +59,7 @@ class PushSender(Sender):
         origin = subscription and allowed_origin(subscription.endpoint, self._settings.push_hosts)
         if not (subscription and origin):
             return NEEDLESS
-        shown = {"title": "dicecup", "body": plain(message.text), "table": message.table}
-        payload = msgspec.json.encode({**shown, "is_silent": message.silent})
+        payload = msgspec.json.encode(Push("dicecup", plain(message.text), message.table, message.silent))
         client = await self._loaded_client()
         status, retry_after = await client.post(subscription, origin, message.table or "", payload)
         if 200 <= status < 300:

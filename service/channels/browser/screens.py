@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from random import Random
+from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -15,21 +15,21 @@ from starlette.routing import BaseRoute, Route
 from service.app.context import Context
 from service.app.feature import Viewer
 from service.app.records import Player, person_at
-from service.channels.browser import CAPABILITIES
-from service.channels.browser.headers import PRIVATE
+from service.channels.browser import CAPABILITIES, wire
 from service.channels.browser.visitors import language_of, translator_for
 from service.chat.deployment import Deployment
-from service.chat.text import Text
+from service.chat.messages import BoardReveal
+from service.chat.text import Text, plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import choices, guides, lobby
-from service.chat.views.board import reveals_after
+from service.chat.views.board import named_house_rules, reveals_after
 from service.features import FEATURES
 from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
 from service.store.codec import NewerFormat
 from service.store.store import Store
-from service.table.model import Table
+from service.table.model import Status, Table
 
 _MOST_REMATCHES_FOLLOWED = 100
 
@@ -41,15 +41,23 @@ class Invitation(Struct):
     """That of the latest rematch, if the table has had one."""
     title: str
     pitch: str
-    status: str
+    status: Status | Literal["closed"]
     names: list[str]
     rules: Text
+
+
+class RulePoint(Struct):
+    meaning: str
+    name: str | None = None
+    """Set for a house rule."""
 
 
 class Rules(Struct):
     title: str
     text: Text
-    in_force: Text
+    in_force: Text = []
+    points: list[RulePoint] = []
+    """The same as `in_force`, one by one."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,7 @@ class _Reader:
     address: str
     player: Player
     tr: Translator
+    may_try: Callable[[Request, str], bool]
 
     def own_table(self) -> Table:
         table = self.context.records.table(self.request.path_params["code"])
@@ -85,25 +94,15 @@ class Screens:
         self._address_of, self._may_try = address_of, may_try
 
     def routes(self) -> list[BaseRoute]:
-        screens = {
-            "/browser/settings": _settings,
-            "/browser/rules/{game}": _games_rules,
-            "/browser/invitations/{code}": self._invitation,
-            "/browser/tables/{code}/rules": _tables_rules,
-            "/browser/tables/{code}/choices": _choices,
-            "/browser/tables/{code}/reveals/{seen:int}": _reveals,
-            **{f"/browser/{path}": _of_feature(screen) for path, screen in FEATURES.screens.items()},
-        }
-        return [Route(path, self._endpoint(screen)) for path, screen in screens.items()]
+        return [Route(path, self._endpoint(screen)) for path, screen in SCREENS.items()]
 
     def _endpoint(self, screen: Callable[[_Reader], object]) -> Callable[[Request], Response]:
         def respond(request: Request) -> Response:
             try:
-                body = msgspec.json.encode(screen(self._reader(request)))
+                return wire.response(screen(self._reader(request)))
             except (NewerFormat, *STORE_ERRORS):
                 tr = translator_for(request)
                 raise HTTPException(503, tr.words("That cannot be shown just now. Try again.")) from None
-            return Response(body, headers=PRIVATE, media_type="application/json")
 
         return respond
 
@@ -112,24 +111,30 @@ class Screens:
         player = person_at(records, address) or Player(address)
         language, zone = player.chosen_language or language_of(request), player.chosen_zone or player.zone
         context = Context(records, self._deployment, FEATURES, Random(), self._store.clock())
-        return _Reader(request, context, address, player, Translator(language, CAPABILITIES, zone))
+        tr = Translator(language, CAPABILITIES, zone)
+        return _Reader(request, context, address, player, tr, self._may_try)
 
-    def _invitation(self, reader: _Reader) -> Invitation:
-        tr, records, code = reader.tr, reader.context.records, reader.request.path_params["code"][:8]
-        if not self._may_try(reader.request, code):
-            raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
-        if (table := records.table(code) if code.isalnum() else None) is None:
-            text = tr.words("There is no table {code}. Check the code with whoever opened it.", code=code)
-            raise HTTPException(404, text)
-        for _ in range(_MOST_REMATCHES_FOLLOWED):
-            rematch = records.table(table.rematch) if table.rematch else None
-            if rematch is None or rematch.circle != table.circle:
-                break
-            table = rematch
-        game, names = game_of(table), [seat.name for seat in table.staying()]
-        status = "closed" if table.ending and not table.game else table.status
-        rules = lobby.rules_in_force(tr, table.options)
-        return Invitation(table.code, tr.words(game.title), tr.words(game.pitch), status, names, rules)
+
+def _invitation(reader: _Reader) -> Invitation:
+    tr, records, code = reader.tr, reader.context.records, reader.request.path_params["code"][:8]
+    if not reader.may_try(reader.request, code):
+        raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
+    if (table := records.table(code) if code.isalnum() else None) is None:
+        text = tr.words("There is no table {code}. Check the code with whoever opened it.", code=code)
+        raise HTTPException(404, text)
+    for _ in range(_MOST_REMATCHES_FOLLOWED):
+        rematch = records.table(table.rematch) if table.rematch else None
+        if rematch is None or rematch.circle != table.circle:
+            break
+        table = rematch
+    game, names = game_of(table), [seat.name for seat in table.staying()]
+    status: Status | Literal["closed"] = "closed" if table.ending and not table.game else table.status
+    rules = lobby.rules_in_force(tr, table.options)
+    return Invitation(table.code, tr.words(game.title), tr.words(game.pitch), status, names, rules)
+
+
+def _settings(reader: _Reader) -> list[choices.ChoiceGroup]:
+    return choices.setting_groups(reader.tr, reader.player.quiet_hours, reader.player.mutes_all)
 
 
 def _of_feature(screen: Callable[[Viewer], object]) -> Callable[[_Reader], object]:
@@ -141,20 +146,18 @@ def _of_feature(screen: Callable[[Viewer], object]) -> Callable[[_Reader], objec
     return show
 
 
-def _settings(reader: _Reader) -> object:
-    return choices.setting_groups(reader.tr, reader.player.quiet_hours, reader.player.mutes_all)
-
-
 def _games_rules(reader: _Reader) -> Rules:
     if (game := GAMES.get(reader.request.path_params["game"])) is None:
         raise HTTPException(404, reader.tr.words("There is no such game."))
-    return Rules(reader.tr.words(game.title), guides.rules_text(reader.tr, game.defaults), [])
+    return Rules(reader.tr.words(game.title), guides.rules_text(reader.tr, game.defaults))
 
 
 def _tables_rules(reader: _Reader) -> Rules:
     tr, table = reader.tr, reader.own_table()
-    in_force = lobby.rules_in_force(tr, table.options)
-    return Rules(tr.words(game_of(table).title), guides.rules_text(tr, table.options), in_force)
+    title, options = tr.words(game_of(table).title), table.options
+    points = [RulePoint(plain(rule)) for rule in lobby.table_rules(tr, options)]
+    points += [RulePoint(meaning, name) for name, meaning in named_house_rules(tr, table)]
+    return Rules(title, guides.rules_text(tr, options), lobby.rules_in_force(tr, options), points)
 
 
 def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:
@@ -166,7 +169,19 @@ def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:
     return choices.menu_groups(ctx, seat) if ctx.table.game else choices.option_groups(ctx)
 
 
-def _reveals(reader: _Reader) -> object:
+def _reveals(reader: _Reader) -> list[BoardReveal]:
     ctx = reader.view_context()
     seen, seat = reader.request.path_params["seen"], ctx.table.seat_of(reader.player.id)
     return reveals_after(ctx, reader.context.story(ctx.table), seen, seat)
+
+
+SCREENS: dict[str, Callable[[_Reader], object]] = {
+    "/browser/settings": _settings,
+    "/browser/rules/{game}": _games_rules,
+    "/browser/invitations/{code}": _invitation,
+    "/browser/tables/{code}/rules": _tables_rules,
+    "/browser/tables/{code}/choices": _choices,
+    "/browser/tables/{code}/reveals/{seen:int}": _reveals,
+    **{f"/browser/{path}": _of_feature(screen) for path, screen in FEATURES.screens.items()},
+}
+"""By path. The scripts are type-checked against each function's return annotation."""

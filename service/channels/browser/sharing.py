@@ -3,11 +3,13 @@
 import io
 import re
 
+from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
+from service.channels.browser import wire
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.sign_in import SignIn
 from service.channels.browser.visitors import own_host, translator_for
@@ -16,6 +18,13 @@ from service.config import Settings
 from service.config.values import is_local_url
 
 _PATH = re.compile(r"/(?:[?#][\w=&#/-]{0,80})?", re.ASCII)
+
+
+class OwnAddress(Struct):
+    url: str
+    """Where others find this page."""
+    warning: str | None
+    """Set if they cannot."""
 
 
 def local_only_warning(tr: Translator, url: str) -> str | None:
@@ -47,7 +56,7 @@ class SharingRoutes:
     def _address(self, request: Request) -> Response:
         url = self._url(request)
         warning = local_only_warning(translator_for(request), url)
-        return JSONResponse({"url": url, "warning": warning}, headers=PRIVATE)
+        return wire.response(OwnAddress(url, warning))
 
     def _qr(self, request: Request) -> Response:
         url, path = self._url(request), request.headers.get("x-path", "")

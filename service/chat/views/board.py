@@ -10,6 +10,7 @@ from engine.events import AnyClaim, Rolled, ShowsDice
 from service.chat.buttons import Keyboard
 from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
 from service.chat.text import Text, lines, sentences
+from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups, lobby, private
 from service.chat.views.game_length import estimate, pace_note
@@ -20,6 +21,7 @@ from service.chat.views.talk import reaction_buttons
 from service.games import game_of
 from service.table import clocks, history
 from service.table.events import News, ends_round
+from service.table.model import Table
 
 MOST_PLAYED_BACK = 12
 
@@ -84,16 +86,21 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         has_proof=history.is_disclosed(table),
         cups_waiting=0 if mover is None else len(table.cups_waiting_for(mover)) - 1,
         company=ctx.company(seat),
-        house_rules=[
-            (tr.words(rule), tr.words(meaning))
-            for rule, meaning in game.house_rules.items()
-            if getattr(table.options.rules, rule)
-        ],
+        house_rules=named_house_rules(tr, table),
         ranks=game.ranks(tr, table.options.rules),
         latecomers=[each.name for each in table.booked],
         last_reveal=next((n for n, event in _numbered(ctx, ctx.read_state.story) if _is_reveal(event)), 0),
         chat_link=next(filter(None, (c.private_chat_link() for c in ctx.deployment.channels.values())), None),
     )
+
+
+def named_house_rules(tr: Translator, table: Table) -> list[tuple[str, str]]:
+    """The house rules in force, each as its name and its meaning."""
+    return [
+        (tr.words(rule), tr.words(meaning))
+        for rule, meaning in game_of(table).house_rules.items()
+        if getattr(table.options.rules, rule)
+    ]
 
 
 def reveals_after(
@@ -176,5 +183,6 @@ def _is_reveal(event: News) -> bool:
 def _reveal(ctx: ViewContext, event: News, number: int) -> BoardReveal:
     if reveal := game_of(ctx.table).reveal(ctx, event):
         colour, reactions = cups.colour(ctx, event.cup), reaction_buttons(ctx, number)
-        return replace(reveal, colour=colour, reactions=reactions, number=number)
+        chosen = sorted(set(ctx.read_state.reactions.get(number, {}).values()))
+        return replace(reveal, colour=colour, reactions=reactions, number=number, chosen_reactions=chosen)
     return BoardReveal(story_line(ctx, event) or [], [], [], number=number)

@@ -1,7 +1,7 @@
 """Naming one of several cups. A colour is always written as a word too, and one cup is never named."""
 
 from engine.cups import COLOURS
-from service.chat.text import Text, bold, sentences
+from service.chat.text import Span, Text, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 
@@ -25,7 +25,10 @@ def name(ctx: ViewContext, cup: int) -> str:
 
 
 def label(ctx: ViewContext, cup: int) -> Text:
-    return [f"{_SIGNS[cup]} ", bold(name(ctx, cup))] if ctx.table.has_several_cups else []
+    """The cup's sign and its name. The page draws its own label in place of both pieces."""
+    if not ctx.table.has_several_cups:
+        return []
+    return [f"{_SIGNS[cup]} ", Span(name(ctx, cup), "bold", f"cup:{COLOURS[cup]}")]
 
 
 def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:

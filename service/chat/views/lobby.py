@@ -18,6 +18,11 @@ def house_rules(tr: Translator, options: Options) -> list[Text]:
 
 
 def rules_in_force(tr: Translator, options: Options) -> Text:
+    return joined("; " if tr.can.metered else " · ", [*table_rules(tr, options), *house_rules(tr, options)])
+
+
+def table_rules(tr: Translator, options: Options) -> list[Text]:
+    """The rules in force other than the house rules, each in a few words."""
     parts = GAMES[options.rules.name].describe(tr, options.rules)
     if options.cups != 1:
         parts.append(tr.say("a cup each") if options.cups == "each" else tr.say("{n} cups", n=options.cups))
@@ -31,7 +36,7 @@ def rules_in_force(tr: Translator, options: Options) -> Text:
         parts.append(tr.say("sealed: dice that nobody called are never shown"))
     if not options.keeps_quiet_hours:
         parts.append(tr.say("no quiet hours"))
-    return joined("; " if tr.can.metered else " · ", [*parts, *house_rules(tr, options)])
+    return parts
 
 
 def invitations(ctx: ViewContext, on_board: bool = False) -> Text:

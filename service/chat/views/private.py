@@ -58,7 +58,7 @@ def _dice(ctx: ViewContext, seat: int) -> Text:
     dice = own_dice(ctx, seat)
     if not dice:
         return []
-    return ctx.tr.say("Your dice: {dice}", dice=bold(game_of(ctx.table).dice_label(ctx.tr, dice)))
+    return ctx.tr.say("Your dice: {dice}", dice=game_of(ctx.table).bold_dice(ctx.tr, dice))
 
 
 def _all_dice(ctx: ViewContext, seat: int) -> Text:

@@ -51,12 +51,12 @@ def test_a_push_is_shown_with_the_page_closed_and_the_page_can_be_installed(site
         agnes.say("/mia")
         code = table_of(site, "Agnes")["code"]
         page.goto(f"{site.url}/?join={code}")
-        page.evaluate(CALL, ["server", "post", {"text": "/quiet off"}])
+        page.evaluate(CALL, ["core/server", "post", {"text": "/quiet off"}])
         page.fill("#name", "Bruno")
         page.click("#accept")
         page.click("#notify")
         until(lambda: site.store.redis.keys(f"{keys.PUSH}*"))
-        assert page.evaluate(CALL, ["push", "pushState"]) == "on"
+        assert page.evaluate(CALL, ["core/push", "pushState"]) == "on"
         key = page.evaluate("subscribedTo")
         table_of(site, "Bruno")
         player = player_with(context.cookies()[0]["value"])
@@ -120,7 +120,7 @@ def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
     expect(frame.locator("body[data-screen=table]")).to_contain_text("Dirk")
     assert "web_app_ready" in page.evaluate("heard.join()") and "tgWebAppData" not in frame.url
 
-    frame.evaluate(f"setTimeout({CALL}, 0, ['miniapp', 'reloadPage', 'de'])")
+    frame.evaluate(f"setTimeout({CALL}, 0, ['core/mini-app', 'reloadPage', 'de'])")
     expect(frame.locator("html[lang=de]")).to_contain_text("Dirk")
     frame.click("[data-key=begin]")
     assert until(lambda: table_of(site, "Clara")["turn"]) in ("Clara", "Dirk")

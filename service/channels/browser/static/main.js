@@ -1,38 +1,43 @@
-// What to do with the server's news.
+// Starts the page, and acts on each update from the server.
 
-import { isOffered } from "./alerts.js";
-import { showAnswer, showAnswers } from "./answers.js";
-import { hasJustActed, stopWaiting, takeAwaitedTable } from "./asking.js";
-import { notify } from "./attention.js";
-import { noteService } from "./clock.js";
-import { byId, words } from "./dom.js";
-import { listenForKeys } from "./keys.js";
-import { isMiniApp, reloadPage } from "./miniapp.js";
-import { HOME, currentBoard, go, here, openFirstPlace, replacePlace, whenMoved } from "./navigation.js";
-import { clearNote, expireNote } from "./notes.js";
-import { keepClaimClear } from "./notice-room.js";
-import { noteBoards } from "./playback.js";
-import { render } from "./screens.js";
-import { post } from "./server.js";
-import { absorb, isMine, state } from "./state.js";
-import { listen } from "./stream.js";
-import { followUpTalk } from "./talk.js";
-import { witness } from "./witness.js";
+import { isOffered } from "./core/alerts.js";
+import { showAnswer, showAnswers } from "./core/answers.js";
+import { byId } from "./core/dom.js";
+import { isMiniApp, reloadPage } from "./core/mini-app.js";
+import { currentBoard, go, HOME, here, openFirstPlace, replacePlace, whenMoved } from "./core/navigation.js";
+import { clearNote, expireNote } from "./core/notes.js";
+import { hasJustActed, stopWaiting, takeAwaitedTable } from "./core/sending.js";
+import { post } from "./core/server.js";
+import { absorb, isMine, state } from "./core/state.js";
+import { listen } from "./core/stream.js";
+import { words } from "./core/text.js";
+import { notify } from "./screens/attention.js";
+import { render } from "./screens/render.js";
+import { witness } from "./screens/witness.js";
+import { noteService } from "./table/clock.js";
+import { listenForKeys } from "./table/keys.js";
+import { keepClaimClear } from "./table/notice-room.js";
+import { noteBoards } from "./table/playback.js";
+import { followUpTalk } from "./table/talk.js";
 
 const GRACE = 1000; // A stream that is back within this time was not worth a warning.
 
+/** The timer for the warning that the stream is down. @type {number | null} */
 let warning = null;
 
+/** @param {Server.Update} update */
 function onUpdate(update) {
   const isFirst = state.latest === null;
   const [language, wasAtTable, wasAsked] = [state.profile.language, Boolean(currentBoard()), hasJustActed()];
-  noteService(!update.is_stalled, state.latest);
+  noteService(!update.is_stalled);
   const news = absorb(update);
   if (update.is_whole || update.boards.length) {
     witness(state.boards);
     noteBoards();
   }
-  if (!isFirst && state.profile.language !== language) return reloadWith(news.lines.findLast((line) => !line.table));
+  if (!isFirst && state.profile.language !== language)
+    return reloadWith(news.lines.findLast((line) => !line.table));
+  /** @type {Line | false | undefined} */
   const carriedAnswer = isFirst && history.state?.answer;
   if (isFirst) openFirstPlace();
   if (news.lines.length || news.boards.length) stopWaiting();
@@ -41,38 +46,46 @@ function onUpdate(update) {
   news.boards.forEach(onBoard);
   render();
   for (const line of news.lines) {
-    if (line.kind === "turn") notify(line.table);
+    if (line.kind === "turn" && line.table) notify(line.table);
     followUpTalk(line);
   }
   if (carriedAnswer) showAnswer(carriedAnswer);
 }
 
-/** A table that I asked for is opened. Any other, such as a friend's rematch, is only offered. */
+/**
+ * Opens a table that I asked for. Any other, such as a friend's rematch, is only offered.
+ * @param {{board: Board, old: Board | undefined}} change
+ */
 function onBoard({ board, old }) {
   if (isMine(board) && !(old && isMine(old)) && !isOffered(board.table) && takeAwaitedTable()) {
     // Back must not lead to an invitation that has been taken up.
     if (here().code === board.table || here().screen === "invitation") replacePlace(board.table);
     else go(board.table);
   }
+  /** @param {Board | undefined} each */
   const gist = (each) => JSON.stringify([each?.turn, each?.status, each?.seats.length, each?.rules]);
   if (board.table === here().code && gist(old) !== gist(board)) expireNote();
 }
 
-/** The page's own words come with the page, so a new language needs a reload. It must not swallow the answer. */
+/**
+ * Reloads for a new language, as the page's own words come with the page. The answer is shown afterwards.
+ * @param {Line | undefined} answer
+ */
 function reloadWith(answer) {
   history.replaceState({ ...history.state, answer: hasJustActed() && answer }, "");
   reloadPage(state.profile.language);
 }
 
+/** @param {import("./core/stream.js").StreamState} connection @param {string} [reason] */
 function onState(connection, reason) {
   const banner = byId("connection");
-  if (connection === "online" || reason) {
-    clearTimeout(warning);
+  if (connection === "online" || connection === "refused") {
+    if (warning !== null) clearTimeout(warning);
     warning = null;
     banner.textContent = reason ?? "";
   } else {
     noteService(false);
-    warning ??= setTimeout(() => (banner.textContent = words(connection)), GRACE);
+    warning ??= setTimeout(() => banner.replaceChildren(words(connection)), GRACE);
   }
 }
 

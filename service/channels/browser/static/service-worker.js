@@ -1,22 +1,26 @@
 // Shows pushes, and opens their table. It caches nothing: a game cannot be played offline.
 
-addEventListener("install", () => skipWaiting());
+const worker = /** @type {ServiceWorkerGlobalScope & typeof self} */ (self);
 
-addEventListener("push", (event) => {
-  const { title, body, table, is_silent: silent } = event.data.json();
-  const options = { body, silent, tag: table, renotify: !silent, icon: "/browser/static/app-192.png" };
-  event.waitUntil(registration.showNotification(title, options));
+worker.addEventListener("install", () => worker.skipWaiting());
+
+worker.addEventListener("push", (event) => {
+  /** @type {Server.Push} */
+  const { title, body, table, is_silent: silent } = event.data?.json() ?? {};
+  const options = { body, silent, tag: table ?? "", renotify: !silent, icon: "/browser/static/app-192.png" };
+  event.waitUntil(worker.registration.showNotification(title, options));
 });
 
-addEventListener("notificationclick", (event) => {
+worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(openTable(event.notification.tag));
 });
 
+/** @param {string} table */
 async function openTable(table) {
-  const pages = await clients.matchAll({ type: "window", includeUncontrolled: true });
+  const pages = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
   const page = pages.find(({ url }) => new URL(url).pathname === "/");
-  if (!page) return clients.openWindow(`/#${table}`);
+  if (!page) return worker.clients.openWindow(`/#${table}`);
   page.postMessage({ table });
   return page.focus();
 }

@@ -1,3 +1,4 @@
+import posixpath
 import re
 from importlib.resources import files
 
@@ -17,9 +18,13 @@ def get(new_rig):
 def test_the_page_names_every_script_at_once_and_they_come_compressed_and_may_be_kept(get):
     page = get("/")
     assert page.headers["content-encoding"] == "gzip"
-    named = set(re.findall(rf'"{assets.folder()}/([\w.-]+)"', page.text))
+    named = set(re.findall(rf'"{assets.folder()}/([\w./-]+)"', page.text))
     scripts = {name: get(f"{assets.folder()}/{name}") for name in named if name.endswith(".js")}
-    imported = {name for each in scripts.values() for name in re.findall(r'from "\./(.*)"', each.text)}
+    imported = {
+        posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+        for name, script in scripts.items()
+        for path in re.findall(r'from "(\..*)";', script.text)
+    }
     assert imported == scripts.keys() - {"main.js"}
     headers = scripts["main.js"].headers
     assert headers["content-type"] == "text/javascript; charset=utf-8"
@@ -28,16 +33,20 @@ def test_the_page_names_every_script_at_once_and_they_come_compressed_and_may_be
 
 def test_no_style_sheet_is_left_out_of_the_one_that_is_sent(get):
     sent = get(f"{assets.folder()}/all.css").text
-    sheets = [each.read_text("utf-8") for each in STATIC.iterdir() if each.name.endswith(".css")]
+    sheets = [each.read_text("utf-8") for each in STATIC.rglob("*.css")]
     assert sheets and all(sheet in sent for sheet in sheets)
 
 
-@pytest.mark.parametrize("path", ["/browser/static/main.js", "/browser/static/0123456789ab/main.js"])
-def test_a_file_that_is_not_asked_for_by_this_version_is_not_kept(get, path):
-    found = get(path)
-    assert (found.content, found.headers["cache-control"]) == ((STATIC / "main.js").read_bytes(), "no-cache")
+@pytest.mark.parametrize("version", ["", "0123456789ab/"])
+@pytest.mark.parametrize("name", ["main.js", "core/dom.js", "manifest.json", "app-192.png"])
+def test_a_file_that_is_not_asked_for_by_this_version_is_not_kept(get, version, name):
+    found = get(f"/browser/static/{version}{name}")
+    assert (found.content, found.headers["cache-control"]) == ((STATIC / name).read_bytes(), "no-cache")
 
 
-@pytest.mark.parametrize("name", ["none.js", "%2e%2e/page.py", "..%2fpage.html", "%00.js"])
+@pytest.mark.parametrize(
+    "name",
+    ["none.js", "%2e%2e/page.py", "..%2fpage.html", "%00.js", "core", "core/", "types.d.ts", "a/b/main.js"],
+)
 def test_nothing_else_is_served(get, name):
     assert get(f"/browser/static/{name}").status_code == 404

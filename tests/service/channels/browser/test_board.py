@@ -1,11 +1,13 @@
 import itertools
+import json
 
 import msgspec
 import pytest
 
-from service.chat.buttons import read_button
+from service.channels.browser import wire
+from service.chat.buttons import Button, loose_button, read_button
 from service.chat.messages import BoardCup
-from service.chat.text import plain
+from service.chat.text import Span, plain
 from tests.support.browser import Visitor
 
 
@@ -96,3 +98,42 @@ def test_a_latecomer_watches_without_dice(rig):
     cleo.say(f"join {anna.board.table}")
     assert (cleo.board.is_booked, cleo.board.me, cleo.board.dice) == (True, None, ())
     assert (buttons(cleo.board), anna.board.latecomers) == (["leave"], ["Cleo"])
+
+
+def test_every_button_reaches_the_page_with_its_table_and_its_command(rig):
+    anna, ben = deal(rig, "/liars dice=2", (1, 5, 2, 5))
+    anna.say("3 5")
+    board = json.loads(ben.update.as_event().removeprefix(b"data: "))["boards"][-1]["board"]
+    assert board["buttons"][0][0][-2:] == [board["table"], ["liar"]]
+    assert board["picks"][0]["picks"][0]["button"][-2:] == [board["table"], ["bid", "3", "6"]]
+    others = [loose_button("Yes", "link yes a:b"), Button("Open", url="https://example.org")]
+    assert json.loads(wire.encode(others)) == [
+        ["Yes", ":::link yes a:b", "", "", False, None, ["link", "yes", "a:b"]],
+        ["Open", "", "", "https://example.org", False, None, []],
+    ]
+
+
+def test_cups_and_dice_in_a_text_say_what_to_draw(rig):
+    anna, _ = deal(rig, "/mia cups=2", (3, 1, 6, 6))
+    anna.say("dice")
+    answer = anna.update.lines[-1].text
+    assert Span("Red cup", "bold", "cup:red") in answer
+    assert Span("⚂⚀ 31", "bold", "dice:31:31") in answer
+
+
+def test_talk_and_reactions_come_as_data(rig):
+    anna, ben = deal(rig, "/liars dice=2", (1, 5, 2, 5))
+    anna.say("3 5")
+    ben.say("liar")
+    ben.post(button=ben.board.reveal.reactions[2].data)
+    assert ben.board.reveal.chosen_reactions == [2]
+    ben.say("well: 💬", is_talk=True, table=ben.board.table)
+    bubbles = [line.bubble for line in anna.update.lines if line.bubble]
+    assert [(each.news, each.name, each.words) for each in bubbles] == [([], "Ben", "well: 💬")]
+
+
+def test_the_rules_in_force_come_one_by_one_with_the_names_of_house_rules(rig):
+    anna, _ = deal(rig, "/mia lille", ())
+    rules = rig.request("GET", f"/browser/tables/{anna.board.table}/rules", headers=anna.headers).json()
+    assert " · ".join(point["meaning"] for point in rules["points"]) == plain(anna.board.rules)
+    assert [point["name"] for point in rules["points"] if point["name"]] == ["lille"]

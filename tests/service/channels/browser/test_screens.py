@@ -47,7 +47,7 @@ def test_no_screen_depends_on_anothers_hidden_dice(rig):
         anna.say("liar")
         code, stamp = ben.board.table, rig.table(ben.board.table).stamp
         texts = (get(ben, f"tables/{code}/{screen}").text for screen in TABLE_SCREENS)
-        return [text.replace(f"{code}:{stamp}", "") for text in texts]
+        return [text.replace(f"{code}:{stamp}", "").replace(f'"{code}"', "") for text in texts]
 
     assert seen_by_ben((4, 3, 5, 1, 1, 1)) == seen_by_ben((6, 6, 5, 1, 2, 2))
 

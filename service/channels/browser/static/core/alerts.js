@@ -1,0 +1,83 @@
+// Alerts: lessons, and what has happened to me. Each stays, across reloads too, until it is dismissed or I
+// act at its table.
+
+import { commandOf } from "./buttons.js";
+import { byId, draw, el, redraw } from "./dom.js";
+import { notice } from "./notes.js";
+import { buttonRows } from "./sending.js";
+import { boardOf, serverTime, state } from "./state.js";
+import { covered, rememberedList } from "./storage.js";
+import { rich, words } from "./text.js";
+
+const WORTH_TELLING_FOR = 7 * 24 * 3600 * 1000;
+const dismissed = rememberedList("dismissed-alerts");
+
+const allAlerts = () =>
+  state.lines.filter((line) => line.is_alert && serverTime() - line.number < WORTH_TELLING_FOR);
+
+/**
+ * Whether the alert has a button that opens that table.
+ * @param {Line} line @param {string | undefined} code
+ */
+const leadsTo = (line, code) =>
+  line.table === code && line.buttons.flat().some((button) => commandOf(button) === "status");
+
+/** Whether someone else has opened that table for me. @param {string} code */
+export const isOffered = (code) => allAlerts().some((line) => leadsTo(line, code));
+
+/** @param {(line: Line) => boolean} isMeant */
+function dismiss(isMeant) {
+  const gone = allAlerts().filter((line) => dismissed.has(line.number) || isMeant(line));
+  dismissed.set(gone.map((line) => line.number));
+}
+
+/**
+ * Whether an alert is stale: each change of a lobby's options replaces the last, and a lesson is for one
+ * turn.
+ * @param {Line} line @param {Line[]} alerts
+ */
+function isOutdated(line, alerts) {
+  const board = boardOf(line.table);
+  const hasSequel = alerts.some(
+    (each) => each.table === line.table && each.is_secret === line.is_secret && each.number > line.number,
+  );
+  if (line.is_secret)
+    return hasSequel || (board !== undefined && board.number > line.number && !board.is_my_turn);
+  return hasSequel && board?.status === "lobby";
+}
+
+/** @param {Place} place */
+export function drawAlerts({ screen, code }) {
+  const alerts = allAlerts();
+  /** @param {Line} line */
+  const isDone = (line) => !dismissed.has(line.number) && (leadsTo(line, code) || isOutdated(line, alerts));
+  if (alerts.some(isDone)) dismiss(isDone);
+  // A lesson makes sense only beside its table, and may give away my dice.
+  /** @param {Line} line */
+  const fitsHere = (line) => !line.is_secret || (screen === "table" && line.table === code && !covered.isOn);
+  const open = alerts.filter((line) => !dismissed.has(line.number) && fitsHere(line)).reverse();
+  draw(byId("alerts"), [open, code], () => open.map((line) => drawAlert(line, code)));
+}
+
+/** @param {Line} line @param {string | undefined} code The table on show. */
+function drawAlert(line, code) {
+  const board = boardOf(line.table);
+  const source =
+    board &&
+    line.table !== code &&
+    el("small", {}, `${board.title} · ${words("table", { code: board.table })}`);
+  const close = () => {
+    dismiss((each) => each.number === line.number);
+    redraw();
+  };
+  return notice(
+    [source, el("p", {}, rich(line.text)), buttonRows(line.buttons)],
+    close,
+    line.is_secret ? "lesson" : "",
+  );
+}
+
+addEventListener("acted", ({ detail: code }) => {
+  dismiss((line) => line.table === code);
+  redraw();
+});

@@ -1,0 +1,54 @@
+// Showing the server's answers and questions, wherever the player is looking.
+
+import { beginsWith } from "./buttons.js";
+import { el } from "./dom.js";
+import { currentBoard } from "./navigation.js";
+import { clearNote, showNote, showSheet } from "./notes.js";
+import { qrCode } from "./qr-code.js";
+import { awaitNoTable, buttonRows, lastPressed } from "./sending.js";
+import { serverTime, state } from "./state.js";
+import { covered } from "./storage.js";
+import { plain, rich, words } from "./text.js";
+
+const LONGEST_NOTE = 200;
+const LINK_QUESTION_HOLDS = 10 * 60 * 1000;
+
+/**
+ * Shows those of the new lines that answer this tab. `wasAsked` says that it has just acted, and `isFirst`
+ * that the page has just opened.
+ * @param {Line[]} lines @param {boolean} wasAsked @param {boolean} isFirst
+ */
+export function showAnswers(lines, wasAsked, isFirst) {
+  const board = currentBoard();
+  for (const line of isFirst ? openQuestions() : lines) {
+    // In a lobby the news is mostly answers, such as why the game cannot begin yet.
+    const isLobbyNews = line.kind === "talk" && !line.speaker && board?.status === "lobby";
+    if (line.is_prompt || !(line.kind === "answer" || isLobbyNews)) continue;
+    const isForAnyTab = !line.table && !line.is_secret;
+    if (isForAnyTab && wasAsked) awaitNoTable();
+    if (isForAnyTab || (wasAsked && [null, board?.table].includes(line.table))) showAnswer(line);
+  }
+}
+
+/** The question whether to link another device, if that was asked lately while this page was closed. */
+function openQuestions() {
+  const last = state.lines.findLast((line) => !line.table);
+  const isOpen = last?.buttons.flat().some((button) => beginsWith(button, "link", "yes"));
+  return last && isOpen && serverTime() - last.number < LINK_QUESTION_HOLDS ? [last] : [];
+}
+
+/** @param {Line} line */
+export function showAnswer(line) {
+  const { text, buttons, qr } = line;
+  // A claim that is heard once is no secret from a neighbour, and must not be missed.
+  if (line.is_secret && covered.isOn && lastPressed() !== "listen") {
+    const onclick = () => showAnswer({ ...line, is_secret: false });
+    return showNote(
+      el("button.plain", { type: "button", "data-key": "uncover", onclick }, words("covered_answer")),
+    );
+  }
+  const content = [el("p", {}, rich(text)), qr && qrCode(qr), buttonRows(buttons)];
+  clearNote();
+  if (qr || buttons.flat().length > 1 || plain(text).length > LONGEST_NOTE) showSheet(content);
+  else showNote(content);
+}

@@ -1,0 +1,56 @@
+// The devices on which I am one player, and linking another.
+
+import { choice } from "../core/choices.js";
+import { byId, el } from "../core/dom.js";
+import { load } from "../core/loading.js";
+import { codeIn, go, HOME, here, replacePlace } from "../core/navigation.js";
+import { askFirst } from "../core/notes.js";
+import { send } from "../core/sending.js";
+import { lastAnswer } from "../core/state.js";
+import { words } from "../core/text.js";
+
+export function drawDevices() {
+  load(byId("device-list"), "/browser/devices", {}, lastAnswer(), (devices) => {
+    const isAuto = !devices.some((device) => device.gets_notices);
+    return (
+      devices.length > 1 && [devices.map(drawDevice), notifyChoice("auto", words("notify_auto"), isAuto)]
+    );
+  });
+}
+
+/** @param {number | "auto"} which @param {string} label @param {boolean} isChosen */
+function notifyChoice(which, label, isChosen) {
+  const onclick = () => send({ text: `/notify ${which}` });
+  return el("div.choices", {}, choice({ label, isChosen, key: `notify ${which}`, onclick }));
+}
+
+/** @param {Server.DeviceRow} device */
+function drawDevice({ number, label, is_this: isThis, gets_notices: getsNotices }) {
+  const name = words("device", { n: number, device: label });
+  const onclick = () =>
+    askFirst(words("unlink_question", { name }), words("unlink"), () => send({ text: `/unlink ${number}` }));
+  return el(
+    "section.card.device",
+    {},
+    el("h2", {}, name),
+    isThis && el("p.hint", {}, words("this_device")),
+    notifyChoice(number, words("notify_here"), getsNotices),
+    el("button.risky", { type: "button", "data-key": `unlink ${number}`, onclick }, words("unlink")),
+  );
+}
+
+byId("get-link").onclick = () => send({ text: "/link" });
+
+byId("enter-link").onsubmit = (event) => {
+  event.preventDefault();
+  send({ text: `/link ${codeIn(byId("link-code").value.replace(/^\s*\/?link\s+/i, ""))}` });
+  byId("link-code").value = "";
+};
+
+// Opening a link only shows this button: a chat's preview of the link must not spend its code.
+byId("use-link").onclick = () => {
+  const code = codeIn(here().subject ?? "");
+  replacePlace(HOME);
+  go(HOME);
+  send({ text: `/link ${code}` });
+};

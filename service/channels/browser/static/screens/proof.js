@@ -1,0 +1,109 @@
+// Checking a finished game's dice in this browser, by the method in docs/fair-dice.md.
+
+import { el } from "../core/dom.js";
+import { request } from "../core/server.js";
+import { words } from "../core/text.js";
+import { spelt, witnessed } from "./witness.js";
+
+const USABLE = 252; // Higher bytes would favour the low faces.
+const HEADINGS = /** @type {const} */ ({ good: "proof_good", bad: "proof_bad", unchecked: "unchecked" });
+
+/** @param {string} text */
+const bytes = (text) => new TextEncoder().encode(text);
+
+/**
+ * An element that says what the check finds, once it has found it. `rolls` are those that the replay shows.
+ * @param {string} code @param {number[][]} rolls
+ */
+export function proofCheck(code, rolls) {
+  const verdict = el("strong", {}, words("checking"));
+  const details = el("div");
+  const link = el("a", { href: `/proof/${code}`, download: `${code}.json` }, words("save_proof"));
+  const box = el("div.proof", { role: "status" }, verdict, details, link);
+  check(code, rolls).then(({ outcome, notes }) => {
+    box.dataset.outcome = outcome;
+    verdict.textContent = words(HEADINGS[outcome]);
+    details.append(...notes.filter(Boolean).map((note) => el("p", {}, note)));
+  });
+  return box;
+}
+
+/**
+ * @param {string} code
+ * @param {number[][]} shown
+ * @returns {Promise<{outcome: keyof typeof HEADINGS, notes: Content[]}>}
+ */
+async function check(code, shown) {
+  if (!crypto.subtle) return { outcome: "unchecked", notes: [words("needs_https")] };
+  const body = await request(`/proof/${code}`)
+    .then((response) => response.text())
+    .catch(() => null);
+  if (body === null) return { outcome: "unchecked", notes: [words("no_proof")] };
+  const seen = witnessed(code);
+  try {
+    /** @type {Server.Proof} */
+    const proof = JSON.parse(body);
+    const seeds = [...(proof.earlier ?? []), proof];
+    const restored = seeds.length > 1 && words("restored");
+    const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, shown);
+    if (fault) return { outcome: "bad", notes: [fault, restored] };
+    const notes = [
+      words(seen ? "seal_matches" : "seal_unseen", { n: seeds.flatMap(({ rolls }) => rolls).length }),
+      seen ? null : el("code.hash", {}, seeds[0].commitment),
+      proof.words.length > 0 && [words("shaken_with"), " ", el("code", {}, proof.words.join(" "))],
+      restored,
+      words("proof_limit"),
+    ];
+    return { outcome: "good", notes };
+  } catch {
+    return { outcome: "bad", notes: [words("proof_damaged")] };
+  }
+}
+
+/**
+ * Resolves to the words for the first thing that does not follow from its seed, or to null.
+ * @param {Server.SeedProof[]} seeds
+ */
+async function faultInSeeds(seeds) {
+  let number = 0;
+  for (const { commitment, seed, words: shaken, rolls, dice: count } of seeds) {
+    if (rolls.flat().length !== count) return words("proof_damaged");
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(seed)));
+    if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== commitment)
+      return words("wrong_seed");
+    const key = await crypto.subtle.importKey("raw", bytes(seed), { name: "HMAC", hash: "SHA-256" }, false, [
+      "sign",
+    ]);
+    for (const [counter, dice] of rolls.entries()) {
+      number += 1;
+      const expected = await roll(key, `${counter}:${shaken.join(" ")}`, dice.length);
+      if (!dice.length || expected.some((face, n) => face !== dice[n]))
+        return words("wrong_roll", { n: number });
+    }
+  }
+  return null;
+}
+
+/** @param {CryptoKey} key @param {string} message @param {number} count */
+async function roll(key, message, count) {
+  /** @type {number[]} */
+  const faces = [];
+  let block = bytes(message);
+  while (faces.length < count) {
+    block = new Uint8Array(await crypto.subtle.sign("HMAC", key, block));
+    faces.push(...block.filter((byte) => byte < USABLE).map((byte) => (byte % 6) + 1));
+  }
+  return faces.slice(0, count);
+}
+
+/**
+ * The words for where the proof differs from what this page showed, or null. A proof can agree with itself
+ * and still be another game's.
+ * @param {Server.SeedProof[]} seeds @param {ReturnType<typeof witnessed>} seen @param {number[][]} shown
+ */
+function faultInWhatWasShown(seeds, seen, shown) {
+  if (seen && !seeds.some(({ commitment }) => commitment === seen.seal)) return words("other_seal");
+  const rolled = new Set(seeds.flatMap(({ rolls }) => rolls).map(spelt));
+  const agrees = [...(seen?.dice ?? []), ...shown.map(spelt)].every((dice) => rolled.has(dice));
+  return agrees ? null : words("other_dice");
+}

@@ -1,0 +1,56 @@
+// A game told again: everyone's lives over time, each round, and the check of the dice.
+
+import { byId, el } from "../core/dom.js";
+import { load } from "../core/loading.js";
+import { rich, words } from "../core/text.js";
+import { proofCheck } from "./proof.js";
+
+/** @param {Board} board */
+export function drawReplay(board) {
+  const code = board.table;
+  load(
+    byId("replay"),
+    "/browser/tables/{code}/replay",
+    { code },
+    [board.last_reveal, board.status],
+    (replay) => [
+      replay.lives.length > 1 &&
+        el(
+          "section.card",
+          {},
+          el("h2", {}, words("lives_chart")),
+          chart(replay),
+          el("p.hint", {}, words("chart_explained")),
+        ),
+      el("p.hint", {}, rich(replay.note ?? [])),
+      replay.rounds.length
+        ? el(
+            "ol.rounds",
+            {},
+            replay.rounds.map((text) => el("li.card", {}, el("p", {}, rich(text)))),
+          )
+        : el("p", {}, words("no_rounds")),
+      replay.has_proof && proofCheck(code, replay.rolls),
+    ],
+  );
+}
+
+/**
+ * Everyone's lives, with a row for each seat: a dozen lines in one chart would lie on top of each other.
+ * @param {Server.DrawnReplay} replay
+ */
+function chart({ names, lives }) {
+  const most = Math.max(...lives.flat());
+  const rows = names.map((name, seat) => {
+    const own = lives.map((step) => step[seat]);
+    const bars = own.map((count, step) => {
+      const bar = el("i", { class: step > 0 && count !== own[step - 1] && "changed" });
+      bar.style.height = `${(100 * count) / most}%`;
+      return bar;
+    });
+    const label = own.filter((count, step) => count !== own[step - 1]).join(", ");
+    const drawn = el("span.bars", { role: "img", "aria-label": words("lives", { n: label }) }, bars);
+    return el("li", { "data-hue": seat % 6 }, el("bdi", {}, name), el("b", {}, `♥ ${own.at(-1)}`), drawn);
+  });
+  return el("ol.chart", {}, rows);
+}

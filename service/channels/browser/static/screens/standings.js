@@ -1,0 +1,53 @@
+// The season and all time among those I play with, and my own record.
+
+import { byId, el } from "../core/dom.js";
+import { load } from "../core/loading.js";
+import { rich, words } from "../core/text.js";
+
+/** @param {Place} place */
+export function drawStandings({ code, board }) {
+  const route = code ? "/browser/tables/{code}/standings" : "/browser/standings";
+  load(
+    byId("standings"),
+    route,
+    { code },
+    board?.status ?? null,
+    ({ own, month, season, champion, all_time: allTime }) => [
+      allTime.length === 0 && el("p.hint", {}, words("no_standings")),
+      allTime.length > 0 && [
+        ranking(words("season", { name: month }), season, champion),
+        ranking(words("all_time"), allTime, []),
+      ],
+      el(
+        "section.card",
+        {},
+        el("h2", {}, words("own_record")),
+        el("p", {}, rich(own)),
+        el("p.hint", {}, words("rating_explained")),
+      ),
+    ],
+  );
+}
+
+/** @param {string} heading @param {Server.StandingRow[]} rows @param {RichText} footnote */
+function ranking(heading, rows, footnote) {
+  const list = rows.length ? el("ol.ranking", {}, rows.map(drawRow)) : el("p.hint", {}, words("no_season"));
+  return el(
+    "section.card",
+    {},
+    el("h2", {}, heading),
+    list,
+    footnote.length > 0 && el("p", {}, rich(footnote)),
+  );
+}
+
+/** @param {Server.StandingRow} row */
+function drawRow({ name, rating, record, is_me: isMe, head_to_head: duel }) {
+  return el(
+    "li",
+    { class: isMe && "you" },
+    el("bdi", {}, name),
+    el("b", {}, `${rating}`),
+    el("small", {}, rich(record), duel && ["\n", words("head_to_head", { n: duel.join(" : ") })]),
+  );
+}

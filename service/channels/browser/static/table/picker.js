@@ -1,0 +1,164 @@
+// Choosing a claim or a bid among the board's picks, which come in rows from low to high. Nothing is sent
+// until the choice is placed.
+
+import { partsOf } from "../core/buttons.js";
+import { byId, draw, el, speak } from "../core/dom.js";
+import { buttonFor, press } from "../core/sending.js";
+import { covered } from "../core/storage.js";
+import { die, words } from "../core/text.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+
+/** @type {Server.PickRow[]} */
+let rows = [];
+/** @type {{ranks: string[], standing: number}} */
+let ladder = { ranks: [], standing: -1 };
+let offered = "";
+let row = 0;
+/** @type {Server.Pick | undefined} */
+let chosen;
+
+/** @param {Board} board */
+export function drawPicker(board) {
+  rows = board.picks;
+  ladder = ladderOf(board);
+  // Covering the dice also takes back a choice that would give them away.
+  if (offered !== JSON.stringify([rows, covered.isOn])) {
+    offered = JSON.stringify([rows, covered.isOn]);
+    row = 0;
+    chosen = rows[0]?.picks.find((pick) => pick.is_held && !covered.isOn) ?? rows[0]?.picks[0];
+  }
+  drawChoices();
+}
+
+/**
+ * The game's ranking while I am on turn, and the standing claim's place in it. Only the top rank has a name
+ * in place of its dice.
+ * @param {Board} board
+ */
+function ladderOf({ is_my_turn: isMyTurn, ranks = [], claims }) {
+  const place = ranks.indexOf(claims.at(-1)?.dice.join("") ?? "");
+  return {
+    ranks: isMyTurn ? ranks : [],
+    standing: !claims.length ? -1 : place < 0 ? ranks.length - 1 : place,
+  };
+}
+
+/**
+ * The pick with that label in the row with that number.
+ * @param {number} number @param {string} label
+ */
+const withLabel = (number, label) => rows[number].picks.find((pick) => pick.label === label);
+
+/** @param {number} number @param {Server.Pick | undefined} pick */
+function choose(number, pick) {
+  if (!pick) return;
+  [row, chosen] = [number, pick];
+  drawChoices();
+  speak(partsOf(pick.button).label);
+}
+
+/** @param {number} by */
+export function stepRow(by) {
+  const next = row + by;
+  if (chosen && rows[next]) choose(next, withLabel(next, chosen.label) ?? rows[next].picks[0]);
+}
+
+/** @param {number} by */
+export function stepPick(by) {
+  if (!chosen) return;
+  const { picks } = rows[row];
+  const position = picks.findIndex((pick) => pick.label === chosen?.label);
+  choose(row, picks.at((position + by) % picks.length));
+}
+
+export function placePick() {
+  if (chosen) press(chosen.button);
+}
+
+function drawChoices() {
+  draw(byId("picker"), [offered, ladder, row, chosen?.label], () => {
+    if (!chosen) return ladder.ranks.length > 0 && drawLadder();
+    const labels = ladder.ranks.length ? ladder.ranks : rows[row].picks.map((pick) => pick.label);
+    const choices = chosen.face ? FACES.map(faceButton) : labels.map(rankButton);
+    const group = el(
+      "div",
+      { class: chosen.face ? "faces" : "ranks", role: "group", "aria-label": words("choices") },
+      choices,
+    );
+    return [rows[row].label && stepper(), group];
+  });
+  draw(byId("place"), chosen?.button ?? null, () => {
+    const confirm = chosen && buttonFor(chosen.button, "E");
+    if (confirm) confirm.dataset.key = "place";
+    return confirm;
+  });
+}
+
+function drawLadder() {
+  const { ranks, standing } = ladder;
+  const steps = ranks.map((label, n) =>
+    el("li", { class: n < standing && "below", "aria-current": n === standing && "true" }, label),
+  );
+  return el("ol.ladder", { "aria-label": words("ranking"), title: words("ranking") }, steps);
+}
+
+function stepper() {
+  /** @param {number} by @param {string} sign @param {Server.Word} label */
+  const step = (by, sign, label) =>
+    el(
+      "button",
+      {
+        type: "button",
+        "data-key": label,
+        "aria-label": words(label),
+        "aria-disabled": `${!rows[row + by]}`,
+        onclick: () => stepRow(by),
+      },
+      sign,
+    );
+  return el(
+    "div.stepper",
+    {},
+    step(-1, "−", "fewer"),
+    el("span", {}, `${rows[row].label}×`),
+    step(1, "+", "more"),
+  );
+}
+
+/** @param {string} label @param {Attributes} attributes @param {Content} content */
+function pickButton(label, attributes, content) {
+  return el(
+    "button",
+    { type: "button", "data-key": label, "aria-pressed": `${label === chosen?.label}`, ...attributes },
+    content,
+  );
+}
+
+/** A rank that is too low keeps its place, so that the whole ranking is in view. @param {string} label */
+function rankButton(label) {
+  const pick = withLabel(row, label);
+  const name = pick?.is_held && !covered.isOn && `${label}, ${words("held")}`;
+  return pickButton(
+    label,
+    {
+      class: pick?.is_held && "is-held",
+      "aria-label": name,
+      disabled: !pick,
+      onclick: () => choose(row, pick),
+    },
+    label,
+  );
+}
+
+/** A face that this row does not offer leads to the next row that does. @param {number} face */
+function faceButton(face) {
+  const label = `${face}`;
+  const number = rows.findIndex((_, n) => n >= row && withLabel(n, label));
+  const onclick = () => choose(number, withLabel(number, label));
+  return pickButton(
+    label,
+    { class: number !== row && "in-later-row", "aria-label": label, disabled: number < 0, onclick },
+    die(face),
+  );
+}

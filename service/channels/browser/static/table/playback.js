@@ -1,0 +1,132 @@
+// Lifting the cup on each round that has ended since I last looked, in order, over the table.
+
+import { byId, draw } from "../core/dom.js";
+import { get } from "../core/server.js";
+import { boardOf, state } from "../core/state.js";
+import { rememberedByTable } from "../core/storage.js";
+import { guardTaps } from "../core/tap-guard.js";
+import { plain, words } from "../core/text.js";
+import { drawReactions, drawReveal } from "./reveal.js";
+
+/**
+ * `index` is that of the reveal on show. One that `advances` goes on to the next by itself.
+ * @typedef {{code: string, reveals: Server.BoardReveal[], index: number, advances: boolean}} Playback
+ */
+
+const LIFT_TIME = 1500;
+const TIME_PER_CHARACTER = 30;
+const overlay = byId("playback");
+/** The number of the last reveal that this browser has shown. @type {ByTable<number>} */
+const seen = rememberedByTable("seen-reveals");
+
+/** @type {Playback | null} */
+let showing = null;
+let isFetching = false;
+let timer = 0;
+
+export const isPlayingBack = () => showing !== null;
+
+/**
+ * Notes where the playback of each table begins. In a game that this browser has never seen, only the latest
+ * round counts as missed.
+ */
+export function noteBoards() {
+  const known = seen.get();
+  /** @param {Board} board */
+  const firstSeen = ({ reveal, last_reveal: last = 0, status }) =>
+    reveal && status !== "finished" ? last - 1 : last;
+  // A restored backup can take a table back.
+  /** @param {Board} board */
+  const upTo = (board) => Math.min(known[board.table] ?? firstSeen(board), board.last_reveal ?? 0);
+  seen.set(Object.fromEntries([...state.boards.values()].map((board) => [board.table, upTo(board)])));
+}
+
+/** @param {Board} board */
+export async function playMissedRounds(board) {
+  const { table: code, last_reveal: last = 0 } = board;
+  if (showing) drawCounts(showing);
+  const upTo = seen.get()[code] ?? last;
+  if (isFetching || document.hidden || last <= upTo) return;
+  isFetching = true;
+  guardTaps();
+  const missed = await get("/browser/tables/{code}/reveals/{seen}", { code, seen: upTo }).catch(() =>
+    board.reveal ? [board.reveal] : [],
+  );
+  isFetching = false;
+  if (byId("table").hidden || byId("table").dataset.code !== code) return;
+  seen.set({ ...seen.get(), [code]: Math.max(last, missed.at(-1)?.number ?? 0) });
+  if (showing) showing.reveals.push(...missed);
+  else if (missed.length) start({ code, reveals: missed, index: 0, advances: true });
+  const latest = boardOf(code);
+  if (latest) playMissedRounds(latest);
+}
+
+/** @param {string} code @param {Server.BoardReveal} reveal */
+export function playAgain(code, reveal) {
+  start({ code, reveals: [reveal], index: 0, advances: false });
+}
+
+/** @param {Playback} playback */
+function start(playback) {
+  showing = playback;
+  showOverlay(true);
+  if (!document.activeElement?.matches("input")) overlay.focus({ preventScroll: true });
+  show(playback);
+}
+
+/** @param {Playback} playback */
+function show(playback) {
+  const { code, reveals, index, advances } = playback;
+  const [board, reveal] = [boardOf(code), reveals[index]];
+  if (!board) return;
+  byId("played").replaceChildren(drawReveal(board, reveal));
+  drawCounts(playback);
+  clearTimeout(timer);
+  if (advances)
+    timer = setTimeout(
+      nextRound,
+      LIFT_TIME + TIME_PER_CHARACTER * plain([...reveal.heading, ...reveal.outcome]).length,
+    );
+}
+
+/**
+ * Draws what may change while a round is on show: how many follow, and its reactions.
+ * @param {Playback} playback
+ */
+function drawCounts({ code, reveals, index }) {
+  const latest = boardOf(code)?.reveal;
+  const reveal = latest?.number === reveals[index].number ? latest : reveals[index];
+  byId("playback-heading").textContent =
+    reveals.length > 1 ? words("missed", { n: `${index + 1}/${reveals.length}` }) : "";
+  byId("skip").hidden = index === reveals.length - 1;
+  draw(byId("played-reactions"), [reveal.reactions, reveal.chosen_reactions], () => drawReactions(reveal));
+}
+
+export function nextRound() {
+  if (!showing) return;
+  showing.index += 1;
+  if (showing.index < showing.reveals.length) show(showing);
+  else stopPlayback();
+}
+
+export function stopPlayback() {
+  if (!showing) return;
+  const hadFocus = overlay.contains(document.activeElement);
+  showing = null;
+  clearTimeout(timer);
+  showOverlay(false);
+  // The moves lie where Continue was.
+  guardTaps();
+  if (hadFocus) byId("controls").focus({ preventScroll: true });
+}
+
+/** @param {boolean} isOn */
+function showOverlay(isOn) {
+  overlay.hidden = !isOn;
+  byId("felt").inert = byId("controls").inert = isOn;
+}
+
+byId("next").onclick = nextRound;
+byId("skip").onclick = stopPlayback;
+// Whoever touches the round wants to look at it.
+byId("played").onpointerdown = byId("played-reactions").onpointerdown = () => clearTimeout(timer);

@@ -1,0 +1,80 @@
+// Inviting others: the code, the link, the share button and the QR code.
+
+import { byId, draw, el } from "../core/dom.js";
+import { go } from "../core/navigation.js";
+import { showNote } from "../core/notes.js";
+import { qrCode } from "../core/qr-code.js";
+import { get } from "../core/server.js";
+import { words } from "../core/text.js";
+
+/** @type {Promise<Server.OwnAddress> | null} */
+let address = null;
+
+/** Resolves to where others find this page. It is asked for once, or again after a failure. */
+function ownAddress() {
+  address ??= get("/browser/address").catch(() => {
+    address = null;
+    return { url: location.origin, warning: null };
+  });
+  return address;
+}
+
+/** @param {Board} board */
+export function drawShare(board) {
+  draw(byId("share"), [board.table, board.title], () =>
+    el("section.felt", {}, sharePanel(board, { inFull: true })),
+  );
+}
+
+/**
+ * The code and the ways to pass it on. A lobby has no room for the QR code or for advice on hosting, and
+ * links to the screen that shows them.
+ * @param {Board} board @param {{inFull: boolean}} options
+ */
+export function sharePanel(board, { inFull }) {
+  const { table: code } = board;
+  const path = `/?join=${code}`;
+  const link = el("input", { readonly: true, "aria-label": words("link") });
+  link.onfocus = () => link.select();
+  const warning = inFull ? el("p.warning") : el("a.warning", { href: `#${code}/share` });
+  ownAddress().then((own) => {
+    link.value = own.url + path;
+    // Only the table's opener, in the first seat, is warned: the link has worked for everyone else.
+    if (own.warning && board.me === 0) warning.textContent = inFull ? own.warning : words("local_link");
+  });
+  const onclick = () => share(board, link, inFull);
+  return el(
+    "div.share-panel",
+    {},
+    el("p.hint", {}, words("share")),
+    el("strong.code", {}, code),
+    inFull && [qrCode(path), link],
+    el(
+      "div.row",
+      {},
+      el(
+        "button.primary",
+        { type: "button", "data-key": "share", onclick },
+        words("share" in navigator ? "share_link" : "copy"),
+      ),
+      !inFull && el("a.button", { href: `#${code}/share`, "data-key": "qr" }, words("qr_code")),
+    ),
+    warning,
+  );
+}
+
+/** @param {Board} board @param {HTMLInputElement} link @param {boolean} isLinkShown */
+async function share({ table: code, title }, link, isLinkShown) {
+  try {
+    if (navigator.share)
+      return await navigator.share({ text: words("share_text", { name: title, code }), url: link.value });
+    await navigator.clipboard.writeText(link.value);
+    showNote(words("copied"));
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "AbortError") return;
+    // Plain HTTP has neither sharing nor a clipboard. Selected, the link is at least easy to copy.
+    if (!isLinkShown) go(`${code}/share`);
+    await ownAddress();
+    byId("share").querySelector("input")?.focus();
+  }
+}
