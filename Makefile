@@ -69,7 +69,7 @@ catalogue: .venv/dev.stamp
 		--output $(LOCALES)/dicecup.pot service
 	for po in $(LOCALES)/*.po; do \
 		$(BIN)/pybabel --quiet update --input-file $(LOCALES)/dicecup.pot --output-file $$po \
-			--locale $$(basename $$po .po) --ignore-obsolete --ignore-pot-creation-date --width 110 || exit; \
+			--locale $$(basename $$po .po) --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --width 110 || exit; \
 	done
 
 # OpenSpiel, an independent check of Liar's Dice. Without it that test is skipped.

@@ -198,5 +198,7 @@ def _deletion(record: Table | Record) -> Iterator[RedisCommand]:
         yield from (("ZREM", each, record.code) for each in (keys.TIMERS, keys.TABLES))
     elif isinstance(record, Player):
         yield ("DEL", keys.FEED + record.id)
-    elif rank := record.rank:
-        yield ("ZREM", keys.RANKING + rank.ranking, rank.member)
+    else:
+        yield ("ZREM", keys.TIMERS, record.timer)  # Its name may hold a player's address.
+        if rank := record.rank:
+            yield ("ZREM", keys.RANKING + rank.ranking, rank.member)
