@@ -18,7 +18,10 @@ def labels(message):
 
 
 class MemoryTable:
-    """A lobby. Those `on_card` have no private chat. Whatever a player does takes them ten seconds."""
+    """A lobby, unless `options` is None. Those `on_card` have no private chat.
+
+    Whatever a player does takes them ten seconds.
+    """
 
     def __init__(self, options="mia", players=(ANNA, BEN, CLEO), group=GROUP, on_card=(), now=None):
         self.app, self.group, self.players, self.sent = MemoryApp(1), group, players, []
@@ -30,7 +33,8 @@ class MemoryTable:
                 self.app.take(ReachChange(address=player, state="closed"))
             elif player.startswith("tg"):
                 self.say(player, "/start")
-        self.open(options)
+        if options:
+            self.open(options)
 
     def open(self, options):
         before = {table.code for table in self.app.tables()}

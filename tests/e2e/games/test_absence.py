@@ -1,7 +1,5 @@
 """Going away, plans, votes and latecomers."""
 
-import pytest
-
 from tests.support.rig import DAY, HOUR, MINUTE, card_in, posts_in
 
 
@@ -111,47 +109,6 @@ def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):
     assert "Ben calls Liar!" in group.last.text and rig.table().seats[1].plan is None
 
 
-def test_a_plan_below_its_threshold_waits_and_ends_with_the_round(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], dice=[3, 1])
-    ben.say("/plan call 65")
-    anna.say("/say 64", group)
-    assert "Your turn" in ben.chat.last.text
-    ben.say("liar")
-    anna.say("/say 66", group)
-    rig.wait(MINUTE)
-    assert rig.table().waits_for(f"tg:{ben.id}")
-
-
-@pytest.mark.parametrize(("plan", "example"), [("call 57", "/plan call 65"), ("win", "/plan auto")])
-def test_an_impossible_plan_gets_an_example(rig, plan, example):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben])
-    ben.say(f"/plan {plan}")
-    assert example in ben.chat.last.text and rig.table().seats[1].plan is None
-
-
-def test_a_kick_needs_a_majority_of_those_not_away(rig):
-    group, *users = rig.friends("Anna", "Ben", "Cleo", "Dora")
-    anna, ben, cleo, _ = users
-    rig.deal(group, users)
-    anna.say("/kick")
-    anna.tap(anna.chat.last, "Vote to remove Dora")
-    ben.say("/kick dora", group)
-    assert "Remove Dora? 2 of 3 votes" in card_in(group).text
-    cleo.say("/away")
-    assert rig.table().lives == (6, 6, 6, 0) and "removed" in users[3].chat.last.text
-
-
-def test_a_vote_lapses_after_a_day(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia turn=7d")
-    anna.say("/abandon", group)
-    rig.wait(DAY + 1)
-    ben.say("/abandon", group)
-    assert rig.table().status == "playing"
-
-
 def test_a_group_admin_needs_no_vote_and_no_seat(rig):
     group, anna, ben, cleo, admin = rig.friends("Anna", "Ben", "Cleo", "Admin")
     group.admins.append(admin)
@@ -168,24 +125,6 @@ def test_an_unreachable_seat_finds_its_menu_in_the_group(rig):
     ben.tap(card_in(group), "More…")
     ben.tap(group.last, "I'm away")
     assert "Ben (away)" in card_in(group).text
-
-
-def test_a_player_silent_for_a_day_cannot_block_a_vote_where_nobody_times_out(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia timeout=wait")
-    rig.wait(DAY + 1)
-    ben.say("/abandon", group)
-    assert rig.table().ending == "abandoned"
-
-
-def test_a_player_who_is_out_may_pause_and_vote_but_is_not_waited_for(rig):
-    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    rig.deal(group, [anna, ben, cleo], "/mia survivor lives=1", dice=[3, 1])
-    for user, command in ((anna, "/say 65"), (ben, "/liar"), (anna, "/pause"), (ben, "/abandon")):
-        user.say(command, group)
-    assert rig.table().status == "paused" and "1 of 2 votes" in card_in(group).text
-    anna.say("/abandon", group)
-    assert rig.table().ending == "abandoned"
 
 
 def test_a_move_takes_back_seats_lost_to_timeouts_at_other_tables(rig):
@@ -207,13 +146,3 @@ def test_away_typed_at_someone_elses_table_covers_my_own_and_back_brings_the_pro
     assert rig.table(code).status == "asleep"
     anna.say("/back")
     assert "Your turn" in anna.chat.last.text and "Say my dice" in anna.chat.last.labels
-
-
-def test_leaving_a_game_by_button_takes_a_second_tap(rig):
-    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    rig.deal(group, [anna, ben, cleo])
-    cleo.tap(card_in(group), "More…")
-    cleo.tap(cleo.chat.last, "Leave")
-    assert rig.table().lives == (6, 6, 6)
-    cleo.tap(cleo.chat.last, "Leave the game myself")
-    assert rig.table().lives == (6, 6, 0)

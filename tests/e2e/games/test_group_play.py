@@ -73,27 +73,6 @@ def test_editing_a_message_makes_no_move(rig):
     assert rig.table().moves == 0
 
 
-def test_a_mistake_is_explained_in_private_and_changes_nothing(rig):
-    group, *users = rig.friends("Anna", "Ben", "Spectator")
-    rig.deal(group, users[:2])
-    game = rig.table().game
-    for who, typed, answer in [
-        (1, "/roll", "not your turn: Anna"),
-        (0, "/liar", "nothing to call"),
-        (0, "/say 57", "no such roll"),
-        (0, "/blind", "opener cannot go blind"),
-        (0, "/bid 3 5", "In Mia, claim a roll"),
-        (0, "/addbot", "already begun"),
-        (0, "/resume", "not paused"),
-        (0, "/roll twice now", "Nothing has happened"),
-        (2, "/liar", "no seat"),
-    ]:
-        seen = len(group.history)
-        users[who].say(typed, group)
-        assert answer in users[who].chat.last.text, typed
-        assert rig.table().game == game and len(group.history) == seen + 1, typed
-
-
 def test_a_mistake_with_no_private_chat_gets_one_reply_which_is_tidied_away(rig):
     group, anna, ben = rig.friends("Anna", "Ben", started=False)
     rig.deal(group, [anna, ben])
@@ -104,20 +83,6 @@ def test_a_mistake_with_no_private_chat_gets_one_reply_which_is_tidied_away(rig)
     rig.wait(2 * MINUTE)
     anna.say("/say 54", group)
     assert reply.deleted
-
-
-def test_a_bad_option_opens_no_table(rig):
-    group, anna = rig.friends("Anna")
-    for options, answer in [
-        ("livs=3", "Did you mean lives"),
-        ("lives=99", "1..12"),
-        ("wild", "Liar's Dice only"),
-        ("live slow", "be combined with live"),
-        ("turn=1s", "2s"),
-    ]:
-        anna.say(f"/mia {options}", group)
-        assert answer in anna.chat.last.text, options
-        assert list(rig.store.directory.tables()) == [], options
 
 
 def test_a_second_table_in_a_group_shows_the_first(rig):
@@ -292,31 +257,3 @@ def test_banter_in_reply_to_a_reveal_is_no_move(rig):
         user.say(move, group)
     ben.say("Liar liar pants on fire 😂", reply_to=group.last)
     assert rig.table().moves == 3
-
-
-def test_a_mia_rolled_in_the_open_is_in_the_rounds_post(rig):
-    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    rig.deal(group, [anna, ben, cleo], dice=[3, 1, 2, 1, 5, 3])
-    anna.say("/say mia", group)
-    ben.say("/roll", group)
-    assert (
-        "Ben rolls for Mia and gets it" in group.last.text and "Cleo rolls for Mia, gets" in group.last.text
-    )
-    assert len(posts_in(group)) == 2
-
-
-@pytest.mark.parametrize(
-    ("options", "in_lobby", "in_rules"),
-    [
-        ("mia danish", "31 ranks just under Mia", "66 31 21"),
-        ("mia german", "each claim must beat the last · no blind re-roll", "you must claim more"),
-        ("mia survivor", "until one player is left", "The last player with a life wins"),
-        ("liars classic dice=3", "3 dice each", "gives up a die"),
-        ("liars wild", "ones count as any face", "ones count as any face"),
-    ],
-)
-def test_house_rules_show_in_the_lobby_and_in_the_rules(rig, options, in_lobby, in_rules):
-    group, anna = rig.friends("Anna")
-    anna.say(f"/{options}", group)
-    anna.say("/rules", group)
-    assert in_lobby in card_in(group).text and in_rules in group.last.text

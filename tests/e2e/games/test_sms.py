@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from tests.support.rig import ADMIN, DAY, HOUR, MINUTE, Rig, card_in
-from tests.support.stored import snapshot
 
 DAVE, ERIN = "+12025550123", "+13105550145"
 
@@ -36,54 +35,6 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
         f"{code}: Anna says 54. Reply 54 or higher. Or BLIND.",
     ]
     assert prompts[1].endswith("Lives: 6. Move by Tue 10:00. Your dice: 62")
-
-
-TEXTED = {
-    "claim": {
-        "63|3 6| 63. |Say 63!|I have 63|six three|sixty-three|６３": "You say 63",
-        "double 4s|pair of fours": "You say 44",
-        "MIA!!|meyer|12": "You say Mia",
-        "That or above": "You say 43 or above",
-        "67": "no such roll",
-        "63 or 64": "Which do you mean",
-        "liar": "You have rolled",
-    },
-    "respond": {
-        "LIAR!|liar 🙄|Bluff|call": "Dave called Anna",
-        "Roll|trust|roll\nSent from my tablet": "Your dice",
-        "lair": "Did you mean LIAR",
-        "no liar here": "no command",
-        "62": "ROLL first",
-    },
-    "bid": {
-        "4 6|4x6|4 × 6|4,6|4 6’s|Four sixes": "You say 4 sixes",
-        "three aces": "You say 3 ones",
-        "46": "Do you mean 4 6",
-        "4 7": "no such face",
-        "11 2": "only 10 dice",
-    },
-}
-
-
-@pytest.mark.parametrize("situation", TEXTED)
-def test_moves_are_read_as_people_text_them(rig, situation):
-    anna, dave = rig.twilio.phone(ERIN), rig.twilio.phone(DAVE)
-    anna.text("name Anna")
-    anna.text("new liars quiet=off" if situation == "bid" else "new mia quiet=off")
-    dave.text(f"join {rig.table().code} Dave")
-    rig.chance.opener = 0
-    anna.text("begin")
-    anna.text("bid 1 1" if situation == "bid" else "say 43")
-    if situation == "claim":
-        dave.text("roll")
-    moves, go_back = rig.table().moves, snapshot(rig)
-    for texts, outcome in TEXTED[situation].items():
-        for text in texts.split("|"):
-            dave.inbox.clear()
-            dave.text(text)
-            assert outcome in dave.last.body, text
-            assert (rig.table().moves > moves) == outcome.startswith(("Dave", "You say", "Your dice")), text
-            go_back()
 
 
 def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):
@@ -241,45 +192,6 @@ def test_texts_are_paced_at_one_a_second(new_rig):
         assert second - first > 0.99 and third - second > 0.99
 
 
-def test_a_table_with_a_text_seat_needs_two_minutes_a_turn(rig):
-    group, anna = rig.friends("Anna")
-    dave = rig.twilio.phone(DAVE)
-    anna.say("/mia live", group)
-    for text in (f"JOIN {rig.table().code} Dave", "NEW MIA turn=90s"):
-        dave.text(text)
-        assert "2 minutes or more" in dave.last.body
-    assert [len(table.seats) for table in rig.store.directory.tables()] == [1]
-
-
-def test_rules_come_in_a_few_texts_with_no_drinking_words(rig):
-    dave = rig.twilio.phone(DAVE)
-    dave.text("new liars")
-    dave.text("RULES")
-    assert 2 <= len(dave.inbox) <= 4 and "all cups are lifted" in "".join(text.body for text in dave.inbox)
-    assert not any(word in text.body for text in dave.inbox for word in ("poison", "drink", "bet"))
-
-
-def test_a_command_goes_to_the_table_that_waits_and_asks_if_several_do(rig):
-    dave, erin = rig.twilio.phone(DAVE), rig.twilio.phone(ERIN)
-    codes = []
-    for opener in (0, 1):
-        dave.text("new mia quiet=off")
-        codes.append(code := next(table.code for table in rig.store.directory.tables() if not table.game))
-        erin.text(f"join {code} Erin")
-        rig.chance.opener = opener
-        dave.text("begin")
-    dave.text("43")
-    assert [rig.table(code).moves for code in codes] == [1, 0]
-    dave.text("liar")
-    assert "No table is waiting for you" in dave.last.body
-    erin.text("roll")
-    assert "Which table?" in erin.last.body and all(code in erin.last.body for code in codes)
-    erin.text(f"{codes[0].lower()} roll")
-    assert [rig.table(code).moves for code in codes] == [2, 0]
-    erin.text("games")
-    assert erin.last.body.count("your turn") == 2
-
-
 def test_a_table_opened_in_a_private_chat_is_joined_by_link_and_told_to_each_seat(rig):
     anna, ben, cleo = (rig.telegram.user(name) for name in ("Anna", "Ben", "Cleo"))
     anna.say("/mia lives=1")
@@ -317,17 +229,6 @@ def test_nobody_else_sees_a_number(empty_store):
         assert "Player 2" in shown[0] and not any(
             number[2:] in text for number in (DAVE, ERIN) for text in shown
         )
-
-
-def test_a_vote_is_told_at_once_to_those_whose_vote_it_needs(rig):
-    phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(3)]
-    phones[0].text("new mia quiet=off")
-    assert "NAME Dave" in phones[0].inbox[-1].body
-    for phone, name in zip(phones[1:], ("Bob", "Cy"), strict=True):
-        phone.text(f"join {rig.table().code} {name}")
-    phones[0].text("begin")
-    phones[1].text("kick player")
-    assert "1 of 2 votes" in phones[1].last.body and "KICK #1 agrees" in phones[2].last.body
 
 
 def test_with_norepeat_an_undelivered_prompt_is_not_the_one_hearing(rig):

@@ -5,6 +5,8 @@ import pytest
 from service.app.people import TABLES_PER_PLAYER
 from service.intake import INPUTS_A_MINUTE
 from service.store import keys
+from tests.support.memory_app import GROUP
+from tests.support.memory_table import ANNA, BEN, MemoryTable
 from tests.support.rig import MINUTE, card_in
 
 
@@ -25,10 +27,10 @@ from tests.support.rig import MINUTE, card_in
         ("y" * 600, "too long"),
     ],
 )
-def test_settings_are_confirmed_or_explained(rig, typed, answer):
-    anna = rig.telegram.user("Anna")
-    anna.say(typed)
-    assert answer in anna.chat.last.text
+def test_settings_are_confirmed_or_explained(typed, answer):
+    game = MemoryTable(None, (ANNA,))
+    game.say(ANNA, typed)
+    assert answer in game.last(ANNA)
 
 
 def test_one_tap_on_the_time_sets_a_zone_for_the_player_and_the_group(rig):
@@ -56,21 +58,19 @@ def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts(
         assert "Tue 10:00" in dave.last.body
 
 
-def test_a_new_name_reaches_every_table(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben])
-    ben.say("/name anna")
-    assert "anna 2" in card_in(group).text
+def test_a_new_name_reaches_every_table():
+    game = MemoryTable("mia", (ANNA, BEN)).begin()
+    game.say(BEN, "/name anna")
+    assert "anna 2" in game.card_text
 
 
-def test_a_player_sits_at_ten_tables_at_most(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    for _ in range(TABLES_PER_PLAYER + 1):
-        anna.say("/mia")
-    ben.say("/mia", group)
-    assert "which is the limit" in anna.chat.last.text
-    assert "which is the limit" in anna.tap(card_in(group), "Join").answer.text
-    assert len(list(rig.store.directory.tables())) == TABLES_PER_PLAYER + 1
+def test_a_player_sits_at_ten_tables_at_most():
+    game = MemoryTable(None, (ANNA, BEN))
+    game.say(ANNA, *["/mia"] * (TABLES_PER_PLAYER + 1))
+    game.say(BEN, "/mia", group=GROUP)
+    assert "which is the limit" in game.last(ANNA)
+    assert "which is the limit" in game.tap(ANNA, game.card, "Join")
+    assert len(game.app.tables()) == TABLES_PER_PLAYER + 1
 
 
 def test_a_flood_is_refused_once_and_holds_up_nobody_else(new_rig):

@@ -99,11 +99,9 @@ def test_a_rematch_leaves_out_those_who_have_gone_since(rig):
     assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben"]
 
 
-def test_a_latecomer_is_seated_even_if_the_next_game_is_no_rematch(rig):
-    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    code = rig.deal(group, [anna, ben], "/mia lives=1")
-    for user, command in ((cleo, "/join"), (anna, "/say 43"), (ben, "/liar"), (anna, "/liars")):
-        user.say(command, group)
-    assert "Seated: Anna, Cleo." in card_in(group).text
-    ben.say(f"/join {code}")
-    assert code_on(card_in(group)) in ben.chat.last.text
+def test_a_latecomer_is_seated_even_if_the_next_game_is_no_rematch():
+    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin()
+    for player, command in ((CLEO, "/join"), (ANNA, "/say 43"), (BEN, "/liar"), (ANNA, "/liars")):
+        game.say(player, command, group=game.group)
+    assert "Seated: Anna, Cleo." in game.card_text
+    assert game.card.table in answer(game, BEN, f"/join {game.code}") and game.card.table != game.code

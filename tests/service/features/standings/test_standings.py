@@ -8,11 +8,10 @@ from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, MemoryTable
 from tests.support.rig import HOUR
 
 
-def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    code = play_out(rig, group, anna, ben)
-    assert group.last.text.splitlines() == [
-        f"🏆 Anna wins at table {code}!",
+def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season():
+    game = finished()
+    assert game.posts()[-1].splitlines() == [
+        f"🏆 Anna wins at table {game.code}!",
         "1. Anna ♥1 · rating 1082 (+82)",
         "2. Ben ♥0 · rating 956 (-44)",
         "The last player left wins.",
@@ -42,20 +41,17 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     assert ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs 100%."
 
 
-def test_a_stand_ins_moves_are_not_the_players(rig):
-    group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia lives=1")
-    rig.wait(4 * HOUR + 1)
-    ben.say("/liar", group)
-    anna.say("/stats")
-    assert "of 1" in anna.chat.last.text and "bluffs" not in anna.chat.last.text
+def test_a_stand_ins_moves_are_not_the_players():
+    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin()
+    game.say(BEN, "/liar", group=game.group, after=4 * HOUR + 1)
+    stats = answer(game, ANNA, "/stats")
+    assert "of 1" in stats and "bluffs" not in stats
 
 
-def test_a_game_won_by_removing_the_last_rival_does_not_count(rig):
-    group, anna = rig.friends("Anna")
-    for command in ("/mia", "/addbot", "/begin", "/kick Robo", "/stats"):
-        anna.say(command, group)
-    assert "No game has been finished" in group.last.text
+def test_a_game_won_by_removing_the_last_rival_does_not_count():
+    game = MemoryTable("mia", (ANNA,))
+    game.say(ANNA, "/addbot", "/begin", "/kick Robo", "/stats", group=game.group, after=0)
+    assert "No game has been finished" in game.posts()[-1]
 
 
 def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
