@@ -12,7 +12,7 @@ from service.chat.read_state import ReadState
 from service.store.backend import StoreError
 from service.table.model import Table
 
-FORMAT = 2
+FORMAT = 3
 
 
 class NewerFormat(StoreError):

@@ -1,4 +1,4 @@
-"""Records of format 1, brought up to date as they are read. Everything else of that format reads as it is."""
+"""Records of format 1, brought up to date as they are read. Format 2 reads as it is."""
 
 from typing import Any
 

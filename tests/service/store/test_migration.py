@@ -1,4 +1,4 @@
-"""A store of format 1 opens whole, and goes on as format 2."""
+"""A store of format 1 opens whole, and goes on in the present one."""
 
 import json
 from random import Random
@@ -164,7 +164,7 @@ def test_an_input_reads_no_more_for_a_groups_5000_past_players(upgraded, monkeyp
     assert "Player 4999" in group.last.text and len(str(fetched)) < 30_000 < len(json.dumps(past)) / 10
 
 
-def test_what_this_version_writes_is_format_2_which_an_older_worker_leaves_alone(rig, monkeypatch):
+def test_what_this_version_writes_is_format_3_which_an_older_worker_leaves_alone(rig, monkeypatch):
     group, anna, ben = rig.friends("Anna", "Ben")
     code = rig.deal(group, [anna, ben], "/mia cups=2")
     redis = rig.store.redis
@@ -174,9 +174,9 @@ def test_what_this_version_writes_is_format_2_which_an_older_worker_leaves_alone
         return {key: redis.hmget(key, "f", "d") for key in names}
 
     before = records()
-    assert {stored_format for stored_format, _ in before.values()} == {b"2"}
+    assert {stored_format for stored_format, _ in before.values()} == {b"3"}
     with monkeypatch.context() as older:
-        older.setattr(codec, "FORMAT", 1)
+        older.setattr(codec, "FORMAT", 2)
         rig.service.intake.hear("move", PlayerInput(sender=f"tg:{anna.id}", text="43"))
         rig.advancer.step()
     assert records() == before
