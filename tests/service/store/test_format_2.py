@@ -49,7 +49,7 @@ def test_every_record_opens_with_nothing_dropped(opened):
     assert met == set(readers)
 
 
-def test_cups_seasons_replays_and_the_daily_table_go_on(opened):
+def test_cups_and_seasons_go_on(opened):
     rig, group, fay = opened
     rig.settle()
     [code] = rig.store.directory.records().player("web:guest").tables
@@ -60,8 +60,17 @@ def test_cups_seasons_replays_and_the_daily_table_go_on(opened):
 
     fay.say("/stats", group)
     assert "1. Gus" in group.last.text
+
+
+def test_a_replay_still_shows_the_dice(opened):
+    rig, _, fay = opened
+    rig.settle()
     fay.say("/replay")
     assert "66" in fay.chat.last.text and "31" in fay.chat.last.text
+
+
+def test_the_daily_table_goes_on(opened):
+    rig, group, _ = opened
     rig.wait(rig.store.directory.records().group(f"tg:{group.id}").daily.next_at - rig.clock.now + 5)
     assert sum(bool(table.begins_at) for table in rig.store.directory.tables()) == 1
 

@@ -4,12 +4,14 @@
 import pytest
 
 from service.chat.text import plain
+from service.features import FEATURES
 from service.games import GAMES
 from tests.service.channels.browser.test_board import buttons, deal, rig  # noqa: F401
 from tests.support.browser import Visitor
 from tests.support.rig import HOUR
 
-TABLE_SCREENS = ("rules", "choices", "standings", "replay", "reveals/0")
+_OF_FEATURES = [path.removeprefix("tables/{code}/") for path in FEATURES.screens if "{code}" in path]
+TABLE_SCREENS = ("rules", "choices", "reveals/0", *_OF_FEATURES)
 
 
 def get(visitor, path):
@@ -30,7 +32,7 @@ def test_a_tables_screens_are_for_those_at_it(rig):
     for screen in TABLE_SCREENS:
         assert get(anna, f"tables/{code}/{screen}").status_code == 200
         assert get(stranger, f"tables/{code}/{screen}").status_code == 404
-    for path in ("rules/chess", "invitations/A2AAAA", "invitations/a*", "tables/x/replay"):
+    for path in ("rules/chess", "invitations/A2AAAA", "invitations/a*", "tables/x/rules"):
         assert get(anna, path).status_code == 404
     assert get(stranger, f"invitations/{code}").json()["names"] == ["Anna", "Ben"]
     assert (
