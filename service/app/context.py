@@ -12,8 +12,9 @@ from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
 from service.app.records import Device, Group, Player, Records, person_at
 from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
-from service.chat.messages import Message, Unlinked
-from service.chat.narrator.audience import Recipient
+from service.chat.messages import Message, TakeBack, Unlinked
+from service.chat.narrator.audience import DeviceState, Reader, Recipient
+from service.chat.narrator.where import reader_at
 from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import lines
 from service.chat.translator import ENGLISH, Translator
@@ -125,30 +126,40 @@ class Context:
             return self.deployment.channel(player_id).capabilities.draws_board
         return any(self.deployment.channel(each.address).capabilities.draws_board for each in player.linked)
 
-    def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
-        """Whoever `is_acting` is told at the device in their hand, and anyone else where notices go."""
+    def reader(self, player_id: str, group: Group | None, is_acting: bool = False) -> Reader:
+        """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand."""
         player = self.records.player(player_id) or Player(player_id)
         if player.is_only_an_address:  # It has just been linked, and this seat has yet to follow.
             player = self.known_player_at(player_id) or player
         if not player.linked:
-            return self._recipient_at(player, player.id, player.reachable, group)
-        at = {
-            each: self._recipient_at(player, each.address, each.reachable, group) for each in player.devices
-        }
-        # Devices are in the order of their use, and `min` takes the first of the best.
-        chosen = min(
-            player.devices[:1] if is_acting else at,
-            key=lambda each: (
-                not (each.reachable or at[each].in_group),
-                each.missed_notice,
-                not each.reachable,
-                each.address != player.notified_at,
-            ),
-        )
-        return replace(at[chosen], screens=[to for to in at.values() if to.tr.can.draws_board])
+            return reader_at([self._recipient_at(player, player.id, player.reachable, group)])
+        devices = player.devices if is_acting else _by_preference(player)
+        at = [
+            self._recipient_at(
+                player, each.address, each.reachable, group, "attended" if is_acting else self._state(each)
+            )
+            for each in devices
+        ]
+        return Reader(at, at[0], at[0]) if is_acting else reader_at(at)
+
+    def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
+        """The device that the player's turns are told at."""
+        reader = self.reader(player_id, group, is_acting)
+        return replace(reader.rung_at, screens=reader.screens)
+
+    def _state(self, device: Device) -> DeviceState:
+        if device.missed_notice:
+            return "unattended"
+        is_screen = self.deployment.channel(device.address).capabilities.draws_board
+        return self.records.screen_state(device.address, self.now) if is_screen else "attended"
 
     def _recipient_at(
-        self, player: Player, address: str, reachable: bool | None, group: Group | None
+        self,
+        player: Player,
+        address: str,
+        reachable: bool | None,
+        group: Group | None,
+        state: DeviceState = "attended",
     ) -> Recipient:
         tr, hours = self.translator(player, group, address), player.quiet_hours
         is_member = group is not None and group.id in player.groups
@@ -157,6 +168,7 @@ class Context:
             tr,
             reachable=bool(reachable),
             in_group=is_member and group is not None and channel_of(address) == channel_of(group.id),
+            state=state,
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
             mutes_all=player.mutes_all,
             muted=player.muted,
@@ -189,7 +201,8 @@ class Context:
             if rings and (reader := self.known_player_at(message.to)) and len(reader.linked) > 1:
                 message = replace(message, has_fallback=True)
             is_metered = self.deployment.channel(message.to).capabilities.metered
-            self.effects.messages += self._as_texts(message) if is_metered else [message]
+            is_text = is_metered and not isinstance(message, TakeBack)
+            self.effects.messages += self._as_texts(message) if is_text else [message]
 
     def _as_texts(self, message: Message) -> list[Message]:
         player, text = self.known_player_at(message.to) or Player(message.to, welcomed=True), message.text
@@ -207,3 +220,12 @@ class Context:
             replace(message, text=[body], buttons=[], is_notice=False, is_nudge=False) for body in firsts
         ]
         return [*earlier, replace(message, text=[last], buttons=[])]
+
+
+def _by_preference(player: Player) -> list[Device]:
+    """The device chosen for notices, and then the one used last. A Mini App stands just before its chat."""
+    devices = sorted(player.devices, key=lambda each: each.address != player.notified_at)
+    places = {each.address: n for n, each in enumerate(devices)}
+    return sorted(
+        devices, key=lambda each: min(places[each.address], places.get(each.part_of or "", 99) - 0.5)
+    )

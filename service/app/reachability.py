@@ -19,7 +19,11 @@ def note_player(context: Context, change: ReachChange) -> None:
     _note_device(player, change)
     for table, old in zip(tables, before, strict=True):
         new = context.recipient(player.id, context.known_group(table.group))
-        if new.address != old.address and old.address == change.address:
+        # A page that has just closed is no longer the first choice, though the notice went there.
+        was_told_there = old.address == change.address or (
+            change.state == "unattended" and not device.missed_notice
+        )
+        if was_told_there and new.address != change.address:
             signal = Signal.NOTICES_MOVED
         elif new.address != change.address or change.state == "unattended":
             continue

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from service.chat.narrator.audience import DeviceState
 from service.chat.question import Question
 from service.chat.read_state import ReadState
 from service.table import clocks
@@ -216,6 +217,8 @@ class Daily(Struct, omit_defaults=True):
     game: str
     topic: int | None = None
     empty_days: int = 0
+    last_game: str | None = None
+    """The code of the latest table that was played. Its players are invited."""
 
 
 class Group(Record):
@@ -296,6 +299,10 @@ class Records(ABC):
     @abstractmethod
     def notices(self, code: str) -> Mapping[int, Notice]:
         """How far each open turn's notice has got, by the turn's number."""
+
+    @abstractmethod
+    def screen_state(self, address: str, now: float) -> DeviceState:
+        """Whether that browser has a page in view or, failing that, push. No commit depends on it."""
 
     def player(self, player_id: str) -> Player | None:
         return self.get(Player, player_id)

@@ -11,6 +11,13 @@ from service.table.model import Status
 from service.table.quiet import Quiet
 
 
+class Ring(Struct, frozen=True):
+    """What is pushed to a page that is not in view. A feed is written at any hour, but a push is not."""
+
+    text: Text
+    quiet: Quiet | None = None
+
+
 class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     to: str
     text: Text
@@ -27,6 +34,10 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     """Which of that turn's notices it is."""
     announces: Literal["", "timeout", "result"] = ""
     """For a channel that draws the table, and alerts a reader who is not looking."""
+    ring: Ring | None = None
+    """Set on a message for a screen, if its reader must not miss it."""
+    subject: str = ""
+    """Names a notice among its table's. A later one of that name replaces it, and a `TakeBack` removes it."""
     has_fallback: bool = False
     """Its reader has another device, which gets the notice if nobody is at this one."""
     is_nudge: bool = False
@@ -58,6 +69,10 @@ class Post(Outgoing, kw_only=True):
 
 class NewButtons(Outgoing, kw_only=True):
     """Replaces the buttons of the message with the same `key`, if that chat has one."""
+
+
+class TakeBack(Outgoing, kw_only=True):
+    """The notice with this `subject` is no longer true. It is removed if it was sent, and else not sent."""
 
 
 class Card(Outgoing, kw_only=True):
@@ -213,4 +228,4 @@ class Erasure(Outgoing, kw_only=True):
     groups: list[str]
 
 
-Message = Post | NewButtons | Card | Secret | Popup | Board | Unlinked | Erasure
+Message = Post | NewButtons | TakeBack | Card | Secret | Popup | Board | Unlinked | Erasure

@@ -73,6 +73,8 @@ def write_message(message: Message, message_id: str) -> str:
         series = "card!" if message.fresh else "card"
     elif isinstance(message, NewButtons):
         series = f"buttons{message.key}"
+    elif message.subject:
+        series = f"about-{message.subject}"
     else:
         series = "nudge" if message.is_nudge else ""
     flags = "n" * message.is_notice + "x" * message.perishable + "e" * message.expendable

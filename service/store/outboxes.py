@@ -7,7 +7,7 @@ from typing import Literal, cast
 import redis
 
 from service.chat.addresses import channel_of
-from service.chat.messages import Message, NewButtons, Popup
+from service.chat.messages import Message, NewButtons, Popup, TakeBack
 from service.store import keys
 from service.store.channel_state import KEPT
 from service.store.codec import read_message, short_id, write_message
@@ -146,10 +146,10 @@ class Outboxes:
         return failing
 
     def latest(self, chat: str) -> Message | None:
-        """The newest message waiting for a chat. `NewButtons` do not count, as others' taps cause them."""
+        """The newest message waiting for a chat. Those that only change an earlier one do not count."""
         entries = cast(list[bytes], self._redis.lrange(keys.OUTBOX + chat, -OUTBOX_LENGTH, -1))
         messages = map(read_message, reversed(entries))
-        return next((message for message in messages if not isinstance(message, NewButtons)), None)
+        return next((message for message in messages if not isinstance(message, NewButtons | TakeBack)), None)
 
 
 def _settling(settled: Settlement, now: float) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from service.app.records import Group, Player, R, Record, Records, next_look
+from service.chat.narrator.audience import DeviceState
 from service.chat.read_state import ReadState
 from service.store import keys, migration
 from service.store.codec import FORMAT, check_format, read_read_state, short_id, write_record
@@ -43,6 +44,7 @@ class Rows:
     def __init__(self, scripts: Scripts) -> None:
         self._scripts = scripts
         self._rows: dict[str, Row] = {}
+        self._screens: dict[str, DeviceState] = {}
 
     def fetch(self, wanted: Iterable[str]) -> None:
         if missing := [key for key in dict.fromkeys(wanted) if key not in self._rows]:
@@ -71,6 +73,11 @@ class Rows:
 
     def history(self, code: str) -> list[Entry]:
         return list(map(_read_entry, self._scripts.run("history", code=code)))
+
+    def screen_state(self, address: str, now: float) -> DeviceState:
+        if address not in self._screens:
+            self._screens[address] = self._scripts.run("screen", browser=address, now=now).decode()
+        return self._screens[address]
 
     def __getitem__(self, key: str) -> Row:
         if key not in self._rows:
@@ -104,6 +111,9 @@ class UnitOfWork(Records):
 
     def history(self, code: str) -> list[Entry]:
         return self._rows.history(code)
+
+    def screen_state(self, address: str, now: float) -> DeviceState:
+        return self._rows.screen_state(address, now)
 
     def put(self, record: Table | Record) -> None:
         key = key_of(record)

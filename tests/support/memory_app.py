@@ -46,6 +46,8 @@ class MemoryApp(Records):
         self.dice, self.histories = PredictableDice(self.chance), {}
         self.stored, self.read_states, self.delivered, self.log = {}, {}, {}, []
         self._lent = set()
+        self.screens = {}
+        """By address, the state of each page that is not in view."""
 
     def fork(self):
         return pickle.loads(pickle.dumps(self))  # Several times as fast as `deepcopy`.
@@ -83,6 +85,9 @@ class MemoryApp(Records):
 
     def notices(self, code):
         return self.delivered.get(code, {})
+
+    def screen_state(self, address, now):
+        return self.screens.get(address, "attended")
 
     def _key(self, record):
         return type(record), record.code if isinstance(record, Table) else record.id

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from service.channels.browser import wire
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, Message, Post, Secret
+from service.chat.messages import Board, Message, Post, Secret, TakeBack
 from service.chat.text import Span, Text
 from service.store.feeds import Entry
 
@@ -30,6 +30,8 @@ class Line(Struct):
     speaker: str | None = None
     """Set on what a player said. The rest of the talk is the game's news."""
     is_alert: bool = False
+    subject: str = ""
+    """Names an alert among its table's, so that it can be taken back."""
     is_secret: bool = False
     """It may hold my dice, or a claim that I may hear only once."""
     is_prompt: bool = False
@@ -63,14 +65,19 @@ class Update(Struct):
     lines: list[Line] = []
     boards: list[Drawing] = []
     profile: Profile | None = None
+    taken_back: list[tuple[str | None, str]] = []
+    """The table and the subject of each earlier line that the page must drop."""
 
     def add(self, entry: Entry) -> None:
         number, message = entry
+        if message.subject:
+            self.taken_back.append(gone := (message.table, message.subject))
+            self.lines = [line for line in self.lines if (line.table, line.subject) != gone]
         if isinstance(message, Board):
             self.boards.append(Drawing(number, message))
-        else:
+        elif not isinstance(message, TakeBack):
             line = Line(number, _kind(message), message.table, message.text, message.buttons)
-            line.is_alert = message.is_alert
+            line.is_alert, line.subject = message.is_alert, message.subject
             line.bubble = _bubble(message.text) if line.kind == "talk" else None
             if isinstance(message, Post):
                 line.speaker, line.qr = message.speaker, message.qr

@@ -43,7 +43,7 @@ class PushSender(Sender):
 
     async def send(self, message: Message) -> Outcome:
         browser, tries = address(BROWSER, local_id(message.to)), self._failures.pop(message.to, 0)
-        if await asyncio.to_thread(self._feeds.is_watched, browser):
+        if not message.text or await asyncio.to_thread(self._feeds.is_watched, browser):
             return NEEDLESS
         outcome = await self._push(browser, message, tries)
         if outcome.kind == "sent":

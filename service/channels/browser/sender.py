@@ -5,9 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from service.app.inputs import ReachChange
+from service.channels.browser import PUSH
 from service.channels.browser.pings import Ping, unattended
 from service.channels.sending import SENT, Outcome, Sender
-from service.chat.messages import Card, Message, NewButtons, Unlinked
+from service.chat.addresses import address, local_id
+from service.chat.messages import Card, Message, NewButtons, Post, TakeBack, Unlinked
 from service.store.outages import OUTAGE_GAP
 from service.store.pushes import Pushes
 from service.store.store import Store
@@ -36,6 +38,8 @@ class BrowserSender(Sender):
 
     def _deliver(self, message: Message) -> ReachChange | None:
         self._store.feeds.append(message)
+        if message.ring or isinstance(message, TakeBack):
+            return self._ring(message)
         is_ping = message.is_notice or message.is_nudge or message.announces
         if not is_ping or self._store.feeds.is_watched(message.to):
             return None
@@ -46,3 +50,29 @@ class BrowserSender(Sender):
                 self._pushes.queue(instead)
                 return None
         return unattended(message.to, message)
+
+    def _ring(self, message: Message) -> ReachChange | None:
+        """Push what a page that is not in view would miss. A `TakeBack` stops a push that still waits."""
+        if message.ring and self._store.feeds.is_watched(message.to):
+            return None
+        if not self._pushes.subscription(message.to):
+            return unattended(message.to, message)
+        self._pushes.queue(_as_push(message))
+        return None
+
+
+def _as_push(message: Message) -> Message:
+    to, ring = address(PUSH, local_id(message.to)), message.ring
+    if ring is None:
+        return TakeBack(to=to, table=message.table, subject=message.subject, text=[])
+    return Post(
+        to=to,
+        table=message.table,
+        text=ring.text,
+        quiet=ring.quiet,
+        subject=message.subject,
+        silent=message.silent,
+        turn=message.turn,
+        perishable=message.is_notice or message.is_nudge,
+        has_fallback=message.has_fallback,
+    )

@@ -17,12 +17,19 @@ from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup
 from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
 from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, is_group, says
 from service.chat.addresses import local_id
-from service.chat.messages import Card, Message, NewButtons, Post, Secret
+from service.chat.messages import Card, Message, NewButtons, Post, Secret, TakeBack
 from service.chat.text import Span
 from service.store.codec import encode
 from service.store.memos import MemoStore
 
-MEMO_NAMES = ("card:{chat}:{table}", "prompt:{chat}:{table}", "posts:{chat}", "cards:{chat}", "litter:{chat}")
+MEMO_NAMES = (
+    "card:{chat}:{table}",
+    "prompt:{chat}:{table}",
+    "posts:{chat}",
+    "cards:{chat}",
+    "litter:{chat}",
+    "notices:{chat}:{table}",
+)
 FLEETING_FOR = 60.0
 _FLEETING_REMEMBERED = 20
 
@@ -47,6 +54,8 @@ class Delivery:
             return await (self._remove_card if message.vanishes else self._show_card)(message)
         if isinstance(message, NewButtons):
             return await self._change_buttons(message)
+        if message.subject:
+            return await self._replace_notice(message)
         if isinstance(message, Secret) and message.table:
             await self._show_secret(message)
         elif isinstance(message, Post) and message.file:
@@ -103,6 +112,23 @@ class Delivery:
         except BadRequest as error:
             if not says(error, UNCHANGED, *MESSAGE_GONE):
                 raise
+        return SENT
+
+    async def _replace_notice(self, message: Message) -> Outcome:
+        """Delete the earlier notice with this subject. Unless the message only takes that back, post it."""
+        key = f"notices:{message.to}:{message.table or ''}"
+        posted = self._memos.get(key, dict[str, int]) or {}
+        old = posted.pop(message.subject, None)
+        if not isinstance(message, TakeBack):
+            posted[message.subject] = await self._post(message)
+        elif old is None:
+            return NEEDLESS
+        if old is not None:
+            await self._retire(message.to, old)
+        if posted:
+            self._memos.set(key, posted)
+        else:
+            self._memos.delete(key)
         return SENT
 
     async def _show_secret(self, secret: Secret) -> None:
@@ -163,7 +189,7 @@ class Delivery:
         return True
 
     async def _retire(self, chat: str, card_id: int) -> None:
-        """Take an old card away. A failure is not retried, as that would repeat the post before it."""
+        """Remove an old card or notice. A failure is not retried, as that would repeat the new one."""
         with suppress(TelegramError):
             await self._delete(chat, card_id)
 

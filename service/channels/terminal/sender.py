@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text as RichText
 
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
-from service.chat.messages import Board, Message, NewButtons, Secret
+from service.chat.messages import Board, Message, NewButtons, Secret, TakeBack
 
 _STYLES = {"bold": "bold", "mention": "bold", "code": "cyan"}
 
@@ -24,7 +24,7 @@ class TerminalSender(Sender):
         self._lock = threading.Lock()
 
     async def send(self, message: Message) -> Outcome:
-        if isinstance(message, NewButtons):
+        if isinstance(message, NewButtons | TakeBack):
             return NEEDLESS
         with self._lock:
             if isinstance(message, Board):

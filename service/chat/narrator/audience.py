@@ -1,6 +1,7 @@
 """Who listens to a table."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,15 +16,19 @@ from service.table.quiet import Quiet
 VISIT_WAIT = 120.0
 """How long a reveal or an edit waits for those that the same player's other cups may bring."""
 
+DeviceState = Literal["attended", "push", "unattended"]
+"""Whether anyone would notice a message. `push` is a page that is out of view, but can be sent a push."""
+
 
 class Recipient(Struct, frozen=True):
-    """A player or a group."""
+    """One device of a player's, or a group."""
 
     address: str
     tr: Translator
     reachable: bool = True
     in_group: bool = False
     """The player sees what is posted in this table's group."""
+    state: DeviceState = "attended"
     quiet: Quiet | None = None
     is_awake: bool = False
     """They have just acted at the table, whatever the hour."""
@@ -52,6 +57,19 @@ class Recipient(Struct, frozen=True):
     @property
     def uses_card(self) -> bool:
         return self.in_group and not self.reachable
+
+
+class Reader(Struct, frozen=True):
+    """A person, with the devices that `where` has picked for them. Mostly the two are the same."""
+
+    devices: Sequence[Recipient]
+    told_at: Recipient
+    rung_at: Recipient
+
+    @property
+    def screens(self) -> list[Recipient]:
+        """The devices that draw the table. Each follows it, whichever rings."""
+        return [each for each in self.devices if each.tr.can.draws_board]
 
 
 class Reply(Struct, frozen=True):

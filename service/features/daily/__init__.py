@@ -1,12 +1,13 @@
 """A group's daily table: one lobby at the same time each day, for as long as people come."""
 
 from datetime import datetime, time, timedelta
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from service.app import access, opening
+from service.app import access, notices, opening
 from service.app.context import Context
 from service.app.feature import CommandSpec, Feature, Step
 from service.app.records import Daily, Group
@@ -15,6 +16,7 @@ from service.app.step import ask_referee, tell
 from service.chat.buttons import loose_button
 from service.chat.commands import Command, Unclear
 from service.chat.messages import Post
+from service.chat.narrator.notices import Notice, invitation
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
@@ -22,9 +24,10 @@ from service.chat.parser.zones import zone_label
 from service.chat.text import Text
 from service.chat.translator import Translator, later
 from service.chat.views import menus
-from service.games import GAMES
+from service.games import GAMES, game_of
 from service.table.commands import Signal
 from service.table.events import Redraw
+from service.table.model import Table
 from service.table.opening import as_daily
 from service.table.options import HOUR
 from service.table.quiet import parse_clock, zone_info
@@ -133,12 +136,31 @@ def _open_table(context: Context, group: Group) -> None:
         table, events = ask_referee(context, table, Order(Signal.LOOK))
         table, latecomers = opening.seat_latecomers(context, previous, table)
         tell(context, table, [*events, *latecomers, Redraw(fresh=True)])
+        if previous and previous.game:
+            daily.last_game = previous.code
+        notices.invite(context, _last_players(context, group), table, partial(_invitation, table))
 
 
-def _count_empty_days(context: Context, step: Step) -> None:
-    has_gathered = step.table.begins_at and step.before.status == "lobby" != step.table.status
-    if has_gathered and (group := context.known_group(step.table.group)) and group.daily:
-        group.daily.empty_days = 0 if step.table.game else group.daily.empty_days + 1
+def _last_players(context: Context, group: Group) -> list[str]:
+    """Those who played the group's last game, but for any who left it all to a stand-in."""
+    last = context.records.table(group.daily.last_game) if group.daily and group.daily.last_game else None
+    seats = last.staying() if last and last.group == group.id else []
+    return [seat.player for seat in seats if seat.player and (seat.own_turns or not seat.away)]
+
+
+def _invitation(table: Table, tr: Translator) -> Notice:
+    text = tr.say("☀️ Today's table of {game} is open.", game=tr.words(game_of(table).title))
+    return invitation(tr, table, text)
+
+
+def _after_step(context: Context, step: Step) -> None:
+    """Take back the invitations to a daily table, and count the days on which too few came."""
+    if not (step.table.begins_at and step.before.status == "lobby"):
+        return
+    if (group := context.known_group(step.table.group)) and group.daily:
+        notices.end_invitations(context, _last_players(context, group), step)
+        if step.table.status != "lobby":
+            group.daily.empty_days = 0 if step.table.game else group.daily.empty_days + 1
 
 
 _WORD = Word(
@@ -150,6 +172,6 @@ _WORD = Word(
 )
 FEATURE = Feature(
     commands=[CommandSpec(SetDaily, [_WORD], _change)],
-    after_step=_count_empty_days,
+    after_step=_after_step,
     on_timer={Group: _open_table},
 )

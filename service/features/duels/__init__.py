@@ -1,24 +1,24 @@
 """A table for two, which begins when it is accepted and leaves a group's own table free."""
 
+from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
 
-from service.app import opening, people
+from service.app import notices, opening, people
 from service.app.context import Context
-from service.app.feature import CommandSpec, Feature
-from service.app.records import Group
+from service.app.feature import CommandSpec, Feature, Step
 from service.app.requester import Requester
 from service.app.step import tell
-from service.chat.messages import Post
 from service.chat.narrator.audience import Reply
+from service.chat.narrator.notices import Notice, invitation
 from service.chat.parser import words
 from service.chat.parser.opening import is_variant, read_open
 from service.chat.parser.options import is_option
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.text import bold
-from service.chat.translator import later
+from service.chat.translator import Translator, later
 from service.features.standings.records import top_standings
 from service.games import GAMES, game_of
 from service.table.events import Redraw
@@ -80,21 +80,24 @@ def _challenge(requester: Requester, command: Challenge) -> None:
         table, events = opening.seat_opener(requester, table)
         reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
         tell(context, table, [*events, Redraw(fresh=True)], reply)
-        _tell_rival_elsewhere(context, table, group)
+        notices.invite(context, _challenged(table), table, partial(_invitation, table))
 
 
-def _tell_rival_elsewhere(context: Context, table: Table, group: Group | None) -> None:
-    """Someone who plays with the group by text or on the page does not see its card."""
-    rival = context.records.player(table.duel.player) if table.duel and table.duel.player else None
-    to = context.recipient(rival.id, group) if rival else None
-    if to and to.reachable and not to.tr.can.edits:
-        text = to.tr.say(
-            "⚔️ {name} challenges you to a duel of {game}. /join {code} accepts.",
-            name=bold(table.seats[0].name),
-            game=to.tr.words(game_of(table).title),
-            code=table.code,
-        )
-        context.send(Post(to=to.address, text=text, quiet=to.quiet))
+def _challenged(table: Table) -> list[str]:
+    return [table.duel.player] if table.duel and table.duel.player else []
+
+
+def _invitation(table: Table, tr: Translator) -> Notice:
+    text = tr.say(
+        "⚔️ {name} challenges you to a duel of {game}.",
+        name=bold(table.seats[0].name),
+        game=tr.words(game_of(table).title),
+    )
+    return invitation(tr, table, text, tr.say("You are challenged to a duel."))
+
+
+def _end_invitation(context: Context, step: Step) -> None:
+    notices.end_invitations(context, _challenged(step.before), step)
 
 
 def _rival(requester: Requester, typed: str) -> Duel:
@@ -126,4 +129,4 @@ def _known_names(requester: Requester) -> dict[str, str]:
 
 
 _WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), place=14)
-FEATURE = Feature(commands=[CommandSpec(Challenge, [_WORD], _challenge)])
+FEATURE = Feature(commands=[CommandSpec(Challenge, [_WORD], _challenge)], after_step=_end_invitation)

@@ -7,7 +7,7 @@ import pytest
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.chat.buttons import MAX_DATA, ROW_LENGTH, read_button
 from service.chat.gsm import segments, to_gsm
-from service.chat.messages import Card, NewButtons, Popup, Post, Secret
+from service.chat.messages import Card, NewButtons, Popup, Post, Secret, TakeBack
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
 from tests.support.memory_app import GROUP, MemoryApp, typed
@@ -71,7 +71,9 @@ def check_message(message, app):
         is_group and (isinstance(message, Secret | Popup) or any(label in body for label in YOUR_DICE))
     )
     assert "2025550123" not in body and "15112345678" not in body
-    if message.to.startswith("sms:"):
+    if isinstance(message, TakeBack):
+        assert message.subject and not body
+    elif message.to.startswith("sms:"):
         assert body and to_gsm(body) == body and segments(body) <= 2 and not message.buttons, body
     elif message.to.startswith("tg:"):
         assert body or isinstance(message, Popup | NewButtons) or message.vanishes

@@ -9,6 +9,7 @@ from service.app.records import person_at
 from service.chat.messages import Board, Unlinked
 from service.chat.text import plain
 from service.features.standings.records import top_standings
+from service.store import keys
 from tests.support.browser import Visitor
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.rig import MINUTE, card_in
@@ -100,7 +101,8 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
             return [sum("Your turn" in each.text for each in anna.chat.bot_messages), texts, *turns]
 
         # A page that is closed would pass its notices on.
-        rig.store.feeds.is_watched = lambda address: True
+        for page in (laptop, tablet):
+            rig.store.redis.zadd(keys.WATCHING + page.player, {"tab": "+inf"})
         devices, used, turns = [anna.say, phone.text, laptop.say, tablet.say], 0, 0
         while not (table := rig.table()).ending:
             rig.wait(10)

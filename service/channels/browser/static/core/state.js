@@ -48,6 +48,8 @@ export function absorb(update) {
     state.lines = [];
   }
   for (const board of boards) state.boards.set(board.table, board);
+  for (const [table, subject] of update.taken_back)
+    state.lines = state.lines.filter((line) => line.table !== table || line.subject !== subject);
   state.lines = [...state.lines, ...update.lines].slice(-LINES_KEPT);
   state.latest = Math.max(
     state.latest ?? 0,

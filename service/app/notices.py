@@ -1,0 +1,57 @@
+"""How a feature tells or asks one person something, wherever they are, and takes it back."""
+
+from collections.abc import Iterable
+
+from service.app.context import Context
+from service.app.feature import Step
+from service.chat.narrator.audience import Recipient
+from service.chat.narrator.notices import Words, mention, notice_messages, taken_back
+from service.chat.narrator.who import Urgency
+from service.table.model import Table
+
+INVITATION = "invitation"
+
+
+def notify(
+    context: Context,
+    player_id: str,
+    words: Words,
+    urgency: Urgency = Urgency.RING,
+    table: Table | None = None,
+    subject: str = "",
+) -> None:
+    """Send a notice to the device that suits its urgency. A ring waits for the end of quiet hours.
+
+    `table` is the one that it is about. With a `subject` it can be taken back, and replaces an earlier one.
+    """
+    group = context.known_group(table.group) if table else None
+    reader = context.reader(player_id, group)
+    context.send(*notice_messages(reader, words, urgency, table.code if table else None, subject))
+    if table and group and urgency is Urgency.RING and (to := reader.rung_at).uses_card:
+        player, in_group = (
+            context.player(player_id),
+            Recipient(group.address, context.group_translator(group)),
+        )
+        name, text = player.chosen_name or player.name, words(in_group.tr).text
+        context.send(mention(to, name, text, table, in_group, to.is_at_night(context.now)))
+
+
+def take_back(context: Context, player_id: str, subject: str, table: Table | None = None) -> None:
+    """Remove a notice from their chat and their screens. If it still waits for the morning, it never goes."""
+    context.send(*taken_back(context.reader(player_id, None), table.code if table else None, subject))
+
+
+def invite(context: Context, player_ids: Iterable[str], table: Table, words: Words) -> None:
+    """Ask people to a group's new lobby. Whoever is told things in that group has the lobby itself."""
+    group = context.known_group(table.group)
+    for player_id in player_ids:
+        if player_id not in table.players() and not context.reader(player_id, group).rung_at.in_group:
+            notify(context, player_id, words, Urgency.RING, table, INVITATION)
+
+
+def end_invitations(context: Context, player_ids: Iterable[str], step: Step) -> None:
+    """After a step in a lobby: take its invitation back from whoever has sat down, and at last from all."""
+    before, table = step.before, step.table
+    for player_id in player_ids if before.status == "lobby" else ():
+        if player_id not in before.players() and (table.status != "lobby" or player_id in table.players()):
+            take_back(context, player_id, INVITATION, table)
