@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from service.app.context import Context
 from service.chat.messages import Post
 from service.chat.view_context import ViewContext
-from service.chat.views.alerts import Alert, rematch_alert, step_alert
+from service.chat.views.alerts import Alert, step_alert
 from service.table.events import TableEvent
 from service.table.model import Table
 
@@ -15,12 +15,6 @@ def tell_screens(
 ) -> None:
     for player, address, ctx in _screens(context, table) if events else ():
         _send(context, address, table, step_alert(ctx, before, player, actor, events))
-
-
-def tell_of_rematch(context: Context, table: Table, caller: str) -> None:
-    for player, address, ctx in _screens(context, table):
-        if player != caller:
-            _send(context, address, table, rematch_alert(ctx, caller))
 
 
 def _screens(context: Context, table: Table) -> Iterator[tuple[str, str, ViewContext]]:

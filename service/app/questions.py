@@ -6,13 +6,11 @@ from service.app.requester import Requester
 from service.chat.buttons import Keyboard, Style, Target, loose_button
 from service.chat.commands import Answer, Command, Open
 from service.chat.parser import is_move, parse
-from service.chat.question import Question
+from service.chat.question import IN_LOBBY, OFF_TURN, Question
 from service.chat.text import Text, sentences
 from service.table.commands import Join
 from service.table.model import Table
 from service.table.options import DAY
-
-_IN_LOBBY, _OFF_TURN = -1, 0
 
 
 def ask(requester: Requester, text: Text, command: str, table: Table | None, yes: str) -> None:
@@ -75,7 +73,7 @@ def _question(requester: Requester, command: str, table: Table | None) -> Questi
 
 def _moment(requester: Requester, table: Table) -> Target:
     turn = table.turn_of(table.seat_of(requester.player.id))
-    return Target(table.code, table.stamp, turn.number if turn else _OFF_TURN if table.game else _IN_LOBBY)
+    return Target(table.code, table.stamp, turn.number if turn else OFF_TURN if table.game else IN_LOBBY)
 
 
 def _how_to_answer(requester: Requester) -> Text:

@@ -90,6 +90,8 @@ def _among_own(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     tables = context.tables_of(player)
     latest = context.records.table(player.past_tables[-1]) if player.past_tables else None
     if isinstance(command, Join):
+        if len(asking := [table for table in tables if table.is_asked(player.id)]) == 1:
+            return asking[0]
         requester.hint(tr.say("Which table? Send /join and its code, as in /join K7QM."))
         return None
     if latest and (spec.seeks == "last" or not tables):

@@ -38,7 +38,8 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     _run_hooks(context, Step(before, table, order, events))
     if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.
         for player in set(before.players()) - set(table.players()) if has_new_company else ():
-            _tell_leaver(context, table, player, is_removed=player != order.player)
+            is_removed = player != order.player and not before.is_asked(player)
+            _tell_leaver(context, table, player, is_removed)
         alerts.tell_screens(context, before, table, order.player, events)
     _log(context, table, events)
     return table, events

@@ -46,8 +46,6 @@ def _handle_command(requester: Requester, table: Table) -> None:
         people.update_table_lists(context, table, [requester.player.id])
         context.forward(current.code, requester.input)
         return
-    if (seat := table.seat_of(requester.player.id)) is not None and table.seats[seat].away:
-        context.records.read_state(table.code).note_look(seat)
     if requester.input.target:
         questions.drop_question(requester)
     command = _for_this_table(requester.parsed.command, table)

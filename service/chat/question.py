@@ -8,6 +8,9 @@ from msgspec import Struct
 from service.chat.buttons import Target
 from service.table.options import HOUR
 
+IN_LOBBY, OFF_TURN = -1, 0
+"""In `Question.about`, these stand for the turn of a player who has none."""
+
 
 class Question(Struct, frozen=True, omit_defaults=True):
     command: str

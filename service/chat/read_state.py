@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.events import AnyClaim, Dealt, OpenRoll, Rolled
-from service.table.events import News, Repeated, TimedOut, WentAway
+from service.table.events import News, Repeated
 
 STORY_LENGTH = 24
 """For each cup."""
@@ -69,8 +69,6 @@ class ReadState(Struct, omit_defaults=True):
     stale_prompts: list[int] = []
     """By seat. While one player answers cup after cup, edits of what the others see wait for the last."""
     edits_due_at: float | None = None
-    looked: list[int] = []
-    """The seats whose players have looked at the table since they last went away."""
     reposted_at: float | None = None
     talk: list[Remark] = []
     reactions: dict[int, dict[str, int]] = {}
@@ -93,8 +91,6 @@ class ReadState(Struct, omit_defaults=True):
         worth_telling = [event for event in news if not isinstance(event, Rolled)]
         self.story = [*self.story, *worth_telling][-STORY_LENGTH * cups :]
         self.total += len(worth_telling)
-        gone = {event.seat for event in news if isinstance(event, TimedOut | WentAway)}
-        self.looked = [seat for seat in self.looked if seat not in gone]
         if any(isinstance(event, AnyClaim | OpenRoll | Dealt | Repeated) for event in news):
             self.listened = []
 
@@ -117,10 +113,6 @@ class ReadState(Struct, omit_defaults=True):
 
     def toggle_options(self) -> None:
         self.options_open = not self.options_open
-
-    def note_look(self, seat: int) -> None:
-        if seat not in self.looked:
-            self.looked.append(seat)
 
     def may_repost(self, now: float) -> bool:
         """Use up the repost that old buttons and onlookers may cause."""

@@ -207,6 +207,7 @@ class Why(Enum):
     POKE_TOO_SOON = auto()
     POKE_ASLEEP = auto()
     ALREADY_POKED = auto()
+    NOT_THE_ASKER = auto()
 
 
 class Refused(Struct, frozen=True):

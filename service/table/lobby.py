@@ -19,6 +19,7 @@ _COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "C
 def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
     if isinstance(command, Join):
         _join(ruling, command.name)
+        begin_if_all_in(ruling)
         _begin_duel(ruling)
         return
     if ruling.table.game:
@@ -30,7 +31,7 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
         case UseOptions(BadOption() as bad):
             raise Refusal(bad)
         case UseOptions(Options() as options):
-            _check_pace(options, any(seat.by_sms for seat in ruling.table.seats))
+            _check_pace(options, any(seat.by_sms for seat in ruling.table.staying()))
             ruling.table.options = options
             ruling.report(Redraw())
         case Shake(word):
@@ -39,8 +40,19 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
             ruling.table.words.append(word)
             ruling.report(Redraw())
         case Begin(cups):
+            if ruling.table.asked and ruling.own_seat() != ruling.table.asker:
+                raise Refusal(Why.NOT_THE_ASKER)
             _begin(ruling, cups)
     _begin_duel(ruling)
+
+
+def begin_if_all_in(ruling: Ruling) -> None:
+    """After an answer to a rematch. Its asker is not dealt in alone with the computer players."""
+    table = ruling.table
+    if table.deals_when_all_in and table.status == "lobby" and not table.asked:
+        table.deals_when_all_in = False
+        if len(table.players()) > 1:
+            _begin(ruling, None)
 
 
 def _begin_duel(ruling: Ruling) -> None:
@@ -79,6 +91,9 @@ def _join(ruling: Ruling, chosen_name: str) -> None:
     table, order = ruling.table, ruling.order
     if table.seat_of(order.player) is not None:
         raise Refusal(Why.ALREADY_SEATED)
+    if table.is_asked(order.player):
+        _take_kept_seat(ruling, chosen_name)
+        return
     if table.is_booked(order.player):
         raise Refusal(Why.ALREADY_BOOKED)
     if (
@@ -96,6 +111,17 @@ def _join(ruling: Ruling, chosen_name: str) -> None:
     else:
         table.seats.append(seat)
         ruling.report(Seated(len(table.seats) - 1))
+
+
+def _take_kept_seat(ruling: Ruling, chosen_name: str) -> None:
+    table, order = ruling.table, ruling.order
+    _check_pace(table.options, order.by_sms)
+    seat = next(seat for seat in table.asked if seat.player == order.player)
+    seat.name = name_at(table, clean_name(chosen_name) or seat.name, but_for=seat)
+    seat.by_sms = order.by_sms
+    table.booked.remove(seat)
+    table.seats.append(seat)
+    ruling.report(Seated(len(table.seats) - 1))
 
 
 def _add_bot(ruling: Ruling, level: Level) -> None:
@@ -118,6 +144,7 @@ def _begin(ruling: Ruling, cups: CupCount | None) -> None:
         raise Refusal(Why.TOO_FEW)
     if cups not in (None, 1) and (rule := table.options.rules.one_cup_rule):
         raise Refusal(BadOption("one_cup", f"cups={cups}", rule))
+    table.booked, table.deals_when_all_in = [], False
     table.options = replace(table.options, cups=cups or table.options.cups)
     if table.options.ends is not None:
         table.ends_at = ruling.now + table.options.ends

@@ -160,6 +160,7 @@ class Table(Struct, omit_defaults=True):
     topic: int | None = None
     seats: list[Seat] = []
     booked: list[Seat] = []
+    """Seats that are kept: in a game for latecomers to its rematch, and in a lobby for those `asked`."""
     cups: Cups | None = None
     waiting: list[int] = []
     """The cups in play, the one that has waited longest first."""
@@ -189,6 +190,8 @@ class Table(Struct, omit_defaults=True):
     rematch: str | None = None
     first_table: str | None = None
     """For a rematch with no group, the circle of the table that it goes back to."""
+    deals_when_all_in: bool = False
+    """Set on a rematch, unless its asker wants to choose options first."""
     duel: Duel | None = None
     begins_at: float | None = None
     """Set on a daily table, which begins by itself."""
@@ -265,6 +268,19 @@ class Table(Struct, omit_defaults=True):
 
     def is_booked(self, player: str | None) -> bool:
         return any(seat.player == player for seat in self.booked)
+
+    @property
+    def asked(self) -> list[Seat]:
+        """Those who have yet to say whether they are in this rematch."""
+        return [] if self.cups or self.ending else self.booked
+
+    def is_asked(self, player: str | None) -> bool:
+        return any(seat.player == player for seat in self.asked)
+
+    @property
+    def asker(self) -> int:
+        """The seat that may begin a rematch without those asked: the person who has sat here longest."""
+        return next((n for n, seat in enumerate(self.seats) if seat.player), 0)
 
     def staying(self) -> list[Seat]:
         """Everyone whom the table concerns, latecomers included."""

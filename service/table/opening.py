@@ -1,11 +1,9 @@
 """Where a table stands and what it follows, which takes no ruling."""
 
-from collections.abc import Container
-
 from msgspec.structs import replace
 
 from engine.fair_dice import commitment
-from service.table.model import Absence, Duel, Seat, Seed, Table
+from service.table.model import Duel, Seat, Seed, Table
 from service.table.options import Options
 from service.table.script import Script
 
@@ -24,16 +22,19 @@ def with_seed(table: Table, secret: str) -> Table:
     return replace(table, seeds=[new_seed(secret)])
 
 
-def as_rematch(table: Table, old: Table, absent: Container[str | None]) -> Table:
-    """The seats of the `absent` players start with a stand-in."""
+def as_rematch(table: Table, old: Table, asker: str, waits_for_begin: bool) -> Table:
+    """Only the asker and the computer players are seated. Everyone else is asked."""
     seats = [
         Seat(seat.name, seat.player, seat.level, seat.by_sms, acted_at=seat.acted_at)
         for seat in old.staying()
     ]
-    for seat in seats:
-        seat.absence = Absence(table.options.rules.starting_lives) if seat.player in absent else None
     return replace(
-        table, seats=seats, first_table=None if old.group else old.circle, duel=old.duel and Duel()
+        table,
+        seats=[seat for seat in seats if seat.player == asker or seat.level],
+        booked=[seat for seat in seats if seat.player not in (asker, None)],
+        deals_when_all_in=not waits_for_begin,
+        first_table=None if old.group else old.circle,
+        duel=old.duel and Duel(),
     )
 
 

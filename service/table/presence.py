@@ -12,7 +12,7 @@ from service.table.events import (
     WentAway,
     Why,
 )
-from service.table.lobby import is_challenged, name_at
+from service.table.lobby import begin_if_all_in, is_challenged, name_at
 from service.table.model import Absence, Duel
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
@@ -117,6 +117,9 @@ def leave(ruling: Ruling) -> None:
     if booking := next((seat for seat in table.booked if seat.player == player), None):
         table.booked.remove(booking)
         ruling.report(Unseated(booking.name, player))
+        if table.duel and table.status == "lobby":
+            ruling.finish("abandoned")
+        begin_if_all_in(ruling)
     elif table.duel and table.duel != Duel() and is_challenged(table, player, ruling.order.name):
         ruling.finish("abandoned")
     else:
@@ -150,7 +153,7 @@ def remove(ruling: Ruling, number: int) -> None:
     if table.game is None:
         del table.seats[number]
         ruling.report(Unseated(seat.name, seat.player))
-        if not (table.players() or table.ending or table.begins_at):
+        if not (table.live_humans() or table.ending or table.begins_at):
             ruling.finish("abandoned")
         return
     seat.left, seat.absence = True, None

@@ -42,7 +42,8 @@ def group_messages(
     if not is_stale and not state.unposted:
         return []
     ctx, now = audience.view_context(table, group), audience.now
-    silent = table.ending == "expired" or any(each.is_at_night(now) for each in audience.players.values())
+    is_no_result = table.ending == "expired" or (table.ending is not None and table.game is None)
+    silent = is_no_result or any(each.is_at_night(now) for each in audience.players.values())
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=silent)
     messages: list[Message] = []
     if rounds := _rounds_to_post(ctx, shown):
@@ -116,6 +117,7 @@ def _cards(
     make = partial(Card, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)
     if table.game is None:
         text = lobby.lobby_text(ctx, any(each.tr.zone is None for each in audience.players.values()))
+        silent = silent or bool(table.asked)  # Each of those asked is rung on their own.
         return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
 
     # The group is where a player with no private chat is told of their turn.

@@ -29,12 +29,6 @@ def step_alert(
     return lines(*(_own_news(ctx, seat, event) for event in events), plan, changes), back
 
 
-def rematch_alert(ctx: ViewContext, caller: str) -> Alert:
-    name = bold(_name_of(ctx.table, caller) or "")
-    text = ctx.tr.say("{name} has called a rematch, at table {code}.", name=name, code=ctx.table.code)
-    return text, [[ctx.button(ctx.tr.words("Go to the rematch"), "status", "success")]]
-
-
 def _name_of(table: Table, player: str | None) -> str | None:
     return next((seat.name for seat in table.staying() if player and seat.player == player), None)
 

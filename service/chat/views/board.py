@@ -36,12 +36,13 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        start = lobby.next_step(ctx) if table.duel or table.begins_at else None
+        start = lobby.next_step(ctx) if table.duel or table.begins_at or table.asked else None
         about = lines(
             tr.say(game.pitch), lobby.local_rules_offer(ctx), sentences(estimate(ctx), pace_note(ctx))
         )
         text = lines(start, about, lobby.invitations(ctx, on_board=True), dice_promise(ctx))
-        buttons = lobby.lobby_keyboard(ctx, in_group=False)
+        is_asked = table.is_asked(player)
+        buttons = lobby.rematch_answers(ctx) if is_asked else lobby.lobby_keyboard(ctx, in_group=False)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
         # A ranking is drawn.
@@ -88,7 +89,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         company=ctx.company(seat),
         house_rules=named_house_rules(tr, table),
         ranks=game.ranks(tr, table.options.rules),
-        latecomers=[each.name for each in table.booked],
+        latecomers=[each.name for each in table.booked if table.game],
         last_reveal=next((n for n, event in _numbered(ctx, ctx.read_state.story) if _is_reveal(event)), 0),
         chat_link=next(filter(None, (c.private_chat_link() for c in ctx.deployment.channels.values())), None),
     )

@@ -41,6 +41,8 @@ def table_rules(tr: Translator, options: Options) -> list[Text]:
 
 def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
     duel = ctx.table.duel
+    if duel and ctx.table.asked:
+        return []
     if duel and duel.player and ctx.deployment.channel(duel.player).capabilities.edits:
         return []  # The rival has the Accept button.
     channels = (
@@ -51,6 +53,8 @@ def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
 
 def next_step(ctx: ViewContext) -> Text:
     table = ctx.table
+    if table.asked:
+        return _rematch(ctx)
     if table.duel and len(table.seats) == 1:
         return _challenge(ctx, table.duel)
     if table.begins_at is not None:
@@ -64,6 +68,19 @@ def next_step(ctx: ViewContext) -> Text:
         why = ctx.tr.say("With a cup each, several rounds go round at once, so nobody waits long.")
         return sentences(ctx.tr.say("Anyone seated may /begin."), why)
     return ctx.tr.say("Anyone may /begin cups=each or /begin cups=1.")
+
+
+def _rematch(ctx: ViewContext) -> Text:
+    tr, table = ctx.tr, ctx.table
+    name, names = ctx.name(table.asker), tr.listed([[seat.name] for seat in table.asked])
+    asks = tr.say("🔁 {name} wants a rematch. Waiting for {names}.", name=name, names=names)
+    return sentences(asks, tr.say("{name} may /begin now.", name=name) if len(table.seats) > 1 else None)
+
+
+def rematch_answers(ctx: ViewContext) -> Keyboard:
+    """For someone who is asked to a rematch."""
+    tr = ctx.tr
+    return [[ctx.button(tr.words("I'm in"), "join", "success"), ctx.button(tr.words("Not now"), "leave")]]
 
 
 def _challenge(ctx: ViewContext, duel: Duel) -> Text:
@@ -159,7 +176,10 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
     join = [ctx.button(tr.words("Join"), "join", "primary")] if in_group else []
     leave = ctx.button(tr.words("Leave"), "leave")
-    if ctx.table.duel and len(ctx.table.seats) == 1:
+    if ctx.table.asked:
+        begin = [[ctx.button(tr.words("Begin without the others"), "begin")]] if ctx.table.seats[1:] else []
+        rows = [*rematch_answers(ctx), *begin] if in_group else [*begin, [leave]]
+    elif ctx.table.duel and len(ctx.table.seats) == 1:
         accept = [ctx.button(tr.words("Accept"), "join", "success")] if in_group else []
         rows = [[*accept, ctx.button(tr.words("Call it off"), "leave")]]
     elif offers_cups(ctx):

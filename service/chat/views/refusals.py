@@ -44,6 +44,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.POKE_TOO_SOON: later("You can poke someone once they have had the turn for 15 minutes."),
     Why.POKE_ASLEEP: later("They are asleep, so I won't poke them."),
     Why.ALREADY_POKED: later("They have been nudged enough this turn."),
+    Why.NOT_THE_ASKER: later("Not everyone is in yet. Only whoever asked for the rematch may begin it now."),
     Illegal.GAME_OVER: later("The game at table {code} is over."),
     Illegal.NOTHING_TO_CALL: later("There is nothing to call yet: you open this round."),
     Illegal.NO_SUCH_RANK: later("There is no such roll. Each die shows 1 to 6, as in 54."),

@@ -20,7 +20,7 @@ def _table_line(ctx: ViewContext, player: str) -> Text:
     tr, table = ctx.tr, ctx.table
     seat = table.seat_of(player)
     if seat is None:
-        state = tr.say("you are in the rematch")
+        state = tr.say("you are in the rematch") if ctx.table.game else tr.say("a rematch wants your answer")
     elif table.status == "lobby":
         state = tr.say("not begun")
     elif table.status == "paused":

@@ -64,7 +64,11 @@ def _starts_with_name(typed: list[str]) -> bool:
 def _challenge(requester: Requester, command: Challenge) -> None:
     context, tr, duel = requester.context, requester.tr, _rival(requester, command.name)
     base = GAMES[command.game or next(iter(GAMES))].defaults
-    waiting = [table for table in context.tables_of(requester.player) if table.duel and table.game is None]
+    waiting = [
+        table
+        for table in context.tables_of(requester.player)
+        if table.duel and table.game is None and not table.is_asked(requester.player.id)
+    ]
     if duel.player == requester.player.id:
         requester.reply(tr.say("A duel takes two. Reply to a friend with /duel, or add their name."))
     elif waiting:

@@ -63,7 +63,9 @@ def test_table_settings_and_standings_follow_a_group_that_becomes_a_supergroup(r
     anna.say("/say 65", group)
     ben.say("/liar", group)
     rig.chance.opener = 0
-    anna.tap(group.last, "Rematch")
+    recap = group.last
+    anna.tap(recap, "Rematch")
+    ben.tap(recap, "Rematch")
 
     with_service_messages = rig.telegram.sink
     rig.telegram.sink = with_service_messages if is_announced else lambda update: None

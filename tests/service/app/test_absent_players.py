@@ -99,23 +99,6 @@ def test_by_sms_a_timeout_is_not_crowded_out_by_what_follows_in_six_cups(timeout
     assert sum(bool(re.search(f"ran out of time,? {told}", text)) for text in game.texts(DAVE)) == 1
 
 
-@pytest.mark.parametrize("look", ["none", "status", "status in the group", "recap", "dice"])
-def test_whoever_has_looked_since_is_not_dealt_into_the_rematch_as_away(look):
-    game = MemoryTable("mia lives=1 quiet=off").begin()
-    game.say(ANNA, "31")
-    game.wait(4 * HOUR + 5)
-    if look == "dice":
-        game.tap(BEN, game.card, "My dice")
-    game.say(CLEO, "liar")
-    assert game.table.ending and game.table.seats[1].away
-    if look == "recap":
-        game.tap(BEN, game.to(GROUP)[-1], "Standings")
-    elif look.startswith("status"):
-        game.say(BEN, "/status", group=GROUP if "group" in look else None)
-    game.say(ANNA, "/rematch")
-    assert game.app.table(game.table.rematch).seats[1].away == (look == "none")
-
-
 def test_away_and_back_reach_the_same_tables_and_say_so():
     game = MemoryTable("mia", (ANNA, BEN)).begin()
     first, game.group = game.code, "tg:-200"

@@ -4,18 +4,32 @@ import re
 
 import pytest
 
-from service.table.options import DAY
+from service.app.inputs import ReachChange
+from service.chat.messages import Board, Card
+from service.chat.text import plain
+from service.table.options import DAY, HOUR
 from tests.support.endings import anna_wins, answer, finished
-from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, MemoryTable
+from tests.support.memory_app import GROUP
+from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
 from tests.support.played_games import play
 from tests.support.rig import card_in, code_on
 
 
-def rematch(game, player, options=""):
+def rematch(game, player, options="", all_in=True):
     old = game.code
     game.say(player, f"/rematch {options}")
     game.code = game.app.table(old).rematch
+    for seat in game.table.asked if all_in else ():
+        game.say(seat.player, "/rematch")
     return old
+
+
+def is_edit(message):
+    return isinstance(message, Card) and message.is_last
+
+
+def rings(game, address):
+    return [plain(each.text) for each in game.to(address) if not (each.silent or is_edit(each))]
 
 
 def test_a_rematch_takes_changed_options_and_latecomers():
@@ -24,7 +38,7 @@ def test_a_rematch_takes_changed_options_and_latecomers():
     play(game)
     assert "lives" in answer(game, BEN, "/rematch lives=0") and not game.table.rematch
     rematch(game, BEN, "lives=2")
-    assert game.table.players() == [ANNA, BEN, DAVE] and game.table.status == "playing"
+    assert game.table.players() == [BEN, ANNA, DAVE] and game.table.status == "playing"
     assert (game.table.lives, game.table.options.turn) == ((2, 2, 2), 7200)
 
 
@@ -43,7 +57,7 @@ def test_a_lobby_that_closed_without_a_game_does_not_use_up_the_rematch(wait):
     game.players = (ANNA,)
     game.open("mia").say(ANNA, "/leave")
     game.say(BEN, f"{old} rematch", after=wait)
-    assert game.app.table(game.app.table(old).rematch).status == "playing"
+    assert game.app.table(game.app.table(old).rematch).is_asked(ANNA)
 
 
 def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_works():
@@ -51,7 +65,7 @@ def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_w
     first = rematch(game, ANNA)
     rematch(play(game), BEN, "options")
     game.say(DAVE, f"join {first} Dave")
-    assert game.table.players() == [ANNA, BEN, DAVE]
+    assert game.table.players() == [BEN, ANNA, DAVE]
     play(game.begin(()))
     assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats")) == ["3", "3"]
 
@@ -73,7 +87,7 @@ def test_with_no_group_a_latecomer_follows_the_opener_to_a_new_table(opener, opt
     assert (CLEO in new.players()) == is_seated
 
 
-def test_one_tap_deals_a_rematch_with_the_latecomer(rig):
+def test_a_tap_each_deals_a_rematch_with_the_latecomer(rig):
     group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
     code = rig.deal(group, [anna, ben], "/mia lives=1 lille")
     cleo.say("/join", group)
@@ -81,7 +95,11 @@ def test_one_tap_deals_a_rematch_with_the_latecomer(rig):
     anna.say("/say 43", group)
     ben.say("/liar", group)
     recap = group.last
+    anna.tap(recap, "Rematch")
+    assert "Anna wants a rematch. Waiting for Ben and Cleo." in card_in(group).text
     ben.tap(recap, "Rematch")
+    assert not any("wants a rematch" in each.text for each in ben.chat.bot_messages)
+    cleo.tap(cleo.chat.last, "I'm in")
     table = rig.table(code_on(card_in(group)))
     assert [seat.name for seat in table.seats] == ["Anna", "Ben", "Cleo"]
     assert (table.status, table.options) == ("playing", rig.table(code).options)
@@ -96,7 +114,7 @@ def test_a_rematch_leaves_out_those_who_have_gone_since(rig):
     users[2].leave(group)
     users[3].say("leave")
     users[0].say("/rematch", group)
-    assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben"]
+    assert [seat.name for seat in rig.table().staying()] == ["Anna", "Ben"]
 
 
 def test_a_latecomer_is_seated_even_if_the_next_game_is_no_rematch():
@@ -105,3 +123,124 @@ def test_a_latecomer_is_seated_even_if_the_next_game_is_no_rematch():
         game.say(player, command, group=game.group)
     assert "Seated: Anna, Cleo." in game.card_text
     assert game.card.table in answer(game, BEN, f"/join {game.code}") and game.card.table != game.code
+
+
+@pytest.mark.parametrize("group", [GROUP, None])
+@pytest.mark.parametrize("friend", [BEN, DAVE, WEBB])
+@pytest.mark.parametrize("yes", ["/rematch", "/join", "yes", "ja", "/join {code}"])
+def test_a_rematch_rings_once_and_deals_when_everyone_is_in(group, friend, yes):
+    game = play(MemoryTable("mia lives=1", (ANNA, friend), group=group).begin())
+    game.forget_messages()
+    rematch(game, ANNA, all_in=False)
+    game.wait(3 * HOUR)
+    [invitation] = (each for each in game.to(friend) if not (each.silent or isinstance(each, Board)))
+    assert plain(invitation.text).startswith("Anna wants a rematch of Mia.")
+    assert game.table.status == "lobby" and not rings(game, GROUP)
+    game.say(friend, yes.format(code=game.code))
+    assert game.table.status == "playing" and game.table.players() == [ANNA, friend]
+
+
+def test_the_asker_alone_may_begin_with_those_who_are_in():
+    game = finished(players=(ANNA, BEN, CLEO))
+    rematch(game, ANNA, all_in=False)
+    assert "two players" in answer(game, ANNA, "/begin")
+    game.tap(BEN, game.card, "I'm in")
+    assert "Only whoever asked" in game.tap(BEN, game.card, "Begin without the others")
+    game.tap(ANNA, game.card, "Begin without the others")
+    assert game.table.status == "playing" and game.table.players() == [ANNA, BEN]
+    assert game.to(CLEO)[-1].vanishes and not game.app.player(CLEO).tables
+    assert not any("removed" in text for text in game.texts(CLEO))
+
+
+@pytest.mark.parametrize("no", ["no", "/leave"])
+def test_a_no_is_an_answer_but_deals_nobody_in_alone(no):
+    game = finished(players=(ANNA, BEN, CLEO))
+    rematch(game, ANNA, all_in=False)
+    game.say(BEN, "yes")
+    game.say(CLEO, no)
+    assert game.table.status == "playing" and game.table.players() == [ANNA, BEN]
+
+    game = MemoryTable("mia lives=1", (DAVE, BEN), group=None)
+    game.say(DAVE, "/addbot")
+    rematch(play(game.begin()), DAVE, all_in=False)
+    assert game.last(DAVE) == "I have asked Ben."
+    game.say(BEN, no)
+    assert game.table.status == "lobby" and "Ben sits this one out" in game.last(DAVE)
+
+
+def test_other_options_are_no_yes_and_a_lobby_for_options_waits_for_begin():
+    game = finished()
+    rematch(game, ANNA, "options", all_in=False)
+    assert "Anna wants a rematch" in answer(game, BEN, "/rematch lives=3") and game.table.is_asked(BEN)
+    game.say(BEN, "/rematch", group=GROUP)
+    assert game.table.status == "lobby" and not game.table.asked
+
+
+def test_against_computer_players_a_rematch_deals_at_once():
+    game = MemoryTable("mia lives=1 solo", (ANNA,), group=None)
+    rematch(play(game), ANNA)
+    assert game.table.game and len(game.table.seats) == 3
+
+
+@pytest.mark.parametrize("sleeper", [BEN, DAVE, WEBB])
+def test_rematches_at_night_neither_wake_a_sleeper_nor_cost_them_rating(sleeper):
+    game = MemoryTable("mia lives=1", (ANNA, sleeper))
+    game.say(sleeper, "/timezone UTC")
+    play(game.begin())
+    score = game.app.player(sleeper).score
+    game.wait(14 * HOUR)
+    game.forget_messages()
+    for _ in range(3):
+        game.say(ANNA, "/abandon", f"/rematch {'turn=2m' if sleeper == DAVE else 'live'}", "/begin")
+        game.wait(HOUR)
+    unasked = [each for each in game.to(sleeper) if each.text and not isinstance(each, Board)]
+    assert not rings(game, GROUP) and all(each.silent and sleeper == WEBB for each in unasked)
+    game.wait(6 * HOUR)
+    [invitation] = (text for text in game.texts(sleeper) if "wants a rematch of" in text)
+    assert "a turn" in invitation
+    assert game.app.player(sleeper).score == score
+
+
+def test_asking_again_and_again_rings_once():
+    game = finished(players=(ANNA, BEN, DAVE))
+    game.forget_messages()
+    game.say(ANNA, *["/rematch", "/abandon"] * 3, "/rematch")
+    assert len(rings(game, BEN)) == len(game.to(DAVE)) == 1
+    assert labels(game.to(BEN)[-1]) == ["I'm in", "Not now"]
+
+
+def test_an_invitation_that_waited_for_the_morning_is_dropped_once_the_game_has_begun():
+    game = finished(players=(ANNA, BEN, CLEO))
+    game.say(CLEO, "/timezone UTC")
+    game.wait(14 * HOUR)
+    game.forget_messages()
+    rematch(game, ANNA, all_in=False)
+    game.say(BEN, "/join")
+    game.say(ANNA, "/begin")
+    game.wait(12 * HOUR)
+    assert not any(game.texts(CLEO))
+
+
+def test_someone_with_no_private_chat_is_asked_in_the_group():
+    game = finished()
+    game.app.take(ReachChange(address=BEN, state="closed"))
+    game.app.player(BEN).groups = [GROUP]
+    game.forget_messages()
+    rematch(game, ANNA, all_in=False)
+    assert rings(game, GROUP) == ["Ben, are you in?"]
+
+
+def test_a_rematch_closes_when_its_asker_leaves_and_a_duels_when_it_is_declined():
+    game = finished()
+    rematch(game, ANNA, all_in=False)
+    game.say(ANNA, "/leave")
+    assert game.table.ending and not game.app.player(BEN).tables
+
+    game.say(ANNA, "/duel Ben lives=1", group=GROUP)
+    [game.code] = game.app.player(ANNA).tables
+    game.say(BEN, f"/join {game.code}")
+    rematch(play(game), ANNA, all_in=False)
+    game.say(CLEO, f"/join {game.code}")
+    assert game.table.status == "lobby"
+    game.say(BEN, "no")
+    assert game.table.ending

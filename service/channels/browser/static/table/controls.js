@@ -44,7 +44,7 @@ export function drawControls(board, isInPlay) {
   const { text, is_my_turn: isMyTurn } = board;
   const next = rematchOf(board);
   const rows = rowsFor(board, Boolean(next));
-  const heading = isMyTurn ? "your_turn" : board.is_booked && "booked";
+  const heading = isMyTurn ? "your_turn" : board.is_booked && board.status !== "lobby" && "booked";
   byId("controls").classList.toggle("my-turn", isMyTurn);
   draw(
     byId("turn"),
