@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import time
 
 import msgspec
 from starlette.requests import Request
@@ -48,11 +49,22 @@ _EAVESDROP = """{
     }});
   };
   window.fetch = async (path, options) => {
+    if (options?.method === "POST") window.posts = (window.posts ?? 0) + 1;
     const response = await send(path, options);
     if (options?.method === "POST") console.debug(`answer: ${response.status}`);
     const isStream = path.startsWith("/browser/events");
     return isStream ? new Response(response.body.pipeThrough(copy()), response) : response;
   };
+}"""
+
+# The page ignores an input that comes within a second of a change, and goes by the events' time stamps.
+# This dates each input well after the last, so that no test has to wait. A double click stays one.
+_UNHURRIED = """{
+  const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+  let waited = 0;
+  for (const type of ["click", "keydown"])
+    addEventListener(type, (event) => { waited += event.detail > 1 ? 0 : 2000; }, true);
+  Object.defineProperty(Event.prototype, "timeStamp", { get() { return get.call(this) + waited; } });
 }"""
 
 _ids = itertools.count()
@@ -100,7 +112,7 @@ class Visitor:
 class Tab:
     """It keeps every event and every other answer that the server sends it."""
 
-    def __init__(self, browser, url, **options):
+    def __init__(self, browser, url, is_unhurried=True, **options):
         self.context = browser.new_context(**{"reduced_motion": "reduce", "timezone_id": ZONE} | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page, self.url = self.context.new_page(), url
@@ -109,6 +121,8 @@ class Tab:
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._note)
         self.page.add_init_script(_EAVESDROP)
+        if is_unhurried:
+            self.context.add_init_script(_UNHURRIED)
 
     def _note(self, line):
         kind, _, rest = line.text.partition(": ")
@@ -134,6 +148,16 @@ class Tab:
         self.page.wait_for_selector("body[data-screen]")
         return self.page
 
+    def stop_clock(self):
+        """From now on the page's time passes only by `page.clock.run_for`."""
+        self.page.clock.install()
+        self.page.clock.pause_at(time.time() + PATIENCE)
+
+    @property
+    def posts(self):
+        """How many the page has begun since it was loaded."""
+        return self.page.evaluate("window.posts ?? 0")
+
     def until(self, condition):
         """Playwright hands over events only while it is called."""
         return until(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
@@ -149,7 +173,7 @@ class Tab:
         assert self.page.evaluate(CALL, ["core/server", "post", body]) is None
 
     def click(self, selector):
-        """Without waiting out the moment for which new buttons ignore the pointer."""
+        """By a script, which is cheaper than by the pointer, and which the guard lets through."""
         self.page.locator(selector).filter(visible=True).dispatch_event("click")
 
     def go(self, place):

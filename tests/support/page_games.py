@@ -70,6 +70,17 @@ class Game:
         tab.say(command)
         return cls(site, tab.page.inner_text("#felt .code"))
 
+    @classmethod
+    def of_friends(cls, site, command, *names):
+        """A table that the first of these friends opens, and at which the others sit down."""
+        host = Friend(site, names[0])
+        host.say(command)
+        tables = until(lambda: getattr(site.store.directory.records().player(host.player), "tables", None))
+        game = cls(site, tables[0])
+        game.friends[host.player] = host
+        game.seat(*names[1:])
+        return game
+
     @property
     def table(self):
         table = self.site.store.directory.records().table(self.code)

@@ -9,7 +9,6 @@ from tests.support.waiting import until
 SIZES = [(320, 568), (360, 640), (390, 720)]
 # Scrolled away, cut off, or under something else. A selector that finds nothing counts too.
 OUT_OF_VIEW = """selectors => selectors.filter(selector => {
-  document.body.classList.remove("guarded"); // Or the buttons would let the probe through.
   const nodes = [...document.querySelectorAll(selector)];
   return !nodes.length || nodes.some(node => {
     const { left, right, top, bottom } = node.getBoundingClientRect();

@@ -44,24 +44,11 @@ def test_covered_dice_stay_covered_and_a_claim_is_heard_once(site, new_tab):
     expect(page.locator("#private")).not_to_contain_text("Your dice")
 
 
-def test_a_double_click_is_one_move_and_a_lost_receipt_is_forgotten(site, new_tab):
+def test_a_lost_receipt_is_forgotten(site, new_tab):
     tab = new_tab(reused=False)
     game, page = game_of_two(site, tab, "/mia"), tab.page
     game.play_until_facing_a_claim(0, tab)
-    moves = game.table.moves
-    # What a second click would hit at the worst moment: just as the claim's button appears.
-    page.evaluate(
-        """() => new MutationObserver(() => {
-          const box = document.querySelector("[data-key=place]")?.getBoundingClientRect();
-          if (box) window.hit ??= document.elementFromPoint(box.x + 20, box.y + 20).tagName;
-        }).observe(document.querySelector("#controls"), {childList: true, subtree: true})"""
-    )
-    page.wait_for_selector("[data-key=roll]")
-    page.evaluate("delete window.hit")
-    page.dblclick("[data-key=roll]")
-    assert tab.until(lambda: page.evaluate("window.hit")) != "BUTTON"
-    assert game.table.moves == moves + 1
-
+    tab.click("[data-key=roll]")
     held = []
     page.route("**/browser/say", lambda route: (held.append(route.request.post_data_json), route.abort()))
     page.clock.install()

@@ -3,6 +3,7 @@
 import { isOffered } from "./core/alerts.js";
 import { showAnswer, showAnswers } from "./core/answers.js";
 import { byId } from "./core/dom.js";
+import { guardInputs } from "./core/guard.js";
 import { isMiniApp, reloadPage } from "./core/mini-app.js";
 import { currentBoard, go, HOME, here, openFirstPlace, replacePlace, whenMoved } from "./core/navigation.js";
 import { clearNote, expireNote } from "./core/notes.js";
@@ -95,6 +96,7 @@ whenMoved(() => {
   render();
 });
 addEventListener("redraw", render);
+guardInputs();
 listenForKeys();
 keepClaimClear();
 listen(onUpdate, onState);

@@ -1,7 +1,6 @@
 // Saying something over the screen: in a short note that goes by itself, or a sheet that has to be closed.
 
 import { byId, el, flatten } from "./dom.js";
-import { guardTaps } from "./tap-guard.js";
 import { words } from "./text.js";
 
 const SHORTEST_STAY = 6000;
@@ -20,10 +19,7 @@ export function notice(content, dismiss, kind = "") {
     { type: "button", "data-key": "dismiss", "aria-label": words("dismiss") },
     "×",
   );
-  close.onclick = () => {
-    guardTaps();
-    dismiss();
-  };
+  close.onclick = dismiss;
   return el("div.notice", { class: kind }, el("div", {}, content), close);
 }
 
@@ -55,7 +51,6 @@ export function clearTrouble() {
 /** @param {Content} content */
 export function showSheet(content) {
   byId("sheet-body").replaceChildren(...flatten(content));
-  guardTaps();
   if (!sheet.open) sheet.showModal();
   byId("sheet-body").scrollTop = 0;
 }

@@ -6,7 +6,6 @@ import { currentBoard, go } from "./navigation.js";
 import { clearNote, clearTrouble, showNote, showTrouble } from "./notes.js";
 import { post } from "./server.js";
 import { boardOf, isMine } from "./state.js";
-import { guardTaps } from "./tap-guard.js";
 import { words } from "./text.js";
 
 const SLOW = 6000;
@@ -47,7 +46,7 @@ export function awaitNoTable() {
 
 /** Resolves to whether the input was stored. @param {Input} input */
 export async function send(input, { mayOpenTable = false, command = "" } = {}) {
-  // The second half of a double click would only be told that it came too late.
+  // On a slow line, a second try would only be told that it came too late.
   if (slowTimer !== null && JSON.stringify(input) === lastSent.input) return true;
   lastSent = { input: JSON.stringify(input), at: performance.now(), command };
   awaitedTables = mayOpenTable ? awaitedTables + 1 : 0;
@@ -73,10 +72,8 @@ export async function send(input, { mayOpenTable = false, command = "" } = {}) {
 /** @param {Button} button */
 export function press(button) {
   const { data, table } = partsOf(button);
-  const [command, board, sheet] = [commandOf(button), boardOf(table), byId("sheet")];
-  // In a lobby nothing is costly, and two taps on Add computer mean two.
-  if (sheet.open || board?.status !== "lobby") guardTaps();
-  sheet.close();
+  const [command, board] = [commandOf(button), boardOf(table)];
+  byId("sheet").close();
   const screen = SCREEN_OF_COMMAND.get(command);
   if (board && isMine(board) && screen !== undefined) return go(board.table + screen);
   if (board) dispatchEvent(new CustomEvent("acted", { detail: board.table }));

@@ -54,9 +54,8 @@ function drawRow({ table, title, company, waits, isNew, progress }) {
 function drawGame({ name, title, pitch, sample }) {
   /** @param {"button" | `button.${string}`} selector @param {Server.Word} label @param {string} text */
   const opens = (selector, label, text) => {
-    /** The second click of a double click opens no second table. @param {UIEvent} event */
-    const onclick = (event) => event.detail > 1 || sendWithName({ text });
-    return el(selector, { type: "button", onclick }, words(label));
+    const onclick = () => sendWithName({ text });
+    return el(selector, { type: "button", "data-key": text, onclick }, words(label));
   };
   return el(
     "section.card.game",

@@ -6,7 +6,6 @@ import { go } from "../core/navigation.js";
 import { buttonFor, send } from "../core/sending.js";
 import { get } from "../core/server.js";
 import { isMine, myTables, state } from "../core/state.js";
-import { guardTaps } from "../core/tap-guard.js";
 import { rich, words } from "../core/text.js";
 import { showDeadline } from "./clock.js";
 import { cupsWaiting } from "./cups.js";
@@ -14,9 +13,9 @@ import { drawPicker } from "./picker.js";
 import { isVote } from "./votes.js";
 
 /** The shortcuts of moves, by command. @type {Record<string, string | undefined>} */
-export const KEYS = { liar: "X", roll: "R" };
+const KEYS = { liar: "X", roll: "R" };
 
-let offered = { turn: "", moves: "" };
+let announcedTurn = "";
 /** @type {{askedAbout: string, code: string | null}} */
 let rematch = { askedAbout: "", code: null };
 
@@ -46,6 +45,7 @@ export function drawControls(board, isInPlay) {
   const rows = rowsFor(board, Boolean(next));
   const heading = isMyTurn ? "your_turn" : board.is_booked && board.status !== "lobby" && "booked";
   byId("controls").classList.toggle("my-turn", isMyTurn);
+  byId("controls").dataset.about = `${board.table} ${isMyTurn && board.turn}`;
   draw(
     byId("turn"),
     [board.table, heading, cupsWaiting(board)],
@@ -60,7 +60,7 @@ export function drawControls(board, isInPlay) {
     : waiting && { code: waiting.table, label: words("your_turn_at", { code: waiting.table }) };
   draw(byId("elsewhere"), elsewhere, () => elsewhere && drawWayTo(elsewhere));
   showDeadline(board);
-  noteOffer(board, rows);
+  announceTurn(board);
 }
 
 /** @param {{code: string, label: string}} table */
@@ -120,18 +120,12 @@ function rematchOf({ table: code, status }) {
   return rematch.code;
 }
 
-/**
- * Guards buttons that have just changed, and announces a new turn.
- * @param {Board} board @param {Button[][]} rows
- */
-function noteOffer(board, rows) {
-  const before = offered;
-  const commands = [board.status, board.picks.length, rows.flat().map(commandOf)];
-  offered = { turn: board.is_my_turn ? `${board.table} ${board.turn}` : "", moves: JSON.stringify(commands) };
-  if (board.status === "lobby" || (offered.turn === before.turn && offered.moves === before.moves)) return;
-  guardTaps();
-  if (!offered.turn || offered.turn === before.turn) return;
-  // A second Enter must not press the same button for the next cup.
+/** @param {Board} board */
+function announceTurn(board) {
+  const before = announcedTurn;
+  announcedTurn = board.is_my_turn ? `${board.table} ${board.turn}` : "";
+  if (!announcedTurn || announcedTurn === before) return;
+  // An Enter that was meant for the last cup must not press the same button for this one.
   if (byId("controls").contains(document.activeElement)) byId("controls").focus({ preventScroll: true });
   speak([words("your_turn"), byId("prompt").textContent, cupsWaiting(board)].filter(Boolean).join(" "));
 }

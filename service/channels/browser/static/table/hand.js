@@ -24,12 +24,12 @@ export function drawHand(board) {
     if (!held.length) return null;
     const shown = el(
       "button.own-dice",
-      { type: "button", "data-key": "look", title: words("look"), onclick: look },
+      { type: "button", "data-key": "look", "data-repeats": true, title: words("look"), onclick: look },
       dice(held),
     );
     return [
       el("span", {}, words("your_dice")),
-      el("button.plain", { type: "button", "data-key": "cover", onclick: toggleCover }),
+      el("button.plain", { type: "button", "data-key": "cover", "data-repeats": true, onclick: toggleCover }),
       shown,
     ];
   });

@@ -1,15 +1,12 @@
 // Playing by keyboard.
 
-import { findButton } from "../core/buttons.js";
 import { byId } from "../core/dom.js";
+import { pressShortcut } from "../core/guard.js";
 import { here } from "../core/navigation.js";
-import { press } from "../core/sending.js";
 import { preference } from "../core/storage.js";
-import { isGuarded } from "../core/tap-guard.js";
-import { KEYS } from "./controls.js";
 import { look } from "./hand.js";
-import { placePick, stepPick, stepRow } from "./picker.js";
-import { isPlayingBack, nextRound, stopPlayback } from "./playback.js";
+import { stepPick, stepRow } from "./picker.js";
+import { stopPlayback } from "./playback.js";
 
 const keysOff = preference("keys-off");
 /** The keys that make no move, and so may be held down. @type {Record<string, () => void>} */
@@ -24,10 +21,8 @@ const MAY_REPEAT = {
 export function listenForKeys() {
   // Space presses a button that was tabbed to, but not one that merely kept the focus after a click.
   let isTabbing = false;
-  let lastKey = "";
   addEventListener("pointerdown", () => {
     isTabbing = false;
-    lastKey = "";
   });
 
   addEventListener("keydown", (event) => {
@@ -41,19 +36,12 @@ export function listenForKeys() {
     // On a layout without Latin letters, a key counts by its place.
     const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");
     if (key === " " && isTabbing && event.target instanceof HTMLButtonElement) return;
-    const command = Object.keys(KEYS).find((name) => KEYS[name] === key);
-    if (!(key in MAY_REPEAT || key === "E" || command)) return;
-    event.preventDefault();
-    isTabbing = false;
-    const button = command && findButton(board, command);
-    const isRepeat = event.repeat || (key === lastKey && isGuarded());
-    lastKey = key;
-    // No move is made on a table that cannot be seen.
-    if (isPlayingBack()) {
-      if (!isRepeat) nextRound();
-    } else if (key in MAY_REPEAT) MAY_REPEAT[key]();
-    else if (key === "E" && !isRepeat) placePick();
-    else if (button && !isRepeat) press(button);
+    if (key in MAY_REPEAT) {
+      event.preventDefault();
+      isTabbing = false;
+      if (byId("playback").hidden) return MAY_REPEAT[key]();
+    }
+    pressShortcut(key === " " ? "Space" : key, event);
   });
 
   const toggle = byId("use-keys");

@@ -3,7 +3,7 @@
 
 import { partsOf } from "../core/buttons.js";
 import { byId, draw, el, speak } from "../core/dom.js";
-import { buttonFor, press } from "../core/sending.js";
+import { buttonFor } from "../core/sending.js";
 import { covered } from "../core/storage.js";
 import { die, words } from "../core/text.js";
 
@@ -72,10 +72,6 @@ export function stepPick(by) {
   choose(row, picks.at((position + by) % picks.length));
 }
 
-export function placePick() {
-  if (chosen) press(chosen.button);
-}
-
 function drawChoices() {
   draw(byId("picker"), [offered, ladder, row, chosen?.label], () => {
     if (!chosen) return ladder.ranks.length > 0 && drawLadder();
@@ -111,6 +107,7 @@ function stepper() {
       {
         type: "button",
         "data-key": label,
+        "data-repeats": true,
         "aria-label": words(label),
         "aria-disabled": `${!rows[row + by]}`,
         onclick: () => stepRow(by),
@@ -130,7 +127,13 @@ function stepper() {
 function pickButton(label, attributes, content) {
   return el(
     "button",
-    { type: "button", "data-key": label, "aria-pressed": `${label === chosen?.label}`, ...attributes },
+    {
+      type: "button",
+      "data-key": label,
+      "data-repeats": true,
+      "aria-pressed": `${label === chosen?.label}`,
+      ...attributes,
+    },
     content,
   );
 }

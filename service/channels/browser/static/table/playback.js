@@ -4,7 +4,6 @@ import { byId, draw } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { boardOf, state } from "../core/state.js";
 import { rememberedByTable } from "../core/storage.js";
-import { guardTaps } from "../core/tap-guard.js";
 import { plain, words } from "../core/text.js";
 import { drawReactions, drawReveal } from "./reveal.js";
 
@@ -23,8 +22,6 @@ const seen = rememberedByTable("seen-reveals");
 let showing = null;
 let isFetching = false;
 let timer = 0;
-
-export const isPlayingBack = () => showing !== null;
 
 /**
  * Notes where the playback of each table begins. In a game that this browser has never seen, only the latest
@@ -48,7 +45,6 @@ export async function playMissedRounds(board) {
   const upTo = seen.get()[code] ?? last;
   if (isFetching || document.hidden || last <= upTo) return;
   isFetching = true;
-  guardTaps();
   const missed = await get("/browser/tables/{code}/reveals/{seen}", { code, seen: upTo }).catch(() =>
     board.reveal ? [board.reveal] : [],
   );
@@ -102,7 +98,7 @@ function drawCounts({ code, reveals, index }) {
   draw(byId("played-reactions"), [reveal.reactions, reveal.chosen_reactions], () => drawReactions(reveal));
 }
 
-export function nextRound() {
+function nextRound() {
   if (!showing) return;
   showing.index += 1;
   if (showing.index < showing.reveals.length) show(showing);
@@ -115,8 +111,6 @@ export function stopPlayback() {
   showing = null;
   clearTimeout(timer);
   showOverlay(false);
-  // The moves lie where Continue was.
-  guardTaps();
   if (hadFocus) byId("controls").focus({ preventScroll: true });
 }
 

@@ -1,0 +1,42 @@
+"""No button takes an input that was meant for another. tests/browsers tries this on every screen."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.page_games import Game
+
+
+def test_repeated_and_late_inputs_make_no_move(site, new_tab):
+    tab = new_tab(reused=False, is_unhurried=False, **PHONE | {"viewport": {"width": 320, "height": 568}})
+    page, game = tab.page, Game.of_friends(site, "/liars quiet=off", "Anna")
+    tab.stop_clock()
+    tab.open(f"/?join={game.code}")
+    page.tap("#accept")
+    expect(page.locator(".seat.you")).to_be_visible()
+    game.begin()
+    turn, _ = game.play_until(lambda turn, _: turn.seat == 1)
+
+    def middle(selector):
+        box = page.locator(selector).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    # A round ends, and its playback closes by itself just before a tap and a key that were to continue.
+    game.move(turn, "bid 10 5", tab)
+    game.move(game.table.turn, "liar")
+    expect(page.locator("#playback")).to_be_visible()
+    expect(page.locator("[data-key=place]")).to_be_attached()
+    spot, posts = middle("#next"), tab.posts
+    tab.until(lambda: page.clock.run_for(400) or page.is_hidden("#playback"))
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).dataset.key", spot) == "place"
+    for _ in range(3):
+        page.touchscreen.tap(*spot)
+        tab.keys("e")
+        page.clock.run_for(1000)
+    assert tab.posts == posts
+
+    # Choosing and placing are different inputs, however quick.
+    page.clock.run_for(100)
+    for _ in range(2):
+        page.touchscreen.tap(*middle("[data-key=more]"))
+    page.touchscreen.tap(*middle("[data-key=place]"))
+    assert tab.until(lambda: game.table.game.claims)[0].bid.quantity == 3
