@@ -20,6 +20,10 @@ class StoreError(Exception):
     """One line for the host, with no password in it."""
 
 
+class StoreAway(StoreError):
+    """Redis does not answer now, and may do so later."""
+
+
 class Backend:
     def __init__(
         self,
@@ -28,11 +32,14 @@ class Backend:
         options: dict[str, Any],
         save: Callable[[], None] | None = None,
         read_only: bool = False,
+        is_held_elsewhere: bool = False,
     ) -> None:
         self.kind = kind
         self.description = description
         self.read_only = read_only
-        """Whether this is a copy of a store that another process holds, so that no change can be saved."""
+        """Whether this is a copy, so that no change can be saved."""
+        self.is_held_elsewhere = is_held_elsewhere
+        """Whether it is the copy of a store that a running dicecup holds."""
         self._options = options
         self._save = save
 

@@ -11,10 +11,11 @@ from redis.connection import parse_url
 
 from service.config import Settings
 from service.logs import redact
-from service.store.backend import OLDEST_REDIS, Backend, StoreError, new_client, wait_until_loaded
+from service.store.backend import OLDEST_REDIS, Backend, StoreAway, StoreError, new_client, wait_until_loaded
 from service.store.failover import following_failover
 
 _LOADING_SECONDS = 60
+EVICTION_ADVICE = "Set maxmemory-policy noeviction (Heroku: heroku redis:maxmemory --policy noeviction)."
 _VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ssl_check_hostname")
 
 
@@ -46,18 +47,21 @@ def _remote_backend(url: str) -> Backend:
         address = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
         with new_client(options) as client:
             wait_until_loaded(client, _LOADING_SECONDS)
-            server = _server_info(client)
+            server = server_info(client, "server")
             is_cluster = _is_cluster(client, server)
     except redis.AuthenticationError:
         raise StoreError("Redis refused the user name or password in REDIS_URL.") from None
     except (TypeError, ValueError) as error:
         raise StoreError(f"REDIS_URL has an option that cannot be used: {_one_line(error)}.") from None
     except (redis.RedisError, OSError) as error:
-        raise StoreError(f"The Redis at REDIS_URL cannot be used: {_one_line(error)}.") from None
+        raise StoreAway(f"The Redis at REDIS_URL cannot be used: {_one_line(error)}.") from None
     if is_cluster:
         raise StoreError(
             "REDIS_URL names a Redis Cluster, which dicecup cannot use. Take one with cluster mode off."
         )
+    if "dragonfly_version" in server:
+        # By default it refuses a script that finds its keys as it goes, as all of ours do.
+        raise StoreError("REDIS_URL names a Dragonfly, which dicecup cannot use. Take Redis or Valkey.")
     version = str(server.get("redis_version", ""))
     if version and tuple(map(int, re.findall(r"\d+", version))) < OLDEST_REDIS:
         oldest = ".".join(map(str, OLDEST_REDIS))
@@ -74,9 +78,18 @@ def _options(url: str) -> dict[str, Any]:
     return options
 
 
-def _server_info(client: redis.Redis) -> dict[str, Any]:
+def eviction_danger(client: redis.Redis) -> str | None:
+    """What to tell the host, if this Redis drops keys once it is full."""
+    memory = server_info(client, "memory")
+    policy = memory.get("maxmemory_policy", "noeviction")
+    if policy == "noeviction" or not memory.get("maxmemory"):
+        return None
+    return f"Redis evicts keys when it is full ({policy}), which loses games. {EVICTION_ADVICE}"
+
+
+def server_info(client: redis.Redis, section: str) -> dict[str, Any]:
     try:
-        return dict(client.info("server"))
+        return dict(client.info(section))
     except redis.ResponseError:  # Some providers withhold INFO.
         return {}
 

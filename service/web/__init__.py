@@ -18,6 +18,7 @@ from starlette.routing import Route
 from service.intake import STORE_ERRORS
 from service.logs import log, redact
 from service.metrics import exposition
+from service.store.connection import eviction_danger
 from service.web.health import provider_troubles
 from service.web.listing import public_facts, recent_tables
 from service.web.proofs import proof_response
@@ -79,9 +80,13 @@ class Web:
             log(_logger, "the store cannot be written", logging.ERROR, error=error)
             return PlainTextResponse("The store cannot be written.", 503)
         troubles = [] if is_working else ["No worker is running."]
+        if danger := eviction_danger(store.redis):
+            log(_logger, "Redis evicts keys", logging.ERROR, advice=danger)
+            troubles.append(danger)
+        status = 503 if troubles else 200
         troubles += provider_troubles(store, self._service.channels.values())
         body = redact("\n".join(troubles), settings.secrets())
-        return PlainTextResponse(body or "ok", 200 if is_working else 503)
+        return PlainTextResponse(body or "ok", status)
 
     def _proof(self, request: Request) -> Response:
         return proof_response(self._service.store, request.path_params["code"])

@@ -18,7 +18,7 @@ from tests.support.machine import free_port
 from tests.support.redis_server import running_redis
 from tests.support.rig import card_in
 from tests.support.waiting import PATIENCE, until
-from workers.cli.processes import LONGEST_HEAD
+from workers.cli.http_server import LONGEST_HEAD
 
 # Heroku allows 30 seconds after SIGTERM, and honcho has no option for its 5.
 LAUNCHER = "import honcho.command, honcho.manager; honcho.manager.KILL_WAIT = 30; honcho.command.main()"

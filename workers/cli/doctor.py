@@ -10,10 +10,12 @@ from service.channels.host_tools import Finding, HostTools
 from service.channels.registry import Settings, channels_for, load_settings
 from service.intake import STORE_ERRORS
 from service.logs import redact
+from service.store.backend import StoreAway
+from service.store.connection import EVICTION_ADVICE
 from service.store.heartbeat import Role
 from service.store.store import Store
 from service.web.health import provider_troubles
-from workers.cli.open_store import counted, open_store, printable
+from workers.cli.open_store import counted, printable, read_store
 
 _NEARLY_FULL = 0.8
 
@@ -43,7 +45,7 @@ def _findings(settings: Settings) -> Iterator[Finding]:
 
 def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]:
     try:
-        with open_store(settings) as store:
+        with read_store(settings) as store:
             yield Finding("ok", "store", f"Using {store.backend.description}.")
             if store.backend.kind != "inprocess":
                 yield from _server(store.directory.server_facts())
@@ -51,8 +53,7 @@ def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]
             for trouble in provider_troubles(store, channels):
                 yield Finding("FAIL", "provider", trouble)
     except STORE_ERRORS as error:
-        is_out_of_reach = settings.redis_url and "cannot be used" in str(error)
-        advice = " Check that Redis is running, and REDIS_URL." if is_out_of_reach else ""
+        advice = " Check that Redis is running, and REDIS_URL." if isinstance(error, StoreAway) else ""
         yield Finding("FAIL", "store", f"{error}{advice}")
 
 
@@ -74,8 +75,9 @@ def _server(facts: Mapping[str, str]) -> Iterator[Finding]:
     elif policy == "unknown":
         yield Finding("warn", "eviction", "The policy is unknown. Ask the provider for noeviction.")
     else:
-        advice = "Set maxmemory-policy noeviction (Heroku: heroku redis:maxmemory --policy noeviction)."
-        yield Finding("FAIL" if most else "warn", "eviction", f"{policy} drops data when full. {advice}")
+        yield Finding(
+            "FAIL" if most else "warn", "eviction", f"{policy} drops data when full. {EVICTION_ADVICE}"
+        )
     usage = f"{used / 2**20:.1f} MB used" + (f" of {most / 2**20:.0f} MB." if most else ", with no limit.")
     if most and used > most * _NEARLY_FULL:
         advice = "Raise maxmemory, or take a larger plan."
@@ -106,7 +108,7 @@ def _withheld(what: str) -> Finding:
 
 
 def _processes(store: Store) -> Iterator[Finding]:
-    if store.backend.read_only:
+    if store.backend.is_held_elsewhere:
         # The copy is only as new as the last move, so its heartbeats say nothing.
         yield Finding("ok", "workers", "A running dicecup holds the store. Its /healthz knows more.")
         return

@@ -102,8 +102,9 @@ def _form(folder: Path) -> str | None:
 
 def _copy_of(folder: Path, is_shared: bool) -> Backend:
     store = InProcessStore(folder, read_only=True, is_shared=is_shared)
+    description = f"a read-only copy of {store.file}"
     return Backend(
-        "inprocess", f"a read-only copy of {store.file}", store.options, store.save, read_only=True
+        "inprocess", description, store.options, store.save, read_only=True, is_held_elsewhere=is_shared
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 import redis
 
 from service.store import keys
-from tests.support.cli import dicecup
+from tests.support.cli import FIXTURE, dicecup
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.redis_server import running_redis
 
@@ -96,3 +96,13 @@ def test_each_fault_at_telegram_is_named_with_its_cure(patient):
 def test_telegram_is_checked_even_if_redis_is_down(patient, tmp_path):
     complaints = patient.complaints(REDIS_URL=f"unix://:hunter2@{tmp_path}/none", PUBLIC_URL="")
     assert complaints.startswith("FAIL store") and "FAIL webhook" in complaints
+
+
+def test_it_makes_no_store_and_converts_none(tmp_path):
+    assert "where there is no store" in dicecup(tmp_path, "doctor").stdout
+    assert list(tmp_path.iterdir()) == []
+    (data := tmp_path / "data").mkdir()
+    old = FIXTURE.with_name("format-1-store.json").read_bytes()
+    (data / "store.json").write_bytes(old)
+    assert "No heartbeat" in dicecup(tmp_path, "doctor").stdout
+    assert {file.name: file.read_bytes() for file in data.glob("store*")} == {"store.json": old}
