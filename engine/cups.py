@@ -67,6 +67,11 @@ class Cups(Struct, frozen=True, omit_defaults=True):
         game, events = self.games[cup].leave(seat, roll)
         return self._after(cup, game, events, roll)
 
+    def deal_again(self, roll: Roller) -> tuple[Self, Events]:
+        """Every round in play is dropped with no loser, and whoever was on turn opens the next."""
+        cups, (_, *dealt) = self._void(self.in_play, roll)
+        return cups, tuple(dealt)
+
     def finish(self) -> tuple[Self, Events]:
         game, events = self.games[0].finish()
         return self._with(0, game), events

@@ -16,7 +16,10 @@ NAMES_KEPT = 200
 
 def has_room(requester: Requester, joining: str | None = None) -> bool:
     """If the requester may not sit at one more table, they are told so."""
-    if sum(code != joining for code in requester.player.tables) < TABLES_PER_PLAYER:
+    player = requester.player
+    # A table that the store has lost never tells its players that it is over.
+    player.tables = [table.code for table in requester.context.tables_of(player)]
+    if sum(code != joining for code in player.tables) < TABLES_PER_PLAYER:
         return True
     text = requester.tr.say(
         "You are at {n} tables, which is the limit. /leave one first.", n=TABLES_PER_PLAYER

@@ -9,12 +9,12 @@ import redis
 from msgspec import Struct
 
 from service.app.effects import Effects
-from service.app.inputs import Envelope
+from service.app.inputs import Envelope, is_table_inbox
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
 from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing
-from service.store.records import RedisCommand, Rows, UnitOfWork
+from service.store.records import RedisCommand, Rows, UnitOfWork, table_remains_deletion
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
 from service.table.ruling import Outages
@@ -177,5 +177,8 @@ def work_of(
         due = effects.next_timer
         timer = ("ZADD", keys.TIMERS, repr(max(due, now + 1))) if due else ("ZREM", keys.TIMERS)
         commands.append((*timer, inbox))
+        if not due and is_table_inbox(inbox):
+            # The store has lost the table. What it left behind must not pass to the next one with its code.
+            commands += table_remains_deletion(inbox)
     first = entries[0].decode(errors="replace") if entries else ""
     return Work(inbox, first, len(entries), versions, commands, bool(effects.messages))

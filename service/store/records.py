@@ -201,11 +201,16 @@ def saving(record: Table | Record, read_state: ReadState | None, row: Row) -> It
         yield ("ZADD", keys.TIMERS, repr(record.due_at), record.timer)
 
 
+def table_remains_deletion(code: str) -> Iterator[RedisCommand]:
+    """The commands that delete what a table has beside its record."""
+    yield ("DEL", keys.LOG + code, keys.HISTORY + code)
+    yield from (("ZREM", each, code) for each in (keys.TIMERS, keys.TABLES))
+
+
 def _deletion(record: Table | Record) -> Iterator[RedisCommand]:
     yield ("DEL", key_of(record))
     if isinstance(record, Table):
-        yield ("DEL", keys.LOG + record.code, keys.HISTORY + record.code)
-        yield from (("ZREM", each, record.code) for each in (keys.TIMERS, keys.TABLES))
+        yield from table_remains_deletion(record.code)
     elif isinstance(record, Player):
         yield ("DEL", keys.FEED + record.id)
     else:

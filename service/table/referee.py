@@ -37,6 +37,7 @@ from service.table.plans import plan_applies, plan_delay, set_plan
 from service.table.play import make_move, play_forced_moves, say_again
 from service.table.ruling import Order, Refusal, Ruling, World
 from service.table.timeouts import look_at_the_time, poke
+from service.table.turns import take_step
 
 _read_table = msgspec.msgpack.Decoder(Table).decode
 _TURNS_SKIPPED = 1000
@@ -149,8 +150,14 @@ def _restore(ruling: Ruling) -> None:
         # The old seed would roll again what the players have already seen.
         kept = [seed for seed in table.seeds if seed.rolls]
         table.seeds = [*kept, new_seed(ruling.world.dice.new_seed())]
+        table.seeds[-1].from_move = table.moves
     if table.game:
         ruling.report(Restored(ruling.order.sent or ruling.now))
+    if table.game and table.script is None:
+        # The dice under the cups may have been shown since. A last round is still to be played.
+        is_last_round, table.last_round = table.last_round, False
+        take_step(ruling, *ruling.cups.deal_again(ruling.roll))
+        table.last_round = is_last_round
     ruling.report(Redraw(fresh=True))
 
 

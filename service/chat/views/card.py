@@ -50,7 +50,7 @@ def card_text(ctx: ViewContext, pings: Mapping[int, CardPing] | None = None) -> 
     state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx), _typing_hint(ctx))
     # A rematch has no lobby to show it, and a restored game has a new seed.
     is_new = (table.moves == 0 and not ctx.read_state.seal_shown) or (
-        len(table.seeds) > 1 and not table.seeds[-1].rolls
+        len(table.seeds) > 1 and table.seeds[-1].from_move == table.moves
     )
     return paragraphs(heading(ctx), seats, progress, state, dice_promise(ctx) if is_new else None)
 

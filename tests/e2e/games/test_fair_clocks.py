@@ -165,10 +165,9 @@ def test_an_import_brings_fresh_cards_and_prompts_and_word_of_what_was_undone(ri
     be_down(rig, 0)
     assert card_in(group) is not stale_card and "Dave is on turn" in card_in(group).text
     assert any("undone" in post.text for post in posts_in(group)) and "undone" in anna.chat.last.text
-    assert "undone" in "".join(text.body for text in dave.inbox[-2:]) and "ROLL or LIAR" in dave.last.body
+    assert "undone" in "".join(text.body for text in dave.inbox[-2:]) and "You open" in dave.last.body
     assert time_left(rig) == pytest.approx(4 * HOUR, abs=1)
 
-    dave.text("ROLL")
     dave.text("66")
     assert "nothing happened" in anna.tap_data(stale_prompt, stale_call).answer.text
 
