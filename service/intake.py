@@ -14,10 +14,12 @@ from service.store.backend import StoreError
 from service.store.inboxes import Acceptance, Arrival
 from service.store.store import Store
 from service.table.commands import Signal
+from service.table.marks import SIGNS
 
 STORE_ERRORS = (RedisError, OSError, StoreError)
 INPUTS_A_MINUTE = 60
 _LONGEST_NAME = 200
+_WITHOUT_MARKS = str.maketrans("", "", SIGNS)
 _ANNOUNCED_AT_ONCE = 1000
 
 
@@ -93,5 +95,5 @@ def _own_id() -> str:
 
 
 def _storable(text: str, length: int) -> str:
-    """JSON can smuggle in half a surrogate pair, which UTF-8 cannot hold."""
-    return text[:length].encode(errors="replace").decode()
+    """JSON can smuggle in half a surrogate pair, which UTF-8 cannot hold. Only we may write marks."""
+    return text[:length].translate(_WITHOUT_MARKS).encode(errors="replace").decode()

@@ -11,10 +11,11 @@ from queue import Empty, SimpleQueue
 from msgspec.structs import replace
 
 from service.app.inputs import GroupChange, ReachChange
-from service.channels.sending import Outcome, Sender
-from service.chat.messages import Card, Message
+from service.channels.sending import NEEDLESS, Outcome, Sender
+from service.chat.messages import Card, Message, is_talk
 from service.intake import STORE_ERRORS
 from service.logs import log
+from service.store import words
 from service.store.codec import NewerFormat, read_message
 from service.store.memos import Memos
 from service.store.outboxes import TAPS, UNPACED, QueuedMessage, Settlement
@@ -124,8 +125,9 @@ class SendLoop:
     async def _deliver_one(self, queued: QueuedMessage) -> None:
         message, memos = None, Memos(queued.memos)
         try:
-            message = read_message(queued.entry)
-            outcome = await self._send(self.senders[queued.lane], message, memos)
+            sender = self.senders[queued.lane]
+            message, is_wanted = _as_it_stands(queued, sender)
+            outcome = await self._send(sender, message, memos) if is_wanted else NEEDLESS
         except NewerFormat:
             outcome = Outcome("retry", _WAIT_FOR_NEWER_WORKER, "stored in a newer format")
         except STORE_ERRORS as error:
@@ -223,3 +225,15 @@ class SendLoop:
     def _release(self, finished: list[_Finished]) -> None:
         for settlement, _ in finished:
             self._in_flight.pop(settlement.queued.chat, None)
+
+
+def _as_it_stands(queued: QueuedMessage, sender: Sender) -> tuple[Message, bool]:
+    """The message with its names filled in, and whether it is still to be sent.
+
+    It is not if its address has left the player whom it was for, or if it is a forgotten player's talk.
+    """
+    json, has_erased = words.resolved(queued.entry, queued.words, sender.takes_names == "marked")
+    message = read_message(queued.entry if sender.takes_names == "referred" else json)
+    owner = queued.owner
+    is_misaddressed = message.reader and not (owner and message.reader in owner.handles)
+    return message, not (is_misaddressed or (has_erased and is_talk(message)))

@@ -113,7 +113,14 @@ class Context:
             group.language or ENGLISH, can, group.zone or self.deployment.zone, is_own_zone=False
         )
 
+    def identify_seats(self, table: Table) -> None:
+        """Give each seat its player's `uid`, with which views mark the name. A new or old seat lacks it."""
+        for seat in (*table.seats, *table.booked):
+            if seat.player and not seat.uid and (player := self.records.player(seat.player)):
+                seat.uid = player.own_uid()
+
     def view_context(self, table: Table, player: Player) -> ViewContext:
+        self.identify_seats(table)
         group, read_state = self.known_group(table.group), self.records.read_state(table.code)
         tr, group_name = self.translator(player, group), group.name if group else ""
         ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)

@@ -1,5 +1,6 @@
 """What a record is, the kinds that every feature shares, and how the app gets at them and at tables."""
 
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
@@ -12,6 +13,7 @@ from service.chat.question import Question
 from service.chat.read_state import ReadState
 from service.table import clocks
 from service.table.history import Entry
+from service.table.marks import handle_of, marked
 from service.table.model import Table
 from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
@@ -86,7 +88,10 @@ class Player(Record):
     kind = "player"
 
     id: str
-    """The address at which we first met them."""
+    """The address of theirs that the record is stored under. It changes if that device is unlinked."""
+    uid: str = ""
+    """Who they are, whatever their addresses: random, and never shown. Read it through `own_uid`."""
+    former_handles: list[str] = []
     plays_as: str | None = None
     """Whose that address is now, if not this record's: it was linked to them, or unlinked from here."""
     linked: list[Device] = []
@@ -137,6 +142,24 @@ class Player(Record):
     mutes_all: bool = False
     muted: list[str] = []
     """People by the hash of their address, and computer players by name."""
+
+    def own_uid(self) -> str:
+        """Their `uid`, which is made when it is first needed."""
+        self.uid = self.uid or secrets.token_hex(8)
+        return self.uid
+
+    @property
+    def handle(self) -> str:
+        return handle_of(self.own_uid())
+
+    @property
+    def handles(self) -> list[str]:
+        """Theirs, and those of the players who have turned out to be them."""
+        return [self.handle, *self.former_handles]
+
+    def marked(self, words: str) -> str:
+        """A name or words of theirs, for a message."""
+        return marked(words, self.own_uid())
 
     @property
     def address(self) -> str:

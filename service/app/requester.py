@@ -188,7 +188,7 @@ class Requester:
 
     def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:
         if to := self.group.address if self.group else self.input.group:
-            named: Text | None = [f"{self.name}:"] if fleeting and self.name else None
+            named: Text | None = [f"{self.player.marked(self.name)}:"] if fleeting and self.name else None
             text = sentences(named, text)
             post = Post(
                 to=to,

@@ -28,7 +28,9 @@ from service.table.ruling import Order, World
 
 def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
     """Returns the table after the order, which is saved, and the events that `tell` may pass on."""
+    context.identify_seats(before)
     table, events = referee(before, order, _world(context, before))
+    context.identify_seats(table)
     _list_in_group(context, table, is_new=context.records.table(table.code) is None)
     context.records.put(table)
     events = _record(context, table, events)
@@ -112,6 +114,7 @@ def _world(context: Context, table: Table) -> World:
 
 
 def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:
+    context.identify_seats(table)
     group = context.known_group(table.group)
     acting = reply.player if reply else None
     players = {

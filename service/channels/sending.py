@@ -39,6 +39,9 @@ class Sender:
     memo_names: tuple[str, ...] = ()
     """The channel state that `send_with` reads. `{chat}` and `{table}` stand for those of the message."""
 
+    takes_names: Literal["plain", "marked", "referred"] = "plain"
+    """How players' names and words come: as text, still marked, or as references for storing elsewhere."""
+
     def chat_pace(self, chat: str) -> Pace:
         return UNPACED
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from service.table.marks import SIGNS, unmarked
+
 ONE_SEGMENT = 160
 _PART = 153
 """What each segment of a split text holds."""
@@ -19,6 +21,7 @@ _BASIC = frozenset(
 )
 _ESCAPED = frozenset("\f^{}\\[~]|€")
 _ALPHABET = _BASIC | _ESCAPED
+_KEPT = _ALPHABET | frozenset(SIGNS)
 _PLAIN = {"×": "x", "→": "->", "`": "'", "´": "'", "«": '"', "»": '"', "„": '"', "‚": "'", "°": "o"}
 
 _DROPPED = "\0"
@@ -27,18 +30,20 @@ _GAP = re.compile(f" ?{_DROPPED}[ {_DROPPED}]*")
 
 def to_gsm(text: str) -> str:
     """The text in the GSM-7 alphabet: other letters transliterated, emoji and die glyphs dropped."""
-    if _ALPHABET.issuperset(text):
+    if _KEPT.issuperset(text):
         return text
     return _GAP.sub(_close_gap, "".join(map(_transliterate, unicodedata.normalize("NFC", text))))
 
 
 def septets(text: str) -> int:
     """The length of GSM-7 text, in which some characters count twice."""
+    text = unmarked(text)
     return len(text) + sum(map(text.count, _ESCAPED))
 
 
 def segments(text: str) -> int:
     """How many segments the text is sent and billed as. Text that is not GSM-7 goes as UTF-16."""
+    text = unmarked(text)
     if _ALPHABET.issuperset(text):
         costs, whole, part = [_cost(char) for char in text], ONE_SEGMENT, _PART
     else:
@@ -53,12 +58,13 @@ def segments(text: str) -> int:
     return count
 
 
-def cut(text: str, septets: int) -> str:
-    """The longest start of GSM-7 text that fits."""
-    for position, char in enumerate(text):
-        septets -= _cost(char)
-        if septets < 0:
-            return text[:position]
+def cut(text: str, room: int) -> str:
+    """The longest start of GSM-7 text that fits. If that is not all of it, its names lose their marks."""
+    if septets(text) <= room:
+        return text
+    text = unmarked(text)
+    while septets(text := text[: max(0, room)]) > max(0, room):
+        text = text[:-1]
     return text
 
 
@@ -88,7 +94,7 @@ def _cost(char: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _transliterate(char: str) -> str:
-    if char in _ALPHABET or char in _PLAIN:
+    if char in _KEPT or char in _PLAIN:
         return _PLAIN.get(char, char)
     if char.isspace():
         return " "
@@ -104,7 +110,7 @@ def _close_gap(gap: re.Match[str]) -> str:
 
 
 def _name_words(name: str) -> list[str]:
-    plain = "".join(char for char in to_gsm(name) if char in _BASIC)
+    plain = "".join(char for char in to_gsm(unmarked(name)) if char in _BASIC)
     return [word for word in plain.split() if any(map(str.isalnum, word))]
 
 

@@ -21,6 +21,8 @@ class Ring(Struct, frozen=True):
 class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     to: str
     text: Text
+    reader: str = ""
+    """The handle of the player whom it is for. It is dropped if `to` is not theirs when it is due."""
     buttons: Keyboard = []
     topic: int | None = None
     silent: bool = False
@@ -226,6 +228,11 @@ class Erasure(Outgoing, kw_only=True):
     names: dict[str, list[str]]
     """By table."""
     groups: list[str]
+    handles: list[str] = []
+
+
+def is_talk(message: Outgoing) -> bool:
+    return isinstance(message, Post) and message.speaker is not None
 
 
 Message = Post | NewButtons | TakeBack | Card | Secret | Popup | Board | Unlinked | Erasure

@@ -18,10 +18,11 @@ class Remark(Struct, array_like=True):
     """Talk that some seats have yet to get."""
 
     speaker: str
-    """The hash of their address."""
+    """Their `Player.voice`."""
     name: str
     text: str
     owed_to: list[int]
+    uid: str = ""
 
 
 class SeatResult(Struct, frozen=True, array_like=True):

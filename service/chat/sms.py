@@ -1,13 +1,17 @@
 """Fitting words into SMS: GSM-7 only, and never more than two segments in a text."""
 
+import re
 from collections.abc import Sequence
 
 from service.chat.gsm import ONE_SEGMENT, TWO_SEGMENTS, cut, septets, to_gsm
-from service.chat.text import Text, plain
+from service.chat.text import Text, flat
+from service.table.marks import END, START
+
+_SPACE_OUTSIDE_MARKS = re.compile(f" (?![^{START}]*{END})")
 
 
 def as_sms(text: Text) -> str:
-    rows = (" ".join(to_gsm(row).split()) for row in plain(text).splitlines())
+    rows = (" ".join(to_gsm(row).split()) for row in flat(text).splitlines())
     return "\n".join(row for row in rows if row)
 
 
@@ -38,7 +42,7 @@ def split_into_texts(body: str) -> list[str]:
     """Break between lines where that is enough, and else between words."""
     texts = [""]
     for row in body.split("\n"):
-        for n, piece in enumerate([row] if septets(row) <= TWO_SEGMENTS else row.split(" ")):
+        for n, piece in enumerate([row] if septets(row) <= TWO_SEGMENTS else _SPACE_OUTSIDE_MARKS.split(row)):
             longer = f"{texts[-1]}{' ' if n else chr(10)}{piece}" if texts[-1] else piece
             if septets(longer) <= TWO_SEGMENTS:
                 texts[-1] = longer

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from service.table.marks import unmarked
+
 
 class Span(Struct, frozen=True, array_like=True):
     text: str
@@ -43,5 +45,11 @@ def paragraphs(*parts: Text | None) -> Text:
     return joined("\n\n", parts)
 
 
-def plain(text: Text) -> str:
+def flat(text: Text) -> str:
+    """The text without its styles, for use in another message. Names in it stay marked as their players'."""
     return "".join([piece if isinstance(piece, str) else piece.text for piece in text])
+
+
+def plain(text: Text) -> str:
+    """The text as its reader sees it, for measuring or sending."""
+    return unmarked(flat(text))

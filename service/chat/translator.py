@@ -21,7 +21,7 @@ from babel.numbers import format_percent
 from msgspec import Struct
 
 from service.chat.capabilities import Capabilities
-from service.chat.text import Span, Text, joined, plain
+from service.chat.text import Span, Text, flat, joined, plain
 from service.table.quiet import zone_info
 
 ENGLISH = "en"
@@ -140,7 +140,7 @@ class Translator(Struct, frozen=True, cache_hash=True):
         return _fill(_translated(template, self.language, self.can), values)
 
     def words(self, template: str, /, **values: Value) -> str:
-        return plain(self.say(template, **values)) if values else _label(template, self.language, self.can)
+        return flat(self.say(template, **values)) if values else _label(template, self.language, self.can)
 
     def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
         template = _catalogue(self.language).ngettext(one, many, n)

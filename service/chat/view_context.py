@@ -17,6 +17,7 @@ from service.chat.read_state import ReadState
 from service.chat.text import Span, Text, bold
 from service.chat.translator import Translator
 from service.table import clocks
+from service.table.marks import marked
 from service.table.model import Table, Turn
 from service.table.quiet import Quiet
 
@@ -53,6 +54,7 @@ class ViewContext(Struct):
     """For a prompt by SMS: the lessons that its reader has yet to get."""
     # The rest follow from the table.
     names: Sequence[str] = ()
+    """By seat, each marked as its player's. Measure one with `plain`, and never cut it."""
     cup: int = 0
     turn_number: int = 0
     _public: dict[int, View] = {}
@@ -60,7 +62,8 @@ class ViewContext(Struct):
 
     def __post_init__(self) -> None:
         table, names = self.table, tuple([seat.name for seat in self.table.seats])
-        self.names = _names_for_texts(names) if self.tr.can.metered else names
+        shown = _names_for_texts(names) if self.tr.can.metered else names
+        self.names = [marked(name, seat.uid) for name, seat in zip(shown, table.seats, strict=True)]
         self.is_brief |= self.tr.can.metered
         self._look_at(table.waiting[0] if table.waiting else 0, table.turn_number)
 

@@ -15,7 +15,7 @@ from service.app.inputs import SeatSignal
 from service.chat.erasing import NameEraser
 from service.chat.messages import ERASURES, Erasure, Message
 from service.chat.text import plain
-from service.store import keys
+from service.store import keys, words
 from service.store.codec import NewerFormat, encode, read_envelope, read_message, write_message
 from service.store.outboxes import LEASE
 from service.store.scripts import Scripts
@@ -27,6 +27,9 @@ def erase(store: Store, erasure: Erasure, lanes: list[str]) -> bool:
     """Erase a player from outboxes and feeds. False if a table or a sender may yet bring the name back."""
     if _is_still_seated(store, erasure):
         return False
+    for handle in erasure.handles:
+        if store.redis.delete(*words.hashes_of(handle, store.clock())):
+            store.feeds.announce_erasure(handle)
     quoted = encode(erasure.address)
     for entry in store.redis.lrange(keys.SET_ASIDE, 0, -1):
         if isinstance(entry, bytes) and quoted in entry:

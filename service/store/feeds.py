@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 import msgspec
 import redis
 
-from service.chat.messages import Board, Message
-from service.store import keys
+from service.chat.messages import Board, Message, is_talk
+from service.store import keys, words
 from service.store.backend import Backend
 from service.store.codec import as_text
 from service.store.scripts import Scripts
@@ -35,6 +35,8 @@ class Excerpt(NamedTuple):
     entries: list[Entry]
     is_whole: bool
     """Whatever the reader had before is no longer in the feed."""
+    named: Collection[str] = ()
+    """The handles of the players whose names or words are in the entries."""
 
 
 class Feeds:
@@ -62,6 +64,10 @@ class Feeds:
         """Empty a player's feed, and wake its open streams so that they tell their pages."""
         self._scripts.run("clear_feed", player=player)
 
+    def announce_erasure(self, handle: str) -> None:
+        """Have every open stream that has shown that player's name or words begin again."""
+        self._redis.publish(keys.FEED, handle)
+
     def watch(self, player: str, stream: str) -> None:
         """Note that a stream's page is in view. The note soon lapses, as a page may vanish unannounced."""
         key, now = keys.WATCHING + player, self._clock()
@@ -88,7 +94,8 @@ class Feeds:
             earlier, stored = pipe.execute()
         if stored:
             self._backend.save()
-        return Excerpt(list(_readable(stored)), is_whole=not earlier)
+        said = words.look_up(self._redis, stored)
+        return Excerpt(list(_readable(stored, said)), not earlier, words.owners(said))
 
     def holding(self, words: Collection[str]) -> Iterator[tuple[str, list[Entry]]]:
         """Every player with entries that hold one of the words, and those entries. It reads all feeds."""
@@ -99,7 +106,7 @@ class Feeds:
             found = self._scripts.run("search_feeds", feeds=page, words=as_stored)
             for feed, stored in zip(page, found, strict=True):
                 if stored:
-                    yield feed.removeprefix(keys.FEED), list(_readable(stored))
+                    yield feed.removeprefix(keys.FEED), list(_readable(stored, {}))
 
     def rewrite(self, player: str, number: int, message: Message | None) -> None:
         """Replace an entry's message, or remove it with None. An open page sees that when it reconnects."""
@@ -107,8 +114,8 @@ class Feeds:
         self._scripts.run("rewrite_feed", player=player, number=str(number), message=stored)
 
     def changes(self, patience: float) -> Generator[str | None, None, None]:
-        """On a connection of its own, the players whose feeds grow, and None after `patience` seconds of
-        quiet. It starts with an empty string, once it is listening."""
+        """On a connection of its own, the players whose feeds grow, the handles of those who are erased,
+        and None after `patience` seconds of quiet. It starts with an empty string, once it is listening."""
         with self._backend.connect(1) as client, client.pubsub() as listener:
             listener.subscribe(keys.FEED)
             while True:
@@ -119,11 +126,13 @@ class Feeds:
                     yield cast(bytes, news["data"]).decode() if news["type"] == "message" else ""
 
 
-def _readable(stored: list[bytes]) -> Iterator[Entry]:
+def _readable(stored: list[bytes], said: words.Words) -> Iterator[Entry]:
     for raw in stored:
+        json, has_erased = words.resolved(raw, said)
         try:
-            number, _, _, message = _read_entry(raw)
+            number, _, _, message = _read_entry(json)
         except msgspec.DecodeError:
             # `clear` left it, or another version wrote it. The table's next step draws its board afresh.
             continue
-        yield Entry(number, message)
+        if not (has_erased and is_talk(message)):
+            yield Entry(number, message)

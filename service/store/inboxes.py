@@ -13,7 +13,7 @@ from service.app.inputs import Envelope, is_table_inbox
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
-from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing
+from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing_all
 from service.store.records import RedisCommand, Rows, UnitOfWork, table_remains_deletion
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
@@ -163,8 +163,7 @@ def work_of(
         commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
     commands += [("RPUSH", keys.HISTORY + code, as_text(entry)) for code, entry in effects.history]
-    for message in effects.messages:
-        commands += queueing(message, now, is_awaited=bool(entries))
+    commands += queueing_all(effects.messages, now, is_awaited=bool(entries))
     if is_aside:
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
+import msgspec
 import redis
 
+from service.app.records import Player
 from service.chat.addresses import channel_of
 from service.chat.messages import Message, NewButtons, Popup, TakeBack
 from service.store import keys
@@ -13,6 +15,8 @@ from service.store.channel_state import KEPT
 from service.store.codec import read_message, short_id, write_message
 from service.store.records import RedisCommand
 from service.store.scripts import Scripts
+from service.store.words import Referring, Words
+from service.table.marks import unmarked
 
 TAPS = "taps"
 """The lane for pop-ups, which wait behind nothing. Every other lane is a channel."""
@@ -29,6 +33,8 @@ FAILURES_TO_REPORT = 3
 FAILURES_REPORTED_FOR = 15 * 60
 _LONGEST_FAILURE = 200
 _TAP = "tap:"
+
+_read_player = msgspec.json.Decoder(Player).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +56,10 @@ class QueuedMessage:
     entry: bytes
     memos: Mapping[str, bytes | None] = field(default_factory=dict)
     """The memos that the lane's sender asks for, as they were when the message was taken."""
+    words: Words = field(default_factory=dict)
+    """Those that the entry refers to."""
+    owner: Player | None = None
+    """Whose the address was at that moment, if the message has a `reader`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +79,18 @@ class Settlement:
     """The memos that the sender has changed."""
 
 
+def queueing_all(messages: Iterable[Message], now: float, is_awaited: bool) -> list[RedisCommand]:
+    """The Redis commands that queue the messages, and store the names and words that they refer to."""
+    referring = Referring(now)
+    commands = [each for message in messages for each in _queueing(message, now, is_awaited, referring)]
+    return referring.saving() + commands
+
+
 def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisCommand]:
+    return queueing_all([message], now, is_awaited)
+
+
+def _queueing(message: Message, now: float, is_awaited: bool, referring: Referring) -> list[RedisCommand]:
     """The Redis commands that queue a message. commit.lua applies backlog.lua's limits to them.
 
     A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
@@ -78,8 +99,10 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisComman
     chat = _TAP + message.tap if isinstance(message, Popup) else message.to
     outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
     due, kept = repr(now - 1), 60 if is_tap else OUTBOX_KEPT
+    entry = write_message(message, short_id())
     return [
-        ("RPUSH", outbox, write_message(message, short_id())),
+        # A pop-up is sent without being taken, and is gone in a minute, so it keeps its words.
+        ("RPUSH", outbox, unmarked(entry) if is_tap else referring(entry)),
         ("PERSIST", outbox) if message.is_notice and not is_tap else ("EXPIRE", outbox, str(kept)),
         ("ZADD", keys.LANE + lane, "NX", due, chat),
         *([("ZADD", keys.AWAITED + lane, "NX", due, chat)] if is_awaited and not is_tap else []),
@@ -121,9 +144,14 @@ class Outboxes:
         )
         batch = [
             QueuedMessage(
-                lane.decode(), chat.decode(), entry, {name.decode(): raw or None for name, raw in memos}
+                lane.decode(),
+                chat.decode(),
+                entry,
+                {name.decode(): raw or None for name, raw in memos},
+                dict(words),
+                _read_player(owner) if owner else None,
             )
-            for lane, chat, entry, memos in taken
+            for lane, chat, entry, memos, words, owner in taken
         ]
         return batch, float(soonest) if soonest else None
 

@@ -11,6 +11,7 @@ from engine.events import AnyClaim
 from engine.games import Game as GameState
 from engine.moves import Bid, Claim
 from service.table.events import Ending
+from service.table.marks import marked
 from service.table.options import Options
 from service.table.quiet import Quiet
 from service.table.script import Script
@@ -80,6 +81,13 @@ class Seat(Struct, omit_defaults=True):
     acted_at: float | None = None
     called_at: float | None = None
     """With several cups, set if its owner's last move was a call."""
+    uid: str = ""
+    """Its player's `Player.uid`, which the app fills in."""
+
+    @property
+    def marked_name(self) -> str:
+        """The name for a message. `name` is for matching and measuring."""
+        return marked(self.name, self.uid)
 
     @property
     def away(self) -> bool:

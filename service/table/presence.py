@@ -13,11 +13,10 @@ from service.table.events import (
     Why,
 )
 from service.table.lobby import begin_if_all_in, is_challenged, name_at
+from service.table.marks import ERASED
 from service.table.model import Absence, Duel
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
-
-FORGOTTEN_NAME = "?"
 
 
 def go_away(ruling: Ruling) -> None:
@@ -116,7 +115,7 @@ def leave(ruling: Ruling) -> None:
     table, player = ruling.table, ruling.order.player
     if booking := next((seat for seat in table.booked if seat.player == player), None):
         table.booked.remove(booking)
-        ruling.report(Unseated(booking.name, player))
+        ruling.report(Unseated(booking.marked_name, player))
         if table.duel and table.status == "lobby":
             ruling.finish("abandoned")
         begin_if_all_in(ruling)
@@ -136,9 +135,9 @@ def rename(ruling: Ruling) -> None:
 
 def forget(ruling: Ruling) -> None:
     table, player = ruling.table, ruling.order.player
-    for seat in table.seats:
+    for seat in (*table.seats, *table.booked):
         if seat.player == player:
-            seat.name = name_at(table, FORGOTTEN_NAME, but_for=seat)
+            seat.name, seat.uid = name_at(table, ERASED, but_for=seat), ""
             ruling.report(Redraw())
     if player in table.players():
         leave(ruling)
@@ -152,7 +151,7 @@ def remove(ruling: Ruling, number: int) -> None:
     seat = table.seats[number]
     if table.game is None:
         del table.seats[number]
-        ruling.report(Unseated(seat.name, seat.player))
+        ruling.report(Unseated(seat.marked_name, seat.player))
         if not (table.live_humans() or table.ending or table.begins_at):
             ruling.finish("abandoned")
         return
@@ -161,4 +160,4 @@ def remove(ruling: Ruling, number: int) -> None:
     if table.lives[number] and not table.ending:
         take_step(ruling, *ruling.cups.leave(number, ruling.roll))
     else:
-        ruling.report(Unseated(seat.name, seat.player))
+        ruling.report(Unseated(seat.marked_name, seat.player))

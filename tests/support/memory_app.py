@@ -18,6 +18,7 @@ from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.view_context import ViewContext
 from service.features import FEATURES
+from service.table.marks import unmarked
 from service.table.model import Table
 from service.table.ruling import Notice
 from tests.support.rig import PredictableDice, at
@@ -29,6 +30,11 @@ _SETTINGS = Settings.model_construct(
 DEPLOYMENT = Deployment(channels_for(_SETTINGS, "127.0.0.1"))
 DEPLOYMENT.channels["tg"].bot_name = "dicecup_bot"
 _decoder = cache(msgspec.json.Decoder)
+
+
+def as_sent(message):
+    """The message as a sender gets it, with no marks on its names."""
+    return _decoder(type(message)).decode(unmarked(msgspec.json.encode(message).decode()))
 
 
 def typed(move):
@@ -142,7 +148,8 @@ class MemoryApp(Records):
         self.log += context.effects.log
         for code, entry in context.effects.history:
             self.histories.setdefault(code, []).append(entry)
-        return context.effects.messages
+        self.as_queued = context.effects.messages
+        return [as_sent(message) for message in self.as_queued]
 
     def _save(self):
         """Whatever may have changed goes through JSON, as it would in the store."""

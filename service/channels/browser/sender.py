@@ -19,6 +19,8 @@ _IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
 
 
 class BrowserSender(Sender):
+    takes_names = "referred"
+
     def __init__(self, store: Store, zone: str | None, chats: Collection[str] = ()) -> None:
         """`chats` are the channels that may notify in a page's place."""
         self._store, self._pushes, self._zone, self._chats = store, Pushes(store), zone, chats

@@ -32,6 +32,8 @@ _SUPERSEDED = b"event: superseded\ndata: {}\n\n"
 class _Stream:
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     is_superseded: bool = False
+    erased: set[str] = field(default_factory=set)
+    """The handles of the players who have been erased since it last looked."""
 
 
 class EventStream(StreamingResponse):
@@ -63,10 +65,13 @@ class Streams:
             old.is_superseded = True
             old.changed.set()
         try:
-            after = 0
+            after, named = 0, set[str]()
             while not (self._stopping.is_set() or stream.is_superseded):
                 stream.changed.clear()
-                update, after = await asyncio.to_thread(self._read_feed, player, after)
+                erased, stream.erased = stream.erased, set()
+                if not erased.isdisjoint(named):
+                    after, named = 0, set()
+                update, after = await asyncio.to_thread(self._read_feed, player, after, named)
                 yield update.as_event()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stream.changed.wait(), HEARTBEAT)
@@ -79,8 +84,10 @@ class Streams:
             if not siblings:
                 del self._by_player[player]
 
-    def _read_feed(self, player: str, after: int) -> tuple[Update, int]:
-        entries, is_whole = self._store.feeds.read(player, after)
+    def _read_feed(self, player: str, after: int, named: set[str]) -> tuple[Update, int]:
+        """The handles of the players whom the update names are added to `named`."""
+        entries, is_whole, handles = self._store.feeds.read(player, after)
+        named.update(handles)
         update = Update(self._store.clock(), is_whole, self._is_stalled)
         records = self._store.directory.records()
         for entry in entries:
@@ -132,9 +139,12 @@ class Streams:
             done.wait(_LISTEN_AGAIN_AFTER)
 
     def _wake(self, player: str) -> None:
-        """Wake a player's streams. An empty name wakes all, for when changes may have been missed."""
-        for streams in [self._by_player.get(player, [])] if player else self._by_player.values():
+        """Wake a browser's streams. An erased player's handle wakes all, and so does an empty name."""
+        is_address = ":" in player
+        for streams in [self._by_player.get(player, [])] if is_address else self._by_player.values():
             for stream in streams:
+                if player and not is_address:
+                    stream.erased.add(player)
                 stream.changed.set()
 
 

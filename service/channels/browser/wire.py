@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from service.channels.browser.headers import PRIVATE
 from service.chat.buttons import Button, read_button
+from service.table.marks import unmarked
 
 
 class PageButton(Button, frozen=True):
@@ -18,7 +19,7 @@ class PageButton(Button, frozen=True):
 
 
 def encode(value: object) -> bytes:
-    return msgspec.json.encode(_with_page_buttons(value))
+    return unmarked(msgspec.json.encode(_with_page_buttons(value)).decode()).encode()
 
 
 def response(value: object) -> Response:

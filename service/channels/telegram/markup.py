@@ -8,6 +8,7 @@ from service.channels.telegram import TELEGRAM
 from service.chat.addresses import channel_of, local_id
 from service.chat.buttons import Button, Keyboard
 from service.chat.text import Span, Text, plain
+from service.table.marks import MARK, unmarked
 
 MAX_TEXT = 4000
 """Telegram's 4,096, less room for the marks that `_escaped` adds."""
@@ -32,7 +33,10 @@ def as_html(text: Text, longest: int = MAX_TEXT) -> str:
 
 def _piece(piece: str | Span) -> str:
     if isinstance(piece, str):
-        return _escaped(piece)
+        # A player may call themselves @ben or /leave. Every third part is a name.
+        parts = MARK.split(piece)
+        return "".join(_inert(part) if n % 3 else _escaped(part) for n, part in enumerate(parts) if n % 3 < 2)
+    piece = Span(unmarked(piece.text), piece.style, unmarked(piece.ref))
     shown = _escaped(piece.text)
     match piece.style:
         case "mention" if channel_of(piece.ref) == TELEGRAM:
@@ -45,7 +49,7 @@ def _piece(piece: str | Span) -> str:
             return f"<code>{shown}</code>"
         case "talk":
             return _inert(piece.text)
-        case "bold" if _LIVE_WORDS.search(piece.text):  # A player may call themselves @ben.
+        case "bold" | "mention" if _LIVE_WORDS.search(piece.text):
             return _inert(piece.text)
     return f"<b>{shown}</b>"
 
@@ -82,9 +86,10 @@ def as_markup(buttons: Keyboard) -> dict[str, Any] | None:
 
 
 def _button(button: Button) -> dict[str, Any]:
+    label = unmarked(button.label)
     style = {"style": button.style} if button.style else {}
     if button.opens_app:
-        return {"text": button.label, "web_app": {"url": button.url}, **style}
+        return {"text": label, "web_app": {"url": button.url}, **style}
     if button.url:
-        return {"text": button.label, "url": button.url, **style}
-    return {"text": button.label, "callback_data": button.data, **style}
+        return {"text": label, "url": button.url, **style}
+    return {"text": label, "callback_data": button.data, **style}

@@ -67,6 +67,7 @@ class TelegramSender(_BotSender):
     pace = _OVERALL_PACE
     timeout = SEND_TIMEOUT
     memo_names = MEMO_NAMES
+    takes_names = "marked"
 
     def chat_pace(self, chat: str) -> Pace:
         return _GROUP_PACE if is_group(chat) else _PRIVATE_PACE

@@ -59,7 +59,7 @@ def group_messages(
             )
         elif isinstance(event, TimedOut) and table.seats[event.seat].player in ctx.card_users:
             address = _recipient(table, event.seat, audience).address
-            name = Span(table.seats[event.seat].name, "mention", address)
+            name = Span(table.seats[event.seat].marked_name, "mention", address)
             way_back = ctx.tr.say("{name}, tap I'm back on the card to take it again.", name=name)
             messages.append(
                 post(text=sentences(story_line(ctx, event), way_back), silent=True, fleeting=True)

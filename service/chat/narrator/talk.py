@@ -11,6 +11,7 @@ from service.chat.sms import as_sms
 from service.chat.text import Text, lines, plain
 from service.chat.views.board import board
 from service.chat.views.talk import reaction_buttons, talk_line
+from service.table.marks import marked
 from service.table.model import Table
 
 _SHORTEST_CUT = 80
@@ -21,8 +22,8 @@ def talk_messages(
     table: Table, audience: Audience, player: str, remark: Remark, in_group: bool
 ) -> list[Message]:
     """Each seat gets what it would not otherwise see. `in_group` is where `player` said it."""
-    text = talk_line(remark.name, remark.text)
-    post = partial(Post, table=table.code, text=text, speaker=remark.name, silent=True, expendable=True)
+    text, speaker = _line(remark), marked(remark.name, remark.uid)
+    post = partial(Post, table=table.code, text=text, speaker=speaker, silent=True, expendable=True)
     messages: list[Message] = []
     if audience.group and not in_group:
         messages.append(post(to=audience.group.address, topic=table.topic))
@@ -46,7 +47,7 @@ def owed_talk(to: SeatSituation, room: int | None = None) -> Text:
     """What was said since the seat's last message, to go with its next. A text has only so much `room`."""
     said, heard = list[Text](), []
     for remark in (each for each in to.read_state.talk if to.seat in each.owed_to):
-        line = talk_line(remark.name, remark.text) if to.recipient.hears(remark.speaker) else []
+        line = _line(remark) if to.recipient.hears(remark.speaker) else []
         if room is not None and line:
             if room < min(_SHORTEST_CUT, septets(_for_a_text(remark)) + 1):
                 break
@@ -58,12 +59,17 @@ def owed_talk(to: SeatSituation, room: int | None = None) -> Text:
     return lines(*said)
 
 
+def _line(remark: Remark) -> Text:
+    return talk_line(marked(remark.name, remark.uid), marked(remark.text, remark.uid))
+
+
 def _for_a_text(remark: Remark, room: int = TWO_SEGMENTS) -> str:
     """In quotes, so that it cannot pass for our own words. Emoji alone come to nothing."""
-    start, words = f'{short_names([remark.name])[0]}: "', as_sms([remark.text]).replace('"', "'")
+    name = marked(short_names([remark.name])[0], remark.uid)
+    start, words = f'{name}: "', as_sms([remark.text]).replace('"', "'")
     if septets(start + words) >= room:
         words = cut(words, room - septets(start) - 4) + "..."
-    return f'{start}{words}"' if words else ""
+    return f'{start}{marked(words, remark.uid)}"' if words else ""
 
 
 def reaction_messages(table: Table, audience: Audience, reveal: int) -> list[Message]:

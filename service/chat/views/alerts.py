@@ -30,7 +30,7 @@ def step_alert(
 
 
 def _name_of(table: Table, player: str | None) -> str | None:
-    return next((seat.name for seat in table.staying() if player and seat.player == player), None)
+    return next((seat.marked_name for seat in table.staying() if player and seat.player == player), None)
 
 
 def _own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text | None:

@@ -67,7 +67,9 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         status=table.status,
         round=ctx.public.round if table.game else 0,
         seats=[
-            BoardSeat(each.name, lives, each.away, each.level is not None, each.left, place, asleep.get(n))
+            BoardSeat(
+                each.marked_name, lives, each.away, each.level is not None, each.left, place, asleep.get(n)
+            )
             for n, (each, lives, place) in enumerate(zip_longest(table.seats, table.lives, table.places))
         ],
         full_lives=table.options.rules.starting_lives,
@@ -89,7 +91,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         company=ctx.company(seat),
         house_rules=named_house_rules(tr, table),
         ranks=game.ranks(tr, table.options.rules),
-        latecomers=[each.name for each in table.booked if table.game],
+        latecomers=[each.marked_name for each in table.booked if table.game],
         last_reveal=next((n for n, event in _numbered(ctx, ctx.read_state.story) if _is_reveal(event)), 0),
         chat_link=next(filter(None, (c.private_chat_link() for c in ctx.deployment.channels.values())), None),
     )

@@ -143,7 +143,9 @@ def state_of_play(ctx: ViewContext, ping: CardPing) -> Text:
         return situation
     if on_turn not in table.present_humans():
         return lines(situation, tr.say("{name} is thinking…", name=ctx.name(on_turn)))
-    name = Span(table.seats[on_turn].name, "mention", ping.mention) if ping.mention else ctx.name(on_turn)
+    name = (
+        Span(table.seats[on_turn].marked_name, "mention", ping.mention) if ping.mention else ctx.name(on_turn)
+    )
     if ping.nudge is None:
         summons = tr.say("{name} is on turn.", name=name)
     elif ping.nudge.poked_by is not None:
@@ -170,7 +172,9 @@ def notes(ctx: ViewContext) -> list[Text | None]:
     if table.last_round:
         found.append(story_line(ctx, LastRound()))
     if table.booked and not tr.can.metered:
-        found.append(tr.say("In the rematch: {names}.", names=", ".join(seat.name for seat in table.booked)))
+        found.append(
+            tr.say("In the rematch: {names}.", names=", ".join(seat.marked_name for seat in table.booked))
+        )
     if ctx.read_state.story and isinstance(latest := ctx.read_state.story[-1], AskedAgain | OutOfReach):
         found.append(story_line(ctx, latest))
     return found

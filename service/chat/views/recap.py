@@ -157,7 +157,7 @@ def _highlights(ctx: ViewContext) -> list[Text]:
             )
         )
     scores = sorted(
-        ((seat.tally.got_through, seat.name) for seat in table.seats), key=lambda score: -score[0]
+        ((seat.tally.got_through, seat.marked_name) for seat in table.seats), key=lambda score: -score[0]
     )
     if got_through := ", ".join(f"{name} {count}" for count, name in scores if count):
         found.append(tr.say("🕶 Bluffs that got through: {counts}.", counts=got_through))

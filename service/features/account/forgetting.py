@@ -69,6 +69,7 @@ def _erase_mentions(context: Context, player: Player) -> None:
         text=[],
         address=player.address,
         names=names,
+        handles=player.handles,
         groups=[group.address for group in map(context.known_group, sorted(groups)) if group],
     )
     context.effects.messages.append(erasure)

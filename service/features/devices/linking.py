@@ -185,7 +185,9 @@ def _ask(requester: Requester, link: PendingLink, owner: Player) -> None:
 def _described(context: Context, tr: Translator, player: Player, address: str) -> Text:
     address = player.device(address).part_of or address
     label, name = context.deployment.device_label(tr, address), player.chosen_name or player.name
-    return tr.say("{name}, {device}", name=Span(name, "talk"), device=label) if name else [label]
+    return (
+        tr.say("{name}, {device}", name=Span(player.marked(name), "talk"), device=label) if name else [label]
+    )
 
 
 def _send_question(context: Context, player: Player, address: str, link: PendingLink, question: Text) -> None:

@@ -26,6 +26,7 @@ def merge(context: Context, player: Player, other: Player) -> None:
     context.signal_tables(context.tables_of(player), Signal.REDRAW)
     context.signal_seats([*other.tables, *other.past_tables], other, Signal.LINKED, player.id)
     player.chosen_name = player.chosen_name or player.name  # Or it would change with the device.
+    player.former_handles = [*player.former_handles, *other.handles]
     for field in _JOINED_LISTS:
         setattr(player, field, list(dict.fromkeys([*getattr(other, field), *getattr(player, field)])))
     for field in _FIRST_THAT_IS_SET:

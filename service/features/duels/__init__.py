@@ -94,7 +94,7 @@ def _challenged(table: Table) -> list[str]:
 def _invitation(table: Table, tr: Translator) -> Notice:
     text = tr.say(
         "⚔️ {name} challenges you to a duel of {game}.",
-        name=bold(table.seats[0].name),
+        name=bold(table.seats[0].marked_name),
         game=tr.words(game_of(table).title),
     )
     return invitation(tr, table, text, tr.say("You are challenged to a duel."))

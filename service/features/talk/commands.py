@@ -92,7 +92,7 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
         player.talked_at.append(context.arrived)
         name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
         note_name(player, table, name)
-        remark = Remark(context.deployment.hashed(player.id), name, text, [])
+        remark = Remark(context.deployment.hashed(player.id), name, text, [], player.own_uid())
         audience = audience_of(context, table, None)
         context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
         # Someone who answers talk is in a conversation, which a receipt for each line would break up.
@@ -142,7 +142,8 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
     elif command.is_on:
         player.muted.append(speaker)
         _reply_alone(
-            requester, tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.name)
+            requester,
+            tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.marked_name),
         )
     else:
-        _reply_alone(requester, tr.say("You get what {name} says again.", name=seat.name))
+        _reply_alone(requester, tr.say("You get what {name} says again.", name=seat.marked_name))

@@ -1,5 +1,6 @@
 -- Leases the next message of each chat that is due, as far as the flood limits allow.
 -- uses entries.lua
+-- uses person.lua
 clear_wake_up('deliver')
 local now = given.now
 local EXPENDABLES_AHEAD = 3
@@ -104,6 +105,21 @@ local function read_memos(names, chat, code)
   return found
 end
 
+-- The words that an entry refers to: see store/words.py.
+local function read_words(entry)
+  local found = {}
+  for name, field in string.gmatch(entry, '\239\191\186(%w+:%d+)/(%w+)') do
+    found[#found + 1] = {name .. '/' .. field, call('HGET', K.WORDS .. name, field) or ''}
+  end
+  return found
+end
+
+-- The record of whoever has the address now, if the message is for one person alone.
+local function read_owner(entry)
+  local address = string.find(entry, '"reader":"', 1, true) and string.match(entry, '"to":"([^"]*)"')
+  return address and call('HGET', person_key(address), 'd') or ''
+end
+
 local taken, soonest = {}, nil
 for _, lane in ipairs(given.lanes) do
   local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
@@ -120,7 +136,8 @@ for _, lane in ipairs(given.lanes) do
       end
       local entry, code = lease(lane.name, chat)
       if entry then
-        taken[#taken + 1] = {lane.name, chat, entry, read_memos(lane.memos, chat, code)}
+        local memos = read_memos(lane.memos, chat, code)
+        taken[#taken + 1] = {lane.name, chat, entry, memos, read_words(entry), read_owner(entry)}
         room, booked = room - 1, booked + lane.gap
       end
     end

@@ -54,10 +54,10 @@ def messages(store, after=0):
 def test_a_reader_gets_what_is_new_to_them_in_order(store):
     for text in ('"one" ✓', "two", "two"):
         store.feeds.append(line(text))
-    entries, is_whole = store.feeds.read(ME)
+    entries, is_whole, _ = store.feeds.read(ME)
     assert is_whole
     assert [entry.message for entry in entries] == [line('"one" ✓'), line("two"), line("two")]
-    assert store.feeds.read(ME, entries[0].number) == (entries[1:], False)
+    assert store.feeds.read(ME, entries[0].number)[:2] == (entries[1:], False)
     assert 0 < store.redis.ttl(keys.FEED + ME) <= feeds.KEPT
 
 
@@ -85,7 +85,7 @@ def test_a_reader_learns_that_the_feed_was_erased(store):
     store.feeds.append(line("before"))
     seen = store.feeds.read(ME).entries[-1].number
     store.redis.delete(keys.FEED + ME)
-    assert store.feeds.read(ME, seen) == ([], True)
+    assert store.feeds.read(ME, seen)[:2] == ([], True)
 
 
 def test_an_entry_of_another_version_is_passed_over(store):
