@@ -24,6 +24,7 @@ from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.outboxes import TAPS, QueuedMessage, lease_pop_ups
 from service.store.records import UnitOfWork
 from service.store.set_aside import noting
+from service.table.clocks import awaits_proof
 from service.wiring import Service
 from workers.runner import Progress
 from workers.send_loop import SendLoop
@@ -165,10 +166,12 @@ class Advancer:
     def _tick(self, code: str, batch: Batch) -> _Prepared:
         unit, context = self._new_context(batch, batch.horizon)
         due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
+        context.proven_until = batch.proven_until
         handle_timer(context, code)
-        return _Prepared(
-            work_of(code, (), unit, context.effects, context.now), due, games=_games_begun(context)
-        )
+        work = work_of(code, (), unit, context.effects, context.now)
+        if (table := unit.table(code)) and awaits_proof(table, context.now):
+            work.commands.append(("SET", keys.PROOF_WANTED, "1", "EX", "60"))
+        return _Prepared(work, due, games=_games_begun(context))
 
     def _consume(
         self, inbox: str, entries: Sequence[bytes], batch: Batch, are_all: bool = False

@@ -42,6 +42,8 @@ class Context:
     envelope: Envelope | None = None
     """The input in hand; None when a timer has fired."""
     effects: Effects = field(default_factory=Effects)
+    proven_until: Mapping[str, float] = field(default_factory=dict)
+    """For a timer: up to when each watched channel is known to have brought us all of its input."""
 
     @property
     def arrived(self) -> float:
@@ -218,7 +220,7 @@ class Context:
         if not player.device(message.to).welcomed:
             player.change_device(message.to, welcomed=True)
             text = lines(sms_notice(self.translator(player, address=message.to)), text)
-            message = replace(message, perishable=False, expendable=False)
+            message = replace(message, perishable=False, expendable=False, is_first_text=True)
         *firsts, last = split_into_texts(as_sms(text)) or [""]
         if firsts:
             # A backlog keeps only the latest expendable message, which would be the end without its start.

@@ -1,5 +1,6 @@
 """One step at a table: the referee rules, the records follow, and the narrator tells of it."""
 
+import math
 from collections.abc import Sequence
 from typing import cast
 
@@ -110,7 +111,15 @@ def _world(context: Context, table: Table) -> World:
         context.deployment.thinking_time,
         lambda player: context.outages.get(channel_of(context.recipient(player, group).address), ()),
         context.deployment.dice,
+        lambda player: _proven_until(context, player),
     )
+
+
+def _proven_until(context: Context, player_id: str) -> float:
+    """Of the least proven of their channels, as they may move on any device, wherever they were told."""
+    player = context.records.player(player_id)
+    addresses = [each.address for each in player.devices if not each.opted_out] if player else []
+    return min((context.proven_until.get(channel_of(each), math.inf) for each in addresses), default=math.inf)
 
 
 def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:

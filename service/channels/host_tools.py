@@ -50,6 +50,10 @@ class HostTools(Channel):
     def check_provider(self) -> Iterable[Finding]:
         return ()
 
+    def troubles(self, store: Store) -> Iterable[str]:
+        """Sentences for /healthz, which anyone may read, beside those on outages and failing sends."""
+        return ()
+
     def identify(self, text: str) -> Identity | None:
         """Whom a host means, as in `dicecup block`. Raises `ValueError` with advice on a known mistake."""
         return None

@@ -45,6 +45,8 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     is_nudge: bool = False
     confirms_opt_out: bool = False
     """The one message that still goes to someone who has just opted out."""
+    is_first_text: bool = False
+    """It begins with the notice that carriers require, so it is never dropped."""
     is_alert: bool = False
     """A lesson, or something that happened to its reader. A screen shows it until it is dismissed."""
     expendable: bool = False

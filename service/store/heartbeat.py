@@ -1,6 +1,7 @@
 """Heartbeats, the outages that they reveal, and how jobs are woken."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Collection, Iterable
 from typing import Literal, NamedTuple, cast
 
 import redis
@@ -58,10 +59,30 @@ class Heartbeat:
             "cut_off", prefix=prefix, since=since, now=self._clock(), reason=reason[:_LONGEST_REASON]
         )
 
-    def report_reachable(self, prefix: str) -> None:
-        """Ends the channel's outage, if it has one."""
-        if self._redis.hexists(keys.CUT_OFF, prefix):
-            self._scripts.run("reachable", prefix=prefix, now=self._clock(), kept_for=OUTAGES_KEPT_FOR)
+    def report_reachable(self, prefix: str, until: float = 0) -> None:
+        """End any outage of the channel. All that its players sent up to `until` has been stored."""
+        self._scripts.run(
+            "reachable", prefix=prefix, proven=until, now=self._clock(), kept_for=OUTAGES_KEPT_FOR
+        )
+
+    def expect_proof(self, prefixes: Collection[str]) -> None:
+        """From now on timeouts wait for these channels' proof, and for no other's."""
+        known = {each.decode() for each in cast(list[bytes], self._redis.hkeys(keys.PROVEN))}
+        now = self._clock()
+        for prefix in known - set(prefixes):
+            self._redis.hdel(keys.PROVEN, prefix)
+            self.report_reachable(prefix)
+        for prefix in set(prefixes) - known:
+            self._redis.hsetnx(keys.PROVEN, prefix, f"{now} {now} {now} {now}")
+
+    def proven_until(self, prefix: str) -> float:
+        """The channel's latest proof; infinity if none is expected of it."""
+        stored = self._redis.hget(keys.PROVEN, prefix)
+        return float(stored.split()[0]) if stored else math.inf
+
+    def take_wish_for_proof(self) -> bool:
+        """Whether a timeout has waited for proof since this was last asked."""
+        return bool(self._redis.delete(keys.PROOF_WANTED))
 
     def cut_off_channels(self) -> dict[str, CutOff]:
         """The channels' outages that are not over, by channel prefix."""
@@ -76,9 +97,11 @@ class Heartbeat:
     def claim(self, task: str, owner: str) -> bool:
         """Take or keep a task that only one process may have. It lapses unless claimed every few seconds."""
         key, lapses = keys.CLAIM + task, int(OUTAGE_GAP)
-        if not self._redis.set(key, owner, nx=True, ex=lapses) and self._redis.ttl(key) > lapses:
+        if self._redis.get(key) == owner.encode():
+            return bool(self._redis.expire(key, lapses))
+        if self._redis.ttl(key) > lapses:
             self._redis.expire(key, lapses)  # The store's clock has stepped back.
-        return self._redis.get(key) == owner.encode() and bool(self._redis.expire(key, lapses))
+        return bool(self._redis.set(key, owner, nx=True, ex=lapses))
 
     def queues_with_work(self, lanes: Iterable[str]) -> list[QueueName]:
         due = self._scripts.run(

@@ -65,6 +65,8 @@ class Batch:
     next_timer: float | None
     outages: Mapping[str, Outages]
     """Outages by channel prefix, and under "" those of the whole service. Each list is sorted by start."""
+    proven_until: Mapping[str, float]
+    """By channel prefix: all that its players sent up to then has been worked on. Read only for timers."""
     rows: Rows
     """The prefetched records, which are most of what the batch will read."""
     waiting: dict[str, int]
@@ -101,11 +103,19 @@ class Inboxes:
         answers = self._rollbacks.run_each_checked("accept", arguments)
         return [status.decode() for status, _ in answers], any(needs_job for _, needs_job in answers)
 
+    def unseen(self, input_ids: Sequence[str]) -> set[str]:
+        """Those of the ids that `accept` would not drop as duplicates."""
+        marks = self._redis.mget([keys.SEEN + each for each in input_ids]) if input_ids else []
+        return {each for each, mark in zip(input_ids, marks, strict=True) if mark is None}
+
+    def note_seen(self, input_id: str) -> None:
+        self._redis.set(keys.SEEN + input_id, 1, ex=DUPLICATES_KEPT)
+
     def lease(self, wait: float = 0) -> Batch:
         """Lease a batch, after up to `wait` seconds without input. Timers count as of the wait's start."""
         now, known = self._clock(), self._outages
         run = partial(self._scripts.run_when_woken, "advance", wait) if wait else self._scripts.run
-        leased, horizon, next_timer, news, up_until, cut_off, records, waiting = run(
+        leased, horizon, next_timer, news, up_until, cut_off, proofs, records, waiting = run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -125,6 +135,7 @@ class Inboxes:
             float(horizon) + 1e-6,
             float(next_timer) if next_timer else None,
             known.with_open_ones(self._clock(), up_until, cut_off) if leased else {"": []},
+            {prefix.decode(): float(moment) for prefix, moment in proofs},
             rows,
             {code.decode(errors="replace"): length for code, length in waiting},
         )

@@ -37,4 +37,4 @@ class Memos:
         self._now[name] = None
 
     def changes(self) -> dict[str, bytes | None]:
-        return {name: raw for name, raw in self._now.items() if raw != self._stored.get(name)}
+        return {name: raw for name, raw in self._now.items() if raw != self._stored.get(name, b"")}

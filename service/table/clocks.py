@@ -20,6 +20,8 @@ RESEND_NOTICE_AFTER = DAY
 LONG_STOP = 10 * MINUTE
 CLOCK_STEP = 5 * MINUTE
 _NOTICEABLE = 5.0
+_INPUT_LAPSES_AFTER = 150.0
+"""Telegram keeps a tap no longer."""
 _LOOK_AT_HELD_NOTICE_EVERY = 5 * MINUTE
 
 
@@ -48,7 +50,9 @@ def run_clocks(ruling: Ruling) -> None:
             turn.counting_from = max(turn.counting_from, told_at)
         for start, end in outages:
             if end <= now and end - start >= _NOTICEABLE:
-                give_fresh_start(table, turn, end - start, now)
+                # A move may have been lost, and no nudge is left to say so.
+                is_unwarned = end - start >= _INPUT_LAPSES_AFTER and next_nudge(table, turn) is None
+                give_fresh_start(table, turn, math.inf if is_unwarned else end - start, now)
                 ruling.report(Redraw())
         if was_held:
             # The deadline in that notice is long out of date.
@@ -59,6 +63,8 @@ def run_clocks(ruling: Ruling) -> None:
 def _follow_clock_back(table: Table, now: float) -> None:
     """The host's clock may have been set back. A timer's own lag behind the newest input is far less."""
     for turn in table.turns:
+        if turn.next_try > now + CLOCK_STEP:
+            turn.next_try = now
         if turn.counting_from > now + CLOCK_STEP:
             turn.began, turn.counting_from, turn.auto_at = min(turn.began, now - CLOCK_STEP), now, None
             turn.notice_queued = turn.notice_queued and now
@@ -83,6 +89,18 @@ def _extend_table(ruling: Ruling) -> None:
 
 def is_told(turn: Turn) -> bool:
     return turn.noticed and turn.notice_queued is None
+
+
+def awaits_proof(table: Table, now: float) -> bool:
+    return any(turn.next_try > now for turn in table.turns)
+
+
+def allow_for_delay(table: Table, player: str | None, now: float) -> None:
+    """After a move that came while its timeout waited, such as a roll, leave time to end the turn."""
+    length = table.options.turn
+    for turn in table.turns:
+        if turn.next_try and table.seats[turn.seat].player == player and spent(turn, now) >= length:
+            turn.used, turn.counting_from, turn.next_try = length - min(length / 2, LONG_STOP), now, 0.0
 
 
 def give_fresh_start(table: Table, turn: Turn, stood_for: float, now: float) -> None:
@@ -192,7 +210,8 @@ def next_look(table: Table) -> float:
     moments.append(table.begins_at if table.status == "lobby" else None)
     moments += [vote.expires for vote in table.votes]
     for turn in table.turns if table.stopped_at is None else ():
-        moments.append(time_up_at(table))
+        if time_up := time_up_at(table):
+            moments.append(max(time_up, *(each.next_try for each in table.turns)))
         if turn.auto_at is not None:
             moments.append(turn.auto_at)
         elif not turn.noticed:
@@ -200,7 +219,8 @@ def next_look(table: Table) -> float:
         else:
             # A clock that stands a moment short of its mark must not be looked at without a break.
             marks = filter(None, (next_nudge(table, turn), deadline(table, turn)))
-            moments += [notice_overdue_at(turn), *(max(mark, turn.counting_from + 1) for mark in marks)]
+            earliest = max(turn.counting_from + 1, turn.next_try)
+            moments += [notice_overdue_at(turn), *(max(mark, earliest) for mark in marks)]
             if turn.hold_reported:
                 # Its delivery wakes nobody, so we keep looking, and less often as the days pass.
                 pause = max(_LOOK_AT_HELD_NOTICE_EVERY, (turn.counting_from - turn.began) / 100)

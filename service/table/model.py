@@ -135,6 +135,8 @@ class Turn(Struct, omit_defaults=True):
     """When a computer player, a stand-in or a plan will move."""
     quantity: int | None = None
     asked_again: bool = False
+    next_try: float = 0.0
+    """When to look again, if its time was up but its player's channel had not been proved to work."""
 
 
 class Vote(Struct):

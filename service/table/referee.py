@@ -80,6 +80,7 @@ def _obey(ruling: Ruling) -> None:
         # Even a late move shows that its player is here again.
         presence.come_back_if_away(ruling)
         make_move(ruling, command)
+        clocks.allow_for_delay(table, ruling.order.player, ruling.now)
     elif isinstance(command, LobbyCommand):
         run_lobby_command(ruling, command)
     elif isinstance(command, PlanCommand):

@@ -67,6 +67,8 @@ class World(Struct, frozen=True):
     """When a player's channel could not reach us."""
     dice: DiceSource = DiceSource()
     """For a table that has a seed. `roll` serves one that has none."""
+    proven_until: Callable[[str], float] = lambda player: math.inf
+    """The moment up to which all that a player has sent is known to have reached the referee."""
 
 
 class Refusal(Exception):

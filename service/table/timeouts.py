@@ -9,6 +9,7 @@ from service.table.ruling import Notice, Refusal, Ruling
 from service.table.turns import take_step
 
 POKE_AFTER = 15 * 60
+_LONGEST_WAIT_FOR_PROOF = 60.0
 
 
 def look_at_the_time(ruling: Ruling) -> None:
@@ -27,12 +28,13 @@ def look_at_the_time(ruling: Ruling) -> None:
     if not table.turns or table.stopped_at is not None:
         return
     if (time_up := clocks.time_up_at(table)) is not None and now >= time_up:
-        if table.last_round:
+        if not table.last_round:
+            table.last_round = True
+            ruling.report(LastRound())
+        elif all(_has_proof(ruling, turn, time_up) for turn in table.turns):
             ruling.report(OutOfTime())
             take_step(ruling, *ruling.cups.finish())
             return
-        table.last_round = True
-        ruling.report(LastRound())
     for turn in list(table.turns):
         # What happened to an earlier one may have ended this turn, or the game.
         if turn in table.turns and table.status == "playing":
@@ -48,9 +50,19 @@ def _look_at_the_turn(ruling: Ruling, turn: Turn) -> None:
         if (overdue := clocks.notice_overdue_at(turn)) is not None and now >= overdue:
             _chase_notice(ruling, turn)
     elif (deadline := clocks.deadline(table, turn)) is not None and now >= deadline:
-        _time_out(ruling, turn)
+        if _has_proof(ruling, turn, deadline):
+            _time_out(ruling, turn)
     elif (nudge := clocks.next_nudge(table, turn)) is not None and now >= nudge:
         _nudge(ruling, turn)
+
+
+def _has_proof(ruling: Ruling, turn: Turn, deadline: float) -> bool:
+    """Whether a move made by the deadline would have reached us. If that is not known, a next try is set."""
+    seat = ruling.table.seats[turn.seat]
+    if seat.player is None or seat.away or ruling.world.proven_until(seat.player) >= deadline:
+        return True
+    turn.next_try = ruling.now + min(_LONGEST_WAIT_FOR_PROOF, max(1.0, (ruling.now - deadline) / 10))
+    return False
 
 
 def _chase_notice(ruling: Ruling, turn: Turn) -> None:

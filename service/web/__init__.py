@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from service.channels.watching import keep_watch
 from service.intake import STORE_ERRORS
 from service.logs import log, redact
 from service.metrics import exposition
@@ -54,6 +55,8 @@ class Web:
                 await receiver.start()
             tasks += [asyncio.create_task(receiver.run()) for receiver in self._receivers]
             if with_heartbeat:
+                watches = [receiver.watch for receiver in self._receivers if receiver.watch]
+                tasks.append(asyncio.create_task(keep_watch(self._service.store, watches)))
                 tasks.append(asyncio.create_task(self._beat()))
             yield
         finally:

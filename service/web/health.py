@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from service.channels.channel import Channel
+from service.channels.host_tools import HostTools
 from service.store.store import Store
 
 
@@ -18,3 +19,5 @@ def provider_troubles(store: Store, channels: Iterable[Channel]) -> Iterator[str
             yield f"{name}: cut off for {seconds:,} s ({reason}). Its players' clocks stand still."
         if cause := next(filter(None, map(failing.get, lanes)), None):
             yield f"{name}: sends keep failing ({cause.rstrip('.')}). They are held and tried again."
+        if lanes and isinstance(channel, HostTools):
+            yield from (f"{name}: {trouble}" for trouble in channel.troubles(store))

@@ -32,6 +32,9 @@ class Cluster:
             "PORT": str(self.port),
             "ADMIN_TOKEN": ADMIN["Authorization"].split()[1],
             "DICECUP_DATA_DIR": str(self.folder / "data"),
+            # The service probes its PUBLIC_URL. With itself for a proxy, that fails and stays on loopback.
+            "https_proxy": self.url,
+            "no_proxy": "127.0.0.1,localhost",
         }
         if telegram:
             self.env |= {"TELEGRAM_BOT_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}

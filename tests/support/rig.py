@@ -10,13 +10,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from random import Random
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import httpx
 
 from engine.dice import roller_from
+from service.channels.connections import Answer
 from service.channels.registry import Settings
-from service.channels.telegram.inbound import TelegramReceiver
 from service.store import keys
 from service.store.connection import open_backend, throwaway_backend
 from service.table.history import DiceSource
@@ -90,6 +91,8 @@ class Rig:
         self.clock, self.chance = Clock(now or at("2027-01-12 12:00")), LoadedDice(seed)
         self.dice = PredictableDice(None if settings.pop("seeded_dice", False) else self.chance)
         self.through_rq, self.is_working = through_rq, True
+        self.answers_publicly, self.gives_proof, self._checked = True, True, set()
+        """With `gives_proof`, the channels that have been checked are checked again when a timeout waits."""
         self._stack, self._processes = ExitStack(), ExitStack()
         self.telegram = self._stack.enter_context(FakeTelegram(clock=self.clock, flood_limits=flood_limits))
         self.twilio = self._stack.enter_context(FakeTwilio(clock=self.clock))
@@ -141,18 +144,34 @@ class Rig:
         self._processes.callback(self.send_loop.close, 0)
 
     def _new_web(self):
-        """Telegram's receiver would run in real time, so `check_telegram` steps it instead."""
+        """The watches would run in real time, so `check` steps them instead."""
         receivers = self.service.receivers()
-        for receiver in receivers:
-            if isinstance(receiver, TelegramReceiver):
-                self._telegram_receiver, receiver.run = receiver, lambda: asyncio.sleep(0)
+        self.watches = {each.watch.prefix: each.watch for each in receivers if each.watch}
+        if "tg" in self.watches:
+            self.watches["tg"].long_poll = 0
         self.service.receivers = lambda: receivers
         return Web(self.service)
 
+    def check(self, prefix):
+        """Have that channel's watch look once. Timeouts wait for a channel's proof only after its first."""
+        self._look(prefix)
+        self.settle()
+
     def check_telegram(self):
         """Poll once, or look at the webhook once. To poll, make the rig with `**POLLING`."""
-        self._run(self._telegram_receiver.check(long_poll=0))
-        self.settle()
+        self.check("tg")
+
+    def _look(self, prefix):
+        self._checked.add(prefix)
+        with patch("service.channels.connections.ask_once", self._ask_ourselves):
+            self._run(self.watches[prefix].check())
+
+    async def _ask_ourselves(self, method, url, seconds, **options):
+        """Stands for the way from our public address back to us."""
+        if not self.answers_publicly:
+            return None
+        answer = await self._http.request(method, url.removeprefix(self.settings.public_url), **options)
+        return Answer(answer.status_code, answer.headers, answer.content)
 
     def restart(self):
         """Forget everything that is not in the store."""
@@ -181,6 +200,9 @@ class Rig:
         while self.is_working:
             if self.through_rq:
                 tick(self.service)
+            if self._checked and self.gives_proof and self.store.heartbeat.take_wish_for_proof():
+                for prefix in sorted(self._checked):
+                    self._look(prefix)
             due = self._due()
             if not due:
                 return

@@ -26,6 +26,7 @@ from service.channels.browser.sign_in import SignIn
 from service.channels.browser.stream_limits import StreamLimits, streams_that_fit
 from service.channels.browser.streams import EventStream, Streams
 from service.channels.browser.visitors import Visitors, language_of
+from service.channels.browser.watch import BrowserWatch
 from service.channels.channel import Channel, having
 from service.channels.mini_app import ShowsMiniApp
 from service.channels.receiving import MAX_BODY, Receiver
@@ -67,6 +68,7 @@ class BrowserReceiver(Receiver):
         shown_in = having(ShowsMiniApp, channels)
         self._sign_in = SignIn(self._visitors, shown_in, store)
         self._limits = Limits(store, settings.rate_limits)
+        self.watch = BrowserWatch(store, settings.public_url)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
         self._deployment = Deployment({channel.prefix: channel for channel in channels}, settings.timezone)

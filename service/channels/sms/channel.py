@@ -9,6 +9,7 @@ from service.channels.receiving import Receiver
 from service.channels.sms import SMS
 from service.channels.sms.numbers import dialled
 from service.channels.sms.settings import SmsSettings
+from service.channels.sms.troubles import troubles
 from service.chat.addresses import address
 from service.chat.capabilities import Capabilities
 from service.chat.text import Span, Text
@@ -53,6 +54,9 @@ class Sms(HostTools):
     def greeting(self, store: Store) -> Iterator[str]:
         if self.settings.sms_on:
             yield f"SMS: Twilio must post incoming texts to {self.settings.public_url}/sms"
+
+    def troubles(self, store: Store) -> Iterator[str]:
+        return troubles(store)
 
     def check_settings(self) -> Iterator[Finding]:
         if self.settings.sms_on:

@@ -14,11 +14,14 @@ _OF_THE_NUMBER = {
     21608: "a trial account texts only verified numbers",
     21612: "our number cannot reach the player's",
     21614: "the player's number is no mobile",
-    30004: "the player's number blocks our texts",
-    30005: "the player's number is unknown or no longer in use",
     30006: "the player's number is a landline, or its carrier takes no texts",
 }
+_OF_THE_NUMBER_OR_SIGNAL = {
+    30004: "the player's number blocks our texts, or their phone has no signal",
+    30005: "the player's number is no longer in use, or their phone has no signal",
+}
 _OF_THE_TEXT = {
+    **_OF_THE_NUMBER_OR_SIGNAL,
     21602: "the text was empty",
     21617: "the text was too long",
     30003: "the player's phone is off or has no signal",
@@ -49,6 +52,11 @@ class TwilioError(NamedTuple):
         return self.code == _OPTED_OUT or self.code in _OF_THE_NUMBER or self.code in _OF_THE_TEXT
 
     @property
+    def may_be_no_signal(self) -> bool:
+        """Whether it says that the number is dead, as carriers also do of a phone that is out of reach."""
+        return self.code in _OF_THE_NUMBER_OR_SIGNAL
+
+    @property
     def is_the_hosts(self) -> bool:
         return self.code in _OF_THE_HOST
 
@@ -59,8 +67,9 @@ class TwilioError(NamedTuple):
         cause = causes.get(self.code or 0, "see Twilio's list of error codes")
         return f"error {self.code}: {cause}" if self.code else "no error code"
 
-    def news(self, player: str) -> ReachChange:
+    def news(self, player: str, is_dead: bool = False) -> ReachChange:
         """What the player's tables must learn if their text was lost to this."""
         if self.code == _OPTED_OUT:
             return ReachChange(address=player, state="opted_out")
-        return ReachChange(address=player, state="closed" if self.code in _OF_THE_NUMBER else "undelivered")
+        is_closed = is_dead or self.code in _OF_THE_NUMBER
+        return ReachChange(address=player, state="closed" if is_closed else "undelivered")

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import re
 from urllib.parse import parse_qsl
 
@@ -12,41 +13,40 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 from twilio.request_validator import RequestValidator
 
-from service.app.inputs import PlayerInput, ReachChange
 from service.channels.receiving import MAX_BODY, Receiver
-from service.channels.sms import SMS
+from service.channels.sms.api import TwilioApi
+from service.channels.sms.arrivals import LOST, Arrivals, keyword_in
 from service.channels.sms.errors import TwilioError
-from service.channels.sms.hold import hold_texts
-from service.channels.sms.numbers import read_number, region_of, zone_of
+from service.channels.sms.numbers import read_number
 from service.channels.sms.settings import SmsSettings
-from service.chat.addresses import address
-from service.chat.parser.words import OPT_IN_KEYWORDS, OPT_OUT_KEYWORDS
+from service.channels.sms.troubles import note_webhook_works
+from service.channels.sms.watch import SmsWatch
 from service.intake import Intake
 from service.logs import log
 from service.store.store import Store
 
-_KEYWORDS = {
-    **dict.fromkeys(OPT_OUT_KEYWORDS, "STOP"),
-    **dict.fromkeys(OPT_IN_KEYWORDS, "START"),
-    **dict.fromkeys(("help", "info"), "HELP"),
-}
-"""Twilio acts on these as whole texts, and answers them. The kinds are named as in its `OptOutType`."""
 _EMPTY_TWIML = '<?xml version="1.0" encoding="UTF-8"?><Response></Response>'
-_LONGEST_SID = 64
+_LOG_REFUSALS_EVERY = 60.0
+"""Anyone can cause one."""
 
 _logger = logging.getLogger(__name__)
 
 
 class SmsReceiver(Receiver):
     def __init__(self, settings: SmsSettings, store: Store, intake: Intake) -> None:
-        self._settings, self._store, self._intake = settings, store, intake
+        self._settings, self._store, self._arrivals = settings, store, Arrivals(settings, store, intake)
         self._validator = RequestValidator(settings.twilio_auth_token)
+        self._api, self._refusal_logged_at = TwilioApi(settings, store.clock), -math.inf
+        self.watch = SmsWatch(store, self._api, self._arrivals)
 
     def routes(self) -> list[BaseRoute]:
         return [
             Route("/sms", self._text, methods=["POST"], max_body_size=MAX_BODY),
             Route("/sms/status", self._status, methods=["POST"], max_body_size=MAX_BODY),
         ]
+
+    async def close(self) -> None:
+        await self._api.close()
 
     async def _signed_form(self, request: Request) -> FormData:
         fields = parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)
@@ -55,50 +55,32 @@ class SmsReceiver(Receiver):
         query = request.scope["query_string"].decode("latin-1")
         url = f"{self._settings.public_url}{request.scope['path']}" + (f"?{query}" if query else "")
         signature = request.headers.get("x-twilio-signature", "")
-        if not (signature and signature.isascii() and self._validator.validate(url, form, signature)):
-            raise HTTPException(403, "Wrong or missing signature.")
-        return form
+        if signature and signature.isascii() and self._validator.validate(url, form, signature):
+            return form
+        if signature and abs(self._store.clock() - self._refusal_logged_at) >= _LOG_REFUSALS_EVERY:
+            self._refusal_logged_at = self._store.clock()
+            advice = "compare PUBLIC_URL and TWILIO_AUTH_TOKEN with Twilio's console"
+            log(_logger, "a call with a wrong Twilio signature was refused", logging.WARNING, advice=advice)
+        raise HTTPException(403, "Wrong or missing signature.")
 
     async def _text(self, request: Request) -> Response:
-        form = await self._signed_form(request)
-        sid, sender, body = (str(form.get(field, "")) for field in ("MessageSid", "From", "Body"))
-        number = read_number(sender)
-        if number is None or not 0 < len(sid) <= _LONGEST_SID:
-            log(_logger, "text ignored", why="no usable sender or id")
-        elif region_of(number) not in self._settings.sms_countries:
-            log(_logger, "text ignored", why="not in DICECUP_SMS_COUNTRIES", calling_code=number.country_code)
-        else:
-            # A caption might be meant as a joke, so a picture is never a move.
-            has_media = str(form.get("NumMedia", "0")) not in ("", "0")
-            said = PlayerInput(
-                sender=address(SMS, sender), text="" if has_media else body, zone=zone_of(number)
-            )
-            # A host may have given Twilio keywords of their own.
-            keyword = str(form.get("OptOutType", "")).upper() or _KEYWORDS.get(body.strip().lower())
-            await asyncio.to_thread(self._store_text, f"sms:{sid}", said, keyword)
+        await asyncio.to_thread(self._store_text, await self._signed_form(request))
         return Response(_EMPTY_TWIML, media_type="text/xml")
 
-    def _store_text(self, input_id: str, said: PlayerInput, keyword: str | None) -> None:
-        if keyword == "STOP":
-            self._intake.note(ReachChange(address=said.sender, state="opted_out"), input_id)
-        elif keyword == "START":
-            if said.text.strip().lower() in ("yes", "start"):
-                # Unless they had opted out, it also answers our question or begins their game.
-                self._intake.hear(f"{input_id}:said", said)
-            self._intake.note(ReachChange(address=said.sender, state="opted_in"), input_id)
-        elif keyword != "HELP":
-            self._intake.hear(input_id, said)
+    def _store_text(self, form: FormData) -> None:
+        sid, sender, body = (str(form.get(field, "")) for field in ("MessageSid", "From", "Body"))
+        has_media = str(form.get("NumMedia", "0")) not in ("", "0")
+        # A host may have given Twilio keywords of their own.
+        keyword = str(form.get("OptOutType", "")).upper() or keyword_in(body)
+        self._arrivals.store_text(sid, sender, body, has_media, keyword)
+        note_webhook_works(self._store)
 
     async def _status(self, request: Request) -> Response:
         form = await self._signed_form(request)
         sid, to, code = (str(form.get(field, "")) for field in ("MessageSid", "To", "ErrorCode"))
-        if form.get("MessageStatus") in ("undelivered", "failed") and read_number(to):
+        if form.get("MessageStatus") in LOST and read_number(to):
             error = TwilioError(int(code) if re.fullmatch(r"[0-9]{1,9}", code) else None)
-            log(_logger, "text undelivered", logging.WARNING, why=error.described)
-            await asyncio.to_thread(self._store_loss, f"sms:status:{sid[:_LONGEST_SID]}", to, error)
+            await asyncio.to_thread(self._arrivals.store_loss, sid, to, error)
+        elif form.get("MessageStatus") == "delivered":
+            await asyncio.to_thread(self._arrivals.note_alive, to)
         return Response(_EMPTY_TWIML, media_type="text/xml")
-
-    def _store_loss(self, input_id: str, number: str, error: TwilioError) -> None:
-        if error.is_the_hosts:
-            hold_texts(self._store, f"Twilio reports {error.described}")
-        self._intake.note(error.news(address(SMS, number)), input_id)

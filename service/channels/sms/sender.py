@@ -1,38 +1,43 @@
-"""Sending texts through Twilio, within the daily caps."""
+"""Sending texts through Twilio: within the daily caps, and once, though Twilio has no idempotency key."""
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import NamedTuple
 
-from aiohttp import ClientConnectorError, ClientError
-from twilio.base.exceptions import TwilioException, TwilioRestException
-from twilio.http.async_http_client import AsyncTwilioHttpClient
-from twilio.rest import Client
+from aiohttp import ClientConnectorError
+from twilio.base.exceptions import TwilioRestException
 
 from service.app.records import person_at
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.channels.sms.api import FAILURES, TwilioApi, described
+from service.channels.sms.budgets import NO_SEAT, Budget, budgets_for
 from service.channels.sms.errors import TwilioError
-from service.channels.sms.hold import why_held
 from service.channels.sms.settings import SmsSettings
+from service.channels.sms.troubles import note_spent, why_held
 from service.chat.addresses import local_id
 from service.chat.deployment import hashed_address
 from service.chat.gsm import segments
 from service.chat.messages import Message
 from service.chat.text import plain
 from service.logs import log
+from service.store.memos import MemoStore
 from service.store.outboxes import Pace
 from service.store.store import Store
 from service.table.options import DAY
 
-TIMEOUT = 10.0
 _LOOK_AT_CAP_EVERY = 600.0
-_EVERYONE = "all"
+_LOOK_FOR_SEAT_EVERY = 30.0
+_ROUNDING = 2.0
+"""Twilio's times, and our estimate of its clock, are in whole seconds."""
 
 _logger = logging.getLogger(__name__)
 
 
-class _Charge(NamedTuple):
-    day: str
+class _Attempt(NamedTuple):
+    """A send that has been charged for. It is stored until its outcome is, so it outlasts a crash."""
+
+    at: float
     cost: int
     budgets: list[tuple[str, int]]
 
@@ -42,48 +47,55 @@ class SmsSender(Sender):
     pace = Pace(steady_gap=1.0)
 
     def __init__(self, settings: SmsSettings, store: Store) -> None:
-        self._settings, self._store = settings, store
-        self._http = AsyncTwilioHttpClient()
-        self._client = Client(settings.twilio_account_sid, settings.twilio_auth_token, http_client=self._http)
-        if settings.twilio_api_url:
-            self._client.api.base_url = settings.twilio_api_url
+        self._settings, self._store, self._api = settings, store, TwilioApi(settings, store.clock)
 
     async def close(self) -> None:
-        await self._http.close()
+        await self._api.close()
 
-    async def send(self, message: Message) -> Outcome:
+    async def send_with(self, message: Message, memos: MemoStore) -> Outcome:
         if not (body := plain(message.text)):
             return NEEDLESS
-        hashed = hashed_address(message.to, self._settings.sms_hash_key)
-        cap = self._settings.sms_daily_cap
-        # Two segments at least, or one long text could wait for ever.
-        budgets = [(_EVERYONE, cap), (hashed, max(2, cap // 5))]
-        charge = _Charge(str(int(self._store.clock() // DAY)), segments(body), budgets)
-        if held := await asyncio.to_thread(self._hold_or_charge, message, hashed, charge):
-            return held
+        identity = f"{message.to} {message.table} {message.turn} {message.notice} {body}"
+        key = f"sms:attempt:{hashed_address(identity, self._settings.sms_hash_key)}"
+        if earlier := await asyncio.to_thread(self._store.channel_state.get, key, _Attempt):
+            try:
+                if await self._has_gone(message, earlier):
+                    return await self._note_sent(earlier, key, memos)
+            except FAILURES as failure:
+                return Outcome("retry", failure=described(failure))
+            await asyncio.to_thread(self._refund, earlier, key)
+        attempt = await asyncio.to_thread(self._begin, message, body, key)
+        if isinstance(attempt, Outcome):
+            return attempt
         try:
-            async with asyncio.timeout(TIMEOUT):
-                await self._client.messages.create_async(
-                    to=local_id(message.to),
-                    from_=self._settings.twilio_from_number,
-                    body=body,
-                    status_callback=f"{self._settings.public_url}/sms/status",
-                )
-        except TwilioRestException as refusal:
-            await self._refund(charge)
-            return _outcome_of(refusal, message.to)
-        except (TimeoutError, ClientError, TwilioException, ValueError) as error:
-            # With no answer the text may have gone, and been billed; if we never connected, it has not.
-            if isinstance(error, ClientConnectorError):
-                await self._refund(charge)
-            return Outcome("retry", failure=f"Twilio does not answer ({type(error).__name__})")
-        counts = {"sms_segments": charge.cost}
-        await asyncio.to_thread(self._store.directory.count, counts, (), self._store.clock())
-        return SENT
+            await self._api.send(local_id(message.to), body)
+        except FAILURES as failure:
+            return await self._after_failure(failure, message, attempt, key, memos)
+        return await self._note_sent(attempt, key, memos)
 
-    def _hold_or_charge(self, message: Message, hashed: str, charge: _Charge) -> Outcome | None:
-        """The outcome of a text that may not go now. None if it may, and the day's budgets are charged."""
-        records = self._store.directory.records()
+    async def _after_failure(
+        self, failure: Exception, message: Message, attempt: _Attempt, key: str, memos: MemoStore
+    ) -> Outcome:
+        is_refused = isinstance(failure, TwilioRestException) and failure.status < 500
+        if is_refused or isinstance(failure, ClientConnectorError):
+            await asyncio.to_thread(self._refund, attempt, key)
+        else:
+            # It may have gone. Look at once, as a move counts only if its prompt is known to be out.
+            with suppress(*FAILURES):  # The next try looks again.
+                if await self._has_gone(message, attempt):
+                    return await self._note_sent(attempt, key, memos)
+        if isinstance(failure, TwilioRestException) and (error := TwilioError(failure.code)).is_final:
+            return Outcome("dropped", failure=described(failure), news=error.news(message.to))
+        return Outcome("retry", failure=described(failure))
+
+    async def _has_gone(self, message: Message, attempt: _Attempt) -> bool:
+        texts, words = await self._api.latest_to(local_id(message.to)), plain(message.text).split()
+        return any(text.body.split() == words and text.at + _ROUNDING > attempt.at for text in texts)
+
+    def _begin(self, message: Message, body: str, key: str) -> Outcome | _Attempt:
+        """The outcome of a text that may not go now, or else its attempt, which is charged and stored."""
+        records, state, now = self._store.directory.records(), self._store.channel_state, self._store.clock()
+        hashed = hashed_address(message.to, self._settings.sms_hash_key)
         player = person_at(records, message.to) or records.player(hashed)
         device = player and player.device(hashed if player.id == hashed else message.to)
         if device and (device.opted_out or device.reachable is False) and not message.confirms_opt_out:
@@ -91,22 +103,32 @@ class SmsSender(Sender):
             return NEEDLESS
         if cause := why_held(self._store):
             return Outcome("retry", failure=cause)
-        if exceeded := self._store.channel_state.spend(*charge):
-            cap, now = self._settings.sms_daily_cap, self._store.clock()
-            whose = (
-                "DICECUP_SMS_DAILY_CAP" if exceeded == _EVERYONE else "one number's fifth of the daily cap"
-            )
-            log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=whose, cap=cap)
-            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - now % DAY), is_capped=True)
-        return None
+        budgets = budgets_for(message, player, hashed, records, self._settings.sms_daily_cap)
+        attempt = _Attempt(now, segments(body), [(each.key, each.segments) for each in budgets])
+        if exceeded := state.spend(_day_of(now), attempt.cost, attempt.budgets):
+            return self._over(next(each for each in budgets if each.key == exceeded), message)
+        state.set(key, attempt, kept=DAY)
+        return attempt
 
-    async def _refund(self, charge: _Charge) -> None:
-        await asyncio.to_thread(self._store.channel_state.spend, charge.day, -charge.cost, charge.budgets)
+    def _over(self, budget: Budget, message: Message) -> Outcome:
+        if note_spent(self._store, budget.name):
+            cap = self._settings.sms_daily_cap
+            log(_logger, "no more texts until midnight UTC", logging.WARNING, reached=budget.name, cap=cap)
+        if budget.key != NO_SEAT:
+            return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - self._store.clock() % DAY), is_capped=True)
+        # Kept, these would spend tomorrow's share too. Only the carriers' notice must not be lost.
+        return Outcome("retry", _LOOK_FOR_SEAT_EVERY) if message.is_first_text else NEEDLESS
+
+    def _refund(self, attempt: _Attempt, key: str) -> None:
+        self._store.channel_state.delete(key)
+        self._store.channel_state.spend(_day_of(attempt.at), -attempt.cost, attempt.budgets)
+
+    async def _note_sent(self, attempt: _Attempt, key: str, memos: MemoStore) -> Outcome:
+        memos.delete(key)
+        counts = {"sms_segments": attempt.cost}
+        await asyncio.to_thread(self._store.directory.count, counts, (), self._store.clock())
+        return SENT
 
 
-def _outcome_of(refusal: TwilioRestException, player: str) -> Outcome:
-    error = TwilioError(refusal.code)
-    failure = f"Twilio {refusal.status}, {error.described}"
-    if error.is_final:
-        return Outcome("dropped", failure=failure, news=error.news(player))
-    return Outcome("retry", failure=failure)
+def _day_of(moment: float) -> str:
+    return str(int(moment // DAY))

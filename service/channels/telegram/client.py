@@ -8,9 +8,9 @@ from telegram import Bot
 from telegram.error import RetryAfter
 from telegram.request import RequestData
 
+from service.channels.skew import Skew
 from service.channels.telegram.connection import Connection
 from service.channels.telegram.settings import TelegramSettings
-from service.channels.telegram.skew import Skew
 
 TIMEOUT = 10.0
 SEND_TIMEOUT = 30.0
@@ -25,7 +25,7 @@ os.environ.setdefault("PTB_TIMEDELTA", "1")
 
 def new_bot(settings: TelegramSettings, timeout: float = TIMEOUT, skew: Skew | None = None) -> Bot:
     assert settings.telegram_bot_token, "Telegram is off"
-    connection = Connection(settings.telegram_api_url, timeout, skew)
+    connection = Connection(timeout, skew)
     return Bot(
         settings.telegram_bot_token,
         base_url=f"{settings.telegram_api_url}/bot",

@@ -9,10 +9,10 @@ from telegram import User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from service.channels.host_tools import Finding
+from service.channels.skew import Skew
 from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.registration import webhook_url
 from service.channels.telegram.settings import TelegramSettings
-from service.channels.telegram.skew import Skew
 
 _RECENT_ERROR = 3600
 _SKEW_WORTH_A_WARNING = 5.0

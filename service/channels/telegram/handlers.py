@@ -12,10 +12,10 @@ from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, Messa
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
+from service.channels.skew import Skew
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.admins import Admins
 from service.channels.telegram.posts import Replies, recent_cards, recent_posts
-from service.channels.telegram.skew import Skew
 from service.chat.addresses import address
 from service.chat.buttons import read_button
 from service.intake import STORE_ERRORS, Intake

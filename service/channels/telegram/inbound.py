@@ -4,7 +4,6 @@ import asyncio
 import hmac
 import json
 import logging
-import secrets
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -13,19 +12,12 @@ from starlette.routing import BaseRoute, Route
 from telegram.error import InvalidToken, TelegramError
 
 from service.channels.receiving import Receiver
-from service.channels.telegram.client import BAD_TOKEN, SHORT_TIMEOUT, new_bot
+from service.channels.skew import Skew
+from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.handlers import Handlers
-from service.channels.telegram.outages import (
-    LOOK_AT_WEBHOOK_EVERY,
-    PAUSE_AFTER_FAILURE,
-    OutageReports,
-    WebhookWatch,
-    trouble_from,
-)
-from service.channels.telegram.polling import LONG_POLL, Poller
-from service.channels.telegram.registration import WebhookRefused, register, webhook_url
+from service.channels.telegram.outages import NOT_JSON, SECRET_HEADER, TelegramWatch, trouble_from
+from service.channels.telegram.registration import WebhookRefused, register
 from service.channels.telegram.settings import TelegramSettings
-from service.channels.telegram.skew import Skew
 from service.config import SettingsError
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
@@ -39,20 +31,20 @@ _logger = logging.getLogger(__name__)
 
 
 class TelegramReceiver(Receiver):
+    watch: TelegramWatch
+
     def __init__(self, settings: TelegramSettings, store: Store, intake: Intake) -> None:
         self._settings, self._store = settings, store
         skew = Skew(store.clock)
         self._handlers = Handlers(new_bot(settings, skew=skew), intake, store, skew)
-        self._poller = Poller(self._handlers)
-        self._watch = WebhookWatch(webhook_url(settings), store, skew)
-        self._reports = OutageReports(store)
+        self.watch = TelegramWatch(settings, store, self._handlers, skew, self._connect)
         self._is_connected = False
 
     def routes(self) -> list[BaseRoute]:
         return [Route("/telegram", self._webhook, methods=["POST"])]
 
     async def start(self) -> None:
-        """Connect to Telegram. After a failure that may pass, `run` tries again while the others go on."""
+        """Connect to Telegram. After a failure that may pass, the watch tries again."""
         try:
             await self._connect()
         except InvalidToken:
@@ -60,45 +52,24 @@ class TelegramReceiver(Receiver):
         except (TelegramError, WebhookRefused) as error:
             if isinstance(error, WebhookRefused) and not error.may_pass:
                 raise
-            await self._reports.cut_off(trouble_from(error))
+            await self.watch.cut_off(trouble_from(error))
         except STORE_ERRORS as error:
             log(_logger, "the store is unavailable", logging.ERROR, error=error)
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._check_while_elected())
-            tasks.create_task(self._compare_clocks())
+        """Call Telegram to learn its time, as a process that does not watch may make no other call."""
+        while self._settings.public_url:
+            await asyncio.sleep(_COMPARE_CLOCKS_EVERY)
+            with suppress(TelegramError):
+                await self._handlers.bot.get_me()
 
     async def close(self) -> None:
         await self._handlers.application.shutdown()
         await self._handlers.bot.shutdown()
 
-    async def check(self, long_poll: int = LONG_POLL) -> float:
-        """Poll once, or look at the webhook, and report how it went. Returns the seconds until next time."""
-        try:
-            if not self._is_connected:
-                await self._connect()
-            return await (self._look_at_webhook() if self._settings.public_url else self._poll(long_poll))
-        except (TelegramError, WebhookRefused) as error:
-            await self._reports.cut_off(trouble := trouble_from(error))
-            return trouble.pause
-        except STORE_ERRORS as error:
-            log(_logger, "the store is unavailable", logging.ERROR, error=error)
-            return PAUSE_AFTER_FAILURE
-
-    async def _poll(self, long_poll: int) -> float:
-        # An outage ends with the first answer that leaves no backlog, so that one is not waited for.
-        if await self._poller.poll(long_poll if self._reports.is_reachable else 0):
-            await self._reports.reachable()
-        return 0.0
-
-    async def _look_at_webhook(self) -> float:
-        info = await self._handlers.bot.get_webhook_info(read_timeout=SHORT_TIMEOUT)
-        trouble = self._watch.trouble_in(info)
-        await (self._reports.cut_off(trouble) if trouble else self._reports.reachable())
-        return LOOK_AT_WEBHOOK_EVERY
-
     async def _connect(self) -> None:
+        if self._is_connected:
+            return
         bot = self._handlers.bot
         await self._handlers.application.initialize()
         await register(bot, self._settings, self._store.channel_state)
@@ -111,7 +82,7 @@ class TelegramReceiver(Receiver):
         )
 
     async def _webhook(self, request: Request) -> Response:
-        given = request.headers.get("x-telegram-bot-api-secret-token", "")
+        given = request.headers.get(SECRET_HEADER, "")
         if not hmac.compare_digest(given.encode(), (self._settings.webhook_secret or "").encode()):
             return PlainTextResponse("Wrong secret token.", 403)
         # Any other answer than 200 would block this chat's updates, so what we cannot use gets 200 too.
@@ -128,37 +99,7 @@ class TelegramReceiver(Receiver):
         try:
             update = json.loads(body)
         except (ValueError, RecursionError):
-            return PlainTextResponse("Ignored: not JSON.")
+            return PlainTextResponse(NOT_JSON)
         await self._handlers.process([update])
+        await self.watch.note_update()
         return Response()
-
-    async def _check_while_elected(self) -> None:
-        """Poll, or watch the webhook, while this process holds the claim. Telegram allows one poller."""
-        me = secrets.token_hex(8)
-        checking: asyncio.Task[None] | None = None
-        try:
-            while True:
-                try:
-                    is_elected = await asyncio.to_thread(self._store.heartbeat.claim, "poller", me)
-                except STORE_ERRORS:
-                    is_elected = False
-                if is_elected and (checking is None or checking.done()):
-                    checking = asyncio.create_task(self._keep_checking())
-                elif checking and not is_elected:
-                    checking.cancel()
-                await asyncio.sleep(1)
-        finally:
-            if checking:
-                checking.cancel()
-
-    async def _keep_checking(self) -> None:
-        self._reports.take_over()
-        while True:
-            await asyncio.sleep(await self.check())
-
-    async def _compare_clocks(self) -> None:
-        """Call Telegram to learn its time, as a process that is not elected may make no other call."""
-        while self._settings.public_url:
-            await asyncio.sleep(_COMPARE_CLOCKS_EVERY)
-            with suppress(TelegramError):
-                await self._handlers.bot.get_me()

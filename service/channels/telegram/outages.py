@@ -1,42 +1,41 @@
-"""Noticing that players' moves cannot reach us from Telegram, so that their clocks stop."""
+"""Telegram's watch: polling for updates, or else finding out whether the webhook gets them."""
 
 import asyncio
 import logging
+import math
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import datetime
-from typing import NamedTuple
 
 from telegram import WebhookInfo
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
+from service.channels import connections
+from service.channels.skew import Skew
 from service.channels.telegram import TELEGRAM
-from service.channels.telegram.client import seconds_asked
-from service.channels.telegram.registration import WebhookRefused
-from service.channels.telegram.skew import Skew
+from service.channels.telegram.client import SHORT_TIMEOUT, seconds_asked
+from service.channels.telegram.handlers import Handlers
+from service.channels.telegram.polling import LONG_POLL, Poller
+from service.channels.telegram.registration import WebhookRefused, webhook_url
+from service.channels.telegram.settings import TelegramSettings
+from service.channels.watching import PAUSE_AFTER_FAILURE, Trouble, Watch
 from service.intake import STORE_ERRORS
-from service.logs import log
-from service.store.outages import OUTAGE_GAP
 from service.store.store import Store
 
-PAUSE_AFTER_FAILURE = 2.0
 LOOK_AT_WEBHOOK_EVERY = 5.0
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+NOT_JSON = "Ignored: not JSON."
+"""The webhook's answer to an empty call, by which a probe knows that it has reached us."""
 _PAUSE_AFTER_CONFLICT = 10.0
 _PAUSE_AFTER_REFUSAL = 60.0
-_RECENT_ERROR = 150.0
-"""Telegram tries a failed delivery again within about two minutes."""
-
-_logger = logging.getLogger(__name__)
-
-
-class Trouble(NamedTuple):
-    event: str
-    """For the log."""
-    reason: str
-    """Anyone may read it, so it is in our own words."""
-    detail: object = ""
-    """For the log."""
-    pause: float = LOOK_AT_WEBHOOK_EVERY
-    level: int = logging.ERROR
+_TAP_SURELY_KEPT = 140.0
+"""Telegram drops a tap that it cannot deliver after 150 seconds, and tries a failed update again sooner."""
+_DELIVERY_TAKES_AT_MOST = 75.0
+"""Telegram gives up on a call to the webhook after a minute, and then shows an error."""
+_STALLED_AFTER = 15.0
+_ROUNDING = 2.0
+"""Telegram's times, and our estimate of its clock, are in whole seconds."""
+_RECEIVED_KEY = "telegram:received"
+_UNDELIVERED = "Telegram cannot deliver"
 
 
 def trouble_from(error: TelegramError | WebhookRefused) -> Trouble:
@@ -54,47 +53,81 @@ def trouble_from(error: TelegramError | WebhookRefused) -> Trouble:
     return Trouble("cannot reach Telegram", "Telegram does not answer", error, pause, logging.WARNING)
 
 
-class WebhookWatch:
-    def __init__(self, url: str, store: Store, skew: Skew) -> None:
-        self._url, self._clock, self._skew = url, store.clock, skew
-        self._overcome: datetime | None = None
-        """The time of the last error that is known to be over. Telegram goes on showing it for good."""
+class TelegramWatch(Watch):
+    prefix, is_back = TELEGRAM, "Telegram is back"
+    long_poll = LONG_POLL
 
-    def trouble_in(self, info: WebhookInfo) -> Trouble | None:
-        event, failed = "Telegram cannot deliver", info.last_error_date
+    def __init__(
+        self,
+        settings: TelegramSettings,
+        store: Store,
+        handlers: Handlers,
+        skew: Skew,
+        connect: Callable[[], Awaitable[None]],
+    ) -> None:
+        super().__init__(store)
+        self._url, self._secret = webhook_url(settings), settings.webhook_secret or ""
+        self._bot, self._poller, self._skew, self._connect = handlers.bot, Poller(handlers), skew, connect
+        self._has_polled, self._noted_at = False, -math.inf
+
+    async def check(self) -> float:
+        try:
+            await self._connect()
+            return await (self._look_at_webhook() if self._url else self._poll())
+        except (TelegramError, WebhookRefused) as error:
+            return await self.cut_off(trouble_from(error))
+
+    async def note_update(self) -> None:
+        """Note that the webhook has got an update, for whichever process watches. At most once a second."""
+        if abs((now := self.store.clock()) - self._noted_at) >= 1:
+            self._noted_at = now
+            with suppress(*STORE_ERRORS):
+                await asyncio.to_thread(self.store.channel_state.set, _RECEIVED_KEY, now)
+
+    async def _poll(self) -> float:
+        # An outage ends with the first answer that leaves no backlog, so that one is not waited for.
+        wait, asked_at = self.long_poll if self._has_polled and not self.trouble else 0, self.store.clock()
+        count = await self._poller.poll(wait)
+        if count is not None:
+            # Telegram ends a poll early for an update, so an empty one vouches for its whole wait.
+            await self.reachable(asked_at if count else min(asked_at + wait, self.store.clock()))
+            self._has_polled = True
+        return 0.0
+
+    async def _look_at_webhook(self) -> float:
+        asked_at = self.store.clock()
+        info = await self._bot.get_webhook_info(read_timeout=SHORT_TIMEOUT)
+        verdict = await self._judge(info, asked_at)
+        if isinstance(verdict, Trouble):
+            return await self.cut_off(verdict)
+        if verdict is not None:
+            await self.reachable(verdict)
+        return LOOK_AT_WEBHOOK_EVERY
+
+    async def _judge(self, info: WebhookInfo, now: float) -> Trouble | float | None:
+        """What is wrong, or the moment up to which every update has reached us, or None if it is unclear."""
         if info.url != self._url:
-            return Trouble(event, "the webhook was removed or replaced", "run `dicecup release`")
+            return Trouble(_UNDELIVERED, "the webhook was removed or replaced", "run `dicecup release`")
+        proven = await self.proven_until()
+        received = await asyncio.to_thread(self.store.channel_state.get, _RECEIVED_KEY, float) or 0.0
+        failed = self._skew.on_our_clock(info.last_error_date.timestamp()) if info.last_error_date else 0.0
+        # Telegram goes on showing its last error for good.
+        has_failed = failed + _ROUNDING > proven
+        failing = Trouble(_UNDELIVERED, "Telegram's calls to the webhook fail", info.last_error_message)
         if not info.pending_update_count:
-            self._overcome = failed
-        if failed is None or failed == self._overcome:
-            return None
-        if self._clock() - self._skew.on_our_clock(failed.timestamp()) > _RECENT_ERROR:
-            return None
-        return Trouble(event, "Telegram's calls to the webhook fail", info.last_error_message)
+            # After an error the queue may be empty only because a tap was dropped from it.
+            worked = max(proven, received if received + _ROUNDING > failed else 0.0)
+            is_sure = not has_failed or now - worked < _TAP_SURELY_KEPT
+            return now if is_sure or await self._answers_at_own_address() else failing
+        if has_failed and now - failed < _TAP_SURELY_KEPT:
+            return failing
+        if now - received < _STALLED_AFTER:  # A busy service may never see an empty queue.
+            return now - _DELIVERY_TAKES_AT_MOST
+        stalled = Trouble(_UNDELIVERED, "updates wait at Telegram, and none arrives")
+        return stalled if now - max(proven, received) > _STALLED_AFTER else None
 
-
-class OutageReports:
-    """Logs each change once, but reports to the store every time, as another process may have too."""
-
-    def __init__(self, store: Store) -> None:
-        self._heartbeat, self._clock = store.heartbeat, store.clock
-        self._reason: str | None = None
-        self.take_over()
-
-    def take_over(self) -> None:
-        """Begin watching. Telegram counts as reachable until the last watcher's claim began to lapse."""
-        self._good_at, self.is_reachable = self._clock() - OUTAGE_GAP, False
-
-    async def cut_off(self, trouble: Trouble) -> None:
-        if trouble.reason != self._reason:
-            log(_logger, trouble.event, trouble.level, why=trouble.reason, detail=trouble.detail)
-        self._reason, self.is_reachable = trouble.reason, False
-        # No report is needed while the store is away: that is an outage of the whole service.
-        with suppress(*STORE_ERRORS):
-            await asyncio.to_thread(self._heartbeat.report_cut_off, TELEGRAM, self._good_at, trouble.reason)
-
-    async def reachable(self) -> None:
-        await asyncio.to_thread(self._heartbeat.report_reachable, TELEGRAM)
-        if self._reason:
-            log(_logger, "Telegram is back")
-        self._good_at, self._reason, self.is_reachable = self._clock(), None, True
+    async def _answers_at_own_address(self) -> bool:
+        answer = await connections.ask_once(
+            "POST", self._url, SHORT_TIMEOUT, headers={SECRET_HEADER: self._secret}
+        )
+        return answer is not None and answer.body == NOT_JSON.encode()

@@ -14,8 +14,8 @@ class Poller:
         self._handlers = handlers
         self._offset = 0
 
-    async def poll(self, wait: int) -> bool:
-        """Store what comes within `wait` seconds. False if Telegram may have more."""
+    async def poll(self, wait: int) -> int | None:
+        """Store what comes within `wait` seconds. Returns the count, or None if Telegram may have more."""
         # `Bot.get_updates` fails on a whole batch if it cannot parse one update, and logs them all.
         updates = await call(
             self._handlers.bot,
@@ -32,4 +32,4 @@ class Poller:
         await self._handlers.process(updates)
         if updates:
             self._offset = updates[-1]["update_id"] + 1
-        return len(updates) < BATCH
+        return len(updates) if len(updates) < BATCH else None

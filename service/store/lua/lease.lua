@@ -1,5 +1,6 @@
 -- Leases inboxes that hold input, then tables whose time has come, and reads their records.
 -- uses prefetch.lua
+-- uses proofs.lua
 clear_wake_up('advance')
 call('ZREMRANGEBYSCORE', K.LEASES, '-inf', exact(given.now))
 local others = call('ZCARD', K.LEASES)
@@ -33,6 +34,16 @@ local function new_outages()
   return news
 end
 
+-- Each channel's prefix, with the moment up to which its players' timeouts may fire.
+local function usable_proofs()
+  local stored, proofs = call('HGETALL', K.PROVEN), {}
+  for n = 1, #stored, 2 do
+    local _, usable = read_proof(stored[n + 1])
+    proofs[#proofs + 1] = {stored[n], exact(usable)}
+  end
+  return proofs
+end
+
 local next_timer = first_score(K.TIMERS)
 return {
   leased,
@@ -41,6 +52,7 @@ return {
   #leased > 0 and new_outages() or {},
   call('HGET', K.HEARTBEAT, 'up_until') or '',
   #leased > 0 and call('HGETALL', K.CUT_OFF) or {},
+  #due > 0 and usable_proofs() or {},
   records,
   waiting,
 }

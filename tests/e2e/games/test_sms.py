@@ -145,7 +145,7 @@ def test_an_undelivered_prompt_is_sent_once_more(rig):
 def test_a_twilio_that_hangs_is_given_up_on_and_tried_again(rig, monkeypatch):
     group, anna, dave = mixed_table(rig)
     with monkeypatch.context() as patch:
-        patch.setattr("service.channels.sms.sender.TIMEOUT", 0.05)
+        patch.setattr("service.channels.sms.api.SEND_TIMEOUT", 0.05)
         rig.twilio.hang_next()
         anna.say("/say 43", group)
     rig.wait(1)
@@ -173,12 +173,13 @@ def test_numbers_of_other_countries_are_not_answered(new_rig):
 def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(new_rig, caplog):
     with new_rig(sms_daily_cap=15) as rig:
         phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(7)]
+        rig.telegram.user("Anna").say("/mia")
         for phone in phones:
-            for _ in range(3):
-                phone.text("games")
+            for text in (f"join {rig.table().code} Dave", "games", "games"):
+                phone.text(text)
         spent = [sum(text.segments for text in phone.inbox) for phone in phones]
         assert max(spent) == 3 and sum(spent) == 15
-        assert "texts wait until midnight" in caplog.text
+        assert "no more texts until midnight" in caplog.text
         rig.wait(DAY)
         assert all(len(phone.inbox) == 3 for phone in phones)
 

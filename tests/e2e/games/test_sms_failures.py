@@ -2,8 +2,8 @@
 
 import pytest
 
-from service.channels.sms.hold import HOLD
 from service.channels.sms.numbers import read_number, zone_of
+from service.channels.sms.troubles import HOLD
 from tests.support.rig import HOUR, MINUTE
 
 DAVE = "+12025550123"
@@ -64,15 +64,71 @@ def test_a_prompt_that_is_refused_for_its_text_is_not_lost_in_silence(rig, game)
     assert "Anna says 43" in dave.last.body and not rig.table().seats[1].away
 
 
-@pytest.mark.parametrize("error", [30004, 30005, 30006])
-def test_a_report_of_a_dead_number_is_final(rig, game, error):
+def test_a_report_of_a_landline_is_final(rig, game):
     claim, dave = game
     claim()
-    rig.twilio.report(dave.last, "undelivered", error)
+    rig.twilio.report(dave.last, "undelivered", 30006)
     rig.wait(10)
     assert rig.table().seats[1].away and rig.table().moves > 1
     rig.wait(HOUR)
     assert len(rig.twilio.texts) == 2
+
+
+@pytest.mark.parametrize("error", [30004, 30005])
+def test_a_number_that_seems_dead_is_given_up_only_after_reports_over_an_hour(rig, game, error):
+    claim, dave = game
+    claim()
+    first = rig.twilio.report(dave.last, "undelivered", error)
+    assert "Anna says 43" in dave.last.body and len(rig.twilio.texts) == 3
+    rig.twilio.report(dave.last, "undelivered", error)
+    rig.clock.now += 2 * HOUR
+    rig.twilio.redeliver(first)
+    rig.wait(1)
+    assert not rig.table().seats[1].away and rig.table().lives == (6, 6)
+    rig.twilio.report(dave.last, "undelivered", error)
+    assert rig.table().seats[1].away
+
+
+@pytest.mark.parametrize("sign_of_life", ["text", "report"])
+def test_a_phone_that_finds_its_signal_again_starts_afresh(rig, game, sign_of_life):
+    claim, dave = game
+    claim()
+    for _ in range(2):
+        rig.twilio.report(dave.last, "undelivered", 30005)
+    rig.clock.now += 2 * HOUR
+    dave.text("status") if sign_of_life == "text" else rig.twilio.report(dave.last, "delivered")
+    rig.twilio.report(dave.last, "undelivered", 30005)
+    assert not rig.table().seats[1].away
+
+
+@pytest.mark.parametrize("list_fails", [0, 3])
+def test_a_text_that_twilio_took_without_saying_so_is_sent_once(rig, game, list_fails):
+    claim, dave = game
+    rig.twilio.hang_next(seconds=0, times=9, applied=True)
+    rig.twilio.fail_lists(503, times=list_fails)
+    claim()
+    rig.wait(MINUTE if list_fails else 0)
+    dave.text("ROLL")
+    assert [text.body.count("Reply ROLL") for text in dave.inbox] == [0, 1, 0]
+    assert "Your dice" in dave.last.body
+
+
+def test_a_text_whose_worker_died_before_noting_it_is_sent_once(rig, game, monkeypatch):
+    claim, dave = game
+    with monkeypatch.context() as patch:
+        patch.setattr(rig.store.outboxes, "settle", lambda *_: False)
+        claim()
+    rig.restart()
+    rig.wait(MINUTE)
+    assert len(dave.inbox) == 2 and not rig.store.redis.keys("*sms:attempt*")
+    rig.telegram.refusals.clear()  # The card's edit was repeated.
+
+
+def test_the_same_answer_twice_is_two_texts(rig, game):
+    _, dave = game
+    dave.text("games")
+    dave.text("games")
+    assert len(dave.inbox) == 3 and dave.inbox[1].body == dave.inbox[2].body
 
 
 def test_a_hosts_own_keywords_are_obeyed(rig, game):

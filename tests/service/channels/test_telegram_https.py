@@ -6,8 +6,8 @@ import ssl
 import pytest
 from telegram.error import NetworkError
 
+from service.channels import connections
 from service.channels.registry import Settings
-from service.channels.telegram import connection
 from service.channels.telegram.client import new_bot
 from tests.support.certificates import self_signed
 from tests.support.fakes.telegram import FakeTelegram
@@ -17,9 +17,9 @@ from tests.support.fakes.telegram import FakeTelegram
 def _trust_is_read_anew(monkeypatch):
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
-    connection._trusted_roots.cache_clear()
+    connections._trusted_roots.cache_clear()
     yield
-    connection._trusted_roots.cache_clear()
+    connections._trusted_roots.cache_clear()
 
 
 def telegram_with(certificate, key):

@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from service.channels.telegram.polling import BATCH, LONG_POLL
-from tests.support.rig import MINUTE, POLLING, card_in
+from tests.support.rig import MINUTE, POLLING, card_in, posts_in
 
 TURN = 5 * MINUTE
 
@@ -135,11 +135,84 @@ def test_clocks_stand_still_while_the_webhook_is_gone(rig):
     assert has_timed_out(rig)
 
 
-def test_an_error_that_was_overcome_stops_no_clock_when_updates_wait_again(rig):
-    _, _, ben = begin(rig)
-    rig.telegram.fail_delivery()
+def test_a_move_counts_that_was_made_just_before_the_deadline_while_a_poll_hung(polling_rig):
+    rig = polling_rig
+    group, anna, _ = begin(rig)
+    rig.gives_proof = False
+    rig.wait(MINUTE - 5)
+    anna.say("43")
+    rig.wait(5 + 4)
+    assert not has_timed_out(rig)
+    rig.gives_proof = True
+    check_that_the_move_counts_and_clocks_run_again(rig, group)
+
+
+def test_a_roll_that_arrives_after_the_deadline_leaves_time_to_claim(polling_rig):
+    rig = polling_rig
+    _, anna, ben = begin(rig)
+    anna.say("43")
     rig.check_telegram()
+    rig.gives_proof = False
+    rig.wait(TURN - 5)
+    ben.say("roll")
+    rig.wait(10)
+    rig.gives_proof = True
+    go_on(rig, MINUTE)
+    assert "Your dice" in ben.chat.last.text and not has_timed_out(rig)
+    go_on(rig, TURN)
+    assert has_timed_out(rig)
+
+
+@pytest.mark.parametrize("proof", ["update", "probe"])
+def test_an_empty_queue_is_no_recovery_once_a_tap_may_have_been_dropped(rig, proof):
+    sink = rig.telegram.sink
+    _, anna, ben = begin(rig)
+    rig.answers_publicly = False
+    anna.tap(anna.chat.last, anna.chat.last.labels[0])
+    rig.telegram.fail_delivery()
+    go_on(rig, 2 * TURN)
+    assert rig.telegram.pending == 0 and not has_timed_out(rig) and rig.store.heartbeat.cut_off_channels()
+
+    rig.restart()
+    rig.check_telegram()
+    assert rig.store.heartbeat.cut_off_channels()
+    rig.telegram.sink, rig.answers_publicly = sink, proof == "probe"
+    if proof == "update":
+        ben.say("/games")
+    seen = len(anna.chat.history)
+    rig.check_telegram()
+    assert any("Your turn" in post.text for post in posts_in(anna.chat, seen))
+    go_on(rig, TURN + MINUTE)
+    assert has_timed_out(rig)
+
+
+def test_an_update_that_waits_with_no_error_yet_is_no_proof(rig):
+    sink = rig.telegram.sink
+    group, anna, _ = begin(rig)
+    anna.say("43")
+    go_on(rig, 3 * MINUTE)
+    rig.telegram.sink = sink
+    rig.telegram.deliver_backlog()
+    check_that_the_move_counts_and_clocks_run_again(rig, group)
+
+
+def test_a_queue_that_is_never_empty_delays_a_timeout_but_does_not_stop_it(rig):
+    sink = rig.telegram.sink
+    _, _, ben = begin(rig)
+    rig.gives_proof = False
     ben.say("/status")
+    for second in range(0, 150, 10):
+        assert second > MINUTE + 70 or not has_timed_out(rig)
+        sink({"update_id": second})
+        rig.check_telegram()
+        rig.wait(10)
+    assert has_timed_out(rig)
+
+
+def test_an_error_that_was_overcome_stops_no_clock(rig):
+    begin(rig)
+    rig.answers_publicly = False
+    rig.telegram.fail_delivery()
     go_on(rig, 90)
     assert has_timed_out(rig)
 

@@ -45,7 +45,8 @@ class Courier:
 
     @property
     def pending(self):
-        return sum(map(len, self._queues.values()))
+        now = self._fake.clock()
+        return sum(parcel.expires >= now for queue in list(self._queues.values()) for parcel in list(queue))
 
     def close(self):
         with self._changed:

@@ -9,6 +9,7 @@ import itertools
 import re
 import time
 from dataclasses import dataclass, field
+from datetime import datetime
 from email.utils import formatdate
 from urllib.parse import urlencode, urlsplit
 
@@ -25,6 +26,7 @@ GSM_BASIC = frozenset(
 )
 GSM_EXTENDED = frozenset("\f^{}\\[~]|€")
 ERRORS = {
+    20001: (400, "Invalid parameter"),
     20003: (401, "Authenticate"),
     20005: (403, "Account not active"),
     20404: (404, "The requested resource was not found"),
@@ -83,6 +85,7 @@ class Text:
     sent_at: float
     status_callback: str | None
     status: str = "queued"
+    error_code: int | None = None
 
     segments = property(lambda self: count_segments(self.body))
     is_gsm7 = property(lambda self: is_gsm7(self.body))
@@ -120,6 +123,7 @@ class Phone:
             self._obey(own or keyword)
             form = self._form(body, media) | ({"OptOutType": own} if own else {})
             inbound = fake.signed(fake.public_url + "/sms", form)
+            fake.received.append((fake.clock(), form))
             if keyword in HELP:
                 return inbound
             fake.inbounds.append(inbound)
@@ -159,6 +163,9 @@ class FakeTwilio(FakeServer):
         super().__init__(clock, delay)
         self.public_url = public_url
         self.phones, self.texts, self.inbounds = {}, [], []
+        self.received = []
+        """Every text to our number, with its time, whatever became of the call to the webhook."""
+        self.longest_page, self._next_pages = 1000, {}
         self.own_keywords = {}
         """Those of a Messaging Service, each with its kind: STOP, START or HELP."""
         self._sids = itertools.count(1)
@@ -174,6 +181,9 @@ class FakeTwilio(FakeServer):
         """Answer with a Twilio error code, or with 429, 500 or 503 in Twilio's shape."""
         self._plan(self._matcher(to), self._injected(code, getattr(to, "number", to)), times)
 
+    def fail_lists(self, code=500, times=1):
+        self._plan(lambda call: call.method == "List", self._injected(code), times)
+
     def hang_next(self, to=None, seconds=60.0, times=1, applied=False):
         self._plan(self._matcher(to), Hang(seconds, applied), times)
 
@@ -184,7 +194,7 @@ class FakeTwilio(FakeServer):
         form = {"MessageSid": text.sid, "SmsSid": text.sid, "MessageStatus": status, "SmsStatus": status}
         form |= {"From": self.number, "To": text.to} | ({"ErrorCode": str(error_code)} if error_code else {})
         with self.lock:
-            text.status, phone = status, self.phones[text.to]
+            text.status, text.error_code, phone = status, error_code, self.phones[text.to]
             if status in ("undelivered", "failed") and text in phone.inbox:
                 phone.inbox.remove(text)
                 phone.note("Twilio", f"reports as {status}", text.body)
@@ -212,7 +222,9 @@ class FakeTwilio(FakeServer):
         return f"{prefix}{next(self._sids):032x}"
 
     def _matcher(self, to):
-        return lambda call: to is None or call.params.get("To") == getattr(to, "number", to)
+        return lambda call: (
+            call.method != "List" and getattr(to, "number", to) in (None, call.params.get("To"))
+        )
 
     def _injected(self, number, to=""):
         return _error(20000 + number if number < 1000 else number, to)
@@ -228,14 +240,18 @@ class FakeTwilio(FakeServer):
         }
 
     def _describe(self, request):
-        return request.path.rpartition("/")[2].removesuffix(".json"), request.params
+        name = request.path.rpartition("/")[2].removesuffix(".json")
+        return "List" if request.verb == "GET" else name, request.params
 
     def _perform(self, request, call):
         credentials = base64.b64encode(f"{self.account_sid}:{self.auth_token}".encode()).decode()
         if request.headers.get("authorization") != f"Basic {credentials}":
             raise _error(20003)
-        if (request.verb, request.path) != ("POST", f"/2010-04-01/Accounts/{self.account_sid}/Messages.json"):
+        path = f"/2010-04-01/Accounts/{self.account_sid}/Messages.json"
+        if request.path != path or request.verb not in ("GET", "POST"):
             raise _error(20404)
+        if request.verb == "GET":
+            return 200, self._page(path, call.params)
         to, body, callback = (call.params.get(name, "") for name in ("To", "Body", "StatusCallback"))
         self._check(to, call.params.get("From"), body, callback)
         phone = self.phone(to)
@@ -248,6 +264,44 @@ class FakeTwilio(FakeServer):
         phone.inbox.append(text)
         phone.note("Bot", "texts", body)
         return 201, self._resource(text)
+
+    def _page(self, path, params):
+        """The newest first. A later page is served only at the very address that the one before it gave."""
+        if "Page" in params or "PageToken" in params:
+            expected, rest = self._next_pages.get(params.get("PageToken"), (None, None))
+            if params != expected:
+                raise _error(20001)
+        else:
+            rest = self._listed(params)
+        size, page = min(int(params.get("PageSize", 50)), self.longest_page), int(params.get("Page", 0))
+        following = {**params, "Page": str(page + 1), "PageToken": self.new_sid("PA")}
+        if rest[size:]:
+            self._next_pages[following["PageToken"]] = following, rest[size:]
+        next_page = f"{path}?{urlencode(following)}" if rest[size:] else None
+        return {"messages": rest[:size], "page": page, "page_size": size, "next_page_uri": next_page}
+
+    def _listed(self, params):
+        """A text that is still queued has no date of sending, so a filter by that date leaves it out."""
+        size, since = params.get("PageSize", "50"), params.get("DateSent>")
+        is_known = set(params) <= {"To", "From", "DateSent>", "PageSize"}
+        is_date = since is None or re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", since)
+        if not (is_known and is_date and size.isdecimal() and 1 <= int(size) <= 1000):
+            raise _error(20001)
+        first = datetime.fromisoformat(since).timestamp() if since else 0
+        texts = [self._resource(text) for text in self.texts if text.sent_at >= first]
+        texts += [self._inbound_resource(*each) for each in self.received if each[0] >= first]
+        return [
+            text
+            for text in sorted(texts, key=lambda text: text["sid"][2:], reverse=True)
+            if params.get("To", text["to"]) == text["to"]
+            and params.get("From", text["from"]) == text["from"]
+            and (text["date_sent"] or not since)
+        ]
+
+    def _inbound_resource(self, at, form):
+        text = Text(form["MessageSid"], form["To"], form["Body"], at, None, "received")
+        own = {"from": form["From"], "direction": "inbound", "num_media": form["NumMedia"]}
+        return self._resource(text) | own
 
     def _check(self, to, sender, body, callback):
         problems = {
@@ -276,6 +330,7 @@ class FakeTwilio(FakeServer):
             "direction": "outbound-api",
             "num_segments": str(text.segments),
             "num_media": "0",
-            "error_code": None,
+            "error_code": text.error_code,
+            "date_sent": None if text.status == "queued" else formatdate(text.sent_at),
             "date_created": formatdate(text.sent_at),
         }

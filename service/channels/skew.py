@@ -1,4 +1,4 @@
-"""How far this machine's clock is from Telegram's, going by the `Date` header of its answers."""
+"""How far this machine's clock is from a provider's, going by the `Date` header of its answers."""
 
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
@@ -11,7 +11,7 @@ class Skew:
         """Seconds by which our clock is ahead; negative if it is behind."""
 
     def on_our_clock(self, their_time: float) -> float:
-        """A past moment on Telegram's clock, as ours would have shown it."""
+        """A past moment on the provider's clock, as ours would have shown it."""
         return min(their_time + self.ahead, self.clock())
 
     def note(self, asked_at: float, date_header: str) -> None:
