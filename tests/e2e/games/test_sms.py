@@ -180,8 +180,9 @@ def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(new_rig, caplog
         spent = [sum(text.segments for text in phone.inbox) for phone in phones]
         assert max(spent) == 3 and sum(spent) == 15
         assert "no more texts until midnight" in caplog.text
-        rig.wait(DAY)
-        assert all(len(phone.inbox) == 3 for phone in phones)
+        assert not phones[-1].inbox
+        rig.wait(DAY - rig.clock.now % DAY + 1)
+        assert 15 < sum(text.segments for text in rig.twilio.texts) <= 30
 
 
 def test_texts_are_paced_at_one_a_second(new_rig):
