@@ -109,6 +109,11 @@ class Context:
         can = self.deployment.channel(address or player.address).capabilities
         return Translator(language, can, zone, is_own_zone)
 
+    def lacks_zone(self, player_id: str, group: Group | None) -> bool:
+        """Whether the player wants quiet hours, and has none because no time zone is known."""
+        player = self.records.player(player_id)
+        return bool(player and player.quiet_hours and self.translator(player, group).zone is None)
+
     def group_translator(self, group: Group) -> Translator:
         can = self.deployment.channel(group.address).capabilities
         return Translator(

@@ -108,6 +108,7 @@ class Player(Record):
     chosen_language: str | None = None
     chosen_zone: str | None = None
     quiet_hours: tuple[int, int] | None = DEFAULT_HOURS
+    was_asked_for_zone: bool = False
     reachable: bool | None = None
     """Whether a private message gets through; None until one has been tried."""
     opted_out: bool = False

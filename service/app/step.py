@@ -112,6 +112,7 @@ def _world(context: Context, table: Table) -> World:
         lambda player: context.outages.get(channel_of(context.recipient(player, group).address), ()),
         context.deployment.dice,
         lambda player: _proven_until(context, player),
+        lacks_zone=lambda player: context.lacks_zone(player, group),
     )
 
 

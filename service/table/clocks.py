@@ -87,6 +87,10 @@ def _extend_table(ruling: Ruling) -> None:
                     turn.notice_queued = max(turn.notice_queued, end)
 
 
+def length_of(table: Table, turn: Turn) -> int:
+    return turn.length or table.options.turn
+
+
 def is_told(turn: Turn) -> bool:
     return turn.noticed and turn.notice_queued is None
 
@@ -105,7 +109,7 @@ def allow_for_delay(table: Table, player: str | None, now: float) -> None:
 
 def give_fresh_start(table: Table, turn: Turn, stood_for: float, now: float) -> None:
     """After a long stop the player is told again, and has time to answer. Once a turn, against pestering."""
-    length = table.options.turn
+    length = length_of(table, turn)
     is_long = stood_for >= min(LONG_STOP, max(MINUTE, length - spent(turn, now)))
     if not (is_long and is_told(turn)) or turn.had_fresh_start:
         return
@@ -157,7 +161,7 @@ def deadline(table: Table, turn: Turn | None = None) -> float | None:
     turn = turn or table.turn
     if turn is None or table.stopped_at is not None or table.options.timeout == "wait":
         return None
-    return _moment_of(turn, table.options.turn)
+    return _moment_of(turn, length_of(table, turn))
 
 
 def move_by(table: Table, turn: Turn | None) -> float | None:
@@ -168,9 +172,9 @@ def move_by(table: Table, turn: Turn | None) -> float | None:
     return min(filter(None, (deadline(table, turn), void_at)), default=None)
 
 
-def nudge_marks(table: Table) -> tuple[float, ...]:
+def nudge_marks(table: Table, turn: Turn) -> tuple[float, ...]:
     """The seconds of a turn at which its nudges fall."""
-    length = table.options.turn
+    length = length_of(table, turn)
     return (length * 0.5, length * 0.9) if length >= LAST_CALL_FROM else (length * 0.5,)
 
 
@@ -178,7 +182,7 @@ def next_nudge(table: Table, turn: Turn) -> float | None:
     if table.options.timeout == "wait":
         # No time is counted at such a table, so each reminder restarts the clock for the next.
         return awake_from(turn, turn.counting_from + DAY)
-    marks = nudge_marks(table)
+    marks = nudge_marks(table, turn)
     return awake_from(turn, _moment_of(turn, marks[turn.nudges])) if turn.nudges < len(marks) else None
 
 

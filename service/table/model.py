@@ -122,6 +122,8 @@ class Turn(Struct, omit_defaults=True):
     follows_call: bool = False
     quiet: Quiet | None = None
     """Fixed when its player is told, so that changing one's quiet hours buys no time."""
+    length: int | None = None
+    """In seconds, if it is not the table's. It is fixed along with `quiet`."""
     noticed: bool = False
     notices: int = 0
     notice_queued: float | None = None

@@ -33,6 +33,7 @@ from service.table.events import (
 from service.table.lobby import run_lobby_command
 from service.table.model import Table
 from service.table.opening import new_seed
+from service.table.options import TURN_WITHOUT_A_ZONE
 from service.table.plans import plan_applies, plan_delay, set_plan
 from service.table.play import make_move, play_forced_moves, say_again
 from service.table.ruling import Order, Refusal, Ruling, World
@@ -189,6 +190,8 @@ def _settle(ruling: Ruling) -> None:
             continue
         if not (turn.noticed or turn.notices or turn.had_fresh_start) and table.options.keeps_quiet_hours:
             turn.quiet = ruling.world.quiet_of(seat.player)
+            is_unplaced = table.options.has_default_clock and ruling.world.lacks_zone(seat.player)
+            turn.length = TURN_WITHOUT_A_ZONE if is_unplaced else None
         may_tell = not turn.noticed and clocks.asleep_until(table, turn, now) is None
         turn.follows = turn.follows and (may_tell or turn.noticed)
         if plan_applies(ruling, turn):

@@ -69,6 +69,8 @@ class World(Struct, frozen=True):
     """For a table that has a seed. `roll` serves one that has none."""
     proven_until: Callable[[str], float] = lambda player: math.inf
     """The moment up to which all that a player has sent is known to have reached the referee."""
+    lacks_zone: Callable[[str], bool] = lambda player: False
+    """Whether a player wants quiet hours, and has none because their time zone is not known."""
 
 
 class Refusal(Exception):

@@ -82,7 +82,7 @@ def _nudge(ruling: Ruling, turn: Turn) -> None:
         turn.counting_from, turn.nudges = now, turn.nudges + 1
         ruling.report(Nudge(turn.seat, last_call=False))
     else:
-        passed = sum(mark <= clocks.spent(turn, now) for mark in clocks.nudge_marks(table))
+        passed = sum(mark <= clocks.spent(turn, now) for mark in clocks.nudge_marks(table, turn))
         turn.nudges = max(turn.nudges + 1, passed)
         ruling.report(Nudge(turn.seat, last_call=turn.nudges > 1))
 

@@ -14,7 +14,7 @@ from engine.games import Rules
 from service.chat.parser.spelling import fold
 from service.chat.parser.words import OFF, OPTION_NAMES, SECONDS, SWITCHES
 from service.games import GAMES
-from service.table.options import DAY, HOUR, MINUTE, BadOption, Options, OptionValues
+from service.table.options import DAY, DEFAULT_TURN, HOUR, MINUTE, BadOption, Options, OptionValues
 
 _SHOWN_LENGTH = 24
 
@@ -62,6 +62,7 @@ def option_words(options: Options) -> list[str]:
     game = GAMES[options.rules.name]
     values, defaults = options.values(), game.defaults.values()
     changed = {name for name in values if values[name] != defaults[name]}
+    changed |= {"turn"} if options.insists_on_default_turn else set()
     presets = {
         name: preset
         for name, preset in game.presets.items()
@@ -192,4 +193,6 @@ def _combine(base: Options, choices: list[_Choice]) -> Options | BadOption:
     )
     if values["cups"] != 1 and rules.one_cup_rule:
         return BadOption("one_cup", _word("cups", values["cups"]), rules.one_cup_rule)
+    insists = "turn" in insisted or (base.insists_on_default_turn and not reset)
+    values["insists_on_default_turn"] = insists and values["turn"] == DEFAULT_TURN
     return Options(rules, **{name: values[name] for name in Options.__struct_fields__[1:]})

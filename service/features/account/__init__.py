@@ -6,7 +6,7 @@ from service.app.feature import CommandSpec, Feature
 from service.chat.commands import Forget
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
-from service.features.account import forgetting, preferences
+from service.features.account import forgetting, preferences, unknown_zone
 from service.features.account.preferences import SetPreference, ShowSettings, read
 
 _SETTING_WORDS = [
@@ -38,5 +38,6 @@ FEATURE = Feature(
         ),
         CommandSpec(ShowSettings, [_SETTINGS], preferences.show, is_request=True),
         CommandSpec(Forget, [_FORGET], forgetting.forget, doubt=forgetting.doubt, is_request=True),
-    ]
+    ],
+    after_step=unknown_zone.after_step,
 )

@@ -9,7 +9,14 @@ from service.table.commands import Signal
 from service.table.quiet import DEFAULT_HOURS
 
 _JOINED_LISTS = ("tables", "past_tables", "groups", "shown_as", "chose_for", "muted", "taught")
-_FIRST_THAT_IS_SET = ("chosen_name", "chosen_language", "chosen_zone", "zone", "invited")
+_FIRST_THAT_IS_SET = (
+    "chosen_name",
+    "chosen_language",
+    "chosen_zone",
+    "zone",
+    "was_asked_for_zone",
+    "invited",
+)
 
 
 def share_a_game(one: Player, other: Player) -> bool:

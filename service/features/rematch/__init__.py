@@ -113,7 +113,6 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
 _WORD = Word(later("/rematch"), Rematch(), text=with_table_code(_read), manner="harmless")
 FEATURE = Feature(
     commands=[CommandSpec(Rematch, [_WORD], at_table=_rematch, seeks="last")],
-    records=[invitations.Invitations],
+    records=[invitations.Rung],
     after_step=invitations.after_step,
-    on_timer={invitations.Invitations: invitations.send_due},
 )

@@ -14,7 +14,7 @@ def pings(user, since):
 
 def test_with_no_input_at_all_a_player_is_nudged_twice_and_then_stood_in_for(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben])
+    rig.deal(group, [anna, ben], "/mia day")
     began = rig.clock.now
     rig.wait(4 * HOUR + 1)
     assert pings(anna, began) == [
@@ -39,7 +39,7 @@ def test_a_short_turn_gets_one_nudge_and_none_follows_a_move(rig):
 
 def test_a_timeout_after_the_roll_keeps_that_roll(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia noblind", dice=[3, 1, 6, 4])
+    rig.deal(group, [anna, ben], "/mia noblind day", dice=[3, 1, 6, 4])
     anna.say("/say 31", group)
     rig.wait(3 * HOUR)
     ben.say("/roll", group)
@@ -49,7 +49,7 @@ def test_a_timeout_after_the_roll_keeps_that_roll(rig):
 
 def test_with_penalty_lateness_costs_a_life_and_the_round_is_dealt_again(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/liars timeout=penalty")
+    rig.deal(group, [anna, ben], "/liars timeout=penalty day")
     rig.wait(4 * HOUR + 1)
     assert rig.table().lives == (1, 2) and "ran out of time and loses a life" in group.last.text
     rig.wait(4 * HOUR)

@@ -21,7 +21,7 @@ def with_buttons(user):
 def visit(rig):
     """Green, blue and red wait for Cleo."""
     group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    rig.deal(group, [anna, ben, cleo], "/mia cups=each turn=24h", THIRTY_ONES)
+    rig.deal(group, [anna, ben, cleo], "/mia cups=each turn=24h quiet=off", THIRTY_ONES)
     pass_on_to_the_third_seat(rig, group, anna, ben)
     return group, cleo
 

@@ -115,7 +115,7 @@ def test_a_prompt_that_was_held_up_leaves_no_deadline_that_has_passed(rig):
 @pytest.mark.parametrize("stop", ["pause", "outage"])
 def test_after_a_long_stop_with_seconds_left_comes_a_fresh_notice_and_time_to_answer(rig, stop):
     group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia timeout=penalty")
+    rig.deal(group, [anna, ben], "/mia timeout=penalty day")
 
     def stand_still_with_20_seconds_left():
         rig.wait(time_left(rig) - 20)

@@ -175,7 +175,7 @@ def test_a_live_game_stays_within_the_flood_limits_and_never_reposts_its_card(ne
 
 def test_admin_tables_shows_public_facts(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
-    code = rig.deal(group, [anna, ben], "/liars")
+    code = rig.deal(group, [anna, ben], "/liars day")
     anna.say("/bid 3 5", group)
     assert rig.request("GET", "/admin/tables", headers=ADMIN).json() == {
         "tables": [
@@ -231,7 +231,7 @@ def test_lobby_buttons_set_options_and_the_group_remembers_them(rig):
 
 def test_with_norepeat_a_claim_is_told_once_and_claiming_too_low_costs_a_life(rig):
     group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
-    rig.deal(group, [anna, ben, cleo], "/mia norepeat", dice=[3, 1, 3, 2])
+    rig.deal(group, [anna, ben, cleo], "/mia norepeat day", dice=[3, 1, 3, 2])
     anna.tap(card_in(group), "64")
     card = card_in(group)
     assert "Anna says 64" in ben.chat.last.text and "64" not in card.text and "31" in card.labels

@@ -38,7 +38,7 @@ def test_players_without_a_private_chat_finish_the_game_from_the_group(rig):
     ben.tap(card_in(group), "Say my dice")
     anna.tap(card_in(group), "Liar!")
     assert "Ben wins" in group.last.text
-    assert [len(message.labels) for message in group.bot_messages] == [0, 4, 6]
+    assert [len(message.labels) for message in group.bot_messages] == [27, 0, 4, 6]  # Zones come first.
 
 
 def test_a_block_that_only_a_failed_send_reveals_moves_the_notice_to_the_group(rig):
@@ -131,7 +131,7 @@ def test_a_double_tap_and_a_repeated_webhook_roll_once(rig):
 @pytest.mark.parametrize(("late_by", "lives"), [(-1, (6, 6)), (1, (5, 6))])
 def test_a_move_racing_the_timeout_costs_one_penalty_at_most(rig, late_by, lives):
     group, anna, ben = rig.friends("Anna", "Ben")
-    rig.deal(group, [anna, ben], "/mia timeout=penalty")
+    rig.deal(group, [anna, ben], "/mia timeout=penalty day")
     card, deadline = card_in(group), rig.clock.now + 4 * HOUR
     claim = next(button.data for row in card.buttons for button in row if button.label == "43")
     rig.wait_until(deadline + late_by)

@@ -79,7 +79,7 @@ def test_a_timeout_is_told_once_with_the_way_back(late, group, cups):
 
 @pytest.mark.parametrize("cups", ["1", "each"])
 def test_a_player_on_the_card_is_told_of_a_timeout_in_the_group(cups):
-    game = MemoryTable(f"mia cups={cups}", (ANNA, BEN), on_card=[BEN]).begin()
+    game = MemoryTable(f"mia cups={cups} day", (ANNA, BEN), on_card=[BEN]).begin()
     game.wait(MINUTE)
     game.say(ANNA, "43")
     game.wait(4 * HOUR + 5)

@@ -19,7 +19,7 @@ SLOW = "mia turn=24h"
 
 def three_cups_for(player, options="", **more):
     """Green, blue and red come to the third seat, in that order. Ben's 43 and 54 are lies."""
-    game = MemoryTable(f"mia cups=each {options}", (ANNA, BEN, player), **more)
+    game = MemoryTable(f"mia cups=each quiet=off {options}", (ANNA, BEN, player), **more)
     game.forget_messages()
     game.begin()
     game.say(BEN, "/say 43")

@@ -49,7 +49,7 @@ def test_durations(typed):
         (MIA, ["lille atleast higher no-blind"], "danish german"),
         (MIA, ["danish", "german danish=off"], "german"),
         (MIA, ["german", "higher=off"], "atleast noblind"),
-        (MIA, ["quiet=off survivor live", "quiet=on survivor=off day"], ""),
+        (MIA, ["quiet=off survivor live", "quiet=on survivor=off day"], "day"),
         (MIA, ["quick norepeat timeout=wait", "slow default"], "slow"),
         (MIA, ["live turn=30s live"], "live"),
         (LIARS, ["quick dice=3 wild"], "quick dice=3 wild"),

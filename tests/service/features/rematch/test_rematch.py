@@ -5,14 +5,14 @@ import re
 import pytest
 
 from service.app.inputs import ReachChange
-from service.chat.messages import Board, Card
+from service.chat.messages import Board, Card, TakeBack
 from service.chat.text import plain
 from service.table.options import DAY, HOUR
-from tests.support.endings import anna_wins, answer, finished
+from tests.support.endings import anna_wins, answer, finished, play_out
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
 from tests.support.played_games import play
-from tests.support.rig import card_in, code_on
+from tests.support.rig import at, card_in, code_on
 
 
 def rematch(game, player, options="", all_in=True):
@@ -25,7 +25,7 @@ def rematch(game, player, options="", all_in=True):
 
 
 def is_edit(message):
-    return isinstance(message, Card) and message.is_last
+    return isinstance(message, TakeBack) or (isinstance(message, Card) and message.is_last)
 
 
 def rings(game, address):
@@ -148,7 +148,7 @@ def test_the_asker_alone_may_begin_with_those_who_are_in():
     assert "Only whoever asked" in game.tap(BEN, game.card, "Begin without the others")
     game.tap(ANNA, game.card, "Begin without the others")
     assert game.table.status == "playing" and game.table.players() == [ANNA, BEN]
-    assert game.to(CLEO)[-1].vanishes and not game.app.player(CLEO).tables
+    assert isinstance(game.to(CLEO)[-1], TakeBack) and not game.app.player(CLEO).tables
     assert not any("removed" in text for text in game.texts(CLEO))
 
 
@@ -182,43 +182,45 @@ def test_against_computer_players_a_rematch_deals_at_once():
     assert game.table.game and len(game.table.seats) == 3
 
 
-@pytest.mark.parametrize("sleeper", [BEN, DAVE, WEBB])
-def test_rematches_at_night_neither_wake_a_sleeper_nor_cost_them_rating(sleeper):
-    game = MemoryTable("mia lives=1", (ANNA, sleeper))
-    game.say(sleeper, "/timezone UTC")
-    play(game.begin())
-    score = game.app.player(sleeper).score
-    game.wait(14 * HOUR)
-    game.forget_messages()
+def test_rematches_at_night_neither_wake_a_sleeper_nor_cost_them_rating(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    ben.say("/timezone Berlin")
+    play_out(rig, group, anna, ben)
+    rig.wait(at("2027-01-13 02:00") - rig.clock.now)
+    before = len(ben.chat.bot_messages), len(group.bot_messages)
     for _ in range(3):
-        game.say(ANNA, "/abandon", f"/rematch {'turn=2m' if sleeper == DAVE else 'live'}", "/begin")
-        game.wait(HOUR)
-    unasked = [each for each in game.to(sleeper) if each.text and not isinstance(each, Board)]
-    assert not rings(game, GROUP) and all(each.silent and sleeper == WEBB for each in unasked)
-    game.wait(6 * HOUR)
-    [invitation] = (text for text in game.texts(sleeper) if "wants a rematch of" in text)
-    assert "a turn" in invitation
-    assert game.app.player(sleeper).score == score
+        for command in ("/abandon", "/rematch live", "/begin"):
+            anna.say(command, group)
+        rig.wait(HOUR / 4)
+    assert len(ben.chat.bot_messages) == before[0]
+    assert all(each.silent for each in group.bot_messages[before[1] :])
+    rig.wait(6 * HOUR)
+    [invitation] = ben.chat.bot_messages[before[0] :]
+    assert "Anna wants a rematch" in invitation.text and "30 seconds" in invitation.text
+    ben.say("/stats")
+    assert "Your record: rating 956, won 0 of 1" in ben.chat.last.text
 
 
 def test_asking_again_and_again_rings_once():
     game = finished(players=(ANNA, BEN, DAVE))
     game.forget_messages()
     game.say(ANNA, *["/rematch", "/abandon"] * 3, "/rematch")
-    assert len(rings(game, BEN)) == len(game.to(DAVE)) == 1
+    assert len(rings(game, BEN)) == len(rings(game, DAVE)) == 1
     assert labels(game.to(BEN)[-1]) == ["I'm in", "Not now"]
 
 
-def test_an_invitation_that_waited_for_the_morning_is_dropped_once_the_game_has_begun():
-    game = finished(players=(ANNA, BEN, CLEO))
-    game.say(CLEO, "/timezone UTC")
-    game.wait(14 * HOUR)
-    game.forget_messages()
-    rematch(game, ANNA, all_in=False)
-    game.say(BEN, "/join")
-    game.say(ANNA, "/begin")
-    game.wait(12 * HOUR)
-    assert not any(game.texts(CLEO))
+def test_an_invitation_that_waited_for_the_morning_is_dropped_once_the_game_has_begun(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    cleo.say("/timezone Berlin")
+    rig.deal(group, [anna, ben, cleo], "/mia lives=1")
+    anna.say("/say 43", group)
+    ben.say("/liar", group)
+    rig.wait(at("2027-01-13 02:00") - rig.clock.now)
+    before = len(cleo.chat.bot_messages)
+    for user, command in ((anna, "/rematch"), (ben, "/join"), (anna, "/begin")):
+        user.say(command, group)
+    rig.wait(7 * HOUR)
+    assert len(cleo.chat.bot_messages) == before
 
 
 def test_someone_with_no_private_chat_is_asked_in_the_group():
@@ -227,7 +229,7 @@ def test_someone_with_no_private_chat_is_asked_in_the_group():
     game.app.player(BEN).groups = [GROUP]
     game.forget_messages()
     rematch(game, ANNA, all_in=False)
-    assert rings(game, GROUP) == ["Ben, are you in?"]
+    assert rings(game, GROUP) == ["Ben: Anna wants a rematch of Mia."]
 
 
 def test_a_rematch_closes_when_its_asker_leaves_and_a_duels_when_it_is_declined():

@@ -42,7 +42,7 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
 
 
 def test_a_stand_ins_moves_are_not_the_players():
-    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin()
+    game = MemoryTable("mia lives=1 day", (ANNA, BEN)).begin()
     game.say(BEN, "/liar", group=game.group, after=4 * HOUR + 1)
     stats = answer(game, ANNA, "/stats")
     assert "of 1" in stats and "bluffs" not in stats
@@ -63,7 +63,7 @@ def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
 
 
 def test_the_recap_tells_of_a_shared_lead_and_of_a_leader_who_was_not_there():
-    game = MemoryTable("mia lives=1 timeout=penalty").begin()
+    game = MemoryTable("mia lives=1 timeout=penalty day").begin()
     game.wait(DAY / 4)
     assert "Ben and Cleo share the lead in January" in game.posts()[-1]
     game = finished(players=(ANNA, BEN, CLEO))

@@ -1,0 +1,44 @@
+"""Asking a player for their time zone, once, when a game with other people first needs it."""
+
+from functools import partial
+
+from service.app import notices
+from service.app.context import Context
+from service.app.feature import Step
+from service.chat.messages import Post
+from service.chat.narrator.notices import Notice
+from service.chat.narrator.who import Urgency
+from service.chat.text import sentences
+from service.chat.translator import Translator
+from service.chat.views import menus
+from service.table.events import TurnNotice
+
+
+def after_step(context: Context, step: Step) -> None:
+    """Everyone is asked at the deal, and whoever was missed then is asked with a turn of theirs."""
+    before, table, _, events = step
+    if table.status != "playing" or not table.options.keeps_quiet_hours:
+        return
+    on_turn = [table.seats[event.seat] for event in events if isinstance(event, TurnNotice)]
+    group, group_is_asked = context.known_group(table.group), False
+    for seat in on_turn if before.game else table.seats:
+        if not (seat.player and context.lacks_zone(seat.player, group) and len(table.players()) > 1):
+            continue
+        player = context.player(seat.player)
+        if player.was_asked_for_zone:
+            continue
+        player.was_asked_for_zone = True
+        if not (group and context.recipient(player.id, group).uses_card):
+            notices.notify(context, player.id, partial(_question, context.now), Urgency.NOW)
+        elif not group_is_asked:
+            asked, group_is_asked = _question(context.now, context.group_translator(group)), True
+            context.send(
+                Post(to=group.address, topic=table.topic, text=asked.text, buttons=asked.buttons, silent=True)
+            )
+
+
+def _question(now: float, tr: Translator) -> Notice:
+    why = tr.say("🌙 What time is it for you? Then your clock stops at night.")
+    if tr.can.buttons:
+        return Notice(why, menus.zone_keyboard(now))
+    return Notice(sentences(why, tr.say("Set it like this: /timezone Berlin.")))

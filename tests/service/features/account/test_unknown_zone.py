@@ -1,0 +1,66 @@
+"""A player whose time zone nobody knows is asked for it, and no night runs out their default clock."""
+
+import pytest
+
+from service.chat.text import plain
+from service.table import clocks
+from service.table.options import HOUR
+from tests.support.memory_app import GROUP
+from tests.support.memory_table import ANNA, BEN, DAVE, WEBB, MemoryTable
+
+
+def questions(game, address):
+    return [each for each in game.to(address) if "What time is it" in plain(each.text)]
+
+
+def hours_given(game):
+    return round((clocks.deadline(game.table) - game.app.now) / HOUR)
+
+
+def test_a_turn_that_begins_at_midnight_is_still_open_in_the_morning():
+    game = MemoryTable("mia", (ANNA, BEN), now="2027-01-13 00:58").begin()
+    game.wait(12 * HOUR - 60)
+    assert not game.table.seats[0].away
+    game.wait(120)
+    assert game.table.seats[0].away
+
+
+@pytest.mark.parametrize(
+    ("options", "hours"),
+    [("", 12), ("quick", 12), ("day", 4), ("turn=4h", 4), ("turn=2h", 2), ("slow", 24), ("quiet=off", 4)],
+)
+def test_a_length_that_the_table_chose_stands(options, hours):
+    game = MemoryTable(f"mia {options}", (ANNA, BEN))
+    game.say(ANNA, "/set lives=3")
+    assert hours_given(game.begin()) == hours
+
+
+@pytest.mark.parametrize("friend", [BEN, DAVE, WEBB])
+def test_each_player_is_asked_once_and_without_a_sound(friend):
+    game = MemoryTable("mia", (ANNA, friend)).begin()
+    game.say(ANNA, "31")
+    game.say(friend, "liar", "/leave")
+    game.open("mia").begin()
+    assert [[each.silent for each in questions(game, to)] for to in (ANNA, friend)] == [[True], [True]]
+
+
+def test_one_tap_answers_and_the_next_turn_has_the_default_length():
+    game = MemoryTable("mia", (ANNA, BEN)).begin()
+    game.tap(BEN, questions(game, BEN)[0], "12:00")
+    game.say(ANNA, "31")
+    assert hours_given(game) == 4 and game.table.turn.quiet
+
+
+def test_those_with_no_private_chat_share_one_question_in_the_group():
+    game = MemoryTable("mia", (ANNA, BEN), on_card=(ANNA, BEN)).begin()
+    [question] = questions(game, GROUP)
+    game.tap(ANNA, question, "12:00")
+    game.say(ANNA, "/say 31", group=GROUP)
+    assert hours_given(game) == 4 and len(questions(game, GROUP)) == 1
+
+
+@pytest.mark.parametrize("setting", ["/timezone Berlin", "/quiet off"])
+def test_whoever_has_a_zone_or_wants_no_quiet_hours_is_left_alone(setting):
+    game = MemoryTable("mia", (ANNA, BEN))
+    game.say(ANNA, setting)
+    assert hours_given(game.begin()) == 4 and not questions(game, ANNA)
