@@ -58,7 +58,7 @@ def test_without_a_token_they_do_not_exist(new_rig):
 )
 def test_a_table_is_listed_with_public_facts_only(rig, command, move, claim):
     group, anna, ben = rig.friends("Anna", "Ben")
-    code = rig.deal(group, [anna, ben], f"/{command} lives=2")
+    code = rig.deal(group, [anna, ben], f"/{command} lives=2 day")
     anna.say(move, group)
     seats = [{"name": name, "lives": 2, "away": False} for name in ("Anna", "Ben")]
     facts = {"code": code, "game": command, "status": "playing", "round": 1, "moves": 1, "turn": "Ben"}

@@ -34,6 +34,8 @@ _DURATION = rf"{_AMOUNT}(?:\s*{_AMOUNT})*"
 _VALUE = rf"{_DURATION}(?![^\s,;.!])|\d+,\d+|[^\s,;]*"
 _NAME = r"[^\W\d_]+(?:[-_][^\W\d_]+)*"
 _WORD_VALUE = re.compile(rf"\s*[=:]?\s*(?P<value>{_VALUE})", re.IGNORECASE)
+# A count is never a duration: `lives=1 day` is two options.
+_COUNT_VALUE = re.compile(r"\s*[=:]?\s*(?P<value>\d+,\d+|[^\s,;]*)")
 # With no `=`, not every switch word will do: `quick no wild` does not switch `quick` off.
 _FLAG_VALUE = re.compile(rf"(?:\s*[=:]\s*|\s+(?=(?:on|{'|'.join(OFF)})\b))(?P<value>[^\s,;]*)", re.IGNORECASE)
 _COUNT_FIRST = re.compile(rf"(?P<value>\d+)\s*(?P<name>{_NAME})")
@@ -106,9 +108,15 @@ def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
             name, value = "turn", found["duration"]
         elif counted and _plain(counted["name"]) in (*_COUNTS, "cups"):
             name, value, position = _plain(counted["name"]), counted["value"], counted.end()
-        elif tail := (_WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE).match(text, position):
+        elif tail := _value_pattern(name).match(text, position):
             value, position = tail["value"], tail.end()
         yield text[found.start() : position].strip(), name, value and value.lower().rstrip(".!")
+
+
+def _value_pattern(name: str) -> re.Pattern[str]:
+    if name in (*_COUNTS, "cups"):
+        return _COUNT_VALUE
+    return _WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE
 
 
 def _plain(name: str) -> str:

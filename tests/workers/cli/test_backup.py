@@ -142,7 +142,7 @@ def test_format_1_is_played_on_a_month_later():
 @pytest.mark.parametrize("down_before", [0, 2 * HOUR])
 def test_time_in_the_file_and_until_the_next_start_is_given_back(rig, down_before):
     group, *users = rig.friends("Anna", "Ben")
-    code = rig.deal(group, users)
+    code = rig.deal(group, users, "/mia day")
     rig.wait(HOUR)
     rig.store.heartbeat.beat("worker")
     rig.clock.now += down_before

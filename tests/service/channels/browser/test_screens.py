@@ -97,7 +97,7 @@ def test_a_timeout_and_the_end_of_a_table_are_pointed_out(rig):
     ],
 )
 def test_the_end_of_a_plan_is_told_to_its_owner_alone(rig, moves, told):
-    anna, ben = deal(rig, "/mia", (3, 1))
+    anna, ben = deal(rig, "/mia quiet=off", (3, 1))
     ben.say("/plan auto")
     ben.say("/plan off")
     ben.say("/plan call 65")
