@@ -101,8 +101,8 @@ def awaits_proof(table: Table, now: float) -> bool:
 
 def allow_for_delay(table: Table, player: str | None, now: float) -> None:
     """After a move that came while its timeout waited, such as a roll, leave time to end the turn."""
-    length = table.options.turn
     for turn in table.turns:
+        length = length_of(table, turn)
         if turn.next_try and table.seats[turn.seat].player == player and spent(turn, now) >= length:
             turn.used, turn.counting_from, turn.next_try = length - min(length / 2, LONG_STOP), now, 0.0
 

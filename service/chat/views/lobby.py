@@ -72,7 +72,7 @@ def next_step(ctx: ViewContext) -> Text:
 
 def _rematch(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
-    name, names = ctx.name(table.asker), tr.listed([[seat.name] for seat in table.asked])
+    name, names = ctx.name(table.asker), tr.listed([[seat.marked_name] for seat in table.asked])
     asks = tr.say("🔁 {name} wants a rematch. Waiting for {names}.", name=name, names=names)
     return sentences(asks, tr.say("{name} may /begin now.", name=name) if len(table.seats) > 1 else None)
 

@@ -99,7 +99,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     deals = len(table.seats) > 1 and not (table.asked or in_lobby)
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)
     table, events = ask_referee(context, table, order)
-    names = requester.tr.listed([[seat.name] for seat in table.asked])
+    names = requester.tr.listed([[seat.marked_name] for seat in table.asked])
     text = (
         requester.tr.say("I have asked {names}.", names=names) if names and requester.tr.can.metered else []
     )

@@ -86,4 +86,6 @@ def after_step(context: Context, step: Step) -> None:
         notices.take_back(context, seat.player, notices.INVITATION, table)
         has_declined = order.command == Leave() and seat.player == order.player
         if has_declined and table.status == "lobby" and (asker := table.seats[table.asker].player):
-            notices.notify(context, asker, partial(_declined, context, table, seat.name), Urgency.NOW, table)
+            notices.notify(
+                context, asker, partial(_declined, context, table, seat.marked_name), Urgency.NOW, table
+            )
