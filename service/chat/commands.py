@@ -43,7 +43,8 @@ class Show(Struct, frozen=True):
     game: str | None = None
     """As in `/rules liars`."""
     term: str = ""
-    """The word of the rules that they ask about, in English, as in `what does blind mean?`."""
+    """The word of the rules that they ask about, in English, as in `what does blind mean?`.
+    For help, the topic."""
 
 
 class Talk(Struct, frozen=True):

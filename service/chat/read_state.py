@@ -62,6 +62,8 @@ class ReadState(Struct, omit_defaults=True):
     listened: list[int] = []
     """With `norepeat`, the seats that have had the standing claim."""
     options_open: bool = False
+    all_options_open: bool = False
+    """The lobby shows every option, and not only the presets."""
     unposted: list[int] = []
     """The numbers of news that the group has yet to get, as it shares one post with the rest of a visit."""
     visitor: int | None = None
@@ -113,7 +115,10 @@ class ReadState(Struct, omit_defaults=True):
         return True
 
     def toggle_options(self) -> None:
-        self.options_open = not self.options_open
+        self.options_open, self.all_options_open = not self.options_open, False
+
+    def open_all_options(self) -> None:
+        self.options_open = self.all_options_open = True
 
     def may_repost(self, now: float) -> bool:
         """Use up the repost that old buttons and onlookers may cause."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.dice import Dice
 from engine.events import AnyClaim
@@ -23,6 +23,11 @@ PACES: dict[str, OptionValues] = {"day": {"turn": 4 * HOUR}, "live": {"turn": 30
 RulesT = TypeVar("RulesT", bound=Rules)
 ViewT = TypeVar("ViewT", bound=View)
 ClaimT = TypeVar("ClaimT", bound=AnyClaim)
+
+
+class HouseRule(NamedTuple):
+    name: str
+    meaning: str
 
 
 class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
@@ -48,8 +53,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     example_plan: ClassVar[str]
     why_one_cup: ClassVar[str]
     """For its rules' `one_cup_rule`."""
-    house_rules: ClassVar[Mapping[str, str]]
-    """What each means. In English its button shows its name, as that is what is typed."""
+    house_rules: ClassVar[Mapping[str, HouseRule]]
+    """By the option that switches it on."""
     presets: ClassVar[Mapping[str, OptionValues]] = {"quick": {"ends": DAY}, **PACES}
     local_rules: ClassVar[Mapping[str, str]] = {}
     """The presets that are a country's way to play, each with its button."""

@@ -14,7 +14,7 @@ from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickR
 from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext, glyphs
-from service.games.game import Game, call_name, percent, plan_label, rounds_to_last_player
+from service.games.game import Game, HouseRule, call_name, percent, plan_label, rounds_to_last_player
 from service.games.liars_words import cup_line, spelled, typed, verdict_on
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
@@ -35,9 +35,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     example_moves: ClassVar[tuple[str, ...]] = ("bid 3 5", "liar")
     example_plan = "4 5"
     why_one_cup = later("your dice are your lives, so you have only one set")
-    house_rules: ClassVar[Mapping[str, str]] = {
-        later("wild"): later("ones count as any face"),
-        later("classic"): later("ones count as any face, and the loser gives up a die"),
+    house_rules: ClassVar[Mapping[str, HouseRule]] = {
+        "wild": HouseRule(later("Wild ones"), later("ones count as any face")),
+        "classic": HouseRule(
+            later("Lose a die"), later("ones count as any face, and the loser gives up a die")
+        ),
     }
     overruling: ClassVar[Mapping[str, OptionValues]] = {"classic": {"lives": None, "wild": True}}
 
@@ -64,7 +66,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             ),
             tr.say(
                 "On your turn, raise: the same quantity with a higher face, or a higher quantity with any "
-                "face. Or call /liar, and all cups are lifted."
+                "face. Or call {liar} and all cups are lifted.",
+                liar=call_name(tr),
             ),
             tr.say(
                 "Whoever was wrong gives up a die, and opens the next round. The last player with dice wins."

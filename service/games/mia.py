@@ -14,7 +14,7 @@ from service.chat.text import Span, Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext, glyphs
 from service.games import mia_help
-from service.games.game import PACES, Game, plan_label, rounds_to_last_player
+from service.games.game import PACES, Game, HouseRule, call_name, move_name, plan_label, rounds_to_last_player
 from service.games.mia_help import rank_label
 from service.games.mia_verdicts import cost_of, verdict_on
 from service.table.events import Forced, News
@@ -36,13 +36,17 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     example_moves = ("roll", "say 54", "blind", "liar")
     example_plan = "65"
     why_one_cup = later("nobody could keep several claims in mind that they hear only once")
-    house_rules: ClassVar[Mapping[str, str]] = {
-        later("survivor"): later("play on until one player is left"),
-        later("atleast"): later("a claim is true if the dice are that or above"),
-        later("higher"): later("each claim must beat the last"),
-        later("noblind"): later("no blind re-roll"),
-        later("lille"): later("31 ranks just under Mia"),
-        later("norepeat"): later("you hear a claim once, and claiming too low costs a life"),
+    house_rules: ClassVar[Mapping[str, HouseRule]] = {
+        "survivor": HouseRule(later("Last one standing"), later("play on until one player is left")),
+        "atleast": HouseRule(
+            later("Higher dice count"), later("a claim is true if the dice are that or above")
+        ),
+        "higher": HouseRule(later("Always claim higher"), later("each claim must beat the last")),
+        "noblind": HouseRule(later("No blind roll"), later("no blind re-roll")),
+        "lille": HouseRule(later("Little Mia (31)"), later("31 ranks just under Mia")),
+        "norepeat": HouseRule(
+            later("Hear claims once"), later("you hear a claim once, and claiming too low costs a life")
+        ),
     }
     presets: ClassVar[Mapping[str, OptionValues]] = {
         "danish": {"lille": True, "atleast": True},
@@ -61,7 +65,10 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             truth = tr.say("A claim is true if the dice are that or above.")
         else:
             truth = tr.say("A spoken claim is true only if the dice are exactly that.")
-        blind = tr.say("Or go /blind: re-roll unseen, and hope for “that or above”.")
+        blind = tr.say(
+            "Or re-roll unseen, and hope to match the claim: {blind}.",
+            blind=move_name(tr, later("That or above"), "blind"),
+        )
         return [
             tr.say(
                 "Mia: two secret dice, the higher one first. From low to high: {order}. 21 is called Mia. "
@@ -69,7 +76,11 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 order=order,
             ),
             sentences(
-                tr.say("The next player calls /liar, or believes it and takes a /roll."),
+                tr.say(
+                    "The next player calls {liar} or believes it: {roll}.",
+                    liar=call_name(tr),
+                    roll=move_name(tr, later("Roll"), "roll"),
+                ),
                 tr.say("After rolling you must claim more.")
                 if rules.higher
                 else tr.say("After rolling you must claim the same or more."),

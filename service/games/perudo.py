@@ -13,7 +13,7 @@ from service.chat.messages import BoardReveal
 from service.chat.text import Text, bold, joined, lines, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.games.game import call_name, move_name, percent
+from service.games.game import HouseRule, call_name, move_name, percent
 from service.games.liars import LiarsDice
 from service.games.liars_words import typed
 from service.table.events import News
@@ -33,14 +33,14 @@ class Perudo(LiarsDice):
     menu_line = later("Open a table of Perudo")
     moves_help = "Type a bid such as 3 5 (three fives), liar, or calza."
     example_moves = (*LiarsDice.example_moves, "calza")
-    house_rules: ClassVar[Mapping[str, str]] = {}
+    house_rules: ClassVar[Mapping[str, HouseRule]] = {}
     overruling: ClassVar[Mapping[str, OptionValues]] = {}
 
     def public(self, ctx: ViewContext) -> PerudoView:
         return cast(PerudoView, ctx.public)
 
     def describe(self, tr: Translator, rules: LiarsRules) -> list[Text]:
-        return [*super().describe(tr, rules), tr.say("ones are aces, and wild")]
+        return [*super().describe(tr, rules), tr.say("aces wild")]
 
     def counts(self, rules: LiarsRules) -> dict[str, str]:
         return {}

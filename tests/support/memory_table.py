@@ -17,6 +17,10 @@ def labels(message):
     return [button.label for row in message.buttons for button in row]
 
 
+def help_on(topic):
+    return plain(MemoryApp(1).say(ANNA, f"/help {topic}")[0].text)
+
+
 class MemoryTable:
     """A lobby, unless `options` is None. Those `on_card` have no private chat.
 

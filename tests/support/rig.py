@@ -264,10 +264,6 @@ class Rig:
         """As the admin's route lists them."""
         return self.request("GET", "/admin/tables", headers=ADMIN).json()["tables"]
 
-    def command_menu(self):
-        """The commands that Telegram has been told to offer."""
-        return {each["command"] for each in self.telegram.commands["default", ""]}
-
     def friends(self, *names, started=True, **group_options):
         """A group, and its members, who have opened a private chat with the bot unless told otherwise."""
         users = [self.telegram.user(name) for name in names]

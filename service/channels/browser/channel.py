@@ -15,7 +15,7 @@ from service.channels.host_tools import HostTools
 from service.channels.mini_app import OffersMiniApp
 from service.channels.receiving import Receiver
 from service.chat.text import Span, Text, lines
-from service.chat.translator import Translator
+from service.chat.translator import Translator, later
 from service.config.values import is_local_url
 from service.intake import Intake
 from service.store.store import Store
@@ -59,7 +59,9 @@ class Browser(HostTools, OffersMiniApp):
         if not (self._is_on and (is_shared or tr.can.draws_board)):
             return []
         link = f"{self.settings.url(self.host)}/?join={table.code}"
-        text = tr.say("Join in a browser: {link}", link=Span(link, "link", link))
+        # The page's own lobby has room for more words than a chat's.
+        template = later("Join in a browser: {link}") if tr.can.draws_board else later("Browser: {link}")
+        text = tr.say(template, link=Span(link, "link", link))
         warning = local_only_warning(tr, link)
         return lines(text, [warning]) if warning else text
 

@@ -43,7 +43,7 @@ class Sms(HostTools):
         if not (number := self.settings.twilio_from_number):
             return []
         words = Span(f"JOIN {table.code}", "code")
-        return tr.say("Join by SMS: text {words} and your name to {number}", words=words, number=number)
+        return tr.say("Text {words} to {number}", words=words, number=number)
 
     def device_label(self, tr: Translator, address: str) -> str:
         return tr.words("phone number ending in {digits}", digits=address[-2:])

@@ -116,7 +116,7 @@ def _cards(
     table, fresh = ctx.table, Redraw(fresh=True) in events
     make = partial(Card, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)
     if table.game is None:
-        text = lobby.lobby_text(ctx, any(each.tr.zone is None for each in audience.players.values()))
+        text = lobby.lobby_text(ctx)
         silent = silent or bool(table.asked)  # Each of those asked is rung on their own.
         return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
 

@@ -17,12 +17,12 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
         text = (
             _texted(to, lead, question)
             if to.tr.can.metered
-            else lines(lead, lobby.lobby_text(to.ctx, to.tr.zone is None), question)
+            else lines(lead, lobby.lobby_text(to.ctx), question)
         )
     messages: list[Message] = [Post(to=address, table=code, text=text)] if text else []
     has_changed = any(not isinstance(event, Refused) for event in to.events)
     if has_cards and (to.wants_table or (has_changed and not to.recipient.in_group)):
-        text = lobby.lobby_text(to.ctx, to.tr.zone is None)
+        text = lobby.lobby_text(to.ctx)
         buttons = lobby.lobby_keyboard(to.ctx, in_group=False)
         messages.append(Card(to=address, table=code, text=text, buttons=buttons, fresh=is_new, silent=True))
     return messages

@@ -30,12 +30,21 @@ def read_phrase(tokens: Tokens, slash: bool, languages: words.Languages = None) 
         return command
     word, rest = leading_word(tokens)
     if word is None:
-        is_short = slash or len(tokens) == 1 or read_numbers(tokens[1:])
+        if slash:
+            return _unknown_command(tokens[0], languages)
+        is_short = len(tokens) == 1 or read_numbers(tokens[1:])
         return near_miss(tokens[0], languages) if is_short else UNKNOWN
     if slash and word.manner == "looks" and word.alone:
         return word.alone
     meant = slash or not rest or (word.name == "plan" and (leading_word(rest)[0] or read_numbers(rest)))
     return Unclear("usage", word.name) if meant else UNKNOWN
+
+
+def _unknown_command(word: str, languages: words.Languages) -> Unclear:
+    """It may be a slip for another command, but never for a move: a yes to that could cost a life."""
+    slip = near_miss(word, languages)
+    as_typed = (read_exactly([slip.hint]), read_exactly([slip.hint, "5", "4"]))  # `/say` needs its numbers.
+    return UNKNOWN if any(map(is_move, as_typed)) else slip
 
 
 def is_move(command: Command | None) -> bool:
@@ -103,6 +112,8 @@ def near_miss(word: str, languages: words.Languages = None) -> Unclear:
     known = words.known_in(languages or words.ALL_LANGUAGES)
     alike = [target for target in _typo_targets() if target[0] == word[0] and target in known]
     shuffled = [target for target in alike if sorted(target) == sorted(word)]
+    # One wrong letter in an everyday word is more likely another word, as `share` is for `shake`.
+    alike = [target for target in alike if target not in words.EVERYDAY or len(target) != len(word)]
     nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
     return Unclear("typo", _typo_targets()[nearest[0]]) if nearest else UNKNOWN
 

@@ -27,6 +27,7 @@ class Typed(NamedTuple):
         return value_of(self.rest)
 
 
+Topic = Literal["lobby", "moves", "table", "friends", "settings"]
 PhraseReader = Callable[[Tokens], Command | None]
 TextReader = Callable[[Typed], Command | None]
 
@@ -52,9 +53,11 @@ class Word:
     usage: str = ""
     """The answer to arguments that do not fit."""
     help: str = ""
-    """Its line in the menu of commands. Without one it is not listed."""
-    place: int = 99
-    """In that menu."""
+    """Its line in `/help`. Without one it is not listed."""
+    topic: Topic = "table"
+    """The page of `/help` that lists it."""
+    place: int | None = None
+    """Its place in Telegram's menu and on the first page of `/help`. Most have none: ten commands fit."""
 
     @property
     def name(self) -> str:
@@ -63,12 +66,12 @@ class Word:
 
 @cache
 def vocabulary() -> Mapping[str, Word]:
-    """Every feature's words, by English name, in the order of the menu."""
+    """Every feature's words, by English name, in the order in which they are declared."""
     # Imported late, and the only import that goes up to the features: `parse(text)` is a public name
     # that must know every command, and the features are built from the parser's parts.
     from service.features import FEATURES
 
-    return {word.name: word for word in sorted(FEATURES.words, key=lambda word: word.place)}
+    return {word.name: word for word in FEATURES.words}
 
 
 def word_for(spelling: str) -> Word | None:

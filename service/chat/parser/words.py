@@ -92,6 +92,8 @@ MISTAKEN_FOR = _index(_rows("mistaken_for"))
 DEVICES = _index(_rows("devices"))
 TERMS = _index(_rows("terms"))
 """The words of the rules that can be asked about -> their English names."""
+TOPICS = _index(_rows("topics"))
+"""The pages of `/help`."""
 VOTES = _index(_rows("votes"))
 
 NUMBERS = numbers_in(ALL_LANGUAGES)

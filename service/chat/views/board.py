@@ -99,11 +99,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
 
 def named_house_rules(tr: Translator, table: Table) -> list[tuple[str, str]]:
     """The house rules in force, each as its name and its meaning."""
-    return [
-        (tr.words(rule), tr.words(meaning))
-        for rule, meaning in game_of(table).house_rules.items()
-        if getattr(table.options.rules, rule)
-    ]
+    return [(tr.words(rule.name), tr.words(rule.meaning)) for rule in lobby.house_rules(table.options)]
 
 
 def reveals_after(

@@ -73,7 +73,10 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         ChoiceGroup(
             tr.words("House rules"),
             [],
-            [switch(tr.words(rule), rule, tr.words(meaning)) for rule, meaning in game.house_rules.items()],
+            [
+                switch(tr.words(rule.name), flag, tr.words(rule.meaning))
+                for flag, rule in game.house_rules.items()
+            ],
         ),
         ChoiceGroup(
             tr.words("Cups"),

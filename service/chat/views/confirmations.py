@@ -48,6 +48,8 @@ def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: S
         case Poke():
             poked: list[Text] = [[ctx.name(event.seat)] for event in events if isinstance(event, Nudge)]
             return tr.say("You have poked {names}.", names=tr.listed(poked))
+        case Away() if tr.can.buttons and table.game:
+            return tr.say("A stand-in plays for you until you move or tap I'm back.")
         case Away():
             return tr.say("A stand-in plays for you until you move or say /back.")
         case Back() if table.game is None:

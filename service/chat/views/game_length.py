@@ -27,7 +27,7 @@ class _Pace(NamedTuple):
 
 def estimate(ctx: ViewContext) -> Text:
     if not offers_cups(ctx):
-        return ctx.tr.say("⏱ Expect about {duration}.", duration=length(ctx, ctx.table.options.cups))
+        return _in_all(ctx)
     each, one = length(ctx, "each"), length(ctx, 1)
     if ctx.is_brief:
         return ctx.tr.say("About {each} with a cup each, {one} with one.", each=each, one=one)
@@ -35,6 +35,12 @@ def estimate(ctx: ViewContext) -> Text:
         "⏱ Expect about {each} with a cup each, when you all play at once, or {one} with one cup."
     )
     return ctx.tr.say(template, each=each, one=one)
+
+
+def _in_all(ctx: ViewContext) -> Text:
+    # A chat's lobby has it at the end of its line of rules.
+    template = later("⏱ about {duration}") if ctx.tr.can.edits else later("⏱ Expect about {duration}.")
+    return ctx.tr.say(template, duration=length(ctx, ctx.table.options.cups))
 
 
 def pace_note(ctx: ViewContext) -> Text:

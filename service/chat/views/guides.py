@@ -9,30 +9,20 @@ from service.table.options import Options
 
 
 def welcome(tr: Translator, in_group: bool) -> Text:
-    if tr.can.metered:
+    if not tr.can.buttons:
         return tr.say(
             "Bluff your friends with secret dice. Text /learn to try it, {games} to open a table, "
             "or /join, its code and your name.",
             games=game_commands(tr),
         )
-    hello = tr.say(
-        "🎲 I host {games}: roll in secret, bluff about it, and catch your friends lying. "
-        "Move whenever you have a moment.",
-        games=tr.listed([[tr.words(game.title)] for game in GAMES.values()]),
-    )
-    if in_group:
-        return lines(hello, tr.say("Open a table with {games}.", games=game_commands(tr)))
-    return paragraphs(
-        hello,
-        tr.say(
-            "Your dice and your turns will come here, in private. Add me to a group to play there, "
-            "or open a table here and invite friends by its code."
-        ),
+    return lines(
+        tr.say("🎲 Roll in secret, bluff, and catch your friends lying. Move whenever you have a moment."),
+        tr.say("Pick a game to open a table.") if in_group else tr.say("Play here, or add me to a group."),
     )
 
 
 def rules_text(tr: Translator, options: Options) -> Text:
-    in_force = joined("; ", house_rules(tr, options))
+    in_force = joined("; ", (tr.say(rule.meaning) for rule in house_rules(options)))
     return paragraphs(
         *GAMES[options.rules.name].teach(tr, options.rules),
         tr.say(

@@ -1,24 +1,26 @@
 """The lobby: who is seated, the rules in force, and how to get in."""
 
 from service.chat.buttons import Button, Keyboard
-from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
-from service.chat.translator import Translator
+from service.chat.text import Span, Text, bold, joined, lines, paragraphs, plain, sentences
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.chat.views.game_length import estimate, length, offers_cups
-from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, options_explained
-from service.chat.views.proof import dice_promise
+from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, options_explained, preset_rows
 from service.games import GAMES, game_of
+from service.games.game import HouseRule
 from service.table.model import Duel
 from service.table.options import DAY, Options
 
 
-def house_rules(tr: Translator, options: Options) -> list[Text]:
-    described = GAMES[options.rules.name].house_rules
-    return [tr.say(meaning) for flag, meaning in described.items() if getattr(options.rules, flag)]
+def house_rules(options: Options) -> list[HouseRule]:
+    """Those that are switched on."""
+    offered = GAMES[options.rules.name].house_rules
+    return [rule for flag, rule in offered.items() if getattr(options.rules, flag)]
 
 
 def rules_in_force(tr: Translator, options: Options) -> Text:
-    return joined("; " if tr.can.metered else " · ", [*table_rules(tr, options), *house_rules(tr, options)])
+    named = [tr.say(rule.name) for rule in house_rules(options)]
+    return joined("; " if tr.can.metered else " · ", [*table_rules(tr, options), *named])
 
 
 def table_rules(tr: Translator, options: Options) -> list[Text]:
@@ -28,12 +30,12 @@ def table_rules(tr: Translator, options: Options) -> list[Text]:
         parts.append(tr.say("a cup each") if options.cups == "each" else tr.say("{n} cups", n=options.cups))
     if options.timeout != "wait":
         parts.append(tr.say("{duration} a turn", duration=tr.duration(options.turn)))
-    if not (tr.can.metered and options.timeout == "standin"):
+    if options.timeout != "standin":
         parts.append(tr.say(TIMEOUTS[options.timeout]))
     if options.ends:
         parts.append(tr.say("last round after {duration}", duration=tr.duration(options.ends)))
     if options.sealed:
-        parts.append(tr.say("sealed: dice that nobody called are never shown"))
+        parts.append(tr.say("uncalled dice stay secret"))
     if not options.keeps_quiet_hours:
         parts.append(tr.say("no quiet hours"))
     return parts
@@ -52,6 +54,23 @@ def invitations(ctx: ViewContext, on_board: bool = False) -> Text:
 
 
 def next_step(ctx: ViewContext) -> Text:
+    """What the lobby waits for, and what its reader can do about that."""
+    tr, is_alone = ctx.tr, len(ctx.table.seats) < 2
+    if awaited := _awaited(ctx):
+        return awaited
+    if tr.can.buttons:
+        return (
+            tr.say("Wait for a friend, or add a bot.") if is_alone else tr.say("Tap Begin when all are in.")
+        )
+    if is_alone:
+        return tr.say("Wait for a friend, or /addbot.")
+    if offers_cups(ctx):
+        return tr.say("Anyone may /begin cups=each or /begin cups=1.")
+    return tr.say("Anyone seated may /begin.")
+
+
+def _awaited(ctx: ViewContext) -> Text:
+    """For a table that begins by itself: at a duel's answer, or at a set time."""
     table = ctx.table
     if table.asked:
         return _rematch(ctx)
@@ -60,14 +79,7 @@ def next_step(ctx: ViewContext) -> Text:
     if table.begins_at is not None:
         time = ctx.tr.moment(table.begins_at, ctx.now, with_day=False)
         return ctx.tr.say("☀️ Today's table begins at {time}, if two have joined by then.", time=time)
-    if len(ctx.table.seats) < 2:
-        return ctx.tr.say("Waiting for a second player. /addbot seats a computer.")
-    if not offers_cups(ctx):
-        return ctx.tr.say("Anyone seated may /begin.")
-    if ctx.tr.can.buttons:
-        why = ctx.tr.say("With a cup each, several rounds go round at once, so nobody waits long.")
-        return sentences(ctx.tr.say("Anyone seated may /begin."), why)
-    return ctx.tr.say("Anyone may /begin cups=each or /begin cups=1.")
+    return []
 
 
 def _rematch(ctx: ViewContext) -> Text:
@@ -94,7 +106,7 @@ def _challenge(ctx: ViewContext, duel: Duel) -> Text:
 
 
 def _seated(ctx: ViewContext) -> Text:
-    names = ", ".join(seat_label(ctx, n) for n in range(len(ctx.table.seats)))
+    names = joined(", ", ([ctx.name(n), *_seat_note(ctx, n)] for n in range(len(ctx.table.seats))))
     return ctx.tr.say("Seated: {names}.", names=names) if names else ctx.tr.say("Nobody is seated yet.")
 
 
@@ -121,23 +133,30 @@ def texted_lobbies(ctx: ViewContext, names_table: bool = True) -> list[Text]:
     ]
 
 
-def lobby_text(ctx: ViewContext, zone_unknown: bool) -> Text:
+def lobby_text(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     if tr.can.metered:
         return texted_lobbies(ctx)[0]
-    game, seated = tr.words(game_of(table).title), _seated(ctx)
-    no_zone = tr.say("🌙 Tap Time zone, and the clock will stop while you sleep.")
+    game, code = game_of(table), Span(table.code, "code")
+    title = bold(tr.words(game.title))
+    awaited = _awaited(ctx)
+    heading = later("🎲 {game} · table {code}") if awaited else later("🎲 {game}: who's in? · table {code}")
+    # A group has read the pitch by the time that a second player sits down.
+    has_pitch = not table.group or (len(table.seats) < 2 and not awaited)
+    # One seat says little of the length, and with a choice of cups each Begin button has its own.
+    has_estimate = not ((table.group and has_pitch) or (tr.can.buttons and offers_cups(ctx)))
     return paragraphs(
         lines(
-            tr.say("🎲 {game} · table {code}", game=bold(game), code=Span(table.code, "code")),
-            tr.say(game_of(table).pitch),
-            seated,
+            tr.say(heading, game=title, code=code),
+            awaited,
+            tr.say(game.pitch) if has_pitch else None,
+            _seated(ctx),
+            joined(" · ", [rules_in_force(tr, table.options), estimate(ctx) if has_estimate else None]),
+            None if tr.can.buttons else local_rules_offer(ctx),
         ),
-        lines(rules_in_force(tr, table.options), estimate(ctx), local_rules_offer(ctx)),
-        options_explained(ctx) if ctx.read_state.options_open and tr.can.edits else None,
+        options_explained(ctx) if ctx.read_state.all_options_open and tr.can.edits else None,
         invitations(ctx),
-        lines(no_zone if zone_unknown and table.options.keeps_quiet_hours else None, next_step(ctx)),
-        dice_promise(ctx),
+        None if tr.can.buttons or awaited else next_step(ctx),
     )
 
 
@@ -157,19 +176,24 @@ def local_rules_offer(ctx: ViewContext) -> Text:
     label = tr.words(game.local_rules[preset])
     if not tr.can.buttons:
         return tr.say("{rules}: /set {word}.", rules=label, word=preset)
-    meanings = joined("; ", (tr.say(game.house_rules[rule]) for rule in game.presets[preset]))
+    meanings = joined("; ", (tr.say(game.house_rules[rule].meaning) for rule in game.presets[preset]))
     return [bold(label), ": ", *meanings, "."]
 
 
 def seat_label(ctx: ViewContext, number: int) -> str:
-    tr, seat, name = ctx.tr, ctx.table.seats[number], ctx.names[number]
+    return ctx.names[number] + plain(_seat_note(ctx, number))
+
+
+def _seat_note(ctx: ViewContext, number: int) -> Text:
+    """What stands after a seat's name, if its player is not simply there."""
+    tr, seat = ctx.tr, ctx.table.seats[number]
     if seat.left:
-        return tr.words("{name} (left)", name=name)
+        return [" ", *tr.say("(left)")]
     if seat.away:
-        return tr.words("{name} (away)", name=name)
+        return [" ", *tr.say("(away)")]
     if seat.level and not tr.can.metered:
-        return tr.words("{name} 🤖 (hard)", name=name) if seat.level == "hard" else f"{name} 🤖"
-    return name
+        return [" 🤖 ", *tr.say("(hard)")] if seat.level == "hard" else [" 🤖"]
+    return []
 
 
 def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
@@ -192,19 +216,20 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         ]
     else:
         rows = [[*join, ctx.button(tr.words("Begin"), "begin", "success"), leave]]
-    if not (ctx.table.duel and in_group):
+    if not ((ctx.table.duel and in_group) or ctx.read_state.options_open):
         easy, hard = tr.words("Add easy bot"), tr.words("Add hard bot")
         rows.append([ctx.button(easy, "addbot easy"), ctx.button(hard, "addbot hard")])
     if preset := _offered_rules(ctx):
         rows.append([ctx.button(tr.words(game_of(ctx.table).local_rules[preset]), f"set {preset}")])
     if ctx.read_state.options_open:
-        rows += option_rows(ctx)
+        rows += option_rows(ctx) if ctx.read_state.all_options_open else preset_rows(ctx)
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:
-        rows[-1].append(ctx.button(tr.words("Time zone"), "timezone"))
-    if in_group and (link := ctx.deployment.channel(ctx.table.group or "").private_chat_link()):
-        rows.append([Button(tr.words("Get my dice in private"), url=link)])
+        rows[-1].append(ctx.button(tr.words("Fair dice"), "verify"))
+        rows.append([ctx.button(tr.words("🌙 Time zone"), "timezone")])
+        if in_group and (link := ctx.deployment.channel(ctx.table.group or "").private_chat_link()):
+            rows[-1].append(Button(tr.words("My dice in private"), url=link))
     return rows
 
 

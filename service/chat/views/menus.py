@@ -21,14 +21,17 @@ def plan_help(ctx: ViewContext) -> Text:
 
 
 def plan_buttons_help(tr: Translator) -> Text:
-    return tr.say(
-        "A Call button sets a secret plan: on your turn I call Liar! for you if the round has got that high."
-    )
+    return tr.say("Call is a secret plan: if the round gets that high, I call Liar! for you.")
 
 
 def more_keyboard(ctx: ViewContext) -> Keyboard:
     tr, button = ctx.tr, ctx.button
     return [
+        [
+            button(tr.words("Poke"), "poke"),
+            button(tr.words("Odds"), "odds"),
+            button(tr.words("Replay"), "replay"),
+        ],
         *in_rows(game_of(ctx.table).plan_buttons(ctx), 3),
         [
             button(tr.words("Play my next turn for me"), "plan auto"),
@@ -39,17 +42,8 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
             button(tr.words("I'm back"), "back"),
             button(tr.words("Pause"), "pause"),
         ],
-        [
-            button(tr.words("Odds"), "odds"),
-            button(tr.words("Poke"), "poke"),
-            button(tr.words("Replay"), "replay"),
-            button(tr.words("Mute talk"), "mute"),
-        ],
-        [
-            button(tr.words("Rules"), "rules"),
-            button(tr.words("Time zone"), "timezone"),
-            button(tr.words("Quiet hours"), "quiet"),
-        ],
+        [button(tr.words("Rules"), "rules"), button(tr.words("Fair dice"), "verify")],
+        [button(tr.words("Mute talk"), "mute"), loose_button(tr.words("Settings"), "settings")],
         [
             button(tr.words("Leave, or remove someone…"), "kick"),
             button(tr.words("End the game"), "askfirst abandon"),

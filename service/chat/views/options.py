@@ -1,11 +1,13 @@
 """A table's options: their buttons, and what each one does."""
 
+from functools import partial
+
 from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.text import Text, bold, lines
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.games import game_of
-from service.table.options import OptionValues
+from service.table.options import DAY, OptionValues
 
 TIMEOUTS = {
     "standin": later("a stand-in plays for anyone who is late"),
@@ -14,14 +16,29 @@ TIMEOUTS = {
 }
 
 
+def _choice(ctx: ViewContext, label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
+    """A button that sets `word`. While `wanted` is in force it is ticked, and sets `off` if there is one."""
+    chosen = wanted.items() <= game_of(ctx.table).values_in_force(ctx.table.options).items()
+    return ctx.button(f"✓ {label}" if chosen else label, f"set {off if chosen and off else word}")
+
+
+def preset_rows(ctx: ViewContext) -> Keyboard:
+    """Three ways to play, which are all that most tables choose between."""
+    tr, presets = ctx.tr, game_of(ctx.table).presets
+    return [
+        [_choice(ctx, tr.words("⚡ Right now: 30 s a turn"), "live", presets["live"])],
+        [_choice(ctx, tr.words("☀️ Done in a day"), "day quick", {**presets["day"], "ends": DAY})],
+        [
+            _choice(
+                ctx, tr.words("🐢 No hurry: 4 h a turn"), "day quick=off", {**presets["day"], "ends": None}
+            )
+        ],
+        [ctx.button(tr.words("All options…"), "alloptions")],
+    ]
+
+
 def option_rows(ctx: ViewContext) -> Keyboard:
-    tr, options, game = ctx.tr, ctx.table.options, game_of(ctx.table)
-    values = game.values_in_force(options)
-
-    def choice(label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
-        chosen = wanted.items() <= values.items()
-        return ctx.button(f"✓ {label}" if chosen else label, f"set {off if chosen and off else word}")
-
+    tr, options, game, choice = ctx.tr, ctx.table.options, game_of(ctx.table), partial(_choice, ctx)
     paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
     timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
     cups = [
@@ -41,7 +58,13 @@ def option_rows(ctx: ViewContext) -> Keyboard:
             for name, symbol in game.counts(options.rules).items()
         ),
         *in_rows(cups if game.defaults.rules.one_cup_rule is None else []),
-        *in_rows([choice(tr.words(rule), rule, {rule: True}, f"{rule}=off") for rule in game.house_rules], 3),
+        *in_rows(
+            [
+                choice(tr.words(rule.name), flag, {flag: True}, f"{flag}=off")
+                for flag, rule in game.house_rules.items()
+            ],
+            2,
+        ),
     ]
 
 
@@ -70,7 +93,7 @@ def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
     ]
     if game.defaults.rules.one_cup_rule is None:
         found.append((tr.words("A cup each"), "cups=each", later("several rounds at once, for less waiting")))
-    found += [(tr.words(rule), rule, meaning) for rule, meaning in game.house_rules.items()]
+    found += [(tr.words(rule.name), flag, rule.meaning) for flag, rule in game.house_rules.items()]
     return [(label, word, tr.say(meaning)) for label, word, meaning in found]
 
 

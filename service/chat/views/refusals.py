@@ -57,6 +57,21 @@ _REASONS: dict[Why | Illegal, str] = {
     Illegal.NO_SUCH_FACE: later("There is no such face. Dice show 1 to 6."),
 }
 
+_REASONS_BY_BUTTON: dict[Why | Illegal, str] = {
+    Why.TOO_FEW: later("A game needs two players. Wait for a friend, or add a bot."),
+    Why.TOO_FAST_FOR_TEXTS: later(
+        "An SMS player needs 2 minutes or more for a turn. Tap Options for a slower game."
+    ),
+    Why.NOT_BEGUN: later("The game has not begun. Tap Begin when all are in."),
+    Why.PAUSED: later("The game is paused. Tap Resume to carry on."),
+    Why.ALREADY_AWAY: later("The stand-in already has your seat. Tap I'm back to take it again."),
+    Why.KICK_WHOM: later("Who should leave the game?"),
+    Why.NOT_CHALLENGED: later("This duel is between two others."),
+    Illegal.ROLL_FIRST: later("Tap Roll first, or else Liar!"),
+    Illegal.MIA_WAS_SHOWN: later("That Mia was rolled in the open, so you can only tap Roll."),
+}
+"""For a reader who has buttons, in place of the reasons that name commands."""
+
 
 def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
     tr = ctx.tr
@@ -64,6 +79,11 @@ def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
         return bad_option(tr, why, game_of(ctx.table))
     if why is Why.FINISHED and ctx.table.rematch:
         return sentences(tr.say(_REASONS[why], code=ctx.table.code), next_game(tr, ctx.table.rematch))
+    if tr.can.buttons and why is Why.NOT_SEATED and ctx.table.game is None:
+        return tr.say("You have no seat yet. Tap Join.")
+    # A lobby has no buttons for removing someone.
+    if tr.can.buttons and why in _REASONS_BY_BUTTON and (ctx.table.game or why is not Why.KICK_WHOM):
+        return tr.say(_REASONS_BY_BUTTON[why])
     if why in _REASONS:
         return tr.say(_REASONS[why], code=ctx.table.code)
     if why is Why.BAD_PLAN:

@@ -16,20 +16,45 @@ _SETTING_WORDS = [
         deep_link=lambda payload: SetPreference("timezone") if payload.lower() == "tz" else None,
         manner="setting",
         help=later("Set my time zone"),
-        place=16,
+        topic="settings",
     ),
     Word(
         later("/language"),
         text=partial(read, "language"),
         manner="setting",
         help=later("Change the language"),
-        place=17,
+        topic="settings",
     ),
-    Word(later("/quiet"), text=partial(read, "quiet"), manner="setting"),
-    Word(later("/name"), text=partial(read, "name"), manner="setting"),
+    Word(
+        later("/quiet"),
+        text=partial(read, "quiet"),
+        manner="setting",
+        help=later("Set my quiet hours"),
+        topic="settings",
+    ),
+    Word(
+        later("/name"),
+        text=partial(read, "name"),
+        manner="setting",
+        help=later("Change my name"),
+        topic="settings",
+    ),
 ]
-_SETTINGS = Word("/settings", ShowSettings(), manner="harmless")
-_FORGET = Word(later("/forget"), Forget(), forgetting.read_all)
+_SETTINGS = Word(
+    later("/settings"),
+    ShowSettings(),
+    manner="harmless",
+    help=later("My name, language and devices"),
+    topic="settings",
+    place=6,
+)
+_FORGET = Word(
+    later("/forget"),
+    Forget(),
+    forgetting.read_all,
+    help=later("Erase all that is kept about me"),
+    topic="settings",
+)
 
 FEATURE = Feature(
     commands=[

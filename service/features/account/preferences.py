@@ -18,7 +18,7 @@ from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Typed
 from service.chat.parser.zones import find_zone, zone_label
 from service.chat.text import Text, lines, sentences
-from service.chat.translator import ENGLISH, LANGUAGES, Translator, language_name, supported_language
+from service.chat.translator import ENGLISH, LANGUAGES, Translator, language_name, later, supported_language
 from service.chat.views import doubts, menus
 from service.table.commands import Signal
 from service.table.model import Table
@@ -66,11 +66,12 @@ def show(requester: Requester, command: ShowSettings) -> None:
         tr.say("Language: English"),
         tr.say("Time zone: {zone}", zone=zone_label(tr.zone) if tr.zone else none),
         tr.say("Quiet hours: {hours}", hours=quiet),
-        None if tr.can.buttons else tr.say("To change one: /name, /language, /timezone or /quiet."),
+        None if tr.can.buttons else tr.say("To change one: /name, /language, /timezone, /quiet or /devices."),
     )
     buttons = [
         [loose_button(tr.words("Name"), "name"), loose_button(tr.words("Language"), "language")],
         [loose_button(tr.words("Time zone"), "timezone"), loose_button(tr.words("Quiet hours"), "quiet")],
+        [loose_button(tr.words("Devices"), "devices")],
     ]
     if requester.player.reachable:
         requester.reply(text, buttons)
@@ -144,12 +145,14 @@ def _set_zone(requester: Requester, value: str) -> None:
         current = tr.say("Your time zone is {zone}.", zone=_city(tr, tr.zone)) if tr.zone else None
         tap = None if tr.can.metered else tr.say("What time is it for you now? Tap it.")
         typed = (
-            tr.say("A city works too, as in /timezone Berlin.")
+            later("A city works too, as in /timezone Berlin.")
             if tap
-            else tr.say("Set it like this: /timezone Berlin.")
+            else later("Set it like this: /timezone Berlin.")
         )
         requester.reply(
-            sentences(current, tap, typed), menus.zone_keyboard(now), may_post=bool(requester.player.tables)
+            sentences(current, tap, _unless_tapped(requester, tr.say(typed))),
+            menus.zone_keyboard(now),
+            may_post=bool(requester.player.tables),
         )
         return
     found = find_zone(value, now)
@@ -170,6 +173,10 @@ def _set_zone(requester: Requester, value: str) -> None:
     requester.reply(sentences(done, shared, _quiet_hours(requester)))
 
 
+def _unless_tapped(requester: Requester, how_to_type: Text) -> Text:
+    return [] if requester.is_button else how_to_type
+
+
 def _city(tr: Translator, zone: str) -> str:
     """København for a Dane."""
     if tr.language == ENGLISH or zone.startswith(("UTC", "Etc/")):
@@ -182,7 +189,8 @@ def _set_quiet(requester: Requester, value: str) -> None:
     hours = parse_hours(value) if value else None
     if hours is None:
         text = sentences(
-            _quiet_hours(requester), tr.say("Change them like this: /quiet 22-8, or /quiet off.")
+            _quiet_hours(requester),
+            _unless_tapped(requester, tr.say("Change them like this: /quiet 22-8, or /quiet off.")),
         )
         requester.reply(text, menus.quiet_keyboard(tr), may_post=bool(requester.player.tables))
     elif hours == "unreadable":
@@ -200,6 +208,10 @@ def _quiet_hours(requester: Requester) -> Text:
     if hours is None:
         return tr.say("You have no quiet hours.")
     start, end = (f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
+    if tr.zone is None and requester.is_button:
+        return tr.say(
+            "Your quiet hours, {start}-{end}, need a Time zone, which is in Settings.", start=start, end=end
+        )
     if tr.zone is None:
         return tr.say("Your quiet hours, {start}-{end}, need a time zone: /timezone.", start=start, end=end)
     return tr.say("From {start} to {end} your clock stops and I leave you alone.", start=start, end=end)
@@ -216,6 +228,7 @@ def _set_language(requester: Requester, value: str) -> None:
     if language is None:
         offered = ", ".join(f"{code} ({language_name(code)})" for code in LANGUAGES)
         text = requester.tr.say("I speak {languages}. Choose like this: /language en.", languages=offered)
+        text = _unless_tapped(requester, text) or requester.tr.say("Which language?")
         requester.reply(text, [[loose_button(language_name(code), f"language {code}") for code in LANGUAGES]])
         return
     requester.player.chosen_language = language

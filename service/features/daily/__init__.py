@@ -168,7 +168,7 @@ _WORD = Word(
     text=with_table_code(_read),
     usage=later("Try /daily 09:00, or /daily off."),
     help=later("Open a table here every day"),
-    place=15,
+    topic="friends",
 )
 FEATURE = Feature(
     commands=[CommandSpec(SetDaily, [_WORD], _change)],

@@ -12,21 +12,26 @@ _LINK = Word(
     text=linking.read,
     deep_link=linking.read_deep_link,
     help=later("Play as me on another device"),
-    place=18,
+    topic="settings",
 )
 _DEVICE_WORDS = [
-    Word(later("/devices"), text=partial(managing.read, "list"), help=later("List my devices"), place=19),
+    Word(
+        later("/devices"),
+        text=partial(managing.read, "list"),
+        help=later("List my devices"),
+        topic="settings",
+    ),
     Word(
         later("/unlink"),
         text=partial(managing.read, "unlink"),
         help=later("Remove one of my devices"),
-        place=20,
+        topic="settings",
     ),
     Word(
         later("/notify"),
         text=partial(managing.read, "notify"),
         help=later("Choose where my turns go"),
-        place=21,
+        topic="settings",
     ),
 ]
 

@@ -132,5 +132,5 @@ def _known_names(requester: Requester) -> dict[str, str]:
     return names
 
 
-_WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), place=14)
+_WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), topic="friends")
 FEATURE = Feature(commands=[CommandSpec(Challenge, [_WORD], _challenge)], after_step=_end_invitation)

@@ -2,7 +2,9 @@
 
 from service.app.feature import CommandSpec, Feature
 from service.chat.commands import Command, Show
+from service.chat.parser.tokens import Tokens
 from service.chat.parser.vocabulary import Typed, Word, game_name, vocabulary
+from service.chat.parser.words import TOPICS
 from service.chat.translator import later
 from service.features.guide import showing
 from service.table.commands import Listen
@@ -17,16 +19,23 @@ def _read_start(typed: Typed) -> Command | None:
     return Show("start") if typed.slash or not any(map(str.isalnum, typed.value)) else None
 
 
+def _read_topic(rest: Tokens) -> Show | None:
+    topic = TOPICS.get(" ".join(rest))
+    return Show("help", term=topic) if topic else None
+
+
 def _fits(table: Table, player: str, command: Show) -> bool:
     return table.game is None if command.what == "options" else table.waits_for(player)
 
 
 _WORDS = [
     Word("/start", text=_read_start),
-    Word(later("/status"), Show("status"), manner="looks", help=later("Show the table"), place=4),
-    Word(later("/dice"), Show("dice"), manner="looks", help=later("See my dice, in private"), place=5),
-    Word(later("/odds"), Show("odds"), manner="looks", help=later("See my chances, in private"), place=6),
-    Word(later("/games"), Show("games"), manner="looks", help=later("List my tables"), place=7),
+    Word(later("/status"), Show("status"), manner="looks", help=later("Show the table"), place=3),
+    Word(later("/dice"), Show("dice"), manner="looks", help=later("See my dice, in private"), topic="moves"),
+    Word(
+        later("/odds"), Show("odds"), manner="looks", help=later("See my chances, in private"), topic="moves"
+    ),
+    Word(later("/games"), Show("games"), manner="looks", help=later("List my tables"), place=4),
     Word(
         later("/rules"),
         Show("rules"),
@@ -34,9 +43,17 @@ _WORDS = [
         manner="looks",
         usage=later("Try /rules, or with a game's name, as in /rules mia."),
         help=later("Explain the game"),
-        place=100,
+        topic="lobby",
     ),
-    Word(later("/help"), Show("help"), manner="looks", help=later("List every command"), place=101),
+    Word(
+        later("/help"),
+        Show("help"),
+        _read_topic,
+        manner="looks",
+        help=later("List the commands"),
+        topic="settings",
+        place=7,
+    ),
 ]
 
 FEATURE = Feature(
@@ -56,6 +73,11 @@ FEATURE = Feature(
             [Word("/ranking", showing.Ranking(), manner="harmless")],
             showing.show_ranking,
             is_request=True,
+        ),
+        CommandSpec(
+            showing.AllOptions,
+            [Word("/alloptions", showing.AllOptions(), manner="button")],
+            at_table=showing.show_all_options,
         ),
         CommandSpec(Listen, [Word(later("/listen"), Listen())], at_table=showing.listen),
     ]

@@ -20,6 +20,6 @@ def meaning(tr: Translator, term: str, options: Options | None) -> Text:
         known = game.terms(tr, each.rules)
         if all(name in known for name in wanted):
             return sentences(*(known[name] for name in wanted))
-        if term in game.house_rules:
-            return [f"{term}: ", *tr.say(game.house_rules[term]), "."]
+        if rule := game.house_rules.get(term):
+            return [*tr.say(rule.name), ": ", *tr.say(rule.meaning), "."]
     return []

@@ -1,85 +1,50 @@
-"""`/help`, and the menu of commands that a channel may show."""
+"""`/help` and a channel's menu of commands, both made of what each feature's words declare."""
 
-from service.chat.parser.vocabulary import vocabulary
-from service.chat.text import Text, lines, paragraphs, plain
-from service.chat.translator import Translator
+from service.chat.buttons import Keyboard, in_rows, loose_button
+from service.chat.parser.vocabulary import Topic, Word, vocabulary
+from service.chat.text import Text, bold, lines, paragraphs
+from service.chat.translator import Translator, later
 from service.chat.views.game_list import game_commands
-from service.games import GAMES, AnyGame
+from service.games import GAMES
+
+TOPICS: dict[Topic, str] = {
+    "lobby": later("Lobby"),
+    "moves": later("Moves"),
+    "table": later("Table"),
+    "friends": later("Friends"),
+    "settings": later("Settings"),
+}
+"""Each title is typed too, so the parser's files list it under `topics`."""
 
 
 def command_menu() -> dict[str, str]:
-    """Each listed command's English word, with the template of its line."""
-    listed = {name: word.help for name, word in vocabulary().items() if word.help}
-    return {name: game.menu_line for name, game in GAMES.items()} | listed
+    """The English word of each command in the menu, with the template of its line."""
+    return {name: game.menu_line for name, game in GAMES.items()} | {w.name: w.help for w in _menu_words()}
 
 
-def help_text(tr: Translator) -> Text:
-    """The overview and, but for in a text, the line of each listed command that it does not name."""
-    overview = _overview(tr)
-    if tr.can.metered:
-        return overview
-    others = {tr.command(name): line for name, line in command_menu().items() if name != "help"}
-    named = plain(overview)
-    return lines(
-        overview, *([f"{word}: ", *tr.say(line)] for word, line in others.items() if word not in named)
+def help_page(tr: Translator, topic: str) -> tuple[Text, Keyboard]:
+    """That topic's commands or, with no topic, the few that everyone needs. Both lead on to the topics."""
+    listed = [word for word in vocabulary().values() if word.help]
+    titles = {name: tr.words(title) for name, title in TOPICS.items() if any(w.topic == name for w in listed)}
+    buttons = in_rows(
+        [loose_button(title, f"help {name}") for name, title in titles.items() if name != topic], 3
     )
-
-
-def _overview(tr: Translator) -> Text:
-    if tr.can.metered:
-        return lines(
-            tr.say(
-                "Start: /learn, {games}, /join code name, /addbot, /begin.",
-                games=", ".join(map(tr.command, GAMES)),
-            ),
-            tr.say("Moves: {moves}.", moves=", ".join(_moves(tr, *GAMES.values()))),
-            tr.say("Look: /status, /dice, /odds, /games, /rules, /stats."),
-            tr.say("Table: /plan, /away, /back, /pause, /resume, /leave, /kick, /abandon, /rematch."),
-            tr.say("Friends: /chat words, /poke, /mute, /duel, /replay, /verify."),
-            tr.say("Me: /name, /timezone, /quiet, /language, /forget."),
-            tr.say("Devices: /link, /devices, /unlink, /notify."),
-        )
-    return paragraphs(
-        lines(
-            tr.say("New here? /learn is a guided two-minute game."),
-            tr.say(
-                "{games} opens a table. Options follow, as in /mia quick turn=2h.", games=game_commands(tr)
-            ),
-            tr.say("/join takes a seat, /addbot seats a computer, /begin deals."),
-        ),
-        lines(
-            *(
-                tr.say("{game}: {moves}", game=tr.words(game.title), moves=", ".join(_moves(tr, game)))
-                for game in GAMES.values()
-            ),
-            tr.say("Look: /status, /dice, /odds, /games, /rules, /stats."),
-        ),
-        lines(
-            tr.say("/plan makes a secret move in advance."),
-            tr.say("/away hands your seats to a stand-in until you are /back."),
-            tr.say("The table: /pause, /resume, /leave, /kick, /abandon, /rematch."),
-        ),
-        lines(
-            tr.say("/chat and your words, or a reply to my posts, talks to the table. /mute turns talk off."),
-            tr.say(
-                "/poke nudges a slow friend, /duel challenges one, and /daily 09:00 opens a table every day."
-            ),
-            tr.say("/replay shows the bluffs after the game, and /verify checks the dice."),
-        ),
-        lines(
-            tr.say("You: /timezone Berlin, /quiet 22-8, /language de, /name Dave, /forget."),
-            tr.say(
-                "/link lets you play as you on another device. /devices lists them, /unlink removes one, "
-                "and /notify picks the one that is told of your turn."
-            ),
-        ),
+    if topic in titles:
+        page = (_line(tr, word) for word in listed if word.topic == topic)
+        return lines([bold(titles[topic])], *page), buttons
+    first_page = lines(
+        tr.say("🎲 {games} opens a table.", games=game_commands(tr)),
+        *(_line(tr, word) for word in _menu_words() if word.name != "help"),
     )
+    if tr.can.buttons:
+        return paragraphs(first_page, tr.say("More commands, by topic:")), buttons
+    topics = tr.either([title.lower() for title in titles.values()])
+    return lines(first_page, tr.say("For more, send /help and a topic: {topics}.", topics=topics)), []
 
 
-def _moves(tr: Translator, *games: AnyGame) -> list[str]:
-    """Each once. In a text, numbers need no command before them."""
-    moves = dict.fromkeys(move.partition(" ") for game in games for move in game.example_moves)
-    return [
-        numbers if numbers and tr.can.metered else f"{tr.command(command)} {numbers}".strip()
-        for command, _, numbers in moves
-    ]
+def _menu_words() -> list[Word]:
+    return sorted((word for word in vocabulary().values() if word.place), key=lambda word: word.place or 0)
+
+
+def _line(tr: Translator, word: Word) -> Text:
+    return [f"{tr.command(word.name)}: ", *tr.say(word.help)]

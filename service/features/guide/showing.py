@@ -1,5 +1,7 @@
 """Commands that only look: help, rules, the table, my dice."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from service.app.requester import Requester
@@ -13,7 +15,7 @@ from service.chat.views import guides, lobby, menus, private, refusals, table_li
 from service.chat.views.game_list import game_commands
 from service.chat.views.recap import recap
 from service.features.guide import glossary
-from service.features.guide.help import help_text
+from service.features.guide.help import help_page
 from service.games import GAMES, game_of
 from service.table.commands import Listen, Signal
 from service.table.events import Redraw, Why
@@ -23,6 +25,10 @@ from service.table.ruling import Order
 
 class Ranking(Struct, frozen=True):
     """A question such as `does 54 beat 11?`."""
+
+
+class AllOptions(Struct, frozen=True):
+    """The button under a lobby's presets."""
 
 
 def needs_table(requester: Requester, command: Show) -> bool:
@@ -35,7 +41,7 @@ def show(requester: Requester, command: Show) -> None:
     if command.what == "start":
         _welcome(requester)
     elif command.what == "help":
-        requester.reply_in_place(help_text(requester.tr))
+        requester.reply_in_place(*help_page(requester.tr, command.term), may_post=False)
     elif command.what == "games":
         _list_games(requester)
     else:
@@ -101,7 +107,7 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
     elif command.what == "rules":
         _show_rules(requester, table, may_post=seat is not None and not table.ending)
     elif command.what == "options" and table.status == "lobby" and requester.input.target:
-        _toggle_options(requester, ctx)
+        _redraw_options(requester, ctx, ctx.read_state.toggle_options)
     elif command.what == "options":
         requester.reply(lobby.options_help(ctx), may_post=False)
     elif (why := refusals.why_no_dice(table, seat)) or seat is None:
@@ -114,9 +120,8 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
         instead = tr.say("Tap Odds on the card, and only you will see them.")
         requester.reply_in_secret(private.odds(ctx, seat), instead)
     elif requester.player.reachable:
-        how = menus.plan_buttons_help(tr) if tr.can.buttons else None
-        text = lines(how, menus.plan_help(ctx), private.plan_status(ctx, seat))
-        requester.reply(text, menus.more_keyboard(ctx))
+        how = menus.plan_buttons_help(tr) if requester.is_button else menus.plan_help(ctx)
+        requester.reply(lines(how, private.plan_status(ctx, seat)), menus.more_keyboard(ctx))
     else:
         # This goes to the group, which must not learn that they are thinking of a plan.
         text = lines(menus.plan_buttons_help(tr), tr.say("Only you will see what you tap here."))
@@ -144,7 +149,7 @@ def _show_status(requester: Requester, ctx: ViewContext) -> None:
     elif requester.is_in_group_of(table) and not requester.tap:
         repost_card(requester, table)
     elif table.seat_of(player.id) is None or not player.reachable:
-        text = private.status(ctx, None) if table.game else lobby.lobby_text(ctx, zone_unknown=False)
+        text = private.status(ctx, None) if table.game else lobby.lobby_text(ctx)
         requester.reply(text, may_post=False)
     else:
         requester.pop_up([])
@@ -152,11 +157,21 @@ def _show_status(requester: Requester, ctx: ViewContext) -> None:
         tell(context, table, events, Reply(player.id, [], in_private=True, wants_table=True))
 
 
-def _toggle_options(requester: Requester, ctx: ViewContext) -> None:
+def show_all_options(requester: Requester, table: Table, command: AllOptions) -> None:
+    ctx = requester.context.view_context(table, requester.player)
+    if table.status == "lobby":
+        _redraw_options(requester, ctx, ctx.read_state.open_all_options)
+    else:
+        requester.reply(
+            refusals.refusal(ctx, Why.FINISHED if table.ending else Why.ALREADY_BEGUN), may_post=False
+        )
+
+
+def _redraw_options(requester: Requester, ctx: ViewContext, change: Callable[[], None]) -> None:
     if ctx.table.seat_of(requester.player.id) is None:
         requester.reply(refusals.refusal(ctx, Why.NOT_SEATED), may_post=False)
         return
-    ctx.read_state.toggle_options()
+    change()
     requester.pop_up([])
     tell(requester.context, ctx.table, [Redraw()])
 

@@ -4,9 +4,10 @@ from service.chat.buttons import Keyboard, loose_button
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import cups, lobby, private
+from service.chat.views import cups, lobby, private, refusals
 from service.chat.views.game_list import game_commands
 from service.games import game_of
+from service.table.events import Why
 
 
 def at_table(ctx: ViewContext, seat: int | None) -> tuple[Text, Keyboard]:
@@ -14,7 +15,7 @@ def at_table(ctx: ViewContext, seat: int | None) -> tuple[Text, Keyboard]:
     if table.game is None:
         return sentences(lobby.next_step(ctx), _pointers(tr)), []
     if table.paused:
-        return tr.say("The game is paused. /resume carries on."), []
+        return refusals.refusal(ctx, Why.PAUSED), []
     if table.turn_of(seat) is None:
         return sentences(private.waiting_line(ctx, seat), _pointers(tr)), []
     facts = sentences(game.situation(ctx, not ctx.hides_claims), game.choices(ctx))

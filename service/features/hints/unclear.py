@@ -7,7 +7,7 @@ from service.app import questions
 from service.app.requester import Requester
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.commands import Answer, Command, Forget, Numbers, Unclear
-from service.chat.parser import is_move, parse
+from service.chat.parser import command_form, is_move, parse
 from service.chat.parser.phrases import UNKNOWN
 from service.chat.parser.vocabulary import vocabulary
 from service.chat.parser.words import COMMANDS, OPT_OUT_KEYWORDS
@@ -31,6 +31,9 @@ def answer_unclear(requester: Requester, command: Unclear) -> None:
         _guess(requester, command)
     elif command.why not in ("unknown", "empty", "lost", "stop"):
         requester.hint(_what_is_unclear(tr, command))
+    elif command.why == "unknown" and _is_slashed(requester):
+        choices, buttons = _choices(requester)
+        requester.hint(lines(_no_such_command(tr), choices), buttons)
     elif requester.player.is_stranger and requester.in_private:
         requester.hint(guides.welcome(tr, in_group=False), menus.new_game_keyboard(tr))
     elif command.why in ("unknown", "stop") and _may_be_talk(requester):
@@ -52,6 +55,14 @@ def answer_without_command(requester: Requester, answer: Answer) -> None:
         requester.hint(tr.say("That question is no longer open, so nothing has changed."))
     else:
         answer_unclear(requester, UNKNOWN)
+
+
+def _is_slashed(requester: Requester) -> bool:
+    return command_form(requester.input.text) == "slash"
+
+
+def _no_such_command(tr: Translator) -> Text:
+    return tr.say("I don't know that command.")
 
 
 def _what_is_unclear(tr: Translator, what: Unclear) -> Text:
@@ -90,7 +101,10 @@ def _guess(requester: Requester, unclear: Unclear) -> None:
     elif doubt := _doubt(requester, guess, table):
         questions.offer_guess(requester, doubt.text, doubt.command, table)
     else:
-        questions.offer_guess(requester, _what_is_unclear(tr, unclear), unclear.hint, table)
+        unknown = _no_such_command(tr) if unclear.why == "typo" and _is_slashed(requester) else None
+        questions.offer_guess(
+            requester, sentences(unknown, _what_is_unclear(tr, unclear)), unclear.hint, table
+        )
 
 
 def _doubt(requester: Requester, guess: Command, table: Table | None) -> doubts.Doubt | None:

@@ -60,5 +60,12 @@ def _intro(tr: Translator, options: Options) -> Text:
     )
 
 
-_WORD = Word(later("/learn"), Learn(), game_name(Learn), help=later("Learn a game in two minutes"), place=1)
+_WORD = Word(
+    later("/learn"),
+    Learn(),
+    game_name(Learn),
+    help=later("Learn a game in two minutes"),
+    topic="lobby",
+    place=1,
+)
 FEATURE = Feature(commands=[CommandSpec(Learn, [_WORD], _start)])

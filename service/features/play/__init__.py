@@ -54,7 +54,7 @@ _LOBBY = [
             text=reading.read_join,
             deep_link=reading.read_invitation,
             help=later("Take a seat"),
-            place=2,
+            topic="lobby",
         ),
         fits=_is_lobby,
         seeks="main",
@@ -67,6 +67,8 @@ _LOBBY = [
             reading.read_add_bot,
             manner="harmless",
             usage=later("Try /addbot easy or /addbot hard."),
+            help=later("Seat a computer player"),
+            topic="lobby",
         ),
         fits=_is_lobby,
     ),
@@ -76,13 +78,20 @@ _LOBBY = [
             later("/set"),
             text=reading.read_set,
             usage=later("In the lobby, options are changed like this: /set lives=3 turn=2h."),
+            help=later("Change the options"),
+            topic="lobby",
         ),
         fits=_is_lobby,
     ),
     _ruled(commands.UseOptions),
     _ruled(
         commands.Shake,
-        Word("/shake", usage=later("Send one word with it, as in /shake banana.")),
+        Word(
+            "/shake",
+            usage=later("Send one word with it, as in /shake banana."),
+            help=later("Mix a word of mine into the dice"),
+            topic="lobby",
+        ),
         fits=_is_lobby,
     ),
     _ruled(
@@ -95,7 +104,7 @@ _LOBBY = [
             manner="harmless",
             usage=later("Try /begin, /begin cups=each or /begin cups=1."),
             help=later("Deal the first round"),
-            place=3,
+            topic="lobby",
         ),
         fits=_is_lobby,
     ),
@@ -103,20 +112,37 @@ _LOBBY = [
 _MOVES = [
     _ruled(
         commands.Play,
-        Word(later("/liar"), commands.Play(Call())),
-        Word(later("/roll"), commands.Play(Roll()), text=reading.read_shake),
-        Word(later("/blind"), commands.Play(Blind())),
-        Word(later("/calza"), commands.Play(Calza())),
+        Word(later("/liar"), commands.Play(Call()), help=later("Call the last claim a lie"), topic="moves"),
+        Word(
+            later("/roll"),
+            commands.Play(Roll()),
+            text=reading.read_shake,
+            help=later("Believe it and roll, in Mia"),
+            topic="moves",
+        ),
+        Word(later("/blind"), commands.Play(Blind()), help=later("Roll again unseen, in Mia"), topic="moves"),
+        Word(
+            later("/calza"),
+            commands.Play(Calza()),
+            help=later("Call a bid exactly right, in Perudo"),
+            topic="moves",
+        ),
     ),
     _ruled(
         Numbers,
         Word(
-            later("/say"), phrase=reading.read_say, usage=later("In Mia, claim a roll: /say 54, or /say mia.")
+            later("/say"),
+            phrase=reading.read_say,
+            usage=later("In Mia, claim a roll: /say 54, or /say mia."),
+            help=later("Claim a roll, as in /say 54"),
+            topic="moves",
         ),
         Word(
             later("/bid"),
             phrase=reading.read_bid,
             usage=later("In Liar's Dice, bid how many and then the face: /bid 3 5 is three fives."),
+            help=later("Bid, as in /bid 3 5 for three fives"),
+            topic="moves",
         ),
     ),
     _ruled(commands.SayMyDice, Word(later("/truth"), commands.SayMyDice())),
@@ -131,6 +157,8 @@ _MOVES = [
             reading.read_plan,
             manner="harmless",
             usage=later("Try /plan call 65 in Mia, /plan call 4 5 in Liar's Dice, /plan auto or /plan off."),
+            help=later("Make a secret move in advance"),
+            topic="moves",
         ),
     ),
     _ruled(commands.PlanAuto),
@@ -139,31 +167,39 @@ _MOVES = [
 _PRESENCE = [
     _ruled(
         commands.Away,
-        Word(later("/away"), commands.Away(), help=later("Let a stand-in play for me"), place=8),
+        Word(later("/away"), commands.Away(), help=later("Let a stand-in play for me")),
         fits=_changes_presence,
     ),
     _ruled(
         commands.Back,
-        Word(later("/back"), commands.Back(), help=later("Take my seats back"), place=9),
+        Word(later("/back"), commands.Back(), help=later("Take my seats back")),
         fits=_changes_presence,
     ),
     _ruled(
         commands.Poke,
-        Word(later("/poke"), commands.Poke(), help=later("Poke whoever is on turn"), place=12),
+        Word(later("/poke"), commands.Poke(), help=later("Poke whoever is on turn"), topic="friends"),
         fits=_waits_for_another,
     ),
-    _ruled(commands.Pause, Word(later("/pause"), commands.Pause())),
+    _ruled(commands.Pause, Word(later("/pause"), commands.Pause(), help=later("Stop every clock"))),
     _ruled(
         commands.Resume,
-        Word(later("/resume"), commands.Resume(), manner="harmless"),
+        Word(later("/resume"), commands.Resume(), manner="harmless", help=later("Carry on after a pause")),
         fits=lambda table, player, command: table.paused,
     ),
-    _ruled(commands.Leave, Word(later("/leave"), commands.Leave()), doubt=doubt_at),
     _ruled(
-        commands.Kick, Word(later("/kick"), text=reading.read_kick), doubt=doubt_at, may_be_anonymous=True
+        commands.Leave, Word(later("/leave"), commands.Leave(), help=later("Leave the game")), doubt=doubt_at
     ),
     _ruled(
-        commands.Abandon, Word(later("/abandon"), commands.Abandon()), doubt=doubt_at, may_be_anonymous=True
+        commands.Kick,
+        Word(later("/kick"), text=reading.read_kick, help=later("Vote to remove someone")),
+        doubt=doubt_at,
+        may_be_anonymous=True,
+    ),
+    _ruled(
+        commands.Abandon,
+        Word(later("/abandon"), commands.Abandon(), help=later("Vote to end the game")),
+        doubt=doubt_at,
+        may_be_anonymous=True,
     ),
     _ruled(
         commands.CastVote,

@@ -14,9 +14,10 @@ from service.app.requester import Requester
 from service.app.step import repost_card, tell
 from service.chat.commands import Open
 from service.chat.narrator.audience import Reply
+from service.chat.text import Text, sentences
 from service.chat.views import menus
 from service.chat.views.game_list import game_commands
-from service.games import GAMES
+from service.games import GAMES, game_of
 from service.table.commands import AddBot, Signal
 from service.table.events import Redraw
 from service.table.model import Table
@@ -63,14 +64,37 @@ def _last_hosted(requester: Requester) -> Table | None:
 
 
 def _show_open_table(requester: Requester, table: Table, command: Open) -> None:
-    if table.game is None and (command.options or command.game != table.options.rules.name):
-        text = requester.tr.say("This table is open already. /set changes its options, /abandon closes it.")
-        requester.reply(text, may_post=False)
+    tr, is_same_game = requester.tr, command.game in (None, table.options.rules.name)
+    if table.game or not is_same_game:
+        requester.reply_in_place(_one_at_a_time(requester, table), may_post=False)
+    elif command.options:
+        requester.reply(tr.say("This table is open already. /set changes its options."), may_post=False)
     elif requester.tap:
-        requester.pop_up(
-            requester.tr.say("Table {code} is open here. Its card is in the chat.", code=table.code)
+        requester.pop_up(tr.say("Table {code} is open here. Its card is in the chat.", code=table.code))
+    if is_same_game or table.game is None:
+        repost_card(requester, table)
+
+
+def _one_at_a_time(requester: Requester, table: Table) -> Text:
+    """Why a group gets no second table, and what works instead."""
+    tr, is_seated = requester.tr, requester.player.id in table.players()
+    if requester.tap:
+        here = None
+    elif is_seated:
+        here = tr.say("/abandon asks to end it.")
+    else:
+        here = (
+            tr.say("/join books you a seat in the next game.")
+            if table.game
+            else tr.say("/join gets you a seat.")
         )
-    repost_card(requester, table)
+    return sentences(
+        tr.say(
+            "{game} is on here, and a group has one table at a time.", game=tr.words(game_of(table).title)
+        ),
+        here,
+        tr.say("You can open another in a private chat with me."),
+    )
 
 
 def open_in_group(requester: Requester, table: Table, command: Open) -> None:

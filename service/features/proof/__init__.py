@@ -11,7 +11,6 @@ from service.chat.parser.vocabulary import Word
 from service.chat.text import Span, Text, lines
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.chat.views.proof import shaken_with
 from service.table import history
 from service.table.model import Table
 
@@ -22,7 +21,7 @@ class Verify(Struct, frozen=True):
 
 def _show_proof(requester: Requester, table: Table, command: Verify) -> None:
     context, tr = requester.context, requester.tr
-    text = _verification(context.view_context(table, requester.player))
+    text = _verification(context.view_context(table, requester.player), not requester.is_button)
     url = context.deployment.public_url or context.deployment.channel(requester.player.address).local_url()
     may_post = requester.player.id in table.players()
     proof = history.proof_of(table, context.history(table.code)) if history.is_disclosed(table) else None
@@ -45,7 +44,7 @@ def _show_proof(requester: Requester, table: Table, command: Verify) -> None:
         requester.reply(text, may_post=False)
 
 
-def _verification(ctx: ViewContext) -> Text:
+def _verification(ctx: ViewContext, was_typed: bool) -> Text:
     tr, table = ctx.tr, ctx.table
     if table.script is not None:
         return tr.say("A practice game's dice are arranged, so it has no proof.")
@@ -60,14 +59,14 @@ def _verification(ctx: ViewContext) -> Text:
         )
     else:
         template = later(
-            "Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}In the lobby, "
-            "/shake WORD mixes a word of yours into the dice. After the game, /verify shows the seed and "
-            "every roll."
+            "🔒 Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}Keep it, and ask "
+            "again after the game: the seed then proves that nobody changed the dice."
         )
     restored = later("The game was restored from a backup, and went on with a new seal: {hash}")
     return lines(
         tr.say(template, hash=["\n", first, "\n"]),
-        shaken_with(ctx),
+        tr.say("Shaken with: {words}", words=Span(" ".join(table.words), "code")) if table.words else None,
+        tr.say("/shake WORD mixes a word of yours into the dice.") if was_typed and not table.game else None,
         *(tr.say(restored, hash=seal) for seal in later_seals),
     )
 
@@ -79,7 +78,9 @@ def _verdict(tr: Translator, proof: history.Proof) -> Text:
     return tr.say("❌ I have checked, and the rolls do not match the seal.")
 
 
-_WORD = Word(later("/verify"), Verify(), manner="looks")
+_WORD = Word(
+    later("/verify"), Verify(), manner="looks", help=later("Check that the dice are fair"), topic="lobby"
+)
 FEATURE = Feature(
     commands=[
         CommandSpec(

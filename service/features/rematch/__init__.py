@@ -110,7 +110,14 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     invitations.invite(context, old, table)
 
 
-_WORD = Word(later("/rematch"), Rematch(), text=with_table_code(_read), manner="harmless")
+_WORD = Word(
+    later("/rematch"),
+    Rematch(),
+    text=with_table_code(_read),
+    manner="harmless",
+    help=later("Play again"),
+    topic="friends",
+)
 FEATURE = Feature(
     commands=[CommandSpec(Rematch, [_WORD], at_table=_rematch, seeks="last")],
     records=[invitations.Rung],

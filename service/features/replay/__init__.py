@@ -15,8 +15,8 @@ from service.table.model import Table
 
 
 class Replay(Struct, frozen=True):
-    page: int = 1
-    """Counted from the game's end."""
+    page: int | None = None
+    """Counted from the game's end. None asks for the opening."""
 
 
 def _read_page(rest: Tokens) -> Replay | None:
@@ -45,7 +45,7 @@ _WORD = Word(
     _read_page,
     manner="looks",
     help=later("Replay the game, and see the bluffs"),
-    place=13,
+    topic="friends",
 )
 FEATURE = Feature(
     commands=[

@@ -1,31 +1,23 @@
 """A game told again, round by round: once it is over, with the dice that were really there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from engine.dice import Dice
-from engine.events import AnyClaim, Dealt, Left, OpenRoll, Voided, life_change
+from engine.events import AnyClaim, Left, life_change
 from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, plain, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.chat.views.story import bare_story_line
+from service.features.replay.moments import best_moments
+from service.features.replay.rounds import Round, rounds_of
 from service.games import game_of
 from service.table import history
-from service.table.events import Behind, News, OutOfTime, ends_round
+from service.table.events import ends_round
 
 _PAGE_LENGTH, _METERED_PAGE_LENGTH = 2500, 450
-
-
-@dataclass
-class _Round:
-    cup: int
-    number: int
-    events: list[News] = field(default_factory=list)
-    behind: dict[int, tuple[Dice, ...]] = field(default_factory=dict)
-    """By the claim's place in `events`."""
 
 
 class DrawnReplay(Struct):
@@ -43,10 +35,10 @@ class DrawnReplay(Struct):
 
 def drawn_replay(ctx: ViewContext, entries: Sequence[history.Entry]) -> DrawnReplay:
     table, ctx = ctx.table, ctx.briefly()
-    rounds, is_disclosed = _rounds(entries, with_open=table.ending is not None), history.is_disclosed(table)
+    rounds, is_disclosed = rounds_of(entries, with_open=table.ending is not None), history.is_disclosed(table)
     behind = (cups for each in rounds for cups in each.behind.values() if is_disclosed)
     return DrawnReplay(
-        _note(ctx),
+        paragraphs(best_moments(ctx, rounds) if table.ending else None, _note(ctx)) or None,
         [_round_text(ctx, each) for each in rounds],
         list(ctx.names),
         _lives(ctx, entries) if table.seeds else [],
@@ -75,47 +67,35 @@ def _note(ctx: ViewContext) -> Text | None:
     return tr.say("Dice that nobody called stay secret at this table.")
 
 
-def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int) -> tuple[Text, Keyboard]:
-    """Page 1 holds the latest rounds."""
+def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int | None) -> tuple[Text, Keyboard]:
+    """Page 1 holds the latest rounds. With no page, a game that is over opens with its best moments."""
     tr, table, ctx = ctx.tr, ctx.table, ctx.briefly()
-    rounds = [_round_text(ctx, each) for each in _rounds(entries, with_open=table.ending is not None)]
+    rounds = rounds_of(entries, with_open=table.ending is not None)
     if not rounds:
         return tr.say("No round has been finished yet."), []
-    pages = _pages(rounds, _METERED_PAGE_LENGTH if tr.can.metered else _PAGE_LENGTH)
-    page = min(page, len(pages))
+    proof = [ctx.button(tr.words("Fair dice"), "verify")] if history.is_disclosed(table) else []
+    if page is None and table.ending and (moments := best_moments(ctx, rounds)):
+        way_on = None if tr.can.buttons else tr.say("/replay 1 has every round.")
+        return lines(moments, way_on), [[ctx.button(tr.words("Every round"), "replay 1"), *proof]]
+    texts = [_round_text(ctx, each) for each in rounds]
+    pages = _pages(texts, _METERED_PAGE_LENGTH if tr.can.metered else _PAGE_LENGTH)
+    page = min(page or 1, len(pages))
     heading = sentences(tr.say("🎞 Replay of table {code}.", code=table.code), _note(ctx))
     buttons = [ctx.button(tr.words("Earlier rounds"), f"replay {page + 1}")] if page < len(pages) else []
     more = (
         tr.say("/replay {n} has the earlier rounds.", n=page + 1) if buttons and not tr.can.buttons else None
     )
-    buttons += [ctx.button(tr.words("Check the dice"), "verify")] if history.is_disclosed(table) else []
+    buttons += proof
     return paragraphs(heading, *pages[page - 1], more), [buttons] if buttons else []
 
 
-def _rounds(entries: Sequence[history.Entry], with_open: bool) -> list[_Round]:
-    """In the order in which they ended."""
-    ended, in_play, latest = list[_Round](), dict[int, _Round](), None
-    for entry in entries:
-        if isinstance(entry, Behind) and latest:
-            latest.behind[len(latest.events) - 1] = entry.dice
-        elif isinstance(entry, Dealt):
-            ended += [in_play[entry.cup]] if entry.cup in in_play else []
-            in_play[entry.cup] = _Round(entry.cup, entry.round)
-        elif isinstance(entry, AnyClaim | OpenRoll) or (ends_round(entry) and isinstance(entry, News)):
-            latest = in_play.get(entry.cup)
-            if latest and not isinstance(entry, Voided | OutOfTime):
-                latest.events.append(entry)
-    unfinished = sorted(in_play.values(), key=lambda each: any(map(ends_round, each.events)))
-    return [each for each in (*ended, *(unfinished if with_open else ())) if each.events]
-
-
-def _round_text(ctx: ViewContext, played: _Round) -> Text:
+def _round_text(ctx: ViewContext, played: Round) -> Text:
     tr, game, told = ctx.tr, game_of(ctx.table), []
     for place, event in enumerate(played.events):
         if not isinstance(event, AnyClaim):
             told.append(bare_story_line(ctx, event))
             continue
-        line: Text = [f"{ctx.mover_name(event.seat, event)}: ", bold(game.claim_label(tr, event))]
+        line: Text = [ctx.mover(event.seat, event), ": ", bold(game.claim_label(tr, event))]
         if history.is_disclosed(ctx.table) and place in played.behind:
             truth, is_true = game.truth(ctx, event, played.behind[place])
             mark = tr.words("Not true!") if tr.can.metered else "🎭"

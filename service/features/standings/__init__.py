@@ -118,7 +118,8 @@ _WORD = Word(
     text=with_table_code(_read),
     manner="looks",
     help=later("Show the standings"),
-    place=10,
+    topic="friends",
+    place=5,
 )
 FEATURE = Feature(
     commands=[CommandSpec(Stats, [_WORD], _show, is_request=True, may_be_anonymous=True)],

@@ -54,14 +54,11 @@ def standings(
     if not all_time:
         return tr.say("No game has been finished here yet.")
     month, crown = tr.month(seasons[0]), champion_line(tr, seasons[1], champion)
-    season = _ranked(tr, this_season, in_full=False) or tr.say(
-        "No game yet, so the first win takes the lead."
-    )
-    return paragraphs(
-        lines(tr.say("📅 {month}'s season", month=month), season, crown),
-        lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered)),
-        None if tr.can.metered else tr.say("For head to head, add a friend's name to /stats."),
-    )
+    season = lines(tr.say("📅 {month}'s season", month=month), _ranked(tr, this_season, in_full=False))
+    ever = lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered))
+    # In a circle's first month both lists hold the same games.
+    repeats = [(s.name, s.games) for s in this_season] == [(s.name, s.games) for s in all_time]
+    return paragraphs(lines(season if this_season and not repeats else None, crown), ever)
 
 
 def _ranked(tr: Translator, scores: Sequence[Score], in_full: bool) -> Text:

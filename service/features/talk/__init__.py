@@ -39,11 +39,21 @@ _CHAT = Word(
     later("/chat"),
     usage=later("Put your words after it, as in /chat nice bluff."),
     help=later("Say something to the table"),
-    place=11,
+    topic="friends",
 )
 _MUTE_WORDS = [
-    Word(later("/mute"), text=with_table_code(partial(_read_mute, True))),
-    Word(later("/unmute"), text=with_table_code(partial(_read_mute, False))),
+    Word(
+        later("/mute"),
+        text=with_table_code(partial(_read_mute, True)),
+        help=later("Turn talk off"),
+        topic="friends",
+    ),
+    Word(
+        later("/unmute"),
+        text=with_table_code(partial(_read_mute, False)),
+        help=later("Turn talk on"),
+        topic="friends",
+    ),
 ]
 
 FEATURE = Feature(

@@ -115,12 +115,11 @@ def mute_all(requester: Requester, command: Mute) -> None:
     player, tr, is_on = requester.player, requester.tr, command.is_on
     player.mutes_all, player.muted = is_on, player.muted if is_on else []
     if is_on:
-        text = tr.say(
-            "I will pass on no table talk to you, though a group's stays in the group. /unmute undoes this."
-        )
-        requester.reply(
-            text, [[loose_button(tr.words("Unmute"), "unmute")]] if requester.in_private else None
-        )
+        text = tr.say("I will pass on no table talk to you, though a group's stays in the group.")
+        if requester.in_private and tr.can.buttons:
+            requester.reply(text, [[loose_button(tr.words("Unmute"), "unmute")]])
+        else:
+            requester.reply([*text, " ", *tr.say("/unmute undoes this.")])
     else:
         requester.reply(tr.say("You get all table talk again."))
 

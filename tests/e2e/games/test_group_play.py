@@ -219,10 +219,10 @@ def test_lobby_buttons_set_options_and_the_group_remembers_them(rig):
     anna.say("/mia", group)
     card = card_in(group)
     assert "no seat" in ben.tap(card, "Options").answer.text
-    for label in ("Options", "24 h", "Penalty", "♥2", "lille"):
+    for label in ("Options", "All options…", "24 h", "Penalty", "♥2", "Little Mia (31)"):
         anna.tap(card, label)
-    in_force = "2 lives · 1 day a turn · being late costs a life · 31 ranks just under Mia"
-    assert in_force in card.text and "✓ lille" in card.labels
+    in_force = "2 lives · 1 day a turn · being late costs a life · Little Mia (31)"
+    assert in_force in card.text and "✓ Little Mia (31)" in card.labels
 
     anna.tap(card, "Leave")
     ben.say("/mia", group)

@@ -52,11 +52,11 @@ def test_a_mia_rolled_in_the_open_is_in_the_rounds_post():
 @pytest.mark.parametrize(
     ("options", "in_lobby", "in_rules"),
     [
-        ("mia danish", "31 ranks just under Mia", "66 31 21"),
-        ("mia german", "each claim must beat the last · no blind re-roll", "you must claim more"),
-        ("mia survivor", "until one player is left", "The last player with a life wins"),
+        ("mia danish", "Little Mia (31)", "66 31 21"),
+        ("mia german", "Always claim higher · No blind roll", "you must claim more"),
+        ("mia survivor", "Last one standing", "The last player with a life wins"),
         ("liars classic dice=3", "3 dice each", "gives up a die"),
-        ("liars wild", "ones count as any face", "ones count as any face"),
+        ("liars wild", "Wild ones", "ones count as any face"),
     ],
 )
 def test_house_rules_show_in_the_lobby_and_in_the_rules(options, in_lobby, in_rules):

@@ -106,7 +106,7 @@ def test_a_plan_button_calls_any_bid_of_its_quantity():
 
 def test_a_whole_game_on_every_channel_ends_with_a_recap():
     game = seeded_lobby("perudo", (ANNA, BEN, DAVE, WEBB), on_card=[BEN])
-    assert "Expect about" in game.card_text
+    assert "⏱ about" in game.card_text
     play(game.begin(()))
     for address in (GROUP, DAVE, WEBB):
         assert "wins at table" in plain(game.to(address)[-1].text)

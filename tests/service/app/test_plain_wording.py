@@ -95,7 +95,7 @@ def test_by_sms_a_lesson_follows_the_situation():
 def test_a_game_against_computers_alone_is_expected_to_take_minutes():
     game = MemoryTable("mia", (ANNA,))
     game.say(ANNA, "/addbot", group=GROUP)
-    assert "min" in next(line for line in game.card_text.splitlines() if "Expect" in line)
+    assert "min" in next(line for line in game.card_text.splitlines() if "⏱" in line)
 
 
 def test_a_phone_is_asked_for_its_name_last():
@@ -106,8 +106,7 @@ def test_a_phone_is_asked_for_its_name_last():
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_the_seal_ends_the_lobby_and_the_first_card_says_how_to_type_instead(name):
+def test_the_first_card_has_no_seal_and_says_how_to_type_instead(name):
     game = MemoryTable(name, (ANNA, BEN, CLEO))
     seal = game.table.seeds[0].commitment
-    assert game.card_text.endswith(seal)
     assert seal not in game.begin().card_text and "reply to the card or write /" in game.card_text

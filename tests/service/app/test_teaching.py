@@ -103,7 +103,7 @@ def test_a_first_text_makes_room_for_what_a_bid_counts():
 def test_the_lobby_says_what_the_game_is_in_the_one_text_that_it_takes(name):
     game = MemoryTable(name, (ANNA, DAVE))
     [text] = game.texts(DAVE)
-    assert GAMES[name].pitch in game.card_text and GAMES[name].pitch in text
+    assert GAMES[name].pitch in game.texts(GROUP)[0] and GAMES[name].pitch in text
 
 
 @pytest.mark.parametrize(
@@ -194,6 +194,7 @@ def test_the_options_are_explained_as_their_buttons_appear(name):
     game = MemoryTable(name, (ANNA,))
     before = set(labels(game.card))
     game.tap(ANNA, game.card, "Options")
+    game.tap(ANNA, game.card, "All options…")
     shown = {label.removeprefix("✓ ").rstrip("123456") for label in set(labels(game.card)) - before}
     explained = " ".join(line.partition(": ")[0] for line in game.card_text.splitlines() if ": " in line)
     assert {label for label in shown if label not in explained} <= {"Hide options", "One cup"}
@@ -214,6 +215,7 @@ def test_a_countrys_name_for_mia_opens_the_default_rules_and_offers_its_own(comm
     game.group = GROUP
     game.say(ANNA, command, group=GROUP)
     [game.code] = game.app.player(ANNA).tables
-    assert game.table.options == GAMES["mia"].defaults and GAMES["mia"].house_rules[rule] in game.card_text
+    assert game.table.options == GAMES["mia"].defaults
     game.tap(ANNA, game.card, label)
     assert getattr(game.table.options.rules, rule) and label not in labels(game.card)
+    assert GAMES["mia"].house_rules[rule].name in game.card_text

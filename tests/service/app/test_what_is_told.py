@@ -42,7 +42,7 @@ def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_last():
                 game.say(game.players[table.turn.seat], *moves)
         assert 2 not in table.winners
     game.say(ANNA, "/stats", group=GROUP)
-    assert re.fullmatch(r"3\. Cleo: rating \d+, won 0 of 6", game.last(GROUP).splitlines()[-3])
+    assert re.fullmatch(r"3\. Cleo: rating \d+, won 0 of 6", game.last(GROUP).splitlines()[-1])
 
 
 def test_the_recap_says_why_a_seat_with_lives_left_is_last():
@@ -171,7 +171,7 @@ def test_twenty_taps_on_an_old_play_button_repost_the_card_once_at_most(is_begun
     greeting = game.to(GROUP)[-1]
     game.forget_messages()
     answers = {game.tap(DORA, greeting, "Play Mia") for _ in range(20)}
-    assert len(game.to(GROUP)) <= 1 and all(game.code in answer for answer in answers)
+    assert len(game.to(GROUP)) <= 1 and all(game.code in each or "is on here" in each for each in answers)
 
 
 def test_a_refused_join_to_an_abandoned_lobby_leaves_the_groups_options():

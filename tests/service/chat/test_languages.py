@@ -25,7 +25,6 @@ from service.chat.views.guides import sms_notice
 from service.chat.views.private import prompt
 from service.features import FEATURES
 from service.features.guide.help import command_menu
-from service.games import GAMES
 from service.table.commands import AddBot, PlanAuto, PlanOff
 from service.table.events import Nudge
 from tests.support.memory_app import GROUP, MemoryApp
@@ -85,10 +84,6 @@ def test_catalogues_hold_exactly_what_the_source_says(file_name):
         if not any((SOURCE.parent / path).exists() for path, _ in message.locations)
     }
     assert templates_in_source() <= held <= templates_in_source() | of_deleted_files, "run `make catalogue`"
-
-
-def test_every_house_rule_has_a_button_label():
-    assert {flag for game in GAMES.values() for flag in game.house_rules} <= templates_in_source()
 
 
 @translated

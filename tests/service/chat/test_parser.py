@@ -191,7 +191,7 @@ def test_a_mistyped_code_after_join_is_not_taken_for_a_name():
         "54 or above|2026|hi\nliar|👍|nice|lol|/frobnicate|name it": Unclear("unknown"),
         "43 or 62|43 62|roll 54|liar or roll|roll and say 54|"
         "roll\nliar|3x5 4x5|5 5 5 5|K7QM liar B2CD": Unclear("several"),
-        "lair|liars|lier|liiiiar|/lair|lügnr": Unclear("typo", "liar"),
+        "lair|liars|lier|liiiiar|lügnr": Unclear("typo", "liar"),
         "rol|rolll|role": Unclear("typo", "roll"),
         "bdi 3 5": Unclear("typo", "bid"),
         "jion K7QM Dave": Unclear("typo", "join"),

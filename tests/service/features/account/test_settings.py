@@ -36,10 +36,9 @@ def test_settings_are_confirmed_or_explained(typed, answer):
 def test_one_tap_on_the_time_sets_a_zone_for_the_player_and_the_group(rig):
     group, anna = rig.friends("Anna", started=False)
     anna.say("/mia", group)
-    assert "Tap Time zone" in card_in(group).text
-    anna.tap(card_in(group), "Time zone")
+    anna.tap(card_in(group), "🌙 Time zone")
     assert "Berlin" in anna.tap(group.last, "12:00").answer.text
-    assert "Tap Time zone" not in card_in(group).text
+    assert rig.store.directory.records().group(f"tg:{group.id}").zone == "Europe/Berlin"
 
 
 def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts(new_rig):

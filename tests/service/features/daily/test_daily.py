@@ -11,7 +11,7 @@ from service.chat.text import plain
 from service.features.daily import SetDaily
 from service.table.options import DAY, HOUR, MINUTE
 from tests.support.memory_app import GROUP, MemoryApp
-from tests.support.memory_table import ANNA, BEN, NAMES
+from tests.support.memory_table import ANNA, BEN, NAMES, help_on
 from tests.support.played_games import next_move
 from tests.support.rig import at, card_in, code_on, posts_in
 
@@ -185,8 +185,8 @@ def test_a_daily_lobby_vanishes_unless_two_have_joined(rig):
     assert rig.table(code_on(card_in(group))).game
 
 
-def test_the_command_menu_offers_the_daily_table(rig):
-    assert "daily" in rig.command_menu()
+def test_help_lists_the_daily_table():
+    assert "/daily: " in help_on("friends")
 
 
 def test_the_time_and_the_game_come_in_either_order():

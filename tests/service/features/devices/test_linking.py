@@ -122,7 +122,7 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
         assert turns >= 4 and [seat.name for seat in table.seats] == ["Anna", "Ben", "Cleo"]
 
         ben.say("/stats", group)
-        assert group.last.text.count("Anna") == group.last.text.count("Ben") == 2  # The season, and all time.
+        assert group.last.text.count("Anna") == group.last.text.count("Ben") == 1
         for others in (
             str(cleo.update),
             *(each.text for each in (*group.bot_messages, *ben.chat.bot_messages)),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.memory_table import help_on
 from tests.support.rig import card_in, code_on
 
 
@@ -76,5 +77,5 @@ def test_a_friend_who_plays_by_text_is_told_of_the_challenge(rig):
     assert rig.table(code).game and seated(rig, code) == ["Anna", "Dave"]
 
 
-def test_the_command_menu_offers_duels(rig):
-    assert "duel" in rig.command_menu()
+def test_help_lists_duels():
+    assert "/duel: " in help_on("friends")

@@ -49,6 +49,7 @@ def test_the_served_proof_fits_the_lobby_and_lists_the_dice_that_were_dealt(new_
         users[1].say("/join", group)
         users[1].say("/shake Würfel", group)
         users[0].say("/shake 42", group)
+        users[0].say("/verify", group)
         code, lobby = rig.table().code, "\n".join(message.text for message in group.bot_messages)
         users[0].say("/begin", group)
         seen, chance, by_id = [], Random(2), {f"tg:{user.id}": user for user in users}

@@ -67,11 +67,11 @@ def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_w
     game.say(DAVE, f"join {first} Dave")
     assert game.table.players() == [BEN, ANNA, DAVE]
     play(game.begin(()))
-    assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats")) == ["3", "3"]
+    assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats")) == ["3"]
 
     game.players = (ANNA, BEN)
     stats = answer(anna_wins(game, "mia lives=1"), ANNA, "/stats")
-    assert re.findall(r"Anna: rating \d+, won \d of (\d)", stats) == ["1", "1"] and "Dave" not in stats
+    assert re.findall(r"Anna: rating \d+, won \d of (\d)", stats) == ["1"] and "Dave" not in stats
 
 
 @pytest.mark.parametrize(

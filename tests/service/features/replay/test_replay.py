@@ -8,7 +8,7 @@ import pytest
 
 from service.table.options import DAY
 from tests.support.endings import anna_wins, answer, finished
-from tests.support.memory_table import ANNA, BEN, DAVE, MemoryTable, labels, palifico
+from tests.support.memory_table import ANNA, BEN, DAVE, MemoryTable, help_on, labels, palifico
 from tests.support.played_games import play, seeded_lobby
 from tests.support.twins import SEATED, answers, with_other_secrets
 
@@ -25,12 +25,29 @@ def test_the_replay_shows_the_dice_behind_each_claim_once_the_game_is_over():
     during = answer(game, BEN, "/replay")
     assert "Anna: 43\nBen: 66\n" in during and "65" not in during and "🎭" not in during
     play(game).wait(13 * DAY)
-    after = answer(game, BEN, f"/replay {game.code}")
+    after = answer(game, BEN, f"/replay 1 {game.code}")
     assert "Anna: 43 (had ⚂⚀ 31) 🎭\nBen: 66 (had ⚃⚀ 41) 🎭\n" in after and "65 (had ⚂⚀ 31)" in after
 
 
+@pytest.mark.parametrize("options", ["mia", "mia cups=each", "liars lives=4", "perudo"])
+def test_a_replay_opens_with_three_moments_and_leads_on_to_every_round(options):
+    game = play(seeded_lobby(options, (ANNA, BEN, DAVE)).begin(()))
+    _, *moments = answer(game, BEN, "/replay").splitlines()
+    assert len(moments) == 3 and len({line[0] for line in moments}) > 1
+    assert any(f"Round {game.table.boldest.round}: " in line for line in moments)
+    game.tap(BEN, game.prompt(BEN), "Every round")
+    assert game.last(BEN).count("Round ") > 3
+    assert answer(game, DAVE, "replay").endswith("REPLAY 1 has every round.")
+
+
+def test_a_sealed_games_moments_are_only_those_that_were_called():
+    assert answer(finished("sealed"), BEN, "/replay").splitlines()[1:] == [
+        "🔍 Round 1: Anna caught Ben bluffing 66."
+    ]
+
+
 def test_a_sealed_replay_has_only_what_was_called():
-    replay = answer(finished("sealed"), BEN, "/replay")
+    replay = answer(finished("sealed"), BEN, "/replay 1")
     assert "Anna: 43\nBen: 66\n" in replay and "41" in replay and "31" not in replay
 
 
@@ -39,7 +56,7 @@ def test_a_sealed_replay_has_only_what_was_called():
 )
 def test_a_long_replay_has_every_claim_once_and_agrees_with_every_call(options):
     game, pages = play(seeded_lobby(options).begin(())), []
-    pages.append(answer(game, ANNA, "/replay"))
+    pages.append(answer(game, ANNA, "/replay 1"))
     while "Earlier rounds" in labels(game.to(ANNA)[-1]):
         pages.append(answer(game, ANNA, f"/replay {len(pages) + 1}"))
     told, tallies = "\n".join(pages).splitlines(), [seat.tally for seat in game.table.seats]
@@ -59,13 +76,13 @@ def test_the_replay_of_an_open_game_tells_it_from_its_twin():
     assert answers(game.app, game.code, ["/replay"]) != answers(twin, game.code, ["/replay"])
 
 
-def test_the_command_menu_offers_the_replay(rig):
-    assert "replay" in rig.command_menu()
+def test_help_lists_the_replay():
+    assert "/replay: " in help_on("friends")
 
 
 def test_a_palifico_round_is_replayed_without_aces():
     game = palifico(BEN)
     game.say(ANNA, "5 4")
     game.say(BEN, "liar")
-    play(game).say(ANNA, "/replay", "/replay 2")
+    play(game).say(ANNA, "/replay 1", "/replay 2")
     assert "5 fours (palifico, held 1, and the table had 5)" in "".join(game.texts(ANNA)[-2:])

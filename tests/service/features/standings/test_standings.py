@@ -29,7 +29,7 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     play_out(rig, group, anna, ben)
     anna.say("/stats", group)
     standings = group.last.text
-    assert standings.splitlines()[-4:-2] == [
+    assert standings.splitlines()[1:] == [
         "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
         "2. Ben: rating 956, won 0 of 1, bluffs 100%",
     ]
@@ -86,4 +86,4 @@ def test_the_season_ends_at_midnight_on_the_groups_clock():
     assert "lead in January" in anna_wins(game).posts()[-1]
     game.wait(DAY)
     stats = answer(game, BEN, "/stats")
-    assert "February's season\nNo game yet" in stats and "Champion of January: Anna" in stats
+    assert "season" not in stats and "Champion of January: Anna" in stats

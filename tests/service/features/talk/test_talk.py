@@ -6,6 +6,7 @@ import pytest
 
 from service.chat.text import plain
 from tests.support.browser import Visitor
+from tests.support.memory_table import help_on
 from tests.support.rig import HOUR, MINUTE, at, card_in, code_on, posts_in
 from tests.support.stored import keys_holding
 
@@ -312,5 +313,5 @@ def test_a_reply_that_is_overtaken_by_forget_brings_nobody_back(rig):
     assert keys_holding(rig, "zeppelin", "Ben", str(t.ben.id)) == []
 
 
-def test_the_command_menu_offers_talk(rig):
-    assert {"chat", "poke"} <= rig.command_menu()
+def test_help_lists_talk():
+    assert "/chat: " in help_on("friends")

@@ -1,0 +1,75 @@
+"""The three best moments of a game that is over, with which its replay opens."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from engine.dice import Dice
+from engine.events import AnyClaim, CupLifted, CupsLifted
+from service.chat.text import Text, bold, lines
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.features.replay.rounds import Round
+from service.games import game_of
+from service.table.history import is_disclosed
+
+SHOWN = 3
+_GOT_THROUGH = later("🎭 Round {n}: {name} got away with {claim}.")
+_CAUGHT = later("🔍 Round {n}: {other} caught {name} bluffing {claim}.")
+_WAS_TRUE = later("💔 Round {n}: {other} doubted {name}, but {claim} was true.")
+
+
+class _Moment(NamedTuple):
+    template: str
+    played: Round
+    place: int
+    """Of its claim in the round's events. The claim's answer is the next."""
+
+
+def best_moments(ctx: ViewContext, rounds: Sequence[Round]) -> Text:
+    """One of each kind if it can: a bluff that got through, one that was caught, a doubted truth."""
+    found = [moment for played in rounds for moment in _moments(ctx, played)]
+    found.sort(key=lambda moment: _merit(ctx, moment), reverse=True)
+    kinds = ([each for each in found if each.template == kind] for kind in (_GOT_THROUGH, _CAUGHT, _WAS_TRUE))
+    best = [moment for rank in zip_longest(*kinds) for moment in rank if moment][:SHOWN]
+    best.sort(key=lambda moment: (rounds.index(moment.played), moment.place))
+    return lines(ctx.tr.say("🎞 The best moments"), *(_told(ctx, each) for each in best)) if best else []
+
+
+def _dice_behind(ctx: ViewContext, played: Round, place: int) -> tuple[Dice, ...]:
+    """Empty at a table whose uncalled dice stay secret."""
+    return played.behind.get(place, ()) if is_disclosed(ctx.table) else ()
+
+
+def _moments(ctx: ViewContext, played: Round) -> Iterator[_Moment]:
+    for place, (claim, answer) in enumerate(zip(played.events, played.events[1:], strict=False)):
+        if not isinstance(claim, AnyClaim):
+            continue
+        dice = _dice_behind(ctx, played, place)
+        if isinstance(answer, CupLifted | CupsLifted):
+            yield _Moment(_CAUGHT if answer.loser == claim.seat else _WAS_TRUE, played, place)
+        elif isinstance(answer, AnyClaim) and dice and not game_of(ctx.table).truth(ctx, claim, dice)[1]:
+            yield _Moment(_GOT_THROUGH, played, place)
+
+
+def _merit(ctx: ViewContext, moment: _Moment) -> tuple[bool, bool, int, int]:
+    """What the result names comes first, then people's claims, the higher ones, and the later ones."""
+    table, claim = ctx.table, moment.played.events[moment.place]
+    assert isinstance(claim, AnyClaim)
+    named = filter(None, [table.boldest, table.best_catch.bluff if table.best_catch else None])
+    is_named = any((bluff.claim, bluff.round) == (claim, moment.played.number) for bluff in named)
+    is_own = not (claim.by_stand_in or table.seats[claim.seat].level)
+    return is_named, is_own, moment.place, moment.played.number
+
+
+def _told(ctx: ViewContext, moment: _Moment) -> Text:
+    game, (template, played, place) = game_of(ctx.table), moment
+    claim, answer = played.events[place : place + 2]
+    assert isinstance(claim, AnyClaim)
+    said: Text = [bold(game.claim_label(ctx.tr, claim))]
+    if template != _WAS_TRUE and (dice := _dice_behind(ctx, played, place)):
+        said += [" (", *game.truth(ctx, claim, dice)[0], ")"]
+    other = [ctx.mover(answer.caller, answer)] if isinstance(answer, CupLifted | CupsLifted) else []
+    return ctx.tr.say(
+        template, n=played.number, name=ctx.mover(claim.seat, claim), other=[*other], claim=said
+    )
