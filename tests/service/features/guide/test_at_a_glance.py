@@ -135,7 +135,7 @@ def test_the_answers_to_a_lobbys_and_the_menus_buttons_name_no_command(is_dealt)
         if b.data and b.label not in ("Name", "Devices", "Pause")
     ]
     assert len(buttons) > 10
-    naming = {}
+    naming = []
     for button in buttons:
         target, text = read_button(button.data)
         answers = game.app.fork().say(ANNA, text, target=target, tap="tap", name="Anna")
@@ -144,8 +144,8 @@ def test_the_answers_to_a_lobbys_and_the_menus_buttons_name_no_command(is_dealt)
             for each in answers
             if isinstance(each, Popup) or (each.to == ANNA and not each.table)
         ]
-        naming |= {button.label: text for text in said if A_COMMAND.search(text)}
-    assert naming == {}
+        naming += [(button.label, text) for text in said if A_COMMAND.search(text)]
+    assert naming == []
 
 
 @pytest.mark.parametrize(("player", "way_on"), [(BEN, "/abandon"), (DORA, "/join")])
