@@ -22,9 +22,9 @@ from service.table.model import Table
 def find_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     """If there is no one table to be found, the requester is told why."""
     parsed = requester.parsed
-    if spec.seeks == "replied_to" and requester.input.table and not requester.in_private:
+    if spec.seeks == "replied_to" and requester.input.table and not (requester.in_private or parsed.code):
         # A reply to the post of a table that is gone is just the group's own conversation.
-        return requester.context.records.table(parsed.code or requester.input.table)
+        return requester.context.records.table(requester.input.table)
     if code := parsed.code or requester.input.table:
         return _by_code(requester, code, isinstance(parsed.command, Join))
     if requester.in_private:

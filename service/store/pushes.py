@@ -22,6 +22,10 @@ class Subscription(Struct):
     auth: str
     language: str
     """The browser's, for a player who has chosen none."""
+    is_lost: bool = False
+    """The push service no longer knows it. It stays, so that the page renews it at its next visit."""
+    missed_turn_at: float | None = None
+    """When a lost one first failed to bring a turn."""
 
 
 class Pushes:

@@ -10,11 +10,13 @@ from itertools import islice
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
+from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from service.channels.guessing import network_of
 from service.channels.watching import keep_watch
 from service.intake import STORE_ERRORS
 from service.logs import log, redact
@@ -30,8 +32,15 @@ TABLES_A_PAGE = 100
 _logger = logging.getLogger(__name__)
 
 
+class _ShortNumber(IntegerConvertor):
+    """For `{name:int}` in every route. Starlette's own takes more digits than Python will convert."""
+
+    regex = "[0-9]{1,9}"
+
+
 class Web:
     def __init__(self, service: Service) -> None:
+        register_url_convertor("int", _ShortNumber())
         self._service = service
         self._receivers = service.receivers()
         routes = [
@@ -92,7 +101,9 @@ class Web:
         return PlainTextResponse(body or "ok", status)
 
     def _proof(self, request: Request) -> Response:
-        return proof_response(self._service.store, request.path_params["code"])
+        store, settings = self._service.store, self._service.settings
+        network = network_of(request, bool(settings.public_url), bool(settings.lan_urls))
+        return proof_response(store, request.path_params["code"], network if settings.rate_limits else None)
 
     def _metrics(self, request: Request) -> Response:
         self._check_admin(request)

@@ -5,8 +5,8 @@ import secrets
 
 import httpx
 
-from service.channels.browser.limits import WRONG_CODES_A_NETWORK
 from service.channels.browser.visitors import COOKIE
+from service.channels.guessing import WRONG_CODES_A_NETWORK
 from tests.support.cluster import Cluster
 from tests.support.forwarder import Forwarder
 from tests.support.redis_server import RedisServer

@@ -159,7 +159,7 @@ class BrowserReceiver(Receiver):
         link = parsed.command.code if parsed and isinstance(parsed.command, Link) else ""
         if link and not self._limits.may_try_link(link, network):
             return False
-        code = (parsed.code if parsed else None) or said.table
+        code = said.target.code if said.target else (parsed.code if parsed else None) or said.table
         return not code or self._limits.may_try(code, said.sender, network)
 
 

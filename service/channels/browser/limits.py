@@ -3,13 +3,13 @@
 from starlette.exceptions import HTTPException
 
 from service.app.records import person_at
+from service.channels.guessing import may_guess
 from service.chat.translator import Translator
 from service.features.devices.linking import PendingLink
 from service.store.store import Store
 
 NEW_VISITORS_A_NETWORK = 30
 NEW_VISITORS_IN_ALL = 300
-WRONG_CODES_A_NETWORK = 20
 """Each of these is for one hour of the clock."""
 
 
@@ -26,31 +26,23 @@ class Limits:
             raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
 
     def may_try(self, code: str, player: str, network: str) -> bool:
-        """Whether a table code may be tried. Past the limit none may, or a refusal would mark it as wrong."""
+        """Whether a table code may be tried. One's own always may."""
         if not self._are_on:
             return True
         records = self._store.directory.records()
         known = person_at(records, player)
         if known and code in (*known.tables, *known.past_tables):
             return True
-        return self._may_guess(network, is_right=records.table(code) is not None)
+        return may_guess(self._store, network, is_right=records.table(code) is not None)
 
     def may_try_link(self, code: str, network: str) -> bool:
         """Whether a link code may be tried. Link codes and table codes share one budget."""
         if not self._are_on:
             return True
-        return self._may_guess(
-            network, is_right=self._store.directory.records().get(PendingLink, code) is not None
+        return may_guess(
+            self._store, network, is_right=self._store.directory.records().get(PendingLink, code) is not None
         )
 
-    def _may_guess(self, network: str, is_right: bool) -> bool:
-        budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)
-        if not self._spend(budget):
-            return False
-        if is_right:
-            self._spend(budget, amount=-1)
-        return True
-
-    def _spend(self, *budgets: tuple[str, int], amount: int = 1) -> bool:
+    def _spend(self, *budgets: tuple[str, int]) -> bool:
         hour = int(self._store.clock() // 3600)
-        return self._store.channel_state.spend(f"web:{hour}", amount, budgets) is None
+        return self._store.channel_state.spend(f"web:{hour}", 1, budgets) is None

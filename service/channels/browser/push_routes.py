@@ -41,7 +41,9 @@ class PushSetup(Struct):
     key: str
     """The public key to subscribe with."""
     endpoint: str | None
-    """That of the subscription which is kept for this browser."""
+    """That of the subscription which is kept for this browser, if it works."""
+    is_wanted: bool
+    """Whether the player has turned push on. If `endpoint` is not the browser's, the page subscribes anew."""
 
 
 class PushRoutes:
@@ -65,7 +67,9 @@ class PushRoutes:
 
         self._pushes.renew(browser)
         kept, key = self._pushes.subscription(browser), public_key(self._pushes.key(new_private_key))
-        return wire.response(PushSetup(key, kept.endpoint if kept else None))
+        return wire.response(
+            PushSetup(key, kept.endpoint if kept and not kept.is_lost else None, kept is not None)
+        )
 
     async def _subscribe(self, request: Request) -> Response:
         caller = await self._sign_in.await_caller(request)

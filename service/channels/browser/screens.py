@@ -70,8 +70,12 @@ class _Reader:
     may_try: Callable[[Request, str], bool]
 
     def own_table(self) -> Table:
-        table = self.context.records.table(self.request.path_params["code"])
+        table = self.context.records.table(code := self.request.path_params["code"])
         if table is None or self.player.id not in table.players():
+            if not self.may_try(self.request, code):
+                raise HTTPException(
+                    429, self.tr.words("That was too many wrong codes. Try again in an hour.")
+                )
             raise HTTPException(404, self.tr.words("That table is gone."))
         return table
 

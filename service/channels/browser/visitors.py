@@ -1,7 +1,6 @@
 """Who a request comes from, and whether it comes from our own page."""
 
 import hashlib
-import ipaddress
 import re
 import secrets
 from urllib.parse import urlsplit
@@ -11,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from service.channels.browser import BROWSER, CAPABILITIES
+from service.channels.guessing import network_of, read_ip
 from service.chat.addresses import address
 from service.chat.translator import ENGLISH, Translator, supported_language
 from service.config.values import is_loopback
@@ -42,7 +42,7 @@ def translator_for(request: Request) -> Translator:
 def own_host(request: Request) -> str:
     """The name and port by which the visitor calls us; empty if they make no sense."""
     found = _HOST.fullmatch(request.headers.get("host", "").lower())
-    return found[0] if found and (not found[1].startswith("[") or _ip(found[1][1:-1])) else ""
+    return found[0] if found and (not found[1].startswith("[") or read_ip(found[1][1:-1])) else ""
 
 
 class Visitors:
@@ -61,7 +61,7 @@ class Visitors:
         if self._is_local:
             raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
         # Any IP address will do: it cannot be rebound, and the machine may be given another.
-        if self._on_lan and not _ip(name):
+        if self._on_lan and not read_ip(name):
             raise HTTPException(421, "Open this page at the address that dicecup printed when it started.")
 
     def check_origin(self, request: Request) -> None:
@@ -93,14 +93,7 @@ class Visitors:
         )
 
     def network(self, request: Request) -> str:
-        """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
-        client = _ip(request.client.host if request.client else "")
-        is_guest = client and (client.is_global or (self._on_lan and not client.is_loopback))
-        if self._public.netloc and not is_guest:
-            # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
-            forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
-            client = _ip(forwarded.rpartition(",")[2].strip()) or client
-        return digest(str(int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client))
+        return network_of(request, bool(self._public.netloc), self._on_lan)
 
     def _token(self, request: Request) -> str | None:
         token = request.cookies.get(COOKIE, "")
@@ -113,11 +106,3 @@ class Visitors:
 def _host_name(request: Request) -> str:
     found = _HOST.fullmatch(request.headers.get("host", "").lower())
     return found[1].strip("[]") if found else ""
-
-
-def _ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        found = ipaddress.ip_address(text)
-    except ValueError:
-        return None
-    return getattr(found, "ipv4_mapped", None) or found

@@ -189,6 +189,7 @@ IN_SCRIPTS = {
     "push_explained": later("Even while this page is closed, and never in your quiet hours."),
     "push_is_on": later("You will be notified, even while this page is closed."),
     "install": later("Install as an app"),
+    "push_stopped": later("Notifications have stopped. The bell turns them on again."),
     "push_in_chat": later("Your turns come to you in the chat with the bot."),
     "push_denied": later(
         "This browser blocks notifications from this page. You can allow them in its site settings."

@@ -82,13 +82,16 @@ def _talk(text: str) -> Parsed | None:
 
 @cache
 def _phone_reaction() -> re.Pattern[str]:
-    """What a phone texts for a tapped reaction, as in `Liked "..."`. It is slow to compile."""
-    verb = f"(?:{words.REACTION_VERBS})"
+    """What a phone texts when a reaction is tapped or taken back, as in `Liked "..."`. Slow to compile."""
+    verb, undone = f"(?:{words.REACTION_VERBS})", f"(?:{words.REACTION_UNDONE})"
+    quoted = f"(?:{_QUOTE}(?s:.+){_QUOTE}|{words.REACTION_THINGS})"
     return re.compile(
         rf"\s*{verb}\b.{{0,40}}{_QUOTE}"
         rf"|\s*{_QUOTE}(?s:.+){_QUOTE}.{{0,30}}\b{verb}\b"
         rf"|\W+(?:{words.REACTION_LINKS})\s+{_QUOTE}"
         rf"|{verb} (?:{words.REACTION_THINGS})\W*$"
+        rf"|.{{0,40}}\b{undone}\b.{{0,40}}{quoted}\W*$"
+        rf"|.{{0,40}}{quoted}.{{0,20}}\b{undone}\W*$"
     )
 
 

@@ -132,7 +132,9 @@ GIVEN_NAMES = _words("given_names")
 SMALL_TALK = _words("small_talk")
 """Words that show a sentence rather than a name."""
 
-REACTION_VERBS, REACTION_LINKS, REACTION_THINGS = map(_reactions, ("verbs", "after_emoji", "things"))
+REACTION_VERBS, REACTION_UNDONE, REACTION_LINKS, REACTION_THINGS = map(
+    _reactions, ("verbs", "taken_back", "after_emoji", "things")
+)
 """Patterns for the folded words with which phones turn a tapped reaction into a text."""
 
 OPT_OUT_KEYWORDS = _spelled("stop, stopall, unsubscribe, cancel, end, quit, revoke, optout")

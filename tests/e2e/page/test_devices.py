@@ -135,3 +135,23 @@ def test_a_forged_launch_is_told_so(site, context):
     page = context.new_page()
     page.goto(f"{site.url}/app#tgWebAppData=hash%3D00")
     expect(page.locator("body")).to_contain_text("I cannot tell who you are")
+
+
+def test_a_subscription_that_the_browser_lost_is_renewed_or_else_the_player_is_told(site, context):
+    context.grant_permissions(["notifications"])
+    with FakePushService() as pushes:
+        # Each load begins with no subscription, and gives a new one unless it is told to refuse.
+        anew = f"""localStorage.refuses ? null : {{
+            ...{json.dumps(pushes.subscription)}, endpoint: "{pushes.url}/" + crypto.randomUUID() }}"""
+        context.add_init_script(SUBSCRIBE % anew)
+        page = context.new_page()
+        page.goto(site.url)
+        assert page.evaluate(CALL, ["core/push", "enablePush"]) == "on"
+        key = keys.PUSH + player_with(context.cookies()[0]["value"])
+        first = site.store.redis.get(key)
+        page.reload()
+        until(lambda: site.store.redis.get(key) not in (first, None))
+        page.evaluate("localStorage.refuses = 'yes'")
+        page.reload()
+        page.get_by_text("Notifications have stopped").wait_for()
+        assert not site.store.redis.exists(key)

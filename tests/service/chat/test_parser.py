@@ -204,6 +204,10 @@ def test_a_mistyped_code_after_join_is_not_taken_for_a_name():
         "/leave me alone": Unclear("usage", "leave"),
         'Liked “Bo says 62.\nROLL\nLIAR”|Loved "liar"|Laughed at “54”|Reacted 😂 to “roll”|👍 to “roll”|'
         "Removed a like from “roll”|Liked an image|Gefällt „roll“|Hat mit 😂 auf „54“ reagiert|"
+        'Herz von „Bo sagt 62.\nLIAR“ entfernt|Entfernte ein Herz von „43“|👍 aus "43" entfernt|'
+        "Ein „Gefällt mir“ wurde von „43“ entfernt|Reaktion auf „43“ zurückgenommen|"
+        "Ein Herz von einem Bild entfernt|Et hjerte blev fjernet fra “43”|❤️ fjernet fra ”43”|"
+        "Fjernede et hjerte fra et billede|Removed a question mark from an image|"
         "„liar“ gefällt mir|Synes godt om “54”|Reagerede med 👍 på “løft”": Ignore(),
     }
 )

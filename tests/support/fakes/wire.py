@@ -93,7 +93,7 @@ def _read(stream):
     elif headers.get("content-type", "").startswith("multipart/form-data"):
         params.update(_parts(headers["content-type"], body))
     else:
-        params.update(parse_qsl(body.decode(), keep_blank_values=True))
+        params.update(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
     return Request(verb, path, headers, params)
 
 

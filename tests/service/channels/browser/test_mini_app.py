@@ -1,6 +1,5 @@
 import pytest
 
-from service.channels.browser import limits
 from service.channels.browser.sign_in import LAUNCH_LASTS
 from service.store import keys
 from tests.support.browser import Visitor
@@ -120,7 +119,7 @@ def test_doctor_says_how_to_register_the_app(site, tmp_path):
 
 
 def test_guessed_link_codes_count_against_the_network(new_rig, monkeypatch):
-    monkeypatch.setattr(limits, "WRONG_CODES_A_NETWORK", 2)
+    monkeypatch.setattr("service.channels.guessing.WRONG_CODES_A_NETWORK", 2)
     with new_rig(browser=True, rate_limits=True) as rig:
         tries = ["link AAAA2222", "/link", "/join K7QM", "/link BBBB3333", "/link yes"]
         assert [Visitor(rig).post(text=text).status_code for text in tries] == [204, 204, 204, 429, 204]

@@ -1,11 +1,14 @@
 import asyncio
 import re
 import threading
+import time
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 from pydantic import ValidationError
 
+from service.channels.browser import push_client
 from service.channels.browser.push_hosts import KNOWN_HOSTS, allowed_origin
 from service.channels.browser.push_routes import watched
 from service.channels.browser.push_sender import TRIES
@@ -104,13 +107,14 @@ def test_only_a_page_that_is_not_in_view_gets_a_push(site, pushes, how):
 
 
 @pytest.mark.parametrize(
-    ("status", "tries", "is_kept"), [(404, 1, False), (410, 1, False), (307, 1, True), (503, TRIES, True)]
+    ("status", "tries", "is_kept"), [(404, 1, False), (410, 1, False), (307, 2, True), (503, 2 * TRIES, True)]
 )
 def test_a_refused_push_is_given_up_and_no_redirect_is_followed(site, pushes, status, tries, is_kept):
     anna, ben, _ = seated(site, pushes)
     pushes.answers = [(status, {"Location": f"{pushes.url}/elsewhere", "Retry-After": "5"})] * 9
     anna.say("31")
     site.wait(MINUTE)
+    # The turn's notice is sent once more.
     assert [push.path for push in pushes.pushes] == ["/browser-1"] * tries
     assert bool(ask(ben, "GET").json()["endpoint"]) == is_kept
 
@@ -220,3 +224,45 @@ def test_which_endpoints_are_allowed():
     assert [each for each in refused if allowed_origin(each, hosts)] == []
     with pytest.raises(ValidationError, match="must list host names"):
         Settings(push_hosts="https://push.example/")
+
+
+@pytest.mark.parametrize("status", [410, 503])
+def test_the_clock_waits_for_a_player_whose_push_did_not_go(site, pushes, status):
+    anna, _, code = seated(site, pushes, "/mia turn=1h quiet=off timeout=penalty")
+    pushes.answers = [(status, {})] * 2 * TRIES
+    anna.say("31")
+    site.wait(2 * HOUR)
+    assert site.table(code).lives == (6, 6)
+    site.clock.now += DAY
+    site.wait(HOUR + MINUTE)
+    assert site.table(code).lives == (6, 5)
+
+
+def test_a_lost_subscription_is_wanted_until_the_page_renews_or_drops_it(site, pushes):
+    anna, ben, _ = seated(site, pushes)
+    pushes.answers = [(410, {})]
+    anna.say("31")
+    states = []
+    for method, options in (("GET", {}), ("PUT", {"json": pushes.subscription}), ("DELETE", {})):
+        ask(ben, method, **options)
+        kept = ask(ben, "GET").json()
+        states.append((bool(kept["endpoint"]), kept["is_wanted"]))
+    assert states == [(False, True), (True, True), (False, False)]
+
+
+def test_one_token_serves_for_hours(site, pushes, monkeypatch):
+    anna, _, _ = seated(site, pushes, "/mia turn=4h quiet=off")
+    began = time.time()
+    anna.say("31")
+    for hours in (2, 7):
+        monkeypatch.setattr(push_client, "time", SimpleNamespace(time=lambda h=hours: began + h * HOUR))
+        site.wait(2 * HOUR + MINUTE)
+    first, second, *_, last = (push.headers["Authorization"] for push in pushes.pushes)
+    assert first == second != last
+
+
+def test_the_contact_is_our_address_only_if_that_is_public():
+    assert push_client.contact_for("https://dice.example.org:8443/bot") == "https://dice.example.org"
+    private = ["pi.local", "localhost", "a.localhost", "pi", "pi.home.arpa", "10.0.0.2", "[::1]", "pi.LAN."]
+    for url in (None, *(f"https://{name}" for name in private)):
+        assert push_client.contact_for(url) == "mailto:dicecup@example.org"

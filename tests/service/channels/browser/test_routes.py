@@ -174,7 +174,7 @@ def test_typed_text_goes_to_the_table_on_show_unless_it_names_another(hour):
     assert [len(hour.table(code).seats) for code in (first, second)] == [2, 1]
     assert [hour.table(code).options.rules.lives for code in (first, second)] == [6, 1]
     anna.say("?", table=first)
-    assert "/timezone" in last_line(anna)
+    assert "/games" in last_line(anna)
 
 
 def test_forgetting_erases_the_feed(hour):
@@ -198,7 +198,7 @@ def test_new_visitors_are_limited_by_the_address_that_the_proxy_saw(hour, monkey
 
 
 def test_new_cookies_buy_no_more_guesses_at_codes(hour, monkeypatch):
-    monkeypatch.setattr(limits, "WRONG_CODES_A_NETWORK", 2)
+    monkeypatch.setattr("service.channels.guessing.WRONG_CODES_A_NETWORK", 2)
     host = behind_proxy(hour, "198.51.100.1")
     host.say("/mia")
     code = host.board.table

@@ -3,12 +3,16 @@
 import { redraw } from "./dom.js";
 import { isMiniApp } from "./mini-app.js";
 import { get, request } from "./server.js";
+import { preference } from "./storage.js";
 
 /** @typedef {"denied" | "unsupported" | "insecure" | "needs_install"} Obstacle */
 /** @typedef {"on" | "off" | Obstacle} PushState */
 
 const WORKER = "/service-worker.js";
 const SUBSCRIPTION = "/browser/push";
+
+/** As of the last look, so that a loss is noticed. */
+const lastKnown = preference("push");
 
 const registration = isMiniApp || !navigator.serviceWorker ? Promise.resolve(null) : register();
 
@@ -42,11 +46,31 @@ export async function pushState() {
   if (blocked) return blocked;
   const manager = (await registration)?.pushManager;
   if (!manager) return "unsupported";
+  if (Notification.permission !== "granted") return "off";
   const subscription = await manager.getSubscription();
-  if (!subscription) return "off";
+  /** @type {Server.PushSetup | null} */
+  const kept = await get(SUBSCRIPTION).catch(() => null);
+  if (!kept) return subscription ? "on" : "off";
   // The server drops a subscription when its browser is unlinked or forgotten.
-  const kept = await get(SUBSCRIPTION).catch(() => subscription);
-  return kept.endpoint === subscription.endpoint ? "on" : "off";
+  if (!kept.is_wanted) return "off";
+  if (kept.endpoint === subscription?.endpoint) return "on";
+  // The browser or its push service has replaced or lost it.
+  return (await subscribe(manager, kept.key).catch(() => false)) ? "on" : "off";
+}
+
+/**
+ * Whether push was on at the last visit, and has stopped without the player's wish. The server then drops it.
+ * @param {PushState} now
+ */
+export async function hasPushStopped(now) {
+  if (now === "on" || !lastKnown.isOn) {
+    lastKnown.isOn = now === "on";
+    return false;
+  }
+  const { is_wanted } = await get(SUBSCRIPTION);
+  await request(SUBSCRIPTION, { method: "DELETE" });
+  lastKnown.isOn = false;
+  return is_wanted;
 }
 
 /** @returns {Promise<PushState>} */
@@ -56,18 +80,24 @@ export async function enablePush() {
   const manager = (await registration)?.pushManager;
   if (!manager) return "unsupported";
   const { key } = await get(SUBSCRIPTION);
+  return (await subscribe(manager, key)) ? "on" : "unsupported";
+}
+
+/** Returns whether the browser gave a subscription. @param {PushManager} manager @param {string} key */
+async function subscribe(manager, key) {
   // An earlier one may be tied to another key, or have been dropped by its push service.
   await (await manager.getSubscription())?.unsubscribe();
   const subscription = await manager
     .subscribe({ userVisibleOnly: true, applicationServerKey: key })
     .catch(() => null);
-  if (!subscription) return "unsupported";
+  if (!subscription) return false;
   await request(SUBSCRIPTION, {
     method: "PUT",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(subscription),
   });
-  return "on";
+  lastKnown.isOn = true;
+  return true;
 }
 
 export async function disablePush() {

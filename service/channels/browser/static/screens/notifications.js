@@ -4,7 +4,7 @@ import { choice } from "../core/choices.js";
 import { byId, draw, el, redraw } from "../core/dom.js";
 import { isMiniApp } from "../core/mini-app.js";
 import { showNote, showSheet } from "../core/notes.js";
-import { canInstall, disablePush, enablePush, install, pushState } from "../core/push.js";
+import { canInstall, disablePush, enablePush, hasPushStopped, install, pushState } from "../core/push.js";
 import { state } from "../core/state.js";
 import { words } from "../core/text.js";
 
@@ -75,6 +75,7 @@ async function change(how) {
 async function refresh() {
   push = await pushState();
   redraw();
+  if (await hasPushStopped(push).catch(() => false)) showSheet(el("p", {}, words("push_stopped")));
 }
 
 byId("notify").onclick = async () => {

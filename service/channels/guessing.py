@@ -1,0 +1,41 @@
+"""The limit on trying codes over HTTP. It goes by network, as a new cookie costs nothing."""
+
+import hashlib
+import ipaddress
+
+from starlette.requests import Request
+
+from service.store.store import Store
+
+WRONG_CODES_A_NETWORK = 20
+"""In one hour of the clock, over every route that takes a code."""
+
+
+def may_guess(store: Store, network: str, is_right: bool) -> bool:
+    """Count a try. Past the limit even a right code is refused, or a refusal would mark it as wrong."""
+    hour, budgets = f"web:{int(store.clock() // 3600)}", [(f"codes:{network}", WRONG_CODES_A_NETWORK)]
+    if store.channel_state.spend(hour, 1, budgets):
+        return False
+    if is_right:
+        store.channel_state.spend(hour, -1, budgets)
+    return True
+
+
+def network_of(request: Request, has_proxy: bool, on_lan: bool) -> str:
+    """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
+    client = read_ip(request.client.host if request.client else "")
+    is_guest = client and (client.is_global or (on_lan and not client.is_loopback))
+    if has_proxy and not is_guest:
+        # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
+        forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
+        client = read_ip(forwarded.rpartition(",")[2].strip()) or client
+    network = int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client
+    return hashlib.sha256(str(network).encode()).hexdigest()[:32]
+
+
+def read_ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        found = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return getattr(found, "ipv4_mapped", None) or found
