@@ -14,6 +14,11 @@ def commitment(seed: str) -> str:
     return hashlib.sha256(seed.encode()).hexdigest()
 
 
+def digest(word: str) -> str:
+    """What is mixed into the dice in a word's place, so that they can be checked after it has been erased."""
+    return hashlib.sha256(word.encode(errors="replace")).hexdigest()[:32]
+
+
 def roll(seed: str, words: Sequence[str], counter: int, count: int) -> Dice:
     block, faces = f"{counter}:{' '.join(words)}".encode(), list[int]()
     while len(faces) < count:

@@ -44,7 +44,8 @@ class Service:
             for channel in self.channels.values()
             for lane, make in channel.senders(self.store).items()
         }
-        self.senders[ERASURES] = lambda: Eraser(self.store, self.senders)
+        memo_names = [name for channel in self.channels.values() for name in channel.memo_names]
+        self.senders[ERASURES] = lambda: Eraser(self.store, memo_names)
 
     def receivers(self) -> list[Receiver]:
         made = (

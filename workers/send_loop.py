@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import NEEDLESS, Outcome, Sender
-from service.chat.messages import Card, Message, is_talk
+from service.chat.messages import Card, Message, Secret, is_talk
 from service.intake import STORE_ERRORS
 from service.logs import log
 from service.store import words
-from service.store.codec import NewerFormat, read_message
+from service.store.codec import NewerFormat, format_of, read_message
 from service.store.memos import Memos
 from service.store.outboxes import TAPS, UNPACED, QueuedMessage, Settlement
 from service.wiring import Service
@@ -235,5 +235,8 @@ def _as_it_stands(queued: QueuedMessage, sender: Sender) -> tuple[Message, bool]
     json, has_erased = words.resolved(queued.entry, queued.words, sender.takes_names == "marked")
     message = read_message(queued.entry if sender.takes_names == "referred" else json)
     owner = queued.owner
-    is_misaddressed = message.reader and not (owner and message.reader in owner.handles)
+    if message.reader:
+        is_misaddressed = not (owner and message.reader in owner.handles)
+    else:
+        is_misaddressed = isinstance(message, Secret) and format_of(queued.entry) < 3 and not owner
     return message, not (is_misaddressed or (has_erased and is_talk(message)))

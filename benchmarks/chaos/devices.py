@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.chaos.evidence import Channel, Notice, Sent, Sighting
 from benchmarks.chaos.model import LADDER, MIA
+from service.channels.browser.inbound import input_id as posted_id
 from service.channels.browser.visitors import COOKIE
 from tests.support.browser import player_with
 from tests.support.fakes.wire import post
@@ -304,7 +305,7 @@ class Page(_Poster):
         def attempt() -> bool:
             return post(f"{self._url}/browser/say", body, headers) == 204
 
-        return f"{self.address}:{number}", attempt(), attempt
+        return posted_id(self.address, str(number)), attempt(), attempt
 
     def _listen(self) -> None:
         lost_at = None

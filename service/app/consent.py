@@ -1,13 +1,15 @@
 """Opting out in one's own words, and back in. A carrier's bare keywords arrive as a `ReachChange`."""
 
-from service.app import reachability
+from service.app import reachability, unlinking
 from service.app.context import Context
 from service.app.inputs import PlayerInput, ReachChange
 from service.app.requester import Requester
 from service.chat.messages import Post
+from service.chat.narrator.notices import Notice
 from service.chat.parser import command_form
 from service.chat.parser.words import OPT_IN_KEYWORDS
 from service.chat.text import sentences
+from service.chat.translator import Translator
 
 
 def opt_out(requester: Requester) -> None:
@@ -17,6 +19,15 @@ def opt_out(requester: Requester) -> None:
     undo = tr.say("Send START to undo this.") if tr.can.metered else tr.say("/start undoes this.")
     context.send(Post(to=address, text=sentences(done, seats, undo), confirms_opt_out=True))
     reachability.note_player(context, ReachChange(address=address, state="opted_out"))
+
+
+def give_up_number(requester: Requester) -> None:
+    """A linked number has a new owner, who has said so."""
+
+    def news(tr: Translator, device: str) -> Notice:
+        return Notice(tr.say('Your {device} answered "wrong number", so I have unlinked it.', device=device))
+
+    unlinking.unlink_in_hand(requester, requester.tr.say("You will get no more messages from me."), news)
 
 
 def is_only_an_opt_in(context: Context, said: PlayerInput) -> bool:

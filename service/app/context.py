@@ -12,16 +12,17 @@ from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
 from service.app.records import Device, Group, Player, Records, person_at
 from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
-from service.chat.messages import Message, TakeBack, Unlinked
+from service.chat.messages import Message, Popup, TakeBack, Unlinked
 from service.chat.narrator.audience import DeviceState, Reader, Recipient
 from service.chat.narrator.where import reader_at
 from service.chat.sms import as_sms, split_into_texts
-from service.chat.text import lines
+from service.chat.text import Span, bold, lines
 from service.chat.translator import ENGLISH, Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.guides import sms_notice
 from service.table.commands import Signal
 from service.table.history import Entry
+from service.table.marks import marked, unmarked
 from service.table.model import Table
 from service.table.quiet import Quiet
 from service.table.ruling import Outages
@@ -81,6 +82,10 @@ class Context:
             self.records.put(player := Player(player_id))
         return player
 
+    def voice_of(self, player: Player) -> str:
+        """All that the player may be muted under, joined by commas: their handles, and format 2's hash."""
+        return ",".join([*player.handles, self.deployment.hashed(player.id)])
+
     def known_group(self, address: str | None) -> Group | None:
         group = self.records.group(address) if address else None
         return self.records.group(group.alias_of) if group and group.alias_of else group
@@ -125,6 +130,8 @@ class Context:
         for seat in (*table.seats, *table.booked):
             if seat.player and not seat.uid and (player := self.records.player(seat.player)):
                 seat.uid = player.own_uid()
+        if (duel := table.duel) and duel.player and not duel.uid:
+            table.duel = replace(duel, uid=self.player(duel.player).own_uid())
 
     def view_context(self, table: Table, player: Player) -> ViewContext:
         self.identify_seats(table)
@@ -143,7 +150,7 @@ class Context:
     def reader(self, player_id: str, group: Group | None, is_acting: bool = False) -> Reader:
         """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand."""
         player = self.records.player(player_id) or Player(player_id)
-        if player.is_only_an_address:  # It has just been linked, and this seat has yet to follow.
+        if player.is_only_an_address:  # It has just been linked, and this seat has yet to be given up.
             player = self.known_player_at(player_id) or player
         if not player.linked:
             return reader_at([self._recipient_at(player, player.id, player.reachable, group)])
@@ -211,12 +218,30 @@ class Context:
 
     def send(self, *messages: Message) -> None:
         for message in messages:
-            rings = message.is_notice or message.is_nudge
-            if rings and (reader := self.known_player_at(message.to)) and len(reader.linked) > 1:
-                message = replace(message, has_fallback=True)
+            message = self._addressed(message)
             is_metered = self.deployment.channel(message.to).capabilities.metered
             is_text = is_metered and not isinstance(message, TakeBack)
             self.effects.messages += self._as_texts(message) if is_text else [message]
+
+    def _addressed(self, message: Message) -> Message:
+        """A private message is tied to the person whose address it is now. A group's may mention people."""
+        if self.deployment.channel(message.to).is_group(message.to):
+            return replace(message, text=[self._mentioning(piece, message.to) for piece in message.text])
+        if isinstance(message, Popup | Unlinked) or not (reader := self.known_player_at(message.to)):
+            return message
+        has_fallback = (message.is_notice or message.is_nudge) and len(reader.linked) > 1
+        return replace(message, reader=reader.handle, has_fallback=has_fallback)
+
+    def _mentioning(self, piece: str | Span, group: str) -> str | Span:
+        """A mention of the person's device in that group. Its name and its address can both be erased."""
+        if isinstance(piece, str) or piece.style != "mention":
+            return piece
+        person = self.known_player_at(piece.ref) or Player(piece.ref)
+        name = person.marked(unmarked(piece.text))
+        for address in (each.address for each in person.devices):
+            if channel_of(address) == channel_of(group):
+                return Span(name, "mention", marked(address, self.deployment.hashed(address)))
+        return bold(name)
 
     def _as_texts(self, message: Message) -> list[Message]:
         player, text = self.known_player_at(message.to) or Player(message.to, welcomed=True), message.text

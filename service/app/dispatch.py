@@ -3,10 +3,10 @@
 from service.app import chat_inbox, consent, identity, people, table_inbox
 from service.app.context import Context
 from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
-from service.app.records import next_look
-from service.app.requester import requester_of
+from service.app.records import Player, next_look
+from service.app.requester import Requester, requester_of
 from service.app.step import ask_referee, tell
-from service.chat.commands import Ignore
+from service.chat.commands import Answer, Forget, Ignore, OptOut, Unclear
 from service.chat.parser import parse
 from service.table import clocks
 from service.table.commands import Signal
@@ -32,16 +32,32 @@ def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> Non
         # They have been forgotten meanwhile, or have opted out. Hearing them would store who they are.
         return
     unanswerable, forwards = player.unanswerable if player else 0, len(context.effects.forwards)
+    if player and player.linked:
+        identity.free_id(context, player)  # Format 2 left an unlinked address there.
+    order = (
+        player.devices
+        if player and player.address != said.sender and _is_no_use(context, player, said)
+        else []
+    )
     if said.is_flood:
         requester = requester_of(context, said)
         requester.hint(requester.tr.say("That is too much at once. I will listen again in a minute."))
     else:
         _pass_to_inbox(context, inbox, said)
+    if player and order:
+        player.restore_order(order)
     if player and unanswerable and player.unanswerable == unanswerable:
         # It was a command, unless its table has yet to read it.
         is_passed_on = any(each.input is said for _, each in context.effects.forwards[forwards:])
         if not (is_passed_on or isinstance(parse(said.text).command, Ignore)):
             player.unanswerable = 0
+
+
+def _is_no_use(context: Context, player: Player, said: PlayerInput) -> bool:
+    """Whether the input leaves the device used last as it is. Whoever has a number now may type anything."""
+    command = Requester(context, said, player, context.known_group(said.group)).parsed.command
+    is_idle = isinstance(command, Unclear | Ignore | OptOut | Forget)
+    return not said.vouched_by and (is_idle or (isinstance(command, Answer) and player.question is None))
 
 
 def _came_through_chat_inbox(inbox: str, said: PlayerInput) -> bool:

@@ -84,7 +84,9 @@ class Feature:
     on_timer: Mapping[type[Record], Callable[[Context, Any], None]] = field(default_factory=dict)
     """By kind: called with a record whose `due_at` has come. It must move or clear that moment."""
     on_merge: Callable[[Context, Player, Player], None] | None = None
-    """The second player has turned out to be the first, and is about to be dropped."""
+    """The second player has turned out to be the first, or is them under an old id, and will go."""
+    on_unlink: Callable[[Context, Player], None] | None = None
+    """The player is about to lose a device."""
     on_forgotten: Callable[[Context, Player], None] | None = None
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 
 from service.app import access
 from service.app.context import Context
-from service.app.records import Career, Player
+from service.app.records import STRANGER_KEPT, Career, Player
 from service.app.requester import Requester
 from service.chat.messages import Post
 from service.chat.text import Text
 from service.table.model import Table
 
 TABLES_PER_PLAYER = 10
-NAMES_KEPT = 200
 
 
 def has_room(requester: Requester, joining: str | None = None) -> bool:
@@ -68,15 +67,15 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
     """Make each player's lists of tables true of this one."""
     concerned = table.players()
     named = {seat.player for seat in (*table.seats, *table.booked)}
+    if table.duel and table.duel.player:
+        note_visit(context, context.player(table.duel.player), table.code)
     for player_id in {*named, *others}:
         if player_id is None or (player := context.records.player(player_id)) is None:
             continue
         is_current = player_id in concerned and not table.ending
         _keep(player.tables, table.code, is_current)
         _keep(player.past_tables, table.code, player_id in named and not is_current)
-        for seat in (*table.seats, *table.booked):
-            if seat.player == player_id:
-                note_name(player, table, seat.name)
+        note_visit(context, player, table.code)
         if table.seat_of(player_id) is not None:
             access.note_seated(context, player, table)
 
@@ -86,27 +85,19 @@ def delete_table(context: Context, table: Table) -> None:
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
-            archive_names(context, player)
+            note_visit(context, player, table.code)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]
     context.records.drop(table)
 
 
-def note_name(player: Player, table: Table, name: str) -> None:
-    """Remember where others have seen a name, so that `/forget` can erase it from their feeds later."""
-    has_company = table.group is not None or len(table.players()) > 1
-    if has_company and (table.code, name) not in player.shown_as:
-        player.shown_as = [*player.shown_as, (table.code, name)][-NAMES_KEPT:]
-
-
-def archive_names(context: Context, player: Player) -> None:
-    """Move the names shown at tables that are gone out of the record that every move reads."""
-    stored = {*player.tables, *player.past_tables}
-    gone = [each for each in player.shown_as if each[0] not in stored]
-    if gone and not player.is_stranger:  # A stranger's record expires sooner than a career would.
+def note_visit(context: Context, player: Player, code: str) -> None:
+    """Remember a table that is on neither of the player's lists, so that erasing them will reach it."""
+    if code not in player.tables and code not in player.past_tables:
         career = context.records.get(Career, player.id) or Career(player.id)
-        career.shown_as = [*career.shown_as, *gone][-NAMES_KEPT:]
-        player.shown_as = [each for each in player.shown_as if each[0] in stored]
+        recent = context.now - STRANGER_KEPT
+        kept = {each: at for each, at in career.tables.items() if at > recent or context.records.table(each)}
+        career.tables = kept | {code: context.now}
         context.records.put(career)
 
 

@@ -92,14 +92,17 @@ class Player(Record):
     uid: str = ""
     """Who they are, whatever their addresses: random, and never shown. Read it through `own_uid`."""
     former_handles: list[str] = []
+    """Of the players who have turned out to be them."""
     plays_as: str | None = None
-    """Whose that address is now, if not this record's: it was linked to them, or unlinked from here."""
+    """Whose that address is, if it is linked to a player who is stored under another."""
     linked: list[Device] = []
     """The one used last comes first. Empty if the id is their only address; read `devices` instead."""
     notified_at: str | None = None
     """The address that they have chosen for notices."""
     link_code: str | None = None
     """Of the link that they have offered or asked for."""
+    forget_asked: tuple[int, float] | None = None
+    """The number of the device that has asked for them to be erased, and when. Another must confirm it."""
     name: str = ""
     language: str | None = None
     zone: str | None = None
@@ -121,7 +124,7 @@ class Player(Record):
     invited: bool = False
     """Has sat at a table of one of the host's allowed chats."""
     shown_as: list[tuple[str, str]] = []
-    """The latest tables at which others saw them, each with the name."""
+    """The tables at which formats 1 and 2 showed them, each with the name."""
     chose_for: list[str] = []
     """The groups whose zone or language they have set."""
     away: bool = False
@@ -142,7 +145,7 @@ class Player(Record):
     """The lessons that they have had, each of which is given once."""
     mutes_all: bool = False
     muted: list[str] = []
-    """People by the hash of their address, and computer players by name."""
+    """People by their handle, and computer players by name."""
 
     def own_uid(self) -> str:
         """Their `uid`, which is made when it is first needed."""
@@ -191,6 +194,12 @@ class Player(Record):
         if self.linked:
             used = replace(self.device(address), missed_notice=False)
             self.set_devices([used, *(each for each in self.devices if each.address != address)])
+
+    def restore_order(self, devices: list[Device]) -> None:
+        """Undo `use_device`: those of the devices that are left stand as they did in that list."""
+        now = {each.address: each for each in self.devices}
+        left = [each for each in devices if each.address in now]
+        self.set_devices([replace(now[each.address], missed_notice=each.missed_notice) for each in left])
 
     @property
     def is_only_an_address(self) -> bool:
@@ -289,10 +298,12 @@ class Career(Record):
     """Each with the moment at which it expires, the latest last."""
     shown_as: list[tuple[str, str]] = []
     """As on `Player`, for tables that are no longer stored."""
+    tables: dict[str, float] = {}
+    """Those that know them but are on neither of their lists, each with when that was noted."""
 
     @property
     def kept_for(self) -> int:
-        return CIRCLE_KEPT
+        return CIRCLE_KEPT if self.rankings or self.shown_as else STRANGER_KEPT
 
 
 class Records(ABC):

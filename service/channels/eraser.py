@@ -8,16 +8,14 @@ from service.chat.messages import Erasure, Message
 from service.store.erasure import erase
 from service.store.store import Store
 
-_AGAIN_AFTER = 2.0
-
 
 class Eraser(Sender):
     in_flight = 1
 
-    def __init__(self, store: Store, lanes: Iterable[str]) -> None:
-        self._store, self._lanes = store, list(lanes)
+    def __init__(self, store: Store, memo_names: Iterable[str]) -> None:
+        self._store, self._memo_names = store, list(memo_names)
 
     async def send(self, message: Message) -> Outcome:
         assert isinstance(message, Erasure)
-        is_done = await asyncio.to_thread(erase, self._store, message, self._lanes)
-        return SENT if is_done else Outcome("retry", _AGAIN_AFTER)
+        is_done = await asyncio.to_thread(erase, self._store, message, self._memo_names)
+        return SENT if is_done else Outcome("retry")

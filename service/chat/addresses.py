@@ -1,6 +1,7 @@
 """Where a message goes: `prefix:id`, in which the prefix names a channel."""
 
 from functools import lru_cache
+from hashlib import sha256
 
 
 def address(prefix: str, local_id: int | str) -> str:
@@ -14,3 +15,8 @@ def channel_of(address: str) -> str:
 
 def local_id(address: str) -> str:
     return address.partition(":")[2]
+
+
+def digest(address: str) -> str:
+    """Stands for an address in a key that would outlast its player's erasure."""
+    return sha256(address.encode()).hexdigest()[:16]

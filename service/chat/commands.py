@@ -66,6 +66,9 @@ class Answer(Struct, frozen=True):
 class OptOut(Struct, frozen=True):
     """They want no more messages."""
 
+    is_wrong_number: bool = False
+    """They say that they are not who we take them for."""
+
 
 class Unclear(Struct, frozen=True):
     """Text that is no command. It never moves anything."""

@@ -24,6 +24,11 @@ class ChannelTraits:
 
     prefix: ClassVar[str]
     capabilities: ClassVar[Capabilities]
+    memo_names: ClassVar[tuple[str, ...]] = ()
+    """Those of its sender, which go when a chat is erased."""
+
+    def is_group(self, address: str) -> bool:
+        return False
 
     def invitation(self, tr: Translator, table: Table) -> Text:
         """How to join the table on this channel; empty if that reader's friends cannot."""

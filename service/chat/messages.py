@@ -224,13 +224,15 @@ ERASURES = "erasures"
 
 
 class Erasure(Outgoing, kw_only=True):
-    """Goes to the store and not to a person: a forgotten player must be taken out of earlier messages."""
+    """Goes to the store and not to a person: what is left of an address or a player must be deleted."""
 
     address: str
-    names: dict[str, list[str]]
-    """By table."""
-    groups: list[str]
+    tables: list[str] = []
+    """Those at which the address may have played."""
     handles: list[str] = []
+    """Whose names and words are to go."""
+    names: dict[str, list[str]] = {}
+    """By table, the names that formats 1 and 2 wrote into feeds."""
 
 
 def is_talk(message: Outgoing) -> bool:

@@ -18,7 +18,7 @@ class Remark(Struct, array_like=True):
     """Talk that some seats have yet to get."""
 
     speaker: str
-    """Their `Player.voice`."""
+    """See `Context.voice_of`."""
     name: str
     text: str
     owed_to: list[int]
@@ -75,7 +75,7 @@ class ReadState(Struct, omit_defaults=True):
     reposted_at: float | None = None
     talk: list[Remark] = []
     reactions: dict[int, dict[str, int]] = {}
-    """By the number of a reveal, and then by the hash of each player's address."""
+    """By the number of a reveal, and then by each player's handle."""
     results: Results | None = None
     lessons: dict[int, Lessons] = {}
     """By seat, for its open turn."""
@@ -156,5 +156,6 @@ class ReadState(Struct, omit_defaults=True):
         self.reactions = dict(sorted(self.reactions.items())[-REACTIONS_KEPT:])
         return reveal in self.reactions
 
-    def forget_talk(self, speaker: str) -> None:
-        self.talk = [remark for remark in self.talk if remark.speaker != speaker]
+    def forget_talk(self, voice: str) -> None:
+        handles = set(voice.split(","))
+        self.talk = [remark for remark in self.talk if handles.isdisjoint(remark.speaker.split(","))]

@@ -62,7 +62,7 @@ def write_envelope(envelope: Envelope) -> str:
 
 
 def read_envelope(raw: bytes) -> Envelope:
-    _check_entry(raw)
+    check_format(format_of(raw))
     _, arrived, input_id, what = _read_envelope(raw)
     return Envelope(input_id, arrived, what)
 
@@ -82,9 +82,10 @@ def write_message(message: Message, message_id: str) -> str:
 
 
 def read_message(raw: bytes) -> Message:
-    _check_entry(raw)
+    check_format(format_of(raw))
     return _read_message(raw)[-1]
 
 
-def _check_entry(raw: bytes) -> None:
-    check_format(int(raw[1 : raw.index(b",")]))
+def format_of(entry: bytes) -> int:
+    """The format in which an input or a message was queued."""
+    return int(entry[1 : entry.index(b",")])

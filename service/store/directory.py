@@ -11,6 +11,7 @@ import msgspec
 import redis
 
 from service.app.effects import LogEntry
+from service.app.records import person_at
 from service.logs import log
 from service.store import keys
 from service.store.codec import FORMAT, NewerFormat, check_format
@@ -79,13 +80,19 @@ class Directory:
         return [msgspec.json.decode(raw, type=LogEntry) for raw in self._redis.lrange(keys.LOG + code, 0, -1)]
 
     def block(self, sender: str) -> bool:
-        return bool(self._redis.sadd(keys.BLOCKED, sender))
+        """Block the player at that address, on all their devices. False if they already were."""
+        was_blocked = self.is_blocked(sender)
+        return bool(self._redis.sadd(keys.BLOCKED, sender)) and not was_blocked
 
     def unblock(self, sender: str) -> bool:
-        return bool(self._redis.srem(keys.BLOCKED, sender))
+        return bool(self._redis.srem(keys.BLOCKED, *self._addresses_with(sender)))
 
     def is_blocked(self, sender: str) -> bool:
-        return bool(self._redis.sismember(keys.BLOCKED, sender))
+        return any(self._redis.sismember(keys.BLOCKED, each) for each in self._addresses_with(sender))
+
+    def _addresses_with(self, address: str) -> list[str]:
+        player = person_at(self.records(), address)
+        return [each.address for each in player.devices] if player else [address]
 
     def server_facts(self) -> dict[str, str]:
         """Redis's INFO and its settings for saving, as far as the provider discloses them."""

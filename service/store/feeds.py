@@ -20,7 +20,6 @@ KEPT = 30 * 24 * 3600
 WATCHED_FOR = 35
 """A page that is in view says so every 15 seconds."""
 _MOST_WATCHING = 8
-_SEARCHED_AT_ONCE = 20
 
 _read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
 
@@ -96,22 +95,6 @@ class Feeds:
             self._backend.save()
         said = words.look_up(self._redis, stored)
         return Excerpt(list(_readable(stored, said)), not earlier, words.owners(said))
-
-    def holding(self, words: Collection[str]) -> Iterator[tuple[str, list[Entry]]]:
-        """Every player with entries that hold one of the words, and those entries. It reads all feeds."""
-        as_stored = [as_text(word)[1:-1] for word in words]
-        feeds = [key.decode() for key in self._redis.scan_iter(f"{keys.FEED}*", 1000)]
-        for start in range(0, len(feeds), _SEARCHED_AT_ONCE):
-            page = feeds[start : start + _SEARCHED_AT_ONCE]
-            found = self._scripts.run("search_feeds", feeds=page, words=as_stored)
-            for feed, stored in zip(page, found, strict=True):
-                if stored:
-                    yield feed.removeprefix(keys.FEED), list(_readable(stored, {}))
-
-    def rewrite(self, player: str, number: int, message: Message | None) -> None:
-        """Replace an entry's message, or remove it with None. An open page sees that when it reconnects."""
-        stored = as_text(message) if message else ""
-        self._scripts.run("rewrite_feed", player=player, number=str(number), message=stored)
 
     def changes(self, patience: float) -> Generator[str | None, None, None]:
         """On a connection of its own, the players whose feeds grow, the handles of those who are erased,

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from service.app.effects import Effects
 from service.app.inputs import Envelope, is_table_inbox
+from service.chat.addresses import digest
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
@@ -95,7 +96,7 @@ class Inboxes:
                 "inbox": table or chat,
                 "sender": sender,
                 "limit": limit,
-                "minute": str(int(envelope.arrived // 60)),
+                "counter": f"{digest(sender)}:{int(envelope.arrived // 60)}",
                 "remember_for": str(DUPLICATES_KEPT),
             }
             for envelope, chat, table, sender in arrivals

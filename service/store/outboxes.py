@@ -59,7 +59,7 @@ class QueuedMessage:
     words: Words = field(default_factory=dict)
     """Those that the entry refers to."""
     owner: Player | None = None
-    """Whose the address was at that moment, if the message has a `reader`."""
+    """Whose the address was at that moment, if the message has a `reader` or is of format 1 or 2."""
 
 
 @dataclass(frozen=True, slots=True)

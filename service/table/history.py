@@ -37,6 +37,8 @@ class SeedProof(Struct):
 class Proof(SeedProof, omit_defaults=True):
     earlier: list[SeedProof] = []
     """The seeds that the game had before it was restored from a backup, oldest first."""
+    shaken: list[str] = []
+    """The words whose digests are the last of `words`. That of a forgotten player is `?`."""
 
 
 def is_recorded(table: Table) -> bool:
@@ -56,4 +58,4 @@ def proof_of(table: Table, history: Iterable[Entry]) -> Proof | None:
     for seed in table.seeds:
         rolls = [*islice(drawn, seed.rolls)]
         proofs.append(SeedProof(seed.commitment, seed.secret, table.words, rolls, sum(map(len, rolls))))
-    return Proof(**asdict(proofs[-1]), earlier=proofs[:-1])
+    return Proof(**asdict(proofs[-1]), earlier=proofs[:-1], shaken=[word for word, _ in table.shaken])

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine import fair_dice
 from engine.bots import Level
 from engine.cups import Cups
 from service.table.commands import AddBot, Begin, Join, LobbyCommand, Shake, UseOptions
@@ -37,7 +38,8 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
         case Shake(word):
             if len(ruling.table.words) >= MOST_WORDS:
                 raise Refusal(Why.ENOUGH_WORDS)
-            ruling.table.words.append(word)
+            ruling.table.words.append(fair_dice.digest(word))
+            ruling.table.shaken.append((word, ruling.table.seats[ruling.own_seat()].uid))
             ruling.report(Redraw())
         case Begin(cups):
             if ruling.table.asked and ruling.own_seat() != ruling.table.asker:

@@ -162,6 +162,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
 
     player: str | None = None
     name: str = ""
+    uid: str = ""
 
 
 class Table(Struct, omit_defaults=True):
@@ -212,6 +213,9 @@ class Table(Struct, omit_defaults=True):
     seeds: list[Seed] = []
     """The last one rolls the dice. Games begun in format 1 have none."""
     words: list[str] = []
+    """What is mixed into the dice: each shaken word's digest or, up to format 2, the word itself."""
+    shaken: list[tuple[str, str]] = []
+    """The words behind those digests, each with its player's `uid`. They can be erased, and the dice stay."""
     script: Script | None = None
     """Set on a practice table, which has no seed and counts in no record."""
 
@@ -219,6 +223,12 @@ class Table(Struct, omit_defaults=True):
     def circle(self) -> str:
         """Whose standings it counts in: its group's, or those that it shares with its rematches."""
         return self.group or self.first_table or f"{self.code}-{self.stamp}"
+
+    @property
+    def marked_words(self) -> list[str]:
+        """The shaken words, for a message."""
+        of_format_2 = self.words[: len(self.words) - len(self.shaken)]
+        return [*of_format_2, *(marked(word, uid) for word, uid in self.shaken)]
 
     @property
     def is_side_table(self) -> bool:

@@ -1,5 +1,7 @@
 """Who is at the table: going away and coming back, pausing and leaving."""
 
+from msgspec.structs import replace
+
 from service.table import clocks
 from service.table.events import (
     CameBack,
@@ -13,8 +15,8 @@ from service.table.events import (
     Why,
 )
 from service.table.lobby import begin_if_all_in, is_challenged, name_at
-from service.table.marks import ERASED
-from service.table.model import Absence, Duel
+from service.table.marks import ERASED, handle_of
+from service.table.model import Absence, Duel, Table
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
 
@@ -75,12 +77,17 @@ def hand_over(ruling: Ruling) -> None:
     has_seat = any(seat.player == new for seat in (*table.seats, *table.booked))
     if has_seat and old in table.players():
         leave(ruling)
+    change_id(table, old, None if has_seat else new)
+    ruling.report(Redraw())
+
+
+def change_id(table: Table, old: str | None, new: str | None) -> None:
+    """Nothing changes in the game, so the app may do this without asking the referee."""
     for seat in (*table.seats, *table.booked):
         if seat.player == old:
-            seat.player = None if has_seat else new
+            seat.player = new
     if table.duel and table.duel.player == old:
-        table.duel = Duel(new, table.duel.name)
-    ruling.report(Redraw())
+        table.duel = replace(table.duel, player=new)
 
 
 def pause(ruling: Ruling) -> None:
@@ -134,16 +141,24 @@ def rename(ruling: Ruling) -> None:
 
 
 def forget(ruling: Ruling) -> None:
-    table, player = ruling.table, ruling.order.player
+    """The order's `name` lists the player's handles, which also find what they left under an earlier id."""
+    table, player, handles = ruling.table, ruling.order.player, ruling.order.name.split(",")
     for seat in (*table.seats, *table.booked):
-        if seat.player == player:
+        if seat.player == player or handle_of(seat.uid) in handles:
             seat.name, seat.uid = name_at(table, ERASED, but_for=seat), ""
             ruling.report(Redraw())
+    if any(handle_of(uid) in handles for _, uid in table.shaken):
+        table.shaken = [
+            (ERASED, "") if handle_of(uid) in handles else (word, uid) for word, uid in table.shaken
+        ]
+        ruling.report(Redraw())
     if player in table.players():
         leave(ruling)
-    for seat in table.seats:
-        if seat.player == player:
-            seat.player = None
+    if table.duel and table.duel.player == player:
+        table.duel = Duel()
+        if not table.ending:
+            ruling.finish("abandoned")
+    change_id(table, player, None)
 
 
 def remove(ruling: Ruling, number: int) -> None:

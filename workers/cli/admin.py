@@ -8,6 +8,7 @@ import unicodedata
 
 import click
 
+from service.app.records import Records
 from service.channels.channel import having
 from service.channels.host_tools import HostTools, Identity, IdForm
 from service.channels.registry import Settings, channels_for, load_settings
@@ -38,27 +39,31 @@ def tables(ids: bool) -> None:
         for total, table in enumerate(recent_tables(store), 1):
             if total == 1:
                 click.echo(_COLUMNS.format(*_HEADINGS))
-            click.echo(printable(_row(table, listed)))
+            click.echo(printable(_row(table, _ids(store.directory.records(), table, listed))))
     click.echo(f"{counted(total, 'table')}." if total else "No tables.")
 
 
-def _row(table: Table, listed: set[str]) -> str:
-    """`listed` has the prefixes of the channels whose ids are shown."""
+def _ids(records: Records, table: Table, listed: set[str]) -> list[list[str]]:
+    """By seat, its player's addresses on the channels whose prefixes are `listed`."""
+    players = (records.player(seat.player) if seat.player and listed else None for seat in table.seats)
+    devices = (player.devices if player else [] for player in players)
+    return [[each.address for each in own if channel_of(each.address) in listed] for own in devices]
+
+
+def _row(table: Table, ids: list[list[str]]) -> str:
     facts = public_facts(table)
     deadline = time.strftime("%b %d %H:%M", time.gmtime(facts["deadline"])) if facts["deadline"] else "-"
     return _COLUMNS.format(
         *(facts[name] or "-" for name in ("code", "game", "status", "round", "claim")),
         deadline,
-        ", ".join(_seat(table, number, listed) for number in range(len(table.seats))),
+        ", ".join(_seat(table, number, ids[number]) for number in range(len(table.seats))),
     )
 
 
-def _seat(table: Table, number: int, listed: set[str]) -> str:
+def _seat(table: Table, number: int, ids: list[str]) -> str:
     seat = table.seats[number]
     marks = {"on turn": table.turn_of(number) is not None, "away": seat.away, "won": number in table.winners}
-    notes = [str(table.lives[number]), *(mark for mark, applies in marks.items() if applies)]
-    if seat.player and channel_of(seat.player) in listed:
-        notes.append(seat.player)
+    notes = [str(table.lives[number]), *(mark for mark, applies in marks.items() if applies), *ids]
     return f"{seat.name} ({', '.join(notes)})"
 
 
@@ -91,7 +96,7 @@ def close(code: tuple[str, ...]) -> None:
 @click.command(context_settings=_TAKES_ANY_WORDS)
 @click.argument("sender", nargs=-1, required=True, metavar="SENDER")
 def block(sender: tuple[str, ...]) -> None:
-    """Ignore everything from a Telegram id or a phone number."""
+    """Ignore the player with that Telegram id or phone number, on all their devices."""
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
         who = _identify(_plain(sender), settings)

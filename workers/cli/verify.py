@@ -10,6 +10,7 @@ from engine import fair_dice
 from engine.dice import Dice
 from service.table.history import Proof, SeedProof
 from service.table.lobby import MOST_WORDS
+from service.table.marks import ERASED
 from workers.cli.open_store import counted, printable
 
 LARGEST_FILE = 4_000_000
@@ -36,6 +37,10 @@ def verify(file: str) -> None:
             raise _Fault(f"The proof fails{which}: {fault}")
     if any(seed.words != proof.words for seed in seeds):
         raise _Fault("The proof fails: its seeds have different words.")
+    as_typed = len(proof.words) - len(proof.shaken)
+    digests = zip(proof.shaken, proof.words[as_typed:], strict=False)
+    if as_typed < 0 or any(word != ERASED and fair_dice.digest(word) != mixed for word, mixed in digests):
+        raise _Fault("The proof fails: its shaken words are not those in the dice.")
     if not any(seed.rolls for seed in seeds):
         raise _Fault("The proof fails: it has no rolls.")
     for number, seed in enumerate(seeds, 1):
@@ -43,9 +48,8 @@ def verify(file: str) -> None:
             click.echo("The game was then restored from a backup, and went on with a new seed.")
         rolls = counted(len(seed.rolls), "roll")
         click.echo(f"The proof holds for {rolls}, from the seed with this commitment:\n  {seed.commitment}")
-    click.echo(
-        printable(f"Shaken with: {' '.join(proof.words)}") if proof.words else "Nobody shook in a word."
-    )
+    words = " ".join([*proof.words[:as_typed], *proof.shaken])
+    click.echo(printable(f"Shaken with: {words}") if words else "Nobody shook in a word.")
     click.echo("If the table showed that seal and those words before the deal, nobody changed these dice.")
 
 

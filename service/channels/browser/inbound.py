@@ -30,6 +30,7 @@ from service.channels.browser.watch import BrowserWatch
 from service.channels.channel import Channel, having
 from service.channels.mini_app import ShowsMiniApp
 from service.channels.receiving import MAX_BODY, Receiver
+from service.chat.addresses import channel_of, digest
 from service.chat.buttons import Target, read_button
 from service.chat.deployment import Deployment
 from service.chat.parser import parse
@@ -136,7 +137,9 @@ class BrowserReceiver(Receiver):
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
             vouched_by=launch.address if launch else None,
         )
-        await asyncio.to_thread(self._hear, f"{player}:{posted.id}", said, self._visitors.network(request))
+        await asyncio.to_thread(
+            self._hear, input_id(player, posted.id), said, self._visitors.network(request)
+        )
         return Response(status_code=204)
 
     def _hear(self, input_id: str, said: PlayerInput, network: str) -> None:
@@ -177,3 +180,8 @@ def _command(posted: Posted) -> tuple[Target | None, str]:
             raise HTTPException(400, "No button holds that.")
         return tapped
     return None, posted.text
+
+
+def input_id(player: str, posted_id: str) -> str:
+    """A table's log keeps it, so it must not hold the browser's address."""
+    return f"{channel_of(player)}:{digest(player)}:{posted_id}"

@@ -62,7 +62,7 @@ class Ping:
         if is_told_in_group or not (message.announces and chats):
             return None
         text = paragraphs(self._headline(person.language or ""), message.text)
-        return Post(to=chats[0], table=message.table, text=text, quiet=self._quiet)
+        return Post(to=chats[0], table=message.table, text=text, quiet=self._quiet, reader=message.reader)
 
     def _headline(self, language: str) -> Text:
         tr = Translator(self._person.chosen_language or language, CAPABILITIES)

@@ -2,3 +2,11 @@
 
 TELEGRAM = "tg"
 USERNAME_KEY = "telegram:username"
+MEMO_NAMES = (
+    "card:{chat}:{table}",
+    "prompt:{chat}:{table}",
+    "posts:{chat}",
+    "cards:{chat}",
+    "litter:{chat}",
+    "notices:{chat}:{table}",
+)

@@ -11,7 +11,7 @@ from service.channels.channel import Senders, having
 from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.mini_app import Launch, OffersMiniApp, ShowsMiniApp
 from service.channels.receiving import Receiver
-from service.channels.telegram import TELEGRAM, USERNAME_KEY, mini_app
+from service.channels.telegram import MEMO_NAMES, TELEGRAM, USERNAME_KEY, mini_app
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.buttons import Button
@@ -37,6 +37,7 @@ class Telegram(HostTools, ShowsMiniApp):
         links_commands=True,
         sends_files=True,
     )
+    memo_names = MEMO_NAMES
     id_form = IdForm(
         "a Telegram id", "such as 123456789", r"tg://user\?id=|telegram(?: id)?|tg|id", is_listed=True
     )
@@ -45,6 +46,9 @@ class Telegram(HostTools, ShowsMiniApp):
     """Known only once a web process has asked Telegram."""
     _has_app = False
     _refreshed_at = -math.inf
+
+    def is_group(self, address: str) -> bool:
+        return local_id(address).startswith("-")
 
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver | None:
         if not self.settings.telegram_bot_token:

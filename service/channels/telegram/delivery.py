@@ -22,14 +22,6 @@ from service.chat.text import Span
 from service.store.codec import encode
 from service.store.memos import MemoStore
 
-MEMO_NAMES = (
-    "card:{chat}:{table}",
-    "prompt:{chat}:{table}",
-    "posts:{chat}",
-    "cards:{chat}",
-    "litter:{chat}",
-    "notices:{chat}:{table}",
-)
 FLEETING_FOR = 60.0
 _FLEETING_REMEMBERED = 20
 

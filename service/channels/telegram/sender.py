@@ -8,9 +8,9 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 from service.app.inputs import GroupChange
 from service.channels.connections import IN_FLIGHT
 from service.channels.sending import SENT, Outcome, Sender
-from service.channels.telegram import TELEGRAM
+from service.channels.telegram import MEMO_NAMES, TELEGRAM
 from service.channels.telegram.client import SEND_TIMEOUT, TIMEOUT, call, new_bot
-from service.channels.telegram.delivery import MEMO_NAMES, Delivery
+from service.channels.telegram.delivery import Delivery
 from service.channels.telegram.markup import as_pop_up
 from service.channels.telegram.refusals import change_of, is_group, try_again
 from service.channels.telegram.settings import TelegramSettings

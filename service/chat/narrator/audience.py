@@ -41,7 +41,7 @@ class Recipient(Struct, frozen=True):
     """If they have several devices, all those that draw the table. Each follows it, whichever rings."""
 
     def hears(self, speaker: str) -> bool:
-        return not self.mutes_all and speaker not in self.muted
+        return not self.mutes_all and set(speaker.split(",")).isdisjoint(self.muted)
 
     def is_at_night(self, now: float) -> bool:
         return self.quiet is not None and self.quiet.covers(now)

@@ -71,6 +71,8 @@ def _is_padding(word: str, answer: str) -> bool:
 
 def read_opt_out(tokens: Tokens, is_question: bool) -> Command | None:
     """A lone `stop` must be the whole message. Asking for no more texts may be any sentence of it."""
+    if occurs("wrong_number", tokens) and not _corrects_a_move(tokens):
+        return OptOut(is_wrong_number=True)
     if not any(occurs(rule, tokens) for rule in ("stop_texts", "stop", "maybe_stop")):
         return None
     clauses = [list(clause) for is_break, clause in groupby(tokens, BREAK.__eq__) if not is_break]
@@ -84,6 +86,11 @@ def read_opt_out(tokens: Tokens, is_question: bool) -> Command | None:
         if matches("maybe_stop", core):
             return Unclear("stop")
     return None
+
+
+def _corrects_a_move(tokens: Tokens) -> bool:
+    """As in `oops, wrong number` and `wrong number, 54`."""
+    return occurs("slip", tokens) or any(token.isdecimal() and len(token) <= 2 for token in tokens)
 
 
 def _names_dice(tokens: Tokens) -> bool:

@@ -8,6 +8,7 @@ from service.chat.views.game_length import estimate, length, offers_cups
 from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, options_explained, preset_rows
 from service.games import GAMES, game_of
 from service.games.game import HouseRule
+from service.table.marks import marked
 from service.table.model import Duel
 from service.table.options import DAY, Options
 
@@ -99,7 +100,7 @@ def _challenge(ctx: ViewContext, duel: Duel) -> Text:
     tr, name = ctx.tr, ctx.name(0)
     if not duel.name:
         return tr.say("⚔️ {name} wants a duel. It begins as soon as someone accepts.", name=name)
-    rival = Span(duel.name, "mention", duel.player) if duel.player else bold(duel.name)
+    rival = Span(marked(duel.name, duel.uid), "mention" if duel.player else "bold", duel.player or "")
     return tr.say(
         "⚔️ {name} challenges {rival} to a duel. It begins as soon as they accept.", name=name, rival=rival
     )

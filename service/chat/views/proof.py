@@ -22,5 +22,5 @@ def dice_promise(ctx: ViewContext) -> Text:
 
 
 def shaken_with(ctx: ViewContext) -> Text:
-    words = " ".join(ctx.table.words)
+    words = " ".join(ctx.table.marked_words)
     return ctx.tr.say("Shaken with: {words}", words=Span(words, "code")) if words else []

@@ -1,20 +1,21 @@
 """`/forget`: erasing a player, with their name wherever it was shown, but for what must stay."""
 
+from service.app import identity, unlinking
 from service.app.confirming import is_deliberate
 from service.app.context import Context
-from service.app.identity import drop_record
-from service.app.people import note_name
 from service.app.records import Career, Player
 from service.app.requester import Requester
-from service.chat.addresses import address
-from service.chat.buttons import loose_button
+from service.chat.buttons import Keyboard, loose_button
 from service.chat.commands import Forget
-from service.chat.messages import ERASURES, Erasure
+from service.chat.messages import Post
+from service.chat.narrator.notices import Notice
 from service.chat.parser import words
 from service.chat.parser.tokens import Tokens
+from service.chat.translator import Translator
 from service.chat.views import doubts
 from service.table.commands import Signal
 from service.table.model import Table
+from service.table.options import DAY
 
 
 def read_all(rest: Tokens) -> Forget | None:
@@ -24,69 +25,86 @@ def read_all(rest: Tokens) -> Forget | None:
 def doubt(requester: Requester, table: Table | None, command: Forget) -> doubts.Doubt | None:
     """Loose text is asked about, unless no question can be sent or there is nothing to lose."""
     player = requester.player
-    if command.confirmed or player.opted_out or player.is_stranger or is_deliberate(requester):
+    is_sure = command.confirmed or is_deliberate(requester)
+    if is_sure or player.opted_out or player.is_stranger or _needs_second_device(requester):
         return None
     return doubts.forgetting(requester.tr)
 
 
 def forget(requester: Requester, command: Forget) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
+    if _needs_second_device(requester):
+        _ask_elsewhere(requester)
     # After an opt-out no question can be sent.
-    if not (command.confirmed or player.opted_out) and any(table.game for table in context.tables_of(player)):
+    elif not (command.confirmed or player.opted_out) and any(t.game for t in context.tables_of(player)):
         text = tr.say("You are in a game, and would leave it for good. If you are sure, send /forget all.")
-        requester.reply(
-            text,
-            [[loose_button(tr.words("Forget me"), "forget all", "danger")]] if requester.in_private else None,
-        )
+        requester.reply(text, _button(tr) if requester.in_private else None)
+    else:
+        done, address = tr.say("I have erased your name, your settings and your results."), player.address
+        if requester.tap:
+            requester.pop_up(done, alert=True)
+        erase(context, player)
+        if not requester.tap and player.reachable:
+            context.send(Post(to=address, text=done))
+        elif not (requester.tap or requester.in_private):
+            context.send(
+                Post(to=requester.input.group or "", topic=requester.input.topic, text=done, fleeting=True)
+            )
+
+
+def _button(tr: Translator) -> Keyboard:
+    return [[loose_button(tr.words("Forget me"), "forget all", "danger")]]
+
+
+def _needs_second_device(requester: Requester) -> bool:
+    """One device cannot erase the others, unless it speaks for all and none of them can be asked."""
+    asked, others = requester.player.forget_asked, unlinking.other_devices(requester)
+    own = unlinking.device_in_hand(requester).number
+    if asked and asked[0] != own and requester.context.now - asked[1] < DAY:
+        return False
+    return any(each.reachable for each in others) or not unlinking.speaks_for_all(requester)
+
+
+def _ask_elsewhere(requester: Requester) -> None:
+    """A phone number may be a stranger's by now, so it is forgotten at once. Any other device stays."""
+    context, player, tr = requester.context, requester.player, requester.tr
+    device, others = unlinking.device_in_hand(requester), unlinking.other_devices(requester)
+    if tr.can.metered:
+        player.forget_asked = -1, context.now
+        goodbye = tr.say("I have forgotten this number. To erase the rest, confirm on your other device.")
+        unlinking.unlink_in_hand(requester, goodbye, _question)
         return
+    player.forget_asked = device.number, context.now
+    text = tr.say("Confirm that on your other device. If you no longer have it, unlink it first.")
+    requester.reply(text, [[loose_button(tr.words("Devices"), "devices")]] if requester.in_private else None)
+    for other in (each for each in others if each.reachable):
+        theirs = context.translator(player, address=other.address)
+        question = _question(theirs, context.deployment.device_label(theirs, device.address))
+        context.send(Post(to=other.address, text=question.text, buttons=question.buttons, is_alert=True))
+
+
+def _question(tr: Translator, device: str) -> Notice:
+    text = tr.say(
+        "Your other device ({device}) asked me to forget you. /forget all erases everything.", device=device
+    )
+    return Notice(text, _button(tr))
+
+
+def erase(context: Context, player: Player) -> None:
+    """Delete the player's records, and have their tables and the store delete the rest."""
+    tables, career = identity.tables_that_know(context, player), context.records.get(Career, player.id)
     context.clear_screens(player.devices)
-    requester.reply(tr.say("I have erased your name, your settings and your results."))
-    context.signal_seats([*player.tables, *player.past_tables], player, Signal.FORGOTTEN)
-    _erase_mentions(context, player)
+    stored = filter(context.records.table, tables)
+    context.signal_seats(stored, player, Signal.FORGOTTEN, context.voice_of(player))
     for feature in context.features:
         if feature.on_forgotten:
             feature.on_forgotten(context, player)
-    _drop_player(context, player)
-
-
-def _erase_mentions(context: Context, player: Player) -> None:
-    """Have the store rid of their name and their talk, wherever no record of theirs holds them."""
-    names: dict[str, list[str]] = {}
-    groups = {*player.groups, *player.ranked_in}
-    for table in filter(None, map(context.records.table, [*player.tables, *player.past_tables])):
-        groups |= {table.group} if table.group else set()
-        for seat in (*table.seats, *table.booked):
-            if seat.player == player.id:
-                note_name(player, table, seat.name)
-    career = context.records.get(Career, player.id)
-    for code, name in (*(career.shown_as if career else ()), *player.shown_as):
-        names.setdefault(code, []).append(name)
-    # A group's members may talk at a table without sitting at it.
-    watched = sorted(names.keys() - {*player.tables, *player.past_tables})
-    context.signal_seats(filter(context.records.table, watched), player, Signal.FORGOTTEN)
-    erasure = Erasure(
-        to=address(ERASURES, context.deployment.hashed(player.address)),
-        text=[],
-        address=player.address,
-        names=names,
-        handles=player.handles,
-        groups=[group.address for group in map(context.known_group, sorted(groups)) if group],
-    )
-    context.effects.messages.append(erasure)
-
-
-def _drop_player(context: Context, player: Player) -> None:
-    """Delete their records. An opt-out and the limits that they have run into stay, under a hash."""
     for group in filter(None, map(context.records.group, player.chose_for)):
         group.chosen_by = {setting: by for setting, by in group.chosen_by.items() if by != player.id}
-    for device in player.devices:
-        first = context.records.player(device.address)
-        if first and first.is_only_an_address:
-            context.records.drop(first)
-        trace = player.trace(context.deployment.hashed(device.address), context.now)
-        trace.opted_out = device.opted_out
-        if trace != Player(trace.id):
-            context.records.put(trace)
-    if career := context.records.get(Career, player.id):
+    if career:
         context.records.drop(career)
-    drop_record(context, player)
+    identity.drop_record(context, player)
+    erasure, *_ = [identity.release(context, player, device, tables) for device in player.devices]
+    erasure.handles += player.handles
+    for code, name in (*(career.shown_as if career else ()), *player.shown_as):
+        erasure.names.setdefault(code, []).append(name)

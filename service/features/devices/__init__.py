@@ -41,5 +41,7 @@ FEATURE = Feature(
         CommandSpec(managing.Devices, _DEVICE_WORDS, managing.run, is_request=True),
     ],
     records=[linking.PendingLink],
+    on_unlink=linking.drop_link,
+    on_forgotten=linking.drop_link,
     screens={"devices": managing.screen},
 )

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from service.app import unlinking
 from service.app.context import Context
 from service.app.records import Player, Record
 from service.app.requester import Requester
@@ -74,6 +75,10 @@ def read_deep_link(payload: str) -> Link | None:
 def run(requester: Requester, command: Link) -> None:
     if not requester.in_private:
         _refuse_in_group(requester, command)
+    elif command.answer is not False and not unlinking.speaks_for_all(requester):
+        requester.reply(
+            requester.tr.say("Do that on your other device. A phone number can only unlink itself.")
+        )
     elif command.answer is not None:
         _answer(requester, command)
     elif command.code:
@@ -94,10 +99,15 @@ def _open_link(context: Context, code: str | None) -> PendingLink | None:
     return link if link and context.now < link.expires else None
 
 
+def drop_link(context: Context, player: Player) -> None:
+    """End the link that the player has offered or asked for. It holds both addresses."""
+    if link := context.records.get(PendingLink, player.link_code) if player.link_code else None:
+        context.records.drop(link)
+
+
 def _offer(requester: Requester) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
-    if earlier := _open_link(context, player.link_code):
-        context.records.drop(earlier)
+    drop_link(context, player)
     player.link_code = code = new_link_code(context.chance)
     context.records.put(PendingLink(code, player.address, context.now + LINK_KEPT))
     urls = (channel.link_url(code) for channel in context.deployment.channels.values())
@@ -162,6 +172,7 @@ def _ask(requester: Requester, link: PendingLink, owner: Player) -> None:
     """Whoever would get into a seat needs the yes of that seat's owner, so one with seats is asked too."""
     context, player, tr = requester.context, requester.player, requester.tr
     has_own = not player.is_stranger or len(player.devices) > 1
+    drop_link(context, player)
     link.entered_at, link.awaits = player.address, [owner.id, player.id] if has_own else [owner.id]
     player.link_code = link.id
     theirs = context.translator(owner, address=link.offered_at)

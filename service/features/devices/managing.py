@@ -4,21 +4,19 @@ from typing import Literal
 
 from msgspec import Struct
 
-from service.app import identity
-from service.app.context import Context
+from service.app import unlinking
 from service.app.feature import Viewer
 from service.app.records import Device, Player
 from service.app.requester import Requester
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.deployment import Deployment
 from service.chat.messages import Post
+from service.chat.narrator.notices import Notice
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Typed
 from service.chat.text import Text, lines, paragraphs, sentences
 from service.chat.translator import Translator
-from service.table.codes import new_stamp
-from service.table.commands import Signal
 
 
 class Devices(Struct, frozen=True):
@@ -78,6 +76,12 @@ def run(requester: Requester, command: Devices) -> None:
         requester.reply(tr.say("Your notices go to the device that you used last."))
     elif command.action == "list" or len(named) != 1:
         _show(requester, is_unclear=command.action != "list" and bool(command.which))
+    elif (
+        not unlinking.speaks_for_all(requester)
+        and command.action == "unlink"
+        and named[0].address != player.address
+    ):
+        requester.reply(tr.say("Do that on your other device. A phone number can only unlink itself."))
     elif command.action == "notify":
         _notify(requester, named[0])
     else:
@@ -145,45 +149,20 @@ def _notify(requester: Requester, device: Device) -> None:
 
 def _unlink(requester: Requester, device: Device) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
-    going = [each for each in player.devices if device.address in (each.address, each.part_of)]
-    is_own = any(each.address == player.address for each in going)
-    context.clear_screens(going)
-    if device.reachable and not is_own:
-        theirs = context.translator(player, address=device.address)
+    if device.address == unlinking.device_in_hand(requester).address:
+        unlinking.unlink_in_hand(requester, _unlinked_here(tr), _has_left)
+        return
+    theirs, label = context.translator(player, address=device.address), context.deployment.device_label
+    unlinking.unlink(context, player, device.address)
+    if device.reachable:
         context.send(Post(to=device.address, text=_unlinked_here(theirs), silent=True))
-    if is_own:
-        requester.reply(_unlinked_here(tr))
-    else:
-        label = context.deployment.device_label(tr, device.address)
-        done = tr.say("Number {n} ({device}) is unlinked.", n=device.number, device=label)
-        requester.reply(done, [[loose_button(tr.words("Devices"), "devices")]])
-    notified = [context.recipient(player.id, context.known_group(t.group)) for t in context.tables_of(player)]
-    player.set_devices([each for each in player.devices if each not in going])
-    player.notified_at = None if player.notified_at == device.address else player.notified_at
-    for each in going:
-        _start_anew(context, each)
-    if any(to.address == each.address for to in notified for each in going):
-        context.signal_seats(player.tables, player, Signal.NOTICES_MOVED)
+    done = tr.say("Number {n} ({device}) is unlinked.", n=device.number, device=label(tr, device.address))
+    requester.reply(done, [[loose_button(tr.words("Devices"), "devices")]])
 
 
 def _unlinked_here(tr: Translator) -> Text:
     return tr.say("This device is unlinked. Your seats and results stay with your others.")
 
 
-def _start_anew(context: Context, device: Device) -> None:
-    """Make an unlinked device a stranger, under a new id if its address is the id of someone's record."""
-    first = context.records.player(device.address)
-    is_taken = first is not None and not first.is_only_an_address
-    stranger = Player(f"{device.address}~{new_stamp(context.chance)}" if is_taken else device.address)
-    stranger.set_devices(
-        [
-            Device(
-                device.address,
-                reachable=device.reachable,
-                opted_out=device.opted_out,
-                welcomed=device.welcomed,
-            )
-        ]
-    )
-    context.records.put(stranger)
-    identity.point(context, device.address, stranger)
+def _has_left(tr: Translator, device: str) -> Notice:
+    return Notice(tr.say("A device has unlinked itself: {device}.", device=device))

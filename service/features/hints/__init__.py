@@ -1,6 +1,6 @@
 """Text that is no plain command: a guess at it, the choices that are open, a yes or no, an opt-out."""
 
-from service.app import consent
+from service.app import consent, unlinking
 from service.app.feature import CommandSpec, Feature
 from service.app.requester import Requester
 from service.chat.commands import Answer, Ignore, OptOut, Unclear
@@ -9,7 +9,9 @@ from service.features.hints.unclear import answer_unclear, answer_without_comman
 
 
 def _opt_out(requester: Requester, command: OptOut) -> None:
-    if requester.may_opt_out:
+    if command.is_wrong_number and requester.tr.can.metered and unlinking.other_devices(requester):
+        consent.give_up_number(requester)
+    elif requester.may_opt_out and (requester.tr.can.metered or not command.is_wrong_number):
         consent.opt_out(requester)
     else:
         answer_unclear(requester, Unclear("stop"))

@@ -62,10 +62,11 @@ def _verification(ctx: ViewContext, was_typed: bool) -> Text:
             "🔒 Every roll comes from a secret seed, and this is its seal, a SHA-256: {hash}Keep it, and ask "
             "again after the game: the seed then proves that nobody changed the dice."
         )
+    shaken = " ".join(table.marked_words)
     restored = later("The game was restored from a backup, and went on with a new seal: {hash}")
     return lines(
         tr.say(template, hash=["\n", first, "\n"]),
-        tr.say("Shaken with: {words}", words=Span(" ".join(table.words), "code")) if table.words else None,
+        tr.say("Shaken with: {words}", words=Span(shaken, "code")) if shaken else None,
         tr.say("/shake WORD mixes a word of yours into the dice.") if was_typed and not table.game else None,
         *(tr.say(restored, hash=seal) for seal in later_seals),
     )

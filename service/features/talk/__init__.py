@@ -31,7 +31,7 @@ def _seats_the_muted(table: Table, player: str, command: Mute) -> bool:
 
 def _drop_forgotten_talk(context: Context, step: Step) -> None:
     if step.order.command is Signal.FORGOTTEN and step.order.player:
-        context.records.read_state(step.table.code).forget_talk(context.deployment.hashed(step.order.player))
+        context.records.read_state(step.table.code).forget_talk(step.order.name)
 
 
 # The parser itself takes all that follows this word as talk, before it tries any other reading.

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from service.app.people import note_name
+from service.app.people import note_visit
 from service.app.requester import Requester
 from service.app.step import audience_of
 from service.chat.buttons import loose_button
@@ -91,8 +91,8 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
     else:
         player.talked_at.append(context.arrived)
         name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
-        note_name(player, table, name)
-        remark = Remark(context.deployment.hashed(player.id), name, text, [], player.own_uid())
+        note_visit(context, player, table.code)
+        remark = Remark(context.voice_of(player), name, text, [], player.own_uid())
         audience = audience_of(context, table, None)
         context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
         # Someone who answers talk is in a conversation, which a receipt for each line would break up.
@@ -102,7 +102,7 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
 
 def _react(requester: Requester, table: Table, command: React) -> None:
     context, read_state = requester.context, requester.context.records.read_state(table.code)
-    who = context.deployment.hashed(requester.player.id)
+    who = requester.player.handle
     is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
     if is_known and read_state.react(command.reveal, who, command.reaction):
         requester.pop_up([])
@@ -132,14 +132,14 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
         _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
         return
     seat = others[named[0]]
-    speaker = context.deployment.hashed(seat.player) if seat.player else seat.name
-    player.muted = [each for each in player.muted if each != speaker]
+    voice = (context.voice_of(context.player(seat.player)) if seat.player else seat.name).split(",")
+    player.muted = [each for each in player.muted if each not in voice]
     if command.is_on and len(player.muted) >= _MOST_MUTED:
         _reply_alone(
             requester, tr.say("You have muted {n} players. /mute alone turns all talk off.", n=_MOST_MUTED)
         )
     elif command.is_on:
-        player.muted.append(speaker)
+        player.muted.append(voice[0])
         _reply_alone(
             requester,
             tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.marked_name),

@@ -1,14 +1,15 @@
 -- Drops a duplicate, or appends an input to an inbox and marks that due.
+-- uses person.lua
 -- uses writers.lua
 if call('EXISTS', K.SEEN .. given.id) == 1 then
   return {{'duplicate', 0}}
 end
 if given.sender ~= '' then
-  if call('SISMEMBER', K.BLOCKED, given.sender) == 1 then
+  if is_blocked(given.sender) then
     return {{'blocked', 0}}
   end
   if given.limit > 0 then
-    local counter = K.RATE .. given.sender .. ':' .. given.minute
+    local counter = K.RATE .. given.counter
     local count = call('INCR', counter)
     call('EXPIRE', counter, 120)
     if count > given.limit then

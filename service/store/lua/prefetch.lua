@@ -30,7 +30,9 @@ local function each_named(json, field, action)
 end
 
 local function read_player(id)
-  each_named(read(K.PLAYER .. id), 'plays_as', read_player)
+  local json = read(K.PLAYER .. id)
+  each_named(json, 'plays_as', read_player)
+  each_named(json, 'address', read_player)
 end
 
 local function read_group(id)

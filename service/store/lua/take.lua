@@ -114,9 +114,10 @@ local function read_words(entry)
   return found
 end
 
--- The record of whoever has the address now, if the message is for one person alone.
+-- The record of whoever has the address now, if the message is for one person alone or too old to say.
 local function read_owner(entry)
-  local address = string.find(entry, '"reader":"', 1, true) and string.match(entry, '"to":"([^"]*)"')
+  local is_personal = string.find(entry, '"reader":"', 1, true) or string.find(entry, '^%[[12],')
+  local address = is_personal and string.match(entry, '"to":"([^"]*)"')
   return address and call('HGET', person_key(address), 'd') or ''
 end
 

@@ -143,7 +143,7 @@ def test_a_hosts_own_keywords_are_obeyed(rig, game):
 
 def test_what_only_resembles_a_keyword_is_asked_about(rig, game):
     _, dave = game
-    for count, text in enumerate(("/quit", "end?", "stop?", "stop it", "cancel please", "wrong number"), 2):
+    for count, text in enumerate(("/quit", "end?", "stop?", "stop it", "cancel please", "go away"), 2):
         dave.text(text)
         assert len(dave.inbox) == count and "send STOP" in dave.last.body and "send LEAVE" in dave.last.body
     assert not rig.table().seats[1].away

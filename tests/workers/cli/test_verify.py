@@ -80,6 +80,7 @@ FORGERIES = {
     "all rolls": (lambda p: p.update(rolls=[], dice=0), "no rolls"),
     "text for a die": (lambda p: p.update(rolls=[["3", 1]]), "$.rolls[0][0]"),
     "true for a one": (lambda p: p.update(rolls=[[True]]), "$.rolls[0][0]"),
+    "another shaken word": (lambda p: p.update(shaken=["mango"]), "not those in the dice"),
     "text for words": (lambda p: p.update(words="banana"), "$.words"),
 }
 
@@ -92,7 +93,7 @@ def test_a_forged_proof_fails_and_says_why(verify, proof, what):
 
 
 def test_a_damaged_file_fails_and_says_why(verify, proof, tmp_path):
-    for name in proof:
+    for name in proof.keys() - {"shaken"}:
         assert_fails(verify({key: proof[key] for key in proof.keys() - {name}}), f"field `{name}`")
     for content in (b"", b"Not Found", b"\xff\x00\x9b2J", json.dumps(proof).encode()[:-9], b"[" * 200_000):
         assert_fails(verify(content), "is not JSON")
@@ -114,5 +115,5 @@ def test_every_seed_of_a_restored_game_is_checked(verify, restored_proof):
 
 def test_a_word_cannot_steer_the_terminal(verify, proof):
     words = ["\x1b[2J\u202e"]
-    proof |= {"words": words, "rolls": [fair_dice.roll(proof["seed"], words, 0, 2)], "dice": 2}
+    proof |= {"words": words, "shaken": [], "rolls": [fair_dice.roll(proof["seed"], words, 0, 2)], "dice": 2}
     assert r"\x1b[2J\u202e" in verify(proof).stdout

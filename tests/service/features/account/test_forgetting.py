@@ -2,13 +2,10 @@
 
 import pytest
 
-from service.app.records import Career
-from service.chat.messages import Erasure
 from service.chat.text import plain
 from service.store import keys
 from tests.support.browser import Visitor
-from tests.support.endings import finished, play_out
-from tests.support.memory_table import BEN
+from tests.support.endings import play_out
 from tests.support.rig import DAY, MINUTE, Rig
 from tests.support.stored import keys_holding
 
@@ -118,6 +115,7 @@ def test_a_group_forgets_who_set_its_zone(rig):
     group, anna = rig.friends("Anna")
     anna.say("/timezone Berlin", group)
     anna.say("/forget")
+    rig.wait(MINUTE)
     assert keys_holding(rig, f"tg:{anna.id}") == []
 
 
@@ -137,11 +135,3 @@ def test_forget_erases_a_player_from_every_record(rig):
     )
     assert b"Anna" in stored and b"Benedikta" not in stored and str(ben.id).encode() not in stored
     assert rig.table(code).winners == (0,)
-
-
-def test_forgetting_reaches_a_name_that_was_shown_at_a_table_long_gone():
-    game = finished()
-    game.wait(15 * DAY)
-    assert game.table is None and game.app.player(BEN).shown_as == []
-    [erasure] = (each for each in game.say(BEN, "/forget all") if isinstance(each, Erasure))
-    assert erasure.names == {game.code: ["Ben"]} and game.app.get(Career, BEN) is None

@@ -276,7 +276,10 @@ def test_forget_erases_every_device_but_an_opt_out_stays(app):
     link(app, ANNA, PHONE)
     link(app, ANNA, LAPTOP)
     app.take(ReachChange(address=PHONE, state="opted_out"))
-    messages = app.say(ANNA, "/forget")
+    assert "asked me to forget you" in told(app.say(ANNA, "/forget"), LAPTOP) and are_one(app, ANNA, LAPTOP)
+    app.say(ANNA, "/forget all")
+    assert are_one(app, ANNA, LAPTOP)
+    messages = app.say(LAPTOP, "/forget all")
     assert [each.to for each in messages if isinstance(each, Unlinked)] == [LAPTOP]
     assert not any(address in str(app.stored) for address in (ANNA, PHONE, LAPTOP))
     assert not app.say(PHONE, "/status")

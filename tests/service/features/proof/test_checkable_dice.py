@@ -70,7 +70,8 @@ def test_the_served_proof_fits_the_lobby_and_lists_the_dice_that_were_dealt(new_
 
     proof = answer.json()
     assert holds(proof) and proof["commitment"] in lobby and "Shaken with: Würfel 42" in lobby
-    assert proof["words"] == ["Würfel", "42"] and not re.search("Anna|Ben|tg:", answer.text)
+    assert proof["words"] == [hashlib.sha256(word.encode()).hexdigest()[:32] for word in ("Würfel", "42")]
+    assert proof["shaken"] == ["Würfel", "42"] and not re.search("Anna|Ben|tg:", answer.text)
     assert len(seen) >= 4
     assert seen == [dice and sorted(roll) for dice, roll in zip(seen, proof["rolls"], strict=True)]
 
@@ -116,4 +117,4 @@ def test_only_a_seated_player_can_shake_and_only_before_the_deal():
     game.begin(()).say(BEN, "/shake late")
     assert "begun" in game.last(BEN)
     play(game).say(BEN, f"{game.code} shake after")
-    assert proof_in(game)["words"] == ["early"] and holds(proof_in(game))
+    assert proof_in(game)["shaken"] == ["early"] and holds(proof_in(game))

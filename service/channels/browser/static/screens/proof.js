@@ -46,11 +46,12 @@ async function check(code, shown) {
     const seeds = [...(proof.earlier ?? []), proof];
     const restored = seeds.length > 1 && words("restored");
     const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, shown);
+    const shaken = await shakenWords(proof);
     if (fault) return { outcome: "bad", notes: [fault, restored] };
     const notes = [
       words(seen ? "seal_matches" : "seal_unseen", { n: seeds.flatMap(({ rolls }) => rolls).length }),
       seen ? null : el("code.hash", {}, seeds[0].commitment),
-      proof.words.length > 0 && [words("shaken_with"), " ", el("code", {}, proof.words.join(" "))],
+      shaken.length > 0 && [words("shaken_with"), " ", el("code", {}, shaken.join(" "))],
       restored,
       words("proof_limit"),
     ];
@@ -68,9 +69,7 @@ async function faultInSeeds(seeds) {
   let number = 0;
   for (const { commitment, seed, words: shaken, rolls, dice: count } of seeds) {
     if (rolls.flat().length !== count) return words("proof_damaged");
-    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(seed)));
-    if ([...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") !== commitment)
-      return words("wrong_seed");
+    if ((await sha256(seed)) !== commitment) return words("wrong_seed");
     const key = await crypto.subtle.importKey("raw", bytes(seed), { name: "HMAC", hash: "SHA-256" }, false, [
       "sign",
     ]);
@@ -82,6 +81,23 @@ async function faultInSeeds(seeds) {
     }
   }
   return null;
+}
+
+/** @param {string} text */
+async function sha256(text) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes(text)));
+  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Resolves to the words as they were typed. It rejects if they are not those whose digests are in the dice.
+ * @param {Server.Proof} proof
+ */
+async function shakenWords({ words: mixed, shaken = [] }) {
+  const asTyped = mixed.length - shaken.length;
+  for (const [n, word] of shaken.entries())
+    if (word !== "?" && (await sha256(word)).slice(0, 32) !== mixed[asTyped + n]) throw new Error(word);
+  return [...mixed.slice(0, asTyped), ...shaken];
 }
 
 /** @param {CryptoKey} key @param {string} message @param {number} count */
