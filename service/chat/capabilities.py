@@ -22,3 +22,4 @@ class Capabilities(Struct, frozen=True, kw_only=True, cache_hash=True):
     links_commands: bool = False
     """A `/command` in a message can be tapped, if it is ASCII."""
     sends_files: bool = False
+    shows_pictures: bool = False

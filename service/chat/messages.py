@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.dice import Dice
 from service.chat.buttons import Button, Keyboard
+from service.chat.pictures import Picture
 from service.chat.text import Text
 from service.table.model import Status
 from service.table.quiet import Quiet
@@ -55,6 +56,8 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     """Names it among its table's messages, for `NewButtons`."""
     quiet: Quiet | None = None
     """Set on messages that nobody asked for, in case they are held up until the reader is asleep."""
+    picture: Picture | None = None
+    """Shown over `text`, where the channel can. It adds nothing that a reader needs, as it may fail."""
 
 
 class Post(Outgoing, kw_only=True):

@@ -79,6 +79,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def lives_label(self, tr: Translator, rules: RulesT, lives: int) -> Text:
         return tr.count("{n} life", "{n} lives", lives)
 
+    def lives_are_dice(self, rules: RulesT) -> bool:
+        """Whether a player who loses a round gives up a die."""
+        return False
+
     def short_lives(self, tr: Translator, rules: RulesT, lives: int | str) -> Text:
         """By SMS: one seat's, or a list of everyone's."""
         return tr.say("Lives: {lives}.", lives=lives)
@@ -187,6 +191,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     @abstractmethod
     def picks(self, ctx: ViewContext, view: ViewT) -> list[PickRow]:
         """The claims open to the viewer, low to high."""
+
+    @abstractmethod
+    def behind(self, ctx: ViewContext, claim: ClaimT, dice: tuple[Dice, ...]) -> tuple[Dice, int | None]:
+        """For a picture: the claimer's own dice and, for a bid, how many of its face the table had."""
 
     @abstractmethod
     def drawn_claim(self, tr: Translator, claim: ClaimT) -> BoardClaim: ...

@@ -47,6 +47,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         dice = tr.count("{n} die each", "{n} dice each", rules.dice)
         return [dice] if rules.classic else [dice, *super().describe(tr, rules)]
 
+    def lives_are_dice(self, rules: LiarsRules) -> bool:
+        return rules.classic
+
     def lives_label(self, tr: Translator, rules: LiarsRules, lives: int) -> Text:
         return (
             tr.count("{n} die", "{n} dice", lives) if rules.classic else super().lives_label(tr, rules, lives)
@@ -274,6 +277,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
         by_quantity = groupby(sorted(view.raises()), key=lambda bid: bid.quantity)
         return [PickRow(str(quantity), list(map(pick, bids))) for quantity, bids in by_quantity]
+
+    def behind(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Dice, int]:
+        return dice[claim.seat], self.public(ctx).rules.count_for(claim, dice)
 
     def drawn_claim(self, tr: Translator, claim: BidPlaced) -> BoardClaim:
         return BoardClaim(claim.seat, self.claim_label(tr, claim), (claim.bid.face,), claim.bid.quantity)

@@ -265,6 +265,9 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
         return [PickRow("", list(map(pick, _offered(view))))] if view.rolled else []
 
+    def behind(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> tuple[Dice, None]:
+        return tuple(sorted(dice[0], reverse=True)), None
+
     def drawn_claim(self, tr: Translator, claim: Claimed) -> BoardClaim:
         return BoardClaim(claim.seat, self.claim_label(tr, claim), divmod(claim.rank, 10))
 

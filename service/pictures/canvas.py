@@ -11,11 +11,11 @@ from engine.dice import Dice
 from service.pictures import lettering
 from service.pictures.lettering import SANS, SERIF
 
-FELT, FELT_EDGE, WELL = "#1a6e51", "#0e4733", "#11503a"
-ON_FELT, ON_FELT_SOFT, FAINT = "#fffaf0", "#cfe6da", "#3f7a64"
+FELT, FELT_EDGE, WELL = "#1a6e51", "#0e4733", "#0b3a2a"
+ON_FELT, ON_FELT_SOFT, FAINT = "#fffaf0", "#cfe6da", "#356b57"
 GOLD, HEART = "#f5c451", "#ff8a7e"
 CARD, INK, SOFT, RED, LINE = "#fffdf8", "#22261f", "#62655a", "#b3302a", "#ddd4c1"
-_HUES = (40, 200, 345, 265, 90, 18, 165, 305)
+_HUES = (40, 200, 345, 265, 90, 18, 165, 305, 60, 225, 130, 0)
 DIE_STEP = 1.14
 """From one die to the next, in dice."""
 
@@ -95,7 +95,9 @@ class Canvas:
         for column, row in _PIPS.get(face, ()):
             self.shape("disc", x + (column - 1) * size / 4, y + (row - 1) * size / 4, size * pip, colour)
 
-    def dice(self, left: float, y: float, size: float, dice: Dice, body: str = ON_FELT, edge: str = LINE) -> None:
+    def dice(
+        self, left: float, y: float, size: float, dice: Dice, body: str = ON_FELT, edge: str = LINE
+    ) -> None:
         for n, face in enumerate(dice):
             self.die(left + size * (0.5 + n * DIE_STEP), y, size, face, body, edge)
 
@@ -103,7 +105,7 @@ class Canvas:
 @lru_cache(maxsize=1)
 def _felt() -> Image.Image:
     """Lit from the upper middle."""
-    light = Image.radial_gradient("L").crop((0, 50, 256, 256)).point(lambda shade: shade * shade // 255)
+    light = Image.radial_gradient("L").crop((0, 50, 256, 256)).point(lambda shade: shade * shade // 400)
     return Image.composite(Image.new("RGB", light.size, FELT_EDGE), Image.new("RGB", light.size, FELT), light)
 
 

@@ -33,8 +33,8 @@ from service.pictures.lettering import SANS, SERIF
 
 _BRAND = "dicecup"
 _WIDTH, _MARGIN, _GAP = 1080, 36, 24
-_LEFT, _RIGHT = 72, _WIDTH - 72
-_BLUFF_HEIGHT, _FOOT_HEIGHT = 270, 84
+_LEFT, _NAMES, _RIGHT = 72, 204, _WIDTH - 72
+_BLUFF_HEIGHT, _FOOT_HEIGHT = 300, 84
 _LEADERS_NAMED = 3
 """More than these share a place only in the list."""
 _NAME_SHRINKS_TO = 0.8
@@ -63,7 +63,7 @@ def _result(picture: ResultPicture) -> Canvas:
     most = max(1, *(max(each.lives) for each in finishers))
     for n, each in enumerate(finishers):
         y = top + 84 + row * (n + 0.5)
-        _player(canvas, y, each, each.seat, room=270)
+        _player(canvas, y, each, each.seat, room=270, name_y=y)
         if len(each.lives) > 1:
             _lives(canvas, each, most, 490, 880, y - row * 0.39, y + row * 0.39)
         left = each.lives[-1]
@@ -93,7 +93,8 @@ def _bluff(canvas: Canvas, bluff: ShownBluff, top: int) -> None:
     canvas.panel(_MARGIN, top, _WIDTH - _MARGIN, top + _BLUFF_HEIGHT, CARD)
     used = canvas.text(_LEFT, top + 54, bluff.heading, 40, RED, 480) + 20
     canvas.text(_LEFT + used, top + 52, bluff.name, 48, INK, _RIGHT - _LEFT - used, SERIF)
-    second, label_y, y, size = 440, top + 120, top + 198, 92
+    second, size = (440, 100) if bluff.times else (600, 124)
+    label_y, y = top + 118, top + 212
     canvas.text(_LEFT, label_y, bluff.said, 36, SOFT, second - _LEFT - _GAP)
     times = canvas.text(_LEFT, y, f"{bluff.times}×", 92, INK, 200, SERIF) + 14 if bluff.times else 0
     canvas.dice(_LEFT + times, y, size, bluff.claimed, GOLD, "#c7962b")
@@ -105,7 +106,7 @@ def _bluff(canvas: Canvas, bluff: ShownBluff, top: int) -> None:
 
 
 def _standings(picture: StandingsPicture) -> Canvas:
-    top, row = _head_height(picture.rows), 124 if len(picture.rows) <= 5 else 96
+    top, row = _head_height(picture.rows), 124 if len(picture.rows) <= 5 else 108
     bottom = top + row * len(picture.rows) + 32
     canvas = Canvas(_WIDTH, bottom + _FOOT_HEIGHT)
     _frame(canvas, picture, picture.rows)
@@ -114,18 +115,18 @@ def _standings(picture: StandingsPicture) -> Canvas:
         y = top + 16 + row * (n + 0.5)
         if n:
             canvas.bar(_LEFT, y - row / 2 - 1, _RIGHT, y - row / 2 + 1, FAINT)
-        _player(canvas, y, each, n, room=320)
-        canvas.text(840, y, each.record, 36, ON_FELT_SOFT, 300, align="r")
+        _player(canvas, y, each, n, room=620, name_y=y - 21)
+        canvas.text(_NAMES, y + 27, each.record, 34, ON_FELT_SOFT, 620)
         canvas.text(_RIGHT, y, str(each.rating), 56, GOLD if each.place == 1 else ON_FELT, 150, SERIF, "r")
     return canvas
 
 
-def _player(canvas: Canvas, y: float, player: Finisher | Ranked, seat: int, room: int) -> None:
+def _player(canvas: Canvas, y: float, player: Finisher | Ranked, seat: int, room: int, name_y: float) -> None:
     is_first = player.place == 1
     canvas.text(_LEFT + 14, y, str(player.place), 44, GOLD if is_first else ON_FELT_SOFT, 52, SERIF, "m")
     canvas.avatar(_LEFT + 84, y, 64, player.name, seat)
     colour = GOLD if is_first else ON_FELT
-    canvas.text(_LEFT + 132, y, player.name, 46, colour, room, smallest=_NAME_SHRINKS_TO)
+    canvas.text(_NAMES, name_y, player.name, 46, colour, room, smallest=_NAME_SHRINKS_TO)
 
 
 def _leaders(players: Sequence[Finisher | Ranked]) -> list[str]:
@@ -153,7 +154,9 @@ def _frame(
     canvas.text(middle, 204, picture.verdict, 42, ON_FELT_SOFT, _RIGHT - _LEFT, align="m")
     step = _leader_height(leaders)
     for n, name in enumerate(leaders):
-        canvas.text(middle, 232 + step * (n + 0.5), name, int(step * 0.84), GOLD, _RIGHT - _LEFT, SERIF, "m", 0.45)
+        canvas.text(
+            middle, 232 + step * (n + 0.5), name, int(step * 0.84), GOLD, _RIGHT - _LEFT, SERIF, "m", 0.45
+        )
     canvas.text(middle, canvas.image.height - _FOOT_HEIGHT / 2 - 4, _BRAND, 36, ON_FELT_SOFT, 300, SERIF, "m")
 
 
@@ -162,8 +165,8 @@ def _invitation(picture: InvitationPicture) -> Canvas:
     canvas, middle = Canvas(1200, 630), 600
     size = min(170.0, 600 / len(picture.dice) / DIE_STEP)
     width = size * (DIE_STEP * (len(picture.dice) - 1) + 1)
-    canvas.dice(middle - width / 2, 160, size, picture.dice, edge=FELT_EDGE)
-    canvas.text(middle, 336, picture.title, 120, GOLD, 600, SERIF, "m")
+    canvas.dice(middle - width / 2, 170, size, picture.dice, edge=FELT_EDGE)
+    canvas.text(middle, 350, picture.title, 120, GOLD, 600, SERIF, "m")
     for n, line in enumerate(lettering.wrapped(picture.pitch, SANS, 42, 900)):
-        canvas.text(middle, 458 + 56 * n, line, 42, ON_FELT, 900, align="m")
+        canvas.text(middle, 476 + 56 * n, line, 42, ON_FELT, 900, align="m")
     return canvas

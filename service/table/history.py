@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from engine import fair_dice
 from engine.dice import Dice
+from engine.events import Left, life_change
 from service.table.events import Behind, Drawn, News
 from service.table.model import Table
 
@@ -48,6 +49,20 @@ def is_recorded(table: Table) -> bool:
 
 def is_disclosed(table: Table) -> bool:
     return is_recorded(table) and table.game is not None and table.ending is not None
+
+
+def lives_by_round(table: Table, history: Iterable[Entry]) -> list[tuple[int, ...]]:
+    """By seat: at the start, and after each change. Empty if the game's start was not recorded."""
+    if not table.seeds:
+        return []
+    lives = [table.options.rules.starting_lives] * len(table.seats)
+    steps = [tuple(lives)]
+    for entry in history:
+        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
+            seat, by = change
+            lives[seat] = max(0, lives[seat] + by)
+            steps.append(tuple(lives))
+    return steps
 
 
 def proof_of(table: Table, history: Iterable[Entry]) -> Proof | None:

@@ -18,6 +18,7 @@ from service.channels.browser import CAPABILITIES, MINI_APP, assets, page
 from service.channels.browser.bodies import read_json
 from service.channels.browser.headers import policy
 from service.channels.browser.limits import Limits
+from service.channels.browser.previews import Previews
 from service.channels.browser.push_routes import PushRoutes, stream_id, watched
 from service.channels.browser.screens import Screens
 from service.channels.browser.settings import BrowserSettings
@@ -73,6 +74,8 @@ class BrowserReceiver(Receiver):
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
         self._deployment = Deployment({channel.prefix: channel for channel in channels}, settings.timezone)
+        self._sharing = SharingRoutes(settings, host, self._sign_in)
+        self._previews = Previews(store, self._sharing.url_for, self._may_preview)
         self._framed_by = [origin for channel in shown_in for origin in channel.app_frames()]
 
     def routes(self) -> list[BaseRoute]:
@@ -83,7 +86,8 @@ class BrowserReceiver(Receiver):
             Route("/browser/events", self._events),
             Route("/browser/say", self._say, methods=["POST"], max_body_size=MAX_BODY),
             *PushRoutes(self._store, settings.push_hosts, self._visitors, sign_in, self._limits).routes(),
-            *SharingRoutes(settings, self._host, sign_in).routes(),
+            *self._sharing.routes(),
+            *self._previews.routes(),
             *Screens(self._store, self._deployment, self._address_of, self._may_try).routes(),
             *assets.routes(),
         ]
@@ -96,7 +100,8 @@ class BrowserReceiver(Receiver):
             return redirect
         player = self._visitors.player(request)
         known = person_at(self._store.directory.records(), player) if player else None
-        response = page.response((known and known.chosen_language) or language_of(request))
+        language = (known and known.chosen_language) or language_of(request)
+        response = page.response(language, self._previews.tags(request))
         self._visitors.set_cookie(request, response)
         return response
 
@@ -156,6 +161,11 @@ class BrowserReceiver(Receiver):
 
     def _may_try(self, request: Request, code: str) -> bool:
         return self._limits.may_try(code, self._address_of(request), self._visitors.network(request))
+
+    def _may_preview(self, request: Request, code: str) -> bool:
+        """A visitor with our cookie has come to play, and must not pay twice for one mistyped code."""
+        is_fetcher = self._visitors.player(request) is None
+        return is_fetcher and self._limits.may_try(code, "", self._visitors.network(request))
 
     def _may_guess(self, said: PlayerInput, network: str) -> bool:
         parsed = None if said.is_talk else parse(said.text)

@@ -19,6 +19,8 @@ from service.features.talk.commands import LONGEST_TALK
 from service.games import GAMES
 from service.table.names import MAX_NAME
 
+_PREVIEW = "<!-- preview -->"
+
 
 class GameOffer(Struct):
     """A game as the home screen offers it."""
@@ -29,8 +31,9 @@ class GameOffer(Struct):
     sample: Dice
 
 
-def response(language: str) -> Response:
-    return HTMLResponse(_filled(language), headers=PRIVATE)
+def response(language: str, preview: str = "") -> Response:
+    """`preview` is the tags that make a pasted link look like an invitation."""
+    return HTMLResponse(_filled(language).replace(_PREVIEW, preview, 1), headers=PRIVATE)
 
 
 @cache
@@ -56,4 +59,4 @@ def _filled(language: str) -> str:
     preloads = [f'<link rel="modulepreload" href="{assets.folder()}/{name}">' for name in assets.modules()]
     template = Template((files(__package__) / "page.html").read_text("utf-8"))
     escaped = {key: html.escape(value) for key, value in values.items()}
-    return template.substitute(escaped, preloads="\n  ".join(preloads))
+    return template.substitute(escaped, preview=_PREVIEW, preloads="\n  ".join(preloads))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from starlette.exceptions import HTTPException
@@ -12,18 +12,22 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from service import pictures
 from service.app.context import Context
 from service.app.feature import Viewer
 from service.app.records import Player, person_at
 from service.channels.browser import CAPABILITIES, wire
+from service.channels.browser.headers import PRIVATE
 from service.channels.browser.visitors import language_of, translator_for
 from service.chat.deployment import Deployment
 from service.chat.messages import BoardReveal
+from service.chat.pictures import Picture
 from service.chat.text import Text, plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import choices, guides, lobby
 from service.chat.views.board import named_house_rules, reveals_after
+from service.chat.views.result_picture import result_picture
 from service.features import FEATURES
 from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
@@ -98,12 +102,15 @@ class Screens:
         self._address_of, self._may_try = address_of, may_try
 
     def routes(self) -> list[BaseRoute]:
-        return [Route(path, self._endpoint(screen)) for path, screen in SCREENS.items()]
+        picture = Route("/browser/tables/{code}/picture", self._endpoint(_picture, _as_jpeg))
+        return [picture, *(Route(path, self._endpoint(screen)) for path, screen in SCREENS.items())]
 
-    def _endpoint(self, screen: Callable[[_Reader], object]) -> Callable[[Request], Response]:
+    def _endpoint(
+        self, screen: Callable[[_Reader], object], answer: Callable[[Any], Response] = wire.response
+    ) -> Callable[[Request], Response]:
         def respond(request: Request) -> Response:
             try:
-                return wire.response(screen(self._reader(request)))
+                return answer(screen(self._reader(request)))
             except (NewerFormat, *STORE_ERRORS):
                 tr = translator_for(request)
                 raise HTTPException(503, tr.words("That cannot be shown just now. Try again.")) from None
@@ -177,6 +184,17 @@ def _reveals(reader: _Reader) -> list[BoardReveal]:
     ctx = reader.view_context()
     seen, seat = reader.request.path_params["seen"], ctx.table.seat_of(reader.player.id)
     return reveals_after(ctx, reader.context.story(ctx.table), seen, seat)
+
+
+def _picture(reader: _Reader) -> Picture:
+    ctx = reader.view_context()
+    if not (ctx.table.ending and (picture := result_picture(ctx, reader.context.story(ctx.table)))):
+        raise HTTPException(404, reader.tr.words("Only a game that was played to its end has a picture."))
+    return picture
+
+
+def _as_jpeg(picture: Picture) -> Response:
+    return Response(pictures.draw(picture).result(), headers=PRIVATE, media_type="image/jpeg")
 
 
 SCREENS: dict[str, Callable[[_Reader], object]] = {

@@ -69,8 +69,11 @@ class SharingRoutes:
         return Response(drawn.getvalue(), headers=PRIVATE, media_type="image/svg+xml")
 
     def _url(self, request: Request) -> str:
-        """Our address for sharing. If the host has set none, it is the one that this visitor used."""
         self._sign_in.caller(request)
+        return self.url_for(request)
+
+    def url_for(self, request: Request) -> str:
+        """Our address for sharing. If the host has set none, it is the one that this visitor used."""
         if self._is_known or not (host := own_host(request)):
             return self._own_url
         return f"{'https' if request.headers.get('x-forwarded-proto') == 'https' else 'http'}://{host}"

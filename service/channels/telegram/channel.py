@@ -36,6 +36,7 @@ class Telegram(HostTools, ShowsMiniApp):
         shows_local_times=True,
         links_commands=True,
         sends_files=True,
+        shows_pictures=True,
     )
     memo_names = MEMO_NAMES
     id_form = IdForm(

@@ -13,7 +13,8 @@ from telegram.error import BadRequest, TelegramError
 
 from service.channels.sending import NEEDLESS, SENT, Outcome
 from service.channels.telegram.client import SHORT_TIMEOUT, call
-from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup
+from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup, fits_caption
+from service.channels.telegram.photos import send_photo
 from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
 from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, is_group, says
 from service.chat.addresses import local_id
@@ -64,6 +65,20 @@ class Delivery:
         return await call(self._bot, method, seconds, chat_id=int(local_id(chat)), **parameters)
 
     async def _post(self, message: Message) -> int:
+        """Post the message, as a photo with a caption if it has a picture and that works. Returns its id."""
+        is_caption = message.picture is not None and fits_caption(message.text)
+        photo_id = await send_photo(self._bot, message, with_words=True) if is_caption else None
+        message_id = photo_id or await self._post_words(message)
+        if message.picture and not is_caption:
+            with suppress(TelegramError):  # A retry would repeat the words.
+                await send_photo(self._bot, message, with_words=False)
+        if isinstance(message, Post) and message.fleeting:
+            posts = [*self._fleeting_posts(message.to), (message_id, self._clock())]
+            self._memos.set(f"litter:{message.to}", posts[-_FLEETING_REMEMBERED:])
+        self._remember(message, message_id)
+        return message_id
+
+    async def _post_words(self, message: Message) -> int:
         card = self._card_of(message) if isinstance(message, Post) and message.points_at_card else None
         sent = await self._call(
             "sendMessage",
@@ -73,12 +88,7 @@ class Delivery:
             disable_notification=message.silent or None,
             reply_parameters=card and {"message_id": card.message_id, "allow_sending_without_reply": True},
         )
-        message_id: int = sent["message_id"]
-        if isinstance(message, Post) and message.fleeting:
-            posts = [*self._fleeting_posts(message.to), (message_id, self._clock())]
-            self._memos.set(f"litter:{message.to}", posts[-_FLEETING_REMEMBERED:])
-        self._remember(message, message_id)
-        return message_id
+        return int(sent["message_id"])
 
     def _remember(self, message: Message, message_id: int) -> None:
         """Note what a reply to this message will mean. One to a private message with dice is never talk."""
@@ -127,7 +137,10 @@ class Delivery:
         """Of a table's prompts in a private chat, only the last has buttons, and only during its turn."""
         key = f"prompt:{secret.to}:{secret.table}"
         old = self._memos.get(key, _PostedPrompt)
-        if old and secret.replaces_prompt and await self._edit(old.message_id, secret):
+        if old and secret.replaces_prompt and secret.picture:
+            message_id = await self._post(secret)
+            await self._retire(secret.to, old.message_id)
+        elif old and secret.replaces_prompt and await self._edit(old.message_id, secret):
             message_id = old.message_id
             self._remember(secret, message_id)
         else:

@@ -31,6 +31,12 @@ def as_html(text: Text, longest: int = MAX_TEXT) -> str:
     return "".join(map(_piece, text))
 
 
+def fits_caption(text: Text) -> bool:
+    """Whether all of it does, with the direction marks that right-to-left names are given."""
+    shown = plain(text)
+    return _length(shown) + 2 * len(_RTL_RUN.findall(shown)) <= MAX_CAPTION
+
+
 def _piece(piece: str | Span) -> str:
     if isinstance(piece, str):
         # A player may call themselves @ben or /leave. Every third part is a name.

@@ -23,7 +23,12 @@ _CHAT_GONE = (
 )
 _TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
 UNCHANGED = "message is not modified"
-MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
+MESSAGE_GONE = (
+    "message to edit not found",
+    "message can't be edited",
+    "message_id_invalid",
+    "no text in the message to edit",  # It is a photo.
+)
 
 
 def is_group(chat: str) -> bool:

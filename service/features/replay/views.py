@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.dice import Dice
-from engine.events import AnyClaim, Left, life_change
+from engine.events import AnyClaim, Left
 from service.chat.buttons import Keyboard
 from service.chat.text import Text, bold, lines, paragraphs, plain, sentences
 from service.chat.view_context import ViewContext
@@ -41,21 +41,10 @@ def drawn_replay(ctx: ViewContext, entries: Sequence[history.Entry]) -> DrawnRep
         paragraphs(best_moments(ctx, rounds) if table.ending else None, _note(ctx)) or None,
         [_round_text(ctx, each) for each in rounds],
         list(ctx.names),
-        _lives(ctx, entries) if table.seeds else [],
+        history.lives_by_round(table, entries),
         sorted({dice for cups in behind for dice in cups if dice}),
         is_disclosed,
     )
-
-
-def _lives(ctx: ViewContext, entries: Sequence[history.Entry]) -> list[tuple[int, ...]]:
-    lives = [ctx.table.options.rules.starting_lives] * len(ctx.table.seats)
-    steps = [tuple(lives)]
-    for entry in entries:
-        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
-            seat, by = change
-            lives[seat] = max(0, lives[seat] + by)
-            steps.append(tuple(lives))
-    return steps
 
 
 def _note(ctx: ViewContext) -> Text | None:

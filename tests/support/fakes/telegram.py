@@ -4,6 +4,7 @@ Point the real client at it with `Bot(fake.token, base_url=fake.url + "/bot")`.
 """
 
 import contextlib
+import io
 import itertools
 import json
 import math
@@ -16,14 +17,20 @@ from urllib.parse import unquote
 
 from tests.support.fakes.base import FakeServer, Hang, Refused, utf16_length
 from tests.support.fakes.telegram_chats import Group
-from tests.support.fakes.telegram_content import bad_request, check_keyboard, read_content, read_keyboard
+from tests.support.fakes.telegram_content import (
+    Content,
+    bad_request,
+    check_keyboard,
+    read_content,
+    read_keyboard,
+)
 from tests.support.fakes.telegram_courier import Courier
 from tests.support.fakes.telegram_users import Answer, User, typed
 
 TOKEN = "123456789:fake-token-for-tests-on-loopback-00"
 ANSWER_SECONDS = 10
 DELETE_SECONDS = 48 * 3600
-PICTURES = (b"\x89PNG", b"\xff\xd8")
+PHOTO_BYTES, PHOTO_SIDES, PHOTO_RATIO = 10 * 2**20, 10_000, 20
 # A form carries everything as text. These fields are read as JSON.
 JSON_FIELDS = {
     **dict.fromkeys(("chat_id", "user_id", "message_id", "message_thread_id"), int),
@@ -37,6 +44,19 @@ ADMIN_RIGHTS = (
     *("can_restrict_members", "can_promote_members", "can_change_info", "can_invite_users"),
     *("can_post_stories", "can_edit_stories", "can_delete_stories"),
 )
+
+
+def _check_photo(data):
+    from PIL import Image
+
+    if len(data) > PHOTO_BYTES:
+        raise bad_request("file is too big for a photo")
+    try:
+        short, long = sorted(Image.open(io.BytesIO(data), formats=("JPEG", "PNG")).size)
+    except OSError:
+        raise bad_request("IMAGE_PROCESS_FAILED") from None
+    if short + long > PHOTO_SIDES or long > short * PHOTO_RATIO:
+        raise bad_request("PHOTO_INVALID_DIMENSIONS")
 
 
 class FakeTelegram(FakeServer):
@@ -210,17 +230,19 @@ class FakeTelegram(FakeServer):
         return self._send_file(params, "document")
 
     def _send_photo(self, params):
-        if isinstance(photo := params.get("photo"), tuple) and not photo[1].startswith(PICTURES):
-            raise bad_request("IMAGE_PROCESS_FAILED")
+        if isinstance(photo := params.get("photo"), tuple):
+            _check_photo(photo[1])
         return self._send_file(params, "photo")
 
     def _send_file(self, params, kind):
         if not isinstance(params.get(kind), tuple):
             raise bad_request(f"there is no {kind} in the request")
-        content = read_content(params | {"text": params.get("caption", "")})
+        content = Content("", buttons=read_keyboard(params))
+        if params.get("caption"):
+            content = read_content(params | {"text": params["caption"]})
         if utf16_length(content.text) > 1024:
             raise bad_request("message caption is too long")
-        return self._post(params, replace(content, file=params[kind]))
+        return self._post(params, replace(content, file=params[kind], is_photo=kind == "photo"))
 
     def _post(self, params, content):
         chat = self._chat(params)
@@ -241,7 +263,9 @@ class FakeTelegram(FakeServer):
         return message
 
     def _edit_text(self, params):
-        return self._edit(self._message(params, "edit"), read_content(params))
+        if (message := self._message(params, "edit")).file:
+            raise bad_request("there is no text in the message to edit")
+        return self._edit(message, read_content(params))
 
     def _edit_keyboard(self, params):
         message = self._message(params, "edit")

@@ -43,12 +43,15 @@ class Message:
     mentions = property(lambda self: mentioned(self.content))
     detected = property(lambda self: detected(self.content))
     file = property(lambda self: self.content.file)
+    photo = property(lambda self: self.content.file[1] if self.content.is_photo else None)
     buttons = property(lambda self: [list(row) for row in self.content.buttons])
     labels = property(lambda self: [button.label for row in self.content.buttons for button in row])
 
     def to_json(self, nested=False):
         fields = {"message_id": self.id, "date": int(self.sent_at), **self.envelope}
-        if self.file:
+        if self.content.is_photo:
+            fields["photo"] = [{"file_id": "file", "file_unique_id": "file", "width": 90, "height": 90}]
+        elif self.file:
             fields["document"] = {"file_id": "file", "file_unique_id": "file", "file_name": self.file[0]}
         if self.text:
             fields["caption" if self.file else "text"] = self.text

@@ -56,6 +56,7 @@ class Content:
     buttons: tuple = ()
     html: str = field(default="", compare=False)
     file: tuple | None = None  # Its name and its bytes. The text is then its caption.
+    is_photo: bool = False
 
 
 def read_content(params):

@@ -8,6 +8,7 @@ import { drawCups, shownCup } from "./cups.js";
 import { drawHand } from "./hand.js";
 import { shortName } from "./names.js";
 import { playAgain, playMissedRounds } from "./playback.js";
+import { shareResultButton } from "./result-picture.js";
 import { drawReactions, drawReveal } from "./reveal.js";
 import { drawSeats } from "./seats.js";
 import { sharePanel } from "./share.js";
@@ -119,5 +120,6 @@ function drawWinners(board) {
     {},
     el("span.trophy", { role: "img", "aria-label": words("winner") }, "🏆"),
     names,
+    shareResultButton(board),
   );
 }
