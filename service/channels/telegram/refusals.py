@@ -23,12 +23,7 @@ _CHAT_GONE = (
 )
 _TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
 UNCHANGED = "message is not modified"
-MESSAGE_GONE = (
-    "message to edit not found",
-    "message can't be edited",
-    "message_id_invalid",
-    "no text in the message to edit",  # It is a photo.
-)
+MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
 
 
 def is_group(chat: str) -> bool:
