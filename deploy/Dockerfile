@@ -11,6 +11,8 @@ COPY . ./
 RUN /opt/dicecup/bin/pip install --no-deps .
 
 FROM python:3.11-slim
+# With FriBiDi, Pillow draws Arabic and Hebrew names in their own letters.
+RUN apt-get update && apt-get install --yes --no-install-recommends libfribidi0 && rm -rf /var/lib/apt/lists
 RUN useradd --uid 10001 --create-home dicecup && install -d -o dicecup -m 700 /data
 COPY --from=build /opt/dicecup /opt/dicecup
 ENV PATH=/opt/dicecup/bin:$PATH PYTHONUNBUFFERED=1 HOST=0.0.0.0 PORT=8000 DICECUP_DATA_DIR=/data

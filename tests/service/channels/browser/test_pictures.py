@@ -10,15 +10,18 @@ from PIL import Image
 from service.channels.guessing import WRONG_CODES_A_NETWORK
 from tests.support.browser import Visitor
 
+URL = "https://dicecup.example"
+HOST = {"host": "dicecup.example"}
+
 
 @pytest.fixture
 def rig(new_rig):
-    with new_rig(browser=True, rate_limits=True) as rig:
+    with new_rig(browser=True, rate_limits=True, public_url=URL) as rig:
         yield rig
 
 
 def preview(rig, path, **headers):
-    response = rig.request("GET", path, headers=headers)
+    response = rig.request("GET", path, headers=HOST | headers)
     assert response.status_code == 200
     tags = re.findall(r'<meta property="og:([\w:]+)" content="([^"]*)">', response.text)
     return {key: html.unescape(value) for key, value in tags}
@@ -43,7 +46,7 @@ def test_a_finished_games_picture_is_for_its_players_alone(rig):
         Image.open(io.BytesIO(shown.content)).width == 1080 and shown.headers["cache-control"] == "no-store"
     )
     assert picture(stranger).status_code == 404
-    assert rig.request("GET", f"/browser/tables/{code}/picture").status_code == 401
+    assert rig.request("GET", f"/browser/tables/{code}/picture", headers=HOST).status_code == 401
     anna.say("/forget")
     anna.say("/forget yes")
     assert picture(ben).status_code == 200 and picture(ben).content != shown.content
@@ -54,9 +57,9 @@ def test_a_pasted_link_names_its_game_in_the_openers_language_and_no_player(rig)
     code, before = rig.table().code, rig.table()
     tags = preview(rig, f"/?join={code.lower()}")
     assert tags["title"] == "Spiel mit: Lügenwürfel" and "Würfel" in tags["description"]
-    assert tags["image"] == f"{rig.settings.public_url}/browser/previews/de/liars.jpg"
+    assert tags["image"] == f"{URL}/browser/previews/de/liars.jpg"
     assert "Anna" not in repr(tags) and rig.table() == before
-    image = rig.request("GET", tags["image"].removeprefix(rig.settings.public_url))
+    image = rig.request("GET", tags["image"].removeprefix(URL))
     assert Image.open(io.BytesIO(image.content)).size == (int(tags["image:width"]), int(tags["image:height"]))
 
 
