@@ -132,6 +132,7 @@ AnyClaim = Claimed | BidPlaced | PalificoBid
 AnyCall = CupLifted | CupsLifted | CalzaCalled
 OpenRoll = RolledForMia
 ShowsDice = AnyCall | OpenRoll
+MayCostLife = ShowsDice | ClaimedTooLow
 
 
 def ends_round(event: object) -> bool:

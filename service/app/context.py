@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -147,26 +147,31 @@ class Context:
             return self.deployment.channel(player_id).capabilities.draws_board
         return any(self.deployment.channel(each.address).capabilities.draws_board for each in player.linked)
 
-    def reader(self, player_id: str, group: Group | None, is_acting: bool = False) -> Reader:
-        """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand."""
+    def reader(self, player_id: str, group: Group | None, is_acting: bool = False, **facts: Any) -> Reader:
+        """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand.
+
+        `facts` are fields of `Recipient` that hold for all of them.
+        """
         player = self.records.player(player_id) or Player(player_id)
         if player.is_only_an_address:  # It has just been linked, and this seat has yet to be given up.
             player = self.known_player_at(player_id) or player
         if not player.linked:
-            return reader_at([self._recipient_at(player, player.id, player.reachable, group)])
-        devices = player.devices if is_acting else _by_preference(player)
-        at = [
-            self._recipient_at(
-                player, each.address, each.reachable, group, "attended" if is_acting else self._state(each)
+            return reader_at(
+                [replace(self._recipient_at(player, player.id, player.reachable, group), **facts)]
             )
-            for each in devices
+        devices = [
+            replace(
+                self._recipient_at(player, each.address, each.reachable, group),
+                state="attended" if is_acting else self._state(each),
+                **facts,
+            )
+            for each in (player.devices if is_acting else _by_preference(player))
         ]
-        return Reader(at, at[0], at[0]) if is_acting else reader_at(at)
+        return Reader(devices, devices[0], devices[0]) if is_acting else reader_at(devices)
 
     def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
         """The device that the player's turns are told at."""
-        reader = self.reader(player_id, group, is_acting)
-        return replace(reader.rung_at, screens=reader.screens)
+        return self.reader(player_id, group, is_acting).rung_at
 
     def _state(self, device: Device) -> DeviceState:
         if device.missed_notice:
@@ -175,12 +180,7 @@ class Context:
         return self.records.screen_state(device.address, self.now) if is_screen else "attended"
 
     def _recipient_at(
-        self,
-        player: Player,
-        address: str,
-        reachable: bool | None,
-        group: Group | None,
-        state: DeviceState = "attended",
+        self, player: Player, address: str, reachable: bool | None, group: Group | None
     ) -> Recipient:
         tr, hours = self.translator(player, group, address), player.quiet_hours
         is_member = group is not None and group.id in player.groups
@@ -189,7 +189,6 @@ class Context:
             tr,
             reachable=bool(reachable),
             in_group=is_member and group is not None and channel_of(address) == channel_of(group.id),
-            state=state,
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
             mutes_all=player.mutes_all,
             muted=player.muted,

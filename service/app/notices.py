@@ -1,12 +1,14 @@
 """How a feature tells or asks one person something, wherever they are, and takes it back."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from service.app.context import Context
 from service.app.feature import Step
-from service.chat.narrator.audience import Recipient
+from service.chat.messages import Post
 from service.chat.narrator.notices import Words, mention, notice_messages, taken_back
 from service.chat.narrator.who import Urgency
+from service.table.marks import marked
 from service.table.model import Table
 
 INVITATION = "invitation"
@@ -25,20 +27,19 @@ def notify(
     `table` is the one that it is about. With a `subject` it can be taken back, and replaces an earlier one.
     """
     group = context.known_group(table.group) if table else None
-    reader = context.reader(player_id, group)
-    context.send(*notice_messages(reader, words, urgency, table.code if table else None, subject))
+    reader, code = context.reader(player_id, group), table.code if table else None
+    context.send(*notice_messages(reader, words, urgency, context.now, code, subject))
     if table and group and urgency is Urgency.RING and (to := reader.rung_at).uses_card:
-        player, in_group = (
-            context.player(player_id),
-            Recipient(group.address, context.group_translator(group)),
-        )
-        name, text = player.chosen_name or player.name, words(in_group.tr).text
-        context.send(mention(to, name, text, table, in_group, to.is_at_night(context.now)))
+        player = context.player(player_id)
+        member = (marked(player.chosen_name or player.name, player.own_uid()), to.address)
+        text = mention([member], words(context.group_translator(group)).text)
+        post = partial(Post, to=group.address, topic=table.topic, table=table.code, fleeting=True)
+        context.send(post(text=text, silent=to.is_at_night(context.now)))
 
 
 def take_back(context: Context, player_id: str, subject: str, table: Table | None = None) -> None:
     """Remove a notice from their chat and their screens. If it still waits for the morning, it never goes."""
-    context.send(*taken_back(context.reader(player_id, None), table.code if table else None, subject))
+    context.send(*taken_back(context.reader(player_id, None).devices, table.code if table else None, subject))
 
 
 def invite(context: Context, player_ids: Iterable[str], table: Table, words: Words) -> None:

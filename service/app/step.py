@@ -4,22 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-from msgspec.structs import replace
-
 from engine.dice import roller_from
 from engine.events import Event
-from service.app import alerts, people
+from service.app import people
 from service.app.context import Context
 from service.app.effects import LogEntry
 from service.app.feature import Step
 from service.app.requester import Requester
 from service.chat.addresses import channel_of
-from service.chat.messages import Post
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
-from service.chat.views.board import board
+from service.table.changes import changes
 from service.table.commands import Join, Signal
-from service.table.events import Behind, Drawn, Finished, Redraw, TableEvent, news_in, refusal_in
+from service.table.events import Behind, Drawn, Finished, Gone, Redraw, TableEvent, news_in, refusal_in
 from service.table.history import Entry, is_recorded
 from service.table.model import Table
 from service.table.options import BadOption
@@ -39,17 +36,12 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     if before.game is None or isinstance(order.command, Join) or has_new_company:
         people.update_table_lists(context, table, [*before.players(), order.player])
     _run_hooks(context, Step(before, table, order, events))
-    if order.command is not Signal.LINKED:  # Its seat has changed its player's id, and nobody has left.
-        for player in set(before.players()) - set(table.players()) if has_new_company else ():
-            is_removed = player != order.player and not before.is_asked(player)
-            _tell_leaver(context, table, player, is_removed)
-        alerts.tell_screens(context, before, table, order.player, events)
     _log(context, table, events)
-    return table, events
+    return table, [*events, *changes(before, table, order, events)]
 
 
 def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
-    context.send(*narrate(table, events, audience_of(context, table, reply)))
+    context.send(*narrate(audience_of(context, table, events, reply)))
 
 
 def repost_card(requester: Requester, table: Table) -> None:
@@ -123,35 +115,20 @@ def _proven_until(context: Context, player_id: str) -> float:
     return min((context.proven_until.get(channel_of(each), math.inf) for each in addresses), default=math.inf)
 
 
-def audience_of(context: Context, table: Table, reply: Reply | None) -> Audience:
+def audience_of(
+    context: Context, table: Table, events: Sequence[TableEvent] = (), reply: Reply | None = None
+) -> Audience:
     context.identify_seats(table)
-    group = context.known_group(table.group)
-    acting = reply.player if reply else None
-    players = {
-        seat.player: replace(
-            context.recipient(seat.player, group, seat.player == acting), is_awake=seat.is_awake(context.now)
-        )
-        for seat in table.staying()
-        if seat.player
+    group, acting, now = context.known_group(table.group), reply.player if reply else None, context.now
+    hours: dict[str, None] = {} if table.options.keeps_quiet_hours else {"quiet": None}
+    awake = {seat.player for seat in table.staying() if seat.is_awake(now)}
+    readers = {
+        player: context.reader(player, group, player == acting, is_awake=player in awake, **hours)
+        for player in (*table.players(), *(event.player for event in events if isinstance(event, Gone)))
     }
-    if not table.options.keeps_quiet_hours:
-        players = {player: replace(recipient, quiet=None) for player, recipient in players.items()}
     to_group = Recipient(group.address, context.group_translator(group)) if group else None
-    read_state = context.records.read_state(table.code)
-    return Audience(
-        context.now, context.deployment, read_state, players, to_group, reply, group.name if group else ""
-    )
-
-
-def _tell_leaver(context: Context, table: Table, player_id: str, is_removed: bool) -> None:
-    """The narrator speaks only to those still at the table."""
-    to = context.recipient(player_id, context.known_group(table.group))
-    if to.reachable and is_removed:
-        text = to.tr.say("You were removed from table {code}.", code=table.code)
-        context.send(Post(to=to.address, table=table.code, text=text, quiet=to.quiet, is_alert=True))
-    for screen in to.boards if to.reachable else ():
-        ctx = audience_of(context, table, None).view_context(table, screen)
-        context.send(board(ctx, player_id, screen.address))
+    read_state, name = context.records.read_state(table.code), group.name if group else ""
+    return Audience(table, events, now, context.deployment, read_state, readers, to_group, reply, name)
 
 
 def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:

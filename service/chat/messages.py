@@ -1,7 +1,5 @@
 """What goes out, in terms that every channel understands."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from engine.dice import Dice
@@ -17,6 +15,8 @@ class Ring(Struct, frozen=True):
 
     text: Text
     quiet: Quiet | None = None
+    is_silent: bool = False
+    """Its reader is up in the night."""
 
 
 class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
@@ -35,8 +35,6 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     """Gives a player what they need for `turn`; their clock waits until it is delivered."""
     notice: int = 0
     """Which of that turn's notices it is."""
-    announces: Literal["", "timeout", "result"] = ""
-    """For a channel that draws the table, and alerts a reader who is not looking."""
     ring: Ring | None = None
     """Set on a message for a screen, if its reader must not miss it."""
     subject: str = ""
@@ -60,6 +58,13 @@ class Outgoing(Struct, kw_only=True, tag=True, omit_defaults=True):
     """Shown over `text`, where the channel can. It adds nothing that a reader needs, as it may fail."""
 
 
+class Bubble(Struct, frozen=True):
+    """Talk, as a screen draws it."""
+
+    name: str
+    words: str
+
+
 class Post(Outgoing, kw_only=True):
     """A message that anyone might see."""
 
@@ -68,6 +73,7 @@ class Post(Outgoing, kw_only=True):
     points_at_card: bool = False
     speaker: str | None = None
     """Set on table talk: the name under which it was said."""
+    bubble: Bubble | None = None
     file: tuple[str, str] | None = None
     """Its name and its text, where the channel sends files."""
     qr: str | None = None

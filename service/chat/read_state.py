@@ -56,7 +56,13 @@ class ReadState(Struct, omit_defaults=True):
     heard: dict[int, int] = {}
     """By seat, how much of that total it has had."""
     prompted_after: dict[int, int] = {}
-    """With several cups, by seat with an open prompt: how much it had had before that message."""
+    """By seat with an open prompt in its chat: how much it had had before that message."""
+    notices: dict[int, list[str]] = {}
+    """By seat, the subjects of its notices that have yet to be taken back."""
+    got_through: list[int] = []
+    """The seats that have yet to hear that their bluff was believed."""
+    has_new_options: bool = False
+    has_rung_lobby: bool = False
     owed: dict[int, float] = {}
     """Seats whose news is held back, and until when."""
     listened: list[int] = []
@@ -106,6 +112,16 @@ class ReadState(Struct, omit_defaults=True):
     def mark_heard(self, seat: int) -> None:
         self.heard[seat] = self.total
         self.owed.pop(seat, None)
+
+    def note_notice(self, seat: int, subject: str) -> None:
+        if subject not in (subjects := self.notices.setdefault(seat, [])):
+            subjects.append(subject)
+
+    def forget_seat(self, seat: int) -> None:
+        """Nobody sits there any more, so nothing is owed to it."""
+        for by_seat in (self.owed, self.prompted_after, self.notices):
+            by_seat.pop(seat, None)
+        self.stale_prompts = [each for each in self.stale_prompts if each != seat]
 
     def listen(self, seat: int) -> bool:
         """Use up the seat's one hearing of the standing claim. False if it has had it."""

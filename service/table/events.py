@@ -163,6 +163,35 @@ class Finished(Struct, frozen=True):
     pass
 
 
+class Gone(Struct, frozen=True):
+    """The player has no place at the table any more. This and the next four come from `changes.py`."""
+
+    player: str
+    is_removed: bool
+
+
+class OptionsChanged(Struct, frozen=True):
+    seat: int
+
+
+class EndedBy(Struct, frozen=True):
+    seat: int
+    by_vote: bool
+
+
+class PlanEnded(Struct, frozen=True):
+    """For that seat's player alone, as is `GotThrough`."""
+
+    seat: int
+    has_moved: bool
+
+
+class GotThrough(Struct, frozen=True):
+    """The seat's bluff was believed."""
+
+    seat: int
+
+
 class Behind(Struct, frozen=True, tag=True, array_like=True):
     """The dice behind the claim before it. Like `Drawn`, it is for the history and never for the narrator."""
 
@@ -225,6 +254,11 @@ TableEvent = (
     | StandInReport
     | Finished
     | Refused
+    | Gone
+    | OptionsChanged
+    | EndedBy
+    | PlanEnded
+    | GotThrough
     | Behind
     | Drawn
 )

@@ -1,7 +1,7 @@
 """What time alone does to a table: nudges and pokes, timeouts, automatic moves and expiry."""
 
 from service.table import clocks, presence
-from service.table.events import LastRound, NoticeHeld, Nudge, OutOfTime, Redraw, TimedOut, Why
+from service.table.events import LastRound, NoticeHeld, Nudge, OutOfTime, TimedOut, VoteFailed, Why
 from service.table.lobby import begin_or_vanish
 from service.table.model import Absence, Turn
 from service.table.play import play_automatically
@@ -20,9 +20,9 @@ def look_at_the_time(ruling: Ruling) -> None:
     if table.game is None and table.begins_at is not None and now >= table.begins_at:
         begin_or_vanish(ruling)
         return
-    if any(vote.expires <= now for vote in table.votes):
-        table.votes = [vote for vote in table.votes if vote.expires > now]
-        ruling.report(Redraw())
+    for vote in [vote for vote in table.votes if vote.expires <= now]:
+        table.votes.remove(vote)
+        ruling.report(VoteFailed(vote.target))
     if table.paused and table.resume_at is not None and now >= table.resume_at:
         presence.resume(ruling, None)
     if not table.turns or table.stopped_at is not None:

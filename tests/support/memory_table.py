@@ -2,7 +2,7 @@
 
 from service.app.inputs import ReachChange
 from service.chat.buttons import read_button
-from service.chat.messages import Card, Popup
+from service.chat.messages import Card, Popup, TakeBack
 from service.chat.text import plain
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.rig import LoadedDice, at
@@ -91,7 +91,7 @@ class MemoryTable:
         return [each for _, each in self.sent if each.to == address and not isinstance(each, Popup)]
 
     def texts(self, address):
-        return [plain(message.text) for message in self.to(address)]
+        return [plain(message.text) for message in self.to(address) if not isinstance(message, TakeBack)]
 
     def last(self, address):
         return self.texts(address)[-1]

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.events import Claimed
 from engine.mia import Mia
 from service.table.events import Behind, Drawn
 from tests.support.memory_table import ANNA, BEN, DAVE, WEBB
@@ -24,6 +25,10 @@ def with_other_secrets(app, code, observer, chance):
             )
         return game if game.seen_by == observer is not None else replace(game, cup=other(game.cup))
 
+    def is_known(claim):
+        """Whether the observer made it, and had looked at all the dice that it is about."""
+        return isinstance(claim, Claimed) and claim.seat == observer and not claim.blind
+
     def rewritten(entry):
         if isinstance(entry, Behind):
             return Behind(tuple(map(other, entry.dice)))
@@ -34,7 +39,8 @@ def with_other_secrets(app, code, observer, chance):
     for seed in table.seeds:
         seed.secret = chance.randbytes(32).hex()
     if not table.ending:  # The recap says who bluffed, even at a sealed table.
-        table.open_bluffs, table.boldest = {}, None
+        table.open_bluffs = {cup: each for cup, each in table.open_bluffs.items() if is_known(each.claim)}
+        table.boldest = None
         for seat in table.seats:
             seat.tally.bluffs, seat.tally.got_through = chance.randrange(9), chance.randrange(9)
     return twin

@@ -37,14 +37,9 @@ class Browser(HostTools, OffersMiniApp):
         return BrowserReceiver(self.settings, self.host, store, intake, stopping, self.all_channels)
 
     def senders(self, store: Store) -> Senders:
-        chats = [
-            each.prefix
-            for each in self.all_channels
-            if each.capabilities.notifies and not each.capabilities.metered
-        ]
         # Even with the page off: a seat taken while it was on must get its notices, or its clock stands.
         return {
-            BROWSER: lambda: BrowserSender(store, self.settings.timezone, chats),
+            BROWSER: lambda: BrowserSender(store),
             PUSH: lambda: PushSender(self.settings, store),
         }
 

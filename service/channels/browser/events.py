@@ -6,18 +6,9 @@ from msgspec import Struct
 
 from service.channels.browser import wire
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, Message, Post, Secret, TakeBack
-from service.chat.text import Span, Text
+from service.chat.messages import Board, Bubble, Message, Post, Secret, TakeBack
+from service.chat.text import Text
 from service.store.feeds import Entry
-
-
-class Bubble(Struct):
-    """The talk that ends a line, which the page draws as a speech bubble."""
-
-    news: Text
-    """What stands before it. Only a computer player's talk follows news."""
-    name: str
-    words: str
 
 
 class Line(Struct):
@@ -78,23 +69,14 @@ class Update(Struct):
         elif not isinstance(message, TakeBack):
             line = Line(number, _kind(message), message.table, message.text, message.buttons)
             line.is_alert, line.subject = message.is_alert, message.subject
-            line.bubble = _bubble(message.text) if line.kind == "talk" else None
             if isinstance(message, Post):
-                line.speaker, line.qr = message.speaker, message.qr
+                line.speaker, line.bubble, line.qr = message.speaker, message.bubble, message.qr
             elif isinstance(message, Secret):
                 line.is_secret, line.is_prompt = True, message.is_prompt
             self.lines.append(line)
 
     def as_event(self) -> bytes:
         return b"data: %b\n\n" % wire.encode(self)
-
-
-def _bubble(text: Text) -> Bubble | None:
-    """The parts of a text that ends with what `talk_line` writes, or else None."""
-    match text:
-        case [*news, str(), Span(name, "bold"), str(), Span(words, "talk")]:
-            return Bubble(news, name, words)
-    return None
 
 
 def _kind(message: Message) -> Literal["talk", "private", "answer", "turn"]:

@@ -10,8 +10,8 @@ import msgspec
 
 from service.app.inputs import ReachChange
 from service.channels.browser import BROWSER
-from service.channels.browser.pings import unattended
 from service.channels.browser.push_hosts import allowed_origin
+from service.channels.browser.sender import unattended
 from service.channels.browser.settings import BrowserSettings
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.chat.addresses import address, local_id

@@ -1,12 +1,10 @@
 """Delivery to a browser is an entry in its feed, whether or not a page is open, and perhaps a push."""
 
 import asyncio
-from collections.abc import Collection
 from dataclasses import replace
 
 from service.app.inputs import ReachChange
 from service.channels.browser import PUSH
-from service.channels.browser.pings import Ping, unattended
 from service.channels.sending import SENT, Outcome, Sender
 from service.chat.addresses import address, local_id
 from service.chat.messages import Card, Message, NewButtons, Post, TakeBack, Unlinked
@@ -21,9 +19,8 @@ _IN_THE_FEED = Outcome("sent", arrives_within=OUTAGE_GAP)
 class BrowserSender(Sender):
     takes_names = "referred"
 
-    def __init__(self, store: Store, zone: str | None, chats: Collection[str] = ()) -> None:
-        """`chats` are the channels that may notify in a page's place."""
-        self._store, self._pushes, self._zone, self._chats = store, Pushes(store), zone, chats
+    def __init__(self, store: Store) -> None:
+        self._store, self._pushes = store, Pushes(store)
 
     async def send(self, message: Message) -> Outcome:
         if isinstance(message, Unlinked):
@@ -39,28 +36,20 @@ class BrowserSender(Sender):
         self._pushes.unsubscribe(browser)
 
     def _deliver(self, message: Message) -> ReachChange | None:
-        self._store.feeds.append(message)
-        if message.ring or isinstance(message, TakeBack):
-            return self._ring(message)
-        is_ping = message.is_notice or message.is_nudge or message.announces
-        if not is_ping or self._store.feeds.is_watched(message.to):
-            return None
-        subscription = self._pushes.subscription(message.to)
-        if subscription or message.announces:
-            ping = Ping(message, self._store, self._zone)
-            if instead := ping.as_push(subscription.language) if subscription else ping.in_chat(self._chats):
-                self._pushes.queue(instead)
-                return None
-        return unattended(message.to, message)
-
-    def _ring(self, message: Message) -> ReachChange | None:
         """Push what a page that is not in view would miss. A `TakeBack` stops a push that still waits."""
-        if message.ring and self._store.feeds.is_watched(message.to):
+        self._store.feeds.append(message)
+        is_missed = message.ring is not None and not self._store.feeds.is_watched(message.to)
+        if not (is_missed or isinstance(message, TakeBack)):
             return None
         if not self._pushes.subscription(message.to):
             return unattended(message.to, message)
         self._pushes.queue(_as_push(message))
         return None
+
+
+def unattended(browser: str, message: Message) -> ReachChange | None:
+    """The input that makes the app try the person's other device, or None if they have no other."""
+    return ReachChange(address=browser, state="unattended") if message.has_fallback else None
 
 
 def _as_push(message: Message) -> Message:
@@ -73,7 +62,7 @@ def _as_push(message: Message) -> Message:
         text=ring.text,
         quiet=ring.quiet,
         subject=message.subject,
-        silent=message.silent,
+        silent=ring.is_silent,
         turn=message.turn,
         perishable=message.is_notice or message.is_nudge,
         has_fallback=message.has_fallback,

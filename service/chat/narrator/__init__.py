@@ -1,63 +1,97 @@
-"""Turns a table's events into messages: who is told what, and when."""
+"""The narrator turns a step at a table into messages. It does no I/O, and changes only the read state.
+
+How it works
+------------
+1. Who (`who.py`). One table says which seats an event concerns, and how urgent it is for them.
+2. Where (`where.py`). One function picks a person's device for an urgency. A `Reader` holds its answers:
+   where they are told, and where they are rung. The two differ only for a closed page with push.
+3. Words. One renderer for each kind of device, all built from the views and from `parts.py`:
+
+   | Renderer   | For                      | Sends                                                          |
+   |------------|--------------------------|----------------------------------------------------------------|
+   | `chat.py`  | A private chat           | One message a step at most. It edits a prompt that is outdated |
+   | `text.py`  | A phone                  | One text, and only when it must. Other news rides with that    |
+   | `board.py` | A page, app or terminal  | The news, alerts and the whole table, after every step         |
+   | `group.py` | The table's group        | A live card and silent posts. The lobby and the result ring    |
+
+News that is not worth a message yet waits in the read state, which counts how much each seat has heard.
+A `Share` (`share.py`) is what one seat has coming: its unheard news, its answer and its prompt. It also
+holds a message back, for the night or until a run of moves is over, and the table's timer brings it later.
+
+A notice (`notices.py`) is a message of its own about one thing, such as a vote. It has a subject, by which
+it is taken back once it is no longer true. Features send theirs through `app/notices.py`.
+
+`lobby.py` speaks before the deal, `talk.py` passes on table talk, and `lessons.py` picks what to teach.
+"""
 
 from collections.abc import Sequence
 
 from service.chat.messages import Message
-from service.chat.narrator import timing
+from service.chat.narrator import board, chat, notices
 from service.chat.narrator.audience import VISIT_WAIT, Audience
-from service.chat.narrator.direct import direct_messages
 from service.chat.narrator.group import group_messages
 from service.chat.narrator.lessons import finish_teaching, forget_past_lessons
 from service.chat.narrator.lobby import lobby_messages
-from service.chat.narrator.screens import screen_messages
-from service.chat.narrator.seat_situation import SeatSituation, Step
-from service.table.events import Finished, TableEvent, TurnNotice, news_in
-from service.table.model import Table
+from service.chat.narrator.share import Share
+from service.chat.narrator.text import text_messages
+from service.table.events import Finished, Gone, GotThrough, OptionsChanged, TableEvent, TurnNotice, news_in
 
 
-def narrate(table: Table, events: Sequence[TableEvent], audience: Audience) -> list[Message]:
-    """`table` and `events` are the referee's result. Only the audience's read state is changed."""
-    read_state = audience.read_state
-    read_state.add(news_in(events), len(table.cups.games) if table.cups else 1)
+def narrate(audience: Audience) -> list[Message]:
+    """All that a step brings to the table's group, to its players, and to anyone who has just left it."""
+    table, events, state = audience.table, audience.events, audience.read_state
+    _note(audience, events)
+    messages = group_messages(audience, audience.group) if audience.group else []
+    for player in table.players():
+        messages += _to_player(audience, player)
+    for gone in (event for event in events if isinstance(event, Gone)):
+        messages += _to_leaver(audience, gone)
+    for number, seat in enumerate(table.seats):
+        if seat.left or not seat.player:
+            state.forget_seat(number)
+    has_stale = state.is_card_stale or state.stale_prompts
+    state.edits_due_at = (state.edits_due_at or audience.now + VISIT_WAIT) if has_stale else None
+    forget_past_lessons(table, state)
+    if Finished() in events:
+        finish_teaching(audience)
+    return messages
+
+
+def _note(audience: Audience, events: Sequence[TableEvent]) -> None:
+    """Add the step to the read state."""
+    table, state = audience.table, audience.read_state
+    state.add(news_in(events), len(table.cups.games) if table.cups else 1)
+    for event in events:
+        if isinstance(event, GotThrough) and event.seat not in state.got_through:
+            state.got_through.append(event.seat)
+        elif isinstance(event, OptionsChanged):
+            state.has_new_options = True
     # If an earlier notice did not arrive, neither did the claim in it.
     told_again = [
         turn.seat for turn in table.turns if turn.notice_repeated and TurnNotice(turn.seat) in events
     ]
-    read_state.listened = [seat for seat in read_state.listened if seat not in told_again]
-    messages = group_messages(table, events, audience, audience.group) if audience.group else []
-    step = Step(table, events, audience)
-    for number, seat in enumerate(table.seats):
-        if seat.player and not seat.left:
-            messages += _to_seat(SeatSituation(step, number))
-        else:
-            read_state.owed.pop(number, None)
-            read_state.stale_prompts = [each for each in read_state.stale_prompts if each != number]
-        if number in read_state.prompted_after and table.turn_of(number) is None:
-            del read_state.prompted_after[number]
-    for player, recipient in audience.players.items():
-        has_asked = audience.reply is not None and audience.reply.player == player
-        if recipient.boards and (events or has_asked):
-            messages += screen_messages(table, events, audience, player)
-    has_stale = read_state.is_card_stale or read_state.stale_prompts
-    read_state.edits_due_at = (read_state.edits_due_at or audience.now + VISIT_WAIT) if has_stale else None
-    forget_past_lessons(table, read_state)
-    if Finished() in events:
-        finish_teaching(table, audience)
-    return messages
+    state.listened = [seat for seat in state.listened if seat not in told_again]
 
 
-def _to_seat(to: SeatSituation) -> list[Message]:
-    messages: list[Message] = []
-    if to.recipient.reachable:
-        if to.table.game is None and not to.table.ending:
-            return lobby_messages(to)
-        if not timing.is_due(to):
-            if timing.reads_it_in_the_group(to):
-                to.read_state.mark_heard(to.seat)
-            return []
-        if (later := timing.held_until(to)) is not None:
-            to.read_state.owed[to.seat] = later
-            return []
-        messages = direct_messages(to)
-    to.read_state.mark_heard(to.seat)
-    return messages
+def _to_player(audience: Audience, player: str) -> list[Message]:
+    table, reader = audience.table, audience.readers[player]
+    if (seat := table.seat_of(player)) is None:
+        return board.follow(audience, player, None)
+    to = Share(audience, reader, seat)
+    can, messages = to.tr.can, list[Message]()
+    if not to.device.reachable:
+        to.mark_heard()
+    elif table.status == "lobby":
+        messages += lobby_messages(to)
+    elif not can.draws_board:
+        messages += text_messages(to) if can.metered else chat.chat_messages(to)
+    messages += board.follow(audience, player, to)
+    return [*messages, *chat.close_prompt(to), *notices.about_votes(to), *notices.outdated(to)]
+
+
+def _to_leaver(audience: Audience, gone: Gone) -> list[Message]:
+    reader, seats = audience.readers[gone.player], audience.table.seats
+    messages = notices.removal(audience, reader) if gone.is_removed else []
+    for to in (Share(audience, reader, n) for n, seat in enumerate(seats) if seat.player == gone.player):
+        messages = [*chat.close_prompt(to), *notices.outdated(to), *messages]
+    return messages + [board.drawn(audience, gone.player, each) for each in reader.screens if each.reachable]

@@ -1,15 +1,19 @@
 """Who listens to a table."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
+from engine.events import Dealt
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
+from service.table.events import Finished, Ping, TableEvent, TurnNotice, pings_in
 from service.table.model import Table
 from service.table.quiet import Quiet
 
@@ -37,8 +41,6 @@ class Recipient(Struct, frozen=True):
     taught: list[str] = []
     """The player's own list, so what is added to it is saved."""
     has_played: bool = False
-    screens: "Sequence[Recipient]" = ()
-    """If they have several devices, all those that draw the table. Each follows it, whichever rings."""
 
     def hears(self, speaker: str) -> bool:
         return not self.mutes_all and set(speaker.split(",")).isdisjoint(self.muted)
@@ -49,10 +51,9 @@ class Recipient(Struct, frozen=True):
     def sleeps(self, now: float) -> bool:
         return self.is_at_night(now) and not self.is_awake
 
-    @property
-    def boards(self) -> "Sequence[Recipient]":
-        """Where the table is drawn for them."""
-        return self.screens or ([self] if self.tr.can.draws_board else [])
+    def quiet_from(self, now: float) -> Quiet | None:
+        """The quiet hours that a message sent now must keep. None for someone who is up in the night."""
+        return None if self.is_awake and self.is_at_night(now) else self.quiet
 
     @property
     def uses_card(self) -> bool:
@@ -86,34 +87,66 @@ class Reply(Struct, frozen=True):
     """It follows `text`, and in a lobby comes last of all, where it will be seen."""
 
 
-class Audience(Struct, frozen=True):
+@dataclass
+class Audience:
+    """One step at a table, and everyone who listens."""
+
+    table: Table
+    events: Sequence[TableEvent]
     now: float
     deployment: Deployment
     read_state: ReadState
-    players: dict[str, Recipient]
+    readers: dict[str, Reader]
+    """By player: those at the table, and any who have just left it."""
     group: Recipient | None = None
     reply: Reply | None = None
     group_name: str = ""
+    _views: dict[Translator, ViewContext] = field(default_factory=dict)
 
-    def is_mid_visit(self, table: Table) -> bool:
+    @cached_property
+    def players(self) -> dict[str, Recipient]:
+        """The device at which each of those at the table is told."""
+        return {player: self.readers[player].told_at for player in self.table.players()}
+
+    @cached_property
+    def card_users(self) -> list[str]:
+        """The players who are rung in the group, as they have no private chat."""
+        return [player for player in self.players if self.readers[player].rung_at.uses_card]
+
+    @cached_property
+    def pings(self) -> dict[int, Ping]:
+        """By seat. A turn that a plan will take is not told in private."""
+        found = pings_in(self.events).items()
+        return {seat: ping for seat, ping in found if not (isinstance(ping, TurnNotice) and ping.is_planned)}
+
+    @cached_property
+    def has_closed_lobby(self) -> bool:
+        if self.table.game is None:
+            return Finished() in self.events
+        return any(isinstance(event, Dealt) and event.round == 1 for event in self.events)
+
+    @cached_property
+    def is_mid_visit(self) -> bool:
         """Whether the player who has just moved in private has another cup to answer, and others can wait."""
-        reply, due_at = self.reply, self.read_state.edits_due_at
+        table, reply, due_at = self.table, self.reply, self.read_state.edits_due_at
         if not (reply and reply.in_private and table.has_several_cups) or table.paused:
             return False
         turn = table.turn_of(table.seat_of(reply.player))
         has_more = turn is not None and (turn.follows or reply.tapped_prompt)
         return has_more and (due_at is None or self.now < due_at)
 
-    def view_context(self, table: Table, recipient: Recipient) -> ViewContext:
-        quiet = {player: each.quiet for player, each in self.players.items()}
-        card_users = [player for player, each in self.players.items() if each.uses_card]
-        return ViewContext(
-            table,
-            recipient.tr,
-            self.now,
-            self.deployment,
-            self.read_state,
-            self.group_name,
-            quiet,
-            card_users,
-        )
+    def view_context(self, tr: Translator) -> ViewContext:
+        """The table as views see it for that reader. It is worked out once a step for all who read alike."""
+        if tr not in self._views:
+            quiet = {player: each.quiet for player, each in self.players.items()}
+            self._views[tr] = ViewContext(
+                self.table,
+                tr,
+                self.now,
+                self.deployment,
+                self.read_state,
+                self.group_name,
+                quiet,
+                self.card_users,
+            )
+        return self._views[tr]

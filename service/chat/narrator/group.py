@@ -1,27 +1,34 @@
-"""What a group sees: one live card, one lasting post for a round or a visit, and one recap."""
+"""Words for a table's group: one live card, a silent post for a round or a visit, and the result.
+
+Only the lobby and the result ring, and the mention of a member who has no private chat.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 
-from engine.events import Rolled
+from engine.events import Event, Rolled
 from service.chat.messages import Card, Message, Post
+from service.chat.narrator import parts
 from service.chat.narrator.audience import VISIT_WAIT, Audience, Recipient
 from service.chat.narrator.lessons import teach
-from service.chat.text import Span, paragraphs, sentences
+from service.chat.narrator.notices import mention
+from service.chat.narrator.who import POSTED_IN_THE_GROUP, Urgency, urgency
+from service.chat.text import Span, Text, lines, paragraphs, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import card, lobby
-from service.chat.views.recap import recap, recap_keyboard
+from service.chat.views import alerts, card, lobby
 from service.chat.views.story import lives_line, round_report, story_line
 from service.chat.views.talk import reactions_to
 from service.table.events import (
     FellAsleep,
     Finished,
+    GotThrough,
     News,
-    NoticeHeld,
     Nudge,
+    Paused,
+    Ping,
+    PlanEnded,
     Redraw,
     Refused,
-    Restored,
     StandInReport,
     TableEvent,
     TimedOut,
@@ -33,52 +40,68 @@ from service.table.events import (
 from service.table.model import Table
 
 
-def group_messages(
-    table: Table, events: Sequence[TableEvent], audience: Audience, group: Recipient
-) -> list[Message]:
-    shown = [event for event in events if _changes_card(table, event, audience)]
-    state = audience.read_state
+def group_messages(audience: Audience, group: Recipient) -> list[Message]:
+    table, state = audience.table, audience.read_state
+    shown = [event for event in audience.events if _changes_card(table, event, audience)]
     is_stale, state.is_card_stale = bool(shown) or state.is_card_stale, False
     if not is_stale and not state.unposted:
         return []
-    ctx, now = audience.view_context(table, group), audience.now
-    is_no_result = table.ending == "expired" or (table.ending is not None and table.game is None)
-    silent = is_no_result or any(each.is_at_night(now) for each in audience.players.values())
-    post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=silent)
-    messages: list[Message] = []
-    if rounds := _rounds_to_post(ctx, shown):
+    ctx = audience.view_context(group.tr)
+    is_night = any(each.is_at_night(audience.now) for each in audience.players.values())
+    last_card = partial(Card, to=group.address, topic=table.topic, table=table.code, is_last=True)
+    if Finished() in shown and table.ending == "unattended":
+        return [last_card(text=[], vanishes=True)]
+    # All that is not the card comes from here, so a group whose card can only be edited would skip this.
+    posts = _posts(ctx, shown, audience, group, is_night)
+    if Finished() in shown:
+        return [last_card(text=card.card_text(ctx)), *posts]
+    if table.ending or not is_stale:
+        return posts
+    state.is_card_stale = audience.is_mid_visit and not ctx.card_users and Redraw(fresh=True) not in shown
+    return posts if state.is_card_stale else posts + _cards(ctx, shown, audience, group, is_night)
+
+
+def _posts(
+    ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, is_night: bool
+) -> list[Message]:
+    table, posts = ctx.table, list[Message]()
+    post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=True)
+    if rounds := _rounds_to_post(ctx, events):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
         points_at_card = table.options.is_live and not table.ending
         text = paragraphs(round_report(ctx, rounds), None if table.ending else lives_line(ctx))
         key, buttons = reactions_to(ctx, rounds)
-        messages.append(post(text=text, buttons=buttons, key=key, points_at_card=points_at_card))
-    for event in shown:
-        if isinstance(event, FellAsleep | NoticeHeld | Restored):
-            messages.append(
-                post(text=story_line(ctx, event) or [], silent=True, fleeting=event == FellAsleep())
-            )
-        elif isinstance(event, TimedOut) and table.seats[event.seat].player in ctx.card_users:
-            address = _recipient(table, event.seat, audience).address
-            name = Span(table.seats[event.seat].marked_name, "mention", address)
-            way_back = ctx.tr.say("{name}, tap I'm back on the card to take it again.", name=name)
-            messages.append(
-                post(text=sentences(story_line(ctx, event), way_back), silent=True, fleeting=True)
-            )
-    if Finished() in shown and table.ending == "unattended":
-        return [
-            Card(to=group.address, topic=table.topic, table=table.code, text=[], is_last=True, vanishes=True)
-        ]
-    if Finished() in shown:
-        last = Card(
-            to=group.address, topic=table.topic, table=table.code, text=card.card_text(ctx), is_last=True
-        )
-        return [last, *messages, post(text=recap(ctx), buttons=recap_keyboard(ctx, is_in_group=True))]
-    if table.ending or not is_stale:
-        return messages
-    state.is_card_stale = (
-        audience.is_mid_visit(table) and not ctx.card_users and Redraw(fresh=True) not in shown
-    )
-    return messages if state.is_card_stale else messages + _cards(ctx, shown, audience, group, silent)
+        posts.append(post(text=text, buttons=buttons, key=key, points_at_card=points_at_card))
+    for event in events:
+        if isinstance(event, POSTED_IN_THE_GROUP) and event != Paused(None):
+            is_passing = isinstance(event, Paused | FellAsleep)
+            posts.append(post(text=story_line(ctx, event) or [], fleeting=is_passing))
+    if mentions := lines(*(_mention(ctx, event, audience) for event in audience.events)):
+        posts.append(post(text=mentions, silent=is_night, fleeting=True))
+    if Finished() in events:
+        ending, is_result = parts.result(ctx, None), table.game is not None and table.ending != "expired"
+        posts.append(post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result))
+    return posts
+
+
+def _mention(ctx: ViewContext, event: TableEvent, audience: Audience) -> Text:
+    """What rings for members who have no private chat. Their turns are on the card."""
+    if isinstance(event, Ping | Finished | Paused):
+        return []
+    rung = [
+        (n, (seat.marked_name, reader.rung_at.address))
+        for n, seat in enumerate(ctx.table.seats)
+        if (reader := audience.readers.get(seat.player or "")) and reader.rung_at.uses_card
+        if urgency(event, ctx.table, n) is Urgency.RING
+    ]
+    if not (rung and isinstance(event, Event)):
+        return []
+    if isinstance(event, TimedOut):
+        name = Span(rung[0][1][0], "mention", rung[0][1][1])
+        way_back = ctx.tr.say("{name}, tap I'm back on the card to take it again.", name=name)
+        return sentences(story_line(ctx, event), way_back)
+    own = alerts.own_news(ctx, rung[0][0], event) if len(rung) == 1 else None
+    return mention([member for _, member in rung], own or story_line(ctx, event) or [])
 
 
 def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:
@@ -90,7 +113,7 @@ def _changes_card(table: Table, event: TableEvent, audience: Audience) -> bool:
         # An edit counts against the group's flood limit, so it is made only for someone who reads the card.
         reply = audience.reply
         return reply is not None and not reply.in_private and reply.player == table.seats[event.seat].player
-    return not isinstance(event, Refused | StandInReport)
+    return not isinstance(event, Refused | StandInReport | PlanEnded | GotThrough)
 
 
 def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> list[News]:
@@ -118,6 +141,7 @@ def _cards(
     if table.game is None:
         text = lobby.lobby_text(ctx)
         silent = silent or bool(table.asked)  # Each of those asked is rung on their own.
+        silent, ctx.read_state.has_rung_lobby = silent or ctx.read_state.has_rung_lobby, True
         return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
 
     # The group is where a player with no private chat is told of their turn.

@@ -58,8 +58,9 @@ def forget_past_lessons(table: Table, state: ReadState) -> None:
         }
 
 
-def finish_teaching(table: Table, audience: Audience) -> None:
+def finish_teaching(audience: Audience) -> None:
     """For a game that has just ended."""
+    table = audience.table
     name = table.options.rules.name
     for seat in table.staying() if table.game else ():
         to = audience.players.get(seat.player or "")

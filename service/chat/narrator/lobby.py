@@ -1,15 +1,15 @@
 """Before the deal: a card for those outside the group, and a few words where there are no cards."""
 
 from service.chat.messages import Card, Message, Post
-from service.chat.narrator.seat_situation import SeatSituation
+from service.chat.narrator.share import Share
 from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import Text, lines, plain, sentences
 from service.chat.views import guides, lobby
 from service.table.events import Refused, Seated
 
 
-def lobby_messages(to: SeatSituation) -> list[Message]:
-    address, code = to.recipient.address, to.table.code
+def lobby_messages(to: Share) -> list[Message]:
+    address, code = to.device.address, to.table.code
     is_new, has_cards = Seated(to.seat) in to.events or to.wants_table, to.tr.can.edits
     text = to.answer or _arrival(to)
     if is_new and not has_cards and not to.tr.can.draws_lobby:
@@ -21,14 +21,14 @@ def lobby_messages(to: SeatSituation) -> list[Message]:
         )
     messages: list[Message] = [Post(to=address, table=code, text=text)] if text else []
     has_changed = any(not isinstance(event, Refused) for event in to.events)
-    if has_cards and (to.wants_table or (has_changed and not to.recipient.in_group)):
+    if has_cards and (to.wants_table or (has_changed and not to.device.in_group)):
         text = lobby.lobby_text(to.ctx)
         buttons = lobby.lobby_keyboard(to.ctx, in_group=False)
         messages.append(Card(to=address, table=code, text=text, buttons=buttons, fresh=is_new, silent=True))
     return messages
 
 
-def _texted(to: SeatSituation, lead: Text, question: Text) -> Text:
+def _texted(to: Share, lead: Text, question: Text) -> Text:
     """The fullest lobby that takes no more texts than the barest, whether or not it is a number's first."""
 
     def counts(text: Text) -> list[int]:
@@ -41,11 +41,11 @@ def _texted(to: SeatSituation, lead: Text, question: Text) -> Text:
     return next(text for text in wordings if counts(text) <= counts(wordings[-1]))
 
 
-def _arrival(to: SeatSituation) -> Text:
+def _arrival(to: Share) -> Text:
     arrived = next((e.seat for e in to.events if isinstance(e, Seated) and e.seat != to.seat), None)
     # A text costs money, so only whoever is gathering the table hears of each arrival.
     gathers = to.tr.can.metered and to.seat == 0 and not to.table.group and not to.sleeps
-    if arrived is None or not (gathers or to.is_watching):
+    if arrived is None or not (gathers or to.tr.can.draws_board):
         return []
     name = to.ctx.name(arrived)
     arrival = to.tr.say("{name} joins table {code}.", name=name, code=to.table.code)

@@ -3,27 +3,26 @@
 from functools import partial
 
 from service.chat.gsm import TWO_SEGMENTS, cut, septets, short_names
-from service.chat.messages import Message, NewButtons, Post
+from service.chat.messages import Bubble, Message, NewButtons, Post
 from service.chat.narrator.audience import Audience
-from service.chat.narrator.seat_situation import SeatSituation
+from service.chat.narrator.share import Share
 from service.chat.read_state import Remark
 from service.chat.sms import as_sms
 from service.chat.text import Text, lines, plain
 from service.chat.views.board import board
 from service.chat.views.talk import reaction_buttons, talk_line
 from service.table.marks import marked
-from service.table.model import Table
 
 _SHORTEST_CUT = 80
 """With less room than this, a long line waits for the next text."""
 
 
-def talk_messages(
-    table: Table, audience: Audience, player: str, remark: Remark, in_group: bool
-) -> list[Message]:
+def talk_messages(audience: Audience, player: str, remark: Remark, in_group: bool) -> list[Message]:
     """Each seat gets what it would not otherwise see. `in_group` is where `player` said it."""
-    text, speaker = _line(remark), marked(remark.name, remark.uid)
-    post = partial(Post, table=table.code, text=text, speaker=speaker, silent=True, expendable=True)
+    table, bubble = audience.table, Bubble(marked(remark.name, remark.uid), marked(remark.text, remark.uid))
+    post = partial(
+        Post, table=table.code, text=_line(remark), speaker=bubble.name, silent=True, expendable=True
+    )
     messages: list[Message] = []
     if audience.group and not in_group:
         messages.append(post(to=audience.group.address, topic=table.topic))
@@ -31,7 +30,7 @@ def talk_messages(
         can, seat = to.tr.can, table.seat_of(listener)
         if listener != player and not to.hears(remark.speaker):
             continue
-        messages += [post(to=screen.address) for screen in to.boards]
+        messages += [post(to=screen.address, bubble=bubble) for screen in audience.readers[listener].screens]
         if listener == player or can.draws_board or to.in_group or not to.reachable:
             continue
         if not (can.metered or (can.notifies and to.sleeps(audience.now))):
@@ -43,11 +42,11 @@ def talk_messages(
     return messages
 
 
-def owed_talk(to: SeatSituation, room: int | None = None) -> Text:
+def owed_talk(to: Share, room: int | None = None) -> Text:
     """What was said since the seat's last message, to go with its next. A text has only so much `room`."""
     said, heard = list[Text](), []
     for remark in (each for each in to.read_state.talk if to.seat in each.owed_to):
-        line = _line(remark) if to.recipient.hears(remark.speaker) else []
+        line = _line(remark) if to.device.hears(remark.speaker) else []
         if room is not None and line:
             if room < min(_SHORTEST_CUT, septets(_for_a_text(remark)) + 1):
                 break
@@ -72,13 +71,14 @@ def _for_a_text(remark: Remark, room: int = TWO_SEGMENTS) -> str:
     return f'{start}{marked(words, remark.uid)}"' if words else ""
 
 
-def reaction_messages(table: Table, audience: Audience, reveal: int) -> list[Message]:
+def reaction_messages(audience: Audience, reveal: int) -> list[Message]:
     messages: list[Message] = []
+    code = audience.table.code
     outside = [to for to in audience.players.values() if to.reachable and not to.in_group]
     for to in [audience.group, *outside] if audience.group else outside:
         if to.tr.can.edits:
-            buttons = [reaction_buttons(audience.view_context(table, to), reveal)]
-            messages.append(NewButtons(to=to.address, table=table.code, key=reveal, text=[], buttons=buttons))
-    for player, to in audience.players.items():
-        messages += [board(audience.view_context(table, each), player, each.address) for each in to.boards]
+            buttons = [reaction_buttons(audience.view_context(to.tr), reveal)]
+            messages.append(NewButtons(to=to.address, table=code, key=reveal, text=[], buttons=buttons))
+    for player, reader in audience.readers.items():
+        messages += [board(audience.view_context(to.tr), player, to.address) for to in reader.screens]
     return messages

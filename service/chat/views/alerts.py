@@ -1,70 +1,80 @@
-"""What a step at a table did to one player. A chat reads that in the news; a screen must point it out."""
-
-from collections.abc import Sequence
+"""What has happened to one player, said to them: in their news, as an alert on a screen, or in a push."""
 
 from engine.events import KnockedOut, Penalised
 from service.chat.buttons import Keyboard
-from service.chat.text import Text, bold, lines
+from service.chat.text import Text
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.chat.views.lobby import rules_in_force
-from service.table.events import Finished, TableEvent, TimedOut, Voted, news_in
+from service.table.events import (
+    EndedBy,
+    Finished,
+    GotThrough,
+    Nudge,
+    OptionsChanged,
+    PlanEnded,
+    TableEvent,
+    TimedOut,
+    TurnNotice,
+    Voted,
+)
 from service.table.model import Table
 
-Alert = tuple[Text, Keyboard]
+_HEADLINES: dict[type, str] = {
+    TurnNotice: later("It is your turn at table {code}."),
+    Nudge: later("It is your turn at table {code}."),
+    TimedOut: later("You ran out of time at table {code}."),
+    Penalised: later("You lost a life at table {code}."),
+    KnockedOut: later("You are out at table {code}."),
+    Voted: later("There is a vote at table {code}."),
+    Finished: later("The game at table {code} is over."),
+}
+_ANY_OTHER = later("Table {code} needs you.")
 
 
-def step_alert(
-    ctx: ViewContext, before: Table, reader: str, actor: str | None, events: Sequence[TableEvent]
-) -> Alert:
-    """`actor` is the player whose command it was. The text is empty if nothing happened to the reader."""
-    seat = ctx.table.seat_of(reader)
-    by_another = _name_of(before, actor) if actor != reader else None
-    changes = _table_changes(ctx, before, by_another, events) if actor != reader else None
-    if seat is None or before.game is None:
-        return changes or [], []
-    has_dropped_plan = actor == reader and not news_in(events)
-    plan = None if has_dropped_plan else _plans_end(ctx, before, seat, is_own_move=actor == reader)
-    offers_return = TimedOut(seat) in events and not ctx.table.ending
-    back = [[ctx.button(ctx.tr.words("I'm back"), "back", "success")]] if offers_return else []
-    return lines(*(_own_news(ctx, seat, event) for event in events), plan, changes), back
+def headline(tr: Translator, table: Table, event: TableEvent) -> Text:
+    """For a push. It may show on a locked screen, so it holds no dice and no names."""
+    return tr.say(_HEADLINES.get(type(event), _ANY_OTHER), code=table.code)
 
 
-def _name_of(table: Table, player: str | None) -> str | None:
-    return next((seat.marked_name for seat in table.staying() if player and seat.player == player), None)
-
-
-def _own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text | None:
+def own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text:
+    """The event as it is said to that seat. Empty if it did not happen to them."""
     tr = ctx.tr
     match event:
         case TimedOut() if event.seat == seat:
             return tr.say("⏰ You ran out of time, so a stand-in takes the seat.")
         case Penalised() if event.seat == seat:
             return tr.say("⏰ You ran out of time and lose a life.")
-        case KnockedOut() if event.seat == seat and not ctx.table.ending:
+        case KnockedOut() if event.seat == seat:
             return tr.say("💀 You are out. You can still watch and talk.")
         case Voted() if event.target == seat:
             return tr.say("🗳 {name} votes to remove you.", name=ctx.name(event.seat))
-    return None
+        case GotThrough() if event.seat == seat:
+            return tr.say("🎭 Your bluff got through.")
+        case PlanEnded(has_moved=True) if event.seat == seat:
+            return tr.say("Your plan has made its move.")
+        case PlanEnded() if event.seat == seat:
+            return tr.say("Your plan has lapsed, as its round is over.")
+    return []
 
 
-def _plans_end(ctx: ViewContext, before: Table, seat: int, is_own_move: bool) -> Text | None:
-    then, now = before.seats[seat], ctx.table.seats[seat]
-    if then.plan is None or now.plan is not None:
-        return None
-    if now.own_turns > then.own_turns and not is_own_move:
-        return ctx.tr.say("Your plan has made its move.")
-    return None if ctx.table.ending else ctx.tr.say("Your plan has lapsed, as its round is over.")
+def way_back(ctx: ViewContext) -> Keyboard:
+    return [[ctx.button(ctx.tr.words("I'm back"), "back", "success")]]
 
 
-def _table_changes(
-    ctx: ViewContext, before: Table, name: str | None, events: Sequence[TableEvent]
-) -> Text | None:
-    tr, table = ctx.tr, ctx.table
-    if Finished() in events and table.ending == "abandoned" and name:
-        if before.votes:
-            return tr.say("The game was ended by vote. {name} cast the last one.", name=bold(name))
-        return tr.say("{name} has ended table {code}.", name=bold(name), code=table.code)
-    if name and table.game is None and table.options != before.options:
-        rules = rules_in_force(tr, table.options)
-        return tr.say("{name} has changed the options: {rules}.", name=bold(name), rules=rules)
-    return None
+def removed(tr: Translator, table: Table) -> Text:
+    return tr.say("You were removed from table {code}.", code=table.code)
+
+
+def table_change(ctx: ViewContext, event: OptionsChanged | EndedBy) -> Text:
+    tr, name = ctx.tr, ctx.name(event.seat)
+    if isinstance(event, OptionsChanged):
+        rules = rules_in_force(tr, ctx.table.options)
+        return tr.say("{name} has changed the options: {rules}.", name=name, rules=rules)
+    if event.by_vote:
+        return tr.say("The game was ended by vote. {name} cast the last one.", name=name)
+    return tr.say("{name} has ended table {code}.", name=name, code=ctx.table.code)
+
+
+def options_now(ctx: ViewContext) -> Text:
+    return ctx.tr.say("New options: {rules}.", rules=rules_in_force(ctx.tr, ctx.table.options))

@@ -41,15 +41,20 @@ def talk_line(name: str, text: str) -> Text:
 
 
 def computer_remark(ctx: ViewContext, event: News, is_heard: Callable[[str], bool] = bool) -> Text:
-    """After every third call or so. It is chosen from what the whole table has seen, and nothing else."""
+    quip = computer_quip(ctx, event, is_heard)
+    return talk_line(*quip) if quip else []
+
+
+def computer_quip(ctx: ViewContext, event: News, is_heard: Callable[[str], bool]) -> tuple[str, str] | None:
+    """A name and its words, after every third call or so. Only what the whole table has seen decides them."""
     if not isinstance(event, AnyCall) or event.loser is None or ctx.is_brief:
-        return []
+        return None
     seat = next((seat for seat in (event.caller, event.claim.seat) if ctx.table.seats[seat].level), None)
     variant, skipped = divmod(ctx.read_state.number_of(event), 3)
     if seat is None or skipped or not is_heard(ctx.table.seats[seat].name):
-        return []
+        return None
     remarks = _REMARKS[seat == event.caller, seat == event.loser]
-    return talk_line(ctx.names[seat], ctx.tr.words(remarks[variant % len(remarks)]))
+    return ctx.names[seat], ctx.tr.words(remarks[variant % len(remarks)])
 
 
 def reaction_buttons(ctx: ViewContext, reveal: int) -> list[Button]:

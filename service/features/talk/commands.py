@@ -93,8 +93,8 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
         name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
         note_visit(context, player, table.code)
         remark = Remark(context.voice_of(player), name, text, [], player.own_uid())
-        audience = audience_of(context, table, None)
-        context.send(*talk_messages(table, audience, player.id, remark, requester.is_in_group_of(table)))
+        audience = audience_of(context, table)
+        context.send(*talk_messages(audience, player.id, remark, requester.is_in_group_of(table)))
         # Someone who answers talk is in a conversation, which a receipt for each line would break up.
         if requester.tap or (requester.in_private and tr.can.edits and not requester.input.is_talk):
             requester.acknowledge(tr.say("Sent to the table."))
@@ -106,7 +106,7 @@ def _react(requester: Requester, table: Table, command: React) -> None:
     is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
     if is_known and read_state.react(command.reveal, who, command.reaction):
         requester.pop_up([])
-        context.send(*reaction_messages(table, audience_of(context, table, None), command.reveal))
+        context.send(*reaction_messages(audience_of(context, table), command.reveal))
     else:
         _reply_alone(requester, requester.tr.say("That round is too long ago."))
 

@@ -6,6 +6,7 @@ from engine.moves import Call, Claim, Roll
 from service.chat.messages import Board, Card, Post, Secret
 from service.chat.narrator import narrate
 from service.chat.narrator.audience import Audience, Recipient, Reply
+from service.chat.narrator.where import reader_at
 from service.chat.read_state import ReadState
 from service.chat.text import plain
 from service.chat.translator import Translator
@@ -32,9 +33,12 @@ class Narrated(Refereed):
 
     def tell(self, events, reply=None):
         """The messages, by address."""
-        audience = Audience(self.now, DEPLOYMENT, self.read_state, self.recipients, recipient(GROUP), reply)
+        readers = {player: reader_at([device]) for player, device in self.recipients.items()}
+        audience = Audience(
+            self.table, events, self.now, DEPLOYMENT, self.read_state, readers, recipient(GROUP), reply
+        )
         before, told = copy.deepcopy(self.table), {}
-        for message in narrate(self.table, events, audience):
+        for message in narrate(audience):
             told.setdefault(message.to, []).append(message)
         assert self.table == before
         return told
@@ -55,7 +59,9 @@ def test_a_round_is_one_post_in_the_group_and_rides_in_a_phones_next_text():
     game = Narrated()
     game.tell(game.play(0, Claim(66)))
     told = game.tell(game.play(1, Call()))
-    assert kinds(told)[GROUP] == [Post, Card] and PHONE not in told and BEN not in told
+    assert kinds(told)[GROUP] == [Post, Card] and PHONE not in told
+    [closed] = told[BEN]
+    assert closed.replaces_prompt and closed.silent and not closed.buttons
     game.tell(game.play(0, Claim(31)))
     game.dice = [6, 5]
     game.tell(game.play(1, Roll()))

@@ -129,7 +129,7 @@ def test_talk_and_reactions_come_as_data(rig):
     assert ben.board.reveal.chosen_reactions == [2]
     ben.say("well: 💬", is_talk=True, table=ben.board.table)
     bubbles = [line.bubble for line in anna.update.lines if line.bubble]
-    assert [(each.news, each.name, each.words) for each in bubbles] == [([], "Ben", "well: 💬")]
+    assert [(each.name, each.words) for each in bubbles] == [("Ben", "well: 💬")]
 
 
 def test_the_rules_in_force_come_one_by_one_with_the_names_of_house_rules(rig):

@@ -66,7 +66,7 @@ def test_whoever_waits_can_poke_and_a_result_outlasts_the_lines_after_it(rig, mo
 
 def test_changes_to_earlier_messages_add_no_line(rig):
     anna = Visitor(rig)
-    sender = BrowserSender(rig.store, None)
+    sender = BrowserSender(rig.store)
     for message in (NewButtons(to=anna.player, text=[], key=1), Card(to=anna.player, text=[], vanishes=True)):
         assert asyncio.run(sender.send(message)).kind == "sent"
     assert anna.update.lines == []

@@ -98,7 +98,7 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
         def pings():
             turns = [sum(line.kind == "turn" for line in each.update.lines) for each in (laptop, tablet)]
             texts = sum(f"{code}:" in text.body for text in phone.inbox)
-            return [sum("Your turn" in each.text for each in anna.chat.bot_messages), texts, *turns]
+            return [sum(not each.silent for each in anna.chat.bot_messages), texts, *turns]
 
         # A page that is closed would pass its notices on.
         for page in (laptop, tablet):

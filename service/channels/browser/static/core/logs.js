@@ -18,7 +18,7 @@ export const bubbleContent = ({ name, words }) => [bold(name), " ", el("bdi", {}
 function drawLine(line, board) {
   const { number, text, speaker, bubble } = line;
   const kind = speaker && (isOwnTalk(line, board) ? "spoken own" : "spoken");
-  const content = bubble ? [rich(bubble.news), el("span.bubble", {}, bubbleContent(bubble))] : rich(text);
+  const content = bubble ? el("span.bubble", {}, bubbleContent(bubble)) : rich(text);
   return el("p", { "data-number": number, class: kind }, content);
 }
 

@@ -1,0 +1,162 @@
+"""Words for a private chat: the answer, the news and the prompt in one message, which may be an edit."""
+
+from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll
+from service.chat.messages import Card, Message, Secret
+from service.chat.narrator import parts
+from service.chat.narrator.lessons import teach
+from service.chat.narrator.share import Share
+from service.chat.narrator.talk import owed_talk
+from service.chat.narrator.who import Urgency, urgency
+from service.chat.text import Text, paragraphs
+from service.chat.views import card, teaching
+from service.chat.views.talk import reactions_to
+from service.table.events import CameBack, Forced, News, Resumed, TurnNotice, ends_round
+
+
+def chat_messages(to: Share) -> list[Message]:
+    state, is_tapped = to.read_state, to.reply is not None and to.reply.tapped_prompt
+    if to.reply and to.reply.in_private and not is_tapped and _is_prompt_outdated(to):
+        del state.prompted_after[to.seat]  # What they typed stands below it, and so must the answer.
+    refreshes = _refreshes_prompt(to)
+    if to.seat in state.stale_prompts:
+        return []
+    is_resumed = to.may_move and to.turn is not None and to.turn.noticed and Resumed in map(type, to.events)
+    prompts = to.gets_prompt or refreshes or is_resumed
+    closes = _is_prompt_outdated(to) and not (prompts or to.answer or to.wants_table)
+    is_edit = is_tapped or ((refreshes or closes) and not to.rings)
+    if not (prompts or is_edit or to.is_due or _has_news(to)):
+        if _follows_group(to) and not (to.own_news or to.held_until or to.sleeps or to.is_away):
+            to.mark_heard()  # Whoever is asleep or away gets it in their catch-up.
+        return []
+    if not ((is_edit and not (prompts and to.sleeps)) or is_resumed) and to.hold_back():
+        return []
+    retells = is_edit and (refreshes or (not prompts and (to.table.has_several_cups or not is_tapped)))
+    messages = [*_closed_lobby(to), *_message(to, prompts, is_edit, retells)]
+    to.mark_heard()
+    return messages
+
+
+def _follows_group(to: Share) -> bool:
+    """Whether the group tells them the news. Whoever is moving in private hears the outcome there too."""
+    return to.device.in_group and not (to.reply and (to.reply.in_private or to.table.has_several_cups))
+
+
+def _has_news(to: Share) -> bool:
+    """Whether there is news that is worth a silent message."""
+    if _follows_group(to):
+        is_playing = bool(to.table.lives[to.seat]) and not to.is_away
+        return to.has_new_dice or (is_playing and to.sleeps and any(map(ends_round, to.unheard)))
+    if to.reply or to.table.ending:
+        return bool(to.unheard) or to.gets_result
+    # News of other cups can wait for their answer, and must not push their prompt out of sight.
+    is_prompted = to.may_move and to.turn is not None and to.turn.noticed and to.table.has_several_cups
+    return bool(to.unheard) and not (to.is_away or is_prompted)
+
+
+def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Message]:
+    """An edit wipes out what the message said, so one that `retells` has the seat's own part again."""
+    state, news = to.read_state, _news(to)
+    story = [parts.got_through(to), *parts.story(to, _visit(to, news) if retells else news, prompts, is_edit)]
+    story = list(filter(None, story))
+    if prompts:
+        is_new = teach(to.ctx, to.seat, to.device)
+        lessons = teaching.lessons_in_view(to.ctx, to.seat) if is_new or retells else None
+        end = parts.prompt(to, to.ctx, to.device, lessons)
+    else:
+        # In a group the card says who is next, and stays true.
+        end = parts.closing(to, says_who_is_next=bool(story) and not to.device.in_group)
+    text = paragraphs(to.answer, _spaced(story), end.text) or (card.heading(to.ctx) if is_edit else [])
+    if not text:
+        return []
+    rings = to.rings or bool(to.answer)
+    message = parts.secret(to, to.device, paragraphs(owed_talk(to), text), end.buttons, prompts, rings)
+    message.replaces_prompt = is_edit
+    message.perishable = prompts and not (story or to.reply or to.has_new_dice)
+    if story and not (end.buttons or to.device.in_group):
+        message.key, message.buttons = reactions_to(to.ctx, to.unheard)
+    if prompts and not (is_edit and to.seat in state.prompted_after):
+        state.prompted_after[to.seat] = state.heard.get(to.seat, 0)
+    elif not prompts and (is_edit or _is_prompt_outdated(to)):
+        state.prompted_after.pop(to.seat, None)
+        message.turn = 0  # It belongs to no turn, so the last prompt loses its buttons.
+    return [message]
+
+
+def _news(to: Share) -> list[News]:
+    """A member of the group gets only their own news, unless they have missed a stretch of the game."""
+    night = to.device.quiet
+    has_slept = night is not None and to.held_until is not None and night.covers(to.held_until - 1)
+    was_moved_for = CameBack(to.seat) in to.unheard or Forced in map(type, to.own_news)
+    catches_up = was_moved_for or (has_slept and any(map(ends_round, to.unheard)))
+    return to.own_news if _follows_group(to) and not catches_up else to.unheard
+
+
+def _visit(to: Share, news: list[News]) -> list[News]:
+    """That news, and the seat's own part in all that has happened since its prompt."""
+
+    def is_own(event: News) -> bool:
+        if isinstance(event, AnyCall):
+            return to.seat in (event.caller, event.claim.seat)
+        return isinstance(event, AnyClaim | OpenRoll) and event.seat == to.seat
+
+    state = to.read_state
+    visit = state.since(min(state.prompted_after.get(to.seat, state.total), state.heard.get(to.seat, 0)))
+    return [event for event in visit if is_own(event) or any(event is each for each in news)]
+
+
+def _refreshes_prompt(to: Share) -> bool:
+    """Whether to edit an open prompt, as more cups or news of the seat's own have come.
+
+    While another player answers cup after cup, the edit is put off until their last.
+    """
+    if was_stale := to.seat in (stale := to.read_state.stale_prompts):
+        stale.remove(to.seat)
+    if not (to.may_move and to.turn and to.turn.noticed and to.table.has_several_cups) or to.ping or to.reply:
+        return False
+    moved = {event.cup for event in to.events if isinstance(event, AnyClaim | Dealt)}
+    has_own_news = any(urgency(event, to.table, to.seat) is Urgency.QUIET for event in to.own_news)
+    is_stale = was_stale or has_own_news or not moved.isdisjoint(to.table.cups_waiting_for(to.seat)[1:])
+    if is_stale and to.audience.is_mid_visit:
+        stale.append(to.seat)
+    return is_stale
+
+
+def _is_prompt_outdated(to: Share) -> bool:
+    """Whether the chat shows a prompt that can no longer be answered."""
+    return to.seat in to.read_state.prompted_after and (not to.may_move or isinstance(to.ping, TurnNotice))
+
+
+def close_prompt(to: Share) -> list[Message]:
+    """Edit an outdated prompt that no message has replaced: its player has left, sleeps or is elsewhere."""
+    is_replaced = to.gets_prompt and to.tr.can.edits
+    if is_replaced or not _is_prompt_outdated(to):
+        return []
+    del to.read_state.prompted_after[to.seat]
+    return [
+        Secret(
+            to=chat.address,
+            table=to.table.code,
+            text=card.heading(to.audience.view_context(chat.tr)),
+            silent=True,
+            replaces_prompt=True,
+        )
+        for chat in [each for each in to.reader.devices if each.tr.can.edits and each.reachable][:1]
+    ]
+
+
+def _closed_lobby(to: Share) -> list[Message]:
+    """Take the buttons off a private lobby card."""
+    was_lobby = to.table.game is None or any(isinstance(e, Dealt) and e.round == 1 for e in to.unheard)
+    if to.device.in_group or not was_lobby or to.read_state.practice is not None:
+        return []
+    return [Card(to=to.device.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
+
+
+def _spaced(story: list[Text]) -> Text:
+    """One line an event, with air around those that take several."""
+    text: Text = []
+    for before, line in zip([None, *story], story, strict=False):
+        if before is not None:
+            text.append("\n\n" if "\n" in before or "\n" in line else "\n")
+        text += line
+    return text
