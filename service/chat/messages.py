@@ -105,6 +105,8 @@ class Secret(Outgoing, kw_only=True):
     """Its buttons are moves, which are dead once the table's next prompt has come."""
     replaces_prompt: bool = False
     """It answers a tap on the table's last prompt, and takes its place where a channel can edit."""
+    only_closes: bool = False
+    """With `replaces_prompt`: it has no news, so it is not sent if that prompt never was or is gone."""
 
 
 class Popup(Outgoing, tag="Answer", kw_only=True):

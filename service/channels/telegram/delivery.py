@@ -143,7 +143,7 @@ class Delivery:
         elif old and secret.replaces_prompt and await self._edit(old.message_id, secret):
             message_id = old.message_id
             self._remember(secret, message_id)
-        else:
+        elif not secret.only_closes:
             message_id = await self._post(secret)
         ends_old = old and (secret.is_prompt or secret.replaces_prompt or secret.turn not in (None, old.turn))
         if secret.is_prompt:

@@ -10,7 +10,7 @@ from service.chat.narrator.who import Urgency, urgency
 from service.chat.text import Text, paragraphs
 from service.chat.views import card, teaching
 from service.chat.views.talk import reactions_to
-from service.table.events import CameBack, Forced, News, Resumed, TurnNotice, ends_round
+from service.table.events import CameBack, Forced, News, Resumed, TurnNotice, ends_round, news_in
 
 
 def chat_messages(to: Share) -> list[Message]:
@@ -22,6 +22,8 @@ def chat_messages(to: Share) -> list[Message]:
         return []
     is_resumed = to.may_move and to.turn is not None and to.turn.noticed and Resumed in map(type, to.events)
     prompts = to.gets_prompt or refreshes or is_resumed
+    if is_tapped and not (prompts or news_in(to.events)):
+        return []  # The first tap of a bid leaves the prompt as it is, for the second.
     closes = _is_prompt_outdated(to) and not (prompts or to.answer or to.wants_table)
     is_edit = is_tapped or ((refreshes or closes) and not to.rings)
     if not (prompts or is_edit or to.is_due or _has_news(to)):
@@ -71,6 +73,8 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     rings = to.rings or bool(to.answer)
     message = parts.secret(to, to.device, paragraphs(owed_talk(to), text), end.buttons, prompts, rings)
     message.replaces_prompt = is_edit
+    is_news = prompts or to.answer or to.own_news or to.has_new_dice or to.read_state.talk
+    message.only_closes = is_edit and to.device.in_group and not (is_news or to.table.ending)
     message.perishable = prompts and not (story or to.reply or to.has_new_dice)
     if story and not (end.buttons or to.device.in_group):
         message.key, message.buttons = reactions_to(to.ctx, to.unheard)
@@ -139,6 +143,7 @@ def close_prompt(to: Share) -> list[Message]:
             text=card.heading(to.audience.view_context(chat.tr)),
             silent=True,
             replaces_prompt=True,
+            only_closes=True,
         )
         for chat in [each for each in to.reader.devices if each.tr.can.edits and each.reachable][:1]
     ]

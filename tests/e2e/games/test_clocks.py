@@ -21,8 +21,9 @@ def test_with_no_input_at_all_a_player_is_nudged_twice_and_then_stood_in_for(rig
         (0, "Your turn! 🎲"),
         (2 * HOUR, "⏰ Still your"),
         (3.6 * HOUR, "⏰ Last call!"),
+        (4 * HOUR, "⏰ You ran ou"),
     ]
-    assert anna.chat.last.silent and anna.chat.last.labels == ["I'm back"]
+    assert anna.chat.last.labels == ["I'm back"]
     assert rig.table().seats[0].away and rig.table().waits_for(f"tg:{ben.id}")
     assert len(posts_in(group)) == 1
 

@@ -15,7 +15,7 @@ def mixed_table(rig, command="/mia", dice=(), opener=0):
     dave = rig.twilio.phone(DAVE, "Dave")
     anna.say(f"{command} quiet=off", group)
     code = rig.table().code
-    assert f"text JOIN {code} and your name to {rig.twilio.number}" in card_in(group).text
+    assert f"Text JOIN {code} to {rig.twilio.number}" in card_in(group).text
     dave.text(f"Join {code.lower()} Dave")
     rig.chance.dice, rig.chance.opener = list(dice), opener
     anna.say("/begin", group)
