@@ -91,7 +91,8 @@ class Typist(Player):
         self.send("join")
 
     def notices(self):
-        return [sent for sent in self.user.chat.bot_messages if "Your turn" in sent.text and not sent.silent]
+        sent = (change for change in list(self.user.chat.history) if change.kind == "send")
+        return [change for change in sent if "Your turn" in change.text and not change.message.silent]
 
     def last_heard(self):
         return self.group.last.text
