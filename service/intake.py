@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from itertools import islice
 
 from msgspec.structs import replace
 from redis import RedisError
@@ -20,7 +19,6 @@ STORE_ERRORS = (RedisError, OSError, StoreError)
 INPUTS_A_MINUTE = 60
 _LONGEST_NAME = 200
 _WITHOUT_MARKS = str.maketrans("", "", SIGNS)
-_ANNOUNCED_AT_ONCE = 1000
 
 
 class Intake:
@@ -70,24 +68,6 @@ class Intake:
                 flood = replace(envelope.input, text="", is_flood=True)
                 self.store([Arrival(Envelope(f"{envelope.id}:flood", envelope.arrived, flood), chat)])
         return statuses
-
-    def continue_announcing(self) -> bool:
-        """Tell some more of the tables, if a restore is being announced. Returns whether one was."""
-        pending = self._store.rollbacks.announcing()
-        if pending is None:
-            return False
-        tables = list(islice(self._store.directory.tables(pending.after), _ANNOUNCED_AT_ONCE))
-        signal = Envelope(_own_id(), self._store.clock(), TableSignal(signal=Signal.RESTORED, at=pending.at))
-        needs_job = self._store.rollbacks.announce(
-            pending,
-            signal,
-            [table.code for table in tables if not table.ending],
-            last=tables[-1].code if len(tables) == _ANNOUNCED_AT_ONCE else None,
-        )
-        self._store.backend.save()
-        if needs_job:
-            self._queues.wake("advance")
-        return True
 
 
 def _own_id() -> str:

@@ -26,7 +26,7 @@ class Service:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.settings, self.host = settings, settings.host or default_host
-        self.store = Store(backend, clock)
+        self.store = Store(backend, clock, is_serving=True)
         self.queues = Queues(self.store.redis)
         self.intake = Intake(self.store, self.queues, settings.rate_limits)
         self.stopping = threading.Event()

@@ -26,6 +26,7 @@ from service.store.records import UnitOfWork
 from service.store.set_aside import noting
 from service.table.clocks import awaits_proof
 from service.wiring import Service
+from workers.recovery import take_next_step
 from workers.runner import Progress
 from workers.send_loop import SendLoop
 
@@ -60,7 +61,12 @@ class Advancer:
 
     def step(self, wait: float = 0) -> Progress:
         batch = self._store.inboxes.lease(wait)
+        if batch.recovery_is_due:
+            take_next_step(self._store, self._service.deployment)
+            return Progress(is_busy=True, wait=0)
         if not batch.leased:
+            if batch.is_held:
+                return Progress(is_busy=False, wait=_HELD_TIMER_WAIT)
             if batch.next_timer is None:
                 return Progress(is_busy=False)
             due_in = batch.next_timer - self._store.clock()
@@ -69,7 +75,7 @@ class Advancer:
         if batch.is_full:
             self._catch_up(batch)
         else:
-            self._commit(self._work_on(batch))
+            self._commit(self._work_on(batch), batch.is_held)
         return Progress(is_busy=True, wait=0)
 
     def _catch_up(self, first: Batch) -> None:
@@ -83,7 +89,7 @@ class Advancer:
             while batch and batch.leased:
                 goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
                 upcoming = in_turn.submit(self._store.inboxes.lease) if goes_on else None
-                commits.append(in_turn.submit(self._commit, self._work_on(batch)))
+                commits.append(in_turn.submit(self._commit, self._work_on(batch), batch.is_held))
                 batch = upcoming.result() if upcoming else None
         for commit in commits:
             commit.result()
@@ -91,16 +97,17 @@ class Advancer:
     def _work_on(self, batch: Batch) -> list[_Prepared]:
         self._fetch_traces(batch)
         prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
-        return [*prepared, *self._follow_forwards(prepared, batch)]
+        return prepared if batch.is_held else [*prepared, *self._follow_forwards(prepared, batch)]
 
-    def _commit(self, prepared: Sequence[_Prepared]) -> None:
+    def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool) -> None:
         pop_ups = list(self._lease_pop_ups(prepared))
-        committed, needs_job = self._store.inboxes.commit([each.work for each in prepared])
+        committed, needs_job = self._store.inboxes.commit([each.work for each in prepared], is_recovering)
         if self._send_loop:
             self._send_loop.start([queued for n, queued in pop_ups if committed[n]])
         if needs_job:
             self._service.queues.wake("deliver")
-        self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
+        if not is_recovering:  # Its inputs are dated back, and would pass for a backlog.
+            self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
 
     def _fetch_traces(self, batch: Batch) -> None:
         """Fetch unknown senders' records under their hashed addresses, which Lua cannot work out."""
@@ -142,7 +149,8 @@ class Advancer:
             if not entries:
                 return self._tick(inbox, batch)
             try:
-                return self._consume(inbox, entries, batch, are_all=len(entries) < ENTRIES_AT_ONCE)
+                are_all = len(entries) < ENTRIES_AT_ONCE and not batch.is_held
+                return self._consume(inbox, entries, batch, are_all)
             except _STORE_ERRORS:
                 raise
             except Exception:

@@ -6,7 +6,6 @@ from service.wiring import Service
 
 
 def tick(service: Service) -> None:
-    service.intake.continue_announcing()
     for queue in service.store.heartbeat.queues_with_work(service.senders):
         service.queues.wake(queue)
 
@@ -15,4 +14,4 @@ def keep_time(service: Service, stop: threading.Event) -> None:
     while not stop.is_set():
         service.store.heartbeat.beat("worker")
         tick(service)
-        stop.wait(0 if service.store.rollbacks.announcing() else 1)
+        stop.wait(1)

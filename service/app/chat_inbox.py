@@ -1,8 +1,8 @@
 """A chat's inbox: answer what needs no table, and forward the rest to the table that it is for."""
 
-from service.app import confirming, interpreting, questions, reachability, routing
+from service.app import confirming, consent, interpreting, questions, reachability, routing
 from service.app.context import Context
-from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange
+from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange, Withdrawal
 from service.app.requester import Requester, requester_of
 from service.chat.commands import Answer, Forget, Ignore, Unclear
 from service.table.commands import Join
@@ -12,6 +12,8 @@ def handle(context: Context, what: Input) -> None:
     match what:
         case ReachChange():
             reachability.note_player(context, what)
+        case Withdrawal():
+            consent.reapply(context, what)
         case GroupChange():
             reachability.note_group(context, what)
         case PlayerInput(target=None):

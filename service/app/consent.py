@@ -1,8 +1,8 @@
 """Opting out in one's own words, and back in. A carrier's bare keywords arrive as a `ReachChange`."""
 
-from service.app import reachability, unlinking
+from service.app import reachability, unlinking, withdrawals
 from service.app.context import Context
-from service.app.inputs import PlayerInput, ReachChange
+from service.app.inputs import PlayerInput, ReachChange, Withdrawal
 from service.app.requester import Requester
 from service.chat.messages import Post
 from service.chat.narrator.notices import Notice
@@ -10,6 +10,7 @@ from service.chat.parser import command_form
 from service.chat.parser.words import OPT_IN_KEYWORDS
 from service.chat.text import sentences
 from service.chat.translator import Translator
+from service.table.commands import Signal
 
 
 def opt_out(requester: Requester) -> None:
@@ -52,3 +53,29 @@ def opt_in_by_command(context: Context, said: PlayerInput) -> None:
     is_command = said.tap or command_form(said.text) == "slash" or said.text.strip().lower() == "start"
     if is_command and not context.deployment.channel(said.sender).capabilities.metered:
         reachability.note_player(context, ReachChange(address=said.sender, state="opted_in"))
+
+
+def reapply(context: Context, withdrawal: Withdrawal) -> None:
+    """Do again what a restore has undone. It is on the list already, so it is not noted anew."""
+    what, address, noted = withdrawal.what, withdrawal.address, len(context.effects.withdrawals)
+    player = context.known_player_at(address) if address else None
+    if player is None:
+        # The restored store has never met them, so it keeps this under their hash until they come.
+        if what == "opted_out":
+            context.player(withdrawal.who).opted_out = True
+        elif what == "muted":
+            context.features.reapply[what](context, context.player(withdrawal.who), withdrawal)
+        elif what == "forgotten" and (trace := context.records.player(withdrawal.who)):
+            trace.mutes_all, trace.muted = False, []
+    elif what == "opted_out":
+        reachability.note_player(context, ReachChange(address=address, state="opted_out"))
+    elif what == "left":
+        left = [t for t in context.tables_of(player) if withdrawals.subject_of(t) == withdrawal.subject]
+        context.signal_seats([table.code for table in left], player, Signal.LEFT_GROUP)
+    else:
+        # If the devices that stayed were linked since the backup, no device is left that may be this player.
+        is_last = what == "unlinked" and all(
+            address in (each.address, each.part_of) for each in player.devices
+        )
+        context.features.reapply["forgotten" if is_last else what](context, player, withdrawal)
+    del context.effects.withdrawals[noted:]

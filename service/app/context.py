@@ -63,6 +63,7 @@ class Context:
         if trace := self.trace_at(address):
             self.records.drop(trace)
             player = replace(trace.trace(player.id, self.now), linked=player.linked)
+            player.mutes_all, player.muted = trace.mutes_all, trace.muted  # Only a restore leaves any.
         self.records.put(player)
         return player
 

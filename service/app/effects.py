@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from service.app.inputs import Envelope
+from service.app.inputs import Envelope, Withdrawal
 from service.chat.messages import Message
 from service.table.events import News
 from service.table.history import Entry
@@ -27,5 +27,7 @@ class Effects:
     """Inputs for tables' inboxes, by code."""
     log: list[tuple[str, LogEntry]] = field(default_factory=list)
     history: list[tuple[str, Entry]] = field(default_factory=list)
+    withdrawals: list[tuple[Withdrawal, bool]] = field(default_factory=list)
+    """Each with whether it stands, or was taken back."""
     next_timer: float | None = None
     """After a timer has fired: when it is due again, if ever."""

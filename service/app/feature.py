@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from service.app.context import Context
+from service.app.inputs import Withdrawal, Withdrawn
 from service.app.records import Player, Record
 from service.app.requester import Requester
 from service.chat.commands import Command
@@ -88,6 +89,8 @@ class Feature:
     on_unlink: Callable[[Context, Player], None] | None = None
     """The player is about to lose a device."""
     on_forgotten: Callable[[Context, Player], None] | None = None
+    reapply: Mapping[Withdrawn, Callable[[Context, Player, Withdrawal], None]] = field(default_factory=dict)
+    """By kind: does again, without a word, what a player had withdrawn and a restore has undone."""
 
 
 class Features(tuple[Feature, ...]):
@@ -99,3 +102,4 @@ class Features(tuple[Feature, ...]):
         self.records = [kind for feature in features for kind in feature.records]
         self.screens = {path: screen for feature in features for path, screen in feature.screens.items()}
         self.timers = {kind: hook for feature in features for kind, hook in feature.on_timer.items()}
+        self.reapply = {kind: hook for feature in features for kind, hook in feature.reapply.items()}

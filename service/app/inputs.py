@@ -83,7 +83,22 @@ class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
     """For `RESTORED`, the moment that the store went back to."""
 
 
-Input = PlayerInput | ReachChange | GroupChange | SeatSignal | TableSignal
+Withdrawn = Literal["opted_out", "forgotten", "unlinked", "muted", "left"]
+
+
+class Withdrawal(_Input, tag="Withdrawal", frozen=True, kw_only=True):
+    """Something that a person has withdrawn. As an input, a restore has undone it: see withdrawals.py."""
+
+    who: str
+    """The keyed hash of a device's address."""
+    what: Withdrawn
+    subject: str = ""
+    """muted: whom. unlinked: the hash of a device that stayed. left: the table's code and stamp."""
+    address: str = ""
+    """What `who` stands for, if the restored store knows."""
+
+
+Input = PlayerInput | ReachChange | GroupChange | SeatSignal | TableSignal | Withdrawal
 
 
 class Envelope(Struct, frozen=True, array_like=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from service.app import access
+from service.app import access, withdrawals
 from service.app.context import Context
 from service.app.records import STRANGER_KEPT, Career, Player
 from service.app.requester import Requester
@@ -85,6 +85,8 @@ def delete_table(context: Context, table: Table) -> None:
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
+            if seat.left:
+                withdrawals.note_leaving(context, player, table, stands=False)
             note_visit(context, player, table.code)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]

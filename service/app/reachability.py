@@ -1,5 +1,6 @@
 """What the channels report about players and groups, passed on to the tables concerned."""
 
+from service.app import withdrawals
 from service.app.context import Context
 from service.app.inputs import GroupChange, ReachChange
 from service.app.records import Group, Player
@@ -10,6 +11,8 @@ from service.table.commands import Signal
 
 
 def note_player(context: Context, change: ReachChange) -> None:
+    if change.state in ("opted_in", "opted_out"):
+        withdrawals.note(context, change.address, "opted_out", stands=change.state == "opted_out")
     if (player := context.known_player_at(change.address)) is None:
         _note_stranger(context, change)
         return

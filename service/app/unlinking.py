@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from service.app import identity, notices
+from service.app import identity, notices, withdrawals
 from service.app.context import Context
 from service.app.records import Device, Player
 from service.app.requester import Requester
@@ -44,6 +44,7 @@ def unlink(context: Context, player: Player, address: str) -> None:
             feature.on_unlink(context, player)
     player.set_devices([each for each in player.devices if each not in going])
     player.notified_at = None if player.notified_at == address else player.notified_at
+    withdrawals.note(context, address, "unlinked", context.deployment.hashed(player.address))
     identity.free_id(context, player)
     for each in going:
         identity.release(context, player, each, tables)

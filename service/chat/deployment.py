@@ -19,6 +19,10 @@ def hashed_address(address: str, key: str) -> str:
     return f"hash:{hmac.digest(key.encode(), address.encode(), 'sha256')[:16].hex()}"
 
 
+def is_hashed(address: str) -> bool:
+    return address.startswith("hash:")
+
+
 class ChannelTraits:
     """The part of a channel that does no I/O."""
 

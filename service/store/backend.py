@@ -40,12 +40,20 @@ class Backend:
         """Whether this is a copy, so that no change can be saved."""
         self.is_held_elsewhere = is_held_elsewhere
         """Whether it is the copy of a store that a running dicecup holds."""
+        self.folder_id = ""
+        """For the embedded store, tells its data folder from a copy of it."""
         self._options = options
         self._save = save
 
-    def connect(self, max_connections: int) -> redis.Redis:
+    def connect(self, max_connections: int, on_connect: Callable[[], None] | None = None) -> redis.Redis:
         """A client with a pool of its own. Callers beyond `max_connections` wait their turn."""
-        return new_client(self._options, max_connections)
+
+        def set_up(connection: Any) -> None:
+            connection.on_connect()
+            if on_connect:
+                on_connect()
+
+        return new_client(self._options | {"redis_connect_func": set_up}, max_connections)
 
     def save(self) -> None:
         """Returns once every earlier write would survive a crash. Safe from any thread."""

@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 
 import redis
 from redis.connection import parse_url
@@ -76,6 +76,29 @@ def _options(url: str) -> dict[str, Any]:
         # Heroku's certificate is self-signed, and its URL cannot be edited.
         options |= {"ssl_cert_reqs": "none", "ssl_check_hostname": False}
     return options
+
+
+class Server(NamedTuple):
+    name: str
+    """Another after a restart or a failover, or in a copy of the data folder."""
+    keeps_all: bool = False
+    """Whether it is known to write each change to its disk before it answers."""
+    has_read_its_log: bool = False
+    """Whether its data came from an append-only file, and not from a snapshot or another server."""
+
+
+def identify_server(backend: Backend, client: redis.Redis) -> Server | None:
+    """None if the provider does not say, or if it is a replica, which will refuse us anyway."""
+    if backend.kind != "redis":
+        return Server(backend.folder_id) if backend.folder_id else None
+    facts = server_info(client, "default")
+    if "run_id" not in facts or facts.get("role") in ("slave", "replica"):
+        return None
+    with suppress(redis.ResponseError):
+        facts["appendfsync"] = client.config_get("appendfsync").get("appendfsync")
+    has_log, was_a_replica = bool(facts.get("aof_enabled")), facts.get("second_repl_offset", -1) != -1
+    keeps_all = has_log and facts.get("appendfsync") == "always"
+    return Server(str(facts["run_id"]), keeps_all, has_log and not was_a_replica)
 
 
 def eviction_danger(client: redis.Redis) -> str | None:

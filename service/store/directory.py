@@ -11,13 +11,14 @@ import msgspec
 import redis
 
 from service.app.effects import LogEntry
-from service.app.records import person_at
+from service.app.records import Player, person_at
 from service.logs import log
 from service.store import keys
 from service.store.codec import FORMAT, NewerFormat, check_format
-from service.store.records import Rows, UnitOfWork
+from service.store.records import Rows, UnitOfWork, key_of
 from service.store.scripts import Scripts
 from service.store.usage import add_counts
+from service.store.withdrawals import new_version
 from service.table.model import Table
 
 _PAGE = 100
@@ -46,16 +47,22 @@ class Directory:
 
     def _keep_named_players(self) -> None:
         """Remove the expiry that format 1 gave to a player who had only chosen a name."""
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for player in self.players():
+                if not player.kept_for:
+                    pipeline.persist(key_of(player))
+            pipeline.execute()
+
+    def players(self) -> Iterator[Player]:
+        """Every player's record that can be read, in no order. This scans the whole store."""
         found = map(_text, self._redis.scan_iter(f"{keys.PLAYER}*", count=1000))
         while page := list(islice(found, 1000)):
-            rows, pipeline = Rows(self._scripts), self._redis.pipeline(transaction=False)
+            rows = Rows(self._scripts)
             rows.fetch(page)
             for key in page:
                 with suppress(NewerFormat, msgspec.DecodeError):
-                    player = UnitOfWork(rows).player(key.removeprefix(keys.PLAYER))
-                    if player and not player.kept_for:
-                        pipeline.persist(key)
-            pipeline.execute()
+                    if player := UnitOfWork(rows).player(key.removeprefix(keys.PLAYER)):
+                        yield player
 
     def records(self) -> UnitOfWork:
         """The records, for reading only: no change to them is saved."""
@@ -82,10 +89,17 @@ class Directory:
     def block(self, sender: str) -> bool:
         """Block the player at that address, on all their devices. False if they already were."""
         was_blocked = self.is_blocked(sender)
-        return bool(self._redis.sadd(keys.BLOCKED, sender)) and not was_blocked
+        with self._redis.pipeline() as pipe:
+            pipe.sadd(keys.BLOCKED, sender)
+            pipe.hset(*new_version())
+            pipe.execute()
+        return not was_blocked
 
     def unblock(self, sender: str) -> bool:
-        return bool(self._redis.srem(keys.BLOCKED, *self._addresses_with(sender)))
+        with self._redis.pipeline() as pipe:
+            pipe.srem(keys.BLOCKED, *self._addresses_with(sender))
+            pipe.hset(*new_version())
+            return bool(pipe.execute()[0])
 
     def is_blocked(self, sender: str) -> bool:
         return any(self._redis.sismember(keys.BLOCKED, each) for each in self._addresses_with(sender))

@@ -26,7 +26,7 @@ def erase(store: Store, erasure: Erasure, memo_names: Iterable[str]) -> bool:
     is_free = person_at(store.directory.records(), address) is None
     is_last_time &= not (is_free and redis.exists(keys.OUTBOX + address))
     for handle in erasure.handles:
-        if redis.delete(*words.hashes_of(handle, store.clock())):
+        if store.scripts.run("delete", keys=words.hashes_of(handle, store.clock())):
             store.feeds.announce_erasure(handle)
     for entry in _entries(store, keys.SET_ASIDE):
         if encode(address) in entry:

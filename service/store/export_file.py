@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -17,10 +19,11 @@ from service.store.backend import StoreError
 from service.store.codec import FORMAT
 
 _LONGEST_HEADER = 1000
-_LONGEST_LINE = 64_000_000
-"""The timers make the longest line, and this leaves room for a million of them."""
+_LONGEST_LINE = 16_000_000
+"""The timers make the longest line, and this leaves room for 400,000 of them."""
 _MOST_BLANK_LINES = 1000
 _NOT_AN_EXPORT = "its first line is not that of a dicecup export"
+_RECORDS = (keys.TABLE, keys.GROUP, keys.PLAYER)
 _CUT_SHORT = "it is cut short"
 
 Kind = Literal["string", "hash", "list", "set", "zset"]
@@ -45,27 +48,34 @@ class Item(Struct, forbid_unknown_fields=True):
         if any(len(row) != width for row in self.rows) or (self.kind == "string" and len(self.rows) > 1):
             raise ValueError("the rows do not fit the kind")
 
+    @property
+    def is_record(self) -> bool:
+        """Whether it is a table, a group, or a player who has done more than say hello."""
+        return self.key.startswith(_RECORDS) and self.ttl_ms is None
+
 
 @dataclass(frozen=True, slots=True)
 class Export:
     taken_ms: int
     up_until_ms: int
     """The last moment at which the service is known to have run."""
-    items: list[Item]
+    items: Iterable[Item]
     store_id: str | None = None
 
-    @property
-    def records(self) -> set[str]:
-        """The keys of tables, groups and players, but for those who have only said hello."""
-        kinds = (keys.TABLE, keys.GROUP, keys.PLAYER)
-        return {item.key for item in self.items if item.key.startswith(kinds) and item.ttl_ms is None}
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.records and not self.count(keys.INBOX)
+class Contents:
+    """What an export holds, counted as its items go by."""
 
-    def count(self, prefix: str) -> int:
-        return sum(item.key.startswith(prefix) for item in self.items)
+    def __init__(self) -> None:
+        self.counts = Counter[str]()
+        """By prefix, and under "" of all keys."""
+        self.is_empty = True
+
+    def counting(self, items: Iterable[Item]) -> Iterator[Item]:
+        for item in items:
+            self.counts.update(each for each in ("", *_RECORDS) if item.key.startswith(each))
+            self.is_empty &= not (item.is_record or item.key.startswith(keys.INBOX))
+            yield item
 
 
 class _Version(Struct):
@@ -94,20 +104,26 @@ def _canonical(line: Struct) -> bytes:
 
 
 def lines_of(export: Export) -> Iterator[bytes]:
-    digest = hashlib.sha256()
-    for line in map(
-        _canonical,
-        [_Header("export", FORMAT, export.taken_ms, export.up_until_ms, export.store_id), *export.items],
-    ):
+    header = _canonical(_Header("export", FORMAT, export.taken_ms, export.up_until_ms, export.store_id))
+    digest, count = hashlib.sha256(header), 0
+    yield header
+    for line in map(_canonical, export.items):
         digest.update(line)
+        count += 1
         yield line
-    yield _canonical(_End(len(export.items), digest.hexdigest()))
+    yield _canonical(_End(count, digest.hexdigest()))
 
 
-def read_export(file: io.BufferedReader) -> Export:
-    """The file's export, or `BadExport`. No refusal quotes the file, which holds dice and phone numbers."""
+@contextmanager
+def reading(file: io.BufferedReader) -> Iterator[Export]:
+    """The file's export, read as its items are asked for. Only the last one shows that it is whole.
+
+    Raises `BadExport`, which never quotes the file, as that holds dice and phone numbers.
+    """
     with _as_text(file) as text:
-        return _read(text)
+        lines = _filled_lines(text)
+        header = _header(lines)
+        yield Export(header.taken_ms, header.up_until_ms, _items(header, lines), header.store_id)
 
 
 def read_store_id(file: io.BufferedReader) -> str:
@@ -129,32 +145,37 @@ def _as_text(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
         text.detach()
 
 
-def _read(text: io.TextIOWrapper) -> Export:
-    lines = _filled_lines(text)
-    header = _header(lines)
-    digest, items = hashlib.sha256(_canonical(header)), dict[str, Item]()
-    for number, line in lines:
-        complaint = f"line {number} is damaged" if line.endswith("\n") else _CUT_SHORT
-        fields = _parse(line, complaint)
-        if isinstance(fields, dict) and "sha256" in fields:
-            end = _convert(fields, _End, complaint)
-            break
-        item = _convert(fields, Item, complaint)
-        if not item.key.startswith(keys.PREFIX) or not _fits_redis(item):
-            raise BadExport(complaint)
-        if item.key in items:
-            raise BadExport(f"line {number} repeats an earlier key")
-        digest.update(_canonical(item))
-        items[item.key] = item
-    else:
-        raise BadExport(_CUT_SHORT)
-    if end.keys != len(items):
-        raise BadExport(f"it is damaged: it holds {len(items)} keys, and its last line says {end.keys}")
+def _items(header: _Header, lines: Iterator[tuple[int, str]]) -> Iterator[Item]:
+    digest, count = hashlib.sha256(_canonical(header)), 0
+    # A nameless database goes to a temporary file once it is large, so no export outgrows the memory.
+    with closing(sqlite3.connect("")) as seen:
+        seen.execute("CREATE TABLE keys (digest BLOB PRIMARY KEY) WITHOUT ROWID")
+        for number, line in lines:
+            complaint = f"line {number} is damaged" if line.endswith("\n") else _CUT_SHORT
+            fields = _parse(line, complaint)
+            if isinstance(fields, dict) and "sha256" in fields:
+                end = _convert(fields, _End, complaint)
+                break
+            item = _convert(fields, Item, complaint)
+            if not item.key.startswith(keys.PREFIX) or not _fits_redis(item):
+                raise BadExport(complaint)
+            try:
+                seen.execute("INSERT INTO keys VALUES (?)", [hashlib.sha256(item.key.encode()).digest()[:16]])
+            except sqlite3.IntegrityError:
+                raise BadExport(f"line {number} repeats an earlier key") from None
+            except sqlite3.Error as error:
+                raise BadExport(f"checking it needs a temporary file ({error}); see TMPDIR") from None
+            digest.update(_canonical(item))
+            count += 1
+            yield item
+        else:
+            raise BadExport(_CUT_SHORT)
+    if end.keys != count:
+        raise BadExport(f"it is damaged: it holds {count} keys, and its last line says {end.keys}")
     if end.sha256 != digest.hexdigest():
         raise BadExport("it is damaged or was edited: its checksum does not match")
     if extra := next(lines, None):
         raise BadExport(f"line {extra[0]} comes after the export's end")
-    return Export(header.taken_ms, header.up_until_ms, list(items.values()), header.store_id)
 
 
 def _fits_redis(item: Item) -> bool:

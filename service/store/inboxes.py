@@ -18,6 +18,7 @@ from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing_all
 from service.store.records import RedisCommand, Rows, UnitOfWork, table_remains_deletion
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
+from service.store.withdrawals import noting
 from service.table.ruling import Outages
 
 INBOXES_AT_ONCE = 32
@@ -72,6 +73,10 @@ class Batch:
     """The prefetched records, which are most of what the batch will read."""
     waiting: dict[str, int]
     """How many inputs wait at each table to which the leased chats are likely to forward."""
+    is_held: bool
+    """Whether an import or a recovery holds back new input."""
+    recovery_is_due: bool
+    """Whether the recovery's next step may be taken."""
 
     @property
     def is_full(self) -> bool:
@@ -116,7 +121,7 @@ class Inboxes:
         """Lease a batch, after up to `wait` seconds without input. Timers count as of the wait's start."""
         now, known = self._clock(), self._outages
         run = partial(self._scripts.run_when_woken, "advance", wait) if wait else self._scripts.run
-        leased, horizon, next_timer, news, up_until, cut_off, proofs, records, waiting = run(
+        leased, horizon, next_timer, news, up_until, cut_off, proofs, records, waiting, recovery = run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -139,12 +144,18 @@ class Inboxes:
             {prefix.decode(): float(moment) for prefix, moment in proofs},
             rows,
             {code.decode(errors="replace"): length for code, length in waiting},
+            is_held=bool(recovery[0]),
+            recovery_is_due=bool(recovery[1]),
         )
 
-    def commit(self, works: Sequence[Work]) -> tuple[list[bool], bool]:
+    def commit(self, works: Sequence[Work], is_recovering: bool = False) -> tuple[list[bool], bool]:
         """Which of the works counted, and whether a `deliver` job must be enqueued."""
         committed, needs_job = self._rollbacks.run_checked(
-            "commit", works=works, outbox_length=OUTBOX_LENGTH, expendables=EXPENDABLES
+            "commit",
+            works=works,
+            is_recovering=is_recovering,
+            outbox_length=OUTBOX_LENGTH,
+            expendables=EXPENDABLES,
         )
         return list(map(bool, committed)), bool(needs_job)
 
@@ -176,6 +187,7 @@ def work_of(
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
     commands += [("RPUSH", keys.HISTORY + code, as_text(entry)) for code, entry in effects.history]
     commands += queueing_all(effects.messages, now, is_awaited=bool(entries))
+    commands += noting(effects.withdrawals, now)
     if is_aside:
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))
         commands.append(("LTRIM", keys.SET_ASIDE, str(-SET_ASIDE_LENGTH), "-1"))

@@ -22,6 +22,11 @@ LOG = "dc:log:"
 TABLES = "dc:tables"
 """Every table's code, in alphabetical order."""
 BLOCKED = "dc:blocked"
+WITHDRAWALS = "dc:withdrawals"
+"""Every withdrawal that stands, by its moment. They name people by hashes only."""
+OWED = "dc:withdrawals-owed"
+"""Those that a loss of data has undone, until they are put in the inbox named next."""
+WITHDRAWALS_INBOX = "withdrawals:"
 
 INBOX = "dc:inbox:"
 READY = "dc:ready"
@@ -81,9 +86,30 @@ TO_REDRAW = "dc:pace:redraw"
 WRITERS = "dc:duty:writers"
 """Running processes, by the moment of their last write in microseconds."""
 RESTORING = "dc:duty:restoring"
-"""While tables are being told that the store went back: `at` what moment, and `after` which code to go on."""
+"""During a recovery: `at` what moment the store is, which `step` is next, and `after` which table's code."""
+SERVER = "dc:duty:server"
+"""The `name` of the server that last held the store, and whether it `keeps_all` that it acknowledges."""
+EXPORTING = "dc:duty:exporting"
+"""While an export runs: its `id`, and each key that has changed since it began, as it was then."""
+IMPORTING = "dc:duty:importing"
+"""Holds the workers while a store is saved and replaced."""
 METRICS = "dc:metrics"
 USAGE = "dc:usage:"
 """A day's counts, by the day's number."""
 PLAYED = "dc:played:"
 """Digests of the players who have been counted on a day."""
+
+OF_THE_PROCESSES = (
+    FORMAT,
+    STORE_ID,
+    LEASES,
+    RATE,
+    PACE,
+    WAKE_UP,
+    JOB_ACTIVE,
+    CLAIM,
+    HEARTBEAT,
+    METRICS,
+    WATCHING,
+)
+"""These belong to the processes that run on a store, and are in no export."""

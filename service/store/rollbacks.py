@@ -1,6 +1,7 @@
-"""Noticing that the store has gone back in time, as after a failover to a stale replica.
+"""Noticing that the store has lost data, and beginning the recovery that workers/recovery.py carries out.
 
-A process marks its writes with a rising number. A store that lacks the last mark has lost that write.
+There are two signs. A process marks its writes with a rising number, so a store that lacks the last mark
+has lost that write. And the store names its server, so a restart shows even if no process outlived it.
 """
 
 import logging
@@ -8,31 +9,29 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any
 
 import redis
 
-from service.app.inputs import Envelope
 from service.logs import log
-from service.store import keys
-from service.store.codec import FORMAT, write_envelope
+from service.store.backend import Backend
+from service.store.codec import FORMAT
+from service.store.connection import identify_server
 from service.store.scripts import Scripts
+from service.store.withdrawals import Remembered
 
 _logger = logging.getLogger(__name__)
 
 
-class Announcement(NamedTuple):
-    at: float
-    """The moment that the store went back to."""
-    after: str
-    """The code of the last table that has been told."""
-
-
 class Rollbacks:
-    def __init__(self, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]) -> None:
-        self._redis, self._scripts, self._clock = client, scripts, clock
-        self._name, self._lock = secrets.token_hex(6), threading.Lock()
+    def __init__(
+        self, backend: Backend, client: redis.Redis, scripts: Scripts, clock: Callable[[], float]
+    ) -> None:
+        self._backend, self._redis, self._scripts, self._clock = backend, client, scripts, clock
+        self._name, self._lock, self._checking = secrets.token_hex(6), threading.Lock(), threading.Lock()
         self._rollbacks_seen = self._mark = 0
+        self._server_name = ""
+        self._remembered = Remembered()
 
     def run_checked(self, script: str, /, may_begin: bool = False, **arguments: Any) -> Any:
         return self.run_each_checked(script, [arguments], may_begin)[0]
@@ -60,36 +59,32 @@ class Rollbacks:
                 self._note(*noted[0])
         return [answer[0] for answer in answers]
 
-    def _note(self, rollbacks: int, mark: bytes, finding: bytes, at: bytes) -> None:
-        with self._lock:
-            self._rollbacks_seen = max(self._rollbacks_seen, rollbacks)
-            self._mark = max(self._mark, int(mark))
+    def _note(self, rollbacks: int, mark: bytes, finding: bytes, at: bytes, withdrawn: bytes) -> None:
         if finding == b"wiped":
             advice = "Every game is gone. `dicecup import --replace` restores a backup."
             log(_logger, "the store was wiped", logging.CRITICAL, advice=advice)
         elif finding:
-            moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(float(at)))
-            log(_logger, "the store went back in time", logging.ERROR, to=moment)
+            log(_logger, "the store went back in time", logging.ERROR, to=_moment(at))
+        if rollbacks > self._rollbacks_seen:
+            self._remembered.put_back(self._scripts, self._clock())
+        with self._lock:
+            self._rollbacks_seen = max(self._rollbacks_seen, rollbacks)
+            self._mark = max(self._mark, int(mark))
+        if withdrawn != self._remembered.version:
+            self._remembered = Remembered.read(self._redis, withdrawn)
 
-    def announcing(self) -> Announcement | None:
-        """The rollback that tables are still being told of, if any. No timer fires until all have been."""
-        at, after = cast(list[bytes], self._redis.hmget(keys.RESTORING, ["at", "after"]))
-        return Announcement(float(at), after.decode()) if at else None
+    def check_server(self) -> None:
+        """Run as each connection opens, so that no command reaches a restarted Redis before it is noticed."""
+        with self._checking, self._backend.connect(1) as client:
+            server = identify_server(self._backend, client)
+            if server is None or server.name == self._server_name:
+                return
+            scripts, now = Scripts(client), self._clock()
+            if at := scripts.run("server", **server._asdict(), now=now, rollbacks=self._rollbacks_seen):
+                log(_logger, "the store may have lost data", logging.ERROR, since=_moment(at))
+            self._remembered.put_back(scripts, now)
+            self._server_name = server.name
 
-    def announce(
-        self, pending: Announcement, signal: Envelope, codes: Sequence[str], last: str | None
-    ) -> bool:
-        """Give these tables the signal, unless another process has. With no `last` code, that was all.
 
-        Returns whether an `advance` job must be enqueued.
-        """
-        needs_job = self._scripts.run(
-            "announce",
-            at=repr(pending.at),
-            after=pending.after,
-            entry=write_envelope(signal),
-            now=signal.arrived,
-            codes=codes,
-            last=last or "",
-        )
-        return bool(needs_job)
+def _moment(at: bytes) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(float(at)))

@@ -19,7 +19,16 @@ from service.store.codec import encode
 SHORTEST_WAIT = 0.01
 """Redis takes a wait that rounds to 0 for an endless one."""
 _FOLDER = files("service.store") / "lua"
-_KEYS = ", ".join(f"{name}='{key}'" for name, key in vars(keys).items() if name.isupper())
+_READS = (
+    "EXISTS GET HGET HGETALL HMGET KEYS LINDEX LLEN LPOS LRANGE SISMEMBER TTL TYPE "
+    "ZCARD ZCOUNT ZRANGE ZRANGEBYSCORE ZSCORE"
+)
+_TABLES = {
+    "K": [f"{name}='{key}'" for name, key in vars(keys).items() if name.isupper() and isinstance(key, str)],
+    "OF_THE_PROCESSES": [f"['{prefix}']=true" for prefix in keys.OF_THE_PROCESSES],
+    "READS": [f"{verb}=true" for verb in _READS.split()],
+}
+_PRELUDE = "\n".join(f"local {name} = {{{', '.join(fields)}}}" for name, fields in _TABLES.items())
 _FOR_EACH_ARGUMENT = """
 local results = {}
 for n, argument in ipairs(ARGV) do
@@ -64,6 +73,6 @@ class Scripts:
             script = _source(name)
             shared = ("common", *re.findall(r"^-- uses (\w+)\.lua$", script, re.MULTILINE))
             body = f"local function script()\n{script}\nend"
-            parts = (f"local K = {{{_KEYS}}}", *map(_source, shared), body, _FOR_EACH_ARGUMENT)
+            parts = (_PRELUDE, *map(_source, shared), body, _FOR_EACH_ARGUMENT)
             self._loaded[name] = self._client.register_script("\n".join(parts))
         return self._loaded[name]

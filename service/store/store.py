@@ -17,14 +17,18 @@ CONNECTIONS = 4
 
 
 class Store:
-    def __init__(self, backend: Backend, clock: Callable[[], float]) -> None:
+    def __init__(self, backend: Backend, clock: Callable[[], float], is_serving: bool = False) -> None:
+        """A process that `is_serving` looks out for restarts of Redis. The host's commands do not."""
         self.backend, self.clock = backend, clock
-        self.redis = backend.connect(CONNECTIONS)
-        scripts = Scripts(self.redis)
-        self.rollbacks = Rollbacks(self.redis, scripts, clock)
+        self.redis = backend.connect(CONNECTIONS, self._check_server if is_serving else None)
+        self.scripts = scripts = Scripts(self.redis)
+        self.rollbacks = Rollbacks(backend, self.redis, scripts, clock)
         self.inboxes = Inboxes(self.redis, scripts, clock, self.rollbacks)
         self.outboxes = Outboxes(self.redis, scripts, clock)
         self.heartbeat = Heartbeat(backend, self.redis, scripts, clock, self.rollbacks)
         self.channel_state = ChannelState(self.redis, scripts)
         self.feeds = Feeds(backend, self.redis, scripts, clock)
         self.directory = Directory(self.redis, scripts)
+
+    def _check_server(self) -> None:
+        self.rollbacks.check_server()

@@ -2,11 +2,12 @@
 
 import contextlib
 import io
+from dataclasses import replace
 from pathlib import Path
 
 from click.testing import CliRunner
 
-from service.store.export_file import read_export
+from service.store.export_file import reading
 from workers.cli import main
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1.jsonl"
@@ -20,4 +21,9 @@ def dicecup(folder, *words, input=None, **settings):
 
 
 def read(content):
-    return read_export(io.BufferedReader(io.BytesIO(content)))
+    with reading(io.BufferedReader(io.BytesIO(content))) as export:
+        return replace(export, items=list(export.items))
+
+
+def records(export):
+    return {item.key for item in export.items if item.is_record}

@@ -191,10 +191,10 @@ def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, mon
         service.intake.hear(f"{player} {text}", said)
         other.step()
 
-    def commit_after_a_join(works):
+    def commit_after_a_join(*arguments):
         monkeypatch.undo()
         say_in_group("tg:Ben", "/join")
-        return service.store.inboxes.commit(works)
+        return service.store.inboxes.commit(*arguments)
 
     say_in_group("tg:Anna", "/liars")
     service.intake.close_table(next(service.store.directory.tables()).code)

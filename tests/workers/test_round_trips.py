@@ -98,10 +98,10 @@ def test_an_update_that_cannot_be_stored_costs_its_poll_nothing_else(new_rig):
 
 
 def before_the_next_commit(service, monkeypatch, interruption):
-    def late_commit(works):
+    def late_commit(*arguments):
         monkeypatch.undo()
         interruption()
-        return service.store.inboxes.commit(works)
+        return service.store.inboxes.commit(*arguments)
 
     monkeypatch.setattr(service.store.inboxes, "commit", late_commit)
 

@@ -1,24 +1,31 @@
-"""`dicecup export` and `dicecup import`."""
+"""`dicecup export` and `dicecup import`. Both go a line at a time, and never hold a store in memory."""
 
+import io
+import math
 import os
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 import click
 from rich.console import Console
 from rich.progress import Progress
 
-from service.channels.registry import load_settings
-from service.intake import STORE_ERRORS, Intake
-from service.queues import Queues
+from service.app.withdrawals import standing
+from service.channels.registry import Settings, load_settings
 from service.store import keys
-from service.store.export import restore, take_export
-from service.store.export_file import BadExport, Export, lines_of, read_export, read_store_id
+from service.store.export import exporting
+from service.store.export_file import BadExport, Contents, lines_of, read_store_id, reading
+from service.store.importing import restore
 from service.store.store import Store
 from workers.cli.open_store import counted, open_store, printable, read_store
 
@@ -32,28 +39,28 @@ _PIPE = "-"
 )
 def export(file: str, force: bool) -> None:
     """Save every game to FILE, or with - to standard output. The service may keep running."""
-    kept = None
-    with _progress() as progress:
-        task = progress.add_task("Exporting", total=None)
+    path, kept = None if file == _PIPE else _path(file), None
+    # A pipe gets a draft too, so that a slow reader does not keep the export open in Redis.
+    with _progress() as progress, _writing(file), _draft(path) as draft:
+        progress.add_task("Exporting", total=None)
         with read_store(load_settings()) as store:
-            taken, source = take_export(store), store.backend.description
+            contents, source = _save(store, draft), store.backend.description
         emptiness = f"The store is empty ({source}). It may have been wiped, or the settings name another."
-        lines = progress.track(lines_of(taken), len(taken.items) + 2, task_id=task)
-        with _writing(file):
-            if file == _PIPE:
-                sys.stdout.buffer.writelines(lines)
-                sys.stdout.buffer.flush()
-            else:
-                path = _path(file)
-                is_guarded = not force and path.is_file() and path.stat().st_size > 0
-                if is_guarded and taken.is_empty:
-                    advice = f"{file} was not replaced; --force does so."
-                    raise click.ClickException(printable(f"{emptiness} {advice}"))
-                if is_guarded and _holds_more(path, taken):
-                    kept = _beside(path, "kept", path.stat().st_mtime)
-                _write_whole(path, lines, kept)
-    click.echo(printable(f"Exported {_contents(taken)} to {file}. Keep it private."), err=file == _PIPE)
-    if taken.is_empty:
+        if path is None:
+            draft.seek(0)
+            shutil.copyfileobj(draft, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        else:
+            is_guarded = not force and path.is_file() and path.stat().st_size > 0
+            if is_guarded and contents.is_empty:
+                raise click.ClickException(
+                    printable(f"{emptiness} {file} was not replaced; --force does so.")
+                )
+            if is_guarded and _holds_more(path, Path(draft.name)):
+                os.replace(path, kept := _beside(path, "kept", path.stat().st_mtime))
+            os.replace(draft.name, path)
+    click.echo(printable(f"Exported {_listed(contents)} to {file}. Keep it private."), err=file == _PIPE)
+    if contents.is_empty:
         click.echo(printable(emptiness), err=True)
     if kept:
         why = "came from another store, or from before a wipe, an import or an upgrade"
@@ -67,25 +74,18 @@ def export(file: str, force: bool) -> None:
 @click.option("--replace", is_flag=True, help="Restore over a store in use, after saving it beside FILE.")
 def import_(file: str, replace: bool) -> None:
     """Restore an export into an empty store, all or nothing. With - it reads standard input."""
-    settings = load_settings()
-    with _progress() as progress:
-        taken = _read(file, progress)
-        with open_store(settings, to_change=True) as store:
-            task = progress.add_task("Importing", total=len(taken.items))
-            restore(
-                store,
-                taken,
-                lambda done: progress.advance(task, done),
-                (lambda: _save_held(store, file)) if replace else None,
-            )
-            intake = Intake(store, Queues(store.redis), settings.rate_limits)
-            # The import stands whatever happens here: the service's clock tells the tables that are left.
-            with suppress(*STORE_ERRORS):
-                while intake.continue_announcing():
-                    pass
-            progress.update(task, completed=len(taken.items))
+    settings, contents = load_settings(), Contents()
+    with _progress() as progress, ExitStack() as stack:
+        task = progress.add_task("Checking", total=None)
+        with _refusing(file):
+            source = stack.enter_context(_checked(file, contents, _largest_import(settings)))
+        progress.update(task, description="Importing", total=contents.counts[""])
+        with open_store(settings, to_change=True) as store, _refusing(file), reading(source) as taken:
+            save_held = partial(_save_held, store, file) if replace else None
+            withdrawn = standing(store.directory.players()) if replace else ()
+            restore(store, taken, partial(progress.advance, task), save_held, withdrawn)
     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(taken.taken_ms / 1000))
-    click.echo(f"Imported {_contents(taken)}, as of {when}. No turn is charged for the time since.")
+    click.echo(f"Imported {_listed(contents)}, as of {when}. No turn is charged for the time since.")
 
 
 def _progress() -> Progress:
@@ -94,45 +94,95 @@ def _progress() -> Progress:
     return Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
 
 
-def _contents(taken: Export) -> str:
+def _listed(contents: Contents) -> str:
     kinds = {keys.TABLE: "table", keys.PLAYER: "player", keys.GROUP: "group"}
-    return "{}, {} and {}".format(*(counted(taken.count(prefix), noun) for prefix, noun in kinds.items()))
+    return "{}, {} and {}".format(*(counted(contents.counts[prefix], noun) for prefix, noun in kinds.items()))
 
 
-def _read(file: str, progress: Progress) -> Export:
-    task = progress.add_task("Checking", total=None)
+def _largest_import(settings: Settings) -> float:
+    if settings.redis_url or os.name != "posix":
+        return math.inf
+    from service.store.embedded import largest_import  # Late, as in `open_backend`.
+
+    return largest_import(settings.data_dir)
+
+
+@contextmanager
+def _checked(file: str, contents: Contents, largest: float) -> Iterator[io.BufferedReader]:
+    """The file, found whole and ready to be read again. What comes through a pipe is copied for that."""
+
+    def check_size(size: int) -> None:
+        if size > largest:
+            limit = f"{largest / 1e6:.0f} MB, the most that this embedded store takes"
+            raise BadExport(f"it has over {limit}; set REDIS_URL to use a Redis server")
+
+    with open(sys.stdin.fileno() if file == _PIPE else os.path.expanduser(file), "rb") as source:
+        check_size(os.fstat(source.fileno()).st_size)
+        if source.seekable():
+            start = source.tell()
+            with reading(source) as taken:
+                deque(contents.counting(taken.items), maxlen=0)
+            source.seek(start)
+            yield source
+            return
+        with reading(source) as taken, _draft(None) as copy:
+            for line in lines_of(replace(taken, items=contents.counting(taken.items))):
+                copy.write(line)
+                check_size(copy.tell())
+            copy.seek(0)
+            with open(copy.fileno(), "rb", closefd=False) as again:
+                yield again
+
+
+@contextmanager
+def _refusing(file: str) -> Iterator[None]:
     try:
-        with open(sys.stdin.fileno() if file == _PIPE else os.path.expanduser(file), "rb") as source:
-            taken = read_export(source)
+        yield
     except (BadExport, OSError) as error:
         why = error.strerror if isinstance(error, OSError) else error
         name = "standard input" if file == _PIPE else file
         raise click.ClickException(printable(f"Nothing was imported from {name}: {why}.")) from None
-    progress.remove_task(task)
-    return taken
 
 
-def _holds_more(earlier: Path, taken: Export) -> bool:
-    """Whether a file is the backup of another store, with records that this export lacks."""
+def _holds_more(earlier: Path, later: Path) -> bool:
+    """Whether a file is the backup of another store, with records that the later one lacks."""
     try:
-        with earlier.open("rb") as file:
-            store_id = read_store_id(file)
+        earlier_id, later_id = map(_store_id, (earlier, later))
     except BadExport:
         return False
-    if store_id and store_id == taken.store_id:
+    if earlier_id and earlier_id == later_id:
         return False
-    with earlier.open("rb") as file, suppress(BadExport):
-        return not read_export(file).records <= taken.records
+    with suppress(BadExport):
+        return not _records(earlier) <= _records(later)
     return True
 
 
+def _store_id(path: Path) -> str:
+    with path.open("rb") as file:
+        return read_store_id(file)
+
+
+def _records(path: Path) -> set[str]:
+    with path.open("rb") as file, reading(file) as taken:
+        return {item.key for item in taken.items if item.is_record}
+
+
 def _save_held(store: Store, file: str) -> None:
-    held = take_export(store)
-    if held.items:
-        path = _beside(_path("dicecup.jsonl" if file == _PIPE else file), "replaced", time.time())
-        with _writing(f"Nothing was imported, as {path}"):
-            _write_whole(path, lines_of(held))
-        click.echo(printable(f"The store held {_contents(held)}. They are saved in {path}."))
+    """Save the store that is about to be replaced."""
+    path = _beside(_path("dicecup.jsonl" if file == _PIPE else file), "replaced", time.time())
+    with _writing(f"Nothing was imported, as {path}"), _draft(path) as draft:
+        if (held := _save(store, draft)).counts:
+            os.replace(draft.name, path)
+            click.echo(printable(f"The store held {_listed(held)}. They are saved in {path}."))
+
+
+def _save(store: Store, file: IO[bytes]) -> Contents:
+    contents = Contents()
+    with exporting(store) as taken:
+        file.writelines(lines_of(replace(taken, items=contents.counting(taken.items))))
+    file.flush()
+    os.fsync(file.fileno())
+    return contents
 
 
 def _path(file: str) -> Path:
@@ -154,18 +204,17 @@ def _writing(name: str) -> Iterator[None]:
         raise click.ClickException(printable(f"{name} was not written: {error.strerror}.")) from None
 
 
-def _write_whole(path: Path, lines: Iterable[bytes], keep_as: Path | None = None) -> None:
-    """Write a file that only its owner can read. An earlier one stays until this one is on the disk."""
+@contextmanager
+def _draft(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read: beside `path`, to be renamed once it is whole, or nameless."""
+    if path is None:
+        with tempfile.TemporaryFile() as nameless:
+            yield nameless
+        return
     if path.exists() and not path.is_file():
         raise OSError(0, "it is a folder or a device; name a file, or - for standard output")
-    descriptor, draft = tempfile.mkstemp(prefix=".dicecup-export-", dir=path.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            file.writelines(lines)
-            file.flush()
-            os.fsync(descriptor)
-        if keep_as:
-            os.replace(path, keep_as)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with tempfile.NamedTemporaryFile(prefix=".dicecup-export-", dir=path.parent, delete=False) as draft:
+        try:
+            yield draft
+        finally:
+            Path(draft.name).unlink(missing_ok=True)

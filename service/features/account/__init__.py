@@ -65,4 +65,5 @@ FEATURE = Feature(
         CommandSpec(Forget, [_FORGET], forgetting.forget, doubt=forgetting.doubt, is_request=True),
     ],
     after_step=unknown_zone.after_step,
+    reapply={"forgotten": lambda context, player, _: forgetting.erase(context, player)},
 )

@@ -1,6 +1,6 @@
 """`/forget`: erasing a player, with their name wherever it was shown, but for what must stay."""
 
-from service.app import identity, unlinking
+from service.app import identity, unlinking, withdrawals
 from service.app.confirming import is_deliberate
 from service.app.context import Context
 from service.app.records import Career, Player
@@ -94,6 +94,7 @@ def erase(context: Context, player: Player) -> None:
     """Delete the player's records, and have their tables and the store delete the rest."""
     tables, career = identity.tables_that_know(context, player), context.records.get(Career, player.id)
     context.clear_screens(player.devices)
+    withdrawals.note_forgotten(context, player)
     stored = filter(context.records.table, tables)
     context.signal_seats(stored, player, Signal.FORGOTTEN, context.voice_of(player))
     for feature in context.features:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from service.app import unlinking, withdrawals
 from service.app.feature import CommandSpec, Feature
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
@@ -43,5 +44,7 @@ FEATURE = Feature(
     records=[linking.PendingLink],
     on_unlink=linking.drop_link,
     on_forgotten=linking.drop_link,
+    on_merge=withdrawals.note_linked,
+    reapply={"unlinked": lambda context, player, what: unlinking.unlink(context, player, what.address)},
     screens={"devices": managing.screen},
 )

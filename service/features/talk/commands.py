@@ -4,7 +4,11 @@ from typing import assert_never
 
 from msgspec import Struct
 
+from service.app import withdrawals
+from service.app.context import Context
+from service.app.inputs import Withdrawal
 from service.app.people import note_visit
+from service.app.records import Player
 from service.app.requester import Requester
 from service.app.step import audience_of
 from service.chat.buttons import loose_button
@@ -62,7 +66,9 @@ def run(requester: Requester, table: Table, command: Talk | SendDraft | React | 
         case React():
             _react(requester, table, command)
         case Mute():
+            before = withdrawals.mutes_of(player)
             _mute_one(requester, table, command)
+            withdrawals.note_mutes(requester.context, player, before)
         case _:
             assert_never(command)
 
@@ -113,7 +119,9 @@ def _react(requester: Requester, table: Table, command: React) -> None:
 
 def mute_all(requester: Requester, command: Mute) -> None:
     player, tr, is_on = requester.player, requester.tr, command.is_on
+    before = withdrawals.mutes_of(player)
     player.mutes_all, player.muted = is_on, player.muted if is_on else []
+    withdrawals.note_mutes(requester.context, player, before)
     if is_on:
         text = tr.say("I will pass on no table talk to you, though a group's stays in the group.")
         if requester.in_private and tr.can.buttons:
@@ -122,6 +130,13 @@ def mute_all(requester: Requester, command: Mute) -> None:
             requester.reply([*text, " ", *tr.say("/unmute undoes this.")])
     else:
         requester.reply(tr.say("You get all table talk again."))
+
+
+def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None:
+    if withdrawal.subject == withdrawals.ALL_TALK:
+        player.mutes_all = True
+    elif withdrawal.subject not in player.muted:
+        player.muted.append(withdrawal.subject)
 
 
 def _mute_one(requester: Requester, table: Table, command: Mute) -> None:

@@ -14,6 +14,7 @@ from service.store.embedded.lock import try_lock
 from service.store.embedded.memory import Memory
 
 _INSTALL = "install Redis (apt install redis-server, or brew install redis)"
+_LARGEST_IMPORTS = {"inprocess": 50_000_000, "private": 200_000_000}
 _LOCK, _SERVER = "dicecup.lock", "redis"
 
 
@@ -23,6 +24,8 @@ def open_folder(folder: Path, visiting: bool) -> Iterator[Backend]:
     with ExitStack() as stack:
         with _explained(folder):
             backend = _open(folder, visiting, stack)
+            # No copy keeps the moment at which a file last changed, and nothing writes to the lock.
+            backend.folder_id = str((folder / _LOCK).stat().st_ctime_ns)
         yield backend
 
 
@@ -34,6 +37,12 @@ def read_folder(folder: Path) -> Iterator[Backend]:
         with _explained(folder):
             backend = _read(folder, stack)
         yield backend
+
+
+def largest_import(folder: Path) -> int:
+    """The size in bytes of the largest export that the folder's store takes, as it shares our memory."""
+    with _explained(folder):
+        return _LARGEST_IMPORTS[_form(folder) or ("private" if server.find_program() else "inprocess")]
 
 
 @contextmanager

@@ -42,13 +42,15 @@ local function run(commands)
   end
 end
 
+-- Work that was in hand when an import began, or a loss was noticed, is left for afterwards.
+local is_held = call('EXISTS', K.IMPORTING, given.is_recovering and K.IMPORTING or K.RESTORING) > 0
 local committed, has_messages = {}, false
 for n, work in ipairs(given.works) do
   local inbox = K.INBOX .. work.inbox
   if #work.forwarded == 0 then
     call('ZREM', K.LEASES, work.inbox)
   end
-  committed[n] = is_current(work) and 1 or 0
+  committed[n] = not is_held and is_current(work) and 1 or 0
   if committed[n] == 1 then
     call('LTRIM', inbox, work.consumed, -1)
     run(work.commands)

@@ -1,6 +1,41 @@
--- Put in front of every script, after the table K of key names.
-local call = redis.call
+-- Put in front of every script, after the tables that scripts.py makes: K, OF_THE_PROCESSES and READS.
 local given -- The argument of the run in hand.
+
+-- A key's type, its time to live and its values.
+local function contents_of(key)
+  local kind = redis.call('TYPE', key).ok
+  local values = kind == 'hash' and redis.call('HGETALL', key)
+    or kind == 'list' and redis.call('LRANGE', key, 0, -1)
+    or kind == 'string' and {redis.call('GET', key)}
+    or kind == 'zset' and redis.call('ZRANGE', key, 0, -1, 'WITHSCORES')
+    or kind == 'set' and redis.call('SMEMBERS', key)
+  return {kind, redis.call('PTTL', key), values or {}}
+end
+
+local is_exporting
+local function save_for_export(key)
+  if not OF_THE_PROCESSES[string.match(key, '^[^:]*:[^:]*:?') or ''] then
+    is_exporting = is_exporting or redis.call('EXISTS', K.EXPORTING) == 1
+    if is_exporting and redis.call('HEXISTS', K.EXPORTING, key) == 0 then
+      redis.call('HSET', K.EXPORTING, key, cjson.encode(contents_of(key)))
+    end
+  end
+end
+
+-- `redis.call`, but while an export runs, a key is saved as it was before it is first changed.
+local function call(verb, ...)
+  if is_exporting ~= false and not READS[verb] then
+    for _, key in ipairs(verb == 'DEL' and {...} or {(...)}) do
+      save_for_export(key)
+    end
+  end
+  return redis.call(verb, ...)
+end
+
+-- A full Redis refuses only a script's first write, and never one that deletes.
+local function allow_writes_when_full()
+  call('DEL', K.CLAIM .. 'nothing')
+end
 
 -- Lua would print a Unix time with too few digits.
 local function exact(number)
@@ -37,11 +72,15 @@ local function set_due(lane, chat, moment)
   end
 end
 
+local function arrival_of(entry)
+  return string.match(entry, '^%[%d+,([^,]+)')
+end
+
 -- Lists an inbox in READY by the arrival of its first input, or removes it if it is empty.
 local function mark_ready(name)
   local waiting = call('LINDEX', K.INBOX .. name, 0)
   if waiting then
-    call('ZADD', K.READY, string.match(waiting, '^%[%d+,([^,]+)'), name)
+    call('ZADD', K.READY, arrival_of(waiting), name)
   else
     call('ZREM', K.READY, name)
   end
@@ -49,7 +88,7 @@ end
 
 -- The moment up to which timers may fire: not past input that still waits, nor into an outage.
 local function horizon(now, gap)
-  if call('EXISTS', K.RESTORING) == 1 then
+  if call('EXISTS', K.RESTORING, K.IMPORTING) > 0 then
     return 0
   end
   local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))

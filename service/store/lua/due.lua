@@ -31,6 +31,9 @@ end
 if call('EXISTS', K.TO_REDRAW) == 1 then
   bring_timers_forward()
 end
+if call('EXISTS', K.RESTORING) == 1 then
+  return {'advance'}
+end
 local timer = first_score(K.TIMERS)
 -- A postponed inbox is marked +inf, and is due once its lease has lapsed.
 local has_input = call('ZCOUNT', K.READY, '-inf', '(+inf') > 0

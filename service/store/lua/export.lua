@@ -1,24 +1,22 @@
--- Every key worth keeping, at one instant.
-local readers = {
-  string = function(key) return {call('GET', key)} end,
-  hash = function(key) return call('HGETALL', key) end,
-  list = function(key) return call('LRANGE', key, 0, -1) end,
-  set = function(key) return call('SMEMBERS', key) end,
-  zset = function(key) return call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
-}
-
-local left_out = {}
-for _, prefix in ipairs(given.left_out) do
-  left_out[prefix] = true
+-- Reads keys as they were when the export began, until the step has its fill. Each is a list, or the JSON
+-- that was saved of it. With no `id` it reads the whole store in this one step. Returns false if another
+-- export or an import has begun.
+if given.id and call('HGET', K.EXPORTING, 'id') ~= given.id then
+  return false
 end
-
-local found = {}
-for _, key in ipairs(call('KEYS', K.PREFIX .. '*')) do
-  if not left_out[string.match(key, '^[^:]*:[^:]*:?')] then
-    local kind = call('TYPE', key).ok
-    if kind ~= 'none' then
-      found[#found + 1] = {key, kind, call('PTTL', key), readers[kind](key)}
-    end
+local found, room = {}, given.id and given.room or math.huge
+for n, key in ipairs(given.id and given.keys or call('KEYS', K.PREFIX .. '*')) do
+  local saved = given.id and call('HGET', K.EXPORTING, key)
+  local contents = saved or contents_of(key)
+  found[n] = {key, contents}
+  for _, value in ipairs(saved and {saved} or contents[3]) do
+    room = room - #value - (given.cost_of_a_value or 0)
+  end
+  if room < 0 then
+    break
   end
 end
-return {call('HGET', K.HEARTBEAT, 'up_until') or '', call('GET', K.STORE_ID) or '', found}
+if given.id then
+  call('EXPIRE', K.EXPORTING, given.lapses)
+end
+return found

@@ -2,6 +2,9 @@
 -- uses entries.lua
 -- uses person.lua
 clear_wake_up('deliver')
+if call('EXISTS', K.RESTORING) == 1 then
+  return {{}, ''} -- What waits may be for someone who has withdrawn, or hold dice that are void.
+end
 local now = given.now
 local EXPENDABLES_AHEAD = 3
 

@@ -4,7 +4,8 @@ import pytest
 
 from service.chat.messages import Board
 from service.store import keys
-from service.store.export import restore, take_export
+from service.store.export import take_export
+from service.store.importing import restore
 from service.store.outages import OUTAGE_GAP
 from service.table import clocks
 from tests.fixtures.make_export import open_table, say
@@ -161,7 +162,6 @@ def test_an_import_brings_fresh_cards_and_prompts_and_word_of_what_was_undone(ri
     stale_call = stale_prompt.buttons[0][1].data
 
     restore(rig.store, export, before_replacing=lambda: None)
-    rig.service.intake.continue_announcing()
     be_down(rig, 0)
     assert card_in(group) is not stale_card and "Dave is on turn" in card_in(group).text
     assert any("undone" in post.text for post in posts_in(group)) and "undone" in anna.chat.last.text

@@ -8,7 +8,7 @@ import pytest
 from service.app.records import Career
 from service.features.standings.records import Standing
 from service.store import codec, keys
-from service.store.export import restore
+from service.store.importing import restore
 from tests.fixtures.make_export import cast, say
 from tests.support.cli import FIXTURE, read
 from tests.support.stored import assert_holds

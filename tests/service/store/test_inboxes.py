@@ -26,10 +26,10 @@ def step_with_interruption(rig, monkeypatch, interruption):
     """One worker leases and works; `interruption` runs just before it commits."""
     commit = rig.store.inboxes.commit
 
-    def late_commit(works):
+    def late_commit(*arguments):
         monkeypatch.undo()
         interruption()
-        return commit(works)
+        return commit(*arguments)
 
     monkeypatch.setattr(rig.store.inboxes, "commit", late_commit)
     rig.advancer.step()

@@ -9,7 +9,8 @@ from engine import bots
 from service.app.inputs import PlayerInput
 from service.features.standings.records import standing_of
 from service.store import codec, keys
-from service.store.export import restore, take_export
+from service.store.export import take_export
+from service.store.importing import restore
 from service.store.scripts import Scripts
 from tests.fixtures.make_export import cast, say
 from tests.support.cli import FIXTURE, read

@@ -2,14 +2,12 @@
 
 import pytest
 
-from service import intake
-from service.app.inputs import PlayerInput, TableSignal
+from service.app.inputs import PlayerInput
 from service.store import keys
-from service.store.codec import FORMAT, read_envelope
-from service.table.commands import Signal
+from service.store.codec import FORMAT
 from service.wiring import Service
+from workers import recovery
 from workers.advancer import Advancer
-from workers.clock import tick
 
 
 @pytest.fixture
@@ -56,30 +54,32 @@ def copy_of(client):
     return go_back
 
 
-def signals(client):
-    waiting = {key.decode().removeprefix(keys.INBOX): key for key in client.keys(keys.INBOX + "????")}
+def told(service):
+    """The tables whose seed has been replaced, each with how many times."""
     return {
-        code: [read_envelope(entry).input for entry in client.lrange(key, 0, -1)]
-        for code, key in waiting.items()
-        if ":" not in code
+        table.code: table.turn_count // 1000 for table in service.store.directory.tables() if table.turn_count
     }
 
 
+def is_recovering(service):
+    return service.store.redis.exists(keys.RESTORING)
+
+
 def test_each_open_table_is_told_once_and_no_timer_fires_before(service, web, caplog, monkeypatch):
-    monkeypatch.setattr(intake, "_ANNOUNCED_AT_ONCE", 2)
+    monkeypatch.setattr(recovery, "_TABLES_AT_ONCE", 2)
     store, codes = service.store, open_tables(service, 3)
     beat(service, web)
     store.redis.zadd(keys.TIMERS, {codes[-1]: store.clock() + 1})
-    go_back, then = copy_of(store.redis), store.clock()
+    go_back = copy_of(store.redis)
     beat(service, web)
-    assert store.rollbacks.announcing() is None
+    assert not is_recovering(service)
     go_back()
     beat(service, web)
     assert store.inboxes.lease().leased == []
     for process in (service, web) * 2:
-        tick(process)
+        work(process)
         beat(service, web)
-    assert signals(store.redis) == {code: [TableSignal(signal=Signal.RESTORED, at=then)] for code in codes}
+    assert told(service) == dict.fromkeys(codes, 1) and not is_recovering(service)
     assert caplog.text.count("went back in time") == 1
 
 
@@ -90,9 +90,9 @@ def test_the_loss_of_one_acknowledged_input_is_noticed(service, web):
     go_back()
     for _ in range(3):
         service.store.heartbeat.beat("worker")
-    assert service.store.rollbacks.announcing() is None
+    assert not is_recovering(service)
     web.store.heartbeat.beat("web")
-    assert service.store.rollbacks.announcing()
+    assert is_recovering(service)
 
 
 def test_a_store_that_comes_back_empty_is_logged_and_marked_each_time(service, web, caplog):
@@ -103,15 +103,3 @@ def test_a_store_that_comes_back_empty_is_logged_and_marked_each_time(service, w
         beat(service, web)
         assert caplog.text.count("the store was wiped") == times and "went back" not in caplog.text
         assert int(service.store.redis.get(keys.FORMAT)) == FORMAT
-
-
-def test_a_restore_is_announced_to_a_few_tables_at_a_time(service, monkeypatch):
-    monkeypatch.setattr(intake, "_ANNOUNCED_AT_ONCE", 2)
-    codes = open_tables(service, 3)
-    service.store.redis.hset(keys.RESTORING, mapping={"at": "12.5", "after": ""})
-    while service.intake.continue_announcing():
-        pass
-    assert signals(service.store.redis) == {
-        code: [TableSignal(signal=Signal.RESTORED, at=12.5)] for code in codes
-    }
-    assert service.store.rollbacks.announcing() is None

@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from itertools import islice
 from random import Random
 
 import pytest
@@ -20,8 +21,9 @@ from service.store import keys
 from service.store.backend import StoreError
 from service.store.codec import read_envelope, read_message
 from service.store.connection import open_backend, throwaway_backend
-from service.store.export import restore, take_export
+from service.store.export import exporting, take_export
 from service.store.export_file import BadExport, Export, Item, lines_of
+from service.store.importing import restore
 from service.store.store import Store
 from service.table import clocks
 from tests.fixtures.make_export import BLOCKED, cast
@@ -55,14 +57,13 @@ def store_at(url):
         return Store(backend, time.time)
 
 
-def bulky(count):
-    items = [Item(f"{keys.MEMO}{n}", "string", None, [["x" * 2000]]) for n in range(count)]
+def bulky(count, length=2000):
+    items = [Item(f"{keys.MEMO}{n}", "string", None, [["x" * length]]) for n in range(count)]
     return Export(1, 1, [*read(SAMPLE).items, *items])
 
 
 def start_after_import(rig):
     """The rig's clock leaps, which a service with heartbeats would take for one outage after another."""
-    rig.service.intake.continue_announcing()
     rig.store.heartbeat.beat("worker")
     rig.store.redis.delete(keys.HEARTBEAT)
     rig.settle()
@@ -107,13 +108,13 @@ def test_format_1_is_played_on_a_month_later():
         # Ben's new name and his bid were waiting. Cleo's plan follows, and then Dave is texted.
         rig.wait(60)
         table = rig.table(code)
-        assert table.game.view(1).dice == before[code].game.view(1).dice
+        assert table.game.round == before[code].game.round + 1
         assert table.seats[1].name == "Ben"
         assert table.moves == before[code].moves + 2
         assert code in phone.last.body
         phone.text("LIAR")
         assert sum(rig.table(code).lives) == sum(before[code].lives) - 1
-        assert "round 2" in card_in(group).text
+        assert "round 3" in card_in(group).text
 
         # The same update again is known for a duplicate, and the blocked sender stays blocked.
         seen = next(item.key for item in export.items if item.key.startswith(keys.SEEN + "tg:"))
@@ -128,7 +129,7 @@ def test_format_1_is_played_on_a_month_later():
             1,
         ]
 
-        for game, move in (("mia", "liar"), ("liars", "3 3")):
+        for game, move in (("mia", "43"), ("liars", "3 3")):
             for status, words in {"playing": [], "paused": ["/resume"], "asleep": ["/back"]}.items():
                 player = f"term:{game}{status}"
                 (code,) = rig.store.directory.records().player(player).tables
@@ -196,24 +197,65 @@ def test_standard_streams_carry_an_export_and_a_terminal_shows_progress(tmp_path
     assert contents(read(result.stdout_bytes), TOLD_OF_IMPORT) == contents(read(SAMPLE), TOLD_OF_IMPORT)
 
 
-def test_an_export_is_one_instant_while_others_write(redis_url):
-    store, stop = store_at(redis_url), threading.Event()
-    names = [f"{keys.MEMO}{n}" for n in range(300)]
+def test_an_export_is_one_instant_though_games_go_on_between_its_steps(redis_url, monkeypatch):
+    monkeypatch.setattr("service.store.export._KEYS_AT_ONCE", 3)
+    with Rig(redis_url) as rig:
+        group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+        rig.deal(group, [anna, ben])
+        cleo.say("/liars")
+        before = contents(take_export(rig.store), [keys.MEMO])
+        moves = [(anna, "43"), (ben, "liar"), (cleo, "/forget all"), (anna, "/leave"), (ben, "/perudo")]
+        with exporting(rig.store) as export:
+            items = []
+            for user, text in moves:
+                items += islice(export.items, 2)
+                user.say(text)
+            rig.wait(2 * DAY)
+            items += export.items
+        assert len(items) == len({item.key for item in items})
+        assert contents(Export(1, 1, items), [keys.MEMO]) == before != contents(take_export(rig.store))
+        assert not rig.store.redis.exists(keys.EXPORTING)
 
-    def move_everything():
-        while not stop.is_set():
-            store.redis.mset(dict.fromkeys(names, time.time_ns()))
 
-    (writer := threading.Thread(target=move_everything)).start()
-    try:
-        instants = set()
-        while len(instants) < 5:
-            seen = {item.rows[0][0] for item in take_export(store).items}
-            assert len(seen) <= 1
-            instants |= seen
-    finally:
-        stop.set()
-        writer.join()
+def test_an_export_that_another_overtakes_fails(redis_url):
+    store = store_at(redis_url)
+    with exporting(store) as first, pytest.raises(StoreError, match="broken off"):
+        take_export(store)
+        list(first.items)
+
+
+@pytest.mark.parametrize("command", ["CONFIG SET maxmemory 1", "REPLICAOF 127.0.0.1 0"])
+def test_a_redis_that_takes_no_writes_is_exported(redis_url, command):
+    restore(store := store_at(redis_url), read(SAMPLE))
+    before = contents(take_export(store))
+    store.redis.execute_command(*command.split())
+    assert contents(take_export(store)) == before
+
+
+def test_an_import_holds_only_a_part_of_the_file_at_a_time(tmp_path, redis_url):
+    (file := tmp_path / "games.jsonl").write_bytes(b"".join(lines_of(bulky(100, 200_000))))
+    script = f"""
+import tracemalloc, workers.cli.backup
+from workers.cli import main
+tracemalloc.start()
+main(["import", {str(file)!r}], standalone_mode=False)
+print(tracemalloc.get_traced_memory()[1])"""
+    *_, imported, peak = run_forked(script, tmp_path, REDIS_URL=redis_url).stdout.splitlines()
+    assert "Imported 12 tables" in imported and int(peak) < file.stat().st_size / 2
+
+
+def test_a_file_too_large_for_an_embedded_store_is_refused_unread(tmp_path):
+    with (tmp_path / "large").open("wb") as file:
+        file.truncate(433_000_000)
+    for settings, limit in (({}, r"(50|200) MB"), ({"PATH": ""}, "50 MB")):
+        assert re.search(limit, dicecup(tmp_path, "import", "large", **settings).stderr)
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_pipe_is_imported(tmp_path, redis_url):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=[SAMPLE], daemon=True).start()
+    assert "Imported 12 tables" in dicecup(tmp_path, "import", pipe, REDIS_URL=redis_url).stdout
 
 
 def test_a_failed_export_leaves_the_earlier_one(tmp_path, redis_url, monkeypatch):
@@ -276,11 +318,12 @@ def test_an_import_that_is_killed_leaves_nothing_and_can_be_run_again(tmp_path, 
 import os, time
 from service.channels.registry import Settings
 from service.store.connection import open_backend
-from service.store.export import restore
-from service.store.export_file import read_export
+from service.store.importing import restore
+from service.store.export_file import reading
 from service.store.store import Store
 with open_backend(Settings(redis_url={redis_url!r})) as backend, open({str(file)!r}, "rb") as file:
-    restore(Store(backend, time.time), read_export(file), lambda _: os.kill(os.getpid(), 9))
+    with reading(file) as export:
+        restore(Store(backend, time.time), export, lambda _: os.kill(os.getpid(), 9))
 """
     assert run_forked(dies_midway, tmp_path).returncode == -signal.SIGKILL
     with redis.Redis.from_url(redis_url) as client:

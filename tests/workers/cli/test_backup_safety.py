@@ -6,19 +6,17 @@ import time
 
 import pytest
 
-from service.app.inputs import TableSignal
 from service.channels.registry import Settings
 from service.store import keys
-from service.store.codec import read_envelope
 from service.store.connection import open_backend
-from service.store.export import restore, take_export
+from service.store.export import take_export
 from service.store.export_file import Export, Item, lines_of
-from service.table.commands import Signal
-from tests.support.cli import FIXTURE, dicecup, read
+from service.store.importing import restore
+from service.table.events import Restored
+from tests.support.cli import FIXTURE, dicecup, read, records
 from tests.support.cluster import DICECUP
 from tests.support.machine import find_program
 from tests.support.rig import Rig
-from workers.clock import tick
 
 SAMPLE = FIXTURE.read_bytes()
 
@@ -40,16 +38,14 @@ def backup(tmp_path):
     return file
 
 
-def restore_signals(store):
-    """The moments that each table has been told of."""
-    inputs = {
-        table.code: [read_envelope(raw).input for raw in store.redis.lrange(keys.INBOX + table.code, 0, -1)]
-        for table in store.directory.tables()
-    }
+def restore_signals(rig):
+    """The moments that each game has been told of, once the workers have had their turn."""
+    rig.settle()
+    logs = {table.code: rig.store.directory.log(table.code) for table in rig.store.directory.tables()}
     return {
         code: moments
-        for code, waiting in inputs.items()
-        if (moments := [x.at for x in waiting if isinstance(x, TableSignal) and x.signal is Signal.RESTORED])
+        for code, log in logs.items()
+        if (moments := [event.at for entry in log for event in entry.news if isinstance(event, Restored)])
     }
 
 
@@ -60,7 +56,7 @@ def test_an_empty_store_replaces_no_file_unless_forced(rig, run, backup):
     assert backup.read_bytes() == SAMPLE
     assert "is empty" in run("export", "new.jsonl").stderr
     assert run("export", backup, "--force").exit_code == 0
-    assert read(backup.read_bytes()).is_empty
+    assert not records(read(backup.read_bytes()))
 
 
 def test_a_mistyped_data_folder_is_not_created_and_replaces_no_file(tmp_path, backup):
@@ -121,14 +117,14 @@ def test_replace_restores_over_a_store_in_use_and_saves_what_it_held(rig, run, b
     result = run("import", backup, "--replace")
     (held,) = tmp_path.glob("games.replaced-*.jsonl")
     assert result.exit_code == 0 and held.name in result.stdout and held.stat().st_mode & 0o777 == 0o600
-    assert keys.TABLE + code in read(held.read_bytes()).records
-    assert take_export(rig.store).records == read(SAMPLE).records
+    assert keys.TABLE + code in records(read(held.read_bytes()))
+    assert records(take_export(rig.store)) == records(read(SAMPLE))
     assert rig.store.redis.zscore(keys.TIMERS, code) is None and not rig.store.directory.log(code)
     assert rig.store.redis.sismember(keys.BLOCKED, "tg:1")
     assert rig.store.channel_state.spend("7", 1, [("all", 5)]) == "all"
-    open_tables = [table.code for table in rig.store.directory.tables() if not table.ending]
+    open_tables = [table.code for table in rig.store.directory.tables() if table.turns]
     at = min(read(SAMPLE).taken_ms / 1000, time.time())
-    assert restore_signals(rig.store) == {code: [pytest.approx(at, abs=300)] for code in open_tables}
+    assert restore_signals(rig) == {code: [pytest.approx(at, abs=300)] for code in open_tables}
 
 
 def test_nothing_is_replaced_unless_it_could_be_saved(rig, run, backup, monkeypatch):
@@ -146,9 +142,8 @@ def test_tables_hear_of_an_import_that_died_before_it_told_them(rig):
     export = read(SAMPLE)
     rig.clock.now = export.taken_ms / 1000 + 3600
     restore(rig.store, export)
-    tick(rig.service)
-    open_tables = [table.code for table in rig.store.directory.tables() if not table.ending]
-    assert restore_signals(rig.store) == {code: [export.taken_ms / 1000] for code in open_tables}
+    open_tables = [table.code for table in rig.store.directory.tables() if table.turns]
+    assert restore_signals(rig) == {code: [export.taken_ms / 1000] for code in open_tables}
 
 
 def test_a_channels_open_outage_ends_with_the_export(rig):

@@ -15,8 +15,9 @@ from service.channels.browser.push_sender import TRIES
 from service.channels.browser.streams import Streams
 from service.channels.registry import Settings
 from service.store import keys
-from service.store.export import restore, take_export
+from service.store.export import take_export
 from service.store.feeds import WATCHED_FOR
+from service.store.importing import restore
 from tests.support.browser import Visitor
 from tests.support.push_service import FakePushService
 from tests.support.rig import DAY, HOUR, MINUTE, at
@@ -190,7 +191,6 @@ def test_the_key_and_the_subscriptions_survive_an_import(site, pushes):
     site.store.redis.flushall()
     assert ask(ben, "GET").json()["key"] != key
     restore(site.store, export)
-    site.service.intake.continue_announcing()
     anna.say("31")
     assert {push.signed_by for push in pushes.pushes} == {key}
 
