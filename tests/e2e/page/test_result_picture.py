@@ -1,0 +1,20 @@
+from PIL import Image
+
+from tests.support.browser import PHONE
+from tests.support.page_games import Game
+
+
+def test_share_on_the_result_saves_its_picture_where_files_cannot_be_shared(site, new_tab):
+    tab = new_tab(**PHONE)
+    tab.open()
+    game = Game.opened_by(site, tab, "/mia lives=1")
+    game.seat("Ben")
+    tab.say("/begin")
+    tab.until(lambda: game.table.game)
+    game.move(game.table.turn, "say 66", tab)
+    game.move(game.table.turn, "liar", tab)
+    with tab.page.expect_download() as saving:
+        tab.click("[data-key=share-result]")
+    tab.page.screenshot(path="/tmp/pic/page.png")
+    assert saving.value.suggested_filename == f"dicecup-{game.code}.jpg"
+    assert Image.open(saving.value.path()).width == 1080
