@@ -20,7 +20,7 @@ SPEED = ("moves", "taps", "distance", "joins", "messages", "turns", "deadlines",
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "waiting", "chaos"]))
+@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "pictures", "waiting", "chaos"]))
 @click.option("--scale", type=click.FloatRange(0.02), default=1.0, help="Run a share of the full size.")
 @click.option("--seed", default=1, help="For the chaos run's players and faults.")
 @click.option(

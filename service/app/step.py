@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 from engine.dice import roller_from
@@ -132,7 +133,8 @@ def audience_of(
     }
     to_group = Recipient(group.address, context.group_translator(group)) if group else None
     read_state, name = context.records.read_state(table.code), group.name if group else ""
-    return Audience(table, events, now, context.deployment, read_state, readers, to_group, reply, name)
+    story = partial(context.story, table)
+    return Audience(table, events, now, context.deployment, read_state, readers, to_group, reply, name, story)
 
 
 def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:

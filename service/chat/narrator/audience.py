@@ -1,6 +1,6 @@
 """Who listens to a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.table.events import Finished, Ping, TableEvent, TurnNotice, pings_in
+from service.table.history import Entry
 from service.table.model import Table
 from service.table.quiet import Quiet
 
@@ -101,6 +102,8 @@ class Audience:
     group: Recipient | None = None
     reply: Reply | None = None
     group_name: str = ""
+    story: Callable[[], Sequence[Entry]] = tuple
+    """Reads the whole game from the store. Only a result's picture needs it."""
     _views: dict[Translator, ViewContext] = field(default_factory=dict)
 
     @cached_property

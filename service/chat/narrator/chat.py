@@ -73,6 +73,8 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     rings = to.rings or bool(to.answer)
     message = parts.secret(to, to.device, paragraphs(owed_talk(to), text), end.buttons, prompts, rings)
     message.replaces_prompt = is_edit
+    if to.gets_result and not to.device.in_group:
+        message.picture = parts.picture(to.audience, to.ctx)
     is_news = prompts or to.answer or to.own_news or to.has_new_dice or to.read_state.talk
     message.only_closes = is_edit and to.device.in_group and not (is_news or to.table.ending)
     message.perishable = prompts and not (story or to.reply or to.has_new_dice)

@@ -80,7 +80,9 @@ def _posts(
         posts.append(post(text=mentions, silent=is_night, fleeting=True))
     if Finished() in events:
         ending, is_result = parts.result(ctx, None), table.game is not None and table.ending != "expired"
-        posts.append(post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result))
+        result = post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result)
+        result.picture = parts.picture(audience, ctx)
+        posts.append(result)
     return posts
 
 

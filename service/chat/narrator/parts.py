@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from engine.events import AnyClaim, Dealt
 from service.chat.buttons import Keyboard
 from service.chat.messages import Secret
-from service.chat.narrator.audience import Recipient
+from service.chat.narrator.audience import Audience, Recipient
 from service.chat.narrator.notices import Notice, new_votes, vote_subject
 from service.chat.narrator.share import Share
+from service.chat.pictures import Picture
 from service.chat.text import Text, bold, lines
 from service.chat.view_context import ViewContext
 from service.chat.views import alerts, card, cups, private, teaching
 from service.chat.views.recap import own_place, recap, recap_keyboard
+from service.chat.views.result_picture import result_picture
 from service.chat.views.story import story_line
 from service.chat.views.talk import computer_remark
 from service.games import game_of
@@ -84,6 +86,11 @@ def result(ctx: ViewContext, seat: int | None) -> Notice:
     """How a game's end is told on every device: to a seat, or else to the group."""
     place = own_place(ctx, seat) if seat is not None and ctx.is_brief else None
     return Notice(lines(recap(ctx), place), recap_keyboard(ctx, is_in_group=seat is None))
+
+
+def picture(audience: Audience, ctx: ViewContext) -> Picture | None:
+    """The result's, for a device that shows one."""
+    return result_picture(ctx, audience.story()) if ctx.tr.can.shows_pictures and ctx.table.places else None
 
 
 def prompt(to: Share, ctx: ViewContext, device: Recipient, lessons: Text | None = None) -> Notice:

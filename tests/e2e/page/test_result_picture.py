@@ -13,8 +13,8 @@ def test_share_on_the_result_saves_its_picture_where_files_cannot_be_shared(site
     tab.until(lambda: game.table.game)
     game.move(game.table.turn, "say 66", tab)
     game.move(game.table.turn, "liar", tab)
+    tab.page.get_by_role("button", name="Continue").dispatch_event("click")
     with tab.page.expect_download() as saving:
         tab.click("[data-key=share-result]")
-    tab.page.screenshot(path="/tmp/pic/page.png")
     assert saving.value.suggested_filename == f"dicecup-{game.code}.jpg"
     assert Image.open(saving.value.path()).width == 1080

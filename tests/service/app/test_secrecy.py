@@ -10,12 +10,16 @@ from msgspec.structs import replace
 from engine.events import ShowsDice
 from service.chat.buttons import Target
 from service.chat.text import plain
+from service.chat.translator import Translator
+from service.chat.view_context import ViewContext
+from service.chat.views.result_picture import result_picture
+from service.pictures import draw
 from service.store import keys
 from service.table.events import Behind, Drawn
 from service.table.history import proof_of
 from service.web.listing import public_facts
 from tests.support.cli import dicecup
-from tests.support.memory_app import GROUP, MemoryApp, typed
+from tests.support.memory_app import DEPLOYMENT, GROUP, MemoryApp, typed
 from tests.support.memory_table import ANNA, BEN
 from tests.support.played_games import play, seeded_lobby
 from tests.support.rig import ADMIN
@@ -144,6 +148,23 @@ def test_a_sealed_game_keeps_its_secrets_for_good(options, why):
     assert table.ending and proof_of(table, history) is None and not table.boldest.dice
     assert history and not any(isinstance(entry, Behind | Drawn) for entry in history)
     assert not any(re.search("[0-9a-f]{64}", repr(message)) for _, message in game.sent)
+
+
+@pytest.mark.parametrize("options", ["mia lives=2", "liars cups=each", "perudo"])
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_a_results_picture_shows_uncalled_dice_only_if_the_table_is_open(options, is_sealed):
+    game = play(seeded_lobby(options + " sealed" * is_sealed, SEATED).begin(()))
+    [(to, sent)] = [(message.to, message.picture) for _, message in game.sent if message.picture]
+    twin, bluff = with_other_secrets(game.app, game.code, None, Random(1)), game.table.boldest
+    twin.table(game.code).boldest = replace(bluff, dice=((1, 1),) * len(SEATED))
+
+    def drawn(world):
+        table, tr = world.table(game.code), Translator()
+        ctx = ViewContext(table, tr, world.now, DEPLOYMENT, world.read_state(game.code))
+        return draw(result_picture(ctx, world.history(game.code))).result()
+
+    assert to == GROUP and draw(sent).result() == drawn(game.app)
+    assert (drawn(game.app) == drawn(twin)) == is_sealed == (sent.bluff.held == ())
 
 
 def test_the_twin_is_told_apart_once_an_open_game_is_over():

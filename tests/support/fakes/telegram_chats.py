@@ -137,7 +137,7 @@ class Chat:
     def _record(self, kind, message, name, verb):
         self.history.append(Change(self.fake.clock(), kind, message, message.text, message.labels))
         rows = (" ".join(f"[{button.label}]" for button in row) for row in message.buttons)
-        file = [f"(file {message.file[0]})"] if message.file else []
+        file = ["(picture)" if message.photo else f"(file {message.file[0]})"] if message.file else []
         shown = "" if kind == "delete" else "\n".join([*file, message.text, *rows])
         self.fake.note(self.where(message.topic), name, verb, shown)
 

@@ -1,0 +1,66 @@
+"""A game's result is a picture in a chat, and shows what happened."""
+
+import pytest
+
+from service import pictures
+from service.table.marks import unmarked
+from tests.support.endings import play_out
+from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, NAMES, MemoryTable
+from tests.support.played_games import play, seeded_lobby
+
+
+def pictures_in(game):
+    return {message.to: message.picture for _, message in game.sent if message.picture}
+
+
+@pytest.mark.parametrize("options", ["mia lives=2", "liars cups=each", "perudo"])
+def test_with_no_group_each_chat_gets_the_places_and_everyones_lives(options):
+    game = play(seeded_lobby(options, (ANNA, BEN, DAVE), group=None).begin(()))
+    table, shown = game.table, pictures_in(game)
+    assert set(shown) == {ANNA, BEN} and shown[ANNA] == shown[BEN]
+    assert [each.place for each in shown[ANNA].finishers] == sorted(table.places)
+    for each in shown[ANNA].finishers:
+        assert each.name == NAMES[table.seats[each.seat].player]
+        assert (each.lives[0], each.lives[-1]) == (table.options.rules.starting_lives, table.lives[each.seat])
+    assert shown[ANNA].counts_dice == options.startswith("perudo")
+
+
+def test_a_bluffed_bid_is_shown_with_its_bidders_dice_and_the_tables_count():
+    game = MemoryTable("liars lives=1 dice=2", (ANNA, BEN)).begin([2, 3, 5, 6])
+    game.say(ANNA, "bid 4 5")
+    game.say(BEN, "liar")
+    [picture] = pictures_in(game).values()
+    bluff = picture.bluff
+    assert (bluff.name, bluff.times, bluff.claimed, bluff.held) == ("Anna", 4, (5,), (2, 3))
+    assert (bluff.note, picture.subtitle) == ("The table had 1", "1 round")
+
+
+def test_an_abandoned_game_has_no_picture():
+    game = MemoryTable().begin()
+    for player in (ANNA, BEN, CLEO):
+        game.say(player, "/abandon")
+    assert game.table.ending == "abandoned" and not pictures_in(game)
+
+
+def test_the_buttons_under_a_groups_picture_work(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    play_out(rig, group, anna, ben)
+    result, code = group.last, rig.table().code
+    assert result.photo and result.text.startswith("🏆 Anna wins") and not result.silent
+    for label in ("Replay", "Standings", "Rematch"):
+        assert ben.tap(result, label).answer
+    assert rig.table(code).rematch
+
+
+def test_a_player_who_is_forgotten_while_the_result_waits_is_not_drawn(rig, monkeypatch):
+    drawn, draw = [], pictures.draw
+    monkeypatch.setattr(pictures, "draw", lambda picture: drawn.append(picture) or draw(picture))
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.telegram.fail_next("sendPhoto", status=429, retry_after=60)
+    play_out(rig, group, anna, ben)
+    ben.say("/forget")
+    ben.say("/forget yes")
+    rig.wait(90)
+    assert "Ben" in repr(drawn[0]) and "Ben" not in repr(drawn[-1])
+    assert [unmarked(each.name) for each in drawn[-1].finishers] == ["Anna", "?"]
+    assert any(each.photo for each in group.bot_messages)
