@@ -12,7 +12,7 @@ from tests.support.fakes.telegram import FakeTelegram
 LONG_HANG = 12.0
 """Longer than a lease lasts."""
 
-_SENDS = ("sendMessage", "editMessageText", "deleteMessage", "answerCallbackQuery", "Messages")
+_SENDS = ("sendMessage", "sendPhoto", "editMessageText", "deleteMessage", "answerCallbackQuery", "Messages")
 
 
 class FlakyProvider:

@@ -10,6 +10,7 @@ from service.chat.buttons import Keyboard, Target
 from service.chat.commands import Answer, Command, OptOut, Parsed, Talk, Unclear
 from service.chat.messages import Popup, Post, Secret
 from service.chat.parser import parse
+from service.chat.pictures import Picture
 from service.chat.question import Question
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import ENGLISH, Translator, supported_language
@@ -169,6 +170,18 @@ class Requester:
         else:
             self.post(text, buttons)
 
+    def show(
+        self, picture: Picture | None, text: Text, buttons: Keyboard | None = None, may_post: bool = True
+    ) -> None:
+        """`reply_in_place`, under a picture where the channel has them. A tap in a group gets only words."""
+        if not (picture and self.tr.can.shows_pictures) or (self.tap and not self.in_private):
+            self.reply_in_place(text, buttons, may_post)
+        elif self.in_private:
+            self.pop_up([])
+            self.context.send(Post(to=self.player.address, text=text, buttons=buttons or [], picture=picture))
+        else:
+            self.post(text, buttons, picture=picture)
+
     def hint(self, text: Text, buttons: Keyboard | None = None) -> bool:
         """Answer nonsense. Texts cost money, and a phone may answer each by itself: so a stranger gets
         one such a day, and a player a few in a row. Returns whether it was sent."""
@@ -186,7 +199,13 @@ class Requester:
         self._answer(text, buttons, may_post=False, expendable=True)
         return True
 
-    def post(self, text: Text, buttons: Keyboard | None = None, fleeting: bool = False) -> None:
+    def post(
+        self,
+        text: Text,
+        buttons: Keyboard | None = None,
+        fleeting: bool = False,
+        picture: Picture | None = None,
+    ) -> None:
         if to := self.group.address if self.group else self.input.group:
             named: Text | None = [f"{self.player.marked(self.name)}:"] if fleeting and self.name else None
             text = sentences(named, text)
@@ -198,6 +217,7 @@ class Requester:
                 fleeting=fleeting,
                 silent=True,
                 expendable=True,
+                picture=picture,
             )
             self.context.send(post)
 
