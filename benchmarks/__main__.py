@@ -17,10 +17,11 @@ from tests.support.redis_server import REDIS_PROGRAMS
 
 SPEED = ("moves", "taps", "distance", "joins", "messages", "turns", "deadlines", "size", "saves", "history")
 """`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
+_MODULES = {"chaos": "benchmarks.chaos.report", "words": "benchmarks.words"}
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "pictures", "waiting", "chaos"]))
+@click.argument("names", nargs=-1, type=click.Choice([*SPEED, "words", "pictures", "waiting", "chaos"]))
 @click.option("--scale", type=click.FloatRange(0.02), default=1.0, help="Run a share of the full size.")
 @click.option("--seed", default=1, help="For the chaos run's players and faults.")
 @click.option(
@@ -38,13 +39,13 @@ SPEED = ("moves", "taps", "distance", "joins", "messages", "turns", "deadlines",
 def main(
     names: tuple[str, ...], scale: float, seed: int, only: tuple[str, ...], evidence: Path | None
 ) -> None:
-    """Run the named benchmarks, or else those that measure speed. Exits with 1 if a target is missed."""
+    """Run the named benchmarks, or else those of speed and words. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()
     all_met = True
-    for name in names or SPEED:
-        module = import_module("benchmarks.chaos.report" if name == "chaos" else f"benchmarks.speed.{name}")
+    for name in names or (*SPEED, "words"):
+        module = import_module(_MODULES.get(name, f"benchmarks.speed.{name}"))
         measure = partial(module.measure, seed=seed, only=only) if name == "chaos" else module.measure
         click.echo(f"{name}: {module.__doc__} (load before: {os.getloadavg()[0]:.1f})")
         kept = evidence and evidence.absolute() if name == "chaos" else None

@@ -12,12 +12,15 @@ GAMES, SEATS = 100, 4
 NAMES = ("Anna", "Ben", "Cleo", "Dave")
 
 
-def play(options, seed):
-    """One game among SMS seats who all answer at once. Returns the texts out, and how many came in."""
-    app, chance = MemoryApp(seed), Random(seed)
+def play(options, seed, app=None):
+    """One game among SMS seats who all answer at once. Returns the texts out, and how many came in.
+
+    They are newcomers, unless they have played in this `app` before.
+    """
+    app, chance = app or MemoryApp(seed), Random(seed)
     players = [f"sms:+1202555012{n}" for n in range(SEATS)]
     sent = app.say(players[0], f"new {options} quiet=off", name=NAMES[0])
-    [code] = [table.code for table in app.tables()]
+    [code] = [table.code for table in app.tables() if not table.ending]
     for player, name in zip(players[1:], NAMES[1:], strict=True):
         sent += app.say(player, f"join {code} {name}")
     sent += app.say(players[0], "begin")
@@ -32,6 +35,16 @@ def play(options, seed):
                 assert app.table(code).moves > table.moves, "the move was refused"
                 received += 1
     return [plain(message.text) for message in sent], received
+
+
+def segments_in_second_game(options, games=GAMES):
+    """The mean for one seat, once its player has had the lessons."""
+    total = 0
+    for seed in range(games):
+        app = MemoryApp(seed)
+        play(f"{options} lives=1", seed, app)
+        total += sum(map(segments, play(options, seed, app)[0]))
+    return total / games / SEATS
 
 
 def main():

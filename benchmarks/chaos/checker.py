@@ -163,9 +163,11 @@ class _Checker:
         """In a round, a seat is shown no more different hands than it rolled, the reveal included."""
         shown, written_to = defaultdict(list), set()
         for each in self._evidence.sightings:
-            shown[each.table, each.cup, each.round, each.player].append(each.dice)
+            model = self._models.get(each.table)
+            cup, number = (model.rounds_of_turns if model else {}).get(each.turn, (each.cup, each.round))
+            shown[each.table, cup, number, each.player].append(each.dice)
             if each.by_message:
-                written_to.add((each.table, each.round, each.player))
+                written_to.add((each.table, number, each.player))
         for code, model in self._models.items():
             for cup, number, seat, dice in model.revealed:
                 shown[code, cup, number, model.seats[seat]].append(dice)
@@ -189,7 +191,7 @@ class _Checker:
         for code in sorted(self._evidence.tables, key=lambda code: _opened_at(self._evidence.tables[code])):
             party = self._openings[code].party if code in self._openings else None
             if model := self._models.get(code):
-                owed[party] += model.announcements + [["🏆", f"at table {code}!"]] * model.is_over
+                owed[party] += model.announcements + [["🏆"]] * model.is_over
                 may_share.update([party] * (len(model.cups) > 1))
             else:
                 unreadable.add(party)

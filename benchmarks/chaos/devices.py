@@ -25,12 +25,10 @@ _RETRY_AFTER = 0.2
 _REPEATED = 0.1
 _MOVES = ("roll", "liar", "say", "truth", "blind", "qty", "face", "bid")
 _TABLE = re.compile(r"[Tt]able ([A-Z2-9]{4,6})\b")
-_ENDED = re.compile(r"wins? at table (\w+)!")
+_ENDED = re.compile(r"wins!|the win!")
 _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
-_DICE = re.compile(
-    r"(?s)(?:(\w+) cup: )?[Tt]able (\w+)(?:,| ·) round (\d+).*?Your dice: (?:[⚀-⚅]+ )?([\d ]+)"
-)
-_TEXTED_PROMPT = re.compile(r"(?m)^([A-Z2-9]{4,6})[:,].*?(?:Reply|You open: reply) (.*)")
+_DICE = re.compile(r"(?:(?:(\w+) cup: )?Round (\d+)\. )?Your dice: ([\d \ufe0f\u20e3]+)")
+_TEXTED_PROMPT = re.compile(r"(?:Reply|You open: reply) (?!STOP)(.*)")
 
 
 class Prompt(NamedTuple):
@@ -83,6 +81,8 @@ class Device:
         self.tables: set[str] = set()
         self.ended: set[str] = set()
         """The tables that it has heard of, and those whose end it has heard of."""
+        self.table = ""
+        """The latest. A party plays at one at a time, so the messages of a game in play do not name it."""
         self.changed_at: list[float] = []
         self.unsent = 0
 
@@ -98,8 +98,11 @@ class Device:
 
     def read(self, text: str, at: float) -> None:
         self.changed_at.append(at)
-        self.tables.update(_TABLE.findall(text))
-        self.ended.update(_ENDED.findall(text))
+        if _ENDED.search(text):
+            self.ended.add(self.table)
+        for code in set(_TABLE.findall(text)) - self.tables:
+            self.tables.add(code)
+            self.table = code
 
     def _told(self, prompt: Prompt, at: float, offline_for: float = 0.0) -> Prompt:
         self.ledger.notices.append(Notice(prompt.table, self.name, prompt.turn, at, offline_for))
@@ -132,8 +135,10 @@ class TelegramApp(Device):
     def look(self) -> Iterator[Prompt]:
         for change in self._unread():
             self.read(change.text, change.time)
-            self._see_dice(change.text, by_message=True)
-            if prompt := prompt_on(change):
+            prompt = prompt_on(change)
+            self.table = prompt.table if prompt else self.table
+            self._see_dice(change.text, self.table, prompt, by_message=True)
+            if prompt:
                 yield self._told(prompt, change.time)
 
     def see_card(self, prompt: Prompt, at: float) -> None:
@@ -144,7 +149,7 @@ class TelegramApp(Device):
     def read_pop_ups(self) -> None:
         for tap in self._taps:
             if tap.answer:
-                self._see_dice(tap.answer.text, by_message=False)
+                self._see_dice(tap.answer.text, tap.data.partition(":")[0], None, by_message=False)
 
     def type(self, command: str, table: str | None = None) -> None:
         note = self._note(command, str(self.user.id), table=table)
@@ -168,11 +173,14 @@ class TelegramApp(Device):
         self._lines_read += len(unread)
         return [change for change in unread if change.message.from_bot and change.kind != "delete"]
 
-    def _see_dice(self, text: str, by_message: bool) -> None:
-        if found := _DICE.search(text):
-            dice = tuple(sorted(map(int, found[4].replace(" ", ""))))
-            cup = _COLOURS.index(found[1]) if found[1] else 0
-            self.ledger.sightings.add(Sighting(found[2], int(found[3]), self.name, dice, by_message, cup))
+    def _see_dice(self, text: str, table: str, prompt: Prompt | None, by_message: bool) -> None:
+        """Dice are placed by the round that their message names, or else by the turn of its buttons."""
+        if (found := _DICE.search(text)) and (found[2] or prompt):
+            dice = tuple(sorted(map(int, re.findall(r"\d", found[3]))))
+            cup, turn = _COLOURS.index(found[1] or "Red"), None if found[2] else prompt.turn
+            self.ledger.sightings.add(
+                Sighting(table, int(found[2] or 0), self.name, dice, by_message, cup, turn)
+            )
 
 
 def prompt_on(change) -> Prompt | None:
@@ -234,7 +242,7 @@ class Phone(_Poster):
             self._texts_read += 1
             self.read(text.body, text.sent_at)
             if found := _TEXTED_PROMPT.search(text.body):
-                yield self._told(Prompt(found[1], _replies(found[2])), text.sent_at)
+                yield self._told(Prompt(self.table, _replies(found[1])), text.sent_at)
 
     def type(self, command: str, table: str | None = None) -> None:
         self._post(self._note(command, self.address, table=table), f"{table or 'new'} {command}")

@@ -44,6 +44,8 @@ class Sighting(Struct, frozen=True):
     dice: tuple[int, ...]
     by_message: bool
     cup: int = 0
+    turn: int | None = None
+    """Set for a prompt, which names no round. It then stands in for `round` and `cup`."""
 
 
 class Notice(Struct, frozen=True):

@@ -68,6 +68,8 @@ class Model:
         """Cup, round, seat and dice."""
         self.announcements: list[list[str]] = []
         """For each round, the phrases that the group's post about it must hold."""
+        self.rounds_of_turns: dict[int, tuple[int, int]] = {}
+        """By a turn's number, its cup and round."""
         self.timeouts: list[Timeout] = []
         self._waiting: list[Cup] = []
         self._moved: list[Cup] = []
@@ -169,6 +171,7 @@ class Model:
                 self.turns[cup.seat] = old[cup.seat]
             elif cup.seat not in self.turns:
                 self._turns_begun += 1
+                self.rounds_of_turns[self._turns_begun] = cup.number, cup.round
                 follows_call = cup.seat == self._caller and cup is not moved[0]
                 self.turns[cup.seat] = Turn(self._turns_begun, cup, self.now, follows_call)
         self._moved, self._caller = [], None
@@ -241,7 +244,7 @@ class Model:
         require((loser, cost) == (caller if is_true else claimant, 1 + (rank == MIA)), "a misjudged call")
         if not blind:
             self._reveal(cup, claimant, dice_of(shown))
-        self.announcements.append([f"🔔 {self.seats[caller] or ''}", f" {shown}. "])
+        self.announcements.append([f"🔔 {self.seats[caller] or ''}", f"It was {shown}."])
         self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, cost)
 
@@ -258,9 +261,9 @@ class Model:
         shown = [(seat, hand) for seat, hand in enumerate(hands) if hand]
         for seat, hand in shown:
             self._reveal(cup, seat, tuple(sorted(hand)))
-        self.announcements.append(
-            [f"{self.seats[seat] or ''}: {' '.join(map(str, hand))}" for seat, hand in shown]
-        )
+        keycap = f"{face}\ufe0f\u20e3"
+        held = [f"{self.seats[seat] or ''} {keycap * hand.count(face) or '–'}" for seat, hand in shown]
+        self.announcements.append([f"Count: {count}.", *held])
         self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, 1)
 

@@ -14,7 +14,7 @@ from service.store.directory import Directory
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
 
-_ON_TURN = re.compile(r"(\w+) is on turn")
+_ON_TURN = re.compile(r"👉 (\w+) ♥")
 _NAMES = ("Ann", "Bo", "Cy", "Di")
 _TRY_AGAIN_AFTER = 8.0
 UNHURRIED = 4 * 3600
@@ -186,13 +186,16 @@ class Party:
 
     def look(self) -> None:
         with self._everyone.telegram.lock:
+            cards = self._cards()
+            for player in self._members:  # They read of their table in the group.
+                player.device.table = self._in_group.table
             prompts = [
                 (player, prompt)
                 for player in self.players
                 for prompt in player.device.look()
                 if not player.uses_card
             ]
-            prompts += self._cards()
+            prompts += cards
         if self._table is None:
             heard_of = self._audience()[0].tables if self._opener else set()
             self._table = next(iter(heard_of - self._finished), None)

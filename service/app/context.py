@@ -113,7 +113,7 @@ class Context:
         zone = player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
         is_own_zone = bool(player.chosen_zone or player.zone)
         can = self.deployment.channel(address or player.address).capabilities
-        return Translator(language, can, zone, is_own_zone)
+        return Translator(language, can, zone, is_own_zone, len(player.tables))
 
     def lacks_zone(self, player_id: str, group: Group | None) -> bool:
         """Whether the player wants quiet hours, and has none because no time zone is known."""

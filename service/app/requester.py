@@ -8,7 +8,7 @@ from service.app.inputs import PlayerInput
 from service.app.records import Group, Player
 from service.chat.buttons import Keyboard, Target
 from service.chat.commands import Answer, Command, OptOut, Parsed, Talk, Unclear
-from service.chat.messages import Popup, Post, Secret
+from service.chat.messages import POP_UP_LENGTH, Popup, Post, Secret
 from service.chat.parser import parse
 from service.chat.pictures import Picture
 from service.chat.question import Question
@@ -18,7 +18,6 @@ from service.table.model import Table
 from service.table.names import clean_name
 from service.table.options import DAY
 
-POP_UP_LENGTH = 200
 HINTS_IN_A_ROW = 3
 WRONG_CODES_AN_HOUR = 5
 

@@ -109,6 +109,9 @@ class Secret(Outgoing, kw_only=True):
     """With `replaces_prompt`: it has no news, so it is not sent if that prompt never was or is gone."""
 
 
+POP_UP_LENGTH = 200
+
+
 class Popup(Outgoing, tag="Answer", kw_only=True):
     """The pop-up that answers a tap. Only the tapper sees it, so it may hold their dice."""
 

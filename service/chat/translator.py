@@ -134,6 +134,8 @@ class Translator(Struct, frozen=True, cache_hash=True):
     zone: str | None = None
     is_own_zone: bool = True
     """Else the zone is a group's or the host's, and times name it."""
+    open_tables: int = 0
+    """How many the reader sits at. A table is named only to someone who might confuse it with another."""
 
     def say(self, template: str, /, **values: Value) -> Text:
         """Translate and fill in a template. On a metered channel, `/roll` is written `ROLL`."""

@@ -2,12 +2,11 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Self
 
 from msgspec import Struct
 
-from engine.dice import Dice
 from engine.events import Event
 from engine.games import View
 from service.chat.buttons import Button, Key, Style, Target, button_data
@@ -21,16 +20,11 @@ from service.table.marks import marked
 from service.table.model import Table, Turn
 from service.table.quiet import Quiet
 
-_GLYPHS = " ⚀⚁⚂⚃⚄⚅"
 _SHORT_TURN = 600
+_CLEAR_WITHOUT_DAY = 16 * 3600
 _NAMES_SHOWN = 3
 
 _names_for_texts = lru_cache(maxsize=1024)(short_names)
-
-
-@cache
-def glyphs(dice: Dice) -> str:
-    return "".join(_GLYPHS[die] for die in dice)
 
 
 class ViewContext(Struct):
@@ -116,6 +110,16 @@ class ViewContext(Struct):
     def hides_claims(self) -> bool:
         return self.public.hides_claims
 
+    @property
+    def is_pop_up(self) -> bool:
+        """Whether this answers a tap, and so names buttons where other messages name commands."""
+        return self.is_brief and self.tr.can.pop_ups
+
+    @property
+    def names_table(self) -> bool:
+        """Whether the reader has another table. One that has ended no longer counts among their open ones."""
+        return self.tr.open_tables > (0 if self.table.ending else 1)
+
     def name(self, seat: int) -> Span:
         return bold(self.names[seat])
 
@@ -142,10 +146,13 @@ class ViewContext(Struct):
         return [Button(label, start + command, style) for label, command, style in keys]
 
     def deadline(self) -> Text:
+        """This cup's, as a part of a line: `by 18:53` or `30 seconds left`."""
         tr, deadline = self.tr, clocks.move_by(self.table, self.turn)
         if deadline is None:
             return []
+        left = deadline - self.now
         # Unless their device shows local times, a time of day needs the reader's zone.
         if self.table.options.turn < _SHORT_TURN or (tr.zone is None and not tr.can.shows_local_times):
-            return tr.say("{duration} left.", duration=tr.duration(deadline - self.now, units=1))
-        return tr.say("Move by {time}.", time=tr.moment(deadline, self.now))
+            return tr.say("{duration} left", duration=tr.duration(left, units=1))
+        time = tr.moment(deadline, self.now, with_day=left > _CLEAR_WITHOUT_DAY)
+        return tr.say("Move by {time}", time=time) if tr.can.metered else tr.say("by {time}", time=time)

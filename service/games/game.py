@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from engine.dice import Dice
-from engine.events import AnyClaim
+from engine.events import AnyClaim, CupLifted, CupsLifted
 from engine.games import Rules, View
 from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Keyboard
 from service.chat.commands import Numbers, Unclear
+from service.chat.hindsight import lives_after
 from service.chat.messages import BoardClaim, BoardReveal, PickRow
 from service.chat.text import Span, Text, bold
 from service.chat.translator import Translator, later
@@ -83,9 +84,19 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         """Whether a player who loses a round gives up a die."""
         return False
 
-    def short_lives(self, tr: Translator, rules: RulesT, lives: int | str) -> Text:
+    def short_lives(self, tr: Translator, rules: RulesT, lives: int | Text) -> Text:
         """By SMS: one seat's, or a list of everyone's."""
         return tr.say("Lives: {lives}.", lives=lives)
+
+    def lives_mark(self, rules: RulesT, lives: int) -> str:
+        """A seat's lives beside its name: `♥5`, or `🎲5` where they are dice."""
+        return f"{'🎲' if self.lives_are_dice(rules) else '♥'}{lives}"
+
+    def lives_left(self, ctx: ViewContext, event: News, seat: int) -> Text:
+        """The lives that the event left the seat with, where no board draws them and there is room."""
+        lives = None if ctx.is_brief or ctx.tr.can.draws_board else lives_after(ctx, event)
+        rules = cast(RulesT, ctx.table.options.rules)
+        return [self.lives_mark(rules, lives[seat])] if lives and lives[seat] else []
 
     def counts(self, rules: RulesT) -> dict[str, str]:
         """The options that the lobby offers from 1 to 6, each with its symbol."""
@@ -111,7 +122,11 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     @abstractmethod
     def reminder(self, ctx: ViewContext) -> Text:
-        """How claims rank just now. It is in view at every choice, so it is short."""
+        """How claims rank just now. A newcomer, a text and a board have it in view, so it is short."""
+
+    def conditions(self, ctx: ViewContext) -> list[Text]:
+        """What bears on every choice in this round, in two or three words each."""
+        return []
 
     def ranks(self, tr: Translator, rules: RulesT) -> list[str]:
         """Low to high, for a board, if there are few enough to list."""
@@ -141,6 +156,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     @abstractmethod
     def dice_label(self, tr: Translator, dice: Dice) -> str: ...
+
+    def in_order(self, dice: Dice) -> Dice:
+        """The dice in the order in which they are read."""
+        return dice
 
     def bold_dice(self, tr: Translator, dice: Dice) -> Span:
         return bold(self.dice_label(tr, dice))
@@ -182,8 +201,11 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     # Buttons and the board
 
     @abstractmethod
-    def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
-        """`whole_turn` offers every step of the turn at once. A board has `picks` instead of claims."""
+    def keyboard(
+        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
+    ) -> Keyboard:
+        """The moves. `whole_turn` offers every step of the turn at once, for a card, and a board has `picks`
+        instead of claims. A private prompt gives its reader's `dice`."""
 
     @abstractmethod
     def plan_buttons(self, ctx: ViewContext) -> list[Button]: ...
@@ -206,6 +228,20 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def has_rolled(self, ctx: ViewContext, seat: int) -> bool:
         """Whether the seat has taken the cup from another player."""
         return False
+
+
+def large_dice(dice: Dice) -> str:
+    """Keycap emoji, which a chat draws large. Fonts draw the glyphs of dice too small to read."""
+    return "".join(f"{die}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for die in dice)
+
+
+def doubt_line(ctx: ViewContext, call: CupLifted | CupsLifted, label: str) -> Text:
+    """Who called, and on whose claim."""
+    caller, name = ctx.mover(call.caller, call), ctx.mover(call.claim.seat, call.claim)
+    template = later("🔔 {caller} doubts {name}'s {claim}.")
+    if call.claim.by_stand_in:
+        template = later("🔔 {caller} doubts {claim} from {name}.")
+    return ctx.tr.say(template, caller=caller, name=name, claim=bold(label))
 
 
 def move_name(tr: Translator, label: str, command: str) -> Span:

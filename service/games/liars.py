@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import ClassVar
 
 from engine.dice import FACES, Dice
-from engine.events import BidPlaced, CupsLifted
+from engine.events import BidPlaced, CalzaCalled, CupsLifted
 from engine.liars import LiarsRules, LiarsView
 from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Key, Keyboard, in_rows
@@ -13,12 +13,22 @@ from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
-from service.chat.view_context import ViewContext, glyphs
-from service.games.game import Game, HouseRule, call_name, percent, plan_label, rounds_to_last_player
-from service.games.liars_words import cup_line, spelled, typed, verdict_on
+from service.chat.view_context import ViewContext
+from service.games.game import (
+    Game,
+    HouseRule,
+    call_name,
+    doubt_line,
+    percent,
+    plan_label,
+    rounds_to_last_player,
+)
+from service.games.liars_words import counting_dice, cup_line, spelled, typed
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 from service.table.script import Script
+
+_GLYPHS = " ⚀⚁⚂⚃⚄⚅"
 
 
 class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
@@ -55,7 +65,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             tr.count("{n} die", "{n} dice", lives) if rules.classic else super().lives_label(tr, rules, lives)
         )
 
-    def short_lives(self, tr: Translator, rules: LiarsRules, lives: int | str) -> Text:
+    def short_lives(self, tr: Translator, rules: LiarsRules, lives: int | Text) -> Text:
         return tr.say("Dice left: {n}.", n=lives) if rules.classic else super().short_lives(tr, rules, lives)
 
     def counts(self, rules: LiarsRules) -> dict[str, str]:
@@ -88,13 +98,19 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return rounds_to_last_player(rules.starting_lives, seats) * (2.5 + seats * rules.dice / 10)
 
     def reminder(self, ctx: ViewContext) -> Text:
-        tr, view = ctx.tr, self.public(ctx)
         # A text's choices name the lowest raise already.
-        way_up = self.way_up(ctx) if view.claims and not tr.can.metered else None
-        return sentences(way_up, self.wild_note(tr) if view.rules.ones_are_wild else None)
+        tr = ctx.tr
+        if tr.can.metered or not self.public(ctx).claims:
+            return []
+        return sentences(self.way_up(ctx), tr.say("Tap how many, then the face.") if tr.can.edits else None)
+
+    def conditions(self, ctx: ViewContext) -> list[Text]:
+        view = self.public(ctx)
+        dice = ctx.tr.say("{n} dice total", n=view.dice_in_play)
+        return [dice, self.wild_note(ctx.tr)] if view.rules.ones_are_wild else [dice]
 
     def wild_note(self, tr: Translator) -> Text:
-        return tr.say("Ones are wild.")
+        return tr.say("ones wild")
 
     def lowest_raises(self, view: LiarsView) -> list[Bid]:
         """Those that are worth naming."""
@@ -190,47 +206,42 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return f"{claim.bid.quantity}x{claim.bid.face}"
 
     def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
-        tr, view = ctx.tr, self.public(ctx)
-        dice = tr.say("{n} dice in play.", n=view.dice_in_play)
-        return sentences((view.claims and self._bid_line(ctx, view.claims[-1])) or None, dice)
+        claims = self.public(ctx).claims
+        return self._bid_line(ctx, claims[-1]) if claims else []
 
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
         if not view.claims:
             if tr.can.metered:
-                return tr.say("You open: reply 1 5 to bid one five.")
+                return tr.say("You open. Reply 1 5 to bid one five.")
             if tr.can.draws_board:
                 return tr.say("Open with any bid.")
-            return tr.say("Open with any bid: tap how many, then the face.")
+            return tr.say("You open: tap how many, then the face.")
         if not (raises := view.raises()):
             return []
         if tr.can.metered:
             return tr.say("Reply {bid} or higher, or /liar.", bid=typed(raises[0]))
-        if tr.can.draws_board:
-            return tr.say("Raise, or call Liar!")
-        return tr.say("Raise (tap how many, then the face), or call Liar!")
+        return tr.say("Raise, or call Liar!") if tr.can.draws_board else tr.say("Believe it?")
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         match event:
             case BidPlaced():
                 return self._bid_line(ctx, event)
-            case CupsLifted() if ctx.is_brief:
-                call = ctx.tr.say(
-                    "{caller} called {name} on {bid}: the count was {n}.",
-                    caller=ctx.mover(event.caller, event),
-                    name=ctx.mover(event.claim.seat, event.claim),
-                    bid=bold(self.claim_label(ctx.tr, event.claim)),
-                    n=event.count,
-                )
-                return sentences(call, self._cost(ctx, event))
             case Forced(seat):
                 return ctx.tr.say("No bid is higher, so {name} can only call.", name=ctx.name(seat))
             case CupsLifted():
-                return self.reveal_lines(ctx, self._lifted(ctx, event))
+                call = doubt_line(ctx, event, self.claim_label(ctx.tr, event.claim))
+                return self.reveal_lines(ctx, event, call, self._cost(ctx, event))
         return None
 
-    def reveal_lines(self, ctx: ViewContext, reveal: BoardReveal) -> Text:
-        return lines(reveal.heading, *(cup_line(ctx, cup) for cup in reveal.cups), reveal.outcome)
+    def reveal_lines(self, ctx: ViewContext, event: CupsLifted | CalzaCalled, call: Text, cost: Text) -> Text:
+        """The call and the count, then the dice as fully as there is room for, and who pays."""
+        cups, found = self.counted(ctx, event.claim, event.cups)
+        if ctx.is_brief:
+            return sentences(call, found, cost)
+        if ctx.tr.can.draws_board:
+            return lines(call, *(cup_line(ctx, cup) for cup in cups), found, cost)
+        return lines(sentences(call, found), counting_dice(ctx, cups), cost)
 
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         count = self.public(ctx).rules.count_for(claim, dice)
@@ -247,12 +258,14 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             return sentences(tr.say("Too low."), self.way_up(ctx))
         return None
 
-    def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
+    def keyboard(
+        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
+    ) -> Keyboard:
         view = self.public(ctx)
         rows = [self.calls(ctx)] if view.claims else []
         if with_claims and (lowest := view.lowest_raises()):
             rows += in_rows(ctx.buttons(_quantity_keys(min(lowest).quantity, view.dice_in_play)))
-            rows.append(ctx.buttons(_face_keys(view.open_faces())))
+            rows.append(ctx.buttons(_face_keys(tuple(sorted(bid.face for bid in lowest)))))
         return rows
 
     def calls(self, ctx: ViewContext) -> list[Button]:
@@ -288,16 +301,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return self._lifted(ctx, event) if isinstance(event, CupsLifted) else None
 
     def _lifted(self, ctx: ViewContext, event: CupsLifted) -> BoardReveal:
-        tr, bid = ctx.tr, event.claim.bid
-        call = tr.say(
-            "🔔 {caller} calls Liar! {name} bid {bid}.",
-            caller=ctx.mover(event.caller, event),
-            name=ctx.mover(event.claim.seat, event.claim),
-            bid=bold(self.bid_label(tr, bid)),
-        )
+        call = doubt_line(ctx, event, self.claim_label(ctx.tr, event.claim))
         cups, found = self.counted(ctx, event.claim, event.cups)
-        verdict = verdict_on(tr, event.count - bid.quantity)
-        return BoardReveal(call, cups, lines(sentences(found, verdict), self._cost(ctx, event)))
+        return BoardReveal(call, cups, lines(found, self._cost(ctx, event)))
 
     def counted(
         self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]
@@ -309,13 +315,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             for seat, cup in enumerate(dice)
             if cup
         ]
-        count = rules.count_for(claim, dice)
+        total = rules.count_for(claim, dice)
         tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
-        total = bold(self.bid_label(tr, Bid(count, face)))
-        if count == shown:
-            return cups, tr.say("That makes {bid}.", bid=total)
-        parts = " + ".join(self.bid_label(tr, part) for part in (Bid(shown, face), Bid(count - shown, 1)))
-        return cups, tr.say("Ones are wild, so that makes {bid} ({parts}).", bid=total, parts=parts)
+        if total == shown:
+            return cups, tr.say("Count: {n}.", n=bold(str(total)))
+        return cups, tr.say("Count: {n}, with {wild} wild.", n=bold(str(total)), wild=total - shown)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))
@@ -324,12 +328,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def _cost(self, ctx: ViewContext, event: CupsLifted) -> Text:
         """Who pays, and what for."""
         tr, loser = ctx.tr, ctx.name(event.loser)
-        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Bid too high:")
+        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Too high:")
+        loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         if self.public(ctx).rules.classic:
-            return sentences(["🎲"], why, tr.say("{name} gives up a die.", name=loser))
-        return sentences(
-            ["💔"], why, tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
-        )
+            loss = tr.say("{name} loses a die.", name=loser)
+        return sentences(["💔"], why, loss, self.lives_left(ctx, event, event.loser))
 
 
 @worded_once
@@ -339,7 +342,7 @@ def _quantity_keys(least: int, most: int) -> list[Key]:
 
 @worded_once
 def _face_keys(faces: tuple[int, ...]) -> list[Key]:
-    return [(f"{glyphs((face,))} {face}", f"face {face}", "primary") for face in faces]
+    return [(f"{_GLYPHS[face]} {face}", f"face {face}", "primary") for face in faces]
 
 
 def _raise_rule(tr: Translator) -> Text:

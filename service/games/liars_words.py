@@ -1,10 +1,14 @@
 """Bids and cups in words, for Liar's Dice and its variants."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 from engine.moves import Bid
 from service.chat.messages import BoardCup
 from service.chat.text import Text, bold, joined, plain
 from service.chat.translator import Translator, worded_once
 from service.chat.view_context import ViewContext
+from service.games.game import large_dice
 
 
 @worded_once
@@ -31,16 +35,14 @@ def typed(bid: Bid) -> str:
 
 
 def cup_line(ctx: ViewContext, cup: BoardCup) -> Text:
+    """A lifted cup in full, with the dice that count in bold."""
     dice = zip(map(str, cup.dice), cup.counted, strict=True)
-    return [
-        f"{ctx.names[cup.seat]}: ",
-        *joined(" ", ([bold(die) if counts else die] for die, counts in dice)),
-    ]
+    return [ctx.name(cup.seat), ": ", *joined(" ", ([bold(die) if counts else die] for die, counts in dice))]
 
 
-def verdict_on(tr: Translator, surplus: int) -> Text:
-    if surplus > 0:
-        return tr.say("The bid holds, with dice to spare!")
-    if surplus == 0:
-        return tr.say("Exactly enough!")
-    return tr.say("One short!") if surplus == -1 else tr.say("Nowhere near!")
+def counting_dice(ctx: ViewContext, cups: Sequence[BoardCup]) -> Text:
+    """Who held the dice that count, on one line. Empty if nobody did."""
+    held = [(cup.seat, tuple(compress(cup.dice, cup.counted))) for cup in cups]
+    if not any(dice for _, dice in held):
+        return []
+    return joined(" · ", ([ctx.name(seat), f" {large_dice(dice) or '–'}"] for seat, dice in held))

@@ -12,11 +12,20 @@ from service.chat.commands import Numbers, Unclear
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Span, Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
-from service.chat.view_context import ViewContext, glyphs
+from service.chat.view_context import ViewContext
 from service.games import mia_help
-from service.games.game import PACES, Game, HouseRule, call_name, move_name, plan_label, rounds_to_last_player
+from service.games.game import (
+    PACES,
+    Game,
+    HouseRule,
+    call_name,
+    doubt_line,
+    move_name,
+    plan_label,
+    rounds_to_last_player,
+)
 from service.games.mia_help import rank_label
-from service.games.mia_verdicts import cost_of, verdict_on
+from service.games.mia_verdicts import cost_of, quip_on
 from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
 from service.table.script import Script
@@ -131,11 +140,13 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return numbers.claim
 
     def dice_label(self, tr: Translator, dice: Dice) -> str:
-        digits = str(rank_of(dice))
-        return digits if tr.can.metered else f"{glyphs(dice)} {digits}"
+        return str(rank_of(dice))
+
+    def in_order(self, dice: Dice) -> Dice:
+        return divmod(rank_of(dice), 10)
 
     def bold_dice(self, tr: Translator, dice: Dice) -> Span:
-        """Fonts draw the glyphs too small to read, so a screen is told the faces and draws its own."""
+        """A screen is told the faces, and draws them beside the digits."""
         return Span(self.dice_label(tr, dice), "bold", f"dice:{dice[0]}{dice[1]}:{rank_of(dice)}")
 
     def claim_label(self, tr: Translator, claim: Claimed) -> str:
@@ -157,14 +168,15 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         tr, view = ctx.tr, self.public(ctx)
         if not view.claims:
             if tr.can.metered:
-                return tr.say("You open: reply with any claim, such as 43.")
-            return tr.say("Open with any claim, true or not.")
+                return tr.say("You open. Reply with any claim, such as 43.")
+            return tr.say("You open: any claim, true or not.")
         if not view.rolled:
             if view.standing == MIA and not ctx.hides_claims:
                 if tr.can.metered:
                     return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
-                return tr.say("Call Liar! with 2 lives at stake, or roll: anything but 21 costs 1.")
-            either = tr.say("Reply /roll or /liar.") if tr.can.metered else tr.say("Roll, or call Liar!")
+                return tr.say("Liar! risks 2 lives. Roll costs 1, unless you get 21.")
+            either = tr.say("Believe it?") if tr.can.edits else tr.say("Roll, or call Liar!")
+            either = tr.say("Reply /roll or /liar.") if tr.can.metered else either
             if (
                 view.hides_claims
                 or not view.rules.noblind
@@ -182,7 +194,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 claim = tr.say("Reply {rank} or higher.", rank=lowest)
             else:
                 claim = tr.say("Claim {rank} or higher.", rank=lowest)
-        if not view.may_go_blind:
+        if tr.can.edits or not view.may_go_blind:
             return claim
         if tr.can.metered:
             return sentences(claim, tr.say("Or /blind."))
@@ -193,20 +205,20 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         match event:
             case Claimed():
                 return self._claim_line(ctx, event, not ctx.hides_claims)
-            case CupLifted() if ctx.is_brief:
-                return self._short_call(ctx, event)
             case CupLifted():
-                return lines(*self._call(ctx, event))
+                call, dice, cost = self._call(ctx, event)
+                return (sentences if ctx.is_brief else lines)(sentences(call, dice), cost)
             case RolledForMia(seat, shown) if shown == MIA:
                 return tr.say(
                     "🎉 {name} rolls for Mia and gets it! The 21 passes on.", name=ctx.mover(seat, event)
                 )
             case RolledForMia(seat, shown):
-                return tr.say(
+                missed = tr.say(
                     "🎲 {name} rolls for Mia, gets {dice} and loses a life.",
                     name=ctx.mover(seat, event),
                     dice=self._shown(tr, shown),
                 )
+                return sentences(missed, self.lives_left(ctx, event, seat))
             case Forced(seat, "roll"):
                 return tr.say("{name} can only roll for it: 21, or lose a life.", name=ctx.name(seat))
             case Forced(seat):
@@ -231,7 +243,9 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         lowest = rank_label(ctx.tr, view.rules.claims_after(view.standing)[0])
         return ctx.tr.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
 
-    def keyboard(self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True) -> Keyboard:
+    def keyboard(
+        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
+    ) -> Keyboard:
         tr, view = ctx.tr, self.public(ctx)
         rows: Keyboard = []
         if view.claims and not view.rolled:
@@ -240,14 +254,21 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         if (whole_turn or view.rolled) and (view.standing != MIA or view.hides_claims):
             others = []
             if with_claims:
-                rows += in_rows(ctx.buttons(_rank_keys(tr, _offered(view))), 7)
+                held = rank_of(dice) if dice else None
+                rows += in_rows(ctx.buttons(_rank_keys(tr, _offered(view), held)), 7)
+            if whole_turn:  # A card is everyone's, so it cannot mark a roll.
                 others.append(ctx.button(tr.words("Say my dice"), "truth", "success"))
             if view.claims and not view.rules.noblind:
                 others.append(ctx.button(tr.words("That or above"), "blind"))
             rows += in_rows(others)
         if view.claims and view.hides_claims:
-            listen = ctx.button(tr.words("Listen"), "listen")
-            rows.append([listen, ctx.button(tr.words("Say it again"), "again")])
+            is_prompt = with_claims and not whole_turn
+            hearing = []
+            if not (is_prompt and view.turn in ctx.read_state.listened):
+                hearing.append(ctx.button(tr.words("Listen"), "listen"))
+            if not (is_prompt and ctx.turn and ctx.turn.asked_again):
+                hearing.append(ctx.button(tr.words("Say it again"), "again"))
+            rows += in_rows(hearing)
         return rows
 
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
@@ -274,7 +295,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
         match event:
             case CupLifted():
-                heading, outcome = self._call(ctx, event)
+                heading, dice, cost = self._call(ctx, event)
+                outcome = lines(dice, cost)
                 return BoardReveal(heading, [BoardCup(event.claim.seat, divmod(event.shown, 10))], outcome)
             case RolledForMia(seat, shown):
                 return BoardReveal(self.story_line(ctx, event) or [], [BoardCup(seat, divmod(shown, 10))], [])
@@ -295,33 +317,26 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def _shown(self, tr: Translator, rank: int) -> Text:
         return [self.bold_dice(tr, divmod(rank, 10))]
 
-    def _short_call(self, ctx: ViewContext, event: CupLifted) -> Text:
-        call = ctx.tr.say(
-            "{caller} called {name} on {claim}: it was {dice}.",
-            caller=ctx.mover(event.caller, event),
-            name=ctx.mover(event.claim.seat, event.claim),
-            claim=bold(self.claim_label(ctx.tr, event.claim)),
-            dice=self._shown(ctx.tr, event.shown),
+    def _call(self, ctx: ViewContext, event: CupLifted) -> tuple[Text, Text, Text]:
+        """The call, what the cup held, and who pays."""
+        tr, rules = ctx.tr, self.public(ctx).rules
+        dice = tr.say("It was {dice}.", dice=self._shown(tr, event.shown))
+        return (
+            doubt_line(ctx, event, self.claim_label(tr, event.claim)),
+            sentences(dice, None if ctx.is_brief else quip_on(ctx, event)),
+            sentences(["💔"], cost_of(ctx, rules, event), self.lives_left(ctx, event, event.loser)),
         )
-        return sentences(call, cost_of(ctx, self.public(ctx).rules, event))
-
-    def _call(self, ctx: ViewContext, event: CupLifted) -> tuple[Text, Text]:
-        """The call, and what came of it."""
-        tr = ctx.tr
-        call = tr.say(
-            "🔔 {caller} calls Liar! {name} said {claim}.",
-            caller=ctx.mover(event.caller, event),
-            name=ctx.mover(event.claim.seat, event.claim),
-            claim=bold(self.claim_label(tr, event.claim)),
-        )
-        dice = tr.say("The cup comes up: {dice}.", dice=self._shown(tr, event.shown))
-        verdict = verdict_on(tr, self.public(ctx).rules, event)
-        return call, lines(sentences(dice, verdict), ["💔 ", *cost_of(ctx, self.public(ctx).rules, event)])
 
 
 @worded_once
-def _rank_keys(tr: Translator, ranks: tuple[int, ...]) -> list[Key]:
-    return [(_key_label(tr, rank), f"say {rank}", "") for rank in ranks]
+def _rank_keys(tr: Translator, ranks: tuple[int, ...], held: int | None) -> list[Key]:
+    """Low to high, so the buttons are the ranking. The reader's own roll is ticked."""
+    return [
+        (f"✓{_key_label(tr, rank)}", f"say {rank}", "success")
+        if rank == held
+        else (_key_label(tr, rank), f"say {rank}", "")
+        for rank in ranks
+    ]
 
 
 def _key_label(tr: Translator, rank: int) -> str:

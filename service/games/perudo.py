@@ -73,8 +73,14 @@ class Perudo(LiarsDice):
     def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
         return sentences(super().ranking(tr, rules), _to_aces(tr), _from_aces(tr))
 
+    def reminder(self, ctx: ViewContext) -> Text:
+        """A chat has the Calza button before its lesson, so the stakes come with it."""
+        has_button = ctx.tr.can.edits and self.public(ctx).check_calza() is None
+        stakes = ctx.tr.say("Calza bets a die that the bid is exact.") if has_button else None
+        return sentences(super().reminder(ctx), stakes)
+
     def wild_note(self, tr: Translator) -> Text:
-        return tr.say("Aces (1) are wild.")
+        return tr.say("aces (1) wild")
 
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
         tr, view, found = ctx.tr, self.public(ctx), {}
@@ -85,7 +91,7 @@ class Perudo(LiarsDice):
         found |= super().lessons(ctx)
         if view.standing and view.standing.face != ACE:
             found["aces"] = _to_aces(tr)
-        if view.check_calza() is None and tr.can.metered:  # Elsewhere every offer names the stakes.
+        if view.check_calza() is None and not tr.can.draws_board:  # A board names the stakes at every offer.
             found["calza"] = _calza_rule(tr)
         return found
 
@@ -107,9 +113,9 @@ class Perudo(LiarsDice):
         lowest = view.lowest_raises()
         return [bid for bid in lowest if bid.face != ACE][:1] + [bid for bid in lowest if bid.face == ACE]
 
-    def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
-        palifico = ctx.tr.say("Palifico: no wild aces.") if self.public(ctx).palifico else None
-        return sentences(super().situation(ctx, with_claim), palifico)
+    def conditions(self, ctx: ViewContext) -> list[Text]:
+        palifico = [ctx.tr.say("palifico: no wild aces")] if self.public(ctx).palifico else []
+        return [*super().conditions(ctx), *palifico]
 
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
@@ -119,9 +125,9 @@ class Perudo(LiarsDice):
                 return sentences(super().choices(ctx), tr.say("Not on aces."))
             if tr.can.draws_board:
                 return tr.say("Open with any bid but aces.")
-            return tr.say("Open with any bid but aces: tap how many, then the face.")
+            return super().choices(ctx)  # Its buttons offer no aces.
         stakes = None
-        if may_calza and not tr.can.metered:
+        if may_calza and tr.can.draws_board:
             stakes = tr.say("Say Calza if you think it is exact: win a die back, or lose one.")
         if may_calza and not view.raises():
             either = tr.say(
@@ -166,16 +172,9 @@ class Perudo(LiarsDice):
                     "☝️ {name} is down to one die. Palifico: aces are not wild, and the first face stays.",
                     name=ctx.name(seat),
                 )
-            case CalzaCalled() if ctx.is_brief:
-                call = tr.say(
-                    "{caller} said calza on {bid}: the count was {n}.",
-                    caller=ctx.mover(event.caller, event),
-                    bid=bold(self.claim_label(tr, event.claim)),
-                    n=event.count,
-                )
-                return sentences(call, _calza_outcome(ctx, event))
             case CalzaCalled():
-                return self.reveal_lines(ctx, self._calza_reveal(ctx, event))
+                cost = sentences(_calza_outcome(ctx, event), self.lives_left(ctx, event, event.caller))
+                return self.reveal_lines(ctx, event, self._calza_line(ctx, event), cost)
         return super().story_line(ctx, event)
 
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
@@ -189,20 +188,19 @@ class Perudo(LiarsDice):
             self._calza_reveal(ctx, event) if isinstance(event, CalzaCalled) else super().reveal(ctx, event)
         )
 
+    def _calza_line(self, ctx: ViewContext, event: CalzaCalled) -> Text:
+        caller, bid = ctx.mover(event.caller, event), bold(self.claim_label(ctx.tr, event.claim))
+        return ctx.tr.say("🎯 {caller} says calza: exactly {bid}!", caller=caller, bid=bid)
+
     def _calza_reveal(self, ctx: ViewContext, event: CalzaCalled) -> BoardReveal:
-        heading = ctx.tr.say(
-            "🎯 {caller} says calza: exactly {bid}!",
-            caller=ctx.mover(event.caller, event),
-            bid=bold(self.claim_label(ctx.tr, event.claim)),
-        )
         cups, found = self.counted(ctx, event.claim, event.cups)
-        return BoardReveal(heading, cups, lines(found, ["🎲 ", *_calza_outcome(ctx, event)]))
+        return BoardReveal(self._calza_line(ctx, event), cups, lines(found, _calza_outcome(ctx, event)))
 
 
 def _calza_outcome(ctx: ViewContext, event: CalzaCalled) -> Text:
     tr, name = ctx.tr, ctx.name(event.caller)
     if event.loser is not None:
-        return sentences(tr.say("Not exact:"), tr.say("{name} gives up a die.", name=name))
+        return sentences(["💔"], tr.say("Not exact:"), tr.say("{name} loses a die.", name=name))
     if event.regained:
         return tr.say("Spot on: {name} gets a die back.", name=name)
     return tr.say("Spot on, but the cup of {name} is full already.", name=name)

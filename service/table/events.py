@@ -218,6 +218,7 @@ class Why(Enum):
     ALREADY_AWAY = auto()
     NOT_AWAY = auto()
     OLD_BUTTON = auto()
+    FOREIGN_BUTTON = auto()
     SENT_TOO_EARLY = auto()
     NOT_TOLD = auto()
     QUANTITY_FIRST = auto()

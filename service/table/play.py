@@ -59,8 +59,8 @@ def _turn_meant(ruling: Ruling, seat: int) -> Turn:
     table, order, turn = ruling.table, ruling.order, ruling.table.turn_of(seat)
     if table.paused:
         raise Refusal(Why.PAUSED)
-    if order.for_turn is not None and not _button_fits(ruling, order.for_turn, turn):
-        raise Refusal(Why.OLD_BUTTON)
+    if order.for_turn is not None:
+        _check_button(ruling, order.for_turn, turn)
     if turn is None:
         raise Refusal(Illegal.NOT_YOUR_TURN)
     arrived = ruling.now if order.arrived is None else order.arrived
@@ -76,12 +76,17 @@ def _turn_meant(ruling: Ruling, seat: int) -> Turn:
     return turn
 
 
-def _button_fits(ruling: Ruling, made_for: int, turn: Turn | None) -> bool:
-    """A card serves every turn that was open when it was drawn, and its buttons name the latest."""
+def _check_button(ruling: Ruling, made_for: int, turn: Turn | None) -> None:
+    """A button serves the turn that it names, and for those who share a card any turn open before that."""
     table = ruling.table
-    if turn and table.has_several_cups:
-        return turn.number <= made_for <= table.turn_count
-    return any(made_for == each.number for each in table.turns)
+    if turn and ruling.order.shares_card and not table.seats[turn.seat].away:
+        if turn.number <= made_for <= table.turn_count:
+            return
+    elif made_for in (each.number for each in table.turns):
+        if turn is None or turn.number == made_for:
+            return
+        raise Refusal(Why.FOREIGN_BUTTON)
+    raise Refusal(Why.OLD_BUTTON)
 
 
 def _shown_at(ruling: Ruling, turn: Turn) -> float:

@@ -31,6 +31,8 @@ class Order(Struct, frozen=True):
     """When a typed move was sent, if the provider says; or the moment that a store was restored to."""
     for_turn: int | None = None
     """The turn that a button was made for."""
+    shares_card: bool = False
+    """They tapped in the group, and have no private chat. All such players share the card's buttons."""
 
 
 class Notice(Struct, frozen=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from engine import bots
-from engine.moves import Bid, Blind, Call, Claim, Roll
+from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.table.quiet import DEFAULT_HOURS, Quiet
 from tests.support.memory_app import typed
 from tests.support.rig import DAY, HOUR, MINUTE, at, begin_label, card_in, code_on, posts_in
@@ -23,7 +23,7 @@ def tap_move(user, message, move):
     elif isinstance(move, Claim):
         user.tap(message, "Mia" if move.rank == 21 else str(move.rank))
     else:
-        user.tap(message, {Roll(): "Roll", Call(): "Liar!", Blind(): "That or above"}[move])
+        user.tap(message, {Roll(): "Roll", Call(): "Liar!", Calza(): "Calza", Blind(): "That or above"}[move])
 
 
 def start_of(seed):

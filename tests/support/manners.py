@@ -52,10 +52,10 @@ def check_posts(friends, table, posts):
     lasting = [post for post in posts if not post.deleted and not post.text.startswith("😴")]
     news = [event for entry in log_of(friends, table) for event in entry.news]
     calls = sum(isinstance(event, AnyCall) for event in news)
-    assert sum(post.text.count(" calls Liar!") for post in lasting) == calls
+    assert sum(post.text.count(" doubts ") for post in lasting) == calls
     for visit in friends.visits:
         during = [post for post in lasting if visit.began <= post.sent_at <= visit.ended]
-        assert sum(f"{visit.friend.name} calls Liar!" in post.text for post in during) <= 1
+        assert sum(f"{visit.friend.name} doubts " in post.text for post in during) <= 1
     rounds = sum(game.round for game in table.cups.games)
     round_posts = len(lasting) - len(["card", "recap"])
     assert round_posts < rounds if table.has_several_cups else round_posts == rounds

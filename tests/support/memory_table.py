@@ -68,7 +68,9 @@ class MemoryTable:
 
     def tap(self, player, message, label, after=10):
         """Returns the text of the pop-up."""
-        [data] = (button.data for row in message.buttons for button in row if button.label == label)
+        [data] = (
+            button.data for row in message.buttons for button in row if button.label.lstrip("✓") == label
+        )
         target, text = read_button(data)
         group = self.group if message.to == self.group else None
         sent = self.say(player, text, after=after, target=target, tap="tap", group=group)

@@ -147,9 +147,9 @@ class Game:
             texts = [
                 plain([p if isinstance(p, str) else p[0] for p in line["text"]]) for line in update["lines"]
             ]
-            texts = [text for text in texts if "calls Liar!" not in text and "🏆" not in text]
+            texts = [text for text in texts if " doubts " not in text and "🏆" not in text]
             assert {tuple(board["dice"]) for board in boards} <= mine | {()}
-            told |= set(re.findall(r"Your dice: (?:[⚀-⚅]+ )?([\d ]+)", "\n".join(texts)))
+            told |= set(re.findall(r"Your dice: ([\d ]+)", "\n".join(texts)))
             # Two dice may also be a claim, so Mia's are told apart by where they stand, above.
             for cup in (dice for dice in others if len(dice) > 2):
                 assert ", ".join(map(str, cup)) not in json.dumps(boards)

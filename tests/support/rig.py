@@ -5,6 +5,7 @@ Whatever a player does goes through the real web routes, and returns once the wo
 
 import asyncio
 import hashlib
+import re
 import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -305,10 +306,13 @@ def card_in(chat):
     return next(
         message
         for message in reversed(chat.bot_messages)
-        if not message.deleted
-        and message.text.startswith("🎲")
-        and " · table " in message.text.splitlines()[0]
+        if not message.deleted and re.match(r"🎲 [\w' ]+(: | · |\n|$)", message.text)
     )
+
+
+def is_prompt(message):
+    """Whether a private message on Telegram tells its reader of a turn."""
+    return bool(re.search(r"Believe it\?|You open:|Liar! risks", message.text))
 
 
 def begin_label(card, with_a_cup_each=False):
@@ -319,7 +323,10 @@ def begin_label(card, with_a_cup_each=False):
 
 
 def code_on(card):
-    return card.text.split(" · table ")[1].split()[0]
+    """A lobby names its table. A card in play has the code only in its buttons."""
+    if " · table " in card.text:
+        return card.text.split(" · table ")[1].split()[0]
+    return next(button.data for row in card.buttons for button in row if button.data).split(":")[0]
 
 
 def posts_in(chat, since=0):

@@ -42,7 +42,7 @@ class Host:
             by_name[table["turn"]].take_turn(table)
         assert table["winners"]
         for player in players:
-            self.until(lambda player=player: table["code"] + "!" in player.last_heard())
+            self.until(lambda player=player: re.search("wins!|the win!", player.last_heard()))
 
 
 class Player:
@@ -92,7 +92,7 @@ class Typist(Player):
 
     def notices(self):
         sent = (change for change in list(self.user.chat.history) if change.kind == "send")
-        return [change for change in sent if "Your turn" in change.text and not change.message.silent]
+        return [change for change in sent if "Odds" in change.labels and not change.message.silent]
 
     def last_heard(self):
         return self.group.last.text

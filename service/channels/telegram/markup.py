@@ -48,7 +48,8 @@ def _piece(piece: str | Span) -> str:
         case "mention" if channel_of(piece.ref) == TELEGRAM:
             return f'<a href="tg://user?id={local_id(piece.ref)}">{shown}</a>'
         case "time":
-            return f'<tg-time unix="{piece.ref}" format="wt">{shown}</tg-time>'
+            layout = "t" if piece.text[2:3] == ":" else "wt"  # The weekday, only if the words have one.
+            return f'<tg-time unix="{piece.ref}" format="{layout}">{shown}</tg-time>'
         case "link":
             return f'<a href="{escape(piece.ref)}">{shown}</a>'
         case "code":

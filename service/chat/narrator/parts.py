@@ -69,7 +69,7 @@ def line(to: Share, event: News, is_edit: bool = False) -> Text:
         return own
     if isinstance(event, AnyClaim) and _is_just_said(to, event, is_edit):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
-        return cups.in_cup(ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
+        return cups.signed(ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
     aside = teaching.consolation(ctx, to.seat, event) or computer_remark(ctx, event, to.device.hears)
     return lines(story_line(ctx, event), aside)
 

@@ -9,7 +9,7 @@ from engine.cups import COLOURS
 from engine.events import AnyClaim, Rolled, ShowsDice
 from service.chat.buttons import Keyboard
 from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
-from service.chat.text import Text, lines, sentences
+from service.chat.text import Text, joined, lines, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups, lobby, private
@@ -48,7 +48,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         # A ranking is drawn.
         reminder = None if game.ranks(tr, table.options.rules) else game.reminder(ctx)
         demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx), reminder))
-        text = lines(demand, *card.notes(ctx))
+        text = lines(demand, joined(" · ", game.conditions(ctx)), *card.notes(ctx))
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
         text = lines(*card.notes(ctx), _waiting(ctx))
@@ -151,7 +151,8 @@ def _waiting(ctx: ViewContext) -> Text:
     if ctx.table.status != "playing" or on_turn not in ctx.table.present_humans():
         return card.summary(ctx)
     situation = game_of(ctx.table).situation(ctx, not ctx.hides_claims)
-    return lines(situation, ctx.tr.say("{name} is on turn.", name=ctx.name(on_turn)))
+    conditions = joined(" · ", game_of(ctx.table).conditions(ctx))
+    return lines(situation, ctx.tr.say("{name} is on turn.", name=ctx.name(on_turn)), conditions)
 
 
 def _cup_state(ctx: ViewContext, cup: int, seat: int | None) -> BoardCupState:

@@ -1,5 +1,6 @@
 """The live card of a game in progress. Everything here is public."""
 
+import math
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -8,14 +9,14 @@ from service.chat.buttons import Keyboard, in_rows
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import cups, teaching
-from service.chat.views.lobby import seat_label
-from service.chat.views.proof import dice_promise
-from service.chat.views.story import claim_chain, story_line
+from service.chat.views.story import claim_chain, lives_of, story_line
 from service.chat.views.votes import vote_buttons, vote_line
 from service.games import game_of
 from service.table import clocks
 from service.table.events import AskedAgain, FellAsleep, LastRound, Nudge, OutOfReach, Paused
 from service.table.model import Turn
+
+EARLIER_CLAIMS_SHOWN = 2
 
 
 class CardPing(Struct, frozen=True):
@@ -27,44 +28,39 @@ class CardPing(Struct, frozen=True):
 
 
 def heading(ctx: ViewContext, seat: int | None = None) -> Text:
+    """The game's name. Its table and company follow for a reader with several, and in a group for a duel."""
     tr, table = ctx.tr, ctx.table
-    game, code = bold(tr.words(game_of(table).title)), Span(table.code, "code")
-    if table.game is None or table.ending or table.has_several_cups:
-        title = tr.say("🎲 {game} · table {code}", game=game, code=code)
-    else:
-        title = tr.say("🎲 {game} · table {code} · round {n}", game=game, code=code, n=table.game.round)
-    return joined(" · ", [title, ctx.company(seat) if ctx.group_name or seat is not None else None])
+    game = bold(tr.words(game_of(table).title))
+    if not (ctx.names_table or table.is_side_table):
+        return ["🎲 ", game]
+    title = tr.say("🎲 {game} · table {code}", game=game, code=Span(table.code, "code"))
+    return joined(" · ", [title, ctx.company(seat) if ctx.names_table else None])
 
 
 def card_text(ctx: ViewContext, pings: Mapping[int, CardPing] | None = None) -> Text:
-    """`pings` is by seat."""
-    table = ctx.table
+    """Who is on turn, with what, and then everyone else. `pings` is by seat."""
+    table, pings = ctx.table, pings or {}
     if table.ending:
         return sentences(heading(ctx), ["·"], ctx.tr.say("finished"))
-    seats = lines(*(_seat_line(ctx, seat) for seat in range(len(table.seats))))
-    states = [
-        state_of_play(ctx.for_cup(turn.cup), (pings or {}).get(turn.seat, CardPing()))
-        for turn in _served(ctx)
+    served, timed = _served(ctx), _timed_turn(ctx, pings)
+    on_turn = [
+        state_of_play(ctx.for_cup(turn.cup), pings.get(turn.seat, CardPing()), turn is timed)
+        for turn in served
     ]
-    progress = cup_lines(ctx) if table.has_several_cups else claims_so_far(ctx)
-    state = lines(*notes(ctx), paragraphs(*states), _stop_line(ctx), _typing_hint(ctx))
-    # A rematch has no lobby to show it, and a restored game has a new seed.
-    is_new = (table.moves == 0 and not ctx.read_state.seal_shown) or (
-        len(table.seeds) > 1 and table.seeds[-1].from_move == table.moves
+    on_turn += [_turn_line(ctx.for_cup(t.cup), t.seat, t is timed) for t in table.turns if t not in served]
+    others = [_standing(ctx, seat) for seat in range(len(table.seats)) if table.turn_of(seat) is None]
+    welcome = None if table.moves else lines(cups.explanation(ctx), _typing_hint(ctx))
+    return paragraphs(
+        lines(heading(ctx), _stop_line(ctx), *on_turn, joined(" · ", others)), lines(*notes(ctx), welcome)
     )
-    return paragraphs(heading(ctx), seats, progress, state, dice_promise(ctx) if is_new else None)
 
 
 def _typing_hint(ctx: ViewContext) -> Text:
-    """At each player's first turn, as a group's bare words never reach us."""
-    table = ctx.table
-    seats = (table.seats[turn.seat] for turn in table.turns)
-    is_first = any(not (seat.own_turns or seat.is_automatic or seat.by_sms) for seat in seats)
-    if not (is_first and table.group and ctx.tr.can.edits):
+    """A group's bare words never reach us."""
+    if not (ctx.table.group and ctx.tr.can.edits):
         return []
-    word, numbers = next(move for move in game_of(table).example_moves if " " in move).split(" ", 1)
-    move = f"{ctx.tr.command(word)} {numbers}"
-    return ctx.tr.say("To type a move in the group, reply to the card or write {move}.", move=move)
+    word, numbers = next(move for move in game_of(ctx.table).example_moves if " " in move).split(" ", 1)
+    return ctx.tr.say("To type a move here: {move}", move=f"{ctx.tr.command(word)} {numbers}")
 
 
 def _served(ctx: ViewContext) -> list[Turn]:
@@ -76,94 +72,110 @@ def _served(ctx: ViewContext) -> list[Turn]:
     return [t for t in table.turns if t.seat in present and table.seats[t.seat].player in ctx.card_users]
 
 
-def claims_so_far(ctx: ViewContext) -> Text:
-    claims = ctx.public.claims
-    return claim_chain(ctx, claims) if len(claims) > 1 and not ctx.hides_claims else []
+def _timed_turn(ctx: ViewContext, pings: Mapping[int, CardPing]) -> Turn | None:
+    """The one turn whose deadline the card gives: that of whoever it calls on, or else the earliest."""
+    table, served = ctx.table, _served(ctx)
+
+    def lateness(turn: Turn) -> tuple[bool, bool, float]:
+        return turn.seat not in pings, turn not in served, clocks.move_by(table, turn) or math.inf
+
+    present = table.present_humans() if table.status == "playing" else []
+    return min((turn for turn in table.turns if turn.seat in present), key=lateness, default=None)
 
 
-def cup_lines(ctx: ViewContext) -> Text:
-    """Where each of several cups is."""
-    tr, found = ctx.tr, []
-    for cup in sorted(ctx.table.waiting):
-        view = ctx.for_cup(cup).public
-        if view.claims:
-            claim = claim_chain(ctx, view.claims[-1:])
-            state = tr.say("{claim}, now with {name}", claim=claim, name=ctx.name(view.turn))
-        else:
-            state = tr.say("{name} opens", name=ctx.name(view.turn))
-        found.append(cups.in_cup(ctx, cup, state))
-    is_new = all(not seat.own_turns for seat in ctx.table.seats) and not ctx.is_brief
-    return lines(*found, cups.explanation(ctx) if is_new else None)
+def earlier_claims(ctx: ViewContext) -> Text:
+    """The last few that led up to the standing claim."""
+    claims = () if ctx.hides_claims else ctx.public.claims[:-1][-EARLIER_CLAIMS_SHOWN:]
+    return ctx.tr.say("Before: {claims}", claims=claim_chain(ctx, claims)) if claims else []
 
 
-def _seat_line(ctx: ViewContext, seat: int) -> Text:
-    table = ctx.table
-    lives, turn = table.lives[seat], table.turn_of(seat)
-    mark = "👉" if turn else "▫️" if lives else "💀"
-    line: Text = [f"{mark} {seat_label(ctx, seat)}" + (f" ♥{lives}" if lives else "")]
-    is_timed = (
-        turn and turn not in _served(ctx) and table.status == "playing" and seat in table.present_humans()
-    )
-    if not (turn and is_timed):
-        return line
-    is_one_of_several = len(table.cups_waiting_for(seat)) > 1
-    first = ctx.tr.say("{cup} first", cup=cups.name(ctx, turn.cup)) if is_one_of_several else None
-    return joined(" · ", [line, first, time_left(ctx.for_cup(turn.cup))])
+def _standing(ctx: ViewContext, seat: int, name: Span | None = None) -> Text:
+    """A seat's name and lives: `Anna ♥6`."""
+    each = ctx.table.seats[seat]
+    who: Text = [name or ctx.name(seat), " 🤖" * bool(each.level)]
+    if not ctx.table.lives[seat]:
+        return [*who, " 🚪" if each.left else " 💀"]
+    return [*(ctx.tr.say("{name} (away)", name=who) if each.away else who), " ", lives_of(ctx, seat)]
 
 
-def time_left(ctx: ViewContext) -> Text:
+def _turn_line(ctx: ViewContext, seat: int, with_time: bool) -> Text:
+    """For a seat that is told of its turn elsewhere: `👉 Anna ♥6 · 🟢 62  🔵 55`."""
+    waiting = []
+    for cup in ctx.table.cups_waiting_for(seat):
+        claims = ctx.for_cup(cup).public.claims
+        label = game_of(ctx.table).claim_label(ctx.tr, claims[-1]) if claims else ctx.tr.words("opens")
+        waiting.append(cups.signed(ctx, cup, [label]))
+    return joined(" · ", [["👉 ", *_standing(ctx, seat)], joined("  ", waiting), _time(ctx, with_time)])
+
+
+def _time(ctx: ViewContext, with_time: bool) -> Text:
     """For the others at the table, to whom a deadline in the middle of tomorrow would say little."""
-    if ctx.turn and (wakes_at := clocks.asleep_until(ctx.table, ctx.turn, ctx.now)):
-        return ctx.tr.say("💤 Asleep until {time}.", time=ctx.tr.moment(wakes_at, ctx.now, with_day=False))
+    if not (with_time and ctx.turn):
+        return []
+    if wakes_at := clocks.asleep_until(ctx.table, ctx.turn, ctx.now):
+        return ctx.tr.say("asleep until {time}", time=ctx.tr.moment(wakes_at, ctx.now, with_day=False))
     return ctx.deadline()
 
 
 def _stop_line(ctx: ViewContext) -> Text | None:
     tr, table = ctx.tr, ctx.table
     if table.paused and table.resume_at is not None:
-        time = tr.moment(table.resume_at, ctx.now)
-        return tr.say("⏸ Paused until {time}. /resume carries on sooner.", time=time)
+        until = tr.say("⏸ Paused until {time}.", time=tr.moment(table.resume_at, ctx.now))
+        return sentences(until, None if tr.can.buttons else tr.say("/resume carries on."))
     if table.status == "playing":
         return None
     return story_line(ctx, Paused(None) if table.paused else FellAsleep())
 
 
 def summary(ctx: ViewContext) -> Text:
-    """Where the game stands, without the seats."""
-    return lines(
-        cup_lines(ctx) if ctx.table.has_several_cups else state_of_play(ctx, CardPing()), _stop_line(ctx)
-    )
-
-
-def state_of_play(ctx: ViewContext, ping: CardPing) -> Text:
-    """The cup's standing claim, who must answer it, and by when."""
-    tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
-    situation, on_turn = game.situation(ctx, not ctx.hides_claims), ctx.public.turn
+    """Where the game stands, in sentences and without the seats: for a text, or beside a board."""
+    tr, table = ctx.tr, ctx.table
+    if table.has_several_cups:
+        return lines(*(_cup_line(ctx.for_cup(cup)) for cup in sorted(table.waiting)), _stop_line(ctx))
+    situation, name = game_of(table).situation(ctx, not ctx.hides_claims), ctx.name(ctx.public.turn)
     if table.status != "playing":
-        return situation
-    if on_turn not in table.present_humans():
-        return lines(situation, tr.say("{name} is thinking…", name=ctx.name(on_turn)))
-    name = (
-        Span(table.seats[on_turn].marked_name, "mention", ping.mention) if ping.mention else ctx.name(on_turn)
+        return lines(situation, _stop_line(ctx))
+    if ctx.public.turn not in table.present_humans():
+        return lines(situation, tr.say("{name} is thinking…", name=name))
+    time = _time(ctx, with_time=True)
+    return lines(situation, sentences(tr.say("{name} is on turn.", name=name), time and ["(", *time, ")"]))
+
+
+def _cup_line(ctx: ViewContext) -> Text:
+    claims, name = ctx.public.claims, ctx.name(ctx.public.turn)
+    if not claims:
+        return cups.in_cup(ctx, ctx.cup, ctx.tr.say("{name} opens", name=name))
+    state = ctx.tr.say("{claim}, now with {name}", claim=claim_chain(ctx, claims[-1:]), name=name)
+    return cups.in_cup(ctx, ctx.cup, state)
+
+
+def state_of_play(ctx: ViewContext, ping: CardPing, with_time: bool = True) -> Text:
+    """A turn that the card has buttons for: whose it is, and then the claim that they must answer."""
+    tr, table, game, seat = ctx.tr, ctx.table, game_of(ctx.table), ctx.public.turn
+    is_awaited = table.status == "playing" and seat in table.present_humans()
+    name = Span(table.seats[seat].marked_name, "mention", ping.mention) if ping.mention else None
+    who = [["👉 ", *_standing(ctx, seat, name)], cups.in_hand(ctx, seat), *game.conditions(ctx)]
+    plays_here = is_awaited and table.seats[seat].player in ctx.card_users
+    needs_dice = plays_here and (not ctx.public.claims or ctx.public.takes_bids)
+    demand = sentences(game.situation(ctx, not ctx.hides_claims), game.choices(ctx) if plays_here else None)
+    is_learning = plays_here and teaching.is_learning(ctx, seat)
+    return lines(
+        urging(ctx, ping.nudge),
+        joined(" · ", [*who, _time(ctx, with_time and is_awaited)]),
+        cups.signed(ctx, ctx.cup, demand),
+        None if table.has_several_cups else earlier_claims(ctx),
+        tr.say("Tap My dice to look.") if needs_dice and is_learning else None,
+        lines(game.reminder(ctx), teaching.lessons_in_view(ctx, seat)) if is_learning else None,
     )
-    if ping.nudge is None:
-        summons = tr.say("{name} is on turn.", name=name)
-    elif ping.nudge.poked_by is not None:
-        summons = tr.say("👉 {name}, {poker} pokes you.", name=name, poker=ctx.name(ping.nudge.poked_by))
-    elif ping.nudge.last_call:
-        summons = tr.say("⏰ Last call, {name}!", name=name)
-    else:
-        summons = tr.say("⏰ {name}, the table is waiting for you.", name=name)
-    # Without cards a message is one reader's own, and "Roll, or call" would read as if meant for them.
-    choices = game.choices(ctx) if tr.can.edits else None
-    needs_dice = ping.mention and (not ctx.public.claims or ctx.public.takes_bids)
-    look = tr.say("My dice shows what you hold.") if needs_dice else None
-    demand = sentences(summons, look, choices, cups.more_waiting(ctx, on_turn), time_left(ctx))
-    lessons = (
-        teaching.lessons_in_view(ctx, on_turn) if table.seats[on_turn].player in ctx.card_users else None
-    )
-    aids = lines(game.reminder(ctx), lessons) if tr.can.edits else None
-    return cups.in_cup(ctx, ctx.cup, lines(situation, demand, aids))
+
+
+def urging(ctx: ViewContext, nudge: Nudge | None) -> Text:
+    """What a nudge or a poke says to the player on turn."""
+    if nudge is None:
+        return []
+    if nudge.poked_by is not None:
+        return ctx.tr.say("👉 {name} pokes you.", name=ctx.name(nudge.poked_by))
+    return [bold(ctx.tr.words("⏰ Last call!") if nudge.last_call else ctx.tr.words("⏰ Still your turn."))]
 
 
 def notes(ctx: ViewContext) -> list[Text | None]:
@@ -185,7 +197,9 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
     if table.ending:
         return []
     served = _served(ctx) if table.status == "playing" else []
-    keyboards = [game_of(table).keyboard(ctx.for_cup(turn.cup), whole_turn=True) for turn in served]
+    # The moves name the latest turn that the card spells out, so that they fit nobody's who is not named.
+    latest = ctx.for_seat(max(served, key=lambda turn: turn.number).seat) if served else ctx
+    keyboards = [game_of(table).keyboard(latest.for_cup(turn.cup), whole_turn=True) for turn in served]
     moves = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)), default=[])
     # Two players on the card share its buttons, and each tap is for the tapper's own cup.
     others = dict.fromkeys(

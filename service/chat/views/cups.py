@@ -1,7 +1,7 @@
-"""Naming one of several cups. A colour is always written as a word too, and one cup is never named."""
+"""Naming one of several cups. Whoever must answer a cup also reads its colour as a word."""
 
 from engine.cups import COLOURS
-from service.chat.text import Span, Text, sentences
+from service.chat.text import Span, Text, joined, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 
@@ -35,15 +35,33 @@ def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:
     return sentences([*label(ctx, cup), ":"], text) if text and ctx.table.has_several_cups else text
 
 
+def signed(ctx: ViewContext, cup: int, text: Text) -> Text:
+    """The text behind the cup's sign alone. A text and a board have its name instead."""
+    if _is_spelt_out(ctx):
+        return in_cup(ctx, cup, text)
+    return [f"{_SIGNS[cup]} ", *text] if text and ctx.table.has_several_cups else text
+
+
+def _is_spelt_out(ctx: ViewContext) -> bool:
+    return ctx.tr.can.metered or ctx.tr.can.draws_board
+
+
 def more_waiting(ctx: ViewContext, seat: int) -> Text:
     more = len(ctx.table.cups_waiting_for(seat)) - 1
-    return ctx.tr.count("Then {n} more cup.", "Then {n} more cups.", more) if more > 0 else []
+    if more < 1:
+        return []
+    if _is_spelt_out(ctx):  # Then it stands far from the cup's name.
+        return ctx.tr.count("Then {n} more cup", "Then {n} more cups", more)
+    return ctx.tr.count("{n} more waits", "{n} more wait", more)
+
+
+def in_hand(ctx: ViewContext, seat: int) -> Text:
+    """The cup that the seat must answer, and how many wait behind it: `Green cup, 1 more waits`."""
+    is_named = ctx.table.has_several_cups and not _is_spelt_out(ctx)
+    return joined(", ", [[name(ctx, ctx.cup)] if is_named else None, more_waiting(ctx, seat)])
 
 
 def explanation(ctx: ViewContext) -> Text:
     if not (ctx.table.cups and ctx.table.has_several_cups):
         return []
-    return ctx.tr.say(
-        "{n} cups go round at once, each a round of its own. You have one set of lives for them all.",
-        n=len(ctx.table.cups.games),
-    )
+    return ctx.tr.say("{n} cups go round at once. Your lives count for all.", n=len(ctx.table.cups.games))

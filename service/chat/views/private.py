@@ -9,14 +9,15 @@ from copy import copy
 from engine.dice import Dice
 from engine.games import View
 from service.chat.buttons import Keyboard
-from service.chat.messages import PickRow
+from service.chat.messages import POP_UP_LENGTH, PickRow
 from service.chat.sms import fits_one_segment
-from service.chat.text import Text, bold, lines, paragraphs, sentences
+from service.chat.text import Text, bold, joined, lines, paragraphs, plain, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import card, cups
-from service.chat.views.story import lives_line
+from service.chat.views import card, cups, teaching
+from service.chat.views.story import all_lives, lives_of
 from service.games import game_of
+from service.games.game import large_dice
 from service.table.events import Nudge
 
 
@@ -39,7 +40,10 @@ def picks(ctx: ViewContext, seat: int) -> list[PickRow]:
 def odds(ctx: ViewContext, seat: int) -> Text:
     """The seat's chances, given its dice, in the cup that was last shown to it."""
     ctx = ctx.for_cup(ctx.table.seats[seat].cup)
-    return cups.in_cup(ctx, ctx.cup, lines(*game_of(ctx.table).odds(ctx, _own_view(ctx, seat))))
+    chances = cups.in_cup(ctx, ctx.cup, lines(*game_of(ctx.table).odds(ctx, _own_view(ctx, seat))))
+    # A card has no room for the earlier claims of several cups.
+    fuller = lines(chances, card.earlier_claims(ctx) if ctx.table.has_several_cups else None)
+    return fuller if len(plain(fuller)) <= POP_UP_LENGTH else chances
 
 
 def advice(ctx: ViewContext, seat: int) -> Text:
@@ -54,11 +58,13 @@ def advises_call(ctx: ViewContext, seat: int) -> bool:
     return ctx.read_state.practice is not None and game_of(ctx.table).advises_call(_own_view(ctx, seat))
 
 
-def _dice(ctx: ViewContext, seat: int) -> Text:
-    dice = own_dice(ctx, seat)
+def _dice(ctx: ViewContext, seat: int, is_large: bool = False) -> Text:
+    tr, dice = ctx.tr, own_dice(ctx, seat)
     if not dice:
         return []
-    return ctx.tr.say("Your dice: {dice}", dice=game_of(ctx.table).bold_dice(ctx.tr, dice))
+    game = game_of(ctx.table)
+    shown = large_dice(game.in_order(dice)) if is_large else game.bold_dice(tr, dice)
+    return tr.say("Your dice: {dice}", dice=shown)
 
 
 def _all_dice(ctx: ViewContext, seat: int) -> Text:
@@ -67,12 +73,15 @@ def _all_dice(ctx: ViewContext, seat: int) -> Text:
 
 
 def dice_report(ctx: ViewContext, seat: int) -> Text:
-    """Of the cup that was last shown to the seat."""
-    tr, ctx = ctx.tr, ctx.for_cup(ctx.table.seats[seat].cup)
-    where = tr.say("Table {code}, round {n}.", code=ctx.table.code, n=ctx.public.round)
-    return cups.in_cup(
-        ctx, ctx.cup, sentences(where, _dice(ctx, seat) or tr.say("You hold no dice just now."))
-    )
+    """The seat's dice in the cup that was last shown to it. They come last, as digits."""
+    ctx = ctx.for_cup(ctx.table.seats[seat].cup)
+    dice = _dice(ctx, seat) or ctx.tr.say("You hold no dice just now.")
+    round_ = ctx.tr.say("Round {n}", n=ctx.public.round)
+    return sentences(_code(ctx), cups.in_cup(ctx, ctx.cup, sentences(_stopped(round_), dice)))
+
+
+def _code(ctx: ViewContext) -> Text:
+    return [f"{ctx.table.code}:"] if ctx.names_table else []
 
 
 def next_step(ctx: ViewContext, seat: int, with_situation: bool, with_choices: bool) -> Text:
@@ -80,9 +89,7 @@ def next_step(ctx: ViewContext, seat: int, with_situation: bool, with_choices: b
     game = game_of(ctx.table)
     situation = game.situation(ctx, not ctx.hides_claims) if with_situation else None
     facts = sentences(situation, game.choices(ctx) if with_choices else None)
-    return cups.in_cup(
-        ctx, ctx.cup, lines(facts, game.reminder(ctx) if with_choices else None, _dice(ctx, seat))
-    )
+    return cups.in_cup(ctx, ctx.cup, lines(facts, _dice(ctx, seat)))
 
 
 def tap_my_dice(tr: Translator) -> Text:
@@ -93,57 +100,62 @@ def tap_my_dice(tr: Translator) -> Text:
 def prompt(
     ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None = None, lessons: Text | None = None
 ) -> Text:
-    """All that the seat on turn needs in order to move. By SMS it fits one segment, and so has no lessons."""
-    tr, game = ctx.tr, game_of(ctx.table)
-    situation, choices = game.situation(ctx, with_claim), game.choices(ctx)
-    lives, table = ctx.table.lives[seat], ctx.table
-    is_mid_visit = nudge is None and ctx.turn is not None and ctx.turn.follows
-    poker = nudge.poked_by if nudge else None
-    poke = None if poker is None else tr.say("👉 {name} pokes you.", name=ctx.names[poker])
-    if tr.can.metered:
-        urgency = None
-        if nudge:
-            urgency = poke or (tr.say("Last call!") if nudge.last_call else tr.say("Waiting!"))
-        start = sentences(
-            [f"{table.code}," if table.has_several_cups else f"{table.code}:"],
-            urgency,
-            cups.in_cup(ctx, ctx.cup, sentences(situation, choices)),
-        )
-        left = [game.short_lives(tr, table.options.rules, lives), ctx.deadline()]
-        if is_mid_visit:
-            left = left[:1] if ctx.turn and ctx.turn.follows_call else []
-        more, dice = cups.more_waiting(ctx, seat), _dice(ctx, seat)
-        # From the fullest wording to the barest.
-        extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
-        reminder = game.reminder(ctx)
-        texts = (sentences(start, aid, *extra, dice) for aid in (reminder, None) for extra in extras)
-        text = next(filter(fits_one_segment, texts), sentences(start, dice))
-        if ctx.is_terse or fits_one_segment(text):
-            return text
-        terse = copy(ctx)
-        terse.is_terse = True
-        return prompt(terse, seat, with_claim, nudge)
-    if nudge is None:
-        call = tr.words("Next cup!") if is_mid_visit else tr.words("Your turn!")
-        call = tr.words("You have rolled.") if game.has_rolled(ctx, seat) else call
-    else:
-        call = tr.words("⏰ Last call!") if nudge.last_call else tr.words("⏰ Still your turn.")
+    """What the seat on turn needs in order to move. The news comes first, and the small print last."""
+    if ctx.tr.can.metered:
+        return _prompt_by_sms(ctx, seat, with_claim, nudge)
+    tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
+    demand = sentences(_situation(ctx, seat, with_claim), game.choices(ctx))
+    dice, has_rolled = _dice(ctx, seat, is_large=tr.can.edits), game.has_rolled(ctx, seat)
+    news = lines(dice, demand) if has_rolled else lines(demand, dice)
+    is_first = not (table.seats[seat].own_turns or has_rolled or nudge or tr.can.draws_board)
+    lives: Text = [lives_of(ctx, seat)]
+    small_print = [cups.in_hand(ctx, seat), *game.conditions(ctx), lives, ctx.deadline()]
     return lines(
-        sentences(poke or [bold(call)], card.heading(ctx, seat)),
+        sentences(card.urging(ctx, nudge), cups.signed(ctx, ctx.cup, news)),
+        _warning(ctx, nudge),
         *card.notes(ctx),
-        None if table.seats[seat].own_turns or nudge or tr.can.draws_board else cups.explanation(ctx),
-        cups.label(ctx, ctx.cup),
-        card.claims_so_far(ctx) if tr.can.edits else None,
-        sentences(situation, choices, cups.more_waiting(ctx, seat)),
-        game.reminder(ctx),
+        cups.explanation(ctx) if is_first else None,
+        game.reminder(ctx) if teaching.is_learning(ctx, seat) else None,
         lessons,
-        sentences(
-            tr.say("You have {lives}.", lives=game.lives_label(tr, table.options.rules, lives)),
-            ctx.deadline(),
-            _warning(ctx, nudge),
-        ),
-        _dice(ctx, seat),
+        joined(" · ", small_print),
+        card.heading(ctx, seat) if ctx.names_table else None,
     )
+
+
+def _prompt_by_sms(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge | None) -> Text:
+    """The fullest wording that fits one segment."""
+    tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
+    has_rolled = game.has_rolled(ctx, seat) and nudge is None
+    conditions = _stopped(joined(", ", game.conditions(ctx)))
+    demand = sentences(_situation(ctx, seat, with_claim), conditions, game.choices(ctx))
+    start = sentences(_code(ctx), card.urging(ctx, nudge), cups.in_cup(ctx, ctx.cup, demand))
+    left = [game.short_lives(tr, table.options.rules, table.lives[seat]), _stopped(ctx.deadline())]
+    if has_rolled:
+        left = []
+    elif nudge is None and ctx.turn and ctx.turn.follows:
+        left = left[:1] if ctx.turn.follows_call else []
+    more, dice = None if has_rolled else _stopped(cups.more_waiting(ctx, seat)), _dice(ctx, seat)
+    extras: list[list[Text | None]]
+    extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
+    ranks = game.reminder(ctx) if game.has_rolled(ctx, seat) or ctx.untaught else None
+    texts = (sentences(start, aid, *extra, dice) for aid in (ranks, None) for extra in extras)
+    text = next(filter(fits_one_segment, texts), sentences(start, dice))
+    if ctx.is_terse or fits_one_segment(text):
+        return text
+    terse = copy(ctx)
+    terse.is_terse = True
+    return _prompt_by_sms(terse, seat, with_claim, nudge)
+
+
+def _situation(ctx: ViewContext, seat: int, with_claim: bool) -> Text:
+    """The claim that the seat faces. Once it has rolled, its choices name the least that it may say."""
+    game = game_of(ctx.table)
+    return [] if game.has_rolled(ctx, seat) and not ctx.hides_claims else game.situation(ctx, with_claim)
+
+
+def _stopped(words: Text) -> Text:
+    """The words as a sentence, with a full stop."""
+    return [*words, "."] if words else []
 
 
 def _warning(ctx: ViewContext, nudge: Nudge | None) -> Text:
@@ -151,11 +163,11 @@ def _warning(ctx: ViewContext, nudge: Nudge | None) -> Text:
         return []
     if ctx.table.options.timeout == "penalty":
         return ctx.tr.say("Being late costs a life.")
-    return ctx.tr.say("Then a stand-in plays until /back.")
+    return ctx.tr.say("Then a stand-in plays.")
 
 
 def prompt_keyboard(ctx: ViewContext, seat: int, with_claims: bool = True) -> Keyboard:
-    moves = game_of(ctx.table).keyboard(ctx, with_claims=with_claims)
+    moves = game_of(ctx.table).keyboard(ctx, with_claims=with_claims, dice=own_dice(ctx, seat))
     return [*moves, *card.table_buttons(ctx, seat)]
 
 
@@ -167,7 +179,7 @@ def waiting_line(ctx: ViewContext, seat: int | None = None) -> Text:
     names: list[Text] = [[ctx.name(turn.seat)] for turn in table.turns if turn.seat in present]
     if table.status != "playing" or not names:
         return []
-    return ctx.tr.say("Table {code} waits for {name}.", code=table.code, name=ctx.tr.listed(names))
+    return sentences(_code(ctx), ctx.tr.say("Waiting for {names}.", names=ctx.tr.listed(names)))
 
 
 def status(ctx: ViewContext, seat: int | None) -> Text:
@@ -176,7 +188,7 @@ def status(ctx: ViewContext, seat: int | None) -> Text:
     dice = None if seat is None else _all_dice(ctx, seat)
     if tr.can.metered:
         join = lines if ctx.table.has_several_cups else sentences
-        return join(sentences([f"{ctx.table.code}:"], card.summary(ctx)), lives_line(ctx), dice)
+        return join(sentences(_code(ctx), card.summary(ctx)), all_lives(ctx), dice)
     return paragraphs(card.card_text(ctx), dice)
 
 

@@ -4,9 +4,8 @@ from service.chat.buttons import Keyboard, loose_button
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
-from service.chat.views import cups
 from service.chat.views.game_list import game_commands
-from service.chat.views.story import lives_line
+from service.chat.views.story import all_lives, lives_of
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
 from service.table.model import Bluff
@@ -21,22 +20,19 @@ _CUT_SHORT = {
 
 
 def recap(ctx: ViewContext) -> Text:
+    """In a chat it is a few lines, with the rest behind its buttons. A board has room for ratings too."""
     tr, table = ctx.tr, ctx.table
     if table.ending in _CUT_SHORT:
         new = tr.say("{games} opens a new one.", games=game_commands(tr))
         again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
         return sentences(
-            tr.say(_CUT_SHORT[table.ending], code=table.code), None if tr.can.draws_board else again
+            tr.say(_CUT_SHORT[table.ending], code=table.code),
+            None if tr.can.draws_board or (tr.can.buttons and table.game) else again,
         )
     winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
-    result = tr.count(
-        "🏆 {names} wins at table {code}!",
-        "🏆 {names} share the win at table {code}!",
-        len(table.winners),
-        names=winners,
-        code=table.code,
-    )
-    if ctx.read_state.practice is not None and tr.can.draws_board:
+    result = tr.count("🏆 {names} wins!", "🏆 {names} share the win!", len(table.winners), names=winners)
+    result = sentences(result, [f"({table.code})"] if ctx.names_table else None)
+    if ctx.read_state.practice is not None and (tr.can.buttons or tr.can.draws_board):
         return lines(result, tr.say("🎓 That was practice. Ready for a real game?"))
     if ctx.read_state.practice is not None:
         offer = tr.say(
@@ -49,9 +45,11 @@ def recap(ctx: ViewContext) -> Text:
         if is_disclosed(table):
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
         return sentences(result, *_reasons(ctx), _season(ctx), hint)
+    if not tr.can.draws_board:
+        return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx))
     return paragraphs(
-        lines(result, _places(ctx) or lives_line(ctx), *_reasons(ctx)),
-        lines(*_highlights(ctx)),
+        lines(result, _places(ctx) or all_lives(ctx), *_reasons(ctx)),
+        lines(_boldest(ctx), *_highlights(ctx)),
         _season(ctx),
     )
 
@@ -62,7 +60,7 @@ def _places(ctx: ViewContext) -> Text:
 
 
 def _place_line(ctx: ViewContext, place: int, seat: int) -> Text:
-    return joined(" · ", [[f"{place}. {ctx.names[seat]} ♥{ctx.table.lives[seat]}"], *_result(ctx, seat)])
+    return joined(" · ", [[f"{place}. ", ctx.name(seat), " ", lives_of(ctx, seat)], *_result(ctx, seat)])
 
 
 def _result(ctx: ViewContext, seat: int) -> list[Text]:
@@ -73,6 +71,14 @@ def _result(ctx: ViewContext, seat: int) -> list[Text]:
     return [rating, ctx.tr.say("🔥 {n} wins in a row", n=result.streak)] if result.streak > 1 else [rating]
 
 
+def _streak(ctx: ViewContext) -> Text:
+    results = ctx.read_state.results.seats if ctx.read_state.results else {}
+    seat = max(results, key=lambda seat: results[seat].streak, default=None)
+    if seat is None or results[seat].streak < 2:
+        return []
+    return ctx.tr.say("🔥 {name} has won {n} in a row.", name=ctx.name(seat), n=results[seat].streak)
+
+
 def _season(ctx: ViewContext) -> Text:
     tr, results = ctx.tr, ctx.read_state.results
     if results is None:
@@ -80,9 +86,8 @@ def _season(ctx: ViewContext) -> Text:
     month = tr.month(results.season)
     if results.leader is None:
         # Their name is not kept with a table that they never sat at, where /forget would not find it.
-        return (
-            [] if ctx.is_brief else tr.say("📅 {month}'s leader sat this one out. See /stats.", month=month)
-        )
+        absent = tr.say("📅 {month}'s leader sat this one out. See /stats.", month=month)
+        return absent if tr.can.draws_board else []
     best = results.seats[results.leader].rating
     gaps = sorted((best - result.rating, seat) for seat, result in results.seats.items())
     level, chasing = [seat for gap, seat in gaps if not gap], [(gap, seat) for gap, seat in gaps if gap]
@@ -93,10 +98,10 @@ def _season(ctx: ViewContext) -> Text:
     if results.is_new_leader:
         template = later("📅 {name} takes the lead in {month}.")
     lead = tr.say(template, name=ctx.name(results.leader), month=month)
-    if ctx.is_brief or not chasing:
+    if not (tr.can.draws_board and chasing):
         return lead
     gap, seat = chasing[0]
-    return sentences(lead, tr.say("{name} is {n} points behind.", name=ctx.names[seat], n=gap))
+    return sentences(lead, tr.say("{name} is {n} points behind.", name=ctx.name(seat), n=gap))
 
 
 def _reasons(ctx: ViewContext) -> list[Text]:
@@ -107,8 +112,10 @@ def _reasons(ctx: ViewContext) -> list[Text]:
     all_merits = merits(table)
     is_one_out = any(not (table.lives[n] or seat.gave_up) for n, seat in enumerate(table.seats))
     could_go_on = sum(map(bool, table.lives)) > 1
-    if is_one_out and could_go_on and table.options.rules.ends_with_first_out and not ctx.is_brief:
-        found.append(tr.say("The first player out ends the game."))
+    if is_one_out and could_go_on and table.options.rules.ends_with_first_out:
+        found += [] if ctx.is_brief else [tr.say("The first player out ends the game.")]
+    elif could_go_on and not table.live_humans():
+        found.append(tr.say("Only computers were left, so the game stopped."))
     best, *others = sorted(set(all_merits), reverse=True)
     if others and others[0][:3] == best[:3]:
         if best.right_calls > others[0].right_calls:
@@ -133,17 +140,15 @@ def _reasons(ctx: ViewContext) -> list[Text]:
     return found
 
 
+def _boldest(ctx: ViewContext) -> Text:
+    if (bluff := ctx.table.boldest) is None:
+        return []
+    name, claim = ctx.name(bluff.claim.seat), _claim(ctx, bluff)
+    return ctx.tr.say("🎭 Boldest bluff: {name}, with {claim}.", name=name, claim=claim)
+
+
 def _highlights(ctx: ViewContext) -> list[Text]:
     tr, table, found = ctx.tr, ctx.table, []
-    if bluff := table.boldest:
-        found.append(
-            tr.say(
-                "🎭 Boldest bluff: {name}, with {claim} in round {n}.",
-                name=ctx.name(bluff.claim.seat),
-                claim=_claim(ctx, bluff),
-                n=bluff.round,
-            )
-        )
     if (catch := table.best_catch) and catch.bluff == table.boldest:
         found.append(tr.say("🔍 Best catch: {caller}, who saw through it.", caller=ctx.name(catch.caller)))
     elif catch:
@@ -151,15 +156,13 @@ def _highlights(ctx: ViewContext) -> list[Text]:
             tr.say(
                 "🔍 Best catch: {caller}, who did not buy {claim} from {name} in round {n}.",
                 caller=ctx.name(catch.caller),
-                name=ctx.names[catch.bluff.claim.seat],
+                name=ctx.name(catch.bluff.claim.seat),
                 claim=_claim(ctx, catch.bluff),
                 n=catch.bluff.round,
             )
         )
-    scores = sorted(
-        ((seat.tally.got_through, seat.marked_name) for seat in table.seats), key=lambda score: -score[0]
-    )
-    if got_through := ", ".join(f"{name} {count}" for count, name in scores if count):
+    scores = sorted((-seat.tally.got_through, n) for n, seat in enumerate(table.seats))
+    if got_through := joined(", ", ([ctx.name(n), f" {-count}"] for count, n in scores if count)):
         found.append(tr.say("🕶 Bluffs that got through: {counts}.", counts=got_through))
     return found
 
@@ -168,8 +171,7 @@ def _claim(ctx: ViewContext, bluff: Bluff) -> Text:
     game, claim = game_of(ctx.table), bluff.claim
     truth = game.truth(ctx, claim, bluff.dice)[0] if bluff.dice else []
     label = bold(game.claim_label(ctx.tr, claim))
-    notes = joined(", ", [note for note in (cups.label(ctx, claim.cup), truth) if note])
-    return [label, " (", *notes, ")"] if notes else [label]
+    return [label, " (", *truth, ")"] if truth else [label]
 
 
 def own_place(ctx: ViewContext, seat: int) -> Text:

@@ -27,6 +27,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.ALREADY_AWAY: later("The stand-in already has your seat. /back takes it again."),
     Why.NOT_AWAY: later("You were not away: the seat is yours."),
     Why.OLD_BUTTON: later("That button was for an earlier turn, so nothing happened."),
+    Why.FOREIGN_BUTTON: later("That button is for another player's cup, so nothing happened."),
     Why.SENT_TOO_EARLY: later("That move was sent before this turn began, so it does not count."),
     Why.NOT_TOLD: later("That came before I told you of this turn, so it does not count."),
     Why.QUANTITY_FIRST: later("Tap how many first, then the face."),

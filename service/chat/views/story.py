@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from engine.events import (
+    AnyCall,
     AnyClaim,
     Dealt,
     GameEvent,
@@ -41,7 +42,6 @@ from service.table.events import (
     ends_round,
 )
 
-CLAIMS_SHOWN = 10
 _IN_A_CUP = AnyClaim | ShowsDice | Dealt | Forced
 
 _ABOUT_A_SEAT: dict[type, str] = {
@@ -52,7 +52,7 @@ _ABOUT_A_SEAT: dict[type, str] = {
     WentAway: later("💤 {name} is away, so a stand-in takes the seat."),
     CameBack: later("👋 {name} is back."),
     OutOfReach: later("📵 A text to {name} did not arrive."),
-    Paused: later("⏸ {name} paused the game. /resume carries on."),
+    Paused: later("⏸ {name} paused the game."),
     Resumed: later("▶️ {name} resumed the game."),
     Kicked: later("🗳 {name} is removed from the game."),
     Repeated: later("{name} repeats the claim."),
@@ -60,11 +60,31 @@ _ABOUT_A_SEAT: dict[type, str] = {
 
 
 def story_line(ctx: ViewContext, event: News) -> Text | None:
-    """With the cup's name, if it happened in one of several."""
+    """With the cup's name if it happened in one of several, unless it is a reveal, which names its claim."""
     if isinstance(event, Dealt) and event.round == 1 and ctx.table.has_several_cups:
         return None if event.cup else sentences(ctx.tr.say("🎲 The game begins."), cups.explanation(ctx))
     line = bare_story_line(ctx, event)
-    return cups.in_cup(ctx, event.cup, line) if line and isinstance(event, _IN_A_CUP) else line
+    names_cup = isinstance(event, _IN_A_CUP) and (ctx.tr.can.draws_board or not isinstance(event, AnyCall))
+    if line and names_cup:
+        return cups.in_cup(ctx, event.cup, line)
+    return sentences(line, None if ctx.is_pop_up else _how_to_answer(ctx, event)) or None
+
+
+def _how_to_answer(ctx: ViewContext, event: News) -> Text | None:
+    """The commands that answer an event. A pop-up has none, as its card has buttons for them."""
+    tr = ctx.tr
+    match event:
+        case Paused(int()):
+            return tr.say("/resume carries on.")
+        case FellAsleep():
+            return tr.say("/back wakes it.")
+        case Voted(_, None):
+            return tr.say("/abandon agrees, /vote no refuses.")
+        case Voted(_, int(target)):
+            return tr.say("/kick {seat} agrees, /vote no refuses.", seat=f"#{target + 1}")
+        case AskedAgain():
+            return tr.say("/again does so.")
+    return None
 
 
 def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
@@ -98,67 +118,64 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
         case Resumed(None):
             return tr.say("▶️ The pause is over.")
         case FellAsleep():
-            return tr.say("😴 Everyone is away, so the table sleeps. /back wakes it.")
+            return tr.say("😴 Everyone is away, so the table sleeps.")
         case LastRound():
             return tr.say("⏳ Time is up: this is the last round.")
         case OutOfTime():
             return tr.say("⌛ The last round ran out of time, and is void.")
         case Voted(seat, None):
-            return tr.say(
-                "🗳 {name} votes to end the game. /abandon agrees, /vote no refuses.", name=ctx.name(seat)
-            )
+            return tr.say("🗳 {name} votes to end the game.", name=ctx.name(seat))
         case Voted(seat, int(target)):
-            numbered = f"#{target + 1}"
-            return tr.say(
-                "🗳 {name} votes to remove {target}. /kick {seat} agrees, /vote no refuses.",
-                seat=numbered,
-                name=ctx.name(seat),
-                target=ctx.names[target],
-            )
+            return tr.say("🗳 {name} votes to remove {target}.", name=ctx.name(seat), target=ctx.name(target))
+        case Left(seat) if Kicked(seat) in ctx.read_state.story:
+            return tr.say("The round is void.")
         case AskedAgain(seat, claimant):
-            return tr.say(
-                "{name} asks {claimant} to repeat the claim. /again does so.",
-                name=ctx.name(seat),
-                claimant=ctx.name(claimant),
-            )
+            template = later("{name} asks {claimant} to repeat the claim.")
+            return tr.say(template, name=ctx.name(seat), claimant=ctx.name(claimant))
     if (sentence := _ABOUT_A_SEAT.get(type(event))) and (about := getattr(event, "seat", None)) is not None:
         return tr.say(sentence, name=ctx.name(about))
     return game_of(ctx.table).story_line(ctx, event)
 
 
 def lives_line(ctx: ViewContext) -> Text:
+    """For the end of a post. A reveal gives its loser's lives, so all are listed only if someone has gone."""
+    since_round = takewhile(lambda event: not isinstance(event, ShowsDice), reversed(ctx.read_state.story))
+    return all_lives(ctx) if any(isinstance(event, KnockedOut | Left) for event in since_round) else []
+
+
+def all_lives(ctx: ViewContext) -> Text:
+    """Everyone's lives, by seat or, once the game is played out, by place."""
     table, lives = ctx.table, ctx.table.lives
     seats = [n for n, seat in enumerate(table.seats) if not seat.left]
+    seats.sort(key=lambda seat: table.places[seat] if table.places else 0)
     if ctx.tr.can.metered:
-        each = ", ".join(f"{ctx.names[n]} {lives[n]}" for n in seats)
+        each = joined(", ", ([ctx.name(n), f" {lives[n]}"] for n in seats))
         return game_of(table).short_lives(ctx.tr, table.options.rules, each)
-    return joined(" · ", ([ctx.names[n], f" ♥{lives[n]}"] for n in seats))
+    return joined(" · ", ([ctx.name(n), " ", lives_of(ctx, n)] for n in seats))
+
+
+def lives_of(ctx: ViewContext, seat: int) -> str:
+    """`♥5`, or `🎲5` where dice are lives."""
+    return game_of(ctx.table).lives_mark(ctx.table.options.rules, ctx.table.lives[seat])
 
 
 def claim_chain(ctx: ViewContext, claims: Sequence[AnyClaim]) -> Text:
-    shown: list[Text] = [
-        [f"{ctx.mover_name(claim.seat, claim)} {game_of(ctx.table).claim_label(ctx.tr, claim)}"]
-        for claim in claims[-CLAIMS_SHOWN:]
-    ]
-    return joined(" → ", [["…"], *shown] if len(claims) > CLAIMS_SHOWN else shown)
+    game = game_of(ctx.table)
+    return joined(" → ", ([ctx.mover(c.seat, c), f" {game.claim_label(ctx.tr, c)}"] for c in claims))
 
 
 def round_report(ctx: ViewContext, news: Sequence[News]) -> Text:
-    """What a group is told of the rounds that `news` ends: their claims, and how they ended."""
+    """What a group is told of the rounds that `news` ends: how each ended, and who paid."""
     story, parts = ctx.read_state.story, list[Text]()
     for event in news:
         if ends_round(event):
             earlier = story[: next((n for n, each in enumerate(story) if each is event), 0)]
             in_cup = [each for each in earlier if each.cup == event.cup and isinstance(each, _IN_A_CUP)]
             in_round = list(takewhile(lambda each: not isinstance(each, Dealt), reversed(in_cup)))[::-1]
-            claims = [each for each in in_round if isinstance(each, AnyClaim)]
-            told = [each for each in in_round if isinstance(each, ShowsDice | Forced)]
-            label = cups.label(ctx, event.cup) if isinstance(event, _IN_A_CUP) else None
-            outcome = lines(
-                *(bare_story_line(ctx, each) for each in (*told, event)), computer_remark(ctx, event)
-            )
-            chain = claim_chain(ctx, claims) if len(claims) > 1 else None
-            parts.append(lines(label, chain, outcome) if label else paragraphs(chain, outcome))
+            told = [*(each for each in in_round if isinstance(each, ShowsDice | Forced)), event]
+            outcome = lines(*(bare_story_line(ctx, each) for each in told), computer_remark(ctx, event))
+            follows_removal = isinstance(event, Left) and Kicked(event.seat) in news
+            parts.append(sentences(parts.pop(), outcome) if follows_removal and parts else outcome)
         elif isinstance(event, Kicked | GameEvent) and not isinstance(event, _IN_A_CUP):
             parts.append(lines(parts.pop() if parts else None, story_line(ctx, event)))
     return paragraphs(*parts)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from engine.events import AnyCall, ShowsDice
 from service.chat.buttons import Button, Keyboard
+from service.chat.hindsight import quip_for
 from service.chat.text import Span, Text, bold
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
@@ -46,15 +47,14 @@ def computer_remark(ctx: ViewContext, event: News, is_heard: Callable[[str], boo
 
 
 def computer_quip(ctx: ViewContext, event: News, is_heard: Callable[[str], bool]) -> tuple[str, str] | None:
-    """A name and its words, after every third call or so. Only what the whole table has seen decides them."""
+    """A name and its words, after every third call until they run out. It goes by what all have seen."""
     if not isinstance(event, AnyCall) or event.loser is None or ctx.is_brief:
         return None
     seat = next((seat for seat in (event.caller, event.claim.seat) if ctx.table.seats[seat].level), None)
-    variant, skipped = divmod(ctx.read_state.number_of(event), 3)
-    if seat is None or skipped or not is_heard(ctx.table.seats[seat].name):
+    if seat is None or not is_heard(ctx.table.seats[seat].name):
         return None
-    remarks = _REMARKS[seat == event.caller, seat == event.loser]
-    return ctx.names[seat], ctx.tr.words(remarks[variant % len(remarks)])
+    remark = quip_for(ctx, event, _REMARKS[seat == event.caller, seat == event.loser], every=3)
+    return (ctx.names[seat], ctx.tr.words(remark)) if remark else None
 
 
 def reaction_buttons(ctx: ViewContext, reveal: int) -> list[Button]:

@@ -12,6 +12,11 @@ def choice_of(ctx: ViewContext, seat: int) -> tuple[int, bool]:
     return ctx.turn.number if ctx.turn else 0, game_of(ctx.table).has_rolled(ctx, seat)
 
 
+def is_learning(ctx: ViewContext, seat: int) -> bool:
+    """Whether the seat on turn is in its first game of this kind, or in practice."""
+    return seat in ctx.read_state.lessons
+
+
 def lessons_in_view(ctx: ViewContext, seat: int) -> Text:
     """They stay while the choice is open, since a card or a prompt may be edited meanwhile."""
     picked = ctx.read_state.lessons.get(seat)

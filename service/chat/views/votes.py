@@ -1,7 +1,7 @@
 """An open vote: who is for and against it, and its buttons."""
 
 from service.chat.buttons import Keyboard
-from service.chat.text import Text, sentences
+from service.chat.text import Text, joined, sentences
 from service.chat.view_context import ViewContext
 from service.table.model import Vote
 from service.table.votes import votes_for, votes_needed
@@ -14,7 +14,7 @@ def vote_line(ctx: ViewContext, vote: Vote) -> Text:
     else:
         name = ctx.name(vote.target)
         question = tr.say("🗳 Remove {name}? {n} of {needed} votes.", name=name, n=votes, needed=needed)
-    yes, no = (", ".join(ctx.names[seat] for seat in seats) for seats in (vote.voters, vote.against))
+    yes, no = (joined(", ", ([ctx.name(seat)] for seat in seats)) for seats in (vote.voters, vote.against))
     return sentences(
         question, tr.say("For: {names}.", names=yes), tr.say("Against: {names}.", names=no) if no else None
     )
@@ -25,12 +25,13 @@ def vote_buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     tr, rows = ctx.tr, []
     for vote in ctx.table.votes:
         if vote.target is None:
-            about, yes = 0, tr.words("Yes, end the game")
+            about, yes, no = 0, tr.words("Yes, end the game"), tr.words("No, play on")
         else:
             about, yes = vote.target + 1, tr.words("Yes, remove {name}", name=ctx.names[vote.target])
+            no = tr.words("No, keep {name}", name=ctx.names[vote.target])
         offered = {
             "askfirst vote yes": seat not in vote.voters and yes,
-            "vote no": seat not in vote.against and tr.words("No"),
+            "vote no": seat not in vote.against and no,
             "vote withdraw": seat in (None, *vote.voters, *vote.against) and tr.words("Withdraw my vote"),
         }
         if seat is None or seat != vote.target:

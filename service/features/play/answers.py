@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-from engine.events import Rolled
+from engine.events import AnyClaim, Rolled
 from service.app.requester import Requester, fits_pop_up
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import confirmations, menus, private, refusals
+from service.chat.views import confirmations, cups, menus, private, refusals
 from service.chat.views.story import story_line
+from service.games import game_of
 from service.table.commands import (
     Away,
     Back,
-    Begin,
     HoldQuantity,
     MoveCommand,
     PlanCommand,
     Poke,
     TableCommand,
 )
-from service.table.events import Seated, TableEvent, Why, news_in, refusal_in
+from service.table.events import TableEvent, Why, news_in, refusal_in
 from service.table.model import Table
 
 
@@ -26,8 +26,7 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     """Answer the requester, or return the answer if it should lead their direct message."""
     player, ctx = requester.player, requester.context.view_context(table, requester.player)
     seat, refused = table.seat_of(player.id), refusal_in(events)
-    if not refused and (isinstance(command, Begin) or Seated in map(type, events)):
-        ctx.read_state.seal_shown = True
+    ctx = ctx.briefly() if requester.tap else ctx
     account = confirmations.stand_in_account(ctx, events)
     has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
     if has_moved and requester.tap and seat is not None:
@@ -71,9 +70,11 @@ def _answer_move(
     requester: Requester, ctx: ViewContext, seat: int, account: Text, events: Sequence[TableEvent]
 ) -> None:
     """In private the prompt itself changes. On a group's card, the pop-up must say what comes next."""
-    ctx = ctx.briefly()
     news, turn = news_in(events), ctx.table.turn_of(seat)
     outcome = next((line for event in news if (line := story_line(ctx, event))), [])
+    if isinstance(claim := news[0], AnyClaim):
+        label = game_of(ctx.table).claim_label(ctx.tr, claim)
+        outcome = cups.signed(ctx, claim.cup, ctx.tr.say("You say {claim}.", claim=label))
     has_rolled = isinstance(news[-1], Rolled)
     if turn is None or requester.in_private:
         outcome = private.next_step(ctx, seat, False, False) if has_rolled else outcome

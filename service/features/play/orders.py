@@ -43,6 +43,7 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         arrived=context.arrived,
         sent=received.sent,
         for_turn=received.target.turn if received.target else None,
+        shares_card=not (requester.in_private or player.reachable),
     )
     moves_here = isinstance(command, Resume) and _may_move_here(requester, table)
     table, events = ask_referee(context, _moved_here(requester, table) if moves_here else table, order)

@@ -1,6 +1,6 @@
 """Going away, plans, votes and latecomers."""
 
-from tests.support.rig import DAY, HOUR, MINUTE, card_in, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, card_in, is_prompt, posts_in
 
 
 def test_the_others_can_begin_pause_and_abandon_when_the_opener_has_vanished(rig):
@@ -70,7 +70,7 @@ def test_back_gives_an_account_of_what_the_stand_in_did(rig):
     rig.chance.dice = [1, 1]
     anna.say("/back")
     assert "Welcome back" in anna.chat.last.text
-    assert "Anna can only call.\n\n🔔 Anna calls Liar! Ben bid 2 sixes" in anna.chat.bot_messages[-2].text
+    assert "Anna can only call.\n\n🔔 Anna doubts Ben's 2 sixes" in anna.chat.bot_messages[-2].text
 
 
 def test_three_plans_in_a_row_are_told_like_any_moves_and_ping_only_the_next_human(rig):
@@ -86,7 +86,7 @@ def test_three_plans_in_a_row_are_told_like_any_moves_and_ping_only_the_next_hum
     assert [len(user.chat.bot_messages) - n for user, n in zip(users, heard, strict=True)] == [0, 1, 1, 1, 0]
 
     users[0].say("1 1")
-    assert users[0].chat.last.text.endswith("waits for Ben.")
+    assert users[0].chat.last.text.endswith("Waiting for Ben.")
     heard = [len(user.chat.bot_messages) for user in users]
     rig.wait(MINUTE)
     news = [user.chat.bot_messages[n:] for user, n in zip(users, heard, strict=True)]
@@ -104,9 +104,9 @@ def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):
     assert len(group.history) == seen
 
     anna.say("/say 66", group)
-    assert "Ben is on turn. Roll, or call Liar! Move by" in card_in(group).text
+    assert "👉 Ben ♥6 · by " in card_in(group).text
     rig.wait(20)
-    assert "Ben calls Liar!" in group.last.text and rig.table().seats[1].plan is None
+    assert "Ben doubts" in group.last.text and rig.table().seats[1].plan is None
 
 
 def test_a_group_admin_needs_no_vote_and_no_seat(rig):
@@ -145,4 +145,4 @@ def test_away_typed_at_someone_elses_table_covers_my_own_and_back_brings_the_pro
     anna.say("/away", second)
     assert rig.table(code).status == "asleep"
     anna.say("/back")
-    assert "Your turn" in anna.chat.last.text and "Say my dice" in anna.chat.last.labels
+    assert is_prompt(anna.chat.last) and "Odds" in anna.chat.last.labels

@@ -3,7 +3,7 @@
 import pytest
 
 from service.table import clocks
-from tests.support.rig import DAY, HOUR, MINUTE, at, card_in, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, at, card_in, is_prompt, posts_in
 
 
 def pings(user, since):
@@ -18,7 +18,7 @@ def test_with_no_input_at_all_a_player_is_nudged_twice_and_then_stood_in_for(rig
     began = rig.clock.now
     rig.wait(4 * HOUR + 1)
     assert pings(anna, began) == [
-        (0, "Your turn! 🎲"),
+        (0, "You open: an"),
         (2 * HOUR, "⏰ Still your"),
         (3.6 * HOUR, "⏰ Last call!"),
         (4 * HOUR, "⏰ You ran ou"),
@@ -96,8 +96,8 @@ def test_a_sleeper_is_left_alone_and_wakes_to_one_catch_up(new_rig):
         assert len(cleo.chat.bot_messages) == told
         rig.wait(2 * MINUTE)
         [catch_up] = cleo.chat.bot_messages[told:]
-        assert "Anna loses a life" in catch_up.text and "Your turn" in catch_up.text
-        assert "Move by Wed 12:00" in catch_up.text and catch_up.text.endswith("5")
+        assert "Anna loses a life" in catch_up.text and is_prompt(catch_up)
+        assert catch_up.text.endswith("by 12:00") and "Your dice: 5️⃣" in catch_up.text
 
 
 def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may_move(new_rig):
@@ -107,7 +107,7 @@ def test_a_sleeper_without_a_private_chat_is_not_mentioned_until_morning_but_may
         rig.wait(16 * MINUTE)
         seen = len(group.history)
         anna.tap(card_in(group), "43")
-        assert "Ben is on turn. Roll, or call Liar! 💤 Asleep until 08:00 CET." in card_in(group).text
+        assert "👉 Ben ♥6 · asleep until 08:00 CET" in card_in(group).text
         rig.wait_until(at("2027-01-13 07:59"))
         assert rig.table().moves == 1 and not any(post.mentions for post in posts_in(group, seen))
         rig.wait(2 * MINUTE)
@@ -122,7 +122,7 @@ def test_a_message_held_up_until_night_waits_for_the_morning(new_rig):
         rig.telegram.fail_next("sendMessage", ben.chat, 429, retry_after=10 * MINUTE)
         anna.say("/say 43", group)
         rig.wait(HOUR)
-        assert "Your turn" in ben.chat.last.text and not ben.chat.last.silent
+        assert is_prompt(ben.chat.last) and not ben.chat.last.silent
         assert ben.chat.last.sent_at == pytest.approx(at("2027-01-12 22:15"), abs=1)
 
 
@@ -131,7 +131,7 @@ def test_some_tables_ignore_quiet_hours(new_rig, options):
     with new_rig(now=at("2027-01-12 23:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben], f"/mia {options}", opener=1)
-        assert "Your turn" in ben.chat.last.text
+        assert is_prompt(ben.chat.last)
         rig.wait(rig.table().options.turn + 1)
         assert rig.table().seats[1].away
 
@@ -158,7 +158,7 @@ def test_a_pause_ends_by_itself_after_a_day(rig):
     anna.say("54")
     assert "paused" in anna.chat.last.text
     rig.wait(DAY + 1)
-    assert rig.table().status == "playing" and "Your turn!" in anna.chat.last.text
+    assert rig.table().status == "playing" and is_prompt(anna.chat.last)
 
 
 @pytest.mark.parametrize("still_beating", [[], ["worker"]], ids=["everything down", "web down"])
@@ -178,7 +178,7 @@ def test_six_hours_of_downtime_bring_no_timeout_and_no_nudges(rig, still_beating
         rig.store.heartbeat.beat(role)
         rig.settle()
     assert clocks.deadline(rig.table()) == pytest.approx(deadline + 6 * HOUR, abs=1)
-    assert [message.text[:10] for message in anna.chat.bot_messages[sent:]] == ["Your turn!"]
+    assert [is_prompt(message) for message in anna.chat.bot_messages[sent:]] == [True]
     assert not rig.table().last_round
 
 
@@ -221,4 +221,4 @@ def test_the_deadline_told_is_the_games_if_that_comes_first(new_rig):
     with new_rig(now=at("2027-01-12 21:00"), timezone="Europe/Berlin") as rig:
         group, anna, ben = rig.friends("Anna", "Ben")
         rig.deal(group, [anna, ben], "/mia ends=1h")
-        assert "Move by Wed 02:00" in anna.chat.last.text
+        assert "by 02:00" in anna.chat.last.text

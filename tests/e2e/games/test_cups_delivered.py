@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rig import MINUTE, card_in, posts_in
+from tests.support.rig import MINUTE, posts_in
 
 THIRTY_ONES = [3, 1] * 8
 
@@ -31,11 +31,11 @@ def test_a_visit_by_taps_is_one_message_that_ends_with_no_keyboard(rig, visit):
     [prompt] = with_buttons(cleo)
     for colour, label in (("Green", "31"), ("Blue", "Liar!"), ("Red", "Liar!")):
         rig.wait(5)
-        assert prompt.text.split(" cup\n")[0].endswith(colour)
+        assert prompt.text.splitlines()[-1].startswith(f"{colour} cup")
         cleo.tap(prompt, label)
     assert cleo.chat.bot_messages[1:] == [prompt] and prompt.labels == []
-    [reveals] = (post for post in posts_in(group) if "calls Liar!" in post.text)
-    assert reveals.text.count("calls Liar!") == 2
+    [reveals] = (post for post in posts_in(group) if " doubts " in post.text)
+    assert reveals.text.count(" doubts ") == 2
     assert [cup["turn"] for cup in rig.tables()[0]["cups"]] == ["Anna", "Ben", "Ben"]
 
 
@@ -49,10 +49,12 @@ def test_a_typed_move_gets_a_new_message_and_leaves_no_dead_keyboard(rig, visit)
     assert with_buttons(cleo) == []
 
 
-def test_the_card_and_the_prompt_name_the_group(visit):
-    group, cleo = visit
-    for message in (card_in(group), cleo.chat.last):
-        assert "Friends" in message.text.splitlines()[0]
+def test_a_prompt_names_its_group_to_someone_at_several_tables(visit):
+    _, cleo = visit
+    assert "Friends" not in cleo.chat.last.text
+    cleo.say("/liars")
+    cleo.tap(with_buttons(cleo)[0], "31")
+    assert "in Friends" in with_buttons(cleo)[0].text.splitlines()[-1]
 
 
 def test_a_text_for_a_cup_whose_prompt_is_still_held_up_costs_nothing(rig):

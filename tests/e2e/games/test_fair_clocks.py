@@ -9,7 +9,7 @@ from service.store.importing import restore
 from service.store.outages import OUTAGE_GAP
 from service.table import clocks
 from tests.fixtures.make_export import open_table, say
-from tests.support.rig import DAY, HOUR, MINUTE, card_in, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, card_in, is_prompt, posts_in
 
 
 def time_left(rig):
@@ -52,10 +52,10 @@ def test_a_notice_on_which_telegram_hangs_is_not_told_whoever_asks_for_the_statu
     for _ in range(3):
         anna.say("/status", group)
         leap(rig, MINUTE)
-    assert rig.table().lives == (6, 6) and "Your turn" not in ben.chat.last.text
+    assert rig.table().lives == (6, 6) and not is_prompt(ben.chat.last)
 
     rig.telegram.clear_faults()
-    while "Your turn" not in ben.chat.last.text:
+    while not is_prompt(ben.chat.last):
         rig.wait_until(rig.next_due())
     rig.wait_until(ben.chat.last.sent_at + 2 * MINUTE - 1)
     assert rig.table().lives == (6, 6)
@@ -130,7 +130,7 @@ def test_after_a_long_stop_with_seconds_left_comes_a_fresh_notice_and_time_to_an
         return [post for post in posts_in(anna.chat, seen) if not post.silent]
 
     [notice] = stand_still_with_20_seconds_left()
-    assert "Your turn" in notice.text and 10 * MINUTE <= time_left(rig) < 2 * HOUR
+    assert is_prompt(notice) and 10 * MINUTE <= time_left(rig) < 2 * HOUR
     stand_still_with_20_seconds_left()
     assert time_left(rig) == pytest.approx(20, abs=1) and rig.table().lives == (6, 6)
 
@@ -163,7 +163,7 @@ def test_an_import_brings_fresh_cards_and_prompts_and_word_of_what_was_undone(ri
 
     restore(rig.store, export, before_replacing=lambda: None)
     be_down(rig, 0)
-    assert card_in(group) is not stale_card and "Dave is on turn" in card_in(group).text
+    assert card_in(group) is not stale_card and "👉 Dave" in card_in(group).text
     assert any("undone" in post.text for post in posts_in(group)) and "undone" in anna.chat.last.text
     assert "undone" in "".join(text.body for text in dave.inbox[-2:]) and "You open" in dave.last.body
     assert time_left(rig) == pytest.approx(4 * HOUR, abs=1)

@@ -9,13 +9,13 @@ def test_a_round_of_mia_by_buttons_takes_two_taps_a_turn(rig):
     group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
     rig.deal(group, [anna, ben, cleo], dice=[4, 5, 3, 1])
     card = card_in(group)
-    assert anna.chat.last.text.endswith("54") and not anna.chat.last.silent
+    assert "Your dice: 5️⃣4️⃣" in anna.chat.last.text and not anna.chat.last.silent
 
     anna.tap(card, "Say my dice")
     assert ben.tap(card, "Roll").answer.text.endswith("31")
-    assert ben.chat.last.text.endswith("31")
+    assert ben.chat.last.text.startswith("Your dice: 3️⃣1️⃣")
     ben.tap(card, "62")
-    assert "Anna 54 → Ben 62" in card.text and "👉 Cleo" in card.text
+    assert "Ben says 62.\nBefore: Anna 54" in card.text and "👉 Cleo" in card.text
     assert "61" not in card.labels
     cleo.tap(card, "Liar!")
 
@@ -28,7 +28,7 @@ def test_any_bid_takes_two_taps_and_the_first_is_private(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.deal(group, [anna, ben], "/liars", dice=[6, 5, 2, 2, 1, 5, 5, 3, 3, 3])
     card, seen = card_in(group), len(group.history)
-    assert anna.chat.last.text.endswith("1 2 2 5 6") and not anna.chat.last.silent
+    assert "1️⃣2️⃣2️⃣5️⃣6️⃣" in anna.chat.last.text and not anna.chat.last.silent
     assert ben.chat.last.text.endswith("3 3 3 5 5") and ben.chat.last.silent
     assert "how many first" in anna.tap(card, "⚄ 5").answer.text
 
@@ -38,15 +38,15 @@ def test_any_bid_takes_two_taps_and_the_first_is_private(rig):
     assert "Anna bids 3 fives" in card.text and "2×" not in card.labels
     ben.tap(card, "Liar!")
 
-    assert "Anna: 1 2 2 5 6" in group.last.text and "Ben loses a life" in group.last.text
+    assert "Anna 5️⃣ · Ben 5️⃣5️⃣" in group.last.text and "Ben loses a life" in group.last.text
 
 
-def test_my_dice_names_the_table_and_round_and_ends_with_the_dice(rig):
+def test_my_dice_names_the_round_and_ends_with_the_dice(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
-    code = rig.deal(group, [anna, ben], "/liars dice=2", dice=[1, 4, 6, 2])
+    rig.deal(group, [anna, ben], "/liars dice=2", dice=[1, 4, 6, 2])
     seen = len(group.history)
     ben.say("/dice", group)
-    expected = f"Table {code}, round 1. Your dice: 2 6"
+    expected = "Round 1. Your dice: 2 6"
     assert ben.chat.last.text == ben.tap(card_in(group), "My dice").answer.text == expected
     assert posts_in(group, seen) == []
 
@@ -224,9 +224,10 @@ def test_lobby_buttons_set_options_and_the_group_remembers_them(rig):
     in_force = "2 lives · 1 day a turn · being late costs a life · Little Mia (31)"
     assert in_force in card.text and "✓ Little Mia (31)" in card.labels
 
+    code = code_on(card)
     anna.tap(card, "Leave")
     ben.say("/mia", group)
-    assert code_on(card_in(group)) != code_on(card) and in_force in card_in(group).text
+    assert code_on(card_in(group)) != code and in_force in card_in(group).text
 
 
 def test_with_norepeat_a_claim_is_told_once_and_claiming_too_low_costs_a_life(rig):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rig import DAY, HOUR, MINUTE, Rig, card_in, posts_in
+from tests.support.rig import DAY, HOUR, MINUTE, Rig, card_in, is_prompt, posts_in
 
 
 def test_a_restart_between_roll_and_claim_keeps_dice_buttons_and_the_waiting_notice(redis_url):
@@ -19,7 +19,7 @@ def test_a_restart_between_roll_and_claim_keeps_dice_buttons_and_the_waiting_not
             ben.tap(card, "65")
             rig.advancer.step()
             rig.restart()
-        assert "Your turn" in cleo.chat.last.text and "Ben says 65" in cleo.chat.last.text
+        assert is_prompt(cleo.chat.last) and "Ben says 65" in cleo.chat.last.text
 
 
 def test_players_without_a_private_chat_finish_the_game_from_the_group(rig):
@@ -53,7 +53,7 @@ def test_private_messages_resume_on_start(rig):
     group, anna, ben = rig.friends("Anna", "Ben", started=False)
     rig.deal(group, [anna, ben], dice=[5, 2])
     anna.start("dice")
-    assert anna.chat.last.text.endswith("52") and "Say my dice" in anna.chat.last.labels
+    assert "5️⃣2️⃣" in anna.chat.last.text and "✓52" in anna.chat.last.labels
 
 
 @pytest.mark.parametrize("is_announced", [True, False])
@@ -193,12 +193,12 @@ def test_a_failed_send_is_repeated_and_the_move_stands(rig, status):
     rig.deal(group, [anna, ben])
     rig.telegram.fail_next("sendMessage", ben.chat, status, times=3, retry_after=20)
     anna.say("/say 54", group)
-    assert "Anna says 54" in card_in(group).text and "Your turn" not in ben.chat.last.text
+    assert "Anna says 54" in card_in(group).text and not is_prompt(ben.chat.last)
 
     rig.wait(59 if status == 429 else 5)
-    assert ("Your turn" in ben.chat.last.text) == (status == 500)
+    assert (is_prompt(ben.chat.last)) == (status == 500)
     rig.wait(2)
-    assert sum("Your turn" in message.text for message in ben.chat.bot_messages) == 1
+    assert sum(is_prompt(message) for message in ben.chat.bot_messages) == 1
 
 
 def test_the_clock_waits_while_the_notice_cannot_be_sent(rig):
@@ -231,7 +231,7 @@ def test_a_deleted_or_buried_card_comes_back(rig):
     group.delete(card_in(group))
     anna.say("/say 54", group)
     second = card_in(group)
-    assert "Anna says 54" in second.text and "Your turn" in ben.chat.last.text
+    assert "Anna says 54" in second.text and is_prompt(ben.chat.last)
 
     ben.say("so, about dinner", group)
     ben.say("/status", group)

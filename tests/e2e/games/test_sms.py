@@ -28,13 +28,12 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
     assert all(word in welcome.body for word in ("dicecup", "rates", "STOP", "HELP"))
     anna.say("/say 54", group)
     dave.text("ROLL")
-    code = rig.table().code
-    prompts = [line for text in dave.inbox[1:] for line in text.body.splitlines() if line.startswith(code)]
+    prompts = [line for text in dave.inbox[1:] for line in text.body.splitlines() if "Reply " in line]
     assert [prompt.split(" Ranks")[0] for prompt in prompts] == [
-        f"{code}: Anna says 54. Reply ROLL or LIAR.",
-        f"{code}: Anna says 54. Reply 54 or higher. Or BLIND.",
+        "Anna says 54. Reply ROLL or LIAR.",
+        "Reply 54 or higher. Or BLIND.",
     ]
-    assert prompts[1].endswith("Lives: 6. Move by Tue 10:00. Your dice: 62")
+    assert prompts[0].endswith("Lives: 6. Move by 10:00.") and prompts[1].endswith("Your dice: 62")
 
 
 def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):
@@ -109,7 +108,7 @@ def test_the_carriers_opt_in_words_also_answer_us(rig):
     anna.say("/say 43", group)
     dave.text("laier")
     dave.text("Yes")
-    assert "Dave called Anna" in dave.last.body
+    assert "Dave doubts Anna" in dave.last.body
 
 
 def test_an_opt_out_in_a_sentence_gets_one_last_text(rig):

@@ -153,14 +153,14 @@ def test_what_only_resembles_a_keyword_is_asked_about(rig, game):
 def test_a_phone_that_answers_every_text_gets_three_answers(rig, game, auto_reply):
     claim, dave = game
     claim()
-    for command in ("status", "roll"):
+    for command, answer in (("status", "Anna says 43"), ("roll", "Reply 43 or higher")):
         before = len(dave.inbox)
         for _ in range(5):
             dave.text(auto_reply)
             dave.text("Loved “Anna says 43”")
         assert len(dave.inbox) == before + 3 and "until you send a command" in dave.last.body
         dave.text(command)
-        assert "Anna says 43" in dave.last.body
+        assert answer in dave.last.body
 
 
 @pytest.mark.parametrize(

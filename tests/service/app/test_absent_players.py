@@ -34,7 +34,7 @@ def test_after_fifteen_minutes_a_player_is_left_to_sleep_and_shown_as_asleep(cup
     game.forget_messages()
     game.begin().say(ANNA, "43", "/status")
     for text in (game.card_text, game.last(ANNA)):
-        assert "Asleep until 08:00" in text and "Move by" not in text
+        assert "asleep until 08:00" in text and " by " not in text
     game.wait(at("2027-01-13 07:59") - game.app.now)
     assert game.to(BEN) == []
     game.wait(2 * MINUTE)
@@ -45,7 +45,7 @@ def test_a_time_on_the_card_names_its_zone_and_a_players_own_is_on_their_clock()
     game = in_berlin(MemoryTable("mia quiet=off", (ANNA, BEN), now="2027-01-12 15:00"))
     game.say(BEN, "/timezone New York")
     game.begin().say(ANNA, "43")
-    assert "Move by Tue 19:01 CET" in game.card_text and "Move by Tue 13:01" in game.last(BEN)
+    assert "by 19:01 CET" in game.card_text and game.last(BEN).endswith("by 13:01")
     game.say(BEN, "/pause")
     assert re.search(r"Paused until Wed 15:0\d CET", game.card_text)
 
@@ -57,7 +57,8 @@ def test_a_stand_ins_move_is_told_as_the_stand_ins(options):
     game.wait(5)
     if "cups" in options:
         game.say(DAVE, "31" if "mia" in options else "1 2")
-    assert "Anna's stand-in" in game.card_text and "Anna's stand-in" in game.last(DAVE)
+    assert "Anna (away)" in game.card_text and "Anna's stand-in" in game.last(DAVE)
+    assert "cups" in options or "Anna's stand-in" in game.card_text
 
 
 @pytest.mark.parametrize("cups", ["1", "each"])

@@ -19,7 +19,7 @@ def two_true_claims_of_bens_for_cleo(group):
 
 
 def calls_told(game, player):
-    return [text.count("Cleo calls Liar! Ben said 31") for text in game.texts(player)]
+    return [text.count("Cleo doubts Ben's 31") for text in game.texts(player)]
 
 
 def test_with_no_group_the_calls_of_one_visit_come_in_one_message():
@@ -41,14 +41,14 @@ def test_in_a_group_its_post_is_all(where):
     game = two_true_claims_of_bens_for_cleo(GROUP)
     game.say(CLEO, "/say 31", "/liar", "/liar", group=where)
     game.wait(VISIT_WAIT)
-    assert game.to(BEN) == [] and game.posts()[0].count("Ben said 31") == 2
+    assert game.to(BEN) == [] and game.posts()[0].count("Ben's 31") == 2
 
 
 def test_whoever_must_open_again_reads_why_in_their_prompt():
     game = MemoryTable("mia cups=each").begin()
     game.say(BEN, "/say 43")
     game.say(CLEO, "/say 31", "/liar")
-    assert game.to(BEN)[-1].is_prompt and "Cleo calls Liar! Ben said 43" in game.last(BEN)
+    assert game.to(BEN)[-1].is_prompt and "Cleo doubts Ben's 43" in game.last(BEN)
 
 
 def test_a_prompt_that_comes_before_the_groups_post_tells_of_every_call_so_far():
@@ -58,7 +58,7 @@ def test_a_prompt_that_comes_before_the_groups_post_tells_of_every_call_so_far()
     game.say(BEN, "/roll", "/say 31", "/roll", "/say 31")
     game.forget_messages()
     game.say(ANNA, "/liar", "/liar")
-    assert game.posts() == [] and game.last(BEN).count("Anna calls Liar!") == 2
+    assert game.posts() == [] and game.last(BEN).count("Anna doubts") == 2
 
 
 def test_a_card_that_has_waited_comes_with_the_reveals_that_explain_it():
@@ -66,7 +66,7 @@ def test_a_card_that_has_waited_comes_with_the_reveals_that_explain_it():
     game.say(CLEO, "/say 31")
     game.say(CLEO, "/liar", after=VISIT_WAIT - 10)
     game.wait(11)
-    assert "Cleo ♥5" in game.card_text and "Cleo calls Liar!" in game.posts()[0]
+    assert "Cleo ♥5" in game.card_text and "Cleo doubts" in game.posts()[0]
 
 
 def test_a_prompt_under_which_the_game_ends_becomes_the_recap():

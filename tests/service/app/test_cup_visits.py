@@ -98,8 +98,8 @@ def test_three_waiting_cups_bring_one_message(player):
     first, *edits = three_cups_for(player).to(player)
     assert all(edit.replaces_prompt and edit.silent for edit in edits) and (player == CLEO or not edits)
     for prompt in (first, *edits):
-        assert re.findall(r"\w+ cup(?=[:\n])", plain(prompt.text)) == ["Green cup"]
-    assert player == DAVE or "2 more cups" in plain(edits[-1].text)
+        assert re.findall(r"[A-Z]\w+ cup\b", plain(prompt.text)) == ["Green cup"]
+    assert player == DAVE or "2 more wait" in plain(edits[-1].text)
 
 
 def test_a_typed_visit_gets_a_new_silent_prompt_for_each_cup_which_says_how_many_follow():
@@ -108,8 +108,8 @@ def test_a_typed_visit_gets_a_new_silent_prompt_for_each_cup_which_says_how_many
     game.say(CLEO, "31", "liar")
     blue, red = game.to(CLEO)
     assert blue.silent and red.silent and not (blue.replaces_prompt or red.replaces_prompt)
-    assert "Blue cup\nBen says 43" in plain(blue.text) and "1 more cup" in plain(blue.text)
-    assert "Red cup\nAnna 32 → Ben 54" in plain(red.text) and "more cup" not in plain(red.text)
+    assert "🔵 Ben says 43" in plain(blue.text) and "Blue cup, 1 more waits" in plain(blue.text)
+    assert "🔴 Ben says 54" in plain(red.text) and "\nRed cup · " in plain(red.text)
 
 
 def test_by_sms_the_answer_to_a_move_is_the_next_cups_prompt():
@@ -124,9 +124,9 @@ def test_by_sms_the_answer_to_a_move_is_the_next_cups_prompt():
 def test_a_player_on_the_card_is_mentioned_once_and_led_from_cup_to_cup():
     game = three_cups_for(CLEO, on_card=[CLEO])
     assert "Blue cup: Ben says 43" in game.tap(CLEO, game.card, "31")
-    assert "Your dice: ⚂⚀ 31" in game.tap(CLEO, game.card, "Roll")
+    assert "Your dice: 31" in game.tap(CLEO, game.card, "Roll")
     assert "Red cup: Ben says 54" in game.tap(CLEO, game.card, "44")
-    assert "Red cup: Ben says 54.\nCleo is on turn" in game.card_text
+    assert re.search("👉 Cleo ♥6 · Red cup.*\n🔴 Ben says 54", game.card_text)
     pings = [card for card in game.to(GROUP) if card.fresh and Span("Cleo", "mention", CLEO) in card.text]
     assert len(pings) == 1 and game.to(CLEO) == []
 
@@ -193,19 +193,19 @@ def test_a_table_with_one_cup_never_mentions_colours(name):
 
 
 @pytest.mark.parametrize("name", ["mia lives=3", "liars"])
-def test_a_colour_is_always_written_as_a_word_too(name):
-    texts = play_on(MemoryTable(f"{name} cups=6", (ANNA, DAVE, WEBB, BEN)).begin(()), 2)
-    signs = [found for text in texts for found in re.findall(rf"([{''.join(SIGNS)}]) ?(\w*)", text)]
-    assert {(sign, word.lower()) for sign, word in signs} == set(SIGNS.items())
+def test_whoever_must_answer_a_cup_reads_its_colour_as_a_word_too(name):
+    game, signs = MemoryTable(f"{name} cups=6", (ANNA, BEN)).begin(()), set()
+    play_on(game, 2)
+    for prompt in (plain(each.text) for _, each in game.sent if getattr(each, "is_prompt", False)):
+        sign = re.findall(f"[{''.join(SIGNS)}]", prompt)[-1]
+        assert prompt.splitlines()[-1].lower().startswith(f"{SIGNS[sign]} cup")
+        signs.add(sign)
+    assert len(signs) > 3
 
 
-def test_the_card_has_a_line_for_each_cup():
-    lines = three_cups_for(CLEO).card_text.splitlines()
-    assert [line for line in lines if " cup: " in line] == [
-        "🔴 Red cup: Ben 54, now with Cleo",
-        "🔵 Blue cup: Ben 43, now with Cleo",
-        "🟢 Green cup: Cleo opens",
-    ]
+def test_the_card_lists_each_cup_beside_the_player_it_waits_for():
+    _, waiting, others = three_cups_for(CLEO).card_text.splitlines()
+    assert waiting.startswith("👉 Cleo ♥6 · 🟢 opens  🔵 43  🔴 54 · by ") and others == "Anna ♥6 · Ben ♥6"
 
 
 @pytest.mark.parametrize(("player", "group"), [(CLEO, None), (CLEO, GROUP), (DAVE, None)])
@@ -214,7 +214,7 @@ def test_the_reveals_of_one_visit_share_one_post(player, group):
     game.say(player, "/say 31", "/liar", "/liar", group=group)
     game.wait(10 * MINUTE)
     [post] = game.posts()
-    assert post.count("calls Liar!") == 2 and post.index("Blue cup") < post.index("Red cup")
+    assert re.findall(r"doubts Ben's (\d+)", post) == ["43", "54"]
 
 
 @pytest.mark.parametrize("interruption", [[], ["/pause"], ["/away"], ["/leave"], ["/abandon"]], ids=str)
@@ -222,7 +222,7 @@ def test_a_reveal_is_posted_even_if_the_visit_breaks_off(interruption):
     game = three_cups_for(CLEO)
     game.say(CLEO, "/say 31", "/liar", *interruption)
     game.wait(3 * MINUTE)
-    assert sum("Cleo calls Liar! Ben said 43" in post for post in game.posts()) == 1
+    assert sum("Cleo doubts Ben's 43" in post for post in game.posts()) == 1
 
 
 @pytest.mark.parametrize("loser", [BEN, DAVE])
@@ -232,7 +232,7 @@ def test_with_no_group_the_loser_of_a_round_hears_of_it(loser):
     game.say(loser, "43")
     game.say(CLEO, "31", "liar")
     game.say(loser, "liar")
-    assert sum("Blue cup" in text and "Cleo call" in text for text in game.texts(loser)) == 1
+    assert sum("Cleo doubts" in text and "'s 43" in text for text in game.texts(loser)) == 1
 
 
 def test_a_player_whose_cup_was_voided_is_told_why_and_gets_a_new_prompt():

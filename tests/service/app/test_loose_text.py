@@ -187,7 +187,7 @@ def test_yes_and_no_answer_the_last_question_once(me):
     assert "nothing has changed" in dave.say("lier", "nope") and "Anna says 31" in dave.say("yep")
     dave.say("lier", "status", "yep")
     assert dave.table.moves == 1
-    assert "Dave call" in dave.say("lier", "Yes please")
+    assert "Dave doubts" in dave.say("lier", "Yes please")
 
 
 def test_a_yes_does_not_reach_into_a_later_turn():

@@ -30,7 +30,7 @@ def test_a_bid_on_aces_takes_two_taps_on_the_card():
     assert "2×" not in labels(game.card) and "Calza" in labels(game.card)
     game.tap(BEN, game.card, "3×")
     game.tap(BEN, game.card, "⚀ 1")
-    assert "Ben bids 3 aces" in game.card_text and "7 twos or 4 aces" in game.card_text
+    assert "Ben bids 3 aces" in game.card_text and "7 twos or 4 aces" in game.last(CLEO)
 
 
 def test_a_round_is_not_opened_on_aces():
@@ -50,7 +50,7 @@ def test_the_page_is_offered_each_legal_bid_under_its_quantity():
 def test_calza_is_told_with_the_die_that_it_costs_or_wins():
     game = after_five_fours(DAVE)
     game.say(DAVE, "calza")
-    assert all("Not exact: Dave gives up a die" in text for text in (game.last(DAVE), game.posts()[-1]))
+    assert all("Not exact: Dave loses a die" in text for text in (game.last(DAVE), game.posts()[-1]))
     game.say(DAVE, "1 3")
     game.say(CLEO, "2 3")
     game.say(ANNA, "14 3")
@@ -70,9 +70,9 @@ def test_two_players_are_not_offered_calza_and_are_told_why():
 @pytest.mark.parametrize("player", [BEN, DAVE])
 def test_palifico_is_announced_shown_and_kept_to(player):
     game = palifico(player)
-    assert "Anna is down to one die" in game.posts()[-1] and "Palifico" in game.card_text
+    assert "Anna is down to one die" in game.posts()[-1] and "palifico" in game.card_text
     game.say(ANNA, "7 4")
-    assert "Palifico: no wild aces" in game.last(player) and "are wild" not in game.last(player)
+    assert "palifico: no wild aces" in game.last(player) and "(1) wild" not in game.last(player)
     assert "raise only the quantity" in game.last(player)
     game.say(player, "8 5")
     assert "The lowest raise is 8 fours." in game.last(player)
@@ -84,7 +84,7 @@ def test_a_palifico_round_is_counted_without_aces():
     game = palifico(BEN)
     game.say(ANNA, "5 4")
     game.say(BEN, "liar")
-    assert "That makes 5 fours" in game.posts()[-1]
+    assert "5 fours. Count: 5." in game.posts()[-1]
 
 
 def test_cups_are_refused_with_the_reason_and_not_offered():
@@ -101,7 +101,7 @@ def test_a_plan_button_calls_any_bid_of_its_quantity():
     game.tap(BEN, game.prompt(BEN), "Call 5×+")
     game.say(ANNA, "5 2")
     game.wait(20)
-    assert "Ben calls Liar!" in game.posts()[-1]
+    assert "Ben doubts" in game.posts()[-1]
 
 
 def test_a_whole_game_on_every_channel_ends_with_a_recap():
@@ -109,4 +109,4 @@ def test_a_whole_game_on_every_channel_ends_with_a_recap():
     assert "⏱ about" in game.card_text
     play(game.begin(()))
     for address in (GROUP, DAVE, WEBB):
-        assert "wins at table" in plain(game.to(address)[-1].text)
+        assert "wins!" in plain(game.to(address)[-1].text)

@@ -30,9 +30,9 @@ def test_the_plan_buttons_and_a_plan_say_what_will_happen(name):
 
 def test_calza_is_never_offered_before_its_stakes():
     game = MemoryTable("perudo", (ANNA, BEN, DAVE)).begin()
-    assert "any bid but aces" in game.last(ANNA)
+    assert "Calza" not in game.last(ANNA)
     game.say(ANNA, "4 5")
-    assert "win a die back, or lose one" in game.last(BEN)
+    assert "Calza bets a die that the bid is exact." in game.last(BEN)
     game.say(BEN, "5 5")
     assert "CALZA" not in game.last(DAVE)
 
@@ -50,7 +50,7 @@ def test_a_count_with_wild_dice_is_broken_down():
     game = MemoryTable("perudo", (ANNA, BEN)).begin([5, 1, *[2] * 8])
     game.say(ANNA, "2 5")
     game.say(BEN, "liar")
-    assert "2 fives (1 five + 1 ace)" in game.posts()[-1]
+    assert "Count: 2, with 1 wild.\nAnna 1️⃣5️⃣ · Ben –" in game.posts()[-1]
 
 
 def test_the_rules_define_palifico_before_they_use_it():
@@ -109,4 +109,4 @@ def test_a_phone_is_asked_for_its_name_last():
 def test_the_first_card_has_no_seal_and_says_how_to_type_instead(name):
     game = MemoryTable(name, (ANNA, BEN, CLEO))
     seal = game.table.seeds[0].commitment
-    assert seal not in game.begin().card_text and "reply to the card or write /" in game.card_text
+    assert seal not in game.begin().card_text and "To type a move here: /" in game.card_text

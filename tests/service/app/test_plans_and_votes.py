@@ -11,7 +11,7 @@ def test_a_plan_below_its_threshold_waits_and_ends_with_the_round():
     game = MemoryTable("mia", (ANNA, BEN)).begin()
     game.say(BEN, "/plan call 65")
     game.say(ANNA, "/say 64", group=GROUP)
-    assert "Your turn" in game.last(BEN)
+    assert "Anna says 64. Believe it?" in game.last(BEN)
     game.say(BEN, "liar")
     game.say(ANNA, "/say 66", group=GROUP)
     game.wait(MINUTE)

@@ -107,15 +107,18 @@ def test_what_is_shown_never_depends_on_hidden_dice(options, seed):
     assert compared > 10
 
 
-@pytest.mark.parametrize("options", ["mia lives=12", "liars lives=5 cups=each"])
+@pytest.mark.parametrize("options", ["mia lives=4", "liars lives=2 cups=each"])
 def test_a_computers_remarks_go_by_what_was_revealed_alone(options):
     """The twin shares the dice of the cup that is lifted, and no other secret."""
-    game, chance, remarks = seeded_lobby(options, (ANNA, BEN)), Random(1), 0
-    game.say(ANNA, "/addbot easy", "/addbot easy", group=GROUP)
-    app = game.begin(()).app
-    app.dice.chance = app.chance
+    game, chance, remarks = None, Random(1), 0
     while remarks < 2:
-        table = play(game, moves=1, seed=chance.random()).table
+        if game is None or game.table.ending:  # A computer has only a few remarks a game.
+            game = seeded_lobby(options, (ANNA, BEN))
+            game.say(ANNA, "/addbot easy", "/addbot easy", group=GROUP)
+            app = game.begin(()).app
+            app.dice.chance = app.chance
+        if (table := play(game, moves=1, seed=chance.random()).table).ending:
+            continue
         turn, player = table.turn, table.seats[table.turn.seat].player
         claims = table.cups.games[turn.cup].claims
         if not (player and claims and table.seats[claims[-1].seat].level):

@@ -1,5 +1,6 @@
 """A newcomer is told what they need, once, on every channel; and anyone may ask for the odds."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -51,7 +52,8 @@ def test_a_player_with_no_private_chat_is_taught_on_the_card_while_the_choice_is
     game.say(ANNA, "43")
     game.say(ANNA, "/status", group=GROUP)
     assert "Roll accepts the claim" in game.card_text and "11 beats 65" in game.card_text
-    assert "65 < pairs 11" in game.tap(BEN, game.card, "Roll")
+    game.tap(BEN, game.card, "Roll")
+    assert "65 < pairs 11" in game.card_text
     assert "a lower claim is a lie too" in game.card_text and "accepts" not in game.card_text
     game.tap(BEN, game.card, "54")
     assert "💡" not in game.card_text
@@ -110,14 +112,15 @@ def test_the_lobby_says_what_the_game_is_in_the_one_text_that_it_takes(name):
     ("options", "ranks"),
     [("mia", "31-65 < pairs 11-66 < 21"), ("mia lille", "32-65 < pairs 11-66 < 31 < 21")],
 )
-def test_the_ranking_is_in_every_prompt_of_an_old_hand(options, ranks):
+def test_an_old_hand_reads_the_ranking_only_by_sms_and_once_they_have_rolled(options, ranks):
     game = MemoryTable(options, (ANNA, DAVE))
     for player in game.players:
         game.app.player(player).taught = ["mia"]
     bid_back_and_forth(game.begin())
     prompts = [each for _, each in game.sent if getattr(each, "is_prompt", False)]
-    assert len(prompts) == 8 and all(ranks in plain(each.text).replace("…", "-") for each in prompts)
-    assert ranks.replace("-", "…") in game.card_text
+    ranked = [each for each in prompts if ranks in plain(each.text).replace("…", "-")]
+    assert ranked == [each for each in prompts if each.to == DAVE and "or higher" in plain(each.text)]
+    assert len(prompts) == 8 and ranked and "Ranks" not in game.card_text
 
 
 @pytest.mark.parametrize(
@@ -128,15 +131,17 @@ def test_the_ranking_is_in_every_prompt_of_an_old_hand(options, ranks):
         ("mia", [5, 4], "54", "Wrong call: Dave loses a life"),
         ("mia", [5, 4], "21", "A false Mia costs double: Anna loses 2 lives"),
         ("mia", [2, 1], "21", "Doubting a real Mia costs double: Dave loses 2 lives"),
-        ("liars", [1] * 10, "1 2", "Bid too high: Anna loses a life"),
-        ("liars classic", [1] * 10, "1 2", "Wrong call: Dave gives up a die"),
+        ("liars", [1] * 10, "1 2", "Too high: Anna loses a life"),
+        ("liars classic", [1] * 10, "1 2", "Wrong call: Dave loses a die"),
     ],
 )
 def test_a_loss_is_told_with_its_reason(options, dice, claim, why):
     game = MemoryTable(options, (ANNA, DAVE)).begin(dice)
     game.say(ANNA, claim)
     game.say(DAVE, "liar")
-    assert why in game.posts()[-1] and why in game.last(DAVE)
+    assert why in game.posts()[-1]
+    # A text leaves out a reason that the dice make plain.
+    assert re.sub("^(False claim|Wrong call): ", "", why) in game.last(DAVE)
 
 
 def test_the_odds_are_private_and_go_by_my_own_dice():

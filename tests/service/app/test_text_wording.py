@@ -18,7 +18,7 @@ TEXTED = {
         "liar": "You have rolled",
     },
     "respond": {
-        "LIAR!|liar 🙄|Bluff|call": "Dave called Emil",
+        "LIAR!|liar 🙄|Bluff|call": "Dave doubts Emil",
         "Roll|trust|roll\nSent from my tablet": "Your dice",
         "lair": "Did you mean LIAR",
         "no liar here": "no command",

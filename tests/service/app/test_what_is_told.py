@@ -50,7 +50,7 @@ def test_the_recap_says_why_a_seat_with_lives_left_is_last():
     game.say(BEN, "/away")
     game.say(ANNA, "21")
     game.wait(5)
-    assert re.search("1. Dave ♥1.*\n2. Anna ♥0.*\n3. Ben ♥1", game.last(GROUP))
+    assert "Dave ♥1 · Anna ♥0 · Ben ♥1" in game.last(GROUP)
     for text in (game.last(GROUP), game.last(DAVE)):
         assert "Dave wins" in text and "We missed Ben" in text
 
@@ -88,8 +88,10 @@ def test_a_vote_names_its_voters_and_can_be_refused(vote):
     assert "Remove Cleo? 1 of 3 votes. For: Anna." in vote.card_text
     vote.tap(BEN, vote.card, "Yes, remove Cleo")
     assert "For: Anna, Ben." in vote.card_text
-    assert "is off" in vote.tap(DORA, vote.card, "No")
-    assert "Remove" not in vote.card_text and "No" not in labels(vote.card) and all(vote.table.lives)
+    assert "is off" in vote.tap(DORA, vote.card, "No, keep Cleo")
+    assert (
+        "Remove" not in vote.card_text and "No, keep Cleo" not in labels(vote.card) and all(vote.table.lives)
+    )
 
 
 def test_a_vote_can_be_withdrawn_and_an_old_yes_does_not_open_it_again(vote):
@@ -113,7 +115,7 @@ def test_a_vote_moves_no_button_of_the_game(vote):
     before = [card for card in vote.to(GROUP) if isinstance(card, Card)][-2]
     assert "Liar!" in labels(before) and vote.card.buttons[: len(before.buttons)] == before.buttons
     vote.say(BEN, "/status")
-    assert labels(vote.prompt(BEN))[:2] == ["Roll", "Liar!"] and "No" in labels(vote.prompt(BEN))
+    assert labels(vote.prompt(BEN))[:2] == ["Roll", "Liar!"] and "No, keep Cleo" in labels(vote.prompt(BEN))
 
 
 def test_a_vote_is_not_offered_to_its_target(vote):

@@ -181,7 +181,7 @@ def test_an_empty_queue_is_no_recovery_once_a_tap_may_have_been_dropped(rig, pro
         ben.say("/games")
     seen = len(anna.chat.history)
     rig.check_telegram()
-    assert any("Your turn" in post.text for post in posts_in(anna.chat, seen))
+    assert any("Odds" in post.labels for post in posts_in(anna.chat, seen))
     go_on(rig, TURN + MINUTE)
     assert has_timed_out(rig)
 

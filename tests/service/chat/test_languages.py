@@ -214,10 +214,10 @@ def test_players_have_their_own_language_and_the_group_keeps_its_own(rig):
     mads.say("/sprog dansk")
     rig.chance.opener = 1
     mads.tap(group.bot_messages[-1], "Beginnen")
-    assert "Din tur!" in mads.chat.bot_messages[-1].text
-    assert "Mads ist dran." in group.bot_messages[-1].text
+    assert "Du starter" in mads.chat.bot_messages[-1].text
+    assert "👉 Mads ♥6 · bis " in group.bot_messages[-1].text
     mads.say("/sprog gruppe da", group)
-    assert "Mads har turen." in group.bot_messages[-2].text
+    assert "👉 Mads ♥6 · inden " in group.bot_messages[-2].text
 
 
 def test_a_phone_takes_the_language_of_the_group_that_it_joins():
@@ -243,12 +243,12 @@ def test_a_phone_takes_the_language_of_the_group_that_it_joins():
                 "Pasch 6",
                 "Lügner!",
             ],
-            ["Unter dem Becher", "Sende WÜRFELN oder LÜGNER.", "Anna gewinnt"],
+            ["Es war 32.", "Sende WÜRFELN oder LÜGNER.", "Anna gewinnt"],
         ),
         (
             "da",
             ["/meyer lives=1", "Deltag", "/begynd", "treogfyrre", "SLÅ", "det eller derover", "Løft!"],
-            ["Det blinde slag rækker ikke.", "Svar SLÅ eller LØFT.", "Anna vinder"],
+            ["Det blinde slag rakte ikke:", "Svar SLÅ eller LØFT.", "Anna vinder"],
         ),
     ],
 )

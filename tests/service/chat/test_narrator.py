@@ -51,7 +51,7 @@ def kinds(told):
 def test_a_deal_goes_to_the_card_the_opener_and_the_boards():
     told = Narrated().dealt
     assert kinds(told) == {GROUP: [Card], ANNA: [Secret], PAGE: [Post, Board]}
-    assert told[ANNA][0].is_notice and "⚂⚀ 31" in plain(told[ANNA][0].text)
+    assert told[ANNA][0].is_notice and "3️⃣1️⃣" in plain(told[ANNA][0].text)
     assert told[PAGE][1].dice == ()
 
 
@@ -66,7 +66,7 @@ def test_a_round_is_one_post_in_the_group_and_rides_in_a_phones_next_text():
     game.dice = [6, 5]
     game.tell(game.play(1, Roll()))
     [text] = game.tell(game.play(1, Claim(65)))[PHONE]
-    assert "Ben called Anna on 66: it was 31." in plain(text.text) and "ROLL or LIAR" in plain(text.text)
+    assert "Ben doubts Anna's 66. It was 31." in plain(text.text) and "ROLL or LIAR" in plain(text.text)
     assert game.read_state.unheard(2) == []
 
 
@@ -83,7 +83,7 @@ def test_news_waits_for_a_sleeper_and_the_group_is_silent_meanwhile():
     told = game.tell(game.play(0, Claim(54)))
     assert BEN not in told and all(message.silent for message in told[GROUP])
     assert game.read_state.unheard(1)[-1].rank == 54
-    assert "Your turn!" in plain(game.tell(game.wait(3600))[BEN][0].text)
+    assert "Anna says 54. Believe it?" in plain(game.tell(game.wait(3600))[BEN][0].text)
 
 
 def test_a_reply_leads_the_message_and_goes_to_its_player_alone():

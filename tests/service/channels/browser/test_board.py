@@ -67,7 +67,9 @@ def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig)
     ben.post(button=ben.board.buttons[0][0].data)
     reveal = ben.board.reveal
     assert reveal.cups == [BoardCup(0, (1, 5), (True, True)), BoardCup(1, (2, 5), (False, True))]
-    assert "calls Liar" in plain(reveal.heading) and "3 fives" in plain(reveal.outcome)
+    assert "doubts Anna's 3 fives" in plain(reveal.heading) and "Count: 3, with 1 wild" in plain(
+        reveal.outcome
+    )
     ben.say("1 2")
     assert (ben.board.reveal, anna.board.reveal.cups) == (None, reveal.cups)
 
@@ -118,7 +120,7 @@ def test_cups_and_dice_in_a_text_say_what_to_draw(rig):
     anna.say("dice")
     answer = anna.update.lines[-1].text
     assert Span("Red cup", "bold", "cup:red") in answer
-    assert Span("⚂⚀ 31", "bold", "dice:31:31") in answer
+    assert Span("31", "bold", "dice:31:31") in answer
 
 
 def test_talk_and_reactions_come_as_data(rig):

@@ -46,15 +46,15 @@ def test_the_zone_is_the_players_then_the_phones_then_the_groups_then_the_hosts(
         group, anna, ben = rig.friends("Anna", "Ben")
         dave = rig.twilio.phone("+12125550123")
         code = rig.deal(group, [anna, ben], "/mia quiet=off", opener=1)
-        assert "Wed 00:00" in ben.chat.last.text
+        assert "by 00:00 JST" in ben.chat.last.text
         anna.say("/timezone London", group)
         ben.say("/status")
-        assert "Tue 15:00" in ben.chat.last.text
+        assert "by 15:00" in ben.chat.last.text
         ben.say("/timezone Berlin")
         ben.say("/status")
-        assert "Tue 16:00" in ben.chat.last.text
+        assert "by 16:00" in ben.chat.last.text
         dave.text(f"{code} status")
-        assert "Tue 10:00" in dave.last.body
+        assert "by 10:00" in dave.last.body
 
 
 def test_a_new_name_reaches_every_table():
@@ -150,7 +150,7 @@ def test_a_players_language_is_not_the_groups_unless_they_say_so(rig):
     rig.deal(group, [anna, ben])
     ben.say("/language de", group)
     onlooker.say("/language group da", group)
-    assert "Anna is on turn" in card_in(group).text
+    assert "👉 Anna" in card_in(group).text
     ben.say("/language group de", group)
     anna.say("/language group en", group)
     assert record_of(rig, group).language == "de" and "Only an admin" in anna.chat.last.text

@@ -97,7 +97,7 @@ def test_one_person_plays_one_seat_from_four_devices(new_rig):
 
         def pings():
             turns = [sum(line.kind == "turn" for line in each.update.lines) for each in (laptop, tablet)]
-            texts = sum(f"{code}:" in text.body for text in phone.inbox)
+            texts = sum(bool(re.search("You open|or LIAR", text.body)) for text in phone.inbox)
             return [sum(not each.silent for each in anna.chat.bot_messages), texts, *turns]
 
         # A page that is closed would pass its notices on.

@@ -105,7 +105,7 @@ def test_options_start_with_three_presets_of_which_one_is_ticked(game_name):
     for preset in presets:
         game.tap(ANNA, game.card, preset)
         assert [label for label in labels(game.card) if "✓" in label] == [f"✓ {preset}"]
-    assert game.table.options == GAMES[game_name].defaults
+    assert game.table.options.values() == GAMES[game_name].defaults.values()
     game.tap(ANNA, game.card, "All options…")
     assert {"Penalty", *(rule.name for rule in GAMES[game_name].house_rules.values())} <= set(
         labels(game.card)

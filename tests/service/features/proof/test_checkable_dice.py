@@ -103,7 +103,8 @@ def test_the_seed_does_not_pick_the_opener():
 
 def test_a_restored_game_commits_to_a_new_seed():
     game = play(seeded_lobby("mia lives=3").begin(()), moves=8)
-    told = " ".join(plain(message.text) for message in announce_restore(game))
+    announce_restore(game)
+    told = " ".join(plain(message.text) for message in game.say(ANNA, "/verify"))
     proof = proof_in(play(game))
     [earlier] = proof["earlier"]
     assert holds(proof) and holds(earlier) and proof["seed"] != earlier["seed"]

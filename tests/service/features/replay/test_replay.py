@@ -15,7 +15,7 @@ from tests.support.twins import SEATED, answers, with_other_secrets
 
 def test_a_sealed_recap_names_the_bluff_without_its_dice_and_promises_no_more():
     game = finished("sealed", (ANNA, BEN, DAVE))
-    assert "Boldest bluff: Ben, with 66 in round 1." in game.posts()[-1]
+    assert "Boldest bluff: Ben, with 66." in game.posts()[-1]
     assert "REMATCH" in game.last(DAVE) and "REPLAY" not in game.last(DAVE)
 
 
@@ -26,7 +26,7 @@ def test_the_replay_shows_the_dice_behind_each_claim_once_the_game_is_over():
     assert "Anna: 43\nBen: 66\n" in during and "65" not in during and "🎭" not in during
     play(game).wait(13 * DAY)
     after = answer(game, BEN, f"/replay 1 {game.code}")
-    assert "Anna: 43 (had ⚂⚀ 31) 🎭\nBen: 66 (had ⚃⚀ 41) 🎭\n" in after and "65 (had ⚂⚀ 31)" in after
+    assert "Anna: 43 (had 31) 🎭\nBen: 66 (had 41) 🎭\n" in after and "65 (had 31)" in after
 
 
 @pytest.mark.parametrize("options", ["mia", "mia cups=each", "liars lives=4", "perudo"])
@@ -64,7 +64,7 @@ def test_a_long_replay_has_every_claim_once_and_agrees_with_every_call(options):
     news = [type(event).__name__ for _, entry in game.app.log for event in entry.news]
     claims = [line for line in told if re.search(r" \((had|held) ", line)]
     assert len(claims) == news.count("Claimed") + news.count("BidPlaced")
-    called = [before for before, line in pairwise(told) if " called " in line]
+    called = [before for before, line in pairwise(told) if " doubts " in line]
     assert len(called) == sum(tally.calls for tally in tallies)
     assert sum(line.endswith("🎭") for line in called) == sum(tally.catches for tally in tallies)
 

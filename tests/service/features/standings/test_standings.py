@@ -11,16 +11,11 @@ from tests.support.rig import HOUR
 def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season():
     game = finished()
     assert game.posts()[-1].splitlines() == [
-        f"🏆 Anna wins at table {game.code}!",
-        "1. Anna ♥1 · rating 1082 (+82)",
-        "2. Ben ♥0 · rating 956 (-44)",
+        "🏆 Anna wins!",
+        "Anna ♥1 · Ben ♥0",
         "The last player left wins.",
-        "",
-        "🎭 Boldest bluff: Ben, with 66 (had ⚃⚀ 41) in round 1.",
-        "🔍 Best catch: Anna, who saw through it.",
-        "🕶 Bluffs that got through: Anna 1.",
-        "",
-        "📅 Anna takes the lead in January. Ben is 126 points behind.",
+        "🎭 Boldest bluff: Ben, with 66 (had 41).",
+        "📅 Anna takes the lead in January.",
     ]
 
 
@@ -57,19 +52,18 @@ def test_a_game_won_by_removing_the_last_rival_does_not_count():
 def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
     game = finished(players=(ANNA, BEN, DAVE))
     anna_wins(game, "mia")
-    assert re.search(r"1\. Dave ♥1 · rating \d+ \(\+\d+\) · 🔥 2 wins in a row", game.posts()[-1])
-    assert re.search(r"Dave still leads in January\. Anna is \d+ points behind", game.posts()[-1])
+    assert "🔥 Dave has won 2 in a row.\n📅 Dave still leads in January." in game.posts()[-1]
     assert re.search(r"Your season: rating \d+ \(\+\d+\), 2 wins in a row", game.last(DAVE))
 
 
-def test_the_recap_tells_of_a_shared_lead_and_of_a_leader_who_was_not_there():
+def test_the_recap_tells_of_a_shared_lead_and_not_of_a_leader_who_was_not_there():
     game = MemoryTable("mia lives=1 timeout=penalty day").begin()
     game.wait(DAY / 4)
     assert "Ben and Cleo share the lead in January" in game.posts()[-1]
     game = finished(players=(ANNA, BEN, CLEO))
     anna_wins(game, "mia")
     game.players = (ANNA, BEN)
-    assert "January's leader sat this one out" in anna_wins(game, "mia").posts()[-1]
+    assert "January" not in anna_wins(game, "mia").posts()[-1]
 
 
 def test_stats_before_any_game_and_of_a_stranger():

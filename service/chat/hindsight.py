@@ -1,0 +1,40 @@
+"""How the table stood just after an event, which may be told long after it happened."""
+
+from collections.abc import Sequence
+
+from engine.events import Dealt, Left, life_change
+from service.chat.view_context import ViewContext
+from service.table.events import News
+
+
+def lives_after(ctx: ViewContext, event: News) -> list[int] | None:
+    """Every seat's lives. None if they can no longer be worked out, as when the event is old."""
+    since = _news_since(ctx, event)
+    if since is None or Left in map(type, since):
+        return None
+    lives = list(ctx.table.lives)
+    for seat, change in filter(None, map(life_change, since)):
+        if change < -1 and not ctx.table.lives[seat]:
+            return None  # They may have had only one life to pay with.
+        lives[seat] -= change
+    return lives
+
+
+def quip_for(ctx: ViewContext, call: News, quips: Sequence[str], every: int) -> str | None:
+    """One of the quips at every so-manyth call, until they run out. So none comes twice in a game."""
+    since, lives = _news_since(ctx, call), lives_after(ctx, call)
+    if since is None or lives is None:
+        return None
+    # Either count grows with each call. Lives come back only in Perudo, which has one cup.
+    if ctx.table.has_several_cups:
+        number = ctx.table.options.rules.starting_lives * len(lives) - sum(lives)
+    else:
+        number = ctx.public.round - sum(isinstance(each, Dealt) for each in since)
+    used, skipped = divmod(number - 1, every)
+    first = sum(ctx.table.code.encode())  # Another table hears them in another order.
+    return None if skipped or used >= len(quips) else quips[(first + used) % len(quips)]
+
+
+def _news_since(ctx: ViewContext, event: News) -> list[News] | None:
+    story = ctx.read_state.story
+    return next((story[n + 1 :] for n, each in enumerate(story) if each is event), None)
