@@ -45,6 +45,7 @@ class Intake:
             said,
             text=_storable(said.text, MAX_TEXT + 1),
             name=_storable(said.name, _LONGEST_NAME),
+            username=said.username and _storable(said.username, _LONGEST_NAME),
             group_name=_storable(said.group_name, _LONGEST_NAME),
             points_at=said.points_at and (said.points_at[0], _storable(said.points_at[1], _LONGEST_NAME)),
         )

@@ -64,6 +64,8 @@ class Viewer(NamedTuple):
     tr: Translator
     table: Table | None
     """The table of theirs that the screen's path names."""
+    key: str = ""
+    """What stands for `{key}` in the screen's path."""
 
     def view_context(self) -> ViewContext:
         assert self.table, "the screen's path has no {code}"

@@ -19,6 +19,8 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     """An address."""
     text: str
     name: str = ""
+    username: str | None = None
+    """What follows the @ of their account. None on a channel that has no such names."""
     language: str | None = None
     zone: str | None = None
     """What the channel knows: the zone of a phone number or of a browser."""

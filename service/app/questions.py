@@ -19,6 +19,12 @@ def ask(requester: Requester, text: Text, command: str, table: Table | None, yes
     requester.reply(sentences(text, _how_to_answer(requester)), _buttons(requester, question, yes, "danger"))
 
 
+def await_yes(requester: Requester, command: str, table: Table | None) -> Text:
+    """For a question that has buttons of its own. Returns how to answer it where there are none."""
+    requester.player.question = _question(requester, command, table)
+    return _how_to_answer(requester)
+
+
 def offer_guess(requester: Requester, text: Text, command: str, table: Table | None) -> None:
     """About text that was unclear, so within the limit on hints."""
     question, tr = _question(requester, command, table), requester.tr

@@ -103,6 +103,8 @@ class Player(Record):
     """Of the link that they have offered or asked for."""
     forget_asked: tuple[int, float] | None = None
     """The number of the device that has asked for them to be erased, and when. Another must confirm it."""
+    username: str = ""
+    """Of their chat account, by which `@name` finds them."""
     name: str = ""
     language: str | None = None
     zone: str | None = None
@@ -134,6 +136,8 @@ class Player(Record):
     groups: list[str] = []
     """The groups in which they have played, and which they have not left."""
     ranked_in: list[str] = []
+    guest_in: list[str] = []
+    """Groups in whose standings they are through games elsewhere, which gives them no rights there."""
     score: Score | None = field(default=None, name="standing")
     solo_score: Score | None = None
     """Of the games with no other person in them."""

@@ -253,6 +253,7 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
     player.use_device(received.sender)
     if received.name != player.name:
         player.name = clean_name(received.name) or player.name
+    player.username = player.username if received.username is None else received.username
     player.language = supported_language(received.language) or player.language
     is_guess = player.linked and context.deployment.channel(received.sender).capabilities.metered
     # A phone number only hints at a zone, and must not undo what a browser of theirs has said.

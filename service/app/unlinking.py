@@ -45,6 +45,7 @@ def unlink(context: Context, player: Player, address: str) -> None:
     player.set_devices([each for each in player.devices if each not in going])
     player.notified_at = None if player.notified_at == address else player.notified_at
     withdrawals.note(context, address, "unlinked", context.deployment.hashed(player.address))
+    player.username = ""  # If its account is still theirs, their next message there brings it back.
     identity.free_id(context, player)
     for each in going:
         identity.release(context, player, each, tables)

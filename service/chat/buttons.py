@@ -23,6 +23,7 @@ Key = tuple[str, str, Style]
 
 ROW_LENGTH = 8
 MAX_DATA = 64
+MAX_COMMAND = 60
 
 
 class Target(Struct, frozen=True, array_like=True):

@@ -39,6 +39,9 @@ class Results(Struct, frozen=True):
     leader: int | None
     """The season's, if they sat at this table."""
     is_new_leader: bool
+    circle: str = ""
+    """The id of the circle that the game counted in. Before format 3 it was always the table's own."""
+    is_lead_shared: bool = False
 
 
 class Lessons(Struct, array_like=True):

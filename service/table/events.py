@@ -224,6 +224,7 @@ class Why(Enum):
     QUANTITY_FIRST = auto()
     BAD_PLAN = auto()
     KICK_WHOM = auto()
+    NO_MAJORITY = auto()
     ALREADY_VOTED = auto()
     NOTHING_TO_REPEAT = auto()
     ALREADY_ASKED = auto()

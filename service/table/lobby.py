@@ -8,9 +8,9 @@ from engine.cups import Cups
 from service.table.commands import AddBot, Begin, Join, LobbyCommand, Shake, UseOptions
 from service.table.events import Booked, Redraw, Seated, Why
 from service.table.model import Duel, Seat, Table
-from service.table.names import clean_name, distinct_name, find_named
+from service.table.names import answers_to, clean_name, distinct_name
 from service.table.options import SHORTEST_SMS_TURN, BadOption, CupCount, Options
-from service.table.ruling import Refusal, Ruling
+from service.table.ruling import Order, Refusal, Ruling
 from service.table.turns import take_step
 
 MOST_WORDS = 24
@@ -64,11 +64,13 @@ def _begin_duel(ruling: Ruling) -> None:
         _begin(ruling, None)
 
 
-def is_challenged(table: Table, player: str | None, name: str) -> bool:
-    duel = table.duel
+def is_challenged(table: Table, order: Order, chosen_name: str = "") -> bool:
+    duel, player, name = table.duel, order.player, clean_name(chosen_name) or order.name
     if duel is None or table.game or table.seat_of(player) is not None:
         return False
-    return player == duel.player if duel.player else not duel.name or bool(find_named(duel.name, [name]))
+    return (
+        player == duel.player if duel.player else not duel.name or answers_to(duel.name, name, order.username)
+    )
 
 
 def begin_or_vanish(ruling: Ruling) -> None:
@@ -98,11 +100,7 @@ def _join(ruling: Ruling, chosen_name: str) -> None:
         return
     if table.is_booked(order.player):
         raise Refusal(Why.ALREADY_BOOKED)
-    if (
-        table.duel
-        and table.seats
-        and not is_challenged(table, order.player, clean_name(chosen_name) or order.name)
-    ):
+    if table.duel and table.seats and not is_challenged(table, order, chosen_name):
         raise Refusal(Why.NOT_CHALLENGED)
     _check_room(table)
     _check_pace(table.options, order.by_sms)

@@ -76,6 +76,8 @@ class Seat(Struct, omit_defaults=True):
     out_as: int = 0
     """1 for the first seat to go out or leave, and so on."""
     gave_up: bool = False
+    overruled_by: tuple[int, ...] = ()
+    """The seats that were behind this one when they removed it, or ended the game without its consent."""
     cup: int = 0
     """The cup of its latest turn."""
     acted_at: float | None = None
@@ -158,7 +160,7 @@ class Seed(Struct, array_like=True):
 
 
 class Duel(Struct, frozen=True, omit_defaults=True):
-    """With neither a player nor a name, anyone may accept."""
+    """With neither a player nor a name, anyone may accept. A name that starts with @ is an account's."""
 
     player: str | None = None
     name: str = ""
@@ -221,7 +223,7 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def circle(self) -> str:
-        """Whose standings it counts in: its group's, or those that it shares with its rematches."""
+        """Its group's circle, or else the one that it and its rematches begin if their players have none."""
         return self.group or self.first_table or f"{self.code}-{self.stamp}"
 
     @property

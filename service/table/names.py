@@ -49,15 +49,36 @@ def distinct_name(name: str, taken: Iterable[str]) -> str:
     return name if _key(name) not in used else next(each for each in numbered if _key(each) not in used)
 
 
-def find_named(text: str, names: Sequence[str]) -> list[int]:
-    """The seats, counted from 0, that `#2`, a whole name or else the start of one may mean."""
-    typed = _key(clean_name(text.strip().removeprefix("@")))
-    if numbered := re.fullmatch(r"# ?(\d+)", typed):
-        seat = int(numbered[1]) - 1
-        return [seat] if 0 <= seat < len(names) else []
-    keys = [_key(name).removeprefix("@") for name in names]
-    exact = [seat for seat, key in enumerate(keys) if key == typed]
-    return (exact or [seat for seat, key in enumerate(keys) if key.startswith(typed)]) if typed else []
+def find_named(text: str, names: Sequence[str]) -> int | None:
+    """The place in `names` of the one that was typed in full, with or without a full stop."""
+    typed, keys = _key(clean_name(text)), [_key(name) for name in names]
+    return next((keys.index(each) for each in (typed, typed.rstrip(".,!?")) if each and each in keys), None)
+
+
+def numbered_seat(text: str, seats: int) -> int | None:
+    """The seat, counted from 0, that a number such as `#2` means."""
+    numbered = re.fullmatch(r"# ?(\d{1,2})", _key(clean_name(text)))
+    return int(numbered[1]) - 1 if numbered and 0 < int(numbered[1]) <= seats else None
+
+
+def find_seat(text: str, names: Sequence[str]) -> int | None:
+    """The seat that a number or else a whole name means."""
+    numbered = numbered_seat(text, len(names))
+    return find_named(text, names) if numbered is None else numbered
+
+
+def names_starting(text: str, names: Sequence[str]) -> list[int]:
+    """The places in `names` of those that start with the text, which is only a guess at who is meant."""
+    typed = _key(clean_name(text)).removeprefix("@").rstrip(".,!?")
+    return [n for n, name in enumerate(names) if typed and _key(name).removeprefix("@").startswith(typed)]
+
+
+def answers_to(text: str, name: str, username: str = "") -> bool:
+    """Whether the text is that person's name or first name or, if it starts with @, their account."""
+    typed = _key(clean_name(text, MAX_NAME + 1))
+    if typed.startswith("@"):
+        return bool(username) and typed.rstrip(".,!?") == f"@{_key(username)}"
+    return bool(typed) and typed in (_key(clean_name(name)), _key(name).partition(" ")[0])
 
 
 def _key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Who placed where, once a game has been played out."""
+"""Who placed where, once a game is over."""
 
 from typing import NamedTuple
 
@@ -40,3 +40,20 @@ def places(table: Table) -> tuple[int, ...]:
     """By seat. Seats that are level share a place, as in 1, 1, 3."""
     all_merits = merits(table)
     return tuple(1 + sum(other > merit for other in all_merits) for merit in all_merits)
+
+
+def quitters(table: Table) -> list[int]:
+    """The seats that cut the game short without the consent of a player who was ahead of them."""
+    if table.ending != "abandoned" and not table.won_by_removal:
+        return []
+    return sorted({n for seat in table.seats for n in seat.overruled_by})
+
+
+def places_when_cut_short(table: Table) -> tuple[int, ...]:
+    """By seat. The quitters go out now, and those who would have played on are level."""
+    gone = quitters(table)
+    keys = [
+        (True, 0, 0) if (lives or seat.overruled_by) and n not in gone else (False, lives, seat.out_as)
+        for n, (seat, lives) in enumerate(zip(table.seats, table.lives, strict=True))
+    ]
+    return tuple(1 + sum(other > key for other in keys) for key in keys)

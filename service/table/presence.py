@@ -126,7 +126,7 @@ def leave(ruling: Ruling) -> None:
         if table.duel and table.status == "lobby":
             ruling.finish("abandoned")
         begin_if_all_in(ruling)
-    elif table.duel and table.duel != Duel() and is_challenged(table, player, ruling.order.name):
+    elif table.duel and table.duel != Duel() and is_challenged(table, ruling.order):
         ruling.finish("abandoned")
     else:
         remove(ruling, ruling.own_seat())

@@ -33,6 +33,8 @@ class Order(Struct, frozen=True):
     """The turn that a button was made for."""
     shares_card: bool = False
     """They tapped in the group, and have no private chat. All such players share the card's buttons."""
+    username: str = ""
+    """Of the sender's chat account, for a duel with `@name`."""
 
 
 class Notice(Struct, frozen=True):

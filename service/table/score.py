@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import lcm
 from statistics import fmean
+from typing import NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import astuple
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 from service.table.model import Table, Tally
+from service.table.places import places_when_cut_short, quitters
 
 _MODEL = PlackettLuce()
 
@@ -27,15 +29,37 @@ class Score(Struct, omit_defaults=True):
         return round(_skill(self).ordinal(alpha=24, target=1000))
 
 
-def add_result(table: Table, scores: Mapping[int, Score]) -> None:
+class Outcome(NamedTuple):
+    """What a finished table counts for. Seats that are not rated are left out."""
+
+    places: dict[int, int]
+    """By seat."""
+    winners: tuple[int, ...] = ()
+
+
+def rated_outcome(table: Table) -> Outcome:
+    """Neither arranged dice, a rival who made no move, nor removing a rival is a way to climb."""
+    moved = [n for n, seat in enumerate(table.seats) if seat.level or seat.own_turns]
+    if table.script:
+        return Outcome({})
+    if table.ending == "played" and not table.won_by_removal:
+        return Outcome({n: table.places[n] for n in moved if not table.seats[n].overruled_by}, table.winners)
+    if quitters(table):
+        places = places_when_cut_short(table)
+        return Outcome({n: places[n] for n in moved}, (places.index(1),) if places.count(1) == 1 else ())
+    return Outcome({})
+
+
+def add_result(table: Table, outcome: Outcome, scores: Mapping[int, Score]) -> None:
     """`scores` is by seat. Computer players have none, and take part as newcomers."""
-    teams = [[_skill(scores.get(seat))] for seat in range(len(table.seats))]
-    outcomes = [_MODEL.rate(teams, ranks=ranks) for ranks in _untied(table.places)]
+    seats = list(outcome.places)
+    teams = [[_skill(scores.get(seat))] for seat in seats]
+    ratings = [_MODEL.rate(teams, ranks=ranks) for ranks in _untied(list(outcome.places.values()))]
     for seat, score in scores.items():
         score.games += 1
-        score.wins += seat in table.winners
+        score.wins += seat in outcome.winners
         score.tally = _added(score.tally, table.seats[seat].tally)
-        rated = [outcome[seat][0] for outcome in outcomes]
+        rated = [each[seats.index(seat)][0] for each in ratings]
         score.skill = (
             round(fmean(each.mu for each in rated), 3),
             round(fmean(each.sigma for each in rated), 3),

@@ -1,10 +1,13 @@
 """Votes to remove a player or to end the game."""
 
+from collections.abc import Collection
+
 from service.table import clocks
 from service.table.commands import CastVote
 from service.table.events import Kicked, Redraw, Voted, VoteFailed, Why
 from service.table.model import Table, Vote
-from service.table.names import find_named
+from service.table.names import find_seat
+from service.table.places import places_when_cut_short, quitters
 from service.table.presence import come_back_if_away, remove
 from service.table.ruling import Refusal, Ruling
 
@@ -12,10 +15,10 @@ from service.table.ruling import Refusal, Ruling
 def kick(ruling: Ruling, target: str) -> None:
     table = ruling.table
     _check_may_decide(ruling)
-    named = find_named(target, [seat.name for seat in table.seats]) if target else []
-    if len(named) != 1 or not table.lives[named[0]]:
+    seat = find_seat(target, [seat.name for seat in table.seats])
+    if seat is None or not table.lives[seat]:
         raise Refusal(Why.KICK_WHOM)
-    _decide(ruling, named[0])
+    _decide(ruling, seat)
 
 
 def abandon(ruling: Ruling) -> None:
@@ -74,12 +77,37 @@ def votes_for(table: Table, vote: Vote) -> int:
     return len(set(vote.voters) & _electorate(table, vote))
 
 
+def _can_pass(table: Table, vote: Vote) -> bool:
+    """Whether it would have a majority if everyone agreed who still may."""
+    people = {n for n, seat in enumerate(table.seats) if seat.player and not seat.left}
+    in_favour = people - {vote.target, *vote.against} | people & set(vote.voters)
+    return len(in_favour) > len(in_favour | _electorate(table, vote)) // 2
+
+
+def removable(table: Table, own_seat: int | None, is_admin: bool = False) -> list[int]:
+    """The other seats that are still in, and whose removal could come about."""
+    others = [seat for seat, lives in enumerate(table.lives) if lives and seat != own_seat]
+    return [seat for seat in others if is_admin or _can_pass(table, Vote(seat, [], 0))]
+
+
+def is_ahead(table: Table, seat: int, of: int) -> bool:
+    """Whether a person who has made a move sits there, and has more lives than the other seat."""
+    person = table.seats[seat]
+    return bool(person.player and person.own_turns) and table.lives[seat] > table.lives[of]
+
+
 def carry_votes(ruling: Ruling) -> None:
-    """Act on any vote that has its majority, which can also come of a voter's rivals going away."""
+    """Act on any vote that has its majority, which can also come of a voter's rivals going away.
+
+    A vote that can no longer pass fails.
+    """
     table = ruling.table
     while carried := next((v for v in table.votes if votes_for(table, v) >= votes_needed(table, v)), None):
         table.votes.remove(carried)
-        _carry_out(ruling, carried.target)
+        _carry_out(ruling, carried.target, carried.voters)
+    for vote in [vote for vote in table.votes if not _can_pass(table, vote)]:
+        table.votes.remove(vote)
+        ruling.report(VoteFailed(vote.target))
 
 
 def _check_may_decide(ruling: Ruling) -> None:
@@ -89,12 +117,16 @@ def _check_may_decide(ruling: Ruling) -> None:
 
 def _decide(ruling: Ruling, target: int | None) -> None:
     table = ruling.table
+    vote = next((vote for vote in table.votes if vote.target == target), None)
     if ruling.order.is_admin or not table.game:
-        _carry_out(ruling, target)
+        # An admin who has left the game still has a result in it.
+        own = [n for n, seat in enumerate(table.seats) if seat.player and seat.player == ruling.order.player]
+        _carry_out(ruling, target, [*own, *(vote.voters if vote else ())])
         return
     seat = ruling.own_seat()
-    vote = next((vote for vote in table.votes if vote.target == target), None)
     if vote is None:
+        if not _can_pass(table, Vote(target, [seat], 0)):
+            raise Refusal(Why.NO_MAJORITY)
         table.votes.append(vote := Vote(target, [], ruling.now + clocks.VOTE_LENGTH))
     _vote_for(ruling, vote, seat)
 
@@ -109,10 +141,16 @@ def _vote_for(ruling: Ruling, vote: Vote, seat: int) -> None:
         ruling.report(Voted(seat, vote.target))
 
 
-def _carry_out(ruling: Ruling, target: int | None) -> None:
+def _carry_out(ruling: Ruling, target: int | None, in_favour: Collection[int]) -> None:
+    table = ruling.table
+    for n, seat in enumerate(table.seats):
+        if target in (None, n) and n not in in_favour and table.lives[n]:
+            seat.overruled_by = tuple(sorted({each for each in in_favour if is_ahead(table, n, each)}))
     if target is None:
         ruling.finish("abandoned")
-    elif ruling.table.lives[target]:
-        if ruling.table.game:
+    elif table.lives[target]:
+        if table.game:
             ruling.report(Kicked(target))
         remove(ruling, target)
+        if quitters(table):
+            table.places = places_when_cut_short(table)

@@ -152,7 +152,8 @@ def _of_feature(screen: Callable[[Viewer], object]) -> Callable[[_Reader], objec
     @wraps(screen)
     def show(reader: _Reader) -> object:
         table = reader.own_table() if "code" in reader.request.path_params else None
-        return screen(Viewer(reader.context, reader.address, reader.player, reader.tr, table))
+        key = reader.request.path_params.get("key", "")
+        return screen(Viewer(reader.context, reader.address, reader.player, reader.tr, table, key))
 
     return show
 

@@ -10,6 +10,7 @@ from service.chat.views import private
 from service.chat.views.menus import QUIET_HOURS
 from service.games import game_of
 from service.table.options import DAY, OptionValues
+from service.table.votes import removable
 
 _TIMEOUTS = {
     "standin": (later("Stand-in"), later("The computer plays for them until they are back.")),
@@ -162,7 +163,7 @@ def _ending_group(ctx: ViewContext, seat: int) -> ChoiceGroup:
             question=tr.words("Vote to remove {name}? With a majority they are out at once.", name=name),
         )
         for other, name in enumerate(ctx.names)
-        if ctx.table.lives[other] and other != seat
+        if other in removable(ctx.table, seat)
     ]
     return ChoiceGroup(
         tr.words("Leave or end"),

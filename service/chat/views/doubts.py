@@ -1,10 +1,12 @@
 """The questions that come before something that cannot be undone."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from service.chat.text import Text, bold
+from service.chat.text import Text, bold, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
+from service.table.votes import is_ahead
 
 
 class Doubt(NamedTuple):
@@ -23,21 +25,32 @@ def leaving(ctx: ViewContext) -> Doubt:
     return Doubt(text, tr.words("Yes, leave"), "leave")
 
 
-def ending(ctx: ViewContext, command: str, is_final: bool) -> Doubt:
+def ending(ctx: ViewContext, own: int | None, command: str, is_final: bool) -> Doubt:
     tr, code = ctx.tr, ctx.table.code
     if is_final:
         text = tr.say("End the game at table {code} for everyone? That cannot be undone.", code=code)
     else:
         text = tr.say("Vote to end the game at table {code}?", code=code)
+    text = sentences(text, _price(ctx, own, range(len(ctx.table.seats))))
     return Doubt(text, tr.words("Yes, end the game"), command)
 
 
-def removing(ctx: ViewContext, seat: int, command: str) -> Doubt:
+def removing(ctx: ViewContext, own: int | None, seat: int, command: str) -> Doubt:
     tr = ctx.tr
     text = tr.say(
         "Remove {name} from table {code}? Your word decides it.", name=ctx.name(seat), code=ctx.table.code
     )
+    text = sentences(text, _price(ctx, own, [seat]) if sum(map(bool, ctx.table.lives)) == 2 else None)
     return Doubt(text, tr.words("Yes, remove {name}", name=ctx.names[seat]), command)
+
+
+def _price(ctx: ViewContext, own: int | None, others: Iterable[int]) -> Text:
+    """A warning, if ending the game would overrule one of those seats."""
+    table = ctx.table
+    agreed = [seat for vote in table.votes if vote.target is None for seat in vote.voters]
+    if own is None or not any(is_ahead(table, seat, own) for seat in others if seat not in agreed):
+        return []
+    return ctx.tr.say("Unless those ahead of you agree, you are rated as having left.")
 
 
 def renaming(tr: Translator, shown: str, typed: str) -> Doubt:

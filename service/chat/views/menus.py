@@ -7,6 +7,7 @@ from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.game_list import game_buttons
 from service.games import game_of
+from service.table.votes import removable
 
 QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
 """Those on offer, in minutes after midnight."""
@@ -51,7 +52,7 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
     ]
 
 
-def kick_keyboard(ctx: ViewContext, own_seat: int | None) -> Keyboard:
+def kick_keyboard(ctx: ViewContext, own_seat: int | None, is_admin: bool = False) -> Keyboard:
     if ctx.table.game is None:
         # A lobby's seats move up when someone goes, so a second tap would remove the next.
         return []
@@ -61,8 +62,7 @@ def kick_keyboard(ctx: ViewContext, own_seat: int | None) -> Keyboard:
                 ctx.tr.words("Vote to remove {name}", name=ctx.names[seat]), f"askfirst kick #{seat + 1}"
             )
         ]
-        for seat, lives in enumerate(ctx.table.lives)
-        if lives and seat != own_seat
+        for seat in removable(ctx.table, own_seat, is_admin)
     ]
     return [*votes, [ctx.button(ctx.tr.words("Leave the game myself"), "leave", "danger")]]
 

@@ -9,7 +9,7 @@ from service.chat.views.story import all_lives, lives_of
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
 from service.table.model import Bluff
-from service.table.places import merits
+from service.table.places import merits, quitters
 
 _CUT_SHORT = {
     "abandoned": later("Table {code} was abandoned."),
@@ -27,6 +27,7 @@ def recap(ctx: ViewContext) -> Text:
         again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
         return sentences(
             tr.say(_CUT_SHORT[table.ending], code=table.code),
+            _walked_out(ctx),
             None if tr.can.draws_board or (tr.can.buttons and table.game) else again,
         )
     winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
@@ -95,7 +96,9 @@ def _season(ctx: ViewContext) -> Text:
         names = tr.listed([[ctx.name(seat)] for seat in level])
         return tr.say("📅 {names} share the lead in {month}.", names=names, month=month)
     template = later("📅 {name} still leads in {month}.")
-    if results.is_new_leader:
+    if results.is_lead_shared:
+        template = later("📅 {name} shares the lead in {month}.")
+    elif results.is_new_leader:
         template = later("📅 {name} takes the lead in {month}.")
     lead = tr.say(template, name=ctx.name(results.leader), month=month)
     if not (tr.can.draws_board and chasing):
@@ -104,11 +107,22 @@ def _season(ctx: ViewContext) -> Text:
     return sentences(lead, tr.say("{name} is {n} points behind.", name=ctx.name(seat), n=gap))
 
 
+def _walked_out(ctx: ViewContext) -> Text:
+    names: list[Text] = [[ctx.name(seat)] for seat in quitters(ctx.table) if ctx.table.seats[seat].own_turns]
+    if not names:
+        return []
+    return ctx.tr.say(
+        "Rated as having left, for ending it while behind: {names}.", names=ctx.tr.listed(names)
+    )
+
+
 def _reasons(ctx: ViewContext) -> list[Text]:
     """Whatever the lives alone do not explain."""
     tr, table, found = ctx.tr, ctx.table, []
     if not table.places:
         return []
+    if walked_out := _walked_out(ctx):
+        return [walked_out]
     all_merits = merits(table)
     is_one_out = any(not (table.lives[n] or seat.gave_up) for n, seat in enumerate(table.seats))
     could_go_on = sum(map(bool, table.lives)) > 1

@@ -32,6 +32,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.NOT_TOLD: later("That came before I told you of this turn, so it does not count."),
     Why.QUANTITY_FIRST: later("Tap how many first, then the face."),
     Why.KICK_WHOM: later("Remove whom? Name a player who is still in, as in /kick Ben."),
+    Why.NO_MAJORITY: later("That vote could not pass: it takes two of you."),
     Why.ALREADY_VOTED: later("You have already voted for that."),
     Why.NOTHING_TO_REPEAT: later("There is nothing to repeat."),
     Why.ALREADY_ASKED: later("The claimant has been asked, and need not answer."),

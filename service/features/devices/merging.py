@@ -9,7 +9,15 @@ from service.table.commands import Signal
 from service.table.quiet import DEFAULT_HOURS
 
 _JOINED_LISTS = ("tables", "past_tables", "groups", "shown_as", "chose_for", "muted", "taught")
-_FIRST_THAT_IS_SET = ("mutes_all", "chosen_language", "chosen_zone", "zone", "was_asked_for_zone", "invited")
+_FIRST_THAT_IS_SET = (
+    "mutes_all",
+    "chosen_language",
+    "chosen_zone",
+    "zone",
+    "was_asked_for_zone",
+    "invited",
+    "username",
+)
 
 
 def share_a_game(one: Player, other: Player) -> bool:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from service.app import notices, opening, people
+from service.app import naming, notices, opening, people
 from service.app.context import Context
 from service.app.feature import CommandSpec, Feature, Step
 from service.app.requester import Requester
@@ -19,14 +19,13 @@ from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.text import bold
 from service.chat.translator import Translator, later
-from service.features.standings.records import top_standings
+from service.features.standings.circles import members
 from service.games import GAMES, game_of
 from service.table.events import Redraw
+from service.table.marks import unmarked
 from service.table.model import Duel, Table
-from service.table.names import clean_name, find_named
+from service.table.names import MAX_NAME, clean_name
 from service.table.opening import as_duel
-
-_KNOWN_PLAYERS = 100
 
 
 class Challenge(Struct, frozen=True):
@@ -62,7 +61,9 @@ def _starts_with_name(typed: list[str]) -> bool:
 
 
 def _challenge(requester: Requester, command: Challenge) -> None:
-    context, tr, duel = requester.context, requester.tr, _rival(requester, command.name)
+    context, tr, duel = requester.context, requester.tr, _rival(requester, command)
+    if duel is None:
+        return
     base = GAMES[command.game or next(iter(GAMES))].defaults
     waiting = [
         table
@@ -104,32 +105,33 @@ def _end_invitation(context: Context, step: Step) -> None:
     notices.end_invitations(context, _challenged(step.before), step)
 
 
-def _rival(requester: Requester, typed: str) -> Duel:
-    """In private there is nobody to look up, and whoever is given the code may accept."""
+def _rival(requester: Requester, command: Challenge) -> Duel | None:
+    """None if the requester has been asked whom they mean. In private, whoever gets the code may accept."""
     if requester.in_private:
         return Duel()
-    if requester.input.points_at:
-        address, name = requester.input.points_at
-        known = requester.context.known_player_at(address)
-        return Duel(known.id if known else address, (known and known.chosen_name) or clean_name(name))
-    names = _known_names(requester)
-    named = find_named(typed, list(names.values()))
-    if len(named) == 1:
-        return Duel(*list(names.items())[named[0]])
-    # A user name cannot be matched to anyone, but its owner has been pinged, and may accept.
-    return Duel() if typed.startswith("@") else Duel(name=clean_name(typed))
+    typed, rival = command.name, naming.pointed_at(requester, command.name)
+    known = _known_people(requester) if typed and not rival else []
+    if known and (named := naming.meant(requester, typed, known)) is not None:
+        rival = known[named]
+    if rival:
+        return Duel(rival.player, clean_name(unmarked(rival.name)))
+    others = [each for each in known if each.player != requester.player.id]
+    rest = [command.game, *command.options] if command.game else command.options
+    if not typed.startswith("@") and naming.asks_which(
+        requester, typed, others, lambda name: " ".join(["duel", name, *rest])
+    ):
+        return None
+    return Duel(name=clean_name(typed, MAX_NAME + typed.startswith("@")))
 
 
-def _known_names(requester: Requester) -> dict[str, str]:
-    """The names of those who play with this group, by their ids."""
-    records, group, table = requester.context.records, requester.group, requester.group_table
-    names = (
-        {each.player: each.score.name for each in top_standings(records, group.id, _KNOWN_PLAYERS)}
-        if group
-        else {}
-    )
-    names |= {seat.player: seat.name for seat in table.staying() if seat.player} if table else {}
-    return names
+def _known_people(requester: Requester) -> list[naming.Person]:
+    """The requester, and those who play with this group."""
+    group, table, player = requester.group, requester.group_table, requester.player
+    names = members(requester.context, group.id) if group else {}
+    seated = {seat.player: seat.marked_name for seat in table.staying() if seat.player} if table else {}
+    names = seated | names if table and table.ending else names | seated  # An old seat has an old name.
+    names.setdefault(player.id, player.marked(requester.name))
+    return [naming.Person(*each) for each in names.items()]
 
 
 _WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), topic="friends")

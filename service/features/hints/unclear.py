@@ -114,7 +114,7 @@ def _doubt(requester: Requester, guess: Command, table: Table | None) -> doubts.
         case Leave() if ctx:
             return doubts.leaving(ctx)
         case Abandon() if ctx:
-            return doubts.ending(ctx, "abandon", is_final=True)
+            return doubts.ending(ctx, ctx.table.seat_of(requester.player.id), "abandon", is_final=True)
         case Forget():
             return doubts.forgetting(requester.tr)
     return None

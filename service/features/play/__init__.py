@@ -8,7 +8,7 @@ from service.chat.commands import Command, Numbers, Open, SetOptions, Show
 from service.chat.parser.opening import read_new
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
-from service.features.play import lobbies, orders, reading
+from service.features.play import lobbies, orders, reading, removing
 from service.features.play.doubts import doubt_at
 from service.table import commands
 from service.table.model import Table
@@ -189,9 +189,10 @@ _PRESENCE = [
     _ruled(
         commands.Leave, Word(later("/leave"), commands.Leave(), help=later("Leave the game")), doubt=doubt_at
     ),
-    _ruled(
+    CommandSpec(
         commands.Kick,
-        Word(later("/kick"), text=reading.read_kick, help=later("Vote to remove someone")),
+        [Word(later("/kick"), text=reading.read_kick, help=later("Vote to remove someone"))],
+        at_table=removing.kick,
         doubt=doubt_at,
         may_be_anonymous=True,
     ),

@@ -39,7 +39,9 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
         confirmation = confirmations.confirmation(ctx, player.id, command, events)
         text = sentences(account, confirmation, footnote)
     if refused and refused.why is Why.KICK_WHOM:
-        requester.reply(text, menus.kick_keyboard(ctx, seat), may_post=seat is not None)
+        requester.reply(
+            text, menus.kick_keyboard(ctx, seat, requester.is_admin_at(table)), may_post=seat is not None
+        )
     elif requester.tap:
         first_news = next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
         requester.pop_up(text or first_news, alert=bool(refused or account))

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
+from service.app import naming
 from service.app.confirming import is_deliberate
 from service.app.requester import Requester
 from service.chat.commands import Command
 from service.chat.views import doubts
 from service.table.commands import Abandon, CastVote, Kick, Leave
 from service.table.model import Table, Vote
-from service.table.names import find_named
 from service.table.votes import vote_meant, votes_for, votes_needed
 
 
@@ -25,17 +25,17 @@ def doubt_at(requester: Requester, table: Table | None, command: Command) -> dou
             return doubts.leaving(ctx)
         case Abandon():
             is_final = is_admin or _would_decide(table, seat, None)
-            return doubts.ending(ctx, "abandon", is_final)
-        case Kick(name) if name and len(named := find_named(name, [each.name for each in table.seats])) == 1:
-            if table.lives[named[0]] and (is_admin or _would_decide(table, seat, named[0])):
-                # A lobby's seats move up when someone goes, but its names stay.
-                return doubts.removing(ctx, named[0], f"kick {name}")
+            return doubts.ending(ctx, seat, "abandon", is_final)
+        case Kick(name) if (named := naming.seat_meant(requester, name, table.seats)) is not None:
+            if table.lives[named] and (is_admin or _would_decide(table, seat, named)):
+                [person] = naming.seated([table.seats[named]])
+                return doubts.removing(ctx, seat, named, f"kick {naming.reference(requester, person)}")
         case CastVote("yes") if (vote := vote_meant(table, command)) and seat != vote.target:
             if not _would_decide(table, seat, vote.target):
                 return None
             if vote.target is None:
-                return doubts.ending(ctx, "vote yes 0", is_final=True)
-            return doubts.removing(ctx, vote.target, f"vote yes {vote.target + 1}")
+                return doubts.ending(ctx, seat, "vote yes 0", is_final=True)
+            return doubts.removing(ctx, seat, vote.target, f"vote yes {vote.target + 1}")
     return None
 
 

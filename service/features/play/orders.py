@@ -39,6 +39,7 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         player.id,
         requester.name,
         is_admin=requester.is_admin_at(table),
+        username=player.username,
         by_sms=requester.tr.can.metered,
         arrived=context.arrived,
         sent=received.sent,

@@ -1,115 +1,169 @@
 """`/stats`: a circle's season and all time, or two players head to head."""
 
-from msgspec import Struct
+import re
+from itertools import chain
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from service.app import naming
 from service.app.context import Context
 from service.app.feature import CommandSpec, Feature, Viewer
 from service.app.records import Player
 from service.app.requester import Requester
-from service.chat.buttons import loose_button
+from service.chat.buttons import Keyboard, loose_button
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.text import Text, paragraphs
-from service.chat.translator import later
-from service.features.standings import views
+from service.chat.translator import Translator, later
+from service.features.standings import circles, views
 from service.features.standings.records import Standing, ranking_of, standing_of, top_standings
 from service.features.standings.results import (
     erase_results,
-    latest_circle,
     merge_results,
     record_result,
     seasons,
 )
 from service.table.model import Table
-from service.table.names import find_named
 from service.table.score import Score
+
+_CIRCLE = re.compile("[0-9]{1,2}|#c[0-9a-f]{10}")
+_CIRCLES_IN_A_TEXT = 2
 
 
 class Stats(Struct, frozen=True):
     rival: str = ""
     """As in `/stats Ben`."""
+    circle: str = ""
+    """One of the player's circles: its number in their list, or `#c` and its key."""
 
 
 def _read(value: str, is_meant: bool) -> Stats | None:
+    if _CIRCLE.fullmatch(value):
+        return Stats(circle=value)
     return Stats(value) if is_meant and fold(value) not in words.POLITE else None
 
 
 def _show(requester: Requester, command: Stats) -> None:
-    player, circle = requester.player, _circle(requester)
+    player, circle = requester.player, _circle(requester, command)
     if command.rival:
         _show_head_to_head(requester, circle, command.rival)
+    elif requester.in_private and command.circle and circle is None:
+        requester.reply(requester.tr.say("You have no such circle. /stats lists yours."))
     elif requester.in_private:
         own = views.own_record(requester.tr, player.score or Score(), player.solo_score)
-        requester.reply(paragraphs(_standings(requester, circle) if circle else None, own))
+        others, buttons = _other_circles(requester, circle)
+        requester.reply(paragraphs(_standings(requester, circle) if circle else None, own, others), buttons)
     else:
         requester.reply_in_place(_standings(requester, circle or ""), may_post=circle in player.ranked_in)
 
 
-def _circle(requester: Requester) -> str | None:
-    """The circle of the group that they are in, of the table that they mean, or else of their last game."""
+def _circle(requester: Requester, command: Stats) -> str | None:
+    """The circle of the group that they are in, the one that they name, or else that of their last game."""
     if not requester.in_private:
         return requester.group.id if requester.group else None
     context, player, received = requester.context, requester.player, requester.input
+    if command.circle.isdigit():
+        numbered = dict(enumerate(circles.circles_of(context, player), 1)).get(int(command.circle))
+        return numbered.id if numbered else None
+    if command.circle:
+        keyed = circles.with_key(context, player, command.circle.removeprefix("#c"))
+        return keyed.id if keyed else None
     code = received.target.code if received.target else requester.parsed.code or received.table
     table = context.records.table(code) if code in (*player.tables, *player.past_tables) and code else None
     return _circle_of(context, player, table)
 
 
 def _circle_of(context: Context, player: Player, table: Table | None) -> str | None:
-    has_results = table and top_standings(context.records, table.circle, 1)
-    return table.circle if table and has_results else latest_circle(context, player)
+    """The table's circle, or else the player's latest. Sitting with a circle's members does not open it."""
+    circle = circles.circle_for(context, table) if table else None
+    is_open = table and circle and (circle == table.circle or standing_of(context.records, circle, player.id))
+    if circle and is_open and top_standings(context.records, circle, 1):
+        return circle
+    return next((each.id for each in circles.circles_of(context, player, 1)), None)
+
+
+def _titles(context: Context, player: Player, tr: Translator) -> list[tuple[circles.Circle, str]]:
+    """The player's circles, each with the names of its other members. Those are none if all are forgotten."""
+    found = []
+    for circle in circles.circles_of(context, player):
+        names = circles.members(context, circle.id, views.NAMED_IN_A_TITLE + 2)
+        others = [name for member, name in names.items() if member != player.id]
+        found.append((circle, views.circle_title(tr, others) if others else ""))
+    return found
+
+
+def _other_circles(requester: Requester, shown: str | None) -> tuple[Text, Keyboard]:
+    """A way to each of the player's other circles: a button, or else a line."""
+    tr = requester.tr
+    listed = enumerate(_titles(requester.context, requester.player, tr), 1)
+    others = [(n, circle, title) for n, (circle, title) in listed if title and circle.id != shown]
+    if not tr.can.buttons:
+        return views.other_circles(tr, {n: title for n, _, title in others[:_CIRCLES_IN_A_TEXT]}), []
+    return [], [[loose_button(title, f"stats #c{circle.key}")] for _, circle, title in others]
 
 
 def _standings(requester: Requester, circle: str) -> Text:
     months = seasons(requester.context, circle)
-    this, last, all_time = ([each.score for each in best] for best in _best(requester.context, circle))
-    return views.standings(requester.tr, months, this, last[0] if last else None, all_time)
+    this, last, all_time = (list(best.values()) for best in _best(requester.context, circle))
+    return views.standings(requester.tr, months, this, last, all_time)
 
 
-def _best(context: Context, circle: str) -> list[list[Standing]]:
-    """The best standings of this month, of the last, and of all time."""
+def _best(context: Context, circle: str) -> list[dict[str, Score]]:
+    """The best scores of this month, of the last, and of all time: by player, under their present names."""
     periods = (*seasons(context, circle), "")
-    return [top_standings(context.records, ranking_of(circle, period), views.SHOWN) for period in periods]
+    lists = [top_standings(context.records, ranking_of(circle, period), views.SHOWN) for period in periods]
+    names = circles.present_names(context, chain(*lists))
+    return [{each.player: replace(each.score, name=names[each.player]) for each in best} for best in lists]
+
+
+def _circles_screen(viewer: Viewer) -> list[views.DrawnCircle]:
+    return [
+        views.DrawnCircle(circle.key, title, circle.group.name if circle.group else "")
+        for circle, title in _titles(viewer.context, viewer.player, viewer.tr)
+        if title
+    ]
 
 
 def _screen(viewer: Viewer) -> views.DrawnStandings:
-    """The standings of the table's circle, or else of the circle of the player's last game."""
-    context, _, player, tr, table = viewer
+    """The standings of the circle or table that the path names, or else of the player's latest circle."""
+    context, player, tr = viewer.context, viewer.player, viewer.tr
     own_record = views.own_record(tr, player.score or Score(), player.solo_score)
-    if (circle := _circle_of(context, player, table)) is None:
+    keyed = circles.with_key(context, player, viewer.key) if viewer.key else None
+    circle = keyed.id if keyed else None if viewer.key else _circle_of(context, player, viewer.table)
+    if circle is None:
         return views.DrawnStandings(own_record)
     own, months = standing_of(context.records, circle, player.id), seasons(context, circle)
     this, last, all_time = _best(context, circle)
 
-    def rows(best: list[Standing], against: dict[str, tuple[int, int]]) -> list[views.StandingRow]:
-        return [views.standing_row(tr, s.score, s.player == player.id, against.get(s.player)) for s in best]
+    def rows(best: dict[str, Score], against: dict[str, tuple[int, int]]) -> list[views.StandingRow]:
+        ranked = zip(views.ranks(list(best.values())), best.items(), strict=True)
+        return [views.standing_row(tr, n, s, who == player.id, against.get(who)) for n, (who, s) in ranked]
 
     return views.DrawnStandings(
         own_record,
         tr.month(months[0]),
         rows(this, {}),
-        views.champion_line(tr, months[1], last[0].score if last else None),
+        views.champion_line(tr, months[1], list(last.values())),
         rows(all_time, own.against if own else {}),
     )
 
 
 def _show_head_to_head(requester: Requester, circle: str | None, name: str) -> None:
-    records, tr = requester.context.records, requester.tr
-    own = standing_of(records, circle, requester.player.id) if circle else None
-    rivals = (
-        [rival for each in own.against if (rival := standing_of(records, own.circle, each))] if own else []
-    )
-    named = find_named(name, [rival.score.name for rival in rivals])
-    if own is None or not named:
-        requester.reply(tr.say("You have finished no game with anyone of that name here."))
-    elif len(named) > 1:
-        names = ", ".join(rivals[n].score.name for n in named[:5])
-        requester.reply(tr.say("Which of them? {names}", names=names))
-    else:
-        rival = rivals[named[0]]
-        text = views.head_to_head(tr, own.score, rival.score, *own.against[rival.player])
+    context, tr = requester.context, requester.tr
+    own = standing_of(context.records, circle, requester.player.id) if circle else None
+    met = (standing_of(context.records, own.circle, each) for each in own.against) if own else ()
+    rivals = [rival for rival in met if rival]
+    names = circles.present_names(context, [own, *rivals] if own else [])
+    people = [naming.Person(rival.player, names[rival.player]) for rival in rivals]
+    named, code = naming.meant(requester, name, people), requester.parsed.code or ""
+    if own and named is not None:
+        mine, theirs = (replace(each.score, name=names[each.player]) for each in (own, rivals[named]))
+        text = views.head_to_head(tr, mine, theirs, *own.against[rivals[named].player])
         requester.reply_in_place(text, [[loose_button(tr.words("Duel"), "duel")]])
+    elif not naming.asks_which(requester, name, people, lambda who: f"stats {who} {code}".strip()):
+        requester.reply(tr.say("You have finished no game with anyone of that name here."))
 
 
 _WORD = Word(
@@ -124,7 +178,12 @@ _WORD = Word(
 FEATURE = Feature(
     commands=[CommandSpec(Stats, [_WORD], _show, is_request=True, may_be_anonymous=True)],
     records=[Standing],
-    screens={"standings": _screen, "tables/{code}/standings": _screen},
+    screens={
+        "standings": _screen,
+        "tables/{code}/standings": _screen,
+        "circles": _circles_screen,
+        "circles/{key}/standings": _screen,
+    },
     on_game_end=record_result,
     on_merge=merge_results,
     on_forgotten=erase_results,

@@ -1,4 +1,4 @@
-"""A player's results in a circle, which is a group or a run of rematches."""
+"""A player's results in a circle."""
 
 from msgspec import field
 
@@ -7,6 +7,7 @@ from service.table.options import DAY
 from service.table.score import Score
 
 SEASON_KEPT = 100 * DAY
+GAMES_DATED = 12
 
 
 class Standing(Record):
@@ -22,6 +23,8 @@ class Standing(Record):
     streak: int = 0
     against: dict[str, tuple[int, int]] = {}
     """By rival: how often they placed above that player, and how often below."""
+    played_at: list[float] = []
+    """When the latest games ended, the latest last. A season's standing has none."""
 
     @property
     def ranking(self) -> str:

@@ -1,18 +1,21 @@
 """A circle's standings, one player's record, and two players head to head."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from service.chat.text import Text, bold, joined, lines, paragraphs
+from service.chat.text import Text, bold, flat, joined, lines, paragraphs
 from service.chat.translator import Translator
 from service.table.score import Score
 
 SHOWN = 20
+NAMED_IN_A_TITLE = 3
 _SHOWN_IN_A_TEXT = 3
 
 
 class StandingRow(Struct):
+    rank: int
+    """Level players share one."""
     name: str
     rating: int
     record: Text
@@ -31,29 +34,66 @@ class DrawnStandings(Struct):
     all_time: list[StandingRow] = []
 
 
+class DrawnCircle(Struct):
+    """One of the reader's circles, for the page's Home."""
+
+    key: str
+    """`circles/{key}/standings` has its standings."""
+    title: str
+    """Its other members' names."""
+    group: str
+    """Its group's name, or empty."""
+
+
+def ranks(scores: Sequence[Score]) -> list[int]:
+    """As in 1, 1, 3."""
+    ratings = [score.rating for score in scores]
+    return [1 + sum(other > rating for other in ratings) for rating in ratings]
+
+
+def circle_title(tr: Translator, names: Sequence[str]) -> str:
+    """A few of the members, who come best rated first."""
+    if len(names) > NAMED_IN_A_TITLE:
+        return ", ".join(names[:NAMED_IN_A_TITLE]) + "…"
+    return flat(tr.listed([[name] for name in names]))
+
+
+def other_circles(tr: Translator, titles: Mapping[int, str]) -> Text:
+    """For a reader with no buttons. `titles` is by number."""
+    return lines(*(tr.say("/stats {n}: with {names}", n=n, names=title) for n, title in titles.items()))
+
+
 def standing_row(
-    tr: Translator, score: Score, is_me: bool, head_to_head: tuple[int, int] | None
+    tr: Translator, rank: int, score: Score, is_me: bool, head_to_head: tuple[int, int] | None
 ) -> StandingRow:
-    return StandingRow(score.name, score.rating, _games(tr, score, in_full=True), is_me, head_to_head)
+    return StandingRow(rank, score.name, score.rating, _games(tr, score, in_full=True), is_me, head_to_head)
 
 
-def champion_line(tr: Translator, season: str, champion: Score | None) -> Text:
-    if champion is None:
+def champion_line(tr: Translator, season: str, best: Sequence[Score]) -> Text:
+    """`best` is that season's list. All who are level at its top share the title."""
+    names: list[Text] = [[bold(score.name)] for score in best if score.rating == best[0].rating]
+    if not names:
         return []
-    return tr.say("👑 Champion of {month}: {name}", month=tr.month(season), name=bold(champion.name))
+    return tr.count(
+        "👑 Champion of {month}: {names}",
+        "👑 Champions of {month}: {names}",
+        len(names),
+        month=tr.month(season),
+        names=tr.listed(names),
+    )
 
 
 def standings(
     tr: Translator,
     seasons: tuple[str, str],
     this_season: Sequence[Score],
-    champion: Score | None,
+    last_season: Sequence[Score],
     all_time: Sequence[Score],
 ) -> Text:
     """`seasons` is this month and the last. Each list comes best first."""
     if not all_time:
         return tr.say("No game has been finished here yet.")
-    month, crown = tr.month(seasons[0]), champion_line(tr, seasons[1], champion)
+    month, crown = tr.month(seasons[0]), champion_line(tr, seasons[1], last_season)
     season = lines(tr.say("📅 {month}'s season", month=month), _ranked(tr, this_season, in_full=False))
     ever = lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered))
     # In a circle's first month both lists hold the same games.
@@ -62,7 +102,7 @@ def standings(
 
 
 def _ranked(tr: Translator, scores: Sequence[Score], in_full: bool) -> Text:
-    shown = enumerate(scores[:_SHOWN_IN_A_TEXT] if tr.can.metered else scores, 1)
+    shown = zip(ranks(scores), scores[:_SHOWN_IN_A_TEXT] if tr.can.metered else scores, strict=False)
     return lines(*([f"{n}. ", bold(score.name), ": ", *_record(tr, score, in_full)] for n, score in shown))
 
 

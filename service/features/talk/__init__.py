@@ -12,7 +12,7 @@ from service.chat.translator import later
 from service.features.talk.commands import Mute, React, SendDraft, mute_again, mute_all, run
 from service.table.commands import Signal
 from service.table.model import Table
-from service.table.names import find_named
+from service.table.names import names_starting
 
 
 def _read_mute(is_on: bool, value: str, is_meant: bool) -> Mute | None:
@@ -26,7 +26,9 @@ def _any_table(table: Table, player: str, command: Command) -> bool:
 
 
 def _seats_the_muted(table: Table, player: str, command: Mute) -> bool:
-    return bool(find_named(command.name, [seat.name for seat in table.staying() if seat.player != player]))
+    return bool(
+        names_starting(command.name, [seat.name for seat in table.staying() if seat.player != player])
+    )
 
 
 def _drop_forgotten_talk(context: Context, step: Step) -> None:

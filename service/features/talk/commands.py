@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from service.app import withdrawals
+from service.app import naming, withdrawals
 from service.app.context import Context
 from service.app.inputs import Withdrawal
 from service.app.people import note_visit
@@ -20,7 +20,7 @@ from service.chat.views import refusals
 from service.chat.views.talk import REACTIONS
 from service.table.events import Why
 from service.table.model import Table
-from service.table.names import clean_name, find_named
+from service.table.names import clean_name
 from service.table.options import MINUTE
 
 LONGEST_TALK = 200
@@ -142,11 +142,15 @@ def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None
 def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
     others = [seat for seat in table.staying() if seat.player != player.id]
-    named = find_named(command.name, [seat.name for seat in others])
-    if len(named) != 1:
-        _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
+    named = naming.seat_meant(requester, command.name, others)
+    if named is None:
+        again, is_alone = "mute {}" if command.is_on else "unmute {}", requester.tap or player.reachable
+        if is_alone and not naming.asks_which(
+            requester, command.name, naming.seated(others), again.format, table
+        ):
+            _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
         return
-    seat = others[named[0]]
+    seat = others[named]
     voice = (context.voice_of(context.player(seat.player)) if seat.player else seat.name).split(",")
     player.muted = [each for each in player.muted if each not in voice]
     if command.is_on and len(player.muted) >= _MOST_MUTED:

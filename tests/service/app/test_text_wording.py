@@ -93,5 +93,5 @@ def test_a_vote_is_told_at_once_to_those_whose_vote_it_needs():
     for player in (DAVE, EMIL):
         game.say(player, f"join {table.code}")
     game.app.say(nameless, "begin")
-    game.say(DAVE, "kick player")
+    game.say(DAVE, "kick player", "yes")
     assert "1 of 2 votes" in game.last(DAVE) and "KICK #1 agrees" in game.last(EMIL)

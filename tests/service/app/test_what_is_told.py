@@ -30,7 +30,7 @@ def test_the_lobby_says_when_short_turns_switch_quiet_hours_off(turn, is_said):
     assert ("no quiet hours" in game.card_text) == ("no quiet hours" in game.last(DAVE)) == is_said
 
 
-def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_last():
+def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_not_rated():
     game = MemoryTable("mia lives=2 turn=5m")
     for round_ in range(6):
         (game.open("mia") if round_ else game).begin(())
@@ -42,7 +42,8 @@ def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_last():
                 game.say(game.players[table.turn.seat], *moves)
         assert 2 not in table.winners
     game.say(ANNA, "/stats", group=GROUP)
-    assert re.fullmatch(r"3\. Cleo: rating \d+, won 0 of 6", game.last(GROUP).splitlines()[-1])
+    assert re.findall(r"(\w+): rating \d+, won \d of 6", game.last(GROUP)) == ["Ben", "Anna"]
+    assert "Cleo" not in game.last(GROUP)
 
 
 def test_the_recap_says_why_a_seat_with_lives_left_is_last():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.table.names import MAX_NAME, clean_name, distinct_name, find_named
+from service.table.names import MAX_NAME, clean_name, distinct_name, find_seat, names_starting
 
 FAMILY = "👩🏽\u200d👩\u200d👧"
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -50,18 +50,20 @@ def test_namesakes_are_numbered():
 
 
 @pytest.mark.parametrize(
-    ("text", "seats"),
-    {
-        "#2": [1],
-        "#5": [],
-        "#0": [],
-        "ann": [0],
-        " @ANNA": [1],
-        "an": [0, 1],
-        "jø": [2],
-        "@": [],
-        "x": [],
-    }.items(),
+    ("text", "seat", "guesses"),
+    [
+        ("#2", 1, []),
+        ("#5", None, []),
+        ("#0", None, []),
+        ("ann", 0, [0, 1]),
+        (" ANNA!", 1, [1]),
+        ("@anna", None, [1]),
+        ("an", None, [0, 1]),
+        ("jø", None, [2]),
+        ("@", None, []),
+        ("x", None, []),
+    ],
 )
-def test_a_seat_is_found_by_number_name_or_prefix(text, seats):
-    assert find_named(text, ["Ann", "Anna", "Jørgen", "🎲"]) == seats
+def test_a_seat_is_found_by_number_or_whole_name_and_the_start_of_one_is_a_guess(text, seat, guesses):
+    names = ["Ann", "Anna", "Jørgen", "🎲"]
+    assert (find_seat(text, names), names_starting(text, names)) == (seat, guesses)

@@ -4,7 +4,7 @@ from engine.moves import Bid, Call, Claim, Roll
 from service.table.commands import Away, Back, Leave, PlanAuto, PlanCall
 from service.table.events import refusal_in
 from service.table.options import HOUR, MINUTE
-from service.table.score import Score, add_result
+from service.table.score import Outcome, Score, add_result
 from tests.support.tables import begun
 
 ANNA, BEN, CLEO, DAVE = range(4)
@@ -19,7 +19,7 @@ def play(game, *moves):
 
 def ratings(table):
     scores = {seat: Score() for seat in range(len(table.seats))}
-    add_result(table, scores)
+    add_result(table, Outcome(dict(enumerate(table.places)), table.winners), scores)
     return [score.rating for score in scores.values()]
 
 

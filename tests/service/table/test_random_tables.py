@@ -92,7 +92,10 @@ def check_step(before, table, order, events):
     if table.ending == "played":
         assert len(table.places) == len(table.seats) and table.winners and not table.turns
         if not all(seat.gave_up for seat in table.seats):
-            assert not any(table.seats[seat].gave_up for seat in table.winners), "someone left, and won"
+            winners = [table.seats[seat] for seat in table.winners]
+            assert not any(each.gave_up and not each.overruled_by for each in winners), (
+                "someone left, and won"
+            )
 
 
 def new_game(chance):

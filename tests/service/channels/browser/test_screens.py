@@ -113,3 +113,16 @@ def test_with_norepeat_the_claims_maker_gets_a_button_to_repeat_it(rig):
     assert "again" not in buttons(anna.board) and {"listen", "again"} <= set(buttons(ben.board))
     ben.say("/again")
     assert "again" in buttons(anna.board)
+
+
+def test_my_circles_are_listed_by_name_and_open_to_their_members_alone(rig):
+    anna, ben = deal(rig, "/mia lives=1", [3, 1])
+    anna.say("/say 66")
+    ben.say("/liar")
+    ben.say("/name Sasha")
+    [circle] = get(anna, "circles").json()
+    assert (circle["title"], circle["group"]) == ("Sasha", "")
+    path, stranger = f"circles/{circle['key']}/standings", Visitor(rig)
+    rows = get(anna, path).json()["all_time"]
+    assert [(row["rank"], row["name"]) for row in rows] == [(1, "Sasha"), (2, "Anna")]
+    assert get(stranger, "circles").json() == get(stranger, path).json()["all_time"] == []

@@ -8,7 +8,7 @@ from service.app.inputs import ReachChange
 from service.chat.messages import Board, Card, TakeBack
 from service.chat.text import plain
 from service.table.options import DAY, HOUR
-from tests.support.endings import anna_wins, answer, finished, play_out
+from tests.support.endings import answer, finished, play_out
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, WEBB, MemoryTable, labels
 from tests.support.played_games import play
@@ -68,10 +68,6 @@ def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_w
     assert game.table.players() == [BEN, ANNA, DAVE]
     play(game.begin(()))
     assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats")) == ["3"]
-
-    game.players = (ANNA, BEN)
-    stats = answer(anna_wins(game, "mia lives=1"), ANNA, "/stats")
-    assert re.findall(r"Anna: rating \d+, won \d of (\d)", stats) == ["1"] and "Dave" not in stats
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ DAYS_IN_JANUARY = 15
 
 @pytest.fixture(scope="module")
 def month(tmp_path_factory):
-    """The circle, each game's places by name, and each game's costs. On odd days somebody stays away."""
+    """The circle, each game's rated places by name, and its costs. On odd days somebody stays away."""
     with (
         running_redis(tmp_path_factory.mktemp("redis")) as url,
         circle_of_friends(url, "2027-01-17", "mia lives=1 cups=2") as circle,
@@ -24,7 +24,9 @@ def month(tmp_path_factory):
         games, costs, chance = [], [], Random(3)
         for day in range(30):
             table, of_moves = circle.play_a_day(chance.sample(list(FRIENDS), 4 - day % 2))
-            games.append({seat.name: place for seat, place in zip(table.seats, table.places, strict=True)})
+            placed = zip(table.seats, table.places, strict=True)
+            moved = {seat.name: place for seat, place in placed if seat.own_turns}
+            games.append(moved if len(moved) > 1 else {})
             costs.append(of_moves)
             streaks = re.findall(r"^1\. (\w+) .*🔥 (\d+) wins", circle.posted, re.MULTILINE)
             expected = {name: streak(games, name) for name in games[-1]}
@@ -41,7 +43,7 @@ def counted(games):
     """Each player's name, rating, wins and games, best first."""
     model = PlackettLuce()
     skills = {name: model.rating() for name in FRIENDS}
-    for game in games:
+    for game in filter(None, games):
         # A shared place counts as the mean of every order of finishing that fits it.
         orders = [each for each in permutations(game) if sorted(each, key=game.get) == list(each)]
         rated = [

@@ -37,10 +37,13 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
 
 
 def test_a_stand_ins_moves_are_not_the_players():
-    game = MemoryTable("mia lives=1 day", (ANNA, BEN)).begin()
-    game.say(BEN, "/liar", group=game.group, after=4 * HOUR + 1)
+    game = MemoryTable("mia lives=1 day", (ANNA, BEN)).begin([3, 1, 4, 1, 3, 1])
+    game.say(ANNA, "/say 31")
+    game.say(BEN, "/roll", "/say 41")
+    game.say(BEN, "/liar", group=game.group, after=12 * HOUR + 10)
     stats = answer(game, ANNA, "/stats")
-    assert "of 1" in stats and "bluffs" not in stats
+    assert "of 1" in stats and game.table.seats[0].stand_in_turns == 1
+    assert game.app.player(ANNA).score.tally.claims == 1
 
 
 def test_a_game_won_by_removing_the_last_rival_does_not_count():
@@ -57,8 +60,10 @@ def test_a_streak_and_the_change_of_rating_reach_a_phone_too():
 
 
 def test_the_recap_tells_of_a_shared_lead_and_not_of_a_leader_who_was_not_there():
-    game = MemoryTable("mia lives=1 timeout=penalty day").begin()
-    game.wait(DAY / 4)
+    game = MemoryTable("mia lives=1 timeout=penalty day").begin([3, 1, 3, 2, 4, 1])
+    for player, moves in ((ANNA, ["/say 31"]), (BEN, ["/roll", "/say 32"]), (CLEO, ["/roll", "/say 41"])):
+        game.say(player, *moves)
+    game.wait(DAY)
     assert "Ben and Cleo share the lead in January" in game.posts()[-1]
     game = finished(players=(ANNA, BEN, CLEO))
     anna_wins(game, "mia")
@@ -70,7 +75,7 @@ def test_stats_before_any_game_and_of_a_stranger():
     game = MemoryTable("mia lives=1", (ANNA, BEN))
     assert answer(game, ANNA, "/stats") == "You have not finished a game yet."
     anna_wins(game)
-    assert answer(game, BEN, "/stats an").startswith("⚔️ Ben 0 : 1 Anna")
+    assert answer(game, BEN, "/stats anna").startswith("⚔️ Ben 0 : 1 Anna")
     assert "no game with anyone of that name" in answer(game, BEN, "/stats Zoe")
 
 

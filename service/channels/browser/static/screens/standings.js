@@ -42,10 +42,10 @@ function ranking(heading, rows, footnote) {
 }
 
 /** @param {Server.StandingRow} row */
-function drawRow({ name, rating, record, is_me: isMe, head_to_head: duel }) {
+function drawRow({ rank, name, rating, record, is_me: isMe, head_to_head: duel }) {
   return el(
     "li",
-    { class: isMe && "you" },
+    { class: isMe && "you", value: rank },
     el("bdi", {}, name),
     el("b", {}, `${rating}`),
     el("small", {}, rich(record), duel && ["\n", words("head_to_head", { n: duel.join(" : ") })]),
