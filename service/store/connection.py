@@ -17,6 +17,10 @@ from service.store.failover import following_failover
 _LOADING_SECONDS = 60
 EVICTION_ADVICE = "Set maxmemory-policy noeviction (Heroku: heroku redis:maxmemory --policy noeviction)."
 _VERIFYING = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_ca_path", "ssl_ca_data", "ssl_check_hostname")
+_UNVERIFIED_HOSTS = re.compile(
+    r"localhost|127\.0\.0\.1|::1|ec2-[\d-]+\.([\w-]+\.)?compute(-1)?\.amazonaws\.com"
+)
+"""This machine, and the names under which Heroku's stores are reached from outside a dyno."""
 
 
 @contextmanager
@@ -54,6 +58,11 @@ def _remote_backend(url: str) -> Backend:
     except (TypeError, ValueError) as error:
         raise StoreError(f"REDIS_URL has an option that cannot be used: {_one_line(error)}.") from None
     except (redis.RedisError, OSError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise StoreError(
+                f"The Redis at REDIS_URL is not trusted: {_one_line(error)}. Add ?ssl_ca_certs=FILE to name "
+                "its certificate, or ?ssl_cert_reqs=none to take any."
+            ) from None
         raise StoreAway(f"The Redis at REDIS_URL cannot be used: {_one_line(error)}.") from None
     if is_cluster:
         raise StoreError(
@@ -74,7 +83,10 @@ def _options(url: str) -> dict[str, Any]:
     options: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
     if url.startswith("rediss:") and not any(options.get(option) for option in _VERIFYING):
         # Heroku's certificate is self-signed, and its URL cannot be edited.
-        options |= {"ssl_cert_reqs": "none", "ssl_check_hostname": False}
+        is_exempt = "DYNO" in os.environ or _UNVERIFIED_HOSTS.fullmatch(options.get("host", "localhost"))
+        options["ssl_cert_reqs"] = "none" if is_exempt else "required"
+    if options.get("ssl_cert_reqs") == "none":
+        options["ssl_check_hostname"] = False
     return options
 
 

@@ -206,7 +206,7 @@ def test_a_connection_that_died_while_idle_is_replaced(redis_url):
         assert client.incr("dc:a") == 2
 
 
-def test_a_self_signed_certificate_is_accepted_unless_the_url_asks_for_more(tmp_path):
+def test_a_self_signed_certificate_is_accepted_only_on_this_machine_or_heroku(tmp_path, monkeypatch):
     self_signed(tmp_path)
     port = free_port()
     tls = f"--tls-port {port} --tls-cert-file cert --tls-key-file key --tls-auth-clients no"
@@ -220,6 +220,14 @@ def test_a_self_signed_certificate_is_accepted_unless_the_url_asks_for_more(tmp_
                 assert backend.description == f"Redis at 127.0.0.1:{port} over TLS"
         assert "CERTIFICATE_VERIFY_FAILED" in refusal(Settings(redis_url=url + "?ssl_cert_reqs=required"))
         assert "password" in refusal(Settings(redis_url=url.replace("hunter2", "wrong")))
+
+        elsewhere = url.replace("127.0.0.1", "127.1")  # The same server, by a name that is not exempt.
+        assert "ssl_ca_certs=FILE" in refusal(Settings(redis_url=elsewhere))
+        with opened(Settings(redis_url=elsewhere + "?ssl_cert_reqs=none")) as (_, client):
+            assert client.ping()
+        monkeypatch.setenv("DYNO", "web.1")
+        with opened(Settings(redis_url=elsewhere)) as (_, client):
+            assert client.ping()
 
 
 @pytest.mark.parametrize(("query", "complaint"), [("", "cannot be used"), ("?colour=red", "colour")])
