@@ -109,8 +109,10 @@ class Handlers:
             return
         has_slash = text.lstrip().startswith("/")
         table, replies = None, None
-        if text and message.reply_to_message:
+        if message.reply_to_message and (text or (aside := _caption_or_emoji(message))):
             table, replies = await asyncio.to_thread(self._replied_to, message)
+            if replies and not text:  # It might be meant as a joke, so it is never a move.
+                text, replies = aside, "talk"
         is_command = is_named or has_slash or (is_anonymous and replies == "command_or_talk")
         is_talk = not is_command and replies is not None and (replies == "talk" or addressee is not None)
         is_ours = is_named or (addressee is None if is_command else replies is not None and not is_anonymous)
@@ -234,6 +236,12 @@ def _group(chat: Chat) -> str | None:
 
 def _title(chat: Chat) -> str:
     return chat.title if isinstance(chat.title, str) else ""
+
+
+def _caption_or_emoji(message: Message) -> str:
+    """What can be passed on of a photo or a sticker. Empty if it was forwarded."""
+    words = message.caption or (message.sticker.emoji if message.sticker else None)
+    return words if isinstance(words, str) and not message.forward_origin else ""
 
 
 def _person_pointed_at(message: Message) -> tuple[str, str] | None:
