@@ -109,10 +109,10 @@ class Handlers:
             return
         has_slash = text.lstrip().startswith("/")
         table, replies = None, None
-        if message.reply_to_message and (text or (aside := _caption_or_emoji(message))):
+        if message.reply_to_message and (text or _caption_or_emoji(message)):
             table, replies = await asyncio.to_thread(self._replied_to, message)
-            if replies and not text:  # It might be meant as a joke, so it is never a move.
-                text, replies = aside, "talk"
+        if replies and not text:  # A caption might be meant as a joke, so it is never a move.
+            text, replies = _caption_or_emoji(message), "talk"
         is_command = is_named or has_slash or (is_anonymous and replies == "command_or_talk")
         is_talk = not is_command and replies is not None and (replies == "talk" or addressee is not None)
         is_ours = is_named or (addressee is None if is_command else replies is not None and not is_anonymous)

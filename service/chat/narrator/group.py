@@ -21,11 +21,11 @@ from service.chat.views.talk import reactions_to
 from service.table.events import (
     FellAsleep,
     Finished,
+    Gone,
     GotThrough,
     News,
     Nudge,
     Paused,
-    Ping,
     PlanEnded,
     Redraw,
     Refused,
@@ -33,6 +33,7 @@ from service.table.events import (
     TableEvent,
     TimedOut,
     TurnNotice,
+    Unseated,
     ends_round,
     news_in,
     pings_in,
@@ -47,8 +48,10 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     if not is_stale and not state.unposted:
         return []
     ctx = audience.view_context(group.tr)
-    is_night = any(each.is_at_night(audience.now) for each in audience.players.values())
-    last_card = partial(Card, to=group.address, topic=table.topic, table=table.code, is_last=True)
+    is_night = any(each.told_at.is_at_night(audience.now) for each in audience.readers.values())
+    last_card = partial(
+        Card, to=group.address, topic=table.topic, table=table.code, is_last=True, silent=True
+    )
     if Finished() in shown and table.ending == "unattended":
         return [last_card(text=[], vanishes=True)]
     # All that is not the card comes from here, so a group whose card can only be edited would skip this.
@@ -77,7 +80,10 @@ def _posts(
             is_passing = isinstance(event, Paused | FellAsleep)
             posts.append(post(text=story_line(ctx, event) or [], fleeting=is_passing))
     if mentions := lines(*(_mention(ctx, event, audience) for event in audience.events)):
-        posts.append(post(text=mentions, silent=is_night, fleeting=True))
+        is_rung_by_card = _mentioned(mentions) <= {
+            _recipient(table, n, audience).address for n in audience.pings
+        }
+        posts.append(post(text=mentions, silent=is_night or is_rung_by_card, fleeting=True))
     if Finished() in events:
         ending, is_result = parts.result(ctx, None), table.game is not None and table.ending != "expired"
         result = post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result)
@@ -88,7 +94,10 @@ def _posts(
 
 def _mention(ctx: ViewContext, event: TableEvent, audience: Audience) -> Text:
     """What rings for members who have no private chat. Their turns are on the card."""
-    if isinstance(event, Ping | Finished | Paused):
+    if isinstance(event, Unseated) and Gone(event.player or "", is_removed=True) in audience.events:
+        to = audience.readers[event.player or ""].rung_at
+        return mention([(event.name, to.address)], alerts.removed(ctx.tr, ctx.table)) if to.uses_card else []
+    if not isinstance(event, Event) or isinstance(event, Paused):
         return []
     rung = [
         (n, (seat.marked_name, reader.rung_at.address))
@@ -96,7 +105,7 @@ def _mention(ctx: ViewContext, event: TableEvent, audience: Audience) -> Text:
         if (reader := audience.readers.get(seat.player or "")) and reader.rung_at.uses_card
         if urgency(event, ctx.table, n) is Urgency.RING
     ]
-    if not (rung and isinstance(event, Event)):
+    if not rung:
         return []
     if isinstance(event, TimedOut):
         name = Span(rung[0][1][0], "mention", rung[0][1][1])
@@ -104,6 +113,10 @@ def _mention(ctx: ViewContext, event: TableEvent, audience: Audience) -> Text:
         return sentences(story_line(ctx, event), way_back)
     own = alerts.own_news(ctx, rung[0][0], event) if len(rung) == 1 else None
     return mention([member for _, member in rung], own or story_line(ctx, event) or [])
+
+
+def _mentioned(text: Text) -> set[str]:
+    return {piece.ref for piece in text if isinstance(piece, Span) and piece.style == "mention"}
 
 
 def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:

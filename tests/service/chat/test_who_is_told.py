@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from service.app.records import Device, Player
-from service.chat.messages import Board, Card, Popup, Secret, TakeBack
+from service.chat.messages import Board, Card, Popup, Post, Secret, TakeBack
 from service.chat.text import Span, plain
 from service.table.options import HOUR
 from tests.support.memory_app import GROUP
@@ -61,7 +61,7 @@ class Game(MemoryTable):
         on_card = [CHAT] if kind.rung_at == GROUP else []
         super().__init__(None, (ANNA, BEN, DORA, *{CHAT} & {*kind.devices}), on_card=on_card)
         self.players = (ANNA, BEN)
-        self.open("mia lives=2")
+        self.open("mia lives=2 survivor")
         self.say(self.id, f"/join {self.code}", group=GROUP if GROUP in kind.reads else None)
         self.say(DORA, "/join", group=GROUP)
         person = self.app.player(self.id)
@@ -83,7 +83,9 @@ class Game(MemoryTable):
         """The others move until it is my turn."""
         while not self.table.waits_for(self.id):
             player, claims = self.table.seats[self.table.turns[0].seat].player, self.table.game.claims
-            self.others(player, *(["/roll"] if claims else []), f"/say {(31, 32, 41, 42, 43, 51)[len(claims)]}")
+            self.others(
+                player, *(["/roll"] if claims else []), f"/say {(31, 32, 41, 42, 43, 51)[len(claims)]}"
+            )
         return self
 
     def from_here(self):
@@ -100,7 +102,9 @@ class Game(MemoryTable):
 
     def _rings(self, message):
         if message.to == GROUP:
-            mentions = [each.ref for each in message.text if isinstance(each, Span) and each.style == "mention"]
+            mentions = [
+                each.ref for each in message.text if isinstance(each, Span) and each.style == "mention"
+            ]
             is_post = not isinstance(message, Card) or message.fresh
             return GROUP in self.kind.reads and is_post and not message.silent and mentions in ([], [CHAT])
         if message.to in SCREENS:
@@ -144,6 +148,11 @@ def my_time_runs_out(game):
     game.from_here().wait(2 * 60 + 30)
 
 
+def my_penalty(game):
+    game.others(ANNA, "/options timeout=penalty")
+    my_time_runs_out(game)
+
+
 def a_vote_against_me(game):
     game.begin().from_here().others(ANNA, "/kick #3")
 
@@ -173,7 +182,7 @@ def a_rematch(game):
 def the_daily_table(game):
     game.begin().others(ANNA, "/timezone UTC", "/daily 15:00")
     game.others(ANNA, "/abandon", is_admin=True)
-    game.from_here().wait(3 * HOUR + 60)
+    game.from_here().wait(4 * HOUR)
 
 
 def the_end(game):
@@ -214,9 +223,10 @@ def talk(game):
 
 RINGS = {
     my_turn: "32",
-    a_nudge: "⏰|Still",
+    a_nudge: "⏰|Waiting",
     a_poke: "Anna",
     my_time_runs_out: "ran out of time",
+    my_penalty: "ran out of time and lose",
     a_vote_against_me: "Anna votes to remove",
     my_removal: "removed",
     my_removal_from_the_lobby: "removed",
@@ -231,7 +241,7 @@ QUIET = {
     my_bluff_gets_through: "bluff got through",
     a_new_deal: "Dora (has )?left",
     a_pause: "Anna paused",
-    a_votes_end: "vote.* (fail|lapse|over)",
+    a_votes_end: "vote to end the game is off",
     new_options: "5 lives",
     talk: "good luck",
 }
@@ -244,10 +254,75 @@ def test_every_event_is_told_and_rings_once_or_not_at_all(kind):
         event(game := lobby(kind))
         rung = [each.to for each in game.rings() if event in RINGS or not each.is_notice]
         is_the_groups = event in (the_end, the_daily_table) and GROUP in game.kind.reads
+        if is_the_groups and game.kind.screen == "attended":
+            rung = [each for each in rung if each not in SCREENS]  # One that is in view gets no push.
         if rung != [GROUP if is_the_groups else game.kind.rung_at] * (event in RINGS):
             faults.append(f"{event.__name__} rings at {rung}")
         if event in QUIET:  # It may wait for my next message.
             (game if game.table.game else game.begin()).up_to_me()
-        if not re.search(words, game.read()):
-            faults.append(f"{event.__name__} is not told: {game.read()!r}")
+        is_secret = event is my_bluff_gets_through and game.kind.reads == (GROUP,)
+        if bool(re.search(words, game.read())) == is_secret:
+            faults.append(f"{event.__name__} is told as {game.read()!r}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_nothing_rings_in_my_night(kind):
+    for event in (my_turn, a_vote_against_me, my_removal, a_vote_that_asks_me, a_rematch, the_end):
+        game = lobby(kind)
+        game.i_say("/quiet 12:00-20:00")
+        game.wait(2 * HOUR)
+        event(game)
+        for message in game.rings():
+            night = message.ring.quiet if message.ring else message.quiet
+            assert night and night.covers(game.app.now), (event.__name__, message)
+
+
+@pytest.mark.parametrize(
+    ("event", "headline"),
+    [
+        (a_vote_against_me, "There is a vote"),
+        (my_removal, "You were removed"),
+        (my_penalty, "You lost a life"),
+        (my_last_life, "You are out"),
+        (a_rematch, "rematch"),
+    ],
+)
+def test_a_push_says_what_has_happened_and_names_nobody(event, headline):
+    event(game := lobby("a closed page with push"))
+    [pushed] = (plain(each.ring.text) for each in game.rings())
+    assert headline in pushed and "Anna" not in pushed
+
+
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if kind.rung_at != GROUP])
+def test_a_votes_notice_is_taken_back_when_it_fails_or_lapses_or_the_game_ends(kind):
+    for end in (
+        lambda game: [game.others(player, "/vote no") for player in (BEN, DORA)],
+        lambda game: game.wait(game.table.votes[0].expires - game.app.now + 1),
+        lambda game: game.others(ANNA, "/abandon", is_admin=True),
+    ):
+        a_vote_that_asks_me(game := lobby(kind))
+        shown = {
+            (each.to, each.subject) for each in game.messages if each.subject and each.to in game.kind.devices
+        }
+        end(game)
+        assert shown and shown <= {
+            (each.to, each.subject) for _, each in game.sent if isinstance(each, TakeBack)
+        }
+
+
+@pytest.mark.parametrize("kind", [name for name, kind in KINDS.items() if kind.rung_at == CHAT])
+@pytest.mark.parametrize("event", [the_end, my_time_runs_out])
+def test_a_prompt_in_my_chat_does_not_outlive_its_turn(kind, event):
+    event(game := lobby(kind))
+    last = [each for each in game.to(CHAT) if isinstance(each, Secret)][-1]
+    assert not last.is_prompt and (last.replaces_prompt or last.turn == 0)
+
+
+def test_the_loser_of_the_last_call_reads_the_end_in_their_own_chat():
+    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin()
+    game.say(ANNA, "66")
+    game.say(BEN, "liar")
+    assert re.search("🏆 Ben wins", game.last(ANNA)) and game.to(ANNA)[-1].silent
+    assert not any("waits for" in text for text in game.texts(ANNA))
+    assert [type(each) for each in game.to(GROUP) if not each.silent] == [Card, Post]

@@ -2,6 +2,7 @@ import pytest
 
 from service.channels.browser.sign_in import LAUNCH_LASTS
 from service.store import keys
+from service.store.feeds import WATCHED_FOR
 from tests.support.browser import Visitor
 from tests.support.cli import dicecup
 from tests.support.mini_app import MiniApp, init_data
@@ -70,6 +71,38 @@ def test_once_the_app_is_closed_telegram_is_told_again(site, bens_move, news):
     ben.say("32")
     (ping,) = [each for each in anna.chat.bot_messages[before:] if not each.silent]
     assert news in ping.text
+
+
+@pytest.mark.parametrize("how", ["minimised", "closed"])
+def test_an_app_that_is_out_of_view_takes_nothing_from_the_chat(site, how):
+    anna, ben, cleo = (site.telegram.user(name) for name in ("Anna", "Ben", "Cleo"))
+    anna.say("/mia")
+    code = site.table().code
+    for user in (ben, cleo):
+        user.say(f"/join {code}")
+    site.chance.opener = 0
+    anna.say("/begin cups=1")
+    app, prompt = MiniApp(site, anna), anna.chat.bot_messages[-1]
+    app.open()
+    site.request("PUT", "/browser/watching/tab", headers=app.headers)
+    app.say("31", table=code)
+    assert not prompt.labels and "turn" not in prompt.text
+    before = len(anna.chat.bot_messages)
+    ben.say("/chat hello")
+    assert len(anna.chat.bot_messages) == before
+
+    if how == "minimised":
+        site.request("DELETE", "/browser/watching/tab", headers=app.headers)
+    site.wait(WATCHED_FOR + 1 if how == "closed" else 1)
+    for user, text, news, rings in [
+        (ben, "/chat still there?", "still there?", False),
+        (ben, "/pause", "Ben paused", False),
+        (ben, "/kick Anna", "votes to remove you", True),
+        (cleo, "/kick Anna", "You were removed", True),
+    ]:
+        user.say(text)
+        assert news in anna.chat.last.text and anna.chat.last.silent != rings
+    assert not any("votes to remove" in each.text for each in anna.chat.bot_messages)
 
 
 def test_launch_data_that_is_forged_or_stale_is_refused_and_changes_nothing(site):

@@ -93,6 +93,21 @@ def test_each_seat_gets_what_it_would_not_otherwise_see(rig):
     assert len(talk_seen_by(t.wim)) == 4 and rig.tables()[0]["moves"] == 0
 
 
+def test_a_caption_or_a_sticker_in_reply_is_talk_and_never_a_move(rig):
+    t = mixed_table(rig)
+    picture = {"file_id": "a", "file_unique_id": "a", "width": 90, "height": 90}
+    sticker = picture | {"type": "regular", "is_animated": False, "is_video": False, "emoji": "😂"}
+    t.ben.say("good luck", reply_to=card_in(t.group))
+    t.tom.say("", reply_to=t.tom.chat.last, sticker=sticker)
+    t.ben.say("", reply_to=t.group.last, photo=[picture], caption="my face")
+    t.anna.say("", reply_to=card_in(t.group), photo=[picture], caption="43")
+    t.anna.say("", reply_to=card_in(t.group), photo=[picture], caption="/leave")
+    t.ben.say("", t.group, photo=[picture], caption="among ourselves")
+    assert talk_seen_by(t.wim)[1:4] == ["💬 Tom: 😂", "💬 Ben: my face", "💬 Anna: 43"]
+    assert len(talk_seen_by(t.wim)) == 5 and rig.tables()[0]["moves"] == 0
+    assert len(rig.table().players()) == 5
+
+
 def test_a_command_in_reply_stays_a_command(rig):
     t = mixed_table(rig)
     t.wim.say("/chat hello")
