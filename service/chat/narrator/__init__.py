@@ -21,6 +21,9 @@ holds a message back, for the night or until a run of moves is over, and the tab
 A notice (`notices.py`) is a message of its own about one thing, such as a vote. It has a subject, by which
 it is taken back once it is no longer true. Features send theirs through `app/notices.py`.
 
+Every device gets a game's result from `parts.result` and `parts.picture`. All that a group is sent besides
+its card comes from `_posts` in `group.py`.
+
 `lobby.py` speaks before the deal, `talk.py` passes on table talk, and `lessons.py` picks what to teach.
 """
 

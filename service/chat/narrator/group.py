@@ -54,7 +54,6 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     )
     if Finished() in shown and table.ending == "unattended":
         return [last_card(text=[], vanishes=True)]
-    # All that is not the card comes from here, so a group whose card can only be edited would skip this.
     posts = _posts(ctx, shown, audience, group, is_night)
     if Finished() in shown:
         return [last_card(text=card.card_text(ctx)), *posts]
@@ -67,6 +66,7 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
 def _posts(
     ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, is_night: bool
 ) -> list[Message]:
+    """All that the group is sent besides its card. A group whose card can only be edited would skip it."""
     table, posts = ctx.table, list[Message]()
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=True)
     if rounds := _rounds_to_post(ctx, events):
@@ -80,10 +80,9 @@ def _posts(
             is_passing = isinstance(event, Paused | FellAsleep)
             posts.append(post(text=story_line(ctx, event) or [], fleeting=is_passing))
     if mentions := lines(*(_mention(ctx, event, audience) for event in audience.events)):
-        is_rung_by_card = _mentioned(mentions) <= {
-            _recipient(table, n, audience).address for n in audience.pings
-        }
-        posts.append(post(text=mentions, silent=is_night or is_rung_by_card, fleeting=True))
+        posts.append(
+            post(text=mentions, silent=is_night or _card_rings_all(mentions, audience), fleeting=True)
+        )
     if Finished() in events:
         ending, is_result = parts.result(ctx, None), table.game is not None and table.ending != "expired"
         result = post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result)
@@ -115,8 +114,12 @@ def _mention(ctx: ViewContext, event: TableEvent, audience: Audience) -> Text:
     return mention([member for _, member in rung], own or story_line(ctx, event) or [])
 
 
-def _mentioned(text: Text) -> set[str]:
-    return {piece.ref for piece in text if isinstance(piece, Span) and piece.style == "mention"}
+def _card_rings_all(mentions: Text, audience: Audience) -> bool:
+    """Whether a new card rings all who are mentioned for their turn. A live game's card is only edited."""
+    table = audience.table
+    seats = (seat for seat, ping in audience.pings.items() if urgency(ping, table, seat) is Urgency.RING)
+    rung = [] if table.options.is_live else [_recipient(table, seat, audience).address for seat in seats]
+    return all(each.ref in rung for each in mentions if isinstance(each, Span) and each.style == "mention")
 
 
 def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:

@@ -26,6 +26,12 @@ def deal(rig, command, dice):
     return anna, ben
 
 
+def without_ids(visitor):
+    """The feed, less the visitor's address and handle, which are random."""
+    feed = msgspec.json.encode(visitor.update).decode()
+    return feed.replace(visitor.player, "").replace(visitor.record.handle, "")
+
+
 def picks(board):
     return [read_button(pick.button.data)[1] for row in board.picks for pick in row.picks]
 
@@ -48,9 +54,7 @@ def test_what_a_browser_gets_is_the_same_whatever_the_other_cup_holds(new_rig, c
             seen = []
             for move in moves:
                 (anna if anna.board.is_my_turn else ben).say(move)
-                seen.append(
-                    [msgspec.json.encode(v.update).replace(v.player.encode(), b"") for v in (anna, ben)]
-                )
+                seen.append([without_ids(visitor) for visitor in (anna, ben)])
             assert rig.table().moves == len(moves)
             return list(zip(*seen, strict=True))
 
