@@ -65,6 +65,7 @@ class Game(MemoryTable):
         self.say(self.id, f"/join {self.code}", group=GROUP if GROUP in kind.reads else None)
         self.say(DORA, "/join", group=GROUP)
         person = self.app.player(self.id)
+        person.taught = ["mia"]  # By SMS, talk waits behind a first game's lessons.
         for address in kind.devices[:-1]:
             device = Device(address, 2, CHAT if address == APP else None, reachable=True, welcomed=True)
             person.set_devices([device, *person.devices])
@@ -223,7 +224,7 @@ def talk(game):
 
 RINGS = {
     my_turn: "32",
-    a_nudge: "⏰|Waiting",
+    a_nudge: "Still your turn",
     a_poke: "Anna",
     my_time_runs_out: "ran out of time",
     my_penalty: "ran out of time and lose",
@@ -326,3 +327,15 @@ def test_the_loser_of_the_last_call_reads_the_end_in_their_own_chat():
     assert re.search("🏆 Ben wins", game.last(ANNA)) and game.to(ANNA)[-1].silent
     assert not any("waits for" in text for text in game.texts(ANNA))
     assert [type(each) for each in game.to(GROUP) if not each.silent] == [Card, Post]
+
+
+@pytest.mark.parametrize("kind", ["Telegram in the group", "Telegram outside it", "SMS", "an open page"])
+def test_someone_who_is_removed_is_not_said_to_have_left(kind):
+    game = lobby(kind).begin().from_here()
+    game.others(ANNA, "/kick Dora", is_admin=True)
+    assert "Dora is removed" in game.up_to_me().read() and "left" not in game.read()
+
+
+def test_a_phone_is_told_how_to_answer_a_vote():
+    a_vote_that_asks_me(game := lobby("SMS"))
+    assert "ABANDON agrees, VOTE no refuses" in game.read()
