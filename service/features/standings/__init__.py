@@ -15,6 +15,7 @@ from service.chat.buttons import Keyboard, loose_button
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
+from service.chat.pictures import Picture
 from service.chat.text import Text, paragraphs
 from service.chat.translator import Translator, later
 from service.features.standings import circles, views
@@ -54,9 +55,10 @@ def _show(requester: Requester, command: Stats) -> None:
     elif requester.in_private:
         own = views.own_record(requester.tr, player.score or Score(), player.solo_score)
         others, buttons = _other_circles(requester, circle)
-        requester.reply(paragraphs(_standings(requester, circle) if circle else None, own, others), buttons)
+        picture, text = _standings(requester, circle) if circle else (None, [])
+        requester.show(picture, paragraphs(text, own, others), buttons)
     else:
-        requester.reply_in_place(_standings(requester, circle or ""), may_post=circle in player.ranked_in)
+        requester.show(*_standings(requester, circle or ""), may_post=circle in player.ranked_in)
 
 
 def _circle(requester: Requester, command: Stats) -> str | None:
@@ -104,10 +106,11 @@ def _other_circles(requester: Requester, shown: str | None) -> tuple[Text, Keybo
     return [], [[loose_button(title, f"stats #c{circle.key}")] for _, circle, title in others]
 
 
-def _standings(requester: Requester, circle: str) -> Text:
+def _standings(requester: Requester, circle: str) -> tuple[Picture | None, Text]:
     months = seasons(requester.context, circle)
     this, last, all_time = (list(best.values()) for best in _best(requester.context, circle))
-    return views.standings(requester.tr, months, this, last, all_time)
+    picture = views.standings_picture(requester.tr, months[0], this, all_time)
+    return picture, views.standings(requester.tr, months, this, last, all_time)
 
 
 def _best(context: Context, circle: str) -> list[dict[str, Score]]:

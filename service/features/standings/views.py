@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from service.chat.pictures import Ranked, StandingsPicture
 from service.chat.text import Text, bold, flat, joined, lines, paragraphs
 from service.chat.translator import Translator
 from service.table.score import Score
 
 SHOWN = 20
 NAMED_IN_A_TITLE = 3
-_SHOWN_IN_A_TEXT = 3
+_SHOWN_IN_A_TEXT, _SHOWN_IN_A_PICTURE = 3, 10
 
 
 class StandingRow(Struct):
@@ -96,9 +97,27 @@ def standings(
     month, crown = tr.month(seasons[0]), champion_line(tr, seasons[1], last_season)
     season = lines(tr.say("📅 {month}'s season", month=month), _ranked(tr, this_season, in_full=False))
     ever = lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered))
-    # In a circle's first month both lists hold the same games.
+    return paragraphs(lines(season if _has_own_list(this_season, all_time) else None, crown), ever)
+
+
+def _has_own_list(this_season: Sequence[Score], all_time: Sequence[Score]) -> bool:
+    """In a circle's first month both lists hold the same games."""
     repeats = [(s.name, s.games) for s in this_season] == [(s.name, s.games) for s in all_time]
-    return paragraphs(lines(season if this_season and not repeats else None, crown), ever)
+    return bool(this_season) and not repeats
+
+
+def standings_picture(
+    tr: Translator, season: str, this_season: Sequence[Score], all_time: Sequence[Score]
+) -> StandingsPicture | None:
+    """Of the list that `standings` opens with."""
+    is_season = _has_own_list(this_season, all_time)
+    scores = (this_season if is_season else all_time)[:_SHOWN_IN_A_PICTURE]
+    rows = [
+        Ranked(score.name, rank, score.rating, flat(_games(tr, score, in_full=False)))
+        for rank, score in zip(ranks(scores), scores, strict=True)
+    ]
+    period = tr.month(season) if is_season else tr.words("All time")
+    return StandingsPicture(tr.words("Standings"), period, tr.words("In the lead"), rows) if rows else None
 
 
 def _ranked(tr: Translator, scores: Sequence[Score], in_full: bool) -> Text:

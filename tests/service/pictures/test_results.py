@@ -3,10 +3,19 @@
 import pytest
 
 from service import pictures
+from service.chat.text import plain
 from service.table.marks import unmarked
-from tests.support.endings import play_out
+from tests.support.endings import finished, play_out
+from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, NAMES, MemoryTable
 from tests.support.played_games import play, seeded_lobby
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    drawn, draw = [], pictures.draw
+    monkeypatch.setattr(pictures, "draw", lambda picture: drawn.append(picture) or draw(picture))
+    return drawn
 
 
 def pictures_in(game):
@@ -52,9 +61,7 @@ def test_the_buttons_under_a_groups_picture_work(rig):
     assert rig.table(code).rematch
 
 
-def test_a_player_who_is_forgotten_while_the_result_waits_is_not_drawn(rig, monkeypatch):
-    drawn, draw = [], pictures.draw
-    monkeypatch.setattr(pictures, "draw", lambda picture: drawn.append(picture) or draw(picture))
+def test_a_player_who_is_forgotten_while_the_result_waits_is_not_drawn(rig, drawn):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.telegram.fail_next("sendPhoto", status=429, retry_after=60)
     play_out(rig, group, anna, ben)
@@ -64,3 +71,27 @@ def test_a_player_who_is_forgotten_while_the_result_waits_is_not_drawn(rig, monk
     assert "Ben" in repr(drawn[0]) and "Ben" not in repr(drawn[-1])
     assert [unmarked(each.name) for each in drawn[-1].finishers] == ["Anna", "?"]
     assert any(each.photo for each in group.bot_messages)
+
+
+def test_the_standings_are_a_picture_of_the_list_that_their_words_open_with():
+    game = finished()
+    for where in (GROUP, None):
+        [answer] = game.say(BEN, "/stats", group=where)
+        rows = [(each.place, each.name, each.rating, each.record) for each in answer.picture.rows]
+        assert rows == [(1, "Anna", 1082, "won 1 of 1"), (2, "Ben", 956, "won 0 of 1")]
+        assert answer.picture.subtitle == "All time" and "Anna: rating 1082" in plain(answer.text)
+    assert not any(each.picture for each in MemoryTable().say(ANNA, "/stats", group=GROUP))
+
+
+def test_a_player_who_is_forgotten_while_the_standings_wait_is_not_drawn(rig, drawn):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    play_out(rig, group, anna, ben)
+    rig.telegram.fail_next("sendPhoto", status=429, retry_after=60)
+    anna.say("/stats", group)
+    ben.say("/forget")
+    ben.say("/forget yes")
+    rig.wait(90)
+    assert [[unmarked(row.name) for row in each.rows] for each in drawn[1:]] == [
+        ["Anna", "Ben"],
+        ["Anna", "?"],
+    ]
