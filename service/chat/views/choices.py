@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from service.chat.buttons import Button, loose_button
-from service.chat.text import Text, sentences
+from service.chat.text import Text, plain, sentences
 from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
 from service.chat.views import private
+from service.chat.views.doubts import price_of_ending
 from service.chat.views.menus import QUIET_HOURS
 from service.games import game_of
 from service.table.options import DAY, OptionValues
@@ -153,9 +154,11 @@ def _ending_group(ctx: ViewContext, seat: int) -> ChoiceGroup:
         ctx.button(tr.words("Leave the game myself"), "leave", "danger"),
         question=tr.words("Leave this game for good?"),
     )
+    price = plain(price_of_ending(ctx, seat, range(len(ctx.table.seats))))
     end = Choice(
         ctx.button(tr.words("End the game"), "abandon", "danger"),
-        question=tr.words("Vote to end this game? With a majority it ends at once, and nobody wins."),
+        question=price
+        or tr.words("Vote to end this game? With a majority it ends at once, and nobody wins."),
     )
     removals = [
         Choice(

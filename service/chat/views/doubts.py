@@ -31,7 +31,7 @@ def ending(ctx: ViewContext, own: int | None, command: str, is_final: bool) -> D
         text = tr.say("End the game at table {code} for everyone? That cannot be undone.", code=code)
     else:
         text = tr.say("Vote to end the game at table {code}?", code=code)
-    text = sentences(text, _price(ctx, own, range(len(ctx.table.seats))))
+    text = sentences(text, price_of_ending(ctx, own, range(len(ctx.table.seats))))
     return Doubt(text, tr.words("Yes, end the game"), command)
 
 
@@ -40,11 +40,13 @@ def removing(ctx: ViewContext, own: int | None, seat: int, command: str) -> Doub
     text = tr.say(
         "Remove {name} from table {code}? Your word decides it.", name=ctx.name(seat), code=ctx.table.code
     )
-    text = sentences(text, _price(ctx, own, [seat]) if sum(map(bool, ctx.table.lives)) == 2 else None)
+    text = sentences(
+        text, price_of_ending(ctx, own, [seat]) if sum(map(bool, ctx.table.lives)) == 2 else None
+    )
     return Doubt(text, tr.words("Yes, remove {name}", name=ctx.names[seat]), command)
 
 
-def _price(ctx: ViewContext, own: int | None, others: Iterable[int]) -> Text:
+def price_of_ending(ctx: ViewContext, own: int | None, others: Iterable[int]) -> Text:
     """A warning, if ending the game would overrule one of those seats."""
     table = ctx.table
     agreed = [seat for vote in table.votes if vote.target is None for seat in vote.voters]

@@ -126,3 +126,12 @@ def test_my_circles_are_listed_by_name_and_open_to_their_members_alone(rig):
     rows = get(anna, path).json()["all_time"]
     assert [(row["rank"], row["name"]) for row in rows] == [(1, "Sasha"), (2, "Anna")]
     assert get(stranger, "circles").json() == get(stranger, path).json()["all_time"] == []
+
+
+def test_the_page_offers_no_vote_that_cannot_pass_and_names_the_price_of_ending(rig):
+    anna, ben = deal(rig, "/mia", [3, 1])
+    anna.say("/say 66")
+    ben.say("/liar")
+    behind, ahead = (str(at_table(each, "choices")) for each in (anna, ben))
+    assert "rated as having left" in behind and "rated as having left" not in ahead
+    assert "Vote to remove" not in behind + ahead
