@@ -25,7 +25,8 @@ def chat_messages(to: Share) -> list[Message]:
     if is_tapped and not (prompts or news_in(to.events)):
         return []  # The first tap of a bid leaves the prompt as it is, for the second.
     closes = _is_prompt_outdated(to) and not (prompts or to.answer or to.wants_table)
-    is_edit = is_tapped or ((refreshes or closes) and not to.rings)
+    # An edit cannot ring, which whoever has just moved does not need.
+    is_edit = is_tapped or ((refreshes or closes) and (to.reply is not None or not to.rings))
     if not (prompts or is_edit or to.is_due or _has_news(to)):
         if _follows_group(to) and not (to.own_news or to.held_until or to.sleeps or to.is_away):
             to.mark_heard()  # Whoever is asleep or away gets it in their catch-up.
