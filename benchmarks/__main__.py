@@ -32,21 +32,35 @@ _MODULES = {"chaos": "benchmarks.chaos.report", "words": "benchmarks.words"}
     help="Limit the chaos run to these.",
 )
 @click.option(
+    "--minutes",
+    type=click.FloatRange(0, min_open=True),
+    help="Stop the chaos run after that long, as Ctrl-C does, and check what it has played.",
+)
+@click.option(
     "--evidence",
     type=click.Path(file_okay=False, path_type=Path),
     help="Keep the chaos run's files in this new folder. If it holds a run already, check that again.",
 )
 def main(
-    names: tuple[str, ...], scale: float, seed: int, only: tuple[str, ...], evidence: Path | None
+    names: tuple[str, ...],
+    scale: float,
+    seed: int,
+    only: tuple[str, ...],
+    minutes: float | None,
+    evidence: Path | None,
 ) -> None:
     """Run the named benchmarks, or else those of speed and words. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()
     all_met = True
-    for name in names or (*SPEED, "words"):
-        module = import_module(_MODULES.get(name, f"benchmarks.speed.{name}"))
-        measure = partial(module.measure, seed=seed, only=only) if name == "chaos" else module.measure
+    for name in names or SPEED:
+        module = import_module("benchmarks.chaos.report" if name == "chaos" else f"benchmarks.speed.{name}")
+        measure = (
+            partial(module.measure, seed=seed, only=only, minutes=minutes)
+            if name == "chaos"
+            else module.measure
+        )
         click.echo(f"{name}: {module.__doc__} (load before: {os.getloadavg()[0]:.1f})")
         kept = evidence and evidence.absolute() if name == "chaos" else None
         folder, is_met = kept or Path(tempfile.mkdtemp(prefix=f"dicecup-{name}-")), False

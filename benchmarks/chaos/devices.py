@@ -6,7 +6,7 @@ import json
 import re
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -14,6 +14,7 @@ from queue import SimpleQueue
 from random import Random
 from typing import Any, NamedTuple
 
+from benchmarks.chaos import wording
 from benchmarks.chaos.evidence import Channel, Notice, Sent, Sighting
 from benchmarks.chaos.model import LADDER, MIA
 from service.channels.browser.inbound import input_id as posted_id
@@ -23,12 +24,7 @@ from tests.support.fakes.wire import post
 
 _RETRY_AFTER = 0.2
 _REPEATED = 0.1
-_MOVES = ("roll", "liar", "say", "truth", "blind", "qty", "face", "bid")
-_TABLE = re.compile(r"[Tt]able ([A-Z2-9]{4,6})\b")
-_ENDED = re.compile(r"wins!|the win!")
-_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
-_DICE = re.compile(r"(?:(?:(\w+) cup: )?Round (\d+)\. )?Your dice: ([\d \ufe0f\u20e3]+)")
-_TEXTED_PROMPT = re.compile(r"(?:Reply|You open: reply) (?!STOP)(.*)")
+_MOVES = ("roll", "liar", "calza", "say", "truth", "blind", "qty", "face", "bid")
 
 
 class Prompt(NamedTuple):
@@ -71,6 +67,8 @@ class Ledger:
     acknowledged: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     sightings: set[Sighting] = field(default_factory=set)
+    leaks: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
 
 
 class Device:
@@ -96,16 +94,22 @@ class Device:
     def tap(self, prompt: Prompt, command: str) -> None:
         raise NotImplementedError
 
+    def say(self, text: str) -> None:
+        """Send something that is for no table."""
+        raise NotImplementedError
+
     def read(self, text: str, at: float) -> None:
         self.changed_at.append(at)
-        if _ENDED.search(text):
+        if wording.ENDED.search(text):
             self.ended.add(self.table)
-        for code in set(_TABLE.findall(text)) - self.tables:
+        for code in set(wording.TABLE.findall(text)) - self.tables:
             self.tables.add(code)
             self.table = code
 
     def _told(self, prompt: Prompt, at: float, offline_for: float = 0.0) -> Prompt:
-        self.ledger.notices.append(Notice(prompt.table, self.name, prompt.turn, at, offline_for))
+        self.ledger.notices.append(
+            Notice(prompt.table, self.name, prompt.turn, at, self.channel, offline_for)
+        )
         return prompt
 
     def _note(self, command: str, chat: str, lane: str = "", **names: Any) -> Sent:
@@ -113,6 +117,7 @@ class Device:
         note = Sent(
             party=self.party,
             player=self.name,
+            channel=self.channel,
             command=command,
             at=self.ledger.clock(),
             chat=chat,
@@ -131,6 +136,8 @@ class TelegramApp(Device):
         super().__init__(ledger, party, user.name)
         self.user, self.group, self.address = user, None, user.id
         self._lines_read, self._taps = 0, []
+        self.messages: list[str] = []
+        """Those that ask for no move, each with its buttons' data."""
 
     def look(self) -> Iterator[Prompt]:
         for change in self._unread():
@@ -140,6 +147,8 @@ class TelegramApp(Device):
             self._see_dice(change.text, self.table, prompt, by_message=True)
             if prompt:
                 yield self._told(prompt, change.time)
+            else:
+                self.messages.append("\n".join((change.text, *_button_data(change.message))))
 
     def see_card(self, prompt: Prompt, at: float) -> None:
         """The group's card is the notice of someone who has no private chat, and only theirs."""
@@ -154,6 +163,9 @@ class TelegramApp(Device):
     def type(self, command: str, table: str | None = None) -> None:
         note = self._note(command, str(self.user.id), table=table)
         note.id = input_id(self.user.say(f"{table or 'new'} {command}").update)
+
+    def say(self, text: str) -> None:
+        self.user.say(text)
 
     def type_in_group(self, command: str) -> None:
         note, (verb, _, rest) = self._note(command, str(self.group.id)), command.partition(" ")
@@ -175,9 +187,9 @@ class TelegramApp(Device):
 
     def _see_dice(self, text: str, table: str, prompt: Prompt | None, by_message: bool) -> None:
         """Dice are placed by the round that their message names, or else by the turn of its buttons."""
-        if (found := _DICE.search(text)) and (found[2] or prompt):
+        if (found := wording.DICE.search(text)) and (found[2] or prompt):
             dice = tuple(sorted(map(int, re.findall(r"\d", found[3]))))
-            cup, turn = _COLOURS.index(found[1] or "Red"), None if found[2] else prompt.turn
+            cup, turn = wording.COLOURS.index(found[1] or "Red"), None if found[2] else prompt.turn
             self.ledger.sightings.add(
                 Sighting(table, int(found[2] or 0), self.name, dice, by_message, cup, turn)
             )
@@ -188,11 +200,15 @@ def prompt_on(change) -> Prompt | None:
     message = change.message
     if change.text != message.text:
         return None
-    return prompt_from([button.data for row in message.buttons for button in row if button.data], message)
+    return prompt_from(_button_data(message), message)
+
+
+def _button_data(message) -> list[str]:
+    return [button.data for row in message.buttons for button in row if button.data]
 
 
 class _Poster(Device):
-    """Sends one input at a time, again and again under the same id until it is acknowledged."""
+    """Sends one input at a time, and now and then repeats one under the same id."""
 
     def __init__(self, ledger: Ledger, party: int, name: str, in_background: bool) -> None:
         super().__init__(ledger, party, name)
@@ -211,21 +227,17 @@ class _Poster(Device):
             self._deliver(*self._queue.get())
 
     def _deliver(self, note: Sent | None, content: Any) -> None:
-        its_id, is_taken, again = self._first_try(content)
+        its_id, again = self._send(note, content)
         if note:
             note.id = its_id
-        while not is_taken:
-            if self.ledger.closed.wait(_RETRY_AFTER):
-                return
-            is_taken = again()
         self.ledger.acknowledged.append(its_id)
         if self._chance.random() < _REPEATED and again():
             self.ledger.acknowledged.append(its_id)
         with self._lock:
             self.unsent -= 1
 
-    def _first_try(self, content: Any) -> tuple[str, bool, Callable[[], bool]]:
-        """The input's id, whether it was acknowledged, and how to try again."""
+    def _send(self, note: Sent | None, content: Any) -> tuple[str, Callable[[], bool]]:
+        """Returns once it is off the player's hands, with the input's id and how to repeat it."""
         raise NotImplementedError
 
 
@@ -235,28 +247,37 @@ class Phone(_Poster):
     def __init__(self, ledger: Ledger, party: int, name: str, phone) -> None:
         super().__init__(ledger, party, name, in_background=not phone.fake.sink)
         self._phone, self._texts_read, self.address = phone, 0, phone.number
-        self._post(None, f"name {name}")
+        self.missed_at: list[float] = []
+        """When each call of Twilio's failed. Like the real one, it does not try again."""
 
     def look(self) -> Iterator[Prompt]:
         for text in self._phone.inbox[self._texts_read :]:
             self._texts_read += 1
             self.read(text.body, text.sent_at)
-            if found := _TEXTED_PROMPT.search(text.body):
+            if found := wording.TEXTED_PROMPT.search(text.body):
                 yield self._told(Prompt(self.table, _replies(found[1])), text.sent_at)
 
     def type(self, command: str, table: str | None = None) -> None:
         self._post(self._note(command, self.address, table=table), f"{table or 'new'} {command}")
 
-    def _first_try(self, content: str) -> tuple[str, bool, Callable[[], bool]]:
+    def say(self, text: str) -> None:
+        self._post(None, text)
+
+    def _send(self, note: Sent | None, content: str) -> tuple[str, Callable[[], bool]]:
         inbound = self._phone.text(content)
+        is_missed = inbound.status != 200
+        self.missed_at += [self.ledger.clock()] * is_missed
+        if note:
+            note.was_missed = is_missed
         its_id = f"sms:{inbound.form['MessageSid']}"
-        return its_id, inbound.status == 200, lambda: self._phone.fake.redeliver(inbound) == 200
+        return its_id, lambda: not is_missed and self._phone.fake.redeliver(inbound) == 200
 
 
 def _replies(advice: str) -> list[str]:
     """The commands that a texted prompt invites, from its words after "Reply"."""
-    if bid := re.match(r"(\d+) (\d) (or higher|to bid)", advice):
-        return [f"bid {bid[1]} {face}" for face in range(int(bid[2]), 7)] + ["liar"] * ("LIAR" in advice)
+    moves = advice.partition(".")[0]
+    if bids := re.findall(r"\b\d+ \d\b", moves):
+        return [f"bid {bid}" for bid in bids] + [call for call in ("liar", "calza") if call.upper() in moves]
     if "ROLL" in advice:
         return ["roll", "liar"]
     lowest = re.match(r"(\d\d|Mia) or higher", advice)
@@ -290,6 +311,9 @@ class Page(_Poster):
         note = self._note(command, self.address, table=prompt.table, turn=prompt.turn)
         self._post(note, {"button": prompt.button(command)})
 
+    def say(self, text: str) -> None:
+        self._post(None, {"text": text})
+
     def _see(self, board: dict, at: float) -> Prompt | None:
         table = board["table"]
         self.changed_at.append(at)
@@ -305,7 +329,7 @@ class Page(_Poster):
         buttons += [pick["button"] for row in board["picks"][:2] for pick in row["picks"]]
         return prompt_from([button[1] for button in buttons])
 
-    def _first_try(self, content: dict) -> tuple[str, bool, Callable[[], bool]]:
+    def _send(self, note: Sent | None, content: dict) -> tuple[str, Callable[[], bool]]:
         number = next(self._ids)
         body = json.dumps({"id": str(number), "name": self.name, **content})
         headers = {"Content-Type": "application/json", **self._cookie}
@@ -313,7 +337,9 @@ class Page(_Poster):
         def attempt() -> bool:
             return post(f"{self._url}/browser/say", body, headers) == 204
 
-        return posted_id(self.address, str(number)), attempt(), attempt
+        while not attempt() and not self.ledger.closed.wait(_RETRY_AFTER):
+            pass
+        return posted_id(self.address, str(number)), attempt
 
     def _listen(self) -> None:
         lost_at = None

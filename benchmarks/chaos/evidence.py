@@ -13,6 +13,7 @@ class Sent(Struct, kw_only=True):
     id: str = ""
     party: int
     player: str
+    channel: Channel
     command: str
     at: float
     chat: str
@@ -23,6 +24,8 @@ class Sent(Struct, kw_only=True):
     table: str | None = None
     turn: int | None = None
     """The table and the turn that it names. Only a button names a turn."""
+    was_missed: bool = False
+    """Twilio's one call for this text failed, so the service has to fetch it."""
 
 
 class Entry(Struct, kw_only=True):
@@ -56,12 +59,13 @@ class Notice(Struct, frozen=True):
     turn: int | None
     """A text message names no turn."""
     at: float
+    channel: Channel
     offline_for: float = 0.0
     """If it was waiting when a page reconnected, how long that page had been without its stream."""
 
 
 class Outage(Struct, frozen=True):
-    """A time in which the run kept players from moving."""
+    """A time in which the run kept moves from the service."""
 
     cause: Literal["service", "polling", "webhook", "Twilio"]
     start: float
@@ -71,6 +75,19 @@ class Outage(Struct, frozen=True):
 class StoredTable(Struct):
     lives: list[int]
     log: list[Entry]
+    turn_count: int
+
+
+class Loss(Struct, kw_only=True):
+    """The run saved the store, let play go on, and then put the store back to what it had saved."""
+
+    saving_from: float
+    saved_at: float
+    at: float
+    undone: dict[str, list[Entry]]
+    """The logs of the tables in play, as they were just before they went back."""
+    unsafe_from: int | None
+    """After a power cut: the first acknowledgement whose input may be gone. A restore must keep them all."""
 
 
 class PartyView(Struct, kw_only=True):
@@ -84,7 +101,7 @@ class PartyView(Struct, kw_only=True):
     is_waiting: bool
     """Someone has not heard the end of their last game, without which they open no other."""
     hangs: list[tuple[float, float]] = []
-    """When the provider itself kept a call for them waiting."""
+    """When the provider itself kept a call for them waiting, or a text of theirs waited to be fetched."""
 
 
 class Strike(Struct):
@@ -101,17 +118,18 @@ class Evidence(Struct, kw_only=True):
     """In order. A repeated input is acknowledged again."""
     tables: dict[str, StoredTable]
     parties: dict[int, PartyView]
-    channels: dict[str, Channel]
-    """By player."""
     sightings: list[Sighting]
     notices: list[Notice]
     reachable: list[str]
-    """The players who have a private chat with the Telegram bot."""
+    """The players whose one device is a private chat with the Telegram bot."""
+    losses: list[Loss] = []
     strikes: list[Strike] = []
     outages: list[Outage] = []
     leaks: list[str] = []
-    """The kinds of secret that were found in the service's logs."""
+    """The secrets that were found in the service's logs, or on a device that had been unlinked."""
     faults: dict[str, int] = {}
     """The kills and outages, by kind."""
     counts: dict[str, int] = {}
     """The lesser mishaps, and whatever else the run counted."""
+    cpu: tuple[float, float] = (0.0, 0.0)
+    """The seconds that the service with its store took, and those of the players and the fake providers."""

@@ -1,16 +1,21 @@
-"""The default rules of both games, written afresh for the checker. It imports nothing from the engine."""
+"""The default rules of Mia and Liar's Dice, written afresh for the checker, with nothing from the engine."""
 
 import math
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from benchmarks.chaos import wording
 from benchmarks.chaos.timeouts import Timeout
 
 LADDER = [31, 32, 41, 42, 43, 51, 52, 53, 54, 61, 62, 63, 64, 65, 11, 22, 33, 44, 55, 66, 21]
 MIA = 21
 DICE_EACH = 5
 REPEAT_WITHIN = 5.0
-MOVES = ("Rolled", "RolledForMia", "Claimed", "CupLifted", "BidPlaced", "CupsLifted")
+TURNS_SKIPPED = 1000
+"""By a restore, so that no button of an undone turn fits a later one."""
+_BIDS = ("BidPlaced", "PalificoBid")
+MOVES = ("Rolled", "RolledForMia", "Claimed", "CupLifted", *_BIDS, "CupsLifted", "CalzaCalled")
 _STARTS_A_STEP = (*MOVES, "Penalised", "TimedOut")
 _CHANGES_NOTHING = ("FellAsleep", "OutOfReach", "Forced")
 
@@ -50,9 +55,14 @@ class Turn:
 
 
 class Model:
-    """One table. `allows` judges a command; `follow` takes the news and raises if it breaks a rule."""
+    """One table. `allows` judges a command; `follow` takes the news and raises if it breaks a rule.
 
-    def __init__(self, game: str, lives: int, on_timeout: str, cups: int, opener: str) -> None:
+    Each kind of news has a method: `CupLifted` has `_on_cup_lifted`.
+    """
+
+    def __init__(
+        self, game: str, lives: int, on_timeout: str, cups: int, opener: str, first_turn: int
+    ) -> None:
         self.game, self.starting_lives, self.on_timeout = game, lives, on_timeout
         self.seats: list[str | None] = [opener]
         """None is a computer player."""
@@ -62,8 +72,10 @@ class Model:
         self.turns: dict[int, Turn] = {}
         """By seat."""
         self.now, self.moves, self.is_over = 0.0, 0, False
-        self.holdings: Counter[tuple[int, int, int]] = Counter()
-        """How often each seat has looked at new dice, by cup, round and seat."""
+        self.holdings: dict[tuple[int, int, int], set[tuple[float, int]]] = defaultdict(set)
+        """By cup, round and seat: the time and the move at which it looked at new dice."""
+        self.seen = Counter[str]()
+        """The rarer things that have happened."""
         self.revealed: list[tuple[int, int, int, tuple[int, ...]]] = []
         """Cup, round, seat and dice."""
         self.announcements: list[list[str]] = []
@@ -74,7 +86,7 @@ class Model:
         self._waiting: list[Cup] = []
         self._moved: list[Cup] = []
         self._called_at: dict[int, float] = {}
-        self._turns_begun, self._caller = 0, None
+        self._turns_begun, self._caller = first_turn - 1, None
 
     def turn_of(self, player: str) -> Turn | None:
         return self.turns.get(self.seats.index(player)) if player in self.seats else None
@@ -98,6 +110,8 @@ class Model:
                 return not cup.has_rolled
             case ("liar",):
                 return cup.claim is not None and not cup.has_rolled
+            case ("calza",):
+                return self._may_say_calza(cup)
             case ("blind",):
                 return cup.has_rolled and cup.claim is not None
             case ("truth",):
@@ -105,7 +119,7 @@ class Model:
             case "say", rank:
                 return cup.has_rolled and _is_high_enough(cup, rank)
             case "qty", quantity:
-                return self._is_raise(cup, [quantity, 6])
+                return self._has_raise(cup, quantity)
             case "face", face:
                 return turn.quantity is not None and self._is_raise(cup, [turn.quantity, face])
             case "bid", quantity, face:
@@ -131,8 +145,9 @@ class Model:
             "say": [["Claimed", seat, *numbers, False]],
             "truth": [["Claimed", seat]],
             "blind": [["Claimed", seat, claim and claim[2], True]],
-            "face": [["BidPlaced", seat, [quantity, *numbers]]],
-            "bid": [["BidPlaced", seat, numbers]],
+            "calza": [["CalzaCalled", seat]],
+            "face": [[name, seat, [quantity, *numbers]] for name in _BIDS],
+            "bid": [[name, seat, numbers] for name in _BIDS],
         }.get(verb, [])
         is_as_asked = any(news and news[0][: len(start)] == start for start in expected)
         require(is_as_asked if expected else not news, f"{command!r} led to {news}")
@@ -155,8 +170,9 @@ class Model:
                 self.moves += 1
             chosen = False
             if name not in _CHANGES_NOTHING:
-                require(name in self._STEPS, f"unexpected news: {name}")
-                self._STEPS[name](self, cup, *fields)
+                step = getattr(self, "_on" + re.sub("(?=[A-Z])", "_", name).lower(), None)
+                require(step, f"unexpected news: {name}")
+                step(cup, *fields)
         self._hand_out_turns()
 
     def _hand_out_turns(self) -> None:
@@ -177,15 +193,24 @@ class Model:
         self._moved, self._caller = [], None
 
     def _is_forced(self, cup: Cup) -> bool:
-        return cup.mia_is_shown or (
-            self.game == "liars" and not self._is_raise(cup, [self._dice_in_play(), 6])
-        )
+        if self.game == "mia":
+            return cup.mia_is_shown
+        return not (self._has_raise(cup, sum(self._hand_sizes())) or self._may_say_calza(cup))
 
-    def _dice_in_play(self) -> int:
-        return DICE_EACH * sum(map(bool, self.lives))
+    def _hand_sizes(self) -> list[int]:
+        return [DICE_EACH * bool(left) for left in self.lives]
+
+    def _counts_for(self, die: int, face: int) -> bool:
+        return die == face
+
+    def _may_say_calza(self, cup: Cup) -> bool:
+        return False
 
     def _is_raise(self, cup: Cup, bid: list[int]) -> bool:
-        return 1 <= bid[0] <= self._dice_in_play() and (cup.claim is None or bid > cup.claim[2])
+        return 1 <= bid[0] <= sum(self._hand_sizes()) and (cup.claim is None or bid > cup.claim[2])
+
+    def _has_raise(self, cup: Cup, quantity: int) -> bool:
+        return any(self._is_raise(cup, [quantity, face]) for face in range(1, 7))
 
     def _live_seat_from(self, seat: int) -> int:
         count = len(self.seats)
@@ -207,7 +232,7 @@ class Model:
     def _must_end(self) -> bool:
         return 0 in self.lives if self.game == "mia" else sum(map(bool, self.lives)) < 2
 
-    def _dealt(self, cup: Cup, number: int, opener: int) -> None:
+    def _on_dealt(self, cup: Cup, number: int, opener: int) -> None:
         self.lives = self.lives or [self.starting_lives] * len(self.seats)
         require(cup.is_to_be_dealt and number == cup.round + 1, f"round {number} dealt out of order")
         require(not self._must_end(), "play went on past the end")
@@ -216,64 +241,69 @@ class Model:
         cup.mia_is_shown = cup.is_to_be_dealt = False
         self._moved.append(cup)
         holders = [opener] if self.game == "mia" else [n for n, left in enumerate(self.lives) if left]
-        self.holdings.update((cup.number, number, seat) for seat in holders)
+        for seat in holders:
+            self.holdings[cup.number, number, seat].add((self.now, self.moves))
 
-    def _rolled(self, cup: Cup, seat: int) -> None:
+    def _on_rolled(self, cup: Cup, seat: int) -> None:
         require(not cup.has_rolled and cup.claim[2] != MIA, "a roll that was not due")
         cup.has_rolled = True
-        self.holdings[cup.number, cup.round, seat] += 1
+        self.holdings[cup.number, cup.round, seat].add((self.now, self.moves))
 
-    def _claimed(self, cup: Cup, seat: int, rank: int, blind: bool) -> None:
+    def _on_claimed(self, cup: Cup, seat: int, rank: int, blind: bool) -> None:
         require(cup.has_rolled and _is_high_enough(cup, rank), f"an illegal claim of {rank}")
         require(not blind or (cup.claim and rank == cup.claim[2]), "an illegal blind claim")
         self._pass_on(cup, ["Claimed", seat, rank, blind])
 
-    def _rolled_for_mia(self, cup: Cup, seat: int, shown: int) -> None:
+    def _on_rolled_for_mia(self, cup: Cup, seat: int, shown: int) -> None:
         require(cup.claim and cup.claim[2] == MIA, "a roll for a Mia that nobody claimed")
         if shown == MIA:
             cup.mia_is_shown = True
             self._pass_on(cup, ["Claimed", seat, MIA, False])
         else:
-            self.announcements.append(["rolls for Mia, gets", f" {shown} and loses"])
+            self.announcements.append(wording.failed_roll_for_mia(shown))
             self._lose(cup, seat, 1)
 
-    def _cup_lifted(self, cup: Cup, caller: int, claim: list, shown: int, loser: int, cost: int) -> None:
+    def _on_cup_lifted(self, cup: Cup, caller: int, claim: list, shown: int, loser: int, cost: int) -> None:
         require(claim[:-2] == cup.claim and not (cup.has_rolled or cup.mia_is_shown), "an illegal call")
         _, claimant, rank, blind = cup.claim
         is_true = LADDER.index(shown) >= LADDER.index(rank) if blind else shown == rank
         require((loser, cost) == (caller if is_true else claimant, 1 + (rank == MIA)), "a misjudged call")
         if not blind:
             self._reveal(cup, claimant, dice_of(shown))
-        self.announcements.append([f"🔔 {self.seats[caller] or ''}", f"It was {shown}."])
+        self.announcements.append(wording.mia_call(self.seats[caller] or "", shown))
         self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, cost)
 
-    def _bid_placed(self, cup: Cup, seat: int, bid: list[int]) -> None:
+    def _on_bid_placed(self, cup: Cup, seat: int, bid: list[int]) -> None:
         require(self._is_raise(cup, bid), f"an illegal bid of {bid}")
         self._pass_on(cup, ["BidPlaced", seat, bid])
 
-    def _cups_lifted(self, cup: Cup, caller: int, claim: list, hands: list, count: int, loser: int) -> None:
-        require(claim[:-2] == cup.claim, "an illegal call")
-        require(list(map(len, hands)) == [DICE_EACH * bool(left) for left in self.lives], "dice are missing")
-        _, bidder, (quantity, face) = cup.claim
-        require(count == sum(hand.count(face) for hand in hands), "a miscount")
+    def _on_cups_lifted(
+        self, cup: Cup, caller: int, claim: list, hands: list, count: int, loser: int
+    ) -> None:
+        self._lift_all(cup, claim, hands, count)
+        _, bidder, (quantity, _) = cup.claim
         require(loser == (caller if count >= quantity else bidder), "a misjudged call")
-        shown = [(seat, hand) for seat, hand in enumerate(hands) if hand]
-        for seat, hand in shown:
-            self._reveal(cup, seat, tuple(sorted(hand)))
-        keycap = f"{face}\ufe0f\u20e3"
-        held = [f"{self.seats[seat] or ''} {keycap * hand.count(face) or '–'}" for seat, hand in shown]
-        self.announcements.append([f"Count: {count}.", *held])
+        self.announcements.append(wording.count(self.seats[caller] or "", count))
         self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, 1)
 
-    def _knocked_out(self, _: Cup, seat: int) -> None:
+    def _lift_all(self, cup: Cup, claim: list, hands: list, count: int) -> None:
+        require(claim[:-2] == cup.claim, "an illegal call")
+        require(list(map(len, hands)) == self._hand_sizes(), "dice are missing")
+        face = cup.claim[2][1]
+        require(count == sum(self._counts_for(die, face) for hand in hands for die in hand), "a miscount")
+        for seat, hand in enumerate(hands):
+            if hand:
+                self._reveal(cup, seat, tuple(sorted(hand)))
+
+    def _on_knocked_out(self, _: Cup, seat: int) -> None:
         require(not self.lives[seat], "a seat with lives left was knocked out")
 
-    def _voided(self, _: Cup, numbers: list[int]) -> None:
+    def _on_voided(self, _: Cup, numbers: list[int]) -> None:
         require(all(self.cups[n].is_to_be_dealt for n in numbers), "a round was voided for no reason")
 
-    def _game_over(self, _: Cup, winners: list[int]) -> None:
+    def _on_game_over(self, _: Cup, winners: list[int]) -> None:
         humans_left = any(player and left for player, left in zip(self.seats, self.lives, strict=True))
         require(self._must_end() or not humans_left, "the game ended early")
         most = max(self.lives)
@@ -288,38 +318,28 @@ class Model:
         self.timeouts.append(Timeout(self.seats[seat], turn.number, turn.began, self.now))
         turn.began = self.now  # If the table sleeps on this turn, it must be told and given anew.
 
-    def _timed_out(self, _: Cup, seat: int) -> None:
+    def _on_timed_out(self, _: Cup, seat: int) -> None:
         self._ran_out(seat, "standin")
         self.away.add(seat)
 
-    def _penalised(self, cup: Cup, seat: int) -> None:
+    def _on_penalised(self, cup: Cup, seat: int) -> None:
         """It costs one life, and the seat's other cups are dealt again to its neighbour."""
         self._ran_out(seat, "penalty")
         require(self.turns[seat].cup is cup, "a penalty in the wrong cup")
-        self.announcements.append([f"{self.seats[seat]} ran out of time and loses a life"])
+        self.announcements.append(wording.penalty(self.seats[seat]))
         for other in (each for each in self.cups if each.seat == seat and each is not cup):
             other.seat, other.is_to_be_dealt = seat + 1, True
         self._lose(cup, seat, 1)
 
-    def _came_back(self, _: Cup, seat: int) -> None:
+    def _on_came_back(self, _: Cup, seat: int) -> None:
         require(seat in self.away, "a seat came back that was not away")
         self.away.remove(seat)
 
-    _STEPS = {
-        "Dealt": _dealt,
-        "Rolled": _rolled,
-        "Claimed": _claimed,
-        "RolledForMia": _rolled_for_mia,
-        "CupLifted": _cup_lifted,
-        "BidPlaced": _bid_placed,
-        "CupsLifted": _cups_lifted,
-        "KnockedOut": _knocked_out,
-        "Voided": _voided,
-        "GameOver": _game_over,
-        "TimedOut": _timed_out,
-        "Penalised": _penalised,
-        "CameBack": _came_back,
-    }
+    def _on_restored(self, _: Cup, at: float) -> None:
+        self._turns_begun += TURNS_SKIPPED
+        self.seen["games dealt again after a loss or a failover"] += 1
+        for cup in self.cups:
+            cup.is_to_be_dealt = True
 
 
 def _is_high_enough(cup: Cup, rank: int) -> bool:

@@ -1,20 +1,21 @@
 """Friends who play game after game, knowing only what their own devices show them."""
 
 import math
-import re
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 import msgspec
 
+from benchmarks.chaos import linking, wording
 from benchmarks.chaos.devices import Device, Ledger, Page, Phone, Prompt, TelegramApp, input_id, prompt_on
 from benchmarks.chaos.evidence import Channel, Entry, Evidence, PartyView, StoredTable
 from service.store.directory import Directory
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
 
-_ON_TURN = re.compile(r"👉 (\w+) ♥")
 _NAMES = ("Ann", "Bo", "Cy", "Di")
 _TRY_AGAIN_AFTER = 8.0
 UNHURRIED = 4 * 3600
@@ -34,15 +35,17 @@ class Habits:
     turn: int = UNHURRIED
     timeouts: tuple[str, ...] = ("standin", "penalty")
     dawdling: float = 0.0
-    """The share of prompts that they answer after about a turn's length, so mostly too late."""
+    """The share of prompts that they answer at the last moment, or too late."""
     cups: int = 1
     computers: float = 0.2
     """The share of games that a computer player joins."""
+    linked: tuple[Channel, ...] = ()
+    """The second devices of the first players, who are on Telegram and in no group."""
 
     @property
     def is_steady(self) -> bool:
-        """Nobody dawdles, or waits because a call was taken for a repeat."""
-        return not self.dawdling and self.cups == 1
+        """Nobody dawdles, or waits because a move was taken for a repeat or came before its notice."""
+        return not self.dawdling and self.cups == 1 and not self.linked
 
 
 class Players:
@@ -60,12 +63,29 @@ class Players:
         """How long a player thinks, on average."""
         self.is_closing = False
         """No more games are opened, nobody dawdles, and whoever can call does."""
+        self.is_holding = False
+        """Games go on, but no party leaves its table or opens another."""
+        self._lock = threading.Lock()
         self.parties = [Party(self, n, habits, Random(chance.random())) for n, habits in enumerate(parties)]
 
     def step(self) -> None:
-        for party in self.parties:
-            self._note_acknowledgements()
-            party.step()
+        with self._lock:
+            for party in self.parties:
+                self._note_acknowledgements()
+                party.step()
+
+    def go_on_after_loss(self, is_in_play: Callable[[str], bool]) -> None:
+        """The host tells them which of the games that they saw end are on again."""
+        with self._lock:
+            for party in self.parties:
+                party.look()
+                if party.table and is_in_play(party.table):
+                    party.forget_the_end()
+            self.is_holding = False
+
+    @property
+    def phones(self) -> list[Phone]:
+        return [device for party in self.parties for device in party.devices if isinstance(device, Phone)]
 
     @property
     def are_done(self) -> bool:
@@ -76,17 +96,14 @@ class Players:
 
     def evidence(self, directory: Directory) -> Evidence:
         self._note_acknowledgements()
-        devices = [player.device for party in self.parties for player in party.players]
+        players = [player for party in self.parties for player in party.players]
         for party in self.parties:
             party.look()
-        apps = [device for device in devices if isinstance(device, TelegramApp)]
-        for app in apps:
-            app.read_pop_ups()
+        apps = [player for player in players if isinstance(player.device, TelegramApp)]
+        for player in apps:
+            player.device.read_pop_ups()
         tables = {
-            table.code: StoredTable(
-                list(table.lives),
-                msgspec.json.decode(msgspec.json.encode(directory.log(table.code)), type=list[Entry]),
-            )
+            table.code: StoredTable(list(table.lives), log_of(directory, table.code), table.turn_count)
             for table in directory.tables()
         }
         return Evidence(
@@ -94,10 +111,13 @@ class Players:
             acknowledged=list(self.ledger.acknowledged),
             tables=tables,
             parties={party.number: party.view() for party in self.parties},
-            channels={device.name: device.channel for device in devices},
             sightings=list(self.ledger.sightings),
             notices=list(self.ledger.notices),
-            reachable=[app.name for app in apps if app.user.chat.started],
+            reachable=[
+                each.device.name for each in apps if each.device.user.chat.started and not each.second
+            ],
+            leaks=list(self.ledger.leaks),
+            counts=dict(self.ledger.counts),
         )
 
     def _note_acknowledgements(self) -> None:
@@ -106,9 +126,16 @@ class Players:
         self.ledger.acknowledged.extend(list(map(input_id, unread)))
 
 
+def log_of(directory: Directory, code: str) -> list[Entry]:
+    return msgspec.json.decode(msgspec.json.encode(directory.log(code)), type=list[Entry])
+
+
 @dataclass
 class Player:
     device: Device
+    second: Device | None = None
+    is_linked: bool = False
+    prompted_on: Device | None = None
     uses_card: bool = False
     """They answer the group's card, a whole turn at once, and not their private prompt."""
     prompt: Prompt | None = None
@@ -125,6 +152,14 @@ class Party:
             Player(self._device(f"{name}{number}", channel))
             for name, channel in zip(_NAMES, habits.channels, strict=False)
         ]
+        for player in self.players:
+            if isinstance(player.device, Phone):
+                player.device.say(f"name {player.device.name}")
+        for player, channel in zip(self.players, habits.linked, strict=False):
+            player.second = self._device(player.device.name, channel)
+            player.second.ended = player.device.ended
+        self.devices = [each for player in self.players for each in (player.device, player.second) if each]
+        self._linking: Iterator[bool] | None = None
         on_telegram = [player for player in self.players if isinstance(player.device, TelegramApp)]
         self._members = on_telegram if habits.in_group else []
         self._outsiders = [player for player in self.players if player not in self._members]
@@ -142,7 +177,8 @@ class Party:
         self._in_group = Device(everyone.ledger, number, "the group")
         self._lines_read, self._finished = 0, set()
         self._opener: Player | None = None
-        self._table: str | None = None
+        self.table: str | None = None
+        self._game = ""
         self._has_begun = self._invited = False
         self.answered_at = self._acted_at = 0.0
         """When they made the latest move whose outcome they have seen."""
@@ -150,14 +186,19 @@ class Party:
 
     @property
     def is_busy(self) -> bool:
-        return self._opener is not None or any(player.device.unsent for player in self.players)
+        return bool(self._opener or self._linking) or any(device.unsent for device in self.devices)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a loss of data would take nothing from it but moves."""
+        return any(player.prompt for player in self.players) if self._opener else self._linking is None
 
     @property
     def addresses(self) -> list:
-        return [player.device.address for player in self.players] + ([self.group.id] if self.group else [])
+        return [device.address for device in self.devices] + ([self.group.id] if self.group else [])
 
     def view(self) -> PartyView:
-        devices = [self._in_group, *(player.device for player in self.players)]
+        devices = [self._in_group, *self.devices]
         history = self.group.history if self.group else ()
         posts = [each.text for each in history if each.message.from_bot and each.kind == "send"]
         return PartyView(
@@ -170,11 +211,16 @@ class Party:
     def step(self) -> None:
         self.look()
         now, is_closing = self._clock(), self._everyone.is_closing
-        if self._opener is None:
-            if not is_closing:
+        if self._linking:
+            if not next(self._linking, False):
+                self._linking = None
                 self._open()
-        elif self._table and all(self._table in device.ended for device in self._audience()):
-            self._close()
+        elif self._opener is None:
+            if not (is_closing or self._everyone.is_holding):
+                self._next_game()
+        elif self.table and all(self.table in device.ended for device in self._audience()):
+            if not self._everyone.is_holding:
+                self._close()
         elif not self._has_begun:
             self._gather()
         else:
@@ -189,18 +235,28 @@ class Party:
             cards = self._cards()
             for player in self._members:  # They read of their table in the group.
                 player.device.table = self._in_group.table
+            for player in self.players:
+                if player.second:
+                    player.second.table = player.device.table
             prompts = [
-                (player, prompt)
+                (player, device, prompt)
                 for player in self.players
-                for prompt in player.device.look()
+                for device in filter(None, (player.device, player.second))
+                for prompt in device.look()
                 if not player.uses_card
             ]
-            prompts += cards
-        if self._table is None:
+        if self.table is None:
             heard_of = self._audience()[0].tables if self._opener else set()
-            self._table = next(iter(heard_of - self._finished), None)
-        for player, prompt in prompts:
-            self._take(player, prompt)
+            self.table = next(iter(heard_of - self._finished), None)
+        for player, device, prompt in (*prompts, *((player, player.device, card) for player, card in cards)):
+            if device is player.device or player.is_linked:
+                self._take(player, device, prompt)
+            elif self._has_begun and self._opener:
+                self._everyone.ledger.leaks.append(f"{device.name}'s unlinked device was asked to move")
+
+    def forget_the_end(self) -> None:
+        for device in (self._in_group, *self.devices):
+            device.ended.discard(self.table)
 
     def _device(self, name: str, channel: Channel) -> Device:
         everyone = self._everyone
@@ -222,34 +278,52 @@ class Party:
             if not change.message.from_bot or change.kind == "delete":
                 continue
             self._in_group.read(change.text, change.time)
-            if (on_turn := _ON_TURN.search(change.text)) and (prompt := prompt_on(change)):
+            if (on_turn := wording.ON_TURN.search(change.text)) and (prompt := prompt_on(change)):
                 for player in self._members:
                     if player.uses_card and player.device.name == on_turn[1]:
                         player.device.see_card(prompt, change.time)
                         cards.append((player, prompt))
         return cards
 
-    def _take(self, player: Player, prompt: Prompt) -> None:
+    def _take(self, player: Player, device: Device, prompt: Prompt) -> None:
         old = player.prompt
         is_stale = old and prompt.turn is not None and prompt.step <= old.step
         if prompt.table in self._finished or is_stale:
             return
         player.prompt, self.answered_at, self._patience = prompt, self._acted_at, _TRY_AGAIN_AFTER
+        player.prompted_on = device
         if not player.is_dawdling:
             player.is_dawdling = self._chance.random() < self.habits.dawdling
-            late, soon = self.habits.turn * self._chance.uniform(0.8, 2), self._everyone.pause
+            turns = self._chance.uniform(*self._chance.choice(((0.9, 1), (1, 2), (2, 3))))
+            late, soon = self.habits.turn * turns, self._everyone.pause
             player.moves_at = self._clock() + (
                 late if player.is_dawdling else self._chance.uniform(0, 2 * soon)
             )
+
+    def _next_game(self) -> None:
+        if self.habits.linked:
+            self._linking = self._change_links()
+        else:
+            self._open()
+
+    def _change_links(self) -> Iterator[bool]:
+        """Yields while it waits. A device that was unlinked for the last game is linked again."""
+        for player in (player for player in self.players if player.second):
+            if not player.is_linked or self._chance.random() < 0.3:
+                change = linking.unlink if player.is_linked else linking.link
+                yield from change(player.device, player.second)
+                player.is_linked = not player.is_linked
+                self._everyone.ledger.counts[f"devices {change.__name__}ed"] += 1
 
     def _open(self) -> None:
         """In a group nobody waits for an answer, so the game begins properly only if the order is kept."""
         habits, chance = self.habits, self._chance
         self._opener, *others = chance.sample(self._members, len(self._members)) or self._outsiders[:1]
         self._acted_at, self._has_begun, self._invited = self._clock(), False, False
-        timeout = chance.choice(habits.timeouts)
-        options = f"lives={habits.lives} turn={habits.turn}s timeout={timeout} quiet=off cups={habits.cups}"
-        self._type(self._opener, f"{chance.choice(habits.games)} {options}")
+        self._game, timeout = chance.choice(habits.games), chance.choice(habits.timeouts)
+        lives = "" if self._game == "perudo" else f" lives={habits.lives}"
+        options = f"turn={habits.turn}s timeout={timeout} quiet=off cups={habits.cups}"
+        self._type(self._opener, f"{self._game}{lives} {options}")
         for player in others:
             self._type(player, "join")
         if not self._outsiders:
@@ -258,11 +332,11 @@ class Party:
     def _gather(self) -> None:
         """Those outside the group join by the table's code, and the game begins once they are all seated."""
         guests = [player for player in self._outsiders if player is not self._opener]
-        if self._table and not self._invited:
+        if self.table and not self._invited:
             self._invited, self.answered_at, self._acted_at = True, self._acted_at, self._clock()
             for player in guests:
                 self._type(player, "join")
-        elif self._table and all(self._table in player.device.tables for player in guests):
+        elif self.table and all(self.table in player.device.tables for player in guests):
             self.answered_at, self._acted_at = self._acted_at, self._clock()
             self._begin()
 
@@ -273,14 +347,16 @@ class Party:
         self._type(self._opener, "begin")
 
     def _close(self) -> None:
-        self._finished.add(self._table)
-        self._opener, self._table, self.answered_at = None, None, self._acted_at
+        self._finished.add(self.table)
+        self._opener, self.table, self.answered_at = None, None, self._acted_at
         for player in self.players:
             player.prompt, player.moves_at, player.is_dawdling = None, math.inf, False
 
     def _try_again(self) -> None:
         """Nothing has come of the last move. It may have been too early, or all may be away."""
-        if any(player.moves_at < math.inf or player.device.unsent for player in self.players):
+        if any(each.moves_at < math.inf for each in self.players) or any(
+            each.unsent for each in self.devices
+        ):
             return
         self._patience *= 2
         for player in self.players:
@@ -289,21 +365,29 @@ class Party:
                 self._move(player)
 
     def _move(self, player: Player) -> None:
-        prompt, device, chance = player.prompt, player.device, self._chance
+        prompt, device, chance = player.prompt, player.prompted_on, self._chance
         player.moves_at, player.is_dawdling, self._acted_at = math.inf, False, self._clock()
         is_eager = self._everyone.is_closing and "liar" in prompt.offered
-        commands = ["liar"] if is_eager else choose(prompt.offered, chance)
+        commands = ["liar"] if is_eager else choose(prompt.offered, chance, self._game)
         if commands == ["liar"] and player.has_called and self.habits.cups > 1 and chance.random() < 0.8:
             # So soon after the last call, it would be refused as a repeat.
-            commands = choose([each for each in prompt.offered if each != "liar"] or commands, chance)
+            commands = choose(
+                [each for each in prompt.offered if each != "liar"] or commands, chance, self._game
+            )
         player.has_called = commands == ["liar"]
         if player.uses_card and chance.random() < 0.15:
             device.tap_unlogged(prompt, "dice")
         if player.uses_card and len(self._members) > 1 and chance.random() < 0.05:
             chance.choice([each for each in self._members if each is not player]).device.tap(prompt, "liar")
-        if prompt.turn is None or (chance.random() < 0.3 and "truth" not in commands):
+        if player.is_linked and "truth" not in commands and chance.random() < 0.3:
+            device = player.second if device is player.device else player.device
+        if player.is_linked:
+            self._everyone.ledger.counts["turns on a second device"] += device is player.second
+        is_elsewhere = device is not player.prompted_on
+        if prompt.turn is None or is_elsewhere or (chance.random() < 0.3 and "truth" not in commands):
             if commands[0].startswith("qty"):
-                commands = ["bid " + " ".join(command.split()[1] for command in commands[-2:])]
+                words = [command.split() for command in commands]
+                commands = [f"bid {qty[1]} {face[1]}" for qty, face in pairwise(words) if face[0] == "face"]
             for command in commands:
                 device.type_in_group(command) if player.uses_card else device.type(command, prompt.table)
             return
@@ -315,18 +399,24 @@ class Party:
         if player in self._members:
             player.device.type_in_group(command)
         else:
-            player.device.type(command, self._table)
+            player.device.type(command, self.table)
 
 
-def choose(offered: list[str], chance: Random) -> list[str]:
+def choose(offered: list[str], chance: Random, game: str) -> list[str]:
     """As much of a turn as is on offer, to be sent in one go."""
-    claims, quantities, bids = (
-        [command for command in offered if command.startswith(verb)] for verb in ("say", "qty", "bid")
+    claims, quantities, faces, bids = (
+        [each for each in offered if each.startswith(verb)] for verb in ("say", "qty", "face", "bid")
     )
+    if "calza" in offered and (chance.random() < 0.15 or not (quantities or bids)):
+        return ["calza"]
     if "liar" in offered and (chance.random() < 0.4 or len(quantities) == 1 or len(offered) == 1):
         return ["liar"]
     if bids:
         return [chance.choice(bids)]
+    if quantities and game == "perudo":
+        # The buttons do not say how many of a face it takes, so a bid that is high enough follows a guess.
+        face = chance.choice(faces)
+        return [chance.choice(quantities[:4]), face, quantities[-1], face]
     if quantities:
         if chance.random() < 0.02:
             return [quantities[-1], "face 6"]

@@ -21,8 +21,10 @@ class FlakyProvider:
         self.counts: Counter[str] = Counter()
         self.hangs: dict[int | str, list[tuple[float, float]]] = defaultdict(list)
         self.outages: list[Outage] = []
-        """Those in which its players could not move."""
+        """Those in which its players moves did not reach the service."""
         self._trouble, self._trouble_ends, self._poll_failed_at = None, 0.0, None
+        self.is_flaky, self.listed_at = True, 0.0
+        """The second is when the service last got Twilio's list of texts."""
         fake.fault = self._fault
 
     def suffer(self, trouble: str, seconds: float) -> None:
@@ -34,11 +36,11 @@ class FlakyProvider:
                 deaf.bind(("127.0.0.1", 0))
                 base, fake.webhook_base = fake.webhook_base, f"http://127.0.0.1:{deaf.getsockname()[1]}"
                 cause, end = "webhook" if isinstance(fake, FakeTelegram) else "Twilio", start + seconds
-                # Telegram has nothing to report until a delivery has failed.
-                while cause == "webhook" and not fake.pending and time.time() < end:
+                while (now := time.time()) < end:
+                    # It begins with the first update that has to wait.
+                    start = now if cause == "webhook" and not fake.pending else start
                     time.sleep(0.05)
-                self.outages.append(Outage(cause, time.time(), end))
-                time.sleep(max(0.0, end - time.time()))
+                self.outages.append(Outage(cause, start + 0.05, end))
                 fake.webhook_base = base
             return
         self._trouble, self._trouble_ends, self._poll_failed_at = trouble, start + seconds, None
@@ -53,7 +55,9 @@ class FlakyProvider:
             if method == "getUpdates":
                 self._poll_failed_at = self._poll_failed_at or now
             return Hang(self._trouble_ends - now) if self._trouble == "hangs" else 500
-        if method not in _SENDS or luck >= 0.025:
+        if method == "List" and "To" in params:
+            self.listed_at = now
+        if not self.is_flaky or method not in _SENDS or luck >= 0.025:
             return None
         if luck < 0.02:
             status = 429 if luck < 0.01 else 500

@@ -1,10 +1,14 @@
 """The long chaos run: every set-up, as figures."""
 
+import math
 import multiprocessing
+import os
+import signal
 import sys
 import time
 import traceback
 from collections import Counter, defaultdict
+from multiprocessing.synchronize import Event
 from pathlib import Path
 from statistics import median
 
@@ -21,13 +25,14 @@ AT_ONCE = 3
 _QUICK, _SLOW = 0.1, 0.3
 _STALLED_AFTER = 180.0
 _VIOLATIONS_SHOWN = 10
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 class EvenPacer:
     """Spreads a set-up's faults evenly over its inputs."""
 
-    def __init__(self, setup: Setup, scale: float) -> None:
-        self._setup, self._scale = setup, scale
+    def __init__(self, setup: Setup, scale: float, stop: Event) -> None:
+        self._setup, self._scale, self._stop, self._parent = setup, scale, stop, os.getppid()
         self._inputs, self._last_input_at = 0, time.time()
 
     def pause(self, inputs: int) -> float:
@@ -38,42 +43,65 @@ class EvenPacer:
     def await_next_strike(self, faults: int) -> bool:
         setup = self._setup
         progress = min(faults / setup.quota, self._scale)
-        while self._inputs < setup.inputs * progress and not self._is_stalled:
+        while self._inputs < setup.inputs * progress and not self._must_end:
             time.sleep(0.2)
         print(f"{setup.name}: {self._inputs:,} inputs, {faults} faults", file=sys.stderr, flush=True)
-        return progress < self._scale and not self._is_stalled
+        return progress < self._scale and not self._must_end
 
     @property
-    def _is_stalled(self) -> bool:
-        return time.time() - self._last_input_at > _STALLED_AFTER
+    def _must_end(self) -> bool:
+        is_stalled = time.time() - self._last_input_at > _STALLED_AFTER
+        return is_stalled or self._stop.is_set() or os.getppid() != self._parent
 
 
-def measure(folder: Path, scale: float, seed: int = 1, only: tuple[str, ...] = ()) -> list[Figure]:
+def measure(
+    folder: Path, scale: float, seed: int = 1, only: tuple[str, ...] = (), minutes: float | None = None
+) -> list[Figure]:
     """A `folder` that holds a run already is only checked."""
     if not any((folder / setup.name).exists() for setup in SETUPS):
-        _run_all(folder, scale, seed, only)
-    return _figures(folder, scale)
+        setups = [setup for setup in SETUPS if not only or setup.name in only]
+        _run_all(setups, folder, scale, seed, time.time() + 60 * (minutes or math.inf))
+    return _figures(folder, scale, only)
 
 
-def _run_all(folder: Path, scale: float, seed: int, only: tuple[str, ...]) -> None:
-    setups = [(setup, folder, scale, seed) for setup in SETUPS if not only or setup.name in only]
-    with multiprocessing.get_context("fork").Pool(AT_ONCE, maxtasksperchild=1) as pool:
-        pool.starmap(_run_one, setups, chunksize=1)
+def _run_all(waiting: list[Setup], folder: Path, scale: float, seed: int, ends_at: float) -> None:
+    """At `ends_at` or a signal the faults stop, and the games are played out. A second signal drops them."""
+    context, signals, running = multiprocessing.get_context("fork"), list[float](), []
+    stop = context.Event()
+    handlers = {each: signal.signal(each, lambda *_: signals.append(time.time())) for each in _SIGNALS}
+    while running or waiting:
+        if not stop.is_set() and (signals or time.time() > ends_at):
+            print("Stopping: the games are played out. Ctrl-C drops them.", file=sys.stderr, flush=True)
+            stop.set()
+            waiting, stopped_at = [], time.time()
+        if stop.is_set() and any(at > stopped_at + 1 for at in signals):
+            for process in running:
+                process.terminate()
+            signals.clear()
+        while waiting and len(running) < AT_ONCE:
+            running.append(context.Process(target=_run_one, args=(waiting.pop(0), folder, scale, seed, stop)))
+            running[-1].start()
+        time.sleep(0.2)
+        running = [process for process in running if process.is_alive()]
+    for each, handler in handlers.items():
+        signal.signal(each, handler)
 
 
-def _run_one(setup: Setup, folder: Path, scale: float, seed: int) -> None:
+def _run_one(setup: Setup, folder: Path, scale: float, seed: int, stop: Event) -> None:
+    os.setsid()  # Or the terminal's Ctrl-C would end the service too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     (folder / setup.name).mkdir(parents=True)
     try:
-        run(setup, folder / setup.name, EvenPacer(setup, scale), seed)
+        run(setup, folder / setup.name, EvenPacer(setup, scale, stop), seed)
     except Exception:  # It leaves no evidence, which the figures count.
         traceback.print_exc()
 
 
-def _figures(folder: Path, scale: float) -> list[Figure]:
-    shown, problems, broken = [], [], 0
+def _figures(folder: Path, scale: float, only: tuple[str, ...]) -> list[Figure]:
+    shown, problems, broken, cpu = [], [], 0, []
     counts, faults, waits = Counter[str](), Counter[str](), defaultdict(list)
-    setups = [setup for setup in SETUPS if (folder / setup.name).is_dir()]
-    places = [folder / setup.name for setup in setups]
+    setups = [setup for setup in SETUPS if not only or setup.name in only]
+    places = [folder / setup.name for setup in setups if (folder / setup.name).is_dir()]
     # Several set-ups keep both cores busy, and a process then takes as long to start as they let it.
     is_alone = len(places) == 1
     for place in places:
@@ -85,6 +113,7 @@ def _figures(folder: Path, scale: float) -> list[Figure]:
         counts.update(verdict.counts)
         counts.update(evidence.counts)
         faults.update(evidence.faults)
+        cpu.append(evidence.cpu)
         for strike, seconds in verdict.recoveries:
             waits[strike.is_ours, strike.what].append(seconds)
         sizes = f"{verdict.counts['acknowledged inputs']:,} / {sum(evidence.faults.values())}"
@@ -92,7 +121,8 @@ def _figures(folder: Path, scale: float) -> list[Figure]:
         problems += [(place.name, *violation) for violation in verdict.violations]
         (place / "violations.txt").write_text("".join(f"{k}: {detail}\n" for k, detail in verdict.violations))
     inputs, set_aside = counts.pop("acknowledged inputs", 0), counts.pop("inputs set aside", 0)
-    by_kind = defaultdict(list)
+    crashes, by_kind = counts.pop("processes that ended by themselves", 0), defaultdict(list)
+    cpu_each = " / ".join(f"{1000 * sum(part) / max(inputs, 1):.1f}" for part in zip(*cpu, strict=True))
     for name, kind, detail in problems:
         by_kind[kind].append(Figure(f"{kind}, {name}: {detail}", ""))
     return [
@@ -104,6 +134,8 @@ def _figures(folder: Path, scale: float) -> list[Figure]:
             _recovery(what, seconds, is_ours and is_alone)
             for (is_ours, what), seconds in sorted(waits.items())
         ),
+        Figure("CPU an input: the service / the run itself", f"{cpu_each} ms"),
+        none_of("processes that ended by themselves", crashes),
         none_of("set-ups that broke off", broken),
         none_of("inputs set aside", set_aside),
         none_of("violations", len(problems)),

@@ -1,11 +1,13 @@
 """One set-up's run. The seed fixes the players' and the faults' choices, but not the dice or the timing."""
 
+import os
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -13,11 +15,13 @@ from typing import Protocol
 
 import msgspec
 
-from benchmarks.chaos.evidence import Evidence, Strike
+from benchmarks.chaos import wording
+from benchmarks.chaos.evidence import Entry, Evidence, Loss, Strike
 from benchmarks.chaos.players import Players
 from benchmarks.chaos.providers import FlakyProvider, Repeater
-from benchmarks.chaos.setups import Failover, Fault, FullRedis, Kill, ProviderOutage, Setup
+from benchmarks.chaos.setups import Failover, Fault, FullRedis, Kill, PowerCut, ProviderOutage, Restore, Setup
 from benchmarks.chaos.sites import Site
+from service.channels.sms.watch import CHECK_EVERY
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.twilio import FakeTwilio
@@ -40,20 +44,25 @@ class Pacer(Protocol):
 
 def run(setup: Setup, folder: Path, pacer: Pacer, seed: int = 1) -> Evidence:
     """The evidence, all that the providers saw, and the service's logs and store are left in `folder`."""
+    before = os.times()
     with ExitStack() as stack:
-        return _Run(setup, folder, pacer, seed, stack).evidence()
+        evidence = _Run(setup, folder, pacer, seed, stack).evidence()
+    own, own_system, children, children_system, _ = (b - a for a, b in zip(before, os.times(), strict=True))
+    evidence.cpu = children + children_system, own + own_system
+    (folder / EVIDENCE).write_bytes(msgspec.json.encode(evidence))
+    return evidence
 
 
 class _Run:
     def __init__(self, setup: Setup, folder: Path, pacer: Pacer, seed: int, stack: ExitStack) -> None:
         self._setup, self._folder, self._pacer = setup, folder, pacer
-        self._faults, self._strikes = Counter[str](), []
+        self._faults, self._strikes, self._losses = Counter[str](), [], []
         chance = Random(f"{setup.name} {seed}")
         self._telegram = telegram = stack.enter_context(FakeTelegram())
         twilio = None if setup.polls else stack.enter_context(FakeTwilio())
         self._fakes = {"Telegram": telegram} | ({"Twilio": twilio} if twilio else {})
         self._cluster = stack.enter_context(Cluster(folder, telegram, twilio, setup.polls, **_SETTINGS))
-        self._site = Site(self._cluster, setup.has_redis, Random(chance.random()), stack)
+        self._site = Site(self._cluster, setup, Random(chance.random()), stack)
         self._players = Players(setup.parties, chance, telegram, twilio, self._cluster.url)
         self._repeater = Repeater(telegram, Random(chance.random()))
         self._providers = {
@@ -64,25 +73,33 @@ class _Run:
     def evidence(self) -> Evidence:
         # A /start is in no ledger. Overtaken by its player's /mia, it would be in that table's log.
         with suppress(WaitedInVain):
-            until(lambda: not self._telegram.pending and self._cluster.is_idle(), PATIENCE)
+            until(
+                lambda: not any(phone.unsent for phone in self._players.phones) and self._is_idle(), PATIENCE
+            )
         with self._playing():
             self._strike_until_done()
             self._players.is_closing, self._players.pause = True, 0.0
-            for fake in self._fakes.values():
-                fake.clear_faults()
+            for provider in self._providers.values():
+                provider.is_flaky = False
             self._play_out()
-        self._wait(lambda: not self._telegram.pending and self._cluster.is_idle())
+        last_miss = max((at for phone in self._players.phones for at in phone.missed_at), default=0.0)
+        if last_miss:
+            self._wait(lambda: self._providers["Twilio"].listed_at > last_miss)
+            time.sleep(2)
+        self._wait(self._is_idle)
         with self._site.stopped() as directory:
             evidence = self._players.evidence(directory)
             set_aside = int(directory.counters().get("inputs_set_aside", 0))
         providers = self._providers.values()
         for party in self._players.parties:
             hangs = [each.hangs.get(address, ()) for each in providers for address in party.addresses]
+            phones = (phone for phone in self._players.phones if phone.party == party.number)
+            hangs += [[(at, at + CHECK_EVERY) for at in phone.missed_at] for phone in phones]
             evidence.parties[party.number].hangs = [hang for some in hangs for hang in some]
-        evidence.strikes, evidence.faults = self._strikes, dict(self._faults)
+        evidence.strikes, evidence.faults, evidence.losses = self._strikes, dict(self._faults), self._losses
         evidence.outages = [outage for each in (self._site, *providers) for outage in each.outages]
-        evidence.leaks = self._leaks()
-        evidence.counts = dict(sum((each.counts for each in providers), Counter())) | {
+        evidence.leaks += self._leaks()
+        evidence.counts |= dict(sum((each.counts for each in providers), Counter())) | {
             "inputs acknowledged again": len(evidence.acknowledged) - len(set(evidence.acknowledged)),
             "writes that a full Redis refused": self._site.writes_refused,
             "taps": len(self._telegram.taps),
@@ -90,8 +107,11 @@ class _Run:
             "processes that ended by themselves": self._site.crashes,
             "inputs set aside": set_aside,
         }
-        self._keep(evidence)
+        self._keep_what_providers_saw()
         return evidence
+
+    def _is_idle(self) -> bool:
+        return not self._telegram.pending and self._cluster.is_idle()
 
     def _strike_until_done(self) -> None:
         """Each strike waits until every party is playing again, so that a slow recovery has one cause."""
@@ -128,6 +148,12 @@ class _Run:
                 self._site.fail_over()
                 self._faults["a failover"] += 1
                 return Strike("a failover", time.time())
+            case Restore(seconds):
+                return self._go_back("a restore", self._site.export, seconds, self._site.restore)
+            case PowerCut(others, seconds):
+                what = "a power cut" if others else "a power cut at Redis alone"
+                cut = partial(self._site.cut_power, others)
+                return self._go_back(what, self._site.take_snapshot, seconds, cut, may_lose_input=True)
             case ProviderOutage(troubles, seconds):
                 with ThreadPoolExecutor() as pool:
                     list(
@@ -137,12 +163,38 @@ class _Run:
                 self._faults.update(kinds)
                 return Strike(" and ".join(kinds), time.time(), is_ours=False)
 
+    def _go_back(
+        self,
+        what: str,
+        save: Callable[[], None],
+        seconds: float,
+        put_back: Callable[[list[str]], dict[str, list[Entry]]],
+        may_lose_input: bool = False,
+    ) -> Strike:
+        """Save the store, play on for that long, and put it back. No lobby or link is under way meanwhile."""
+        players = self._players
+        players.is_holding = True
+        self._wait(lambda: all(party.is_settled for party in players.parties))
+        saving_from, unsafe_from = time.time(), len(players.ledger.acknowledged) if may_lose_input else None
+        save()
+        saved_at = time.time()
+        time.sleep(seconds)
+        undone = put_back([party.table for party in players.parties if party.table])
+        at = time.time()
+        self._losses.append(
+            Loss(saving_from=saving_from, saved_at=saved_at, at=at, undone=undone, unsafe_from=unsafe_from)
+        )
+        time.sleep(1)  # For the messages that were on their way.
+        players.go_on_after_loss(self._site.is_in_play)
+        self._faults[what] += 1
+        return Strike(what, at)
+
     @contextmanager
     def _playing(self) -> Iterator[None]:
         stop, players = threading.Event(), self._players
 
         def play() -> None:
-            while not stop.wait(0.03):
+            while not stop.wait(0.05):
                 pause = self._pacer.pause(len(players.ledger.sent))
                 players.pause = 0.0 if players.is_closing else pause
                 players.step()
@@ -171,12 +223,13 @@ class _Run:
     def _leaks(self) -> list[str]:
         phones = self._fakes["Twilio"].phones if "Twilio" in self._fakes else ()
         secrets = {self._cluster.env[name]: name for name in _SECRETS if name in self._cluster.env}
-        secrets |= {number[1:]: "a phone number" for number in phones} | {"Your dice": "dice"}
+        secrets |= {number[1:]: "a phone number" for number in phones} | {wording.OWN_DICE: "dice"}
         logs = self._cluster.logs()
-        return sorted({kind for secret, kind in secrets.items() if secret in logs})
+        return sorted(
+            {f"the service's logs hold {kind}" for secret, kind in secrets.items() if secret in logs}
+        )
 
-    def _keep(self, evidence: Evidence) -> None:
-        (self._folder / EVIDENCE).write_bytes(msgspec.json.encode(evidence))
+    def _keep_what_providers_saw(self) -> None:
         seen = sorted((each for fake in self._fakes.values() for each in fake.entries), key=lambda e: e.order)
         with (self._folder / "providers.txt").open("w") as file:
             file.writelines(f"{e.time:.3f} [{e.where}] {e.who} {e.action}: {e.text!r}\n" for e in seen)

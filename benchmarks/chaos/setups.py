@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmarks.chaos.players import Habits
 
 SHORT_TURN = 15
-"""Longer than any outage may go unnoticed, or the checker could not see one being counted."""
+"""Shorter than a provider's outage, so that deadlines fall into one."""
 SMS_TURN = 120
 
 
@@ -25,13 +25,28 @@ class Failover(NamedTuple):
     pass
 
 
+class Restore(NamedTuple):
+    """`dicecup export`, and later `dicecup import --replace`, while play goes on."""
+
+    seconds: float = 2.0
+    """Between the two."""
+
+
+class PowerCut(NamedTuple):
+    """Redis takes a snapshot, and is later killed with these processes."""
+
+    others: tuple[str, ...] = ("web", "worker 1", "worker 2")
+    seconds: float = 2.0
+    """Between the two."""
+
+
 class ProviderOutage(NamedTuple):
     troubles: dict[str, str]
     """By provider: it "hangs", "fails" or "cannot reach us"."""
     seconds: float = 18.0
 
 
-Fault = Kill | FullRedis | Failover | ProviderOutage
+Fault = Kill | FullRedis | Failover | Restore | PowerCut | ProviderOutage
 
 
 @dataclass(frozen=True)
@@ -41,9 +56,11 @@ class Setup:
     faults: tuple[Fault, ...]
     """They strike in this order, round and round."""
     inputs: int = 0
-    quota: int = 85
+    quota: int = 75
     """Its shares of a full run's inputs and faults."""
     has_redis: bool = True
+    snapshots_only: bool = False
+    """Its Redis then keeps no log, and only a `PowerCut` may kill it."""
     polls: bool = False
     """There is then no public address, and so no SMS."""
     long_hangs: bool = True
@@ -58,12 +75,17 @@ _WITHOUT_SMS = (
     Habits(**_HASTY),
     Habits(cups=3, **_HASTY),
     Habits((WEB, TG, WEB), in_group=False, **_HASTY),
+    Habits(games=("perudo",)),
+    Habits((TG, WEB, TG), games=("perudo",), **_HASTY),
+    Habits((TG, TG), in_group=False, linked=(WEB,), lives=2, **_HASTY),
 )
 _WITH_SMS = (
     *_WITHOUT_SMS,
     Habits((TG, SMS, WEB)),
     Habits((SMS, SMS), turn=SMS_TURN, dawdling=0.3),
     Habits((SMS, SMS, TG), in_group=False, turn=SMS_TURN, dawdling=0.2, cups=2),
+    Habits((TG, SMS, WEB), games=("perudo",)),
+    Habits((TG, TG, TG), in_group=False, linked=(SMS, WEB), games=("mia", "liars", "perudo"), lives=2),
 )
 _MANY_GROUPS = (
     *(_GROUP, Habits(games=("liars",)), Habits(games=("liars",), card_only=True)) * 4,
@@ -86,6 +108,7 @@ _BRIEF = (
     Kill(("worker 1",)),
     Kill(("redis",)),
     FullRedis(),
+    Restore(),
     Kill(("web",)),
     Kill(("worker 2", "redis")),
     Failover(),
@@ -94,6 +117,7 @@ _BRIEF = (
     Kill(("redis",)),
     FullRedis(),
     Kill(("web", "worker 2")),
+    Restore(),
     Failover(),
     Kill(("redis",)),
     Kill(("worker 1", "worker 2", "redis")),
@@ -106,7 +130,8 @@ _BOTH = (
     ProviderOutage({TG: "cannot reach us", "Twilio": "fails"}),
     ProviderOutage({TG: "fails", "Twilio": "hangs"}),
 )
-_TWILIO = [ProviderOutage({"Twilio": each}) for each in ("fails", "hangs", "cannot reach us")]
+_TWILIO = [ProviderOutage({"Twilio": each}) for each in ("fails", "hangs")]
+_NO_TEXTS = ProviderOutage({"Twilio": "cannot reach us"}, seconds=45)
 
 
 def _mixed(brief: tuple[Fault, ...], between: int, *long: Fault) -> tuple[Fault, ...]:
@@ -119,21 +144,31 @@ SETUPS = (
     Setup(
         "webhooks",
         (*_WITH_SMS, *_MANY_GROUPS),
-        _mixed(_BRIEF, 6, _CUT_OFF, _NO_WEB, _BOTH[0], _NO_ROOM, _BOTH[2], _NO_WORKERS),
-        inputs=20_000,
+        _mixed(_BRIEF, 5, _CUT_OFF, _NO_WEB, _BOTH[0], _NO_ROOM, _BOTH[2], _NO_WORKERS),
+        inputs=17_000,
+        quota=80,
     ),
     Setup(
         "texts",
         (*_WITH_SMS, *_MANY_PHONES),
-        _mixed(_BRIEF[::-1], 6, *_TWILIO, _NO_WEB, _BOTH[1], _NO_WORKERS),
+        _mixed(_BRIEF[::-1], 4, _NO_TEXTS, *_TWILIO, _NO_TEXTS, _NO_WEB, _BOTH[1], _NO_WORKERS),
         inputs=9_000,
+        quota=70,
     ),
     Setup(
         "polling",
         (*_WITHOUT_SMS, *_MANY_GROUPS),
         _mixed(_BRIEF[4:] + _BRIEF[:4], 6, _HANGS, _NO_WORKERS, _FAILS, _NO_WEB),
-        inputs=19_000,
+        inputs=17_000,
         polls=True,
+    ),
+    Setup(
+        "snapshots",
+        (*_WITH_SMS, *_MANY_GROUPS[:6]),
+        (PowerCut(), Kill(("web", "worker 1")), PowerCut(others=()), Restore(), _BOTH[0]),
+        inputs=5_000,
+        quota=30,
+        snapshots_only=True,
     ),
     Setup(
         "in-process",

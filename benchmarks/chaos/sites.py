@@ -1,5 +1,6 @@
 """The service's own processes and store, and what goes wrong with them."""
 
+import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,17 +8,24 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from benchmarks.chaos.evidence import Outage
+import msgspec
+
+from benchmarks.chaos.evidence import Entry, Outage
+from benchmarks.chaos.players import log_of
+from benchmarks.chaos.setups import Setup
 from service.channels.registry import Settings
+from service.store import keys
 from service.store.connection import open_backend
 from service.store.directory import Directory
+from service.store.export_file import reading
 from service.store.scripts import Scripts
-from tests.support.cluster import Cluster
+from tests.support.cluster import DICECUP, Cluster
 from tests.support.machine import free_port
 from tests.support.redis_server import RedisServer, append_only
 from tests.support.waiting import until
 
 _WORKERS = {"worker 1", "worker 2"}
+_BACKUP = "backup.jsonl"
 
 
 class MovableRedis(RedisServer):
@@ -33,19 +41,23 @@ class MovableRedis(RedisServer):
 class Site:
     """Like a platform, it restarts whatever has ended. With no `redis` it is one `dicecup serve`."""
 
-    def __init__(self, cluster: Cluster, has_redis: bool, chance: Random, stack: ExitStack) -> None:
+    def __init__(self, cluster: Cluster, setup: Setup, chance: Random, stack: ExitStack) -> None:
         self._cluster, self._chance, self._stack, self._servers = cluster, chance, stack, count(1)
-        self._redis = self._new_redis() if has_redis else None
+        self._keeping = () if setup.snapshots_only else append_only()
+        self._redis = self._new_redis() if setup.has_redis else None
         self._replica: MovableRedis | None = None
         # With nothing on its PATH, `serve` finds no Redis to run.
         cluster.env |= {"REDIS_URL": self._redis.url} if self._redis else {"PATH": str(cluster.folder)}
-        names = ("web", *sorted(_WORKERS)) if has_redis else ("serve",)
-        self._processes = dict(zip(names, cluster.start(*(name.split()[0] for name in names)), strict=True))
+        self._processes, self._logs_from = {}, {}
+        for name in ("web", *sorted(_WORKERS)) if self._redis else ("serve",):
+            self._spawn(name)
+        until(cluster.is_healthy, 120, explain=cluster.logs)
         self.outages: list[Outage] = []
         self.crashes = self.writes_refused = 0
 
     def kill(self, victims: tuple[str, ...], seconds: float) -> None:
         """They are started again after that long."""
+        self.restart_fallen()
         start = time.time()
         processes = [self._redis.process if name == "redis" else self._processes[name] for name in victims]
         for process in processes:
@@ -56,15 +68,50 @@ class Site:
         if "redis" in victims:
             self._redis.start()
         for name in self._processes.keys() & victims:
-            self._processes[name] = self._cluster.spawn(name.split()[0])
+            self._spawn(name)
         if not set(victims) < _WORKERS:
             self.outages.append(Outage("service", start, time.time()))
 
     def restart_fallen(self) -> None:
+        """Each process that has ended by itself leaves its exit code and its log in an `ended-` file."""
         for name, process in self._processes.items():
             if process.poll() is not None:
                 self.crashes += 1
-                self._processes[name] = self._cluster.spawn(name.split()[0])
+                said = self._log_of(name).read_bytes()[self._logs_from[name] :]
+                end = f"{name} ended with {process.returncode} by {time.time():.1f}\n"
+                (self._cluster.folder / f"ended-{self.crashes}.txt").write_bytes(said + end.encode())
+                self._spawn(name)
+
+    def export(self) -> None:
+        self._as_host("export", _BACKUP)
+
+    def restore(self, codes: list[str]) -> dict[str, list[Entry]]:
+        """Returns those tables' logs from the file in which the import saved what it replaced."""
+        self._as_host("import", "--replace", _BACKUP)
+        [replaced] = self._cluster.folder.glob("*.replaced-*")
+        wanted, logs = {keys.LOG + code: code for code in codes}, {}
+        with replaced.open("rb") as file, reading(file) as taken:
+            for item in (item for item in taken.items if item.key in wanted):
+                entries = [msgspec.json.decode(row[0], type=Entry) for row in item.rows]
+                logs.setdefault(wanted[item.key], []).extend(entries)
+        for each in (replaced, *self._cluster.folder.glob("backup*")):
+            each.unlink(missing_ok=True)
+        return logs
+
+    def take_snapshot(self) -> None:
+        self._redis.client.save()
+
+    def cut_power(self, others: tuple[str, ...], codes: list[str]) -> dict[str, list[Entry]]:
+        """Returns those tables' logs as they were at that moment."""
+        self._redis.client.client_pause(60_000, all=False)
+        directory = self._directory()
+        logs = {code: log_of(directory, code) for code in codes}
+        self.kill(("redis", *others), 0.3)
+        return logs
+
+    def is_in_play(self, code: str) -> bool:
+        table = self._directory().records().table(code)
+        return table is not None and not table.ending
 
     def fill_redis(self, seconds: float) -> None:
         """At first far over its limit, or right at it, where some writes pass and others do not."""
@@ -106,15 +153,33 @@ class Site:
     @contextmanager
     def stopped(self) -> Iterator[Directory]:
         """Kills the service, and opens what it has stored."""
+        self.restart_fallen()
         self._cluster.kill()
         url, folder = self._redis and self._redis.url, self._cluster.env["DICECUP_DATA_DIR"]
         with open_backend(Settings(redis_url=url, data_dir=folder)) as backend, backend.connect(1) as client:
             assert backend.kind == ("redis" if url else "inprocess"), backend.description
             yield Directory(client, Scripts(client))
 
+    def _spawn(self, name: str) -> None:
+        log = self._log_of(name)
+        self._logs_from[name] = log.stat().st_size if log.exists() else 0
+        self._processes[name] = self._cluster.spawn(name.split()[0], log)
+
+    def _log_of(self, name: str) -> Path:
+        return self._cluster.folder / f"{name.replace(' ', '-')}.log"
+
+    def _as_host(self, *arguments: str) -> None:
+        folder = self._cluster.folder
+        with (folder / "host.log").open("a") as log:
+            command = [DICECUP, *arguments]
+            subprocess.run(command, env=self._cluster.env, cwd=folder, stdout=log, stderr=log, check=True)
+
+    def _directory(self) -> Directory:
+        return Directory(self._redis.client, Scripts(self._redis.client))
+
     def _new_redis(self) -> MovableRedis:
         folder = Path(self._cluster.folder, f"redis-{next(self._servers)}")
         folder.mkdir()
         return self._stack.enter_context(
-            MovableRedis(folder, *append_only(), "--repl-diskless-sync-delay", "0")
+            MovableRedis(folder, *self._keeping, "--repl-diskless-sync-delay", "0")
         )

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from benchmarks.chaos.evidence import Channel, Notice, Outage
 
 HEARTBEAT_GAP = 5.0
-UNNOTICED = {"service": HEARTBEAT_GAP, "polling": 10.0, "webhook": 10.0}
-"""How long each kind of outage may last before the service can know of it. That much may count against a
-player. Twilio failing to reach us is missing here: the service can never know, so all of it may count."""
+"""The start of an outage of the service itself may count against a player, for that long."""
 STREAM_LAG = 2.0
 """For the run's own reading of a page's stream, beyond what the service allows for."""
 ROUNDING = 0.01
@@ -32,18 +30,21 @@ def first_notice(timeout: Timeout, notices: Iterable[Notice]) -> Notice | None:
     return min(told, key=lambda notice: notice.at, default=None)
 
 
-def time_given(timeout: Timeout, notice: Notice, channel: Channel, outages: Iterable[Outage]) -> float:
-    """The seconds from notice to timeout in which the player could answer, with every tolerance added."""
+def time_given(timeout: Timeout, notice: Notice, outages: Iterable[Outage]) -> float:
+    """The seconds from notice to timeout in which the player could answer, with every tolerance added.
+
+    While Twilio cannot reach us they can: it keeps their text, which must then count as of its sending.
+    """
     lost = sorted(
-        (outage.start + UNNOTICED[outage.cause], min(outage.end, timeout.at))
-        for outage in outages_in(timeout, channel, outages)
-        if outage.cause in UNNOTICED
+        (outage.start + HEARTBEAT_GAP * (outage.cause == "service"), min(outage.end, timeout.at))
+        for outage in outages_in(timeout, notice.channel, outages)
+        if outage.cause != "Twilio"
     )
     given, counted_to = timeout.at - notice.at, notice.at
     for start, end in lost:
         given -= max(0.0, end - max(start, counted_to))
         counted_to = max(counted_to, end) if start < end else counted_to
-    lag = STREAM_LAG + min(notice.offline_for, HEARTBEAT_GAP) if channel == "browser" else 0
+    lag = STREAM_LAG + min(notice.offline_for, HEARTBEAT_GAP) if notice.channel == "browser" else 0
     return given + lag + ROUNDING
 
 

@@ -10,10 +10,10 @@ import msgspec
 import pytest
 
 from benchmarks.chaos.checker import check
-from benchmarks.chaos.evidence import Notice, Outage, Strike
-from benchmarks.chaos.players import Habits, Players
+from benchmarks.chaos.evidence import Loss, Notice, Outage, Strike
+from benchmarks.chaos.players import Habits, Players, log_of
 from benchmarks.chaos.run import run
-from benchmarks.chaos.setups import SMS, TG, WEB, Failover, Kill, Setup
+from benchmarks.chaos.setups import SMS, TG, WEB, Failover, Kill, PowerCut, Restore, Setup
 from benchmarks.chaos.timeouts import Timeout, time_given
 from service.store import keys
 from service.table import clocks
@@ -24,11 +24,11 @@ LIARS = Habits(games=("liars",), lives=1, computers=0)
 
 
 class Briefly:
-    def __init__(self, faults):
-        self._faults = faults
+    def __init__(self, faults, pause=0.0):
+        self._faults, self._pause = faults, pause
 
     def pause(self, inputs):
-        return 0.0
+        return self._pause
 
     def await_next_strike(self, faults):
         return faults < self._faults
@@ -45,6 +45,17 @@ def test_nothing_is_lost_on_any_channel_when_everything_is_killed_and_redis_fail
     assert not evidence.counts["inputs set aside"]
     assert all(verdict.counts[f"inputs by {channel}"] for channel in (TG, SMS, WEB))
     assert verdict.counts["games"] >= len(parties) and verdict.counts["reveals and recaps"]
+
+
+def test_rounds_are_dealt_again_after_a_power_cut_and_a_restore(tmp_path):
+    find_program(*REDIS_PROGRAMS)
+    faults = (PowerCut(others=(), seconds=0.3), Restore(seconds=0))
+    setup = Setup("short", (replace(LIARS, lives=2),), faults, snapshots_only=True, long_hangs=False)
+    evidence = run(setup, tmp_path, Briefly(faults=2, pause=0.3))
+    assert check(evidence, resume_within=math.inf).violations == []
+    assert (
+        len(evidence.losses) == 2 and check(evidence).counts["games dealt again after a loss or a failover"]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -132,6 +143,40 @@ def test_the_checker_follows_several_cups_and_sees_a_move_in_the_wrong_one(one_p
     assert "rules" in kinds(evidence)
 
 
+def test_the_checker_follows_perudo_and_sees_a_miscount(one_party):
+    with one_party(replace(LIARS, channels=(TG, SMS, TG), games=("perudo",))) as (rig, players):
+        players.step()
+        evidence = play_out(rig, players)
+    assert kinds(evidence) == set() and check(evidence).counts["palifico rounds"]
+    news_named(evidence, "CupsLifted")[4] += 1
+    assert "rules" in kinds(evidence)
+
+
+@pytest.mark.parametrize("is_planted", [False, True])
+def test_the_checker_sees_a_turn_go_to_a_device_that_was_unlinked(one_party, is_planted):
+    with one_party(replace(LIARS, channels=(TG, TG), in_group=False, linked=(SMS,))) as (rig, players):
+        while not rig.store.redis.exists(keys.TABLES):
+            players.step()
+        [anna, _] = players.parties[0].players
+        anna.second.say("/notify here")
+        anna.is_linked = not is_planted
+        for _ in range(10):
+            players.step()
+        found = kinds(play_out(rig, players))
+    assert "leak" in found if is_planted else not found
+
+
+def test_the_checker_sees_a_round_go_on_after_a_loss(one_party):
+    with one_party() as (rig, players):
+        players.step()
+        code, now = rig.table().code, rig.clock.now
+        undone = {code: log_of(rig.store.directory, code)}
+        rig.wait(1)
+        evidence = play_out(rig, players)
+    evidence.losses = [Loss(saving_from=now, saved_at=now, at=now, undone=undone, unsafe_from=None)]
+    assert kinds(evidence) == {"replayed"}
+
+
 @contextmanager
 def a_turn_begins(one_party, channel, timeout, provider_fails=False):
     """Two players are dealt a game with turns of two minutes, and nobody moves."""
@@ -200,6 +245,25 @@ def test_the_checker_sees_a_timeout_that_counted_an_outage(one_party, is_planted
     assert kinds(evidence) == ({"hurried"} if is_planted else set())
 
 
+@pytest.mark.parametrize("is_planted", [False, True])
+def test_the_checker_sees_a_timeout_overrule_a_text_that_missed_the_webhook(one_party, is_planted):
+    with a_turn_begins(one_party, SMS, "penalty") as (rig, players):
+        players.parties[0].look()
+        rig.check("sms")
+        rig.wait(110)
+        sink, rig.twilio.sink = rig.twilio.sink, lambda *_: 502
+        players.step()
+        if is_planted:  # Twilio's list hides it for a while, and so gives a false proof.
+            missed, rig.twilio.received = rig.twilio.received, []
+        rig.twilio.sink = sink
+        rig.wait(30)
+        if is_planted:
+            rig.twilio.received = missed
+            rig.check("sms")
+        found = kinds(play_out(rig, players))
+    assert found == ({"overruled"} if is_planted else set())
+
+
 @pytest.mark.parametrize(
     ("channel", "outages", "given"),
     [
@@ -207,13 +271,16 @@ def test_the_checker_sees_a_timeout_that_counted_an_outage(one_party, is_planted
         (SMS, [("service", 10, 40)], 75),
         (SMS, [("service", -30, 10), ("service", 90, 200)], 85),
         (SMS, [("polling", 10, 40), ("Twilio", 10, 90)], 100),
-        (TG, [("polling", 10, 40), ("service", 20, 50)], 70),
+        (TG, [("polling", 10, 40), ("service", 20, 50)], 60),
         (WEB, [("webhook", 10, 90)], 102),
     ],
 )
-def test_an_outage_counts_only_for_its_channel_and_only_until_it_can_be_noticed(channel, outages, given):
-    timeout, notice = Timeout("Ann", turn=1, began=0, at=100), Notice("K7QM", "Ann", turn=1, at=0)
-    assert round(time_given(timeout, notice, channel, [Outage(*each) for each in outages])) == given
+def test_an_outage_counts_only_for_its_channel_and_a_providers_is_given_back_whole(channel, outages, given):
+    timeout, notice = (
+        Timeout("Ann", turn=1, began=0, at=100),
+        Notice("K7QM", "Ann", turn=1, at=0, channel=channel),
+    )
+    assert round(time_given(timeout, notice, [Outage(*each) for each in outages])) == given
 
 
 @pytest.fixture(scope="module")

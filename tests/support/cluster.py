@@ -65,8 +65,8 @@ class Cluster:
             with suppress(redis.RedisError), redis.Redis(unix_socket_path=str(socket), retry=None) as client:
                 client.shutdown(nosave=True)
 
-    def spawn(self, command):
-        log = self.folder / f"{command}.log"
+    def spawn(self, command, log=None):
+        log = log or self.folder / f"{command}.log"
         if self.forks:
             process = Forked(dicecup_script(command), self.env, self.folder, stdout=log, stderr=log)
         else:

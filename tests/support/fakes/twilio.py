@@ -288,14 +288,14 @@ class FakeTwilio(FakeServer):
         if not (is_known and is_date and size.isdecimal() and 1 <= int(size) <= 1000):
             raise _error(20001)
         first = datetime.fromisoformat(since).timestamp() if since else 0
-        texts = [self._resource(text) for text in self.texts if text.sent_at >= first]
-        texts += [self._inbound_resource(*each) for each in self.received if each[0] >= first]
+        sent = [text for text in self.texts if text.sent_at >= first]
+        texts = [self._resource(text) for text in sent if text.status != "queued" or not since]
+        if params.get("To", self.number) == self.number != params.get("From"):
+            texts += [self._inbound_resource(*each) for each in self.received if each[0] >= first]
         return [
             text
             for text in sorted(texts, key=lambda text: text["sid"][2:], reverse=True)
-            if params.get("To", text["to"]) == text["to"]
-            and params.get("From", text["from"]) == text["from"]
-            and (text["date_sent"] or not since)
+            if params.get("To", text["to"]) == text["to"] and params.get("From", text["from"]) == text["from"]
         ]
 
     def _inbound_resource(self, at, form):
