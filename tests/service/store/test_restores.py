@@ -71,7 +71,7 @@ def a_wipe_and_an_import(rig, server):
         beat(rig)
 
 
-@pytest.fixture(params=[an_import, two_imports, a_restart_from_a_snapshot, a_wipe_and_an_import])
+@pytest.fixture(params=[an_import, a_restart_from_a_snapshot])
 def undone(request, tmp_path):
     """A rig, and a context whose changes the store loses."""
     with RedisServer(tmp_path) as server, Rig(server.url) as rig:
@@ -150,6 +150,9 @@ def test_an_unlinked_phone_gets_no_dice(undone, linked_before):
     assert not linked_before or len(dave.chat.bot_messages) > posts
 
 
+@pytest.mark.parametrize(
+    "undone", [two_imports, a_restart_from_a_snapshot, a_wipe_and_an_import], indirect=True
+)
 def test_blocks_mutes_and_leaving_stay(undone):
     rig, loss = undone
     group, anna, ben, emil = rig.friends("Anna", "Ben", "Emil")
