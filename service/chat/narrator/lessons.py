@@ -13,7 +13,8 @@ from service.chat.views import private, teaching
 from service.games import GAMES_BEFORE_LESSONS, game_of
 from service.table.model import Table
 
-_AT_ONCE = 2
+_AT_ONCE_IN_PRACTICE = 2
+"""A practice game is too short for one lesson a choice."""
 
 
 def teach(
@@ -30,7 +31,7 @@ def teach(
     picked.advised_call = private.advises_call(ctx, seat)
     had = to.taught if state.practice is None else state.practice
     for name in game.lessons(ctx):
-        if len(picked.names) == _AT_ONCE:
+        if len(picked.names) == (1 if state.practice is None else _AT_ONCE_IN_PRACTICE):
             break
         if (lesson := f"{game.name}:{name}") not in had:
             picked.names.append(name)

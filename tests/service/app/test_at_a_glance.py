@@ -1,5 +1,6 @@
 """A game in play is read at a glance, and its buttons do what their message says."""
 
+import re
 from collections import Counter
 from random import Random
 from statistics import median
@@ -9,7 +10,8 @@ import pytest
 from benchmarks.words import limit_for, words_in
 from engine import bots
 from engine.events import CupLifted
-from service.chat.messages import Card
+from service.chat.buttons import read_button
+from service.chat.messages import Card, Popup
 from service.chat.text import plain
 from service.chat.translator import Translator
 from service.chat.views.story import story_line
@@ -18,6 +20,7 @@ from service.games.mia_verdicts import _CAUGHT, _HONEST
 from tests.support.friends import visit
 from tests.support.memory_app import GROUP, typed
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, DORA, MemoryTable, labels
+from tests.support.played_games import play, seeded_lobby
 
 
 def play_out(game, seed=1):
@@ -116,6 +119,28 @@ def test_a_cards_button_serves_only_the_player_whom_it_names(order):
     assert (game.table.moves, game.table.lives) == (moves, (6, 6, 6, 6))
     assert "Cleo doubts Ben's 31" in game.tap(CLEO, card, "Liar!")
     assert "earlier turn" in game.tap(CLEO, card, "Liar!") and game.table.moves == moves + 1
+
+
+@pytest.mark.parametrize("options", ["mia", "mia german cups=2", "perudo"])
+def test_every_move_on_a_private_prompt_works_and_no_pop_up_names_a_command(options):
+    game, tapped = seeded_lobby(options).begin(()), set()
+    for _ in range(8):
+        player = game.table.seats[game.table.turn.seat].player
+        for row in game.prompt(player).buttons:
+            # A face needs its quantity first, and a row's first button is its lowest.
+            for target, text in (
+                read_button(button.data) for button in row[:2] if ":face" not in button.data
+            ):
+                app = game.app.fork()
+                app.now += 10
+                sent = app.say(player, text, target=target, tap="tap")
+                [told] = (plain(each.text) for each in sent if isinstance(each, Popup))
+                assert not re.search(r"/[a-z]", told), told
+                if (word := text.split()[0]) in ("roll", "liar", "say", "blind", "calza"):
+                    assert app.table(game.code).moves > game.table.moves, told
+                    tapped.add(word)
+        play(game, moves=1)
+    assert len(tapped) > 1
 
 
 def test_a_game_says_that_it_stopped_when_only_computers_were_left():

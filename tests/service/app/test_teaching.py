@@ -34,10 +34,11 @@ def test_a_newcomer_gets_each_lesson_of_mia_once(newcomer):
     game = MemoryTable("mia", (ANNA, newcomer)).begin()
     bid_back_and_forth(game)
     game.say(ANNA, "roll", "63")
-    game.say(newcomer, "status")
+    game.say(newcomer, "roll", "64", "status")
     game.wait(3 * 3600)
     told = "\n".join(game.texts(newcomer))
     assert [told.count(lesson) for lesson in MIA_LESSONS] == [1, 1, 1, 1]
+    assert max(text.count("💡") for text in game.texts(newcomer)) <= 1
     assert ("ROLL accepts" if newcomer == DAVE else "Roll accepts") in told
 
 
@@ -51,10 +52,10 @@ def test_a_player_with_no_private_chat_is_taught_on_the_card_while_the_choice_is
     game = MemoryTable("mia", (ANNA, BEN), on_card=[BEN]).begin()
     game.say(ANNA, "43")
     game.say(ANNA, "/status", group=GROUP)
-    assert "Roll accepts the claim" in game.card_text and "11 beats 65" in game.card_text
+    assert "Roll accepts the claim" in game.card_text and game.card_text.count("💡") == 1
     game.tap(BEN, game.card, "Roll")
     assert "65 < pairs 11" in game.card_text
-    assert "a lower claim is a lie too" in game.card_text and "accepts" not in game.card_text
+    assert "11 beats 65" in game.card_text and "accepts" not in game.card_text
     game.tap(BEN, game.card, "54")
     assert "💡" not in game.card_text
 
@@ -72,7 +73,7 @@ def test_a_second_game_has_no_lessons_and_the_first_leaves_one_word(name):
 def test_each_kind_of_game_is_taught_by_itself():
     game = play(seeded_lobby("mia lives=1", (ANNA, BEN)).begin(()))
     game.open("liars").begin()
-    assert "counts everyone's dice" in game.last(ANNA) and "Ones are not wild" in game.last(ANNA)
+    assert "counts everyone's dice" in game.last(ANNA)
 
 
 @pytest.mark.parametrize(("name", "is_taught"), [("mia", False), ("liars", False), ("perudo", True)])
