@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from benchmarks import texts
 from benchmarks.figures import Figure
+from service.features.guide.help import command_menu
 from tests.support.friends import Friends, start_of
 from tests.support.redis_server import running_redis
 from tests.support.rig import Rig, posts_in
@@ -80,7 +81,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
                     friends.read_on()
                     heard[game].append(listen_to(friends, second))
                     friends.all[0].user.say("/help")
-                    help_text, menu = friends.all[0].user.chat.last.text, rig.command_menu()
+                    help_text = friends.all[0].user.chat.last.text
                     rig.store.redis.flushall()
             for kind, what in _KINDS.items():
                 words = _median_words(heard[game], kind)
@@ -90,7 +91,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         *figures,
         _at_most("Mia: words in the group's lobby", _median_words(mia, "lobbies"), 35),
         _at_most("Words in /help", words_in(help_text), 60),
-        _at_most("Commands in Telegram's menu", len(menu), 10),
+        _at_most("Commands in Telegram's menu", len(command_menu()), 10),
         _at_most("Mia: posts that ring in the group, in the worst game", max(each.rings for each in mia), 2),
         Figure("Mia: segments to the friend on SMS, mean", f"{mean(each.segments for each in mia):.3g}"),
         *(_segments_a_seat(options, scale) for options in ("mia", "mia cups=each")),

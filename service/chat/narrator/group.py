@@ -13,10 +13,10 @@ from service.chat.narrator.audience import VISIT_WAIT, Audience, Recipient
 from service.chat.narrator.lessons import teach
 from service.chat.narrator.notices import mention
 from service.chat.narrator.who import POSTED_IN_THE_GROUP, Urgency, urgency
-from service.chat.text import Span, Text, lines, paragraphs, sentences
+from service.chat.text import Span, Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import alerts, card, lobby
-from service.chat.views.story import lives_line, round_report, story_line
+from service.chat.views.story import round_report, story_line
 from service.chat.views.talk import reactions_to
 from service.table.events import (
     FellAsleep,
@@ -72,7 +72,7 @@ def _posts(
     if rounds := _rounds_to_post(ctx, events):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
         points_at_card = table.options.is_live and not table.ending
-        text = paragraphs(round_report(ctx, rounds), None if table.ending else lives_line(ctx))
+        text = round_report(ctx, rounds)
         key, buttons = reactions_to(ctx, rounds)
         posts.append(post(text=text, buttons=buttons, key=key, points_at_card=points_at_card))
     for event in events:

@@ -137,12 +137,6 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
     return game_of(ctx.table).story_line(ctx, event)
 
 
-def lives_line(ctx: ViewContext) -> Text:
-    """For the end of a post. A reveal gives its loser's lives, so all are listed only if someone has gone."""
-    since_round = takewhile(lambda event: not isinstance(event, ShowsDice), reversed(ctx.read_state.story))
-    return all_lives(ctx) if any(isinstance(event, KnockedOut | Left) for event in since_round) else []
-
-
 def all_lives(ctx: ViewContext) -> Text:
     """Everyone's lives, by seat or, once the game is played out, by place."""
     table, lives = ctx.table, ctx.table.lives

@@ -44,7 +44,7 @@ def play_out(game, seed=1):
         ("Mia", "mia lives=3 cups=each", "en"),
         ("Mia", "mia lives=3 cups=each", "de"),
         ("Mia", "mia lives=3 cups=each", "da"),
-        ("Liar's Dice", "liars lives=1 cups=each", "en"),
+        ("Liar's Dice", "liars lives=2 cups=each", "en"),
         ("Perudo", "perudo", "en"),
     ],
 )
@@ -129,7 +129,7 @@ def test_every_move_on_a_private_prompt_works_and_no_pop_up_names_a_command(opti
         for row in game.prompt(player).buttons:
             # A face needs its quantity first, and a row's first button is its lowest.
             for target, text in (
-                read_button(button.data) for button in row[:2] if ":face" not in button.data
+                read_button(button.data) for button in row[:2] if button.data and ":face" not in button.data
             ):
                 app = game.app.fork()
                 app.now += 10
@@ -141,6 +141,14 @@ def test_every_move_on_a_private_prompt_works_and_no_pop_up_names_a_command(opti
                     tapped.add(word)
         play(game, moves=1)
     assert len(tapped) > 1
+
+
+def test_share_is_never_taken_for_a_move():
+    game = MemoryTable().begin()
+    game.say(ANNA, "31")
+    [answer] = game.say(BEN, "/share")
+    game.say(BEN, "yes")
+    assert "/roll" not in plain(answer.text) and game.table.moves == 1
 
 
 def test_a_game_says_that_it_stopped_when_only_computers_were_left():
