@@ -57,7 +57,7 @@ def test_the_app_plays_the_telegram_seat_and_seats_nobody_unasked(site):
     assert site.tables()[0]["claim"] == "54"
 
 
-@pytest.mark.parametrize(("bens_move", "news"), [("roll", "turn"), ("/leave", "Anna wins")])
+@pytest.mark.parametrize(("bens_move", "news"), [("roll", "Believe it?"), ("/leave", "Anna wins")])
 def test_once_the_app_is_closed_telegram_is_told_again(site, bens_move, news):
     anna, ben = site.telegram.user("Anna"), site.telegram.user("Ben")
     anna.say("/mia")
