@@ -127,10 +127,11 @@ class Context:
         )
 
     def identify_seats(self, table: Table) -> None:
-        """Give each seat its player's `uid`, with which views mark the name. A new or old seat lacks it."""
+        """Give each seat its player's `uid`, with which views mark the name, and say how they are told."""
         for seat in (*table.seats, *table.booked):
             if seat.player and not seat.uid and (player := self.records.player(seat.player)):
                 seat.uid = player.own_uid()
+            seat.by_sms = seat.player is not None and self.is_texted(seat.player)
         if (duel := table.duel) and duel.player and not duel.uid:
             table.duel = replace(duel, uid=self.player(duel.player).own_uid())
 
@@ -140,6 +141,12 @@ class Context:
         tr, group_name = self.translator(player, group), group.name if group else ""
         ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)
         return ctx.for_seat(table.seat_of(player.id))
+
+    def is_texted(self, player_id: str) -> bool:
+        """Whether the player's turns are told by SMS, whichever device they took their seat with."""
+        player = self.records.player(player_id)
+        address = self.recipient(player_id, None).address if player and player.linked else player_id
+        return self.deployment.channel(address).capabilities.metered
 
     def has_screen(self, player_id: str) -> bool:
         """Whether a device of theirs draws the table."""

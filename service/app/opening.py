@@ -77,7 +77,9 @@ def read_options(requester: Requester, base: Options, words: Sequence[str], by_s
 
 def seat_opener(requester: Requester, table: Table) -> tuple[Table, list[TableEvent]]:
     context, player = requester.context, requester.player
-    order = Order(Join(), player.id, requester.name, by_sms=requester.tr.can.metered, arrived=context.arrived)
+    order = Order(
+        Join(), player.id, requester.name, by_sms=context.is_texted(player.id), arrived=context.arrived
+    )
     table, events = ask_referee(context, table, order)
     requester.pop_up([])
     people.welcome(requester, table)

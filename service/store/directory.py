@@ -13,7 +13,7 @@ import redis
 from service.app.effects import LogEntry
 from service.app.records import Player, person_at
 from service.logs import log
-from service.store import keys
+from service.store import keys, old_feeds
 from service.store.codec import FORMAT, NewerFormat, check_format
 from service.store.records import Rows, UnitOfWork, key_of
 from service.store.scripts import Scripts
@@ -40,8 +40,10 @@ class Directory:
 
     def mark_format(self) -> None:
         self.check_format()
-        if self._redis.get(keys.FORMAT) == b"1":
+        if (found := self._redis.get(keys.FORMAT)) == b"1":
             self._keep_named_players()
+        if found in (b"1", b"2"):
+            old_feeds.index(self._redis)
         self._redis.set(keys.FORMAT, FORMAT)
         self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
 

@@ -1,18 +1,17 @@
 """Erasing what no record holds of a forgotten player or an unlinked address. Keys are found by name."""
 
-import re
 from collections.abc import Iterable
 from itertools import product
 from typing import cast
 
 from service.app.inputs import SeatSignal
 from service.app.records import person_at
+from service.chat.addresses import digest
 from service.chat.messages import Erasure
-from service.store import keys, words
+from service.store import keys, old_feeds, words
 from service.store.codec import encode, read_envelope
 from service.store.store import Store
 from service.table.commands import Signal
-from service.table.marks import START
 
 _GOODBYE_KEPT = 60
 """Seconds for which a browser's feed stays, so that its page can say what has happened."""
@@ -28,6 +27,8 @@ def erase(store: Store, erasure: Erasure, memo_names: Iterable[str]) -> bool:
     for handle in erasure.handles:
         if store.scripts.run("delete", keys=words.hashes_of(handle, store.clock())):
             store.feeds.announce_erasure(handle)
+    for reader in set(old_feeds.drop_lines(redis, erasure.names)):
+        store.feeds.announce_erasure(digest(reader))
     for entry in _entries(store, keys.SET_ASIDE):
         if encode(address) in entry:
             redis.execute_command("LREM", keys.SET_ASIDE, 0, entry)  # type: ignore[no-untyped-call]
@@ -36,8 +37,7 @@ def erase(store: Store, erasure: Erasure, memo_names: Iterable[str]) -> bool:
         memos = {keys.MEMO + name.format(chat=address, table=code) for name, code in places}
         redis.delete(keys.PACE + address, *memos)
         redis.expire(keys.FEED + address, _GOODBYE_KEPT)
-    if is_last_time and erasure.names:
-        _drop_old_lines(store, erasure.names)
+        old_feeds.drop_reader(redis, address)
     store.backend.save()
     return is_last_time
 
@@ -50,19 +50,3 @@ def _is_still_seated(store: Store, erasure: Erasure) -> bool:
 
 def _entries(store: Store, key: str) -> list[bytes]:
     return cast(list[bytes], store.redis.lrange(key, 0, -1))
-
-
-def _drop_old_lines(store: Store, names: dict[str, list[str]]) -> None:
-    """Formats 1 and 2 wrote names into feeds as plain words, so those lines have to be looked for.
-
-    A line goes whole if it has the name, and is of one of these tables or of none, in a feed that saw them.
-    """
-    spellings = {re.escape(encode(name)[1:-1]) for shown in names.values() for name in shown}
-    has_name = re.compile(rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(spellings)).search
-    of_their_tables = re.compile(b'"table":"(?:%b)"' % "|".join(names).encode()).search
-    for feed in store.redis.scan_iter(f"{keys.FEED}*", 1000):
-        entries = cast(list[bytes], store.redis.zrange(feed, 0, -1))
-        for entry in entries if any(map(of_their_tables, entries)) else ():
-            is_about_them = has_name(entry) and (of_their_tables(entry) or b'"table":"' not in entry)
-            if is_about_them and START.encode() not in entry:
-                store.redis.zrem(feed, entry)

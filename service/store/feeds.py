@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 import msgspec
 import redis
 
+from service.chat.addresses import digest
 from service.chat.messages import Board, Message, is_talk
 from service.store import keys, words
 from service.store.backend import Backend
@@ -35,7 +36,7 @@ class Excerpt(NamedTuple):
     is_whole: bool
     """Whatever the reader had before is no longer in the feed."""
     named: Collection[str] = ()
-    """The handles of the players whose names or words are in the entries."""
+    """The handles of the players whose names or words are in the entries, and the reader's digest."""
 
 
 class Feeds:
@@ -64,7 +65,7 @@ class Feeds:
         self._scripts.run("clear_feed", player=player)
 
     def announce_erasure(self, handle: str) -> None:
-        """Have every open stream that has shown that player's name or words begin again."""
+        """Restart every open stream that has shown that player's words, or whose reader has that digest."""
         self._redis.publish(keys.FEED, handle)
 
     def watch(self, player: str, stream: str) -> None:
@@ -94,7 +95,7 @@ class Feeds:
         if stored:
             self._backend.save()
         said = words.look_up(self._redis, stored)
-        return Excerpt(list(_readable(stored, said)), not earlier, words.owners(said))
+        return Excerpt(list(_readable(stored, said)), not earlier, {digest(player), *words.owners(said)})
 
     def changes(self, patience: float) -> Generator[str | None, None, None]:
         """On a connection of its own, the players whose feeds grow, the handles of those who are erased,

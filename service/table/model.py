@@ -67,6 +67,7 @@ class Seat(Struct, omit_defaults=True):
     """None for a computer player, and for a player who asked to be forgotten."""
     level: Level | None = None
     by_sms: bool = field(default=False, name="by_text")
+    """Their turns are told by SMS. The app keeps this true as their devices change."""
     absence: Absence | None = None
     left: bool = False
     plan: Plan | None = None
@@ -125,7 +126,7 @@ class Turn(Struct, omit_defaults=True):
     quiet: Quiet | None = None
     """Fixed when its player is told, so that changing one's quiet hours buys no time."""
     length: int | None = None
-    """In seconds, if it is not the table's. It is fixed along with `quiet`."""
+    """In seconds, if it is not the table's. It is fixed when the player is told."""
     noticed: bool = False
     notices: int = 0
     notice_queued: float | None = None

@@ -33,7 +33,7 @@ from service.table.events import (
 from service.table.lobby import run_lobby_command
 from service.table.model import Table
 from service.table.opening import new_seed
-from service.table.options import TURN_WITHOUT_A_ZONE
+from service.table.options import SHORTEST_SMS_TURN, TURN_WITHOUT_A_ZONE
 from service.table.plans import plan_applies, plan_delay, set_plan
 from service.table.play import make_move, play_forced_moves, say_again
 from service.table.ruling import Order, Refusal, Ruling, World
@@ -201,6 +201,8 @@ def _settle(ruling: Ruling) -> None:
             continue
         turn.auto_at = None
         if may_tell:
+            if seat.by_sms and clocks.length_of(table, turn) < SHORTEST_SMS_TURN:
+                turn.length = SHORTEST_SMS_TURN  # They sat down on another device.
             clocks.await_notice(turn, now)
             turn.noticed = True
             ruling.report(TurnNotice(turn.seat, turn.follows))

@@ -10,6 +10,11 @@ def keys_holding(rig, *words):
     return [key for key, value in stored.items() if any(word in key + value for word in words)]
 
 
+def lasting_keys_holding(rig, *words):
+    """As `keys_holding`, but for keys that Redis, on its own clock, is about to expire."""
+    return [key for key in keys_holding(rig, *words) if not 0 <= rig.store.redis.ttl(key) <= 120]
+
+
 def assert_holds(new, old, path=()):
     """Format 2 may have added fields, and items at the end of an event or a bluff."""
     if isinstance(old, dict):

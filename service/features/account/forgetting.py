@@ -1,6 +1,8 @@
 """`/forget`: erasing a player, with their name wherever it was shown, but for what must stay."""
 
 from service.app import identity, unlinking, withdrawals
+from collections.abc import Iterator
+
 from service.app.confirming import is_deliberate
 from service.app.context import Context
 from service.app.records import Career, Player
@@ -95,6 +97,7 @@ def erase(context: Context, player: Player) -> None:
     tables, career = identity.tables_that_know(context, player), context.records.get(Career, player.id)
     context.clear_screens(player.devices)
     withdrawals.note_forgotten(context, player)
+    seated_as = list(_names_at(context, player, tables))
     stored = filter(context.records.table, tables)
     context.signal_seats(stored, player, Signal.FORGOTTEN, context.voice_of(player))
     for feature in context.features:
@@ -107,5 +110,15 @@ def erase(context: Context, player: Player) -> None:
     identity.drop_record(context, player)
     erasure, *_ = [identity.release(context, player, device, tables) for device in player.devices]
     erasure.handles += player.handles
-    for code, name in (*(career.shown_as if career else ()), *player.shown_as):
+    for code, name in (*(career.shown_as if career else ()), *player.shown_as, *seated_as):
         erasure.names.setdefault(code, []).append(name)
+
+
+def _names_at(context: Context, player: Player, codes: list[str]) -> Iterator[tuple[str, str]]:
+    """The player's name at each of the tables, of which format 1 kept no list."""
+    for code in codes:
+        table = context.records.table(code)
+        seats = (*table.seats, *table.booked) if table else ()
+        own = player.chosen_name or player.name
+        if name := next((seat.name for seat in seats if seat.player == player.id), own):
+            yield code, name

@@ -78,7 +78,9 @@ def _challenge(requester: Requester, command: Challenge) -> None:
         )
         requester.reply(text, may_post=False)
     elif opening.may_open(requester) and (
-        options := opening.read_options(requester, base, command.options, tr.can.metered)
+        options := opening.read_options(
+            requester, base, command.options, context.is_texted(requester.player.id)
+        )
     ):
         group = opening.group_of(requester)
         table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)

@@ -36,7 +36,7 @@ def open_table(requester: Requester, command: Open) -> None:
         remembered = requester.group.options.get(command.game) if requester.group else None
         base = remembered or GAMES[command.game].defaults
         words = [word for word in command.options if word.lower() != _SOLO]
-        if options := read_options(requester, base, words, tr.can.metered):
+        if options := read_options(requester, base, words, requester.context.is_texted(requester.player.id)):
             _open_lobby(requester, options, command.country, deals_at_once=len(words) < len(command.options))
 
 

@@ -40,7 +40,7 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
         requester.name,
         is_admin=requester.is_admin_at(table),
         username=player.username,
-        by_sms=requester.tr.can.metered,
+        by_sms=context.is_texted(player.id) if isinstance(command, Join) else requester.tr.can.metered,
         arrived=context.arrived,
         sent=received.sent,
         for_turn=received.target.turn if received.target else None,

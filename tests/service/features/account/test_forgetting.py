@@ -1,13 +1,23 @@
 """After `/forget`, the store holds neither the name nor the address."""
 
-import pytest
+import asyncio
+import threading
 
+import pytest
+from redis import Redis
+
+from engine import fair_dice
+from service.channels.browser.streams import Streams
 from service.chat.text import plain
 from service.store import keys
+from service.store.export import restore
+from tests.fixtures.make_export import say
 from tests.support.browser import Visitor
+from tests.support.cli import FIXTURE, read
 from tests.support.endings import play_out
 from tests.support.rig import DAY, MINUTE, Rig
-from tests.support.stored import keys_holding
+from tests.support.stored import keys_holding, lasting_keys_holding
+from tests.support.waiting import PATIENCE
 
 NUMBER = "+12025550123"
 
@@ -135,3 +145,84 @@ def test_forget_erases_a_player_from_every_record(rig):
     )
     assert b"Anna" in stored and b"Benedikta" not in stored and str(ben.id).encode() not in stored
     assert rig.table(code).winners == (0,)
+
+
+@pytest.mark.parametrize("name", ["Mia", "21"])
+def test_only_the_name_goes_whatever_it_is_made_of(new_rig, name):
+    with new_rig(browser=True) as rig:
+        anna, leaver = Visitor(rig, "Anna"), Visitor(rig, name)
+        table_of(anna, lambda code: leaver.say(f"/join {code}"))
+        rig.chance.opener, rig.chance.dice = 0, [2, 1]
+        for visitor, text in ((anna, "/begin"), (anna, "/say 21"), (leaver, "/liar")):
+            visitor.say(text)
+        before = [line.text for line in anna.update.lines]
+        leaver.say("/forget all")
+        rig.wait(MINUTE)
+        after = [line.text for line in anna.update.lines]
+        assert len(after) >= len(before) > 1 and after[: len(before)] != before
+        for old, new in zip(before, after, strict=False):
+            assert plain(new).replace("?", name) == plain(old).replace("?", name)
+        assert any("Mia" in plain(each) for each in after) and anna.board.title == "Mia"
+
+
+def test_an_open_page_loses_the_name_the_talk_and_the_shaken_word_at_once(new_rig):
+    with new_rig(browser=True, seeded_dice=True) as rig:
+        anna, zebedee = Visitor(rig, "Anna"), rig.telegram.user("Zebedee")
+        code = table_of(anna, lambda code: zebedee.say(f"/join {code}"))
+        traces = ("Zebedee", "kumquat", "psst")
+        for text in ("/shake kumquat", "/chat psst"):
+            zebedee.say(text)
+
+        async def watch():
+            streams = Streams(rig.store, threading.Event())
+            running, events = asyncio.create_task(streams.run()), streams.follow(anna.player)
+            shown = (await anext(events)).decode()
+            assert all(each in shown for each in traces)
+            for text in ("/begin", "/forget all"):
+                await asyncio.to_thread(zebedee.say, text)
+            await asyncio.to_thread(rig.wait, 2)
+            async for event in events:
+                if b'"is_whole":true' in event:
+                    running.cancel()
+                    return event.decode()
+            return ""
+
+        shown = asyncio.run(asyncio.wait_for(watch(), PATIENCE))
+        assert "Anna" in shown and not any(each in shown for each in traces)
+        rig.wait(MINUTE)
+        proof = rig.request("GET", f"/proof/{code}").json()
+        assert keys_holding(rig, *traces) == [] and proof["shaken"] == ["?"]
+        assert fair_dice.holds(
+            proof["commitment"], proof["seed"], proof["words"], [*map(tuple, proof["rolls"])]
+        )
+
+
+@pytest.mark.parametrize(("fixture", "arrival"), [("format-1.jsonl", "imported"), ("format-2.jsonl", "opened")])
+def test_a_name_goes_from_a_released_formats_feeds_without_a_scan(new_rig, monkeypatch, fixture, arrival):
+    export = read(FIXTURE.with_name(fixture).read_bytes())
+    with new_rig(now=export.taken_ms / 1000, browser=True) as rig:
+        redis, feed = rig.store.redis, f"{keys.FEED}web:miaplaying"
+        redis.flushall()
+        restore(rig.store, export)
+        if arrival == "opened":
+            redis.delete(*redis.keys(f"{keys.OLD_FEEDS}*"))
+            redis.set(keys.FORMAT, fixture[7])
+            rig.store.directory.mark_format()
+        redis.delete(keys.RESTORING, keys.HEARTBEAT, keys.READY, keys.LANE + "tg", keys.LANE + "taps")
+        redis.delete(*redis.keys(f"{keys.SEEN}*"))
+        before = keys_holding(rig, "Terry")
+
+        with monkeypatch.context() as patch:
+            for searching in ("scan", "keys"):
+                patch.setattr(Redis, searching, lambda *_, **__: pytest.fail("the store was searched"))
+            say(rig, "term:stranger", "/forget")
+            say(rig, "term:miaplaying", "/forget all")
+            rig.wait(10)
+        gone = set(before) - set(keys_holding(rig, "Terry"))
+        # The namesakes at other tables stay.
+        assert {key for key in gone if key.startswith(keys.FEED)} == {feed}
+        assert rig.store.feeds.read("web:miaplaying").entries
+
+        say(rig, "web:miaplaying", "/forget all")
+        rig.wait(10)
+        assert lasting_keys_holding(rig, "web:miaplaying") == []
