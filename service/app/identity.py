@@ -79,10 +79,14 @@ def free_id(context: Context, player: Player) -> None:
 
 def drop_record(context: Context, player: Player) -> None:
     """Delete a player. In format 2 their id could be another's address, which must still lead there."""
-    if player.plays_as:
-        context.records.put(Player(player.id, plays_as=player.plays_as))
-    else:
-        context.records.drop(player)
+    heir = context.records.player(player.plays_as) if player.plays_as else None
+    if heir and not heir.is_only_unlinked:
+        context.records.put(Player(player.id, plays_as=heir.id))
+        return
+    context.records.drop(player)
+    if heir:
+        context.records.drop(heir)
+        release(context, heir, heir.devices[0], [])
 
 
 def release(context: Context, player: Player, device: Device, tables: Sequence[str]) -> Erasure:

@@ -211,6 +211,13 @@ class Player(Record):
         return self.plays_as is not None and not self.linked
 
     @property
+    def is_only_unlinked(self) -> bool:
+        """Whether this is the stranger that format 2 made of an unlinked first address, and still unused."""
+        is_used = self.chosen_name or self.chosen_language or self.chosen_zone or self.link_code
+        is_made_anew = len(self.linked) == 1 and self.id.startswith(f"{self.address}~")
+        return is_made_anew and self.is_stranger and not (is_used or self.invited)
+
+    @property
     def is_stranger(self) -> bool:
         return not (self.tables or self.past_tables or self.has_played)
 

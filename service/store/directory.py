@@ -43,9 +43,21 @@ class Directory:
         if (found := self._redis.get(keys.FORMAT)) == b"1":
             self._keep_named_players()
         if found in (b"1", b"2"):
-            old_feeds.index(self._redis)
+            self.prepare_old_data()
         self._redis.set(keys.FORMAT, FORMAT)
         self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
+
+    def prepare_old_data(self) -> None:
+        """Do the searching that erasing from formats 1 and 2 needs, once and not at each `/forget`."""
+        old_feeds.index(self._redis)
+        # Format 2 left two records for good when a player unlinked their first address and was forgotten.
+        for key in list(self._redis.scan_iter(f"{keys.PLAYER}*~*", count=1000)):
+            with suppress(NewerFormat, msgspec.DecodeError):
+                left = self.records().player(_text(key).removeprefix(keys.PLAYER))
+                if left and left.is_only_unlinked and not left.opted_out:
+                    first = self.records().player(left.address)
+                    if first and first.is_only_an_address:
+                        self._redis.delete(key, keys.PLAYER + first.id)
 
     def _keep_named_players(self) -> None:
         """Remove the expiry that format 1 gave to a player who had only chosen a name."""

@@ -1,6 +1,7 @@
 """After `/forget`, the store holds neither the name nor the address."""
 
 import asyncio
+import json
 import threading
 
 import pytest
@@ -197,7 +198,9 @@ def test_an_open_page_loses_the_name_the_talk_and_the_shaken_word_at_once(new_ri
         )
 
 
-@pytest.mark.parametrize(("fixture", "arrival"), [("format-1.jsonl", "imported"), ("format-2.jsonl", "opened")])
+@pytest.mark.parametrize(
+    ("fixture", "arrival"), [("format-1.jsonl", "imported"), ("format-2.jsonl", "opened")]
+)
 def test_a_name_goes_from_a_released_formats_feeds_without_a_scan(new_rig, monkeypatch, fixture, arrival):
     export = read(FIXTURE.with_name(fixture).read_bytes())
     with new_rig(now=export.taken_ms / 1000, browser=True) as rig:
@@ -226,3 +229,21 @@ def test_a_name_goes_from_a_released_formats_feeds_without_a_scan(new_rig, monke
         say(rig, "web:miaplaying", "/forget all")
         rig.wait(10)
         assert lasting_keys_holding(rig, "web:miaplaying") == []
+
+
+@pytest.mark.parametrize("forgotten", ["before the upgrade", "after it"])
+def test_a_first_address_that_format_2_unlinked_does_not_stay(rig, forgotten):
+    anna, phone = rig.telegram.user("Anna"), f"sms:{NUMBER}"
+    telegram, stranger = f"tg:{anna.id}", f"{phone}~k2x7"
+    records = [{"id": stranger, "linked": [{"address": phone}]}, {"id": phone, "plays_as": stranger}]
+    if forgotten == "after it":
+        records[1] |= {"linked": [{"address": telegram, "number": 2}], "chosen_name": "Zebedee"}
+        records.append({"id": telegram, "plays_as": phone})
+    for each in records:
+        rig.store.redis.hset(keys.PLAYER + each["id"], mapping={"f": 2, "v": "1", "d": json.dumps(each)})
+    rig.store.redis.set(keys.FORMAT, 2)
+    rig.store.directory.mark_format()
+    if forgotten == "after it":
+        anna.say("/forget")
+        rig.wait(MINUTE)
+    assert keys_holding(rig, NUMBER[2:], "Zebedee", telegram) == []
