@@ -1,8 +1,8 @@
 """`/forget`: erasing a player, with their name wherever it was shown, but for what must stay."""
 
-from service.app import identity, unlinking, withdrawals
 from collections.abc import Iterator
 
+from service.app import identity, unlinking, withdrawals
 from service.app.confirming import is_deliberate
 from service.app.context import Context
 from service.app.records import Career, Player

@@ -11,7 +11,7 @@ from engine import fair_dice
 from service.channels.browser.streams import Streams
 from service.chat.text import plain
 from service.store import keys
-from service.store.export import restore
+from service.store.importing import restore
 from tests.fixtures.make_export import say
 from tests.support.browser import Visitor
 from tests.support.cli import FIXTURE, read
