@@ -1,6 +1,7 @@
 """What a host can look up or change from outside a game."""
 
 import logging
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -14,6 +15,7 @@ from service.app.effects import LogEntry
 from service.app.records import Player, person_at
 from service.logs import log
 from service.store import keys, old_feeds
+from service.store.channel_state import KEPT
 from service.store.codec import FORMAT, NewerFormat, check_format
 from service.store.records import Rows, UnitOfWork, key_of
 from service.store.scripts import Scripts
@@ -22,6 +24,7 @@ from service.store.withdrawals import new_version
 from service.table.model import Table
 
 _PAGE = 100
+_PRIVATE_MEMO = re.compile(rf"{keys.MEMO}\w+:(?P<chat>\w+:\w+):(?P<table>\w+)")
 
 _logger = logging.getLogger(__name__)
 
@@ -48,9 +51,22 @@ class Directory:
         self._redis.set(keys.STORE_ID, secrets.token_hex(8), nx=True)
 
     def prepare_old_data(self) -> None:
-        """Do the searching that erasing from formats 1 and 2 needs, once and not at each `/forget`."""
+        """Do the searching that erasing needs after an upgrade or an import, and not at each `/forget`."""
         old_feeds.index(self._redis)
-        # Format 2 left two records for good when a player unlinked their first address and was forgotten.
+        self._index_memos()
+        self._drop_unlinked_addresses()
+
+    def _index_memos(self) -> None:
+        memos = map(_text, self._redis.scan_iter(f"{keys.MEMO}*", count=1000))
+        while page := list(islice(memos, 1000)):
+            with self._redis.pipeline(transaction=False) as pipeline:
+                for memo in filter(None, map(_PRIVATE_MEMO.fullmatch, page)):
+                    pipeline.sadd(keys.MEMO_TABLES + memo["chat"], memo["table"])
+                    pipeline.expire(keys.MEMO_TABLES + memo["chat"], KEPT)
+                pipeline.execute()
+
+    def _drop_unlinked_addresses(self) -> None:
+        """Format 2 left two records for good if a player unlinked their first address and was forgotten."""
         for key in list(self._redis.scan_iter(f"{keys.PLAYER}*~*", count=1000)):
             with suppress(NewerFormat, msgspec.DecodeError):
                 left = self.records().player(_text(key).removeprefix(keys.PLAYER))

@@ -33,9 +33,10 @@ def erase(store: Store, erasure: Erasure, memo_names: Iterable[str]) -> bool:
         if encode(address) in entry:
             redis.execute_command("LREM", keys.SET_ASIDE, 0, entry)  # type: ignore[no-untyped-call]
     if is_free:
-        places = product(memo_names, ["", *erasure.tables, *erasure.names])
+        unlisted = (code.decode() for code in cast(set[bytes], redis.smembers(keys.MEMO_TABLES + address)))
+        places = product(memo_names, ["", *erasure.tables, *erasure.names, *unlisted])
         memos = {keys.MEMO + name.format(chat=address, table=code) for name, code in places}
-        redis.delete(keys.PACE + address, *memos)
+        redis.delete(keys.PACE + address, keys.MEMO_TABLES + address, *memos)
         redis.expire(keys.FEED + address, _GOODBYE_KEPT)
         old_feeds.drop_reader(redis, address)
     store.backend.save()

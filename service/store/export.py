@@ -21,7 +21,11 @@ from service.store.records import prefix_of
 from service.store.scripts import Scripts
 from service.store.store import Store
 
-LEFT_OUT = (*keys.OF_THE_PROCESSES, *(prefix_of(kind) for kind in FEATURES.records if not kind.is_exported))
+LEFT_OUT = (
+    *keys.OF_THE_PROCESSES,
+    *(keys.OLD_FEEDS, keys.MEMO_TABLES),  # An import makes these indexes anew.
+    *(prefix_of(kind) for kind in FEATURES.records if not kind.is_exported),
+)
 """Every other key of ours is exported."""
 _KEYS_AT_ONCE = 300
 _BYTES_AT_ONCE = 500_000

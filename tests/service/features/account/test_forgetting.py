@@ -229,6 +229,7 @@ def test_a_name_goes_from_a_released_formats_feeds_without_a_scan(new_rig, monke
         say(rig, "web:miaplaying", "/forget all")
         rig.wait(10)
         assert lasting_keys_holding(rig, "web:miaplaying") == []
+        assert not redis.exists(keys.OLD_FEEDS + "E4W2")
 
 
 @pytest.mark.parametrize("forgotten", ["before the upgrade", "after it"])

@@ -32,7 +32,7 @@ class Town:
             **{f"tg:{each.id}": each.say for each in users},
             **{each.player: lambda text, page=each: page.post(text=text) for each in pages},
         }
-        self.owner, self.owner_of_table, self.stopped, self.forgotten = {}, {}, set(), set()
+        self.owner, self.owner_of_table, self.stopped, self.erased = {}, {}, set(), set()
         self.names, self.backup = (f"Zed{n}x" for n in count()), None
         self.dice_sent, self.leaks = 0, []
         for lane in ("sms", "tg", "web"):
@@ -74,8 +74,13 @@ class Town:
             if is_phone(address):
                 self.say[address]("START")
             self.stopped.discard(address)
+            self.erased.discard(address)
             self.owner[address] = name
         return address
+
+    def give_up(self, address):
+        del self.owner[address]
+        self.erased.add(address)
 
     def arrive(self):
         if address := self.take_up(name := next(self.names)):
@@ -114,7 +119,7 @@ class Town:
 
     def unlink(self, name, address):
         if len(self.devices(name)) > 1 and (own := self.speaker(name)):
-            del self.owner[address]
+            self.give_up(address)
             self.say[own](f"/unlink {self.stored_at(address).device(address).number}")
 
     def recycle(self, name, address):
@@ -122,12 +127,12 @@ class Town:
         if not is_phone(address):
             return
         is_last = len(self.devices(name)) == 1
-        del self.owner[address]
+        self.give_up(address)
         if is_last or address in self.stopped or self.chance.random() < 0.5:
             self.stopped.add(address)
             self.say[address]("STOP")
             self.say[address]("forget me")
-            self.forgotten |= {name} if is_last else set()
+            self.erased |= {name} if is_last else set()
         else:
             self.say[address]("Sorry, wrong number")
 
@@ -147,12 +152,13 @@ class Town:
         """They ask on one device after another, until it is done."""
         for each in self.devices(name):
             if is_phone(each):
-                del self.owner[each]
+                self.give_up(each)
             self.say[each]("/forget all")
             if not any(map(self.stored_at, self.devices(name))):
                 break
-        self.owner = {each: owner for each, owner in self.owner.items() if owner != name}
-        self.forgotten.add(name)
+        for each in self.devices(name):
+            self.give_up(each)
+        self.erased.add(name)
 
     def restore(self, name, address):
         if self.backup is None:
@@ -169,8 +175,7 @@ class Town:
 
     def check(self, *_):
         self.rig.wait(20 * MINUTE)
-        free = [each for each in self.say if each not in self.owner]
-        assert lasting_keys_holding(self.rig, *self.forgotten, *free) == []
+        assert lasting_keys_holding(self.rig, *self.erased) == []
 
     def step(self):
         if len(set(self.owner.values())) < 2:
@@ -195,4 +200,4 @@ def test_dice_go_to_their_owner_alone_and_nothing_erased_stays(new_rig, seed):
         for _ in range(70):
             town.step()
         town.check()
-        assert not town.leaks and town.dice_sent > 10 and town.forgotten
+        assert not town.leaks and town.dice_sent > 10 and town.erased

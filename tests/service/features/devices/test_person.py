@@ -184,8 +184,9 @@ def test_a_first_address_that_is_unlinked_leaves_the_store_and_its_player_keeps_
     for text in ("NAME Zebedee", "new mia quiet=off"):
         phone.text(text)
     ben.say(f"/join {rig.table().code}")
-    phone.text("begin")
-    ben.say("/leave")
+    rig.chance.opener = 0
+    for say, text in ((phone.text, "begin"), (phone.text, "43"), (ben.say, "/liar"), (ben.say, "/leave")):
+        say(text)
     phone.text("new mia quiet=off")
     phone.text("link")
     anna.say(f"LINK {code_in(phone.last.body)}")
