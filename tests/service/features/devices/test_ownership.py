@@ -105,7 +105,7 @@ class Town:
             (say if table.waits_for(player.id) else self.friend.say)(f"/{text} {table.code}")
 
     def play_in_an_outage(self, name, address):
-        self.rig.twilio.fail_next(503, times=3)
+        self.rig.twilio.fail_next(503, to=address.removeprefix("sms:"))
         self.play(name, address)
         if address not in self.stopped:
             self.say[address]("/status")
@@ -181,11 +181,13 @@ class Town:
         if len(set(self.owner.values())) < 2:
             self.arrive()
         address = self.pick(list(self.owner))
-        action = self.chance.choice(
-            [self.play, self.play_in_an_outage, self.link, self.restore] * 2
-            + [self.link, self.unlink, self.recycle, self.opt_out, self.block, self.forget, self.check]
-        )
+        parting = [self.unlink, self.recycle, self.opt_out, self.forget]
+        others = [self.play, self.link, self.link, self.restore]
+        action = self.chance.choice([*parting, *others * 2, self.recycle, self.block, self.check])
+        if action in parting and is_phone(address):
+            self.play_in_an_outage(self.owner[address], address)  # So that dice are waiting for it.
         action(self.owner[address], address)
+        self.rig.wait(self.chance.choice([0, MINUTE]))
         assert not self.leaks
 
 
@@ -197,7 +199,7 @@ def is_phone(address):
 def test_dice_go_to_their_owner_alone_and_nothing_erased_stays(new_rig, seed):
     with new_rig(browser=True, seed=seed) as rig:
         town = Town(rig, seed)
-        for _ in range(70):
+        for _ in range(60):
             town.step()
         town.check()
         assert not town.leaks and town.dice_sent > 10 and town.erased
