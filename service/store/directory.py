@@ -30,7 +30,7 @@ _logger = logging.getLogger(__name__)
 
 
 def _text(value: object) -> str:
-    return value.decode() if isinstance(value, bytes) else str(value)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
 class Directory:

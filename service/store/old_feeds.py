@@ -21,7 +21,7 @@ _FEEDS_AT_ONCE = 100
 
 def index(client: redis.Redis) -> None:
     """Note whose feeds have old entries of which tables. Doing so again changes nothing."""
-    found = (key.decode() for key in client.scan_iter(f"{keys.FEED}*", 1000))
+    found = (key.decode(errors="replace") for key in client.scan_iter(f"{keys.FEED}*", 1000, "zset"))
     while feeds := list(islice(found, _FEEDS_AT_ONCE)):
         with client.pipeline(transaction=False) as pipe:
             for feed in feeds:
