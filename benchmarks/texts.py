@@ -42,7 +42,7 @@ def segments_in_second_game(options, games=GAMES):
     total = 0
     for seed in range(games):
         app = MemoryApp(seed)
-        play(f"{options} lives=1", seed, app)
+        play(f"{options} lives=3", seed, app)
         total += sum(map(segments, play(options, seed, app)[0]))
     return total / games / SEATS
 

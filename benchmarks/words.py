@@ -10,7 +10,7 @@ from benchmarks.figures import Figure
 from service.features.guide.help import command_menu
 from tests.support.friends import Friends, start_of
 from tests.support.redis_server import running_redis
-from tests.support.rig import Rig, posts_in
+from tests.support.rig import Rig
 
 GAMES = 6
 MIA_LIMITS = {"prompts": 18, "cards": 35, "reveals": 20}
@@ -51,6 +51,7 @@ def listen_to(friends: Friends, options: str) -> Heard:
     [phone] = [friend.phone for friend in friends.all if friend.phone]
     private = [friend.user.chat for friend in friends.on_telegram]
     before, texts_before = {chat: len(chat.history) for chat in (*private, friends.group)}, len(phone.inbox)
+    calls_before = len(friends.rig.telegram.calls)
     friends.play(options)
     friends.read_on()
 
@@ -59,13 +60,15 @@ def listen_to(friends: Friends, options: str) -> Heard:
         shown = (change for change in changes if change.kind != "delete")
         return [each.text for each in shown if any(label.endswith(label_ends) for label in each.labels)]
 
-    posts = posts_in(friends.group, before[friends.group])
+    # As they were sent: a card loses its mention when it is edited.
+    calls = (call for call in friends.rig.telegram.calls[calls_before:] if call.method.startswith("send"))
+    posts = [call.params for call in calls if str(call.params["chat_id"]) == str(friends.group.id)]
     return Heard(
         prompts=with_button(private, "Liar!", "Mia", "×"),
         cards=with_button([friends.group], "My dice"),
         reveals=with_button([friends.group], "😂"),
         lobbies=with_button([friends.group], "Join"),
-        rings=sum(not (post.silent or post.mentions) for post in posts),
+        rings=sum(not (post.get("disable_notification") or "tg://user" in str(post)) for post in posts),
         segments=sum(text.segments for text in phone.inbox[texts_before:]),
     )
 

@@ -106,7 +106,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
     def conditions(self, ctx: ViewContext) -> list[Text]:
         view = self.public(ctx)
-        dice = ctx.tr.say("{n} dice total", n=view.dice_in_play)
+        if ctx.tr.can.edits:  # A chat has it in the small print, far from the reader's own dice.
+            dice = ctx.tr.count("{n} die", "{n} dice", view.dice_in_play)
+        else:
+            dice = ctx.tr.say("{n} dice total", n=view.dice_in_play)
         return [dice, self.wild_note(ctx.tr)] if view.rules.ones_are_wild else [dice]
 
     def wild_note(self, tr: Translator) -> Text:

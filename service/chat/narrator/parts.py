@@ -117,7 +117,9 @@ def closing(to: Share, says_who_is_next: bool) -> Notice:
     if to.wants_table:
         return Notice(private.status(ctx, seat), card.table_buttons(ctx, seat))
     if to.is_away and TimedOut(seat) in to.unheard:
-        text = to.tr.say("/back takes your seat at table {code} again.", code=to.table.code)
+        text = to.tr.say("/back takes your seat again.")
+        if ctx.names_table:
+            text = to.tr.say("/back takes your seat at table {code} again.", code=to.table.code)
         return Notice(text, alerts.way_back(ctx))
     waiting = private.waiting_line(ctx, seat) if says_who_is_next and not to.is_away else None
     return Notice(lines(waiting, private.dice_report(ctx, seat) if to.has_new_dice else None))

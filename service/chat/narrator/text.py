@@ -28,11 +28,12 @@ def text_messages(to: Share) -> list[Message]:
     lead = lines(to.answer, _new_options(to), *(parts.line(to, event) for event in vital))
     news = [event for event in to.unheard if event not in vital]
     story = parts.story(to, news, to.gets_prompt)
+    outcomes = [event for event in news if not isinstance(event, AnyClaim | Dealt)]
     if to.gets_prompt:
-        outcomes = [event for event in news if not isinstance(event, AnyClaim | Dealt)]
         text = _with_prompt(to, lead, story, parts.story(to, outcomes, prompts=False))
     else:
-        text = with_catch_up(lead, story, parts.closing(to, says_who_is_next=bool(story or vital)).text)
+        end = parts.closing(to, says_who_is_next=bool(story or vital)).text
+        text = _cheaper(lead, story, parts.story(to, outcomes, prompts=False), end)
     to.mark_heard()
     if not text:
         return []
@@ -60,4 +61,10 @@ def _with_prompt(to: Share, lead: Text, story: list[Text], outcomes: list[Text])
     is_new = teach(to.ctx, to.seat, to.device, lambda lessons: leaves_room(lessons, outcomes))
     lessons = teaching.lessons_in_view(to.ctx, to.seat) if is_new else []
     news = outcomes if lessons and not leaves_room(lessons, story) else story
-    return with_catch_up(lead, news, lines(prompt, lessons))
+    return _cheaper(lead, news, outcomes, lines(prompt, lessons))
+
+
+def _cheaper(lead: Text, story: list[Text], outcomes: list[Text], end: Text) -> Text:
+    """The text with the whole story, unless the claims in it would cost a segment."""
+    texts = (with_catch_up(lead, news, end) for news in (story, outcomes))
+    return min(texts, key=lambda text: segments(as_sms(text)))
