@@ -15,14 +15,14 @@ from service.games import GAMES
 from service.table.codes import candidate_codes, new_stamp
 from service.table.commands import AddBot, Begin, Join
 from service.table.events import TableEvent
-from service.table.model import Table
+from service.table.model import Seat, Table
 from service.table.names import clean_name
 from service.table.opening import followed_by, new_table, with_seed
 from service.table.options import DAY, SHORTEST_SMS_TURN, BadOption, Options
 from service.table.ruling import Order
 
 _BOOKING_HOLDS = DAY
-"""A latecomer is seated at the group's or the opener's next table, if that opens this soon."""
+"""A latecomer has a place at the group's or a player's next table, if that opens this soon."""
 
 
 def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Table, list[TableEvent]]:
@@ -86,18 +86,18 @@ def seat_opener(requester: Requester, table: Table) -> tuple[Table, list[TableEv
     return table, events
 
 
+def take_latecomers(context: Context, previous: Table | None, table: Table) -> list[Seat]:
+    """Those who came too late for the previous game, unless another table has followed that already."""
+    is_recent = previous and context.now - (previous.finished_at or 0) < _BOOKING_HOLDS
+    if not (previous and previous.game and is_recent) or previous.rematch:
+        return []
+    context.records.put(followed_by(previous, table.code))
+    return previous.booked
+
+
 def seat_latecomers(context: Context, previous: Table | None, table: Table) -> tuple[Table, list[TableEvent]]:
     events = []
-    if (
-        previous
-        and previous.game
-        and not previous.rematch
-        and context.now - (previous.finished_at or 0) < _BOOKING_HOLDS
-    ):
-        context.records.put(followed_by(previous, table.code))
-        for seat in previous.booked:
-            table, seated = ask_referee(
-                context, table, Order(Join(seat.name), seat.player, by_sms=seat.by_sms)
-            )
-            events += seated
+    for seat in take_latecomers(context, previous, table):
+        table, seated = ask_referee(context, table, Order(Join(seat.name), seat.player, by_sms=seat.by_sms))
+        events += seated
     return table, events

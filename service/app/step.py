@@ -28,7 +28,7 @@ from service.table.ruling import Order, World
 def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
     """Returns the table after the order, which is saved, and the events that `tell` may pass on."""
     context.identify_seats(before)
-    table, events = referee(before, order, _world(context, before))
+    table, events = referee(before, order, world_of(context, before))
     context.identify_seats(table)
     _list_in_group(context, table, is_new=context.records.table(table.code) is None)
     context.records.put(table)
@@ -96,7 +96,7 @@ def _list_in_group(context: Context, table: Table, is_new: bool) -> None:
         group.side_tables.remove(table.code)
 
 
-def _world(context: Context, table: Table) -> World:
+def world_of(context: Context, table: Table) -> World:
     group = context.known_group(table.group)
     return World(
         context.now,

@@ -189,6 +189,13 @@ class BoardCupState(Struct, frozen=True):
     is_shown: bool
 
 
+class BoardVote(Struct, frozen=True):
+    target: int | None
+    """The seat to remove, or None to end the game."""
+    question: Text
+    buttons: list[Button]
+
+
 class Board(Secret, kw_only=True):
     """The whole table as one seat sees it, for channels that draw it. `text` says what is going on."""
 
@@ -227,6 +234,16 @@ class Board(Secret, kw_only=True):
     """The `number` of the latest, even once `reveal` is empty again."""
     chat_link: str | None = None
     """To a chat in which the reader could be told of their turns instead."""
+    votes: list[BoardVote] = []
+    host: int | None = None
+    """In a lobby, the seat whose step it is to begin."""
+    asked: list[str] = []
+    """In a rematch's lobby, those who have yet to answer."""
+    has_room: bool = False
+    """In a lobby, whether another player could sit down."""
+    ways_to_join: Text = []
+    """In a lobby, those of the other channels."""
+    shaken_with: list[str] = []
 
 
 class Unlinked(Outgoing, kw_only=True):

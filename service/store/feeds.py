@@ -7,7 +7,7 @@ import msgspec
 import redis
 
 from service.chat.addresses import digest
-from service.chat.messages import Board, Message, is_talk
+from service.chat.messages import Board, Message, Post, is_talk
 from service.store import keys, words
 from service.store.backend import Backend
 from service.store.codec import as_text
@@ -16,6 +16,8 @@ from service.store.scripts import Scripts
 LENGTH = 200
 FINISHED_KEPT = 10
 """Boards of finished games that newer entries do not push out, while their tables are kept."""
+LASTING_KEPT = 30
+"""Each table's latest talk and alerts, which other lines do not push out, up to half of the feed in all."""
 KEPT = 30 * 24 * 3600
 """Longer than a table may lie idle."""
 WATCHED_FOR = 35
@@ -53,10 +55,12 @@ class Feeds:
             player=message.to,
             message=as_text(message),
             board_of=board.table if board else "",
+            lasts_at=(message.table or "") if _lasts(message) else "",
             is_pinned=bool(board and board.status != "finished" and board.me is not None),
             now_ms=int(self._clock() * 1000),
             length=LENGTH,
             finished_kept=FINISHED_KEPT,
+            lasting_kept=LASTING_KEPT,
             kept=KEPT,
         )
 
@@ -108,6 +112,11 @@ class Feeds:
                     yield None
                 else:
                     yield cast(bytes, news["data"]).decode() if news["type"] == "message" else ""
+
+
+def _lasts(message: Message) -> bool:
+    """Whether it is talk, an alert other than a lesson, or what takes an alert back."""
+    return bool(message.subject or (isinstance(message, Post) and (message.speaker or message.is_alert)))
 
 
 def _readable(stored: list[bytes], said: words.Words) -> Iterator[Entry]:

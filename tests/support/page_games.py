@@ -32,8 +32,8 @@ LONG_NAMES = [
 
 # Skips the playback of the board's last reveal, once that has begun.
 _IS_READY = """board => {
-  const seen = JSON.parse(localStorage["seen-reveals"])[board.table] >= (board.last_reveal ?? 0);
   document.querySelector("#skip").click();
+  const seen = JSON.parse(localStorage["seen-reveals"])[board.table] >= (board.last_reveal ?? 0);
   const hasPicks = Boolean(document.querySelector("[data-key=place]"));
   return seen && hasPicks === board.picks.length > 0 && Boolean(document.querySelector(".my-turn"));
 }"""

@@ -16,6 +16,7 @@ from service import pictures
 from service.app.context import Context
 from service.app.feature import Viewer
 from service.app.records import Player, person_at
+from service.app.step import world_of
 from service.channels.browser import CAPABILITIES, wire
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.visitors import language_of, translator_for
@@ -25,7 +26,7 @@ from service.chat.pictures import Picture
 from service.chat.text import Text, plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import choices, guides, lobby
+from service.chat.views import choices, guides, lobby, refusals
 from service.chat.views.board import named_house_rules, reveals_after
 from service.chat.views.result_picture import result_picture
 from service.features import FEATURES
@@ -33,7 +34,11 @@ from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
 from service.store.codec import NewerFormat
 from service.store.store import Store
+from service.table.commands import Join
+from service.table.events import refusal_in
 from service.table.model import Status, Table
+from service.table.referee import referee
+from service.table.ruling import Order
 
 _MOST_REMATCHES_FOLLOWED = 100
 
@@ -48,6 +53,10 @@ class Invitation(Struct):
     status: Status | Literal["closed"]
     names: list[str]
     rules: Text
+    progress: Text
+    """Where the table stands, and what joining would mean or why it cannot be done."""
+    offer: str | None
+    """The label of the button that joins, unless that would be refused."""
 
 
 class RulePoint(Struct):
@@ -141,7 +150,29 @@ def _invitation(reader: _Reader) -> Invitation:
     game, names = game_of(table), [seat.name for seat in table.staying()]
     status: Status | Literal["closed"] = "closed" if table.ending and not table.game else table.status
     rules = lobby.rules_in_force(tr, table.options)
-    return Invitation(table.code, tr.words(game.title), tr.words(game.pitch), status, names, rules)
+    progress, offer = _what_joining_does(reader, table)
+    title, pitch = tr.words(game.title), tr.words(game.pitch)
+    return Invitation(table.code, title, pitch, status, names, rules, progress, offer)
+
+
+def _what_joining_does(reader: _Reader, table: Table) -> tuple[Text, str | None]:
+    """An invitation's `progress` and `offer`. The referee is asked, and its ruling is thrown away."""
+    tr, context = reader.tr, reader.context
+    # Whoever is challenged by name may have yet to type it.
+    name = table.duel.name if table.duel else ""
+    after, events = referee(table, Order(Join(), reader.player.id, name), world_of(context, table))
+    if table.ending and not table.game:
+        return tr.say("This table is closed."), None
+    if refused := refusal_in(events):
+        ctx = ViewContext(table, tr, context.now, context.deployment, context.records.read_state(table.code))
+        return refusals.refusal(ctx, refused.why), None
+    if table.ending:
+        return tr.say("The game is over."), tr.words("Join for the rematch")
+    if table.game:
+        return tr.say("The game is under way."), tr.words("Watch, and play in the rematch")
+    if after.game:
+        return tr.say("A duel. It begins as soon as you accept."), tr.words("Accept and begin")
+    return tr.say("The game has not begun."), tr.words("Take a seat")
 
 
 def _settings(reader: _Reader) -> list[choices.ChoiceGroup]:
@@ -181,10 +212,15 @@ def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:
     return choices.menu_groups(ctx, seat) if ctx.table.game else choices.option_groups(ctx)
 
 
+def _lobby_menu(reader: _Reader) -> list[choices.ChoiceGroup]:
+    ctx = reader.view_context()
+    seat = ctx.table.seat_of(reader.player.id)
+    return [] if seat is None or ctx.table.status != "lobby" else choices.lobby_groups(ctx, seat)
+
+
 def _reveals(reader: _Reader) -> list[BoardReveal]:
     ctx = reader.view_context()
-    seen, seat = reader.request.path_params["seen"], ctx.table.seat_of(reader.player.id)
-    return reveals_after(ctx, reader.context.story(ctx.table), seen, seat)
+    return reveals_after(ctx, reader.context.story(ctx.table), reader.request.path_params["seen"])
 
 
 def _picture(reader: _Reader) -> Picture:
@@ -204,6 +240,7 @@ SCREENS: dict[str, Callable[[_Reader], object]] = {
     "/browser/invitations/{code}": _invitation,
     "/browser/tables/{code}/rules": _tables_rules,
     "/browser/tables/{code}/choices": _choices,
+    "/browser/tables/{code}/lobby": _lobby_menu,
     "/browser/tables/{code}/reveals/{seen:int}": _reveals,
     **{f"/browser/{path}": _of_feature(screen) for path, screen in FEATURES.screens.items()},
 }

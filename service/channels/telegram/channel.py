@@ -83,7 +83,7 @@ class Telegram(HostTools, ShowsMiniApp):
         return Button(label, url=f"{page}?table={table.code}&lang={tr.language}", opens_app=True)
 
     def app_frames(self) -> list[str]:
-        return [mini_app.WEB_CLIENT] if self.settings.telegram_bot_token else []
+        return [*mini_app.WEB_CLIENTS] if self.settings.telegram_bot_token else []
 
     def verify_launch(self, data: str) -> Launch | None:
         token = self.settings.telegram_bot_token

@@ -41,6 +41,8 @@ class Handlers:
         new = filters.UpdateType.MESSAGE
         self.application.add_handler(CallbackQueryHandler(self._on_tap))
         self.application.add_handler(ChatMemberHandler(self._on_membership))
+        allowed = new & filters.StatusUpdate.WRITE_ACCESS_ALLOWED
+        self.application.add_handler(MessageHandler(allowed, self._on_leave_to_write))
         self.application.add_handler(MessageHandler(new & filters.StatusUpdate.ALL, self._on_group_change))
         self.application.add_handler(MessageHandler(new, self._on_message))
         self.application.add_error_handler(_keep_failure)
@@ -137,6 +139,12 @@ class Handlers:
         )
         said = await self._with_rights(said, user.id)
         _keep(self._intake.of_player(_id_of(update), said))
+
+    async def _on_leave_to_write(self, update: Update, _: object) -> None:
+        """A player has said yes to the Mini App's question, which opens their private chat."""
+        if update.message and update.message.chat.type == Chat.PRIVATE:
+            change = ReachChange(address=_address_of(update.message.chat.id), state="open")
+            _keep(self._intake.of_channel(change, _id_of(update)))
 
     async def _on_group_change(self, update: Update, _: object) -> None:
         message = update.message

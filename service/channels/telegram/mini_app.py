@@ -10,7 +10,7 @@ from service.channels.mini_app import Launch
 from service.channels.telegram import TELEGRAM
 from service.chat.addresses import address
 
-WEB_CLIENT = "https://web.telegram.org"
+WEB_CLIENTS = ("https://web.telegram.org", "https://webk.telegram.org")
 HAS_APP_KEY = "telegram:has-app"
 """Whether the host has registered the page with @BotFather, without which no link can open it."""
 

@@ -8,22 +8,19 @@ from msgspec.structs import replace
 from engine.cups import COLOURS
 from engine.events import AnyClaim, Rolled, ShowsDice
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat
+from service.chat.messages import Board, BoardCupState, BoardReveal, BoardSeat, BoardVote
 from service.chat.text import Text, joined, lines, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import card, cups, lobby, private
-from service.chat.views.game_length import estimate, pace_note
-from service.chat.views.proof import dice_promise
+from service.chat.views import board_lobby, card, cups, lobby, private
 from service.chat.views.recap import recap, recap_keyboard
 from service.chat.views.story import story_line
 from service.chat.views.talk import reaction_buttons
+from service.chat.views.votes import vote_buttons, vote_line
 from service.games import game_of
 from service.table import clocks, history
-from service.table.events import News, ends_round
-from service.table.model import Table
-
-MOST_PLAYED_BACK = 12
+from service.table.events import AskedAgain, LastRound, News, OutOfReach, Repeated, ends_round
+from service.table.model import Table, Vote
 
 
 def board(ctx: ViewContext, player: str, address: str) -> Board:
@@ -36,32 +33,28 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        start = lobby.next_step(ctx) if table.duel or table.begins_at or table.asked else None
-        about = lines(
-            tr.say(game.pitch), lobby.local_rules_offer(ctx), sentences(estimate(ctx), pace_note(ctx))
-        )
-        text = lines(start, about, lobby.invitations(ctx, on_board=True), dice_promise(ctx))
-        is_asked = table.is_asked(player)
-        buttons = lobby.rematch_answers(ctx) if is_asked else lobby.lobby_keyboard(ctx, in_group=False)
+        text, buttons = board_lobby.next_step(ctx, seat), board_lobby.buttons(ctx, seat)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
         # A ranking is drawn.
         reminder = None if game.ranks(tr, table.options.rules) else game.reminder(ctx)
         demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx), reminder))
-        text = lines(demand, joined(" · ", game.conditions(ctx)), *card.notes(ctx))
+        text = lines(demand, joined(" · ", game.conditions(ctx)), *_notes(ctx))
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
-        text = lines(*card.notes(ctx), _waiting(ctx))
+        text = lines(*_notes(ctx), _waiting(ctx))
         buttons = _onlookers_buttons(ctx, player, seat)
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
     asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
     is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
+    votes = [_vote(ctx, vote, seat) for vote in table.votes]
+    is_lobby = table.status == "lobby"
     return Board(
         to=address,
         table=table.code,
         turn=ctx.turn_number,
         text=text,
-        buttons=buttons,
+        buttons=[row for row in buttons if not any(row == vote.buttons for vote in votes)],
         game=game.name,
         title=tr.words(game.title),
         status=table.status,
@@ -94,7 +87,28 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         latecomers=[each.marked_name for each in table.booked if table.game],
         last_reveal=next((n for n, event in _numbered(ctx, ctx.read_state.story) if _is_reveal(event)), 0),
         chat_link=next(filter(None, (c.private_chat_link() for c in ctx.deployment.channels.values())), None),
+        votes=votes,
+        host=table.asker if is_lobby else None,
+        asked=[each.marked_name for each in table.asked],
+        has_room=is_lobby and board_lobby.has_room(table),
+        ways_to_join=lobby.invitations(ctx, on_board=True) if is_lobby else [],
+        shaken_with=table.words,
     )
+
+
+def _notes(ctx: ViewContext) -> list[Text | None]:
+    """What a player must know that the felt does not show."""
+    latest = ctx.read_state.story[-1] if ctx.read_state.story else None
+    return [
+        story_line(ctx, LastRound()) if ctx.table.last_round else None,
+        story_line(ctx, latest) if isinstance(latest, AskedAgain | Repeated | OutOfReach) else None,
+    ]
+
+
+def _vote(ctx: ViewContext, vote: Vote, seat: int | None) -> BoardVote:
+    about_it_alone = replace(ctx, table=replace(ctx.table, votes=[vote]))
+    rows = [] if seat is None else vote_buttons(about_it_alone, seat)
+    return BoardVote(vote.target, vote_line(ctx, vote), [button for row in rows for button in row])
 
 
 def named_house_rules(tr: Translator, table: Table) -> list[tuple[str, str]]:
@@ -102,16 +116,10 @@ def named_house_rules(tr: Translator, table: Table) -> list[tuple[str, str]]:
     return [(tr.words(rule.name), tr.words(rule.meaning)) for rule in lobby.house_rules(table.options)]
 
 
-def reveals_after(
-    ctx: ViewContext, entries: Sequence[history.Entry], seen: int, seat: int | None
-) -> list[BoardReveal]:
-    """How rounds have ended since the news numbered `seen` and the seat's own last claim, oldest first."""
-    missed = []
-    for number, event in _numbered(ctx, entries):
-        if number <= seen or (isinstance(event, AnyClaim) and event.seat == seat and not event.by_stand_in):
-            break
-        missed += [(number, event)] if _is_reveal(event) else []
-    return [_reveal(ctx, event, n) for n, event in reversed(missed[:MOST_PLAYED_BACK])]
+def reveals_after(ctx: ViewContext, entries: Sequence[history.Entry], seen: int) -> list[BoardReveal]:
+    """How rounds have ended since the news numbered `seen`, oldest first."""
+    missed = [(n, event) for n, event in _numbered(ctx, entries) if n > seen and _is_reveal(event)]
+    return [_reveal(ctx, event, n) for n, event in reversed(missed)]
 
 
 def _numbered(ctx: ViewContext, entries: Sequence[history.Entry]) -> list[tuple[int, News]]:
@@ -146,13 +154,24 @@ def _poke_button(ctx: ViewContext) -> Keyboard:
 def _waiting(ctx: ViewContext) -> Text:
     """Without the time left, which would go stale beside a screen's own countdown."""
     on_turn = ctx.public.turn
-    if ctx.table.has_several_cups and ctx.table.status == "playing":
+    if ctx.table.status != "playing":
+        return _why_stopped(ctx)
+    if ctx.table.has_several_cups:
         return private.waiting_line(ctx)
-    if ctx.table.status != "playing" or on_turn not in ctx.table.present_humans():
+    if on_turn not in ctx.table.present_humans():
         return card.summary(ctx)
     situation = game_of(ctx.table).situation(ctx, not ctx.hides_claims)
     conditions = joined(" · ", game_of(ctx.table).conditions(ctx))
     return lines(situation, ctx.tr.say("{name} is on turn.", name=ctx.name(on_turn)), conditions)
+
+
+def _why_stopped(ctx: ViewContext) -> Text:
+    tr, table = ctx.tr, ctx.table
+    if not table.paused:
+        return tr.say("Everyone is away")
+    if table.resume_at is None:
+        return tr.say("Paused")
+    return tr.say("Paused until {time}", time=tr.moment(table.resume_at, ctx.now))
 
 
 def _cup_state(ctx: ViewContext, cup: int, seat: int | None) -> BoardCupState:

@@ -1,13 +1,15 @@
 """Options, a table's menu and a player's settings as explained choices, for a screen that has room."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from service.chat.buttons import Button, loose_button
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
-from service.chat.views import private
+from service.chat.views import board_lobby, private
 from service.chat.views.doubts import price_of_ending
+from service.chat.views.game_length import estimate, pace_note
 from service.chat.views.menus import QUIET_HOURS
 from service.games import game_of
 from service.table.options import DAY, OptionValues
@@ -31,6 +33,7 @@ class Choice(Struct, omit_defaults=True):
     explanation: str = ""
     question: str = ""
     """To be asked first, as it cannot be undone."""
+    is_disabled: bool = False
 
 
 class ChoiceGroup(Struct):
@@ -65,13 +68,22 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         )
         for name in game.counts(options.rules)
     ]
+    quiet = switch(tr.words("Quiet hours"), "quiet", tr.words("A player's clock stops while they sleep."))
+    if not replace(options, quiet=True).keeps_quiet_hours:
+        quiet = Choice(
+            quiet.button, False, tr.words("They do not apply to turns this short."), is_disabled=True
+        )
+    local_rules = [
+        choice(tr.words(label), name, game.presets[name]) for name, label in game.local_rules.items()
+    ]
     groups = [
         ChoiceGroup(
             tr.words("Time for a turn"),
-            tr.say("Seconds if you are all here, hours for a game beside your day."),
+            sentences(estimate(ctx), pace_note(ctx)),
             paces,
         ),
         *counts,
+        ChoiceGroup(tr.words("Local rules"), [], local_rules),
         ChoiceGroup(
             tr.words("House rules"),
             [],
@@ -110,9 +122,7 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
             tr.words("Nights and secrets"),
             [],
             [
-                switch(
-                    tr.words("Quiet hours"), "quiet", tr.words("A player's clock stops while they sleep.")
-                ),
+                quiet,
                 switch(
                     tr.words("Sealed"),
                     "sealed",
@@ -122,6 +132,20 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         ),
     ]
     return [group for group in groups if group.choices]
+
+
+def lobby_groups(ctx: ViewContext, seat: int) -> list[ChoiceGroup]:
+    """What a seat can do in a lobby, apart from its next step."""
+    tr, table, groups = ctx.tr, ctx.table, []
+    if board_lobby.has_room(table) and not table.duel:
+        bots = {"addbot easy": tr.words("Add easy bot"), "addbot hard": tr.words("Add hard bot")}
+        offered = [Choice(ctx.button(label, command)) for command, label in bots.items()]
+        groups.append(ChoiceGroup(tr.words("Computer players"), [], offered))
+    if len(table.seats) > 1 and not (table.asked or board_lobby.is_to_begin(table, seat)):
+        question = tr.words("Deal now? Whoever comes later must wait for the rematch.")
+        offered = [Choice(each, question=question) for each in board_lobby.begin_buttons(ctx)]
+        groups.append(ChoiceGroup(tr.words("Tired of waiting?"), [], offered))
+    return groups
 
 
 def menu_groups(ctx: ViewContext, seat: int) -> list[ChoiceGroup]:

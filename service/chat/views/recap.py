@@ -205,8 +205,10 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
     if ctx.read_state.practice is not None:
         game = game_of(ctx.table)
         others = {name: tr.words(other.title) for name, other in GAMES.items() if other is not game}
+        # A page's new player has nobody to wait for in a lobby.
+        play = f"new {game.name} solo" if tr.can.draws_board else f"new {game.name}"
         return [
-            [loose_button(tr.words(game.play_label), f"new {game.name}", "success")],
+            [loose_button(tr.words(game.play_label), play, "success")],
             [
                 loose_button(tr.words("Learn {game}", game=title), f"learn {name}")
                 for name, title in others.items()

@@ -1,6 +1,10 @@
 """`/mia` and the other games' commands, which open a lobby."""
 
-from service.app import people
+from functools import partial
+
+from msgspec.structs import replace
+
+from service.app import notices, people
 from service.app.opening import (
     begin_against,
     group_of,
@@ -9,12 +13,15 @@ from service.app.opening import (
     seat_latecomers,
     seat_opener,
     table_in,
+    take_latecomers,
 )
 from service.app.requester import Requester
 from service.app.step import repost_card, tell
 from service.chat.commands import Open
 from service.chat.narrator.audience import Reply
-from service.chat.text import Text, sentences
+from service.chat.narrator.notices import Notice, invitation
+from service.chat.text import Text, bold, sentences
+from service.chat.translator import Translator
 from service.chat.views import menus
 from service.chat.views.game_list import game_commands
 from service.games import GAMES, game_of
@@ -42,11 +49,17 @@ def open_table(requester: Requester, command: Open) -> None:
 
 def _open_lobby(requester: Requester, options: Options, country: str, deals_at_once: bool) -> None:
     context, previous, group = requester.context, requester.group_table, group_of(requester)
-    if requester.in_private and not deals_at_once:
-        previous = _last_hosted(requester)
     table = table_in(context, options, group, requester.input.topic)
     context.records.read_state(table.code).offered_rules = country
+    if requester.in_private and not deals_at_once:
+        # They may mean to play with other friends, so a latecomer is asked, and not seated.
+        waiting = take_latecomers(context, _last_with_latecomers(requester), table)
+        table = replace(table, booked=waiting[: options.rules.max_seats - 1])
     table, events = seat_opener(requester, table)
+    for latecomer in filter(None, (seat.player for seat in table.asked)):
+        notices.notify(
+            context, latecomer, partial(_invitation, table), table=table, subject=notices.INVITATION
+        )
     table, latecomers = seat_latecomers(context, previous, table)
     table, dealt = (
         begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
@@ -55,12 +68,18 @@ def _open_lobby(requester: Requester, options: Options, country: str, deals_at_o
     tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
 
 
-def _last_hosted(requester: Requester) -> Table | None:
-    """Their latest game, if they opened it with no group and someone came too late for it."""
+def _last_with_latecomers(requester: Requester) -> Table | None:
+    """Their latest game, if it had no group and someone else came too late for it."""
     player = requester.player
     table = requester.context.records.table(player.past_tables[-1]) if player.past_tables else None
-    is_theirs = table and table.ending and table.booked and not table.group and table.seat_of(player.id) == 0
-    return table if is_theirs else None
+    has_played = table and table.ending and table.seat_of(player.id) is not None
+    return table if table and has_played and table.booked and not table.group else None
+
+
+def _invitation(table: Table, tr: Translator) -> Notice:
+    name, game = bold(table.seats[0].marked_name), tr.words(game_of(table).title)
+    text = tr.say("{name} has opened the next table, for {game}.", name=name, game=game)
+    return invitation(tr, table, text, tr.say("You are asked to a rematch."))
 
 
 def _show_open_table(requester: Requester, table: Table, command: Open) -> None:

@@ -107,6 +107,33 @@ def framed(context, parent, url):
     return page, page.frames[1]
 
 
+def check_following_telegram(site, page, frame):
+    def tell(kind, **data):
+        event = json.dumps({"eventType": kind, "eventData": data})
+        page.evaluate("event => frames[0].postMessage(event, '*')", event)
+
+    def heard(kind):
+        events = map(json.loads, page.evaluate("heard"))
+        return [each["eventData"] for each in events if each["eventType"] == f"web_app_{kind}"]
+
+    until(lambda: heard("request_write_access"))
+    assert heard("ready") and heard("setup_back_button") == [{"is_visible": True}]
+    tell("theme_changed", theme_params={"bg_color": "#17212b"})
+    expect(frame.locator("body")).to_have_css("background-color", "rgb(16, 22, 20)")
+    tell("safe_area_changed", top=40, bottom=20)
+    tell("content_safe_area_changed", top=6)
+    expect(frame.locator(".bar")).to_have_css("padding-top", "46px")
+    assert frame.evaluate("document.documentElement.scrollHeight") == 700
+
+    [watching] = until(lambda: site.store.redis.keys(f"{keys.WATCHING}web:app-*"))
+    for is_visible in (False, True):
+        tell("visibility_changed", is_visible=is_visible)
+        until(lambda: site.store.redis.exists(watching) == is_visible)  # noqa: B023
+    tell("back_button_pressed")
+    until(lambda: heard("setup_back_button")[-1] == {"is_visible": False})
+    frame.click("#tables a")
+
+
 def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
     clara, dirk, asked = site.telegram.user("Clara"), site.telegram.user("Dirk"), []
     clara.say("/mia")
@@ -116,10 +143,11 @@ def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
     context.on("request", lambda request: asked.append(request.url))
     data = init_data(clara, time.time())
     app = f"{site.url}/app?table={code}#tgWebAppData={quote(data, safe='')}&tgWebAppVersion=9.0"
-    page, frame = framed(context, "https://web.telegram.org", app)
+    page, frame = framed(context, "https://webk.telegram.org", app)
     expect(frame.locator("body[data-screen=table]")).to_contain_text("Dirk")
-    assert "web_app_ready" in page.evaluate("heard.join()") and "tgWebAppData" not in frame.url
+    assert "tgWebAppData" not in frame.url
 
+    check_following_telegram(site, page, frame)
     frame.evaluate(f"setTimeout({CALL}, 0, ['core/mini-app', 'reloadPage', 'de'])")
     expect(frame.locator("html[lang=de]")).to_contain_text("Dirk")
     frame.click("[data-key=begin]")
@@ -131,10 +159,14 @@ def test_the_mini_app_works_framed_and_with_no_cookies(site, context):
     assert framed(context, "https://web.telegram.org", site.url)[1].url.startswith("chrome-error:")
 
 
-def test_a_forged_launch_is_told_so(site, context):
+def test_a_launch_that_is_too_old_leads_to_the_chat(site, context):
+    data = init_data(site.telegram.user("Olga"), time.time() - 13 * 3600)
     page = context.new_page()
-    page.goto(f"{site.url}/app#tgWebAppData=hash%3D00")
-    expect(page.locator("body")).to_contain_text("I cannot tell who you are")
+    page.add_init_script("window.TelegramWebviewProxy = {postEvent(type) { window.told = type }}")
+    page.goto(f"{site.url}/app#tgWebAppData={quote(data, safe='')}")
+    expect(page.locator("#connection")).to_contain_text("too long ago")
+    page.get_by_role("button", name="Go to the chat").click()
+    assert page.evaluate("told") == "web_app_close"
 
 
 def test_a_subscription_that_the_browser_lost_is_renewed_or_else_the_player_is_told(site, context):

@@ -27,9 +27,9 @@ def test_liars_dice_by_keys_alone_at_a_telegram_groups_table_across_a_reload(sit
         tab.tab_to("#name")
         tab.page.keyboard.type(f"{name}\n")
         expect(tab.page.locator(".seat.you .name")).to_have_text(name)
-    tabs[2].page.focus("#controls")
-    tabs[2].tab_to("[data-key=begin]")
-    tabs[2].keys("Space")
+    for control in ("#to-menu", "#menu [data-key=begin]", "[data-key=confirm]", "#back"):
+        tabs[2].tab_to(control)
+        tabs[2].keys("Enter")
     has_reloaded = False
 
     for seat, view in game.turns(tabs):

@@ -43,7 +43,7 @@ def test_each_tap_on_a_slow_line_opens_its_own_table_and_back_goes_back(site, ne
     for screen in ("table", "table", "table", "home"):
         page.go_back()
         expect(page.locator("body")).to_have_attribute("data-screen", screen)
-    expect(page.locator("#tables a")).to_have_count(2)
+    expect(page.locator(":is(#needs, #tables) a")).to_have_count(2)
 
 
 def test_my_name_and_language_hold_everywhere_until_i_am_forgotten(site, new_tab):
@@ -102,13 +102,8 @@ def test_options_are_open_for_me_alone_and_changes_and_a_removal_are_told(site, 
 
 
 def test_a_latecomer_watches_and_is_offered_the_rematch_which_the_old_link_leads_to(site, new_tab):
-    tab, anna = new_tab(**PHONE), Friend(site, "Anna")
-    anna.say("/liars lives=1 quiet=off")
-    game = Game(
-        site, until(lambda: getattr(site.store.directory.records().player(anna.player), "tables", None))[0]
-    )
-    game.friends[anna.player] = anna
-    game.seat("Ben")
+    tab, game = new_tab(**PHONE), Game.of_friends(site, "/liars lives=1 quiet=off", "Anna", "Ben")
+    anna, _ = game.friends.values()
     game.begin()
     page = tab.open(f"/?join={game.code}")
     expect(page.locator(".preview")).to_contain_text(re.compile("Liar's Dice.*Anna.*Ben.*under way"))
@@ -189,19 +184,6 @@ def test_the_page_says_why_its_stream_has_ended(new_tab):
     expect(banner).to_contain_text("Playing needs one cookie")
 
 
-def test_an_invitation_that_has_closed_meanwhile_offers_no_seat(site, new_tab):
-    host, guest = new_tab(), new_tab(**PHONE)
-    host.open()
-    game = Game.opened_by(site, host, "/mia")
-    page = guest.open(f"/?join={game.code}")
-    expect(page.locator(".preview")).to_contain_text("has not begun")
-    host.post(text=f"/abandon {game.code}")
-    until(lambda: game.table.ending)
-    page.tap("#accept")
-    expect(page.locator(".preview")).to_contain_text("This table is closed")
-    expect(page.locator("#accept")).to_be_hidden()
-
-
 def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, new_tab):
     first, second = new_tab(), new_tab(**PHONE)
     first.open()
@@ -215,7 +197,10 @@ def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, ne
     second.open(f"/?link={code}")
     assert (second.answers, "link=" in second.page.url) == ([], False)
     second.page.tap("#use-link")
-    first.click("#sheet [data-key^='link yes']")
+    first.click("#sheet-close")
+    first.go("new")
+    first.click("#needs a")
+    first.click("#link-question [data-key^='link yes']")
     expect(second.page.locator("#tables a")).to_contain_text(game.code)
 
     first.go("devices")
@@ -224,7 +209,13 @@ def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, ne
     expect(chosen).to_have_attribute("data-key", "notify auto")
     first.click("[data-key='notify 2']")
     expect(chosen).to_have_attribute("data-key", "notify 2")
-    first.click(".device:not(:has-text('this one')) [data-key^=unlink]")
+    first.say("/language de")
+    expect(second.page.locator("#tables a")).to_be_visible()
+    second.page.reload()
+    for tab in (first, second):
+        expect(tab.page.locator("html[lang=de] body[data-screen]")).to_be_attached()
+    first.click("[data-key='unlink 2']")
     first.click("[data-key=confirm]")
+    expect(second.page.locator("html[lang=en] #note")).to_contain_text("Gerät")
     expect(second.page.locator("#tables a")).to_have_count(0)
     expect(first.page.locator(".device")).to_have_count(0)

@@ -1,5 +1,7 @@
 """Talk, reactions and the replay's check of the dice, in Chromium."""
 
+import re
+
 import httpx
 from playwright.sync_api import expect
 
@@ -17,9 +19,13 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
     game = Game(site, anna.page.inner_text(".code"))
     ben.open(f"/?join={game.code}").fill("#name", "Ben")
     ben.page.press("#name", "Enter")
+    expect(ben.page.locator(".seat.you")).to_be_visible()
+    ben.go(f"{game.code}/fair")
     ben.page.fill("#word", "bänana")
     ben.page.press("#word", "Enter")
-    expect(anna.page.locator("#summary code")).to_have_text([game.table.seeds[0].commitment, "bänana"])
+    expect(ben.page.locator("#seal code")).to_have_text([game.table.seeds[0].commitment, "bänana"])
+    ben.go(game.code)
+    expect(ben.page).to_have_title(re.compile(game.code))
 
     title = ben.page.title()
     anna.page.fill("#say", TEASE)

@@ -36,7 +36,10 @@ def test_covered_dice_stay_covered_and_a_claim_is_heard_once(site, new_tab):
     tab.click("[data-key=listen]")
     expect(page.locator("#note")).to_contain_text("Ben says 62")
     expect(page.locator("#note .notice")).to_be_in_viewport(ratio=1)
-    tab.click("[data-key=listen]")
+    page.reload()
+    tab.click("[data-key=uncover]")
+    expect(page.locator("#note")).to_contain_text("Ben says 62")
+    tab.say("listen")
     expect(page.locator("#note")).to_contain_text("You have heard this claim")
     for screen in ("talk", "command"):
         tab.go(f"{game.code}/{screen}")
@@ -44,7 +47,7 @@ def test_covered_dice_stay_covered_and_a_claim_is_heard_once(site, new_tab):
     expect(page.locator("#private")).not_to_contain_text("Your dice")
 
 
-def test_a_lost_receipt_is_forgotten(site, new_tab):
+def test_only_a_moves_own_receipt_counts(site, new_tab):
     tab = new_tab(reused=False)
     game, page = game_of_two(site, tab, "/mia"), tab.page
     game.play_until_facing_a_claim(0, tab)
@@ -53,6 +56,8 @@ def test_a_lost_receipt_is_forgotten(site, new_tab):
     page.route("**/browser/say", lambda route: (held.append(route.request.post_data_json), route.abort()))
     page.clock.install()
     tab.click("[data-key=place]")
+    next(iter(game.friends.values())).say("Hurry up", table=game.code, is_talk=True)
+    expect(page.locator("#talk")).to_contain_text("Hurry up")
     tab.until(lambda: page.clock.run_for(2000) or "did not reach" in page.inner_text("#note"))
     page.unroute("**/browser/say")
     tab.post(button=held[0]["button"])
@@ -80,6 +85,8 @@ def test_missed_rounds_are_played_back_in_order_and_once(site, new_tab):
     tab.click("#next")
     expect(page.locator("#playback")).to_contain_text(re.compile("2/3.*Ben bid 15 threes", re.S))
     page.emulate_media(reduced_motion="reduce")
+    page.reload()
+    expect(page.locator("#playback")).to_contain_text(re.compile("1/2.*Ben bid 15 threes", re.S))
     expect(page.locator("#played .cup").first).to_have_css("animation-name", "none")
     tab.click("#skip")
     expect(page.locator("#playback")).to_be_hidden()
@@ -128,7 +135,7 @@ def test_a_player_who_looks_away_is_told_of_their_turn(site, new_tab):
     game.play_until(lambda turn, _: turn.seat == 0)
     expect(page).to_have_title("● Your turn! · dicecup")
     assert tab.until(lambda: page.evaluate("notices")) == [f"It is your turn at table {game.code}."]
-    page.click("#tables .waits")
+    page.click("#needs .waits")
     expect(page.locator("#clock")).to_have_text(re.compile(r"(4:00|3:5\d):\d\d left"))
     # This browser has no push, and the bell must not pretend that it has.
     page.click("#notify")

@@ -1,19 +1,19 @@
 // Starts the page, and acts on each update from the server.
 
-import { isOffered } from "./core/alerts.js";
-import { showAnswer, showAnswers } from "./core/answers.js";
-import { byId } from "./core/dom.js";
+import { showAnswers } from "./core/answers.js";
+import { byId, flatten } from "./core/dom.js";
 import { guardInputs } from "./core/guard.js";
 import { isMiniApp, reloadPage } from "./core/mini-app.js";
 import { currentBoard, go, HOME, here, openFirstPlace, replacePlace, whenMoved } from "./core/navigation.js";
 import { clearNote, expireNote } from "./core/notes.js";
-import { hasJustActed, stopWaiting, takeAwaitedTable } from "./core/sending.js";
+import { hasJustActed, noteNews, takeAwaitedTable } from "./core/sending.js";
 import { post } from "./core/server.js";
 import { absorb, isMine, state } from "./core/state.js";
 import { listen } from "./core/stream.js";
 import { words } from "./core/text.js";
 import { notify } from "./screens/attention.js";
 import { render } from "./screens/render.js";
+import { followTelegram, wayToChat } from "./screens/telegram.js";
 import { witness } from "./screens/witness.js";
 import { noteService } from "./table/clock.js";
 import { listenForKeys } from "./table/keys.js";
@@ -36,12 +36,10 @@ function onUpdate(update) {
     witness(state.boards);
     noteBoards();
   }
-  if (!isFirst && state.profile.language !== language)
-    return reloadWith(news.lines.findLast((line) => !line.table));
-  /** @type {Line | false | undefined} */
-  const carriedAnswer = isFirst && history.state?.answer;
+  // The page's own words come with the page.
+  if (!isFirst && state.profile.language !== language) return reloadPage(state.profile.language);
   if (isFirst) openFirstPlace();
-  if (news.lines.length || news.boards.length) stopWaiting();
+  if (news.lines.length || news.boards.length) noteNews();
   if (wasAtTable && !currentBoard()) replacePlace(HOME);
   showAnswers(news.lines, wasAsked, isFirst);
   news.boards.forEach(onBoard);
@@ -50,7 +48,6 @@ function onUpdate(update) {
     if (line.kind === "turn" && line.table) notify(line.table);
     followUpTalk(line);
   }
-  if (carriedAnswer) showAnswer(carriedAnswer);
 }
 
 /**
@@ -58,23 +55,17 @@ function onUpdate(update) {
  * @param {{board: Board, old: Board | undefined}} change
  */
 function onBoard({ board, old }) {
-  if (isMine(board) && !(old && isMine(old)) && !isOffered(board.table) && takeAwaitedTable()) {
+  const hasSatDown = board.me !== null && old?.is_booked;
+  const isNew = isMine(board) && !(old && isMine(old)) && !(board.status === "lobby" && board.is_booked);
+  if ((isNew || hasSatDown) && takeAwaitedTable()) {
     // Back must not lead to an invitation that has been taken up.
     if (here().code === board.table || here().screen === "invitation") replacePlace(board.table);
     else go(board.table);
   }
   /** @param {Board | undefined} each */
-  const gist = (each) => JSON.stringify([each?.turn, each?.status, each?.seats.length, each?.rules]);
+  const gist = (each) =>
+    JSON.stringify([each?.turn, each?.picks.length, each?.status, each?.seats.length, each?.rules]);
   if (board.table === here().code && gist(old) !== gist(board)) expireNote();
-}
-
-/**
- * Reloads for a new language, as the page's own words come with the page. The answer is shown afterwards.
- * @param {Line | undefined} answer
- */
-function reloadWith(answer) {
-  history.replaceState({ ...history.state, answer: hasJustActed() && answer }, "");
-  reloadPage(state.profile.language);
 }
 
 /** @param {import("./core/stream.js").StreamState} connection @param {string} [reason] */
@@ -83,7 +74,7 @@ function onState(connection, reason) {
   if (connection === "online" || connection === "refused") {
     if (warning !== null) clearTimeout(warning);
     warning = null;
-    banner.textContent = reason ?? "";
+    banner.replaceChildren(...flatten(reason && [reason, wayToChat()]));
   } else {
     noteService(false);
     warning ??= setTimeout(() => banner.replaceChildren(words(connection)), GRACE);
@@ -99,6 +90,7 @@ addEventListener("redraw", render);
 guardInputs();
 listenForKeys();
 keepClaimClear();
+followTelegram();
 listen(onUpdate, onState);
 // Any input links the Mini App to its player, whose tables are then sent to it. An empty one gets no answer.
 if (isMiniApp) post({});

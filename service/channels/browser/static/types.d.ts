@@ -45,11 +45,20 @@ type ScriptPolicy = { createScriptURL(url: string): string };
 
 interface WindowEventMap {
   beforeinstallprompt: InstallOffer;
-  /** The page's own: the player has pressed a button of the table with this code. */
-  acted: CustomEvent<string>;
+  /** The page's own: the player has pressed this button, which is now sent. */
+  pressed: CustomEvent<Button>;
 }
 
+/** The fields that the page reads of any of Telegram's events. */
+type TelegramEvent = Partial<
+  { is_visible: boolean; theme_params: { bg_color?: string } } & Record<
+    "top" | "right" | "bottom" | "left",
+    number
+  >
+>;
+
 interface Window {
+  Telegram?: { WebView: { receiveEvent(type: string, data?: TelegramEvent | null): void } };
   TelegramWebviewProxy?: { postEvent(type: string, data: string): void };
   trustedTypes?: {
     createPolicy(name: string, rules: ScriptPolicy): ScriptPolicy;

@@ -133,7 +133,10 @@ def test_launch_data_that_is_forged_or_stale_is_refused_and_changes_nothing(site
 
 def test_only_the_app_may_be_framed_and_it_gets_no_cookie(site):
     app, page = (site.request("GET", path, headers=LOCAL) for path in ("/app?lang=de", "/"))
-    assert "frame-ancestors https://web.telegram.org;" in app.headers["content-security-policy"]
+    assert (
+        "frame-ancestors https://web.telegram.org https://webk.telegram.org;"
+        in app.headers["content-security-policy"]
+    )
     assert "frame-ancestors 'none';" in page.headers["content-security-policy"]
     assert "set-cookie" not in app.headers and 'lang="de"' in app.text
 

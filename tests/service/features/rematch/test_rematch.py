@@ -71,16 +71,20 @@ def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_w
 
 
 @pytest.mark.parametrize(
-    ("opener", "options", "is_seated"), [(ANNA, "", True), (ANNA, "solo", False), (BEN, "", False)]
+    ("opener", "options", "is_asked"), [(ANNA, "", True), (ANNA, "solo", False), (BEN, "", True)]
 )
-def test_with_no_group_a_latecomer_follows_the_opener_to_a_new_table(opener, options, is_seated):
+def test_with_no_group_a_latecomer_is_invited_to_a_players_next_table(opener, options, is_asked):
     game = MemoryTable("mia lives=1 quiet=off", (ANNA, BEN), group=None).begin()
     game.say(CLEO, f"/join {game.code}")
     game.say(ANNA, "43")
     game.say(BEN, "/liar")
     game.say(opener, f"/liars {options}")
     [new] = (table for table in game.app.tables() if not table.ending)
-    assert (CLEO in new.players()) == is_seated
+    assert (new.is_asked(CLEO), new.seat_of(CLEO)) == (is_asked, None)
+    if is_asked:
+        assert "has opened the next table" in "".join(game.texts(CLEO))
+        game.say(CLEO, f"/join {new.code}")
+        assert [table.seat_of(CLEO) for table in game.app.tables() if not table.ending] == [1]
 
 
 def test_a_tap_each_deals_a_rematch_with_the_latecomer(rig):

@@ -1,11 +1,11 @@
 // Alerts: lessons, and what has happened to me. Each stays, across reloads too, until it is dismissed or I
 // act at its table.
 
-import { commandOf } from "./buttons.js";
+import { commandOf, partsOf } from "./buttons.js";
 import { byId, draw, el, redraw } from "./dom.js";
 import { notice } from "./notes.js";
 import { buttonRows } from "./sending.js";
-import { boardOf, serverTime, state } from "./state.js";
+import { boardOf, isMine, serverTime, state } from "./state.js";
 import { covered, rememberedList } from "./storage.js";
 import { rich, words } from "./text.js";
 
@@ -20,10 +20,16 @@ const allAlerts = () =>
  * @param {Line} line @param {string | undefined} code
  */
 const leadsTo = (line, code) =>
-  line.table === code && line.buttons.flat().some((button) => commandOf(button) === "status");
+  line.table === code && line.buttons.flat().some((button) => ["status", "join"].includes(commandOf(button)));
 
-/** Whether someone else has opened that table for me. @param {string} code */
-export const isOffered = (code) => allAlerts().some((line) => leadsTo(line, code));
+/** Open invitations to tables at which I have no seat. Home lists them, dismissed or not. */
+export const invitations = () => allAlerts().filter(isInvitation);
+
+/** @param {Line} line */
+function isInvitation({ table, buttons }) {
+  const board = boardOf(table);
+  return !(board && isMine(board)) && buttons.flat().some((button) => commandOf(button) === "join");
+}
 
 /** @param {(line: Line) => boolean} isMeant */
 function dismiss(isMeant) {
@@ -55,7 +61,11 @@ export function drawAlerts({ screen, code }) {
   // A lesson makes sense only beside its table, and may give away my dice.
   /** @param {Line} line */
   const fitsHere = (line) => !line.is_secret || (screen === "table" && line.table === code && !covered.isOn);
-  const open = alerts.filter((line) => !dismissed.has(line.number) && fitsHere(line)).reverse();
+  /** @param {Line} line */
+  const isListed = (line) => screen === "home" && leadsTo(line, line.table ?? "");
+  const open = alerts
+    .filter((line) => !dismissed.has(line.number) && fitsHere(line) && !isListed(line))
+    .reverse();
   draw(byId("alerts"), [open, code], () => open.map((line) => drawAlert(line, code)));
 }
 
@@ -77,7 +87,8 @@ function drawAlert(line, code) {
   );
 }
 
-addEventListener("acted", ({ detail: code }) => {
-  dismiss((line) => line.table === code);
+addEventListener("pressed", ({ detail: button }) => {
+  const { table } = partsOf(button);
+  if (table) dismiss((line) => line.table === table);
   redraw();
 });

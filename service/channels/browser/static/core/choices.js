@@ -25,24 +25,25 @@ export function drawGroups(groups) {
 }
 
 /** @param {Server.Choice} offered */
-function drawChoice({ button, is_chosen: isChosen, explanation, question }) {
+function drawChoice({ button, is_chosen: isChosen, explanation, question, is_disabled: isDisabled }) {
   const { label, style } = partsOf(button);
   const onclick = () => (question ? askFirst(question, label, () => press(button)) : press(button));
   // A switch keeps its key, and so the focus, when it is turned.
   const key = commandOf(button).replace(/=(on|off)$|^un(?=mute)/, "");
-  return choice({ label, explanation, isChosen, key, onclick, isRisky: style === "danger" });
+  return choice({ label, explanation, isChosen, key, onclick, isDisabled, isRisky: style === "danger" });
 }
 
 /**
  * A button with its explanation. Without `isChosen` it does something, and is no switch.
  * @param {{label: string, explanation?: string, isChosen?: boolean | null, key: string, onclick: () => void,
- *   isRisky?: boolean}} options
+ *   isRisky?: boolean, isDisabled?: boolean}} options
  */
-export function choice({ label, explanation, isChosen, key, onclick, isRisky }) {
+export function choice({ label, explanation, isChosen, key, onclick, isRisky, isDisabled }) {
   const attributes = {
     type: "button",
     class: isRisky && "risky",
     "data-key": key,
+    disabled: isDisabled,
     "aria-pressed": isChosen == null ? null : `${isChosen}`,
     onclick,
   };

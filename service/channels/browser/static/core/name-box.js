@@ -2,9 +2,12 @@
 
 import { byId } from "./dom.js";
 import { send } from "./sending.js";
-import { state } from "./state.js";
+import { myTables, state } from "./state.js";
 
 const [field, box] = [byId("name-field"), byId("name")];
+
+/** Whether the name in the box is on its way with my first seat, which then needs no renaming. */
+let isOnItsWay = false;
 
 /** Puts the box at the start of `parent`, and returns whether it is needed. @param {HTMLElement} parent */
 export function askForName(parent) {
@@ -15,9 +18,21 @@ export function askForName(parent) {
 }
 
 /** Sends a command that may seat its sender at a table, with the name in the box. @param {Input} input */
-export function sendWithName(input) {
+export async function sendWithName(input) {
   dropOutdatedName();
-  return send({ ...input, name: box.value.trim() }, { mayOpenTable: true });
+  const name = box.value.trim();
+  isOnItsWay ||= Boolean(name) && !myTables().length;
+  const isSent = await send({ ...input, name }, { mayOpenTable: true });
+  if (isSent && isOnItsWay) state.profile.name ||= name;
+  isOnItsWay = false;
+  return isSent;
+}
+
+/** Gives me the name in the box, at all my seats. */
+export function saveName() {
+  dropOutdatedName();
+  const name = box.value.trim();
+  if (name && !isOnItsWay) send({ text: `/name ${name}` });
 }
 
 /** Empties the box once there is a name, or it would bring back one that was changed or erased. */

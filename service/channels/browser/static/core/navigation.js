@@ -6,7 +6,7 @@ import { hasSeenResult, isMine, myTables, state } from "./state.js";
 export const HOME = "new";
 const CODE = /^[A-Z0-9]+$/;
 /** @type {ScreenName[]} */
-const AT_A_TABLE = ["talk", "menu", "options", "share", "rules", "standings", "replay", "command"];
+const AT_A_TABLE = ["talk", "menu", "options", "share", "rules", "standings", "replay", "fair", "command"];
 /** @type {ScreenName[]} */
 const ELSEWHERE = ["settings", "devices", "standings", "command", "rules", "link"];
 

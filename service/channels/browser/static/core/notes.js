@@ -23,12 +23,12 @@ export function notice(content, dismiss, kind = "") {
   return el("div.notice", { class: kind }, el("div", {}, content), close);
 }
 
-/** @param {Content} content */
+/** A note of a `kind` does not go by itself. @param {Content} content */
 export function showNote(content, kind = "") {
   clearNote();
   note.append(notice(content, clearNote, kind));
   const stay = Math.max(SHORTEST_STAY, STAY_PER_CHARACTER * note.textContent.length);
-  if (kind !== "trouble") timer = setTimeout(expireNote, stay);
+  if (!kind) timer = setTimeout(expireNote, stay);
 }
 
 export function clearNote() {

@@ -25,7 +25,7 @@ const MAY_OPEN_A_TABLE = ["new", "join", "duel", "rematch", "learn"];
 
 /** Set while an answer is awaited. @type {number | null} */
 let slowTimer = null;
-let lastSent = { input: "", at: -Infinity, command: "" };
+let lastSent = { input: "", at: -Infinity, command: "", isStored: false, hasNews: false };
 let awaitedTables = 0;
 
 /** Whether news may be the answer to something that was done in this tab. */
@@ -48,7 +48,13 @@ export function awaitNoTable() {
 export async function send(input, { mayOpenTable = false, command = "" } = {}) {
   // On a slow line, a second try would only be told that it came too late.
   if (slowTimer !== null && JSON.stringify(input) === lastSent.input) return true;
-  lastSent = { input: JSON.stringify(input), at: performance.now(), command };
+  lastSent = {
+    input: JSON.stringify(input),
+    at: performance.now(),
+    command,
+    isStored: false,
+    hasNews: false,
+  };
   awaitedTables = mayOpenTable ? awaitedTables + 1 : 0;
   clearNote();
   stopWaiting();
@@ -58,15 +64,20 @@ export async function send(input, { mayOpenTable = false, command = "" } = {}) {
   }, SLOW);
   slowTimer = ownTimer;
   document.body.classList.add("awaiting");
+  const sent = lastSent;
   const failure = await post(input);
+  sent.isStored = failure === null;
+  if (sent === lastSent && (failure !== null || sent.hasNews)) stopWaiting();
   if (failure === null) return true;
-  // If news has come meanwhile, the input most likely got through and only its receipt was lost.
-  if (failure === words("not_sent") && slowTimer === null) return true;
-  if (slowTimer === ownTimer) stopWaiting();
   awaitNoTable();
-  if (failure === words("not_sent")) showTrouble(failure);
-  else showNote(failure);
+  showNote(failure, failure === words("not_sent") ? "unsent" : "");
   return false;
+}
+
+/** News ends the wait for an answer, but only together with the input's own receipt: it may be anyone's. */
+export function noteNews() {
+  lastSent.hasNews = true;
+  if (lastSent.isStored) stopWaiting();
 }
 
 /** @param {Button} button */
@@ -76,13 +87,13 @@ export function press(button) {
   byId("sheet").close();
   const screen = SCREEN_OF_COMMAND.get(command);
   if (board && isMine(board) && screen !== undefined) return go(board.table + screen);
-  if (board) dispatchEvent(new CustomEvent("acted", { detail: board.table }));
+  dispatchEvent(new CustomEvent("pressed", { detail: button }));
   const mayOpenTable = MAY_OPEN_A_TABLE.some((word) => beginsWith(button, word));
   // A button that names no table, such as Send to the table, means the one on show.
   send({ button: data, table: currentBoard()?.table }, { mayOpenTable, command });
 }
 
-export function stopWaiting() {
+function stopWaiting() {
   if (slowTimer !== null) clearTimeout(slowTimer);
   slowTimer = null;
   document.body.classList.remove("awaiting");

@@ -50,7 +50,10 @@ export function absorb(update) {
   for (const board of boards) state.boards.set(board.table, board);
   for (const [table, subject] of update.taken_back)
     state.lines = state.lines.filter((line) => line.table !== table || line.subject !== subject);
-  state.lines = [...state.lines, ...update.lines].slice(-LINES_KEPT);
+  // A busy table must not push out another's talk and alerts.
+  state.lines = [...state.lines, ...update.lines].filter(
+    (line, n, all) => all.length - n <= LINES_KEPT || line.speaker || line.is_alert,
+  );
   state.latest = Math.max(
     state.latest ?? 0,
     ...[...update.lines, ...update.boards].map(({ number }) => number),

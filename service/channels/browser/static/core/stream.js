@@ -2,6 +2,7 @@
 // does not say why it was refused, and gives up for good at a proxy's first 503.
 
 import { newId, request, signIn } from "./server.js";
+import { isInView, whenViewChanges } from "./visibility.js";
 
 /**
  * A stream is superseded by those of newer tabs. A refusal is final.
@@ -63,7 +64,7 @@ export function listen(onUpdate, onState) {
     id = newId();
     connection = new AbortController();
     const { signal } = connection;
-    const path = `/browser/events?stream=${id}${document.hidden ? "&hidden" : ""}`;
+    const path = `/browser/events?stream=${id}${isInView() ? "" : "&hidden"}`;
     await read(path, signal, (type, data) => signal.aborted || receive(type, data)).catch(() => {});
     if (!signal.aborted) lose();
   }
@@ -81,8 +82,9 @@ export function listen(onUpdate, onState) {
   addEventListener("online", connect);
   for (const type of ["focus", "click"]) addEventListener(type, () => state === "superseded" && connect());
   // A phone may have cut the stream of a hidden tab without a word.
-  document.addEventListener("visibilitychange", () => (document.hidden ? sayWatching("DELETE") : connect()));
-  setInterval(() => document.hidden || sayWatching("PUT"), SAY_WATCHING_EVERY);
+  whenViewChanges(() => (isInView() ? connect() : sayWatching("DELETE")));
+  addEventListener("pagehide", () => sayWatching("DELETE"));
+  setInterval(() => isInView() && sayWatching("PUT"), SAY_WATCHING_EVERY);
   connect();
 }
 

@@ -1,15 +1,22 @@
 // The devices on which I am one player, and linking another.
 
+import { openLinkQuestion } from "../core/answers.js";
 import { choice } from "../core/choices.js";
-import { byId, el } from "../core/dom.js";
+import { byId, draw, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { codeIn, go, HOME, here, replacePlace } from "../core/navigation.js";
 import { askFirst } from "../core/notes.js";
-import { send } from "../core/sending.js";
+import { buttonRows, send } from "../core/sending.js";
 import { lastAnswer } from "../core/state.js";
-import { words } from "../core/text.js";
+import { rich, words } from "../core/text.js";
 
 export function drawDevices() {
+  const question = openLinkQuestion();
+  draw(
+    byId("link-question"),
+    question,
+    () => question && el("section.card", {}, el("p", {}, rich(question.text)), buttonRows(question.buttons)),
+  );
   load(byId("device-list"), "/browser/devices", {}, lastAnswer(), (devices) => {
     const isAuto = !devices.some((device) => device.gets_notices);
     return (

@@ -1,35 +1,62 @@
 // The front page: my tables, a new one, or a seat at a friend's.
 
+import { invitations } from "../core/alerts.js";
+import { openLinkQuestion } from "../core/answers.js";
 import { byId, draw, el } from "../core/dom.js";
-import { askForName, sendWithName } from "../core/name-box.js";
+import { askForName, saveName, sendWithName } from "../core/name-box.js";
 import { codeIn, go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
 import { hasSeenResult, myTables, seatAt } from "../core/state.js";
 import { die, rich, words } from "../core/text.js";
+import { votesForMe } from "../table/votes.js";
 
 /** @type {Server.GameOffer[]} */
 const GAMES = JSON.parse(document.body.dataset.games ?? "");
 
 export function drawHome() {
   const rows = myTables().map(summary);
-  byId("hero").hidden = rows.length > 0;
-  byId("my-tables").hidden = rows.length === 0;
+  const [pressing, others] = [rows.filter((row) => row.need), rows.filter((row) => !row.need)];
+  draw(byId("needs"), [pressing, invitations(), openLinkQuestion()], () => [
+    drawLinkQuestion(),
+    pressing.map(drawRow),
+    invitations().map(drawInvitation),
+  ]);
+  draw(byId("tables"), others, () => others.map(drawRow));
+  byId("for-me").hidden = !byId("needs").hasChildNodes();
+  byId("my-tables").hidden = others.length === 0;
+  byId("hero").hidden = rows.length > 0 || !byId("for-me").hidden;
   byId("home-name").hidden = !askForName(byId("home-name"));
-  draw(byId("tables"), rows, () => rows.map(drawRow));
+  // With no seat yet, the name goes with whatever takes one.
+  byId("save-name").hidden = rows.length === 0;
   draw(byId("games"), GAMES, () => GAMES.map(drawGame));
 }
 
 /** All that a table's row shows. @param {Board} board */
 function summary(board) {
-  const { table, title, company = [], status, is_my_turn: waits } = board;
-  const isNew = status === "finished" && !hasSeenResult(board);
-  return { table, title, company, waits, isNew, progress: progressOf(board) };
+  const { table, title, company = [], status } = board;
+  const [need, isNew] = [needOf(board), status === "finished" && !hasSeenResult(board)];
+  return { table, title, company, need, isNew, progress: need ? words(need) : progressOf(board) };
+}
+
+/** What the table wants of me, if anything. @param {Board} board @returns {Server.Word | null} */
+export function needOf(board) {
+  if (board.is_my_turn) return "your_turn";
+  if (votesForMe(board).length) return "vote";
+  return board.status === "lobby" && board.is_booked ? "asked_to_rematch" : null;
+}
+
+/** @param {Line} line */
+function drawInvitation({ table, text }) {
+  return el("li", {}, el("a.waits", { href: `#${table}`, "data-key": table }, el("span", {}, rich(text))));
+}
+
+function drawLinkQuestion() {
+  return openLinkQuestion() && el("li", {}, el("a.waits", { href: "#devices" }, words("link_waits")));
 }
 
 /** @param {Board} board */
 function progressOf(board) {
   const { status, seats, me, on_turn: onTurn } = board;
-  if (board.is_my_turn) return words("your_turn");
   if (status === "finished" && me !== null && board.winners.includes(me)) return words("you_won");
   if (status !== "playing") return words(`state_${status}`);
   if (me === null) return words("state_watching");
@@ -39,10 +66,10 @@ function progressOf(board) {
 }
 
 /** @param {ReturnType<typeof summary>} row */
-function drawRow({ table, title, company, waits, isNew, progress }) {
+function drawRow({ table, title, company, need, isNew, progress }) {
   const link = el(
     "a",
-    { href: `#${table}`, "data-key": table, class: waits ? "waits" : isNew && "unseen-result" },
+    { href: `#${table}`, "data-key": table, class: need ? "waits" : isNew && "unseen-result" },
     el("span", {}, el("strong", {}, title), " ", el("code", {}, table)),
     el("small", {}, rich(company)),
     el("small.progress", {}, progress),
@@ -82,6 +109,11 @@ function drawGame({ name, title, pitch, sample }) {
     ),
   );
 }
+
+byId("home-name").onsubmit = (event) => {
+  event.preventDefault();
+  saveName();
+};
 
 byId("join").onsubmit = (event) => {
   event.preventDefault();

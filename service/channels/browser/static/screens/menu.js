@@ -3,10 +3,9 @@
 import { drawGroups } from "../core/choices.js";
 import { byId, draw, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
-import { buttonRows } from "../core/sending.js";
 import { words } from "../core/text.js";
 import { drawSeats } from "../table/seats.js";
-import { voteRows } from "../table/votes.js";
+import { drawVote } from "../table/votes.js";
 
 /** @param {Board} board */
 export function drawMenu(board) {
@@ -17,6 +16,7 @@ export function drawMenu(board) {
     board.round > 0 && "replay",
     "standings",
     "share",
+    Boolean(board.commitment) && board.status !== "finished" && "fair",
     "command",
     "settings",
   ]).filter((screen) => screen !== false);
@@ -27,23 +27,14 @@ export function drawMenu(board) {
   draw(byId("menu-links"), links, () =>
     links.map(({ screen, href }) => el("a", { href, "data-key": screen }, words(`screen_${screen}`))),
   );
-  const votes = voteRows(board);
-  draw(
-    byId("menu-votes"),
-    votes,
-    () => votes.length > 0 && el("section.card", {}, el("h2", {}, words("vote")), buttonRows(votes)),
-  );
+  const { votes = [] } = board;
+  draw(byId("menu-votes"), votes, () => votes.map((vote) => el("section.card", {}, drawVote(vote))));
   drawSeats(byId("menu-seats"), board);
-  byId("menu-choices").hidden = isLobby;
-  if (!isLobby) loadChoices(byId("menu-choices"), board);
+  const route = isLobby ? "/browser/tables/{code}/lobby" : "/browser/tables/{code}/choices";
+  load(byId("menu-choices"), route, { code: board.table }, board.number, drawGroups);
 }
 
 /** @param {Board} board */
 export function drawOptions(board) {
-  loadChoices(byId("options"), board);
-}
-
-/** @param {HTMLElement} region @param {Board} board */
-function loadChoices(region, board) {
-  load(region, "/browser/tables/{code}/choices", { code: board.table }, board.number, drawGroups);
+  load(byId("options"), "/browser/tables/{code}/choices", { code: board.table }, board.number, drawGroups);
 }

@@ -3,10 +3,12 @@
 import { drawAlerts } from "../core/alerts.js";
 import { byId, draw, el } from "../core/dom.js";
 import { forgetLoaded } from "../core/loading.js";
+import { saveName } from "../core/name-box.js";
 import { back, here } from "../core/navigation.js";
 import { myTables, state } from "../core/state.js";
 import { words } from "../core/text.js";
-import { stopPlayback } from "../table/playback.js";
+import { whenViewChanges } from "../core/visibility.js";
+import { closePlayback } from "../table/playback.js";
 import { drawShare } from "../table/share.js";
 import { drawTable } from "../table/table.js";
 import { drawTalk } from "../table/talk.js";
@@ -14,7 +16,8 @@ import { drawVotes } from "../table/votes.js";
 import { drawAttention } from "./attention.js";
 import { drawCommands } from "./commands.js";
 import { drawDevices } from "./devices.js";
-import { drawHome } from "./home.js";
+import { drawFairDice } from "./fair-dice.js";
+import { drawHome, needOf } from "./home.js";
 import { drawInvitation } from "./invitation.js";
 import { drawMenu, drawOptions } from "./menu.js";
 import { drawBell } from "./notifications.js";
@@ -22,6 +25,7 @@ import { drawReplay } from "./replay.js";
 import { drawRules } from "./rules.js";
 import { drawSettings } from "./settings.js";
 import { drawStandings } from "./standings.js";
+import { drawTelegram } from "./telegram.js";
 
 const isWide = matchMedia("(min-width: 900px)");
 
@@ -32,6 +36,7 @@ const TABLE_SCREENS = {
   options: drawOptions,
   share: drawShare,
   replay: drawReplay,
+  fair: drawFairDice,
 };
 /** @type {{[Name in ScreenName]?: (place: Place) => void}} */
 const OTHER_SCREENS = {
@@ -64,7 +69,8 @@ export function render() {
   for (const part of byId("screens").children) part.toggleAttribute("hidden", !parts.includes(part.id));
   if (name !== shown) {
     forgetLoaded();
-    stopPlayback();
+    closePlayback();
+    if (myTables().length) saveName();
   }
   drawBar(place);
   if (board) TABLE_SCREENS[screen]?.(board);
@@ -73,6 +79,7 @@ export function render() {
   if (parts.includes("command-card")) drawCommands(board);
   drawVotes(screen === "table" ? board : undefined);
   drawAlerts(place);
+  drawTelegram(place);
   drawAttention(myTables(), board);
   if (name === shown) return;
   scrollTo(0, 0);
@@ -101,7 +108,7 @@ function drawBar({ screen, code, board }) {
   byId("back").hidden = screen === "home";
   byId("back").classList.toggle(
     "waits",
-    myTables().some((each) => each.is_my_turn && !(isTable && each === board)),
+    myTables().some((each) => needOf(each) && !(isTable && each === board)),
   );
   byId("to-menu").hidden = !isTable;
   byId("to-talk").hidden = !isTable || isWide.matches;
@@ -112,4 +119,4 @@ function drawBar({ screen, code, board }) {
 
 byId("back").onclick = back;
 isWide.onchange = render;
-document.addEventListener("visibilitychange", render);
+whenViewChanges(render);

@@ -10,7 +10,6 @@ import { rich, words } from "../core/text.js";
 import { showDeadline } from "./clock.js";
 import { cupsWaiting } from "./cups.js";
 import { drawPicker } from "./picker.js";
-import { isVote } from "./votes.js";
 
 /** The shortcuts of moves, by command. @type {Record<string, string | undefined>} */
 const KEYS = { liar: "X", roll: "R" };
@@ -19,31 +18,23 @@ let announcedTurn = "";
 /** @type {{askedAbout: string, code: string | null}} */
 let rematch = { askedAbout: "", code: null };
 
-/** @param {Button[]} row */
-const isSetting = (row) => beginsWith(row[0], "set");
-
 /**
- * The rows of buttons for the controls. Votes, the menu, the odds and the options have places of their own,
- * but a preset that the lobby offers stays.
+ * The rows of buttons for the controls. The menu and the odds have places of their own.
  * @param {Board} board @param {boolean} hasRematch
  */
-function rowsFor(board, hasRematch) {
-  const all = (board.buttons ?? []).filter((row) => row.length);
-  /** @param {Button[]} row */
-  const isPreset = (row) => row.length === 1 && row === all.find(isSetting);
+function rowsFor({ buttons = [] }, hasRematch) {
   /** @param {Button} button */
   const isShown = (button) =>
     !["plan", "odds"].includes(commandOf(button)) && !(hasRematch && beginsWith(button, "rematch"));
-  const rows = all.filter((row) => !isVote(row) && (!isSetting(row) || isPreset(row)));
-  return rows.map((row) => row.filter(isShown)).filter((row) => row.length);
+  return buttons.map((row) => row.filter(isShown)).filter((row) => row.length);
 }
 
-/** @param {Board} board @param {boolean} isInPlay */
-export function drawControls(board, isInPlay) {
-  const { text, is_my_turn: isMyTurn } = board;
+/** @param {Board} board */
+export function drawControls(board) {
+  const { text, status, is_my_turn: isMyTurn } = board;
   const next = rematchOf(board);
   const rows = rowsFor(board, Boolean(next));
-  const heading = isMyTurn ? "your_turn" : board.is_booked && board.status !== "lobby" && "booked";
+  const heading = isMyTurn ? "your_turn" : board.is_booked && status !== "lobby" && "booked";
   byId("controls").classList.toggle("my-turn", isMyTurn);
   byId("controls").dataset.about = `${board.table} ${isMyTurn && board.turn}`;
   draw(
@@ -51,7 +42,8 @@ export function drawControls(board, isInPlay) {
     [board.table, heading, cupsWaiting(board)],
     () => heading && drawHeading(board, heading),
   );
-  draw(byId("prompt"), isInPlay && text, () => isInPlay && rich(text));
+  const prompt = status === "finished" ? [] : text;
+  draw(byId("prompt"), prompt, () => rich(prompt));
   drawPicker(board);
   draw(byId("buttons"), rows, () => rows.map(drawRow));
   const waiting = !isMyTurn && myTables().find((each) => each.is_my_turn);
@@ -92,9 +84,6 @@ function drawHeading(board, heading) {
 /** @param {Button[]} row */
 function drawRow(row) {
   const buttons = row.map((button) => buttonFor(button, KEYS[commandOf(button)]));
-  // The server labels this button for a group's card, on which it shows or hides the options.
-  for (const button of buttons)
-    if (button.dataset.key === "options") button.textContent = words("screen_options");
   return el("div.row", {}, buttons);
 }
 

@@ -6,7 +6,7 @@ import { here } from "../core/navigation.js";
 import { preference } from "../core/storage.js";
 import { look } from "./hand.js";
 import { stepPick, stepRow } from "./picker.js";
-import { stopPlayback } from "./playback.js";
+import { skipPlayback } from "./playback.js";
 
 const keysOff = preference("keys-off");
 /** The keys that make no move, and so may be held down. @type {Record<string, () => void>} */
@@ -31,7 +31,7 @@ export function listenForKeys() {
     if (event.key === "Tab") isTabbing = true;
     if (event.key === "Escape" && isTyping && screen === "table") byId("controls").focus();
     if (screen !== "table" || !board || isTyping || keysOff.isOn || byId("sheet").open) return;
-    if (event.key === "Escape") stopPlayback();
+    if (event.key === "Escape") skipPlayback();
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // On a layout without Latin letters, a key counts by its place.
     const key = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^Key/, "");

@@ -5,6 +5,7 @@ import { get } from "../core/server.js";
 import { boardOf, state } from "../core/state.js";
 import { rememberedByTable } from "../core/storage.js";
 import { plain, words } from "../core/text.js";
+import { isInView } from "../core/visibility.js";
 import { drawReactions, drawReveal } from "./reveal.js";
 
 /**
@@ -38,23 +39,31 @@ export function noteBoards() {
   seen.set(Object.fromEntries([...state.boards.values()].map((board) => [board.table, upTo(board)])));
 }
 
+/** The number of the last reveal at that table that has been shown, or waits to be. @param {Board} board */
+const knownUpTo = ({ table, last_reveal: last = 0 }) =>
+  Math.max(seen.get()[table] ?? last, showing?.reveals.at(-1)?.number ?? 0);
+
 /** @param {Board} board */
 export async function playMissedRounds(board) {
   const { table: code, last_reveal: last = 0 } = board;
   if (showing) drawCounts(showing);
-  const upTo = seen.get()[code] ?? last;
-  if (isFetching || document.hidden || last <= upTo) return;
+  if (isFetching || !isInView() || last <= knownUpTo(board)) return;
   isFetching = true;
-  const missed = await get("/browser/tables/{code}/reveals/{seen}", { code, seen: upTo }).catch(() =>
-    board.reveal ? [board.reveal] : [],
-  );
+  const route = "/browser/tables/{code}/reveals/{seen}";
+  const missed = await get(route, { code, seen: knownUpTo(board) }).catch(() => null);
   isFetching = false;
-  if (byId("table").hidden || byId("table").dataset.code !== code) return;
-  seen.set({ ...seen.get(), [code]: Math.max(last, missed.at(-1)?.number ?? 0) });
-  if (showing) showing.reveals.push(...missed);
-  else if (missed.length) start({ code, reveals: missed, index: 0, advances: true });
+  // After a failure they are asked for again with the next update.
+  if (!missed || byId("table").hidden || byId("table").dataset.code !== code) return;
+  if (!missed.length) markSeen(code, last);
+  else if (showing) showing.reveals.push(...missed);
+  else start({ code, reveals: missed, index: 0, advances: true });
   const latest = boardOf(code);
   if (latest) playMissedRounds(latest);
+}
+
+/** @param {string} code @param {number} number */
+function markSeen(code, number) {
+  seen.set({ ...seen.get(), [code]: Math.max(number, seen.get()[code] ?? 0) });
 }
 
 /** @param {string} code @param {Server.BoardReveal} reveal */
@@ -80,7 +89,7 @@ function show(playback) {
   clearTimeout(timer);
   if (advances)
     timer = setTimeout(
-      nextRound,
+      () => isInView() && nextRound(),
       LIFT_TIME + TIME_PER_CHARACTER * plain([...reveal.heading, ...reveal.outcome]).length,
     );
 }
@@ -98,14 +107,21 @@ function drawCounts({ code, reveals, index }) {
   draw(byId("played-reactions"), [reveal.reactions, reveal.chosen_reactions], () => drawReactions(reveal));
 }
 
+/** A round counts as seen only once the playback moves on, so that a reload shows it again. */
 function nextRound() {
   if (!showing) return;
+  markSeen(showing.code, showing.reveals[showing.index].number);
   showing.index += 1;
   if (showing.index < showing.reveals.length) show(showing);
-  else stopPlayback();
+  else closePlayback();
 }
 
-export function stopPlayback() {
+export function skipPlayback() {
+  if (showing) markSeen(showing.code, showing.reveals.at(-1)?.number ?? 0);
+  closePlayback();
+}
+
+export function closePlayback() {
   if (!showing) return;
   const hadFocus = overlay.contains(document.activeElement);
   showing = null;
@@ -121,6 +137,6 @@ function showOverlay(isOn) {
 }
 
 byId("next").onclick = nextRound;
-byId("skip").onclick = stopPlayback;
+byId("skip").onclick = skipPlayback;
 // Whoever touches the round wants to look at it.
 byId("played").onpointerdown = byId("played-reactions").onpointerdown = () => clearTimeout(timer);

@@ -1,6 +1,9 @@
 // The seats: who, with how many lives, and whether they are there.
 
 import { draw, el } from "../core/dom.js";
+import { askFirst } from "../core/notes.js";
+import { send } from "../core/sending.js";
+import { boardOf } from "../core/state.js";
 import { words } from "../core/text.js";
 import { asleepUntil } from "./clock.js";
 import { lettersOf, shortName } from "./names.js";
@@ -9,14 +12,26 @@ const HEARTS_DRAWN = 6;
 
 /** @param {HTMLElement} region @param {Board} board */
 export function drawSeats(region, board) {
-  const { seats, status } = board;
+  const { seats, status, asked = [] } = board;
   const onTurn = status === "playing" ? [board.on_turn, ...(board.cups ?? []).map((cup) => cup.on_turn)] : [];
   draw(
     region,
-    [seats, seats.map(asleepUntil), onTurn, board.me, board.winners, board.full_lives, status],
+    [
+      board.table,
+      seats,
+      seats.map(asleepUntil),
+      onTurn,
+      board.me,
+      board.winners,
+      board.full_lives,
+      status,
+      board.host,
+      asked,
+    ],
     () => [
       seats.map((seat, number) => drawSeat(board, seat, number, onTurn.includes(number))),
-      status === "lobby" && seats.length < 2 && freeSeat(),
+      asked.map((name) => emptySeat(name, words("asked"))),
+      board.has_room && seats.length + asked.length < 2 && emptySeat(words("free_seat"), ""),
     ],
   );
 }
@@ -48,18 +63,38 @@ function drawSeat(board, seat, number, isOnTurn) {
       seat.computer ? "🤖" : lettersOf(seat.name.toUpperCase())[0],
     ),
     shortName(board, number),
-    drawLives(seat.lives, board.full_lives),
+    board.status === "lobby"
+      ? board.me === board.host && number !== board.me && removeButton(board, seat)
+      : drawLives(seat.lives, board.full_lives),
     el("span.tags", {}, notes.filter(Boolean).join(" · ")),
     isOnTurn && el("span.visually-hidden", {}, words("on_turn")),
   );
 }
 
-function freeSeat() {
+/** @param {string} name @param {string} note */
+function emptySeat(name, note) {
   return el(
     "li.seat.free",
     {},
     el("span.avatar", { "aria-hidden": "true" }, "?"),
-    el("span.name", {}, words("free_seat")),
+    el("bdi.name", {}, el("span", {}, name)),
+    el("span.tags", {}, note),
+  );
+}
+
+/** @param {Board} board @param {Server.BoardSeat} seat */
+function removeButton({ table }, { name, computer }) {
+  const label = words("remove", { name });
+  const remove = () => {
+    // Seats move up when someone goes, which may have happened while the question was open.
+    const number = boardOf(table)?.seats.findIndex((seat) => seat.name === name) ?? -1;
+    if (number >= 0) send({ text: `/kick #${number + 1}`, table });
+  };
+  const onclick = computer ? remove : () => askFirst(words("remove_question", { name }), label, remove);
+  return el(
+    "button.icon.remove",
+    { type: "button", "data-key": `remove ${name}`, "aria-label": label, onclick },
+    "×",
   );
 }
 

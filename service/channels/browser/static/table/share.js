@@ -5,7 +5,7 @@ import { go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
 import { qrCode } from "../core/qr-code.js";
 import { get } from "../core/server.js";
-import { words } from "../core/text.js";
+import { rich, words } from "../core/text.js";
 
 /** @type {Promise<Server.OwnAddress> | null} */
 let address = null;
@@ -21,9 +21,11 @@ function ownAddress() {
 
 /** @param {Board} board */
 export function drawShare(board) {
-  draw(byId("share"), [board.table, board.title], () =>
+  const { table, title, ways_to_join: otherWays = [] } = board;
+  draw(byId("share"), [table, title, otherWays], () => [
     el("section.felt", {}, sharePanel(board, { inFull: true })),
-  );
+    otherWays.length > 0 && el("p.card", {}, rich(otherWays)),
+  ]);
 }
 
 /**
@@ -46,7 +48,7 @@ export function sharePanel(board, { inFull }) {
   return el(
     "div.share-panel",
     {},
-    el("p.hint", {}, words("share")),
+    inFull && el("p.hint", {}, words("share")),
     el("strong.code", {}, code),
     inFull && [qrCode(path), link],
     el(

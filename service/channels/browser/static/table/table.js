@@ -3,6 +3,7 @@
 import { byId, draw, el } from "../core/dom.js";
 import { markResultSeen } from "../core/state.js";
 import { dice, rich, words } from "../core/text.js";
+import { isInView } from "../core/visibility.js";
 import { drawControls } from "./controls.js";
 import { drawCups, shownCup } from "./cups.js";
 import { drawHand } from "./hand.js";
@@ -21,10 +22,14 @@ const RULES_SPELT_OUT = 3;
 export function drawTable(board) {
   const { table: code, status, seats, latecomers = [] } = board;
   const isInPlay = !["lobby", "finished"].includes(status);
-  if (status === "finished" && !document.hidden) markResultSeen(board);
+  if (status === "finished" && isInView()) markResultSeen(board);
   Object.assign(byId("table").dataset, { status, code });
   byId("table").classList.toggle("in-play", isInPlay);
-  byId("seats").classList.toggle("crowded", seats.length > ROOMY_SEATS || Boolean(shownCup(board)));
+  byId("seats").classList.toggle(
+    "crowded",
+    status !== "lobby" && (seats.length > ROOMY_SEATS || Boolean(shownCup(board))),
+  );
+  byId("seats").classList.toggle("in-full", status === "lobby");
   drawSeats(byId("seats"), board);
   byId("latecomers").textContent =
     latecomers.length && !board.is_my_turn ? words("latecomers", { name: latecomers.join(", ") }) : "";
@@ -41,17 +46,20 @@ export function drawTable(board) {
       shownCup(board)?.colour,
       board.claims,
       board.winners,
+      board.has_room,
+      board.me,
       isInPlay && seats.map(({ name }) => name),
     ],
     () => {
-      if (status === "lobby") return sharePanel(board, { inFull: false });
+      if (status === "lobby")
+        return board.has_room && board.me !== null && sharePanel(board, { inFull: false });
       return isInPlay ? drawClaims(board) : drawWinners(board);
     },
   );
-  draw(byId("summary"), !isInPlay && board.text, () => !isInPlay && el("p", {}, rich(board.text)));
-  byId("shake").hidden = !(status === "lobby" && board.commitment);
+  const isOver = status === "finished";
+  draw(byId("summary"), isOver && board.text, () => isOver && el("p", {}, rich(board.text)));
   drawHand(board);
-  drawControls(board, isInPlay);
+  drawControls(board);
   playMissedRounds(board);
 }
 

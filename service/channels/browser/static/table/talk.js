@@ -1,4 +1,4 @@
-// The table's news and talk, and the box for a word to shake the dice with.
+// The table's news and talk.
 
 import { byId, draw, el } from "../core/dom.js";
 import { bubbleContent, fillLog, isOwnTalk } from "../core/logs.js";
@@ -7,7 +7,7 @@ import { state } from "../core/state.js";
 import { rememberedByTable } from "../core/storage.js";
 import { words } from "../core/text.js";
 
-const [talkBox, shakeBox] = [byId("say"), byId("word")];
+const talkBox = byId("say");
 /** The number of the last talk that I have read. @type {ByTable<number>} */
 const read = rememberedByTable("read-talk");
 
@@ -19,7 +19,7 @@ let unconfirmed = "";
 /** @param {Board} shown @param {boolean} isInView */
 export function drawTalk(shown, isInView) {
   // Half a sentence for one table must not be sent to another.
-  if (board?.table !== shown.table) talkBox.value = shakeBox.value = unconfirmed = "";
+  if (board?.table !== shown.table) talkBox.value = unconfirmed = "";
   board = shown;
   const lines = state.lines.filter((line) => line.table === shown.table && line.kind === "talk");
   const said = lines.filter((line) => line.speaker && !isOwnTalk(line, shown));
@@ -67,9 +67,3 @@ byId("talk-form").onsubmit = async (event) => {
 };
 
 byId("mute").onclick = () => send({ text: state.profile.is_muted ? "/unmute" : "/mute" });
-
-byId("shake").onsubmit = async (event) => {
-  event.preventDefault();
-  const word = shakeBox.value.trim();
-  if (word && (await send({ text: `/shake ${word}`, table: board?.table }))) shakeBox.value = "";
-};

@@ -1,34 +1,45 @@
-// An open vote. It lies over the seats, apart from the moves, and the table's menu has it too.
+// Open votes. Those that want my answer lie over the seats, apart from the moves, and the menu has them all.
 
-import { beginsWith, commandOf } from "../core/buttons.js";
+import { beginsWith } from "../core/buttons.js";
 import { byId, draw, el, redraw } from "../core/dom.js";
 import { notice } from "../core/notes.js";
 import { buttonRows } from "../core/sending.js";
-import { words } from "../core/text.js";
+import { rich } from "../core/text.js";
 
-let dismissed = "";
+/** The votes that I have put aside, until they end. @type {Set<string>} */
+const dismissed = new Set();
 
-/** @param {Button[]} row */
-export const isVote = (row) =>
-  row.some((button) => beginsWith(button, "vote") || beginsWith(button, "askfirst", "vote"));
+/** @param {Board} board @param {Server.BoardVote} vote */
+const nameOf = (board, vote) => `${board.table} ${vote.target}`;
 
-/** @param {Board | undefined} board */
-export const voteRows = (board) => (board?.buttons ?? []).filter(isVote);
+/** The votes in which I have yet to vote. @param {Board} board */
+export const votesForMe = ({ votes = [] }) =>
+  votes.filter(
+    ({ buttons }) => buttons.length && !buttons.some((each) => beginsWith(each, "vote", "withdraw")),
+  );
+
+/** @param {Server.BoardVote} vote */
+export const drawVote = ({ question, buttons }) => [el("p", {}, rich(question)), buttonRows([buttons])];
+
+/** @param {Board} board */
+function noticesOf(board) {
+  const open = (board.votes ?? []).map((vote) => nameOf(board, vote));
+  for (const name of dismissed)
+    if (name.startsWith(`${board.table} `) && !open.includes(name)) dismissed.delete(name);
+  return votesForMe(board)
+    .map((vote) => ({ vote, name: nameOf(board, vote) }))
+    .filter(({ name }) => !dismissed.has(name));
+}
 
 /** @param {Board | undefined} board */
 export function drawVotes(board) {
-  // Someone who has voted can withdraw that in the menu.
-  const rows = voteRows(board).filter((row) => !row.some((button) => beginsWith(button, "vote", "withdraw")));
-  const name = rows.length ? [board?.table, rows.flat().map(commandOf)].join() : "";
-  if (board && !voteRows(board).length) dismissed = "";
-  const dismiss = () => {
-    dismissed = name;
-    redraw();
-  };
-  const isShown = rows.length > 0 && name !== dismissed;
-  draw(
-    byId("votes"),
-    isShown && rows,
-    () => isShown && notice([el("small", {}, words("vote")), buttonRows(rows)], dismiss),
+  const shown = board ? noticesOf(board) : [];
+  draw(byId("votes"), shown, () =>
+    shown.map(({ vote, name }) =>
+      notice(drawVote(vote), () => {
+        dismissed.add(name);
+        redraw();
+      }),
+    ),
   );
 }

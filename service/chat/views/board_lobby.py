@@ -1,0 +1,58 @@
+"""A lobby on a screen, which draws the seats and the invitation itself: one sentence, and the next step."""
+
+from service.chat.buttons import Button, Keyboard
+from service.chat.text import Text
+from service.chat.view_context import ViewContext
+from service.chat.views import lobby
+from service.chat.views.game_length import length, offers_cups
+from service.table.model import Table
+
+
+def awaits_rival(table: Table) -> bool:
+    return table.duel is not None and len(table.seats) == 1
+
+
+def has_room(table: Table) -> bool:
+    return len(table.staying()) < (2 if table.duel else table.options.rules.max_seats)
+
+
+def is_to_begin(table: Table, seat: int | None) -> bool:
+    """Whether Begin is this seat's next step. Anyone else who may begin finds that in the menu."""
+    return seat == table.asker and len(table.seats) > 1 and table.begins_at is None
+
+
+def next_step(ctx: ViewContext, seat: int | None) -> Text:
+    tr, table = ctx.tr, ctx.table
+    if seat is None:
+        return tr.say("{name} wants a rematch.", name=ctx.name(table.asker))
+    if table.asked:
+        return tr.say("Waiting for {names}.", names=tr.listed([[each.marked_name] for each in table.asked]))
+    if awaits_rival(table) or table.begins_at is not None:
+        return lobby.next_step(ctx)
+    if len(table.seats) < 2:
+        return tr.say("Send your friends the link.")
+    if is_to_begin(table, seat):
+        return tr.say("Begin when everyone is here.")
+    return tr.say("{name} begins when everyone is here.", name=ctx.name(table.asker))
+
+
+def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
+    """With no seat, the reader is asked to a rematch."""
+    tr, table = ctx.tr, ctx.table
+    if seat is None:
+        return lobby.rematch_answers(ctx)
+    others = [ctx.button(tr.words("Options"), "options"), ctx.button(tr.words("Leave"), "askfirst leave")]
+    if seat == table.asker and has_room(table) and not table.duel:
+        others.insert(0, ctx.button(tr.words("Add a bot"), "addbot easy"))
+    return [*([each] for each in begin_buttons(ctx) if is_to_begin(table, seat)), others]
+
+
+def begin_buttons(ctx: ViewContext) -> list[Button]:
+    tr = ctx.tr
+    if ctx.table.asked:
+        return [ctx.button(tr.words("Begin without the others"), "begin")]
+    if not offers_cups(ctx):
+        return [ctx.button(tr.words("Begin"), "begin", "success")]
+    each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
+    one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
+    return [ctx.button(each, "begin cups=each", "success"), ctx.button(one, "begin cups=1")]
