@@ -18,7 +18,7 @@ install = grep == requirements.txt > .venv/pins.txt && \
 # uv compiles nothing in advance, so without bytecode every start would compile all that it imports.
 export PYTHONDONTWRITEBYTECODE =
 
-.PHONY: catalogue transcripts run test pytest lint-to-log lint lint-page bench oracle pins
+.PHONY: catalogue transcripts run test test-browsers pytest lint-to-log lint lint-page bench oracle pins
 # Two installs must not run at once. Only the make that `test` starts runs jobs side by side.
 ifeq ($(filter lint-to-log,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
@@ -39,6 +39,10 @@ lint-to-log:
 # Three workers even on two cores, as many tests wait for other processes.
 pytest: .venv/compiled.stamp
 	$(BIN)/python -m pytest -n 3
+
+# The page's slow checks: every screen in Chromium, and a whole game in Firefox and WebKit. lint-page installs axe-core.
+test-browsers: .venv/dev.stamp lint-page
+	$(BIN)/python -m pytest tests/e2e/page/sweeps $(ARGS)
 
 # One process compiles what all three workers would. pytest reports any error later.
 .venv/compiled.stamp: .venv/dev.stamp

@@ -158,9 +158,9 @@ class Tab:
         """How many the page has begun since it was loaded."""
         return self.page.evaluate("window.posts ?? 0")
 
-    def until(self, condition):
+    def until(self, condition, **more):
         """Playwright hands over events only while it is called."""
-        return until(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+        return until(condition, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000), **more)
 
     def say(self, text):
         """Through the command box, without going to the screen that shows it."""

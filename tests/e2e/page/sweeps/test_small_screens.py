@@ -6,7 +6,7 @@ from tests.support.browser import PHONE
 from tests.support.page_games import LONG_NAMES, Game
 from tests.support.waiting import until
 
-SIZES = [(320, 568), (360, 640), (390, 720)]
+SIZES = [(320, 568), (360, 640), (390, 720), (667, 375), (844, 390)]
 # Scrolled away, cut off, or under something else. A selector that finds nothing counts too.
 OUT_OF_VIEW = """selectors => selectors.filter(selector => {
   const nodes = [...document.querySelectorAll(selector)];
