@@ -50,6 +50,8 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     """False for a command in a group that may be meant for another bot."""
     vouched_by: str | None = None
     """An address on another channel, which has proved that the sender is the same person."""
+    device_kind: str = ""
+    """What its owner would know the device by, if the channel can tell."""
     is_flood: bool = False
     """The first input past its sender's limit. It is not obeyed, only answered."""
 

@@ -82,6 +82,10 @@ class Device(Struct, frozen=True, omit_defaults=True):
     welcomed: bool = False
     missed_notice: bool = False
     """A notice found nobody there, so the others come first until it is used again."""
+    kind: str = ""
+    """What tells it from others on its channel, such as `Safari, iPhone`."""
+    used_at: float | None = None
+    """To the hour, so that a move seldom changes it. Only a linked device has one."""
 
 
 class Player(Record):
@@ -117,8 +121,9 @@ class Player(Record):
     reachable: bool | None = None
     """Whether a private message gets through; None until one has been tried."""
     opted_out: bool = False
+    device_kind: str = ""
     welcomed: bool = False
-    """Has had the notice that must come with the first SMS. These three are of the device used last."""
+    """Has had the notice that must come with the first SMS. These four are of the device used last."""
     hinted_at: float | None = None
     unanswerable: int = 0
     """How many texts in a row were no command, on a metered channel."""
@@ -179,11 +184,12 @@ class Player(Record):
         """The one used last comes first."""
         last = self.linked[0] if self.linked else Device(self.id)
         last = replace(last, reachable=self.reachable, opted_out=self.opted_out, welcomed=self.welcomed)
-        return [last, *self.linked[1:]]
+        return [replace(last, kind=self.device_kind), *self.linked[1:]]
 
     def set_devices(self, devices: list[Device]) -> None:
         last = devices[0]
         self.reachable, self.opted_out, self.welcomed = last.reachable, last.opted_out, last.welcomed
+        self.device_kind = last.kind
         self.linked = [] if [each.address for each in devices] == [self.id] else devices
 
     def device(self, address: str) -> Device:
@@ -198,6 +204,12 @@ class Player(Record):
         if self.linked:
             used = replace(self.device(address), missed_notice=False)
             self.set_devices([used, *(each for each in self.devices if each.address != address)])
+
+    def note_use(self, kind: str, now: float) -> None:
+        """Of the device used last."""
+        self.device_kind = kind
+        if self.linked:
+            self.change_device(self.address, used_at=now - now % HOUR)
 
     def restore_order(self, devices: list[Device]) -> None:
         """Undo `use_device`: those of the devices that are left stand as they did in that list."""

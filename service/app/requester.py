@@ -251,6 +251,7 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
         )
     player = context.player_at(received.sender)
     player.use_device(received.sender)
+    player.note_use(received.device_kind, context.now)
     if received.name != player.name:
         player.name = clean_name(received.name) or player.name
     player.username = player.username if received.username is None else received.username

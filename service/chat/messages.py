@@ -244,6 +244,7 @@ class Board(Secret, kw_only=True):
     ways_to_join: Text = []
     """In a lobby, those of the other channels."""
     shaken_with: list[str] = []
+    lives_are_dice: bool = False
 
 
 class Unlinked(Outgoing, kw_only=True):

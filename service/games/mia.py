@@ -233,7 +233,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return None
 
     def truth(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
-        had = ctx.tr.say("had {dice}", dice=self.dice_label(ctx.tr, tuple(sorted(dice[0], reverse=True))))
+        label = self.bold_dice if ctx.tr.can.draws_board else self.dice_label
+        had = ctx.tr.say("had {dice}", dice=label(ctx.tr, tuple(sorted(dice[0], reverse=True))))
         return had, self.public(ctx).rules.is_true(claim, rank_of(dice[0]))
 
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:

@@ -68,7 +68,13 @@ def firefox(folder, site):
     """Debian has no geckodriver, so this speaks Marionette: the same commands, as `length:JSON` over TCP."""
     program, port, ids = find_program("firefox-esr", "firefox"), free_port(), itertools.count(1)
     # With the site for a proxy, Firefox's own requests fail and stay on loopback.
-    proxy = {"type": 1, "http": "127.0.0.1", "ssl": "127.0.0.1", "http_port": site.port, "ssl_port": site.port}
+    proxy = {
+        "type": 1,
+        "http": "127.0.0.1",
+        "ssl": "127.0.0.1",
+        "http_port": site.port,
+        "ssl_port": site.port,
+    }
     settings = {f"network.proxy.{name}": value for name, value in proxy.items()} | {
         "network.proxy.failover_direct": False,
         "network.proxy.allow_bypass": False,

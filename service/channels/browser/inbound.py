@@ -26,7 +26,7 @@ from service.channels.browser.sharing import SharingRoutes
 from service.channels.browser.sign_in import SignIn
 from service.channels.browser.stream_limits import StreamLimits, streams_that_fit
 from service.channels.browser.streams import EventStream, Streams
-from service.channels.browser.visitors import Visitors, language_of
+from service.channels.browser.visitors import Visitors, kind_of, language_of
 from service.channels.browser.watch import BrowserWatch
 from service.channels.channel import Channel, having
 from service.channels.mini_app import ShowsMiniApp
@@ -140,6 +140,7 @@ class BrowserReceiver(Receiver):
             name=posted.name or (launch.name if launch else ""),
             language=launch.language if launch else language_of(request),
             zone=posted.zone if str(zone_info(posted.zone)) == posted.zone else None,
+            device_kind="" if launch else kind_of(request),
             vouched_by=launch.address if launch else None,
         )
         await asyncio.to_thread(

@@ -22,6 +22,17 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
 _HOST = re.compile(r"(\[[0-9a-f:.]{2,45}\]|[a-z0-9._-]{1,255})(?::[0-9]{1,5})?")
 _LANGUAGE = re.compile(r"\s*([A-Za-z-]+)\s*+(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
 _LONGEST_HEADERS = 32 * 1024
+# By their signs in User-Agent. The first counts, as each also claims to be those after it.
+_BROWSERS = {
+    "Edg": "Edge",
+    "SamsungBrowser": "Samsung Internet",
+    "Firefox": "Firefox",
+    "FxiOS": "Firefox",
+    "CriOS": "Chrome",
+    "Chrome": "Chrome",
+    "Safari": "Safari",
+}
+_SYSTEMS = {name: name for name in ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")}
 
 
 def digest(secret: str) -> str:
@@ -33,6 +44,15 @@ def language_of(request: Request) -> str:
     wishes = filter(None, map(_LANGUAGE.fullmatch, request.headers.get("accept-language", "").split(",")))
     ranked = sorted(((float(wish[2] or 1), wish[1]) for wish in wishes), key=lambda wish: -wish[0])
     return next(filter(None, (supported_language(tag) for weight, tag in ranked if weight)), ENGLISH)
+
+
+def kind_of(request: Request) -> str:
+    """The browser and its system, as in `Safari, iPhone`. No word of the request's own is passed on."""
+    agent = request.headers.get("user-agent", "")
+    found = (
+        next((name for sign, name in each.items() if sign in agent), "") for each in (_BROWSERS, _SYSTEMS)
+    )
+    return ", ".join(filter(None, found))
 
 
 def translator_for(request: Request) -> Translator:

@@ -92,7 +92,8 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         asked=[each.marked_name for each in table.asked],
         has_room=is_lobby and board_lobby.has_room(table),
         ways_to_join=lobby.invitations(ctx, on_board=True) if is_lobby else [],
-        shaken_with=table.words,
+        shaken_with=list(table.marked_words),
+        lives_are_dice="lives" not in game.counts(table.options.rules),
     )
 
 

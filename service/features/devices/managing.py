@@ -31,6 +31,8 @@ class DeviceRow(Struct):
     is_this: bool
     gets_notices: bool
     """It was chosen for them. If none is, they go to the one used last."""
+    kind: str = ""
+    used_at: float | None = None
 
 
 def read(action: Literal["list", "unlink", "notify"], typed: Typed) -> Devices | None:
@@ -54,6 +56,8 @@ def _listing(player: Player, tr: Translator, address: str, deployment: Deploymen
             deployment.device_label(tr, each.address),
             each.address == this,
             each.address == player.notified_at,
+            each.kind,
+            each.used_at,
         )
         for each in _listed(player)
     ]
@@ -120,7 +124,9 @@ def _show(requester: Requester, is_unclear: bool) -> None:
 
 
 def _line(tr: Translator, row: DeviceRow) -> Text:
-    return sentences([f"{row.number}. {row.label}"], tr.say("(this one)") if row.is_this else None)
+    return sentences(
+        [f"{row.number}. {row.kind or row.label}"], tr.say("(this one)") if row.is_this else None
+    )
 
 
 def _buttons(tr: Translator, rows: list[DeviceRow]) -> Keyboard:

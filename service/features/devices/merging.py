@@ -6,6 +6,7 @@ from service.app.context import Context
 from service.app.identity import point, take_over
 from service.app.records import Player
 from service.table.commands import Signal
+from service.table.options import HOUR
 from service.table.quiet import DEFAULT_HOURS
 
 _JOINED_LISTS = ("tables", "past_tables", "groups", "shown_as", "chose_for", "muted", "taught")
@@ -45,5 +46,7 @@ def merge(context: Context, player: Player, other: Player) -> None:
     highest = max(each.number for each in player.devices)
     added = [replace(each, number=highest + each.number) for each in other.devices]
     player.set_devices([*player.devices, *added])
+    for address in (player.address, added[0].address):
+        player.change_device(address, used_at=context.now - context.now % HOUR)
     for each in added:
         point(context, each.address, player)

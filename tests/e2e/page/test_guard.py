@@ -1,4 +1,4 @@
-"""No button takes an input that was meant for another. tests/browsers tries this on every screen."""
+"""No button takes an input that was meant for another. sweeps/ tries this on every screen."""
 
 from playwright.sync_api import expect
 

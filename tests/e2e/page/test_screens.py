@@ -185,7 +185,7 @@ def test_the_page_says_why_its_stream_has_ended(new_tab):
 
 
 def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, new_tab):
-    first, second = new_tab(), new_tab(**PHONE)
+    first, second = new_tab(), new_tab(**PHONE, user_agent="Mozilla/5.0 (iPhone; like Mac OS X) Safari/604.1")
     first.open()
     game = Game.opened_by(site, first, "/mia")
     first.go("devices")
@@ -204,7 +204,8 @@ def test_a_link_is_spent_only_by_a_tap_and_confirmed_where_i_am_looking(site, ne
     expect(second.page.locator("#tables a")).to_contain_text(game.code)
 
     first.go("devices")
-    expect(first.page.locator(".device h2")).to_have_text(["Number 1 (browser)", "Number 2 (browser)"])
+    expect(first.page.locator(".device h2")).to_have_text([re.compile("^1. Chrome"), "2. Safari, iPhone"])
+    expect(first.page.locator(".device .hint")).to_have_text(["this one", re.compile(r"Last used: .*\d")])
     chosen = first.page.locator("#device-list [aria-pressed=true]")
     expect(chosen).to_have_attribute("data-key", "notify auto")
     first.click("[data-key='notify 2']")

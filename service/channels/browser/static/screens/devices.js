@@ -10,6 +10,8 @@ import { buttonRows, send } from "../core/sending.js";
 import { lastAnswer } from "../core/state.js";
 import { rich, words } from "../core/text.js";
 
+const DAY = /** @type {const} */ ({ weekday: "short", day: "numeric", month: "long" });
+
 export function drawDevices() {
   const question = openLinkQuestion();
   draw(
@@ -32,15 +34,16 @@ function notifyChoice(which, label, isChosen) {
 }
 
 /** @param {Server.DeviceRow} device */
-function drawDevice({ number, label, is_this: isThis, gets_notices: getsNotices }) {
-  const name = words("device", { n: number, device: label });
+function drawDevice({ number, label, kind, used_at: usedAt, is_this: isThis, gets_notices: getsNotices }) {
+  const name = `${number}. ${kind || label}`;
+  const day = usedAt && new Date(usedAt * 1000).toLocaleDateString(document.documentElement.lang, DAY);
   const onclick = () =>
     askFirst(words("unlink_question", { name }), words("unlink"), () => send({ text: `/unlink ${number}` }));
   return el(
     "section.card.device",
     {},
     el("h2", {}, name),
-    isThis && el("p.hint", {}, words("this_device")),
+    el("p.hint", {}, isThis ? words("this_device") : day && words("last_used", { time: day })),
     notifyChoice(number, words("notify_here"), getsNotices),
     el("button.risky", { type: "button", "data-key": `unlink ${number}`, onclick }, words("unlink")),
   );

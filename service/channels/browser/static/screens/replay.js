@@ -18,8 +18,8 @@ export function drawReplay(board) {
         el(
           "section.card",
           {},
-          el("h2", {}, words("lives_chart")),
-          chart(replay),
+          el("h2", {}, words(board.lives_are_dice ? "dice_chart" : "lives_chart")),
+          chart(replay, board),
           el("p.hint", {}, words("chart_explained")),
         ),
       el("p.hint", {}, rich(replay.note ?? [])),
@@ -37,9 +37,9 @@ export function drawReplay(board) {
 
 /**
  * Everyone's lives, with a row for each seat: a dozen lines in one chart would lie on top of each other.
- * @param {Server.DrawnReplay} replay
+ * @param {Server.DrawnReplay} replay @param {Board} board
  */
-function chart({ names, lives }) {
+function chart({ names, lives }, { lives_are_dice: areDice }) {
   const most = Math.max(...lives.flat());
   const rows = names.map((name, seat) => {
     const own = lives.map((step) => step[seat]);
@@ -49,8 +49,8 @@ function chart({ names, lives }) {
       return bar;
     });
     const label = own.filter((count, step) => count !== own[step - 1]).join(", ");
-    const drawn = el("span.bars", { role: "img", "aria-label": words("lives", { n: label }) }, bars);
-    return el("li", { "data-hue": seat % 6 }, el("bdi", {}, name), el("b", {}, `♥ ${own.at(-1)}`), drawn);
+    const drawn = el("span.bars", { role: "img", "aria-label": words(areDice ? "dice_left" : "lives", { n: label }) }, bars);
+    return el("li", { "data-hue": seat % 6 }, el("bdi", {}, name), el("b", {}, `${areDice ? "🎲" : "♥"} ${own.at(-1)}`), drawn);
   });
   return el("ol.chart", {}, rows);
 }

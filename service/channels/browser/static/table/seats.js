@@ -65,7 +65,7 @@ function drawSeat(board, seat, number, isOnTurn) {
     shortName(board, number),
     board.status === "lobby"
       ? board.me === board.host && number !== board.me && removeButton(board, seat)
-      : drawLives(seat.lives, board.full_lives),
+      : drawLives(seat.lives, board),
     el("span.tags", {}, notes.filter(Boolean).join(" · ")),
     isOnTurn && el("span.visually-hidden", {}, words("on_turn")),
   );
@@ -99,17 +99,18 @@ function removeButton({ table }, { name, computer }) {
 }
 
 /**
- * A seat's lives as hearts and as a number. A crowded table shows one heart and the number.
- * @param {number} lives @param {number} full
+ * A seat's lives as hearts, or as dice, and as a number. A crowded table shows one of them and the number.
+ * @param {number} lives @param {Board} board
  */
-function drawLives(lives, full) {
+function drawLives(lives, { full_lives: full, lives_are_dice: areDice }) {
   const hearts = Array.from({ length: Math.max(lives, full) }, (_, n) =>
     el("i.heart", { class: n >= lives && "lost" }),
   );
   const attributes = {
     role: "img",
-    "aria-label": words("lives", { n: lives }),
+    "aria-label": words(areDice ? "dice_left" : "lives", { n: lives }),
     class: hearts.length > HEARTS_DRAWN && "as-number",
+    "data-of": areDice && "dice",
   };
   return el("span.lives", attributes, hearts, el("b", {}, `${lives}`));
 }
