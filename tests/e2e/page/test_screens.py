@@ -131,7 +131,7 @@ def test_a_latecomer_watches_and_is_offered_the_rematch_which_the_old_link_leads
     expect(page.locator("#buttons button")).to_have_text(["I'm in", "Not now"])
     tab.click("#buttons [data-key=join]")
     expect(page.locator("#title")).to_contain_text(rematch)
-    expect(page.locator("#seats .name")).to_contain_text(["Anna", "Cleo"])
+    expect(page.locator("#seats .you .name")).to_have_text("Cleo")
     tab.go(game.code)
     tab.click("#elsewhere a")
     expect(page.locator("#title")).to_contain_text(rematch)

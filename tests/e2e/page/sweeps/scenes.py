@@ -90,7 +90,7 @@ def _on_turn(site, tab, command):
 def _facing_a_claim(site, tab):
     game = _on_turn(site, tab, "/mia")
     next(iter(game.friends.values())).say("You would not dare", table=game.code, is_talk=True)
-    expect(tab.page.locator("#talk")).to_contain_text("dare")
+    expect(tab.page.locator("#unread")).to_have_text("1")
     return game.code
 
 
@@ -112,7 +112,7 @@ def _lose_a_round(site, tab, command):
     game = _lobby(site, tab, command)
     game.begin()
     turn, _ = game.play_until(lambda turn, _: turn.seat == 0, tab)
-    game.move(turn, "bid 15 6", tab)
+    game.move(turn, "bid 15 2", tab)
     game.move(game.table.turn, "liar")
     tab.page.wait_for_selector("#playback")
     return game

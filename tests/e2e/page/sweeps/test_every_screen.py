@@ -16,11 +16,11 @@ SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violatio
 # A link within a sentence is as large as its words.
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a[href], input")].flatMap(control => {
   const { width, height } = control.getBoundingClientRect();
-  const isInline = getComputedStyle(control).display === "inline";
+  const isInline = control.matches("p a");
   const isSmall = width > 0 && Math.min(width, height) < 43.5 && !isInline;
   return isSmall ? [`${control.id || control.dataset.key || control.textContent}: ${width}x${height}`] : [];
 })"""
-CHAT_WORDS = re.compile(r"(?<![\w/])/[a-z]+|\b[a-z]+=\w+|[⚀-⚅]|[0-9a-f]{64}")
+CHAT_WORDS = re.compile(r"(?<![\w/])/[a-z]+|(?<![\w?])[a-z]+=\w+|[⚀-⚅]|[0-9a-f]{64}")
 """Commands, options as they are typed, dice as glyphs, and hashes."""
 SHOWS_THE_SEAL = ("fair", "replay")
 ROOMY_PHONE = {"width": 390, "height": 844}

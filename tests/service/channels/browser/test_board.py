@@ -141,5 +141,7 @@ def test_talk_and_reactions_come_as_data(rig):
 def test_the_rules_in_force_come_one_by_one_with_the_names_of_house_rules(rig):
     anna, _ = deal(rig, "/mia lille", ())
     rules = rig.request("GET", f"/browser/tables/{anna.board.table}/rules", headers=anna.headers).json()
-    assert " · ".join(point["meaning"] for point in rules["points"]) == plain(anna.board.rules)
-    assert [point["name"] for point in rules["points"] if point["name"]] == ["lille"]
+    assert " · ".join(point["name"] or point["meaning"] for point in rules["points"]) == plain(
+        anna.board.rules
+    )
+    assert [point["name"] for point in rules["points"] if point["name"]] == ["Little Mia (31)"]

@@ -89,7 +89,9 @@ function admit(control, aim, at, isByKey) {
   // Time begins when the page is asked for, which the first half of a double tap may have done.
   const hasTakenOver =
     at < MOMENT ||
-    earlier.some(({ controls, until }) => at - until < MOMENT && (nameAt(controls, aim) ?? present) !== present);
+    earlier.some(
+      ({ controls, until }) => at - until < MOMENT && (nameAt(controls, aim) ?? present) !== present,
+    );
   if (!hasTakenOver && (!isRepeat || control.hasAttribute("data-repeats"))) return true;
   control.animate({ opacity: [0.4, 0.4, 1] }, MOMENT);
   return false;

@@ -22,7 +22,7 @@ export function drawReplay(board) {
           chart(replay, board),
           el("p.hint", {}, words("chart_explained")),
         ),
-      el("p.hint", {}, rich(replay.note ?? [])),
+      replay.note && el("p.card.moments", {}, rich(replay.note)),
       replay.rounds.length
         ? el(
             "ol.rounds",
@@ -49,8 +49,18 @@ function chart({ names, lives }, { lives_are_dice: areDice }) {
       return bar;
     });
     const label = own.filter((count, step) => count !== own[step - 1]).join(", ");
-    const drawn = el("span.bars", { role: "img", "aria-label": words(areDice ? "dice_left" : "lives", { n: label }) }, bars);
-    return el("li", { "data-hue": seat % 6 }, el("bdi", {}, name), el("b", {}, `${areDice ? "🎲" : "♥"} ${own.at(-1)}`), drawn);
+    const drawn = el(
+      "span.bars",
+      { role: "img", "aria-label": words(areDice ? "dice_left" : "lives", { n: label }) },
+      bars,
+    );
+    return el(
+      "li",
+      { "data-hue": seat % 6 },
+      el("bdi", {}, name),
+      el("b", {}, `${areDice ? "🎲" : "♥"} ${own.at(-1)}`),
+      drawn,
+    );
   });
   return el("ol.chart", {}, rows);
 }
