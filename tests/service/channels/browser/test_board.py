@@ -4,11 +4,14 @@ import json
 import msgspec
 import pytest
 
-from service.channels.browser import wire
+from service.channels.browser import CAPABILITIES, wire
 from service.chat.buttons import Button, loose_button, read_button
 from service.chat.messages import BoardCup
 from service.chat.text import Span, plain
+from service.chat.translator import Translator
+from service.chat.views.board import board
 from tests.support.browser import Visitor
+from tests.support.memory_table import ANNA, BEN, palifico
 
 
 @pytest.fixture
@@ -145,3 +148,11 @@ def test_the_rules_in_force_come_one_by_one_with_the_names_of_house_rules(rig):
         anna.board.rules
     )
     assert [point["name"] for point in rules["points"] if point["name"]] == ["Little Mia (31)"]
+
+
+def test_perudos_lives_are_dice_and_every_seat_sees_a_palifico_round():
+    game = palifico(BEN)
+    ctx = game.app.view_context(game.table, Translator("en", CAPABILITIES))
+    for player in (ANNA, BEN):
+        drawn = board(ctx, player, player)
+        assert drawn.lives_are_dice and "palifico" in plain(drawn.text).lower()

@@ -99,3 +99,15 @@ def test_a_listener_hears_whose_feed_grew(store):
         assert next(changes) == ""
         store.feeds.append(line("news"))
         assert next(changes) == ME
+
+
+def test_a_busy_table_pushes_out_neither_the_talk_nor_the_alerts_of_another(store, monkeypatch):
+    monkeypatch.setattr(feeds, "LENGTH", 12)
+    monkeypatch.setattr(feeds, "LASTING_KEPT", 2)
+    talk = Post(to=ME, table="K7QM", text=["Hello"], speaker="Ben")
+    alert = Post(to=ME, table="K7QM", text=["You timed out."], is_alert=True)
+    for message in (line("news"), talk, alert):
+        store.feeds.append(message)
+    for n in range(20):
+        store.feeds.append(Post(to=ME, table="X2YZ", text=[f"{n}"], speaker="Robo" if n % 2 else None))
+    assert messages(store)[:2] == [talk, alert] and len(messages(store)) == 12

@@ -159,3 +159,21 @@ def test_guessed_link_codes_count_against_the_network(new_rig, monkeypatch):
     with new_rig(browser=True, rate_limits=True) as rig:
         tries = ["link AAAA2222", "/link", "/join K7QM", "/link BBBB3333", "/link yes"]
         assert [Visitor(rig).post(text=text).status_code for text in tries] == [204, 204, 204, 429, 204]
+
+
+def test_leave_to_write_opens_a_private_chat(site):
+    anna = site.telegram.user("Anna")
+    anna.start()
+    anna.block()
+    site.settle()
+    assert site.store.directory.records().player(f"tg:{anna.id}").reachable is False
+    anna.chat.blocked = False
+    head = {
+        "message_id": 99,
+        "date": int(site.clock.now),
+        "from": anna.to_json(),
+        "chat": anna.chat.to_json(),
+    }
+    site.telegram.courier.make("message", head | {"write_access_allowed": {"from_request": True}})
+    site.settle()
+    assert site.store.directory.records().player(f"tg:{anna.id}").reachable

@@ -11,7 +11,7 @@ from tests.support.browser import Visitor
 from tests.support.rig import HOUR
 
 _OF_FEATURES = [path.removeprefix("tables/{code}/") for path in FEATURES.screens if "{code}" in path]
-TABLE_SCREENS = ("rules", "choices", "reveals/0", *_OF_FEATURES)
+TABLE_SCREENS = ("rules", "choices", "lobby", "reveals/0", *_OF_FEATURES)
 
 
 def get(visitor, path):
@@ -113,6 +113,66 @@ def test_with_norepeat_the_claims_maker_gets_a_button_to_repeat_it(rig):
     assert "again" not in buttons(anna.board) and {"listen", "again"} <= set(buttons(ben.board))
     ben.say("/again")
     assert "again" in buttons(anna.board)
+    assert "repeat" not in plain(ben.board.text)
+    anna.say("/again")
+    assert "Anna repeats" in plain(ben.board.text) and "55" not in plain(ben.board.text)
+
+
+def test_a_round_is_played_back_with_its_cup_though_i_have_since_claimed_in_another(rig):
+    anna, ben = deal(rig, "/mia cups=2", [3, 1] * 9)
+    anna.say("55")
+    ben.say("41")
+    ben.say("liar")
+    anna.say("roll")
+    anna.say("42")
+    assert rig.table().moves == 5
+    assert [each["colour"] for each in at_table(anna, "reveals/0")] == ["red"]
+
+
+@pytest.mark.parametrize(
+    ("command", "bots", "progress", "offer"),
+    [
+        ("/mia", 1, "has not begun", "Take a seat"),
+        ("/liars", 7, "full", None),
+        ("/duel mia", 0, "begins as soon as you accept", "Accept and begin"),
+    ],
+)
+def test_an_invitation_says_what_its_button_will_do(rig, command, bots, progress, offer):
+    anna = Visitor(rig, "Anna")
+    for text in (command, *["/addbot"] * bots):
+        anna.say(text)
+    seats = rig.table().seats
+    invitation = get(Visitor(rig), f"invitations/{anna.board.table}").json()
+    assert progress in str(invitation["progress"]) and invitation["offer"] == offer
+    assert rig.table().seats == seats
+
+
+@pytest.mark.parametrize(("turn", "applies"), [("4h", True), ("5m", False)])
+def test_quiet_hours_look_on_only_if_they_apply(rig, turn, applies):
+    anna = Visitor(rig, "Anna")
+    anna.say(f"/mia turn={turn}")
+    choices = (each for group in at_table(anna, "choices") for each in group["choices"])
+    [quiet] = (each for each in choices if each["button"][0] == "Quiet hours")
+    assert (quiet["is_chosen"], not quiet.get("is_disabled")) == (applies, applies)
+
+
+def test_the_real_game_after_a_practice_is_against_the_computer(rig):
+    anna = Visitor(rig, "Anna")
+    anna.say("/learn mia")
+    while anna.board.status != "finished":
+        picks = [pick.button for row in anna.board.picks for pick in row.picks]
+        anna.post(button=picks[0].data) if picks else anna.say("liar")
+    anna.post(button=anna.board.buttons[0][0].data)
+    assert (anna.board.status, [seat.computer for seat in anna.board.seats]) == (
+        "playing",
+        [False, True, True],
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_rules_name_no_command_and_no_typed_bid(rig, game):
+    text = str(get(Visitor(rig), f"rules/{game}").json()["text"])
+    assert "/" not in text and "3 5" not in text
 
 
 def test_my_circles_are_listed_by_name_and_open_to_their_members_alone(rig):
