@@ -8,20 +8,21 @@ from tests.support.other_browsers import firefox, webkit
 from tests.support.page_games import Game, lowest_move
 from tests.support.waiting import until
 
-# `taken` is what the last click pressed. One that the guard refuses never reaches the document.
+# `isTaken` says that the wanted control was pressed. A click that the guard refuses never reaches the document.
 WATCH = """window.faults = [];
 addEventListener("error", event => faults.push(event.message));
 addEventListener("unhandledrejection", event => faults.push(`${event.reason}`));
 addEventListener("pointerup", () => { window.clickedAt = performance.now() }, true);
-const note = event => { window.taken = event.target.closest("button, a, input") };
+const note = event => { window.isTaken ||= Boolean(event.target.closest(window.wanted)) };
 document.addEventListener("click", note, true);"""
 # Where to click it, once nothing covers it and the last click is over a second ago.
-AIM = """const control = document.querySelector(arguments[0]);
+AIM = """const control = document.querySelector((window.wanted = arguments[0]));
+if (!document.querySelector("#playback").hidden) document.querySelector("#next").click();
 if (!control || performance.now() - (window.clickedAt ?? 0) < 1200) return null;
 control.scrollIntoView({block: "nearest"});
 const { left, right, top, bottom } = control.getBoundingClientRect();
 const middle = [(left + right) / 2, (top + bottom) / 2];
-window.taken = null;
+window.isTaken = false;
 return control.contains(document.elementFromPoint(...middle)) ? middle : null;"""
 SHOWN = """const node = document.querySelector(arguments[0]);
 return node?.getClientRects().length ? node.getAttribute("aria-label") ?? node.textContent : "";"""
@@ -44,7 +45,7 @@ class Player:
         def is_taken():
             if spot := self.window.run(AIM, selector):
                 self.window.click(*spot, times)
-                return self.window.run("return window.taken?.matches(arguments[0])", selector)
+                return self.window.run("return window.isTaken")
             return False
 
         until(is_taken, explain=self._explain)
@@ -82,6 +83,7 @@ def test_a_whole_game_a_reload_and_a_lost_connection(site, tmp_path, start):
             if table.turn.seat == 0:
                 game.move(table.turn, "liar" if calls else lowest_move(view))
                 continue
+            ben.sees(f"#controls[data-about='{game.code} {table.turn_number}']", "Your move")
             if view.rolled:
                 # Ben rolls once in each round, and there are at least two.
                 mishap = mishaps.pop(0) if mishaps else None
