@@ -71,11 +71,16 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def counts(self, rules: LiarsRules) -> dict[str, str]:
         return ({} if rules.classic else super().counts(rules)) | {"dice": "🎲"}
 
+    def example_bid(self, tr: Translator) -> str:
+        """Three fives, as the reader would bid them."""
+        return self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
+
     def teach(self, tr: Translator, rules: LiarsRules) -> list[Text]:
         return [
             tr.say(
-                "Liar's Dice: everyone has a cup of secret dice. A bid such as 3 5 says that at least 3 "
-                "dice on the whole table show a five."
+                "Liar's Dice: everyone has a cup of secret dice. A bid such as {bid} says that at least 3 "
+                "dice on the whole table show a five.",
+                bid=self.example_bid(tr),
             ),
             tr.say(
                 "On your turn, raise: the same quantity with a higher face, or a higher quantity with any "
@@ -127,7 +132,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
     @worded_once
     def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
-        example = self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
+        example = self.example_bid(tr)
         return {
             "bid": tr.say(
                 "A bid counts everyone's dice: {bid} means three or more fives in all.", bid=example

@@ -49,8 +49,9 @@ class Perudo(LiarsDice):
         _, raising, losing = super().teach(tr, rules)
         return [
             tr.say(
-                "Perudo: everyone has a cup of secret dice. A bid such as 3 5 says that at least 3 dice "
-                "on the whole table show a five. Ones are aces, and count as any face."
+                "Perudo: everyone has a cup of secret dice. A bid such as {bid} says that at least 3 dice "
+                "on the whole table show a five. Ones are aces, and count as any face.",
+                bid=self.example_bid(tr),
             ),
             sentences(raising, losing),
             sentences(tr.say("No round opens on aces."), _to_aces(tr), _from_aces(tr)),

@@ -36,9 +36,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         text, buttons = board_lobby.next_step(ctx, seat), board_lobby.buttons(ctx, seat)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
-        # A ranking is drawn.
-        reminder = None if game.ranks(tr, table.options.rules) else game.reminder(ctx)
-        demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx), reminder))
+        demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx)))
         text = lines(demand, joined(" · ", game.conditions(ctx)), *_notes(ctx))
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:

@@ -11,6 +11,10 @@ def test_repeated_and_late_inputs_make_no_move(site, new_tab):
     page, game = tab.page, Game.of_friends(site, "/liars quiet=off", "Anna")
     tab.stop_clock()
     tab.open(f"/?join={game.code}")
+    # The second half of a double tap on the link.
+    page.tap("#accept")
+    assert tab.posts == 0
+    page.clock.run_for(1100)
     page.tap("#accept")
     expect(page.locator(".seat.you")).to_be_visible()
     game.begin()

@@ -47,6 +47,9 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
         (anna, ben)[seat].say("liar" if view.claims else "bid 1 2")
     ben.page.locator("#playback").get_by_role("button", name="👏").click()
     expect(anna.page.locator("#reveal .reactions .has-count")).to_have_text("👏 1")
+    ben.go("new")
+    ben.click("#circles a:has-text('Anna')")
+    expect(ben.page.locator(".ranking .you bdi")).to_have_text(["Ben", "Ben"])
 
     def check(outcome, why):
         anna.click("#buttons [data-key=replay]")

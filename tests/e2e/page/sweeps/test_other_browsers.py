@@ -8,7 +8,7 @@ from tests.support.other_browsers import firefox, webkit
 from tests.support.page_games import Game, lowest_move
 from tests.support.waiting import until
 
-# `isTaken` says that the wanted control was pressed. A click that the guard refuses never reaches the document.
+# `isTaken` says that the wanted control was pressed. A refused click never reaches the document.
 WATCH = """window.faults = [];
 addEventListener("error", event => faults.push(event.message));
 addEventListener("unhandledrejection", event => faults.push(`${event.reason}`));

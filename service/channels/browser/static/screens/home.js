@@ -3,6 +3,7 @@
 import { invitations } from "../core/alerts.js";
 import { openLinkQuestion } from "../core/answers.js";
 import { byId, draw, el } from "../core/dom.js";
+import { load } from "../core/loading.js";
 import { askForName, saveName, sendWithName } from "../core/name-box.js";
 import { codeIn, go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
@@ -28,6 +29,10 @@ export function drawHome() {
   byId("home-name").hidden = !askForName(byId("home-name"));
   // With no seat yet, the name goes with whatever takes one.
   byId("save-name").hidden = rows.length === 0;
+  const results = myTables().filter((board) => board.status === "finished");
+  load(byId("circles"), "/browser/circles", {}, [results.length, results[0]?.table], (all) =>
+    all.map(drawCircle),
+  );
   draw(byId("games"), GAMES, () => GAMES.map(drawGame));
 }
 
@@ -43,6 +48,16 @@ export function needOf(board) {
   if (board.is_my_turn) return "your_turn";
   if (votesForMe(board).length) return "vote";
   return board.status === "lobby" && board.is_booked ? "asked_to_rematch" : null;
+}
+
+/** @param {Server.DrawnCircle} circle */
+function drawCircle({ key, title, group }) {
+  return el(
+    "a",
+    { href: `#standings/${key}`, "data-key": key },
+    el("bdi", {}, title),
+    el("small", {}, group),
+  );
 }
 
 /** @param {Line} line */

@@ -5,12 +5,13 @@ import { load } from "../core/loading.js";
 import { rich, words } from "../core/text.js";
 
 /** @param {Place} place */
-export function drawStandings({ code, board }) {
-  const route = code ? "/browser/tables/{code}/standings" : "/browser/standings";
+export function drawStandings({ code, board, subject: key }) {
+  const ofCircle = key ? "/browser/circles/{key}/standings" : "/browser/standings";
+  const route = code ? "/browser/tables/{code}/standings" : ofCircle;
   load(
     byId("standings"),
     route,
-    { code },
+    { code, key },
     board?.status ?? null,
     ({ own, month, season, champion, all_time: allTime }) => [
       allTime.length === 0 && el("p.hint", {}, words("no_standings")),
@@ -18,13 +19,7 @@ export function drawStandings({ code, board }) {
         ranking(words("season", { name: month }), season, champion),
         ranking(words("all_time"), allTime, []),
       ],
-      el(
-        "section.card",
-        {},
-        el("h2", {}, words("own_record")),
-        el("p", {}, rich(own)),
-        el("p.hint", {}, words("rating_explained")),
-      ),
+      el("section.card", {}, el("p", {}, rich(own)), el("p.hint", {}, words("rating_explained"))),
     ],
   );
 }
