@@ -175,5 +175,6 @@ def test_leave_to_write_opens_a_private_chat(site):
         "chat": anna.chat.to_json(),
     }
     site.telegram.courier.make("message", head | {"write_access_allowed": {"from_request": True}})
+    site.telegram.courier.feed_sink()
     site.settle()
     assert site.store.directory.records().player(f"tg:{anna.id}").reachable

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from service.chat.buttons import read_button
 from service.chat.messages import Board
 from service.games import GAMES
 from service.table.options import DAY
@@ -45,6 +46,10 @@ def test_following_the_advice_ends_in_a_few_moves_with_the_offer_of_a_real_game(
     assert game.table.ending == "played" and "Ready for a real game?" in game.last(player)
     if player != DAVE:
         assert GAMES[name].play_label in labels(game.to(player)[-1])
+    if player == WEBB:
+        game.say(player, read_button(game.to(player)[-1].buttons[0][0].data)[1])
+        [real] = (table for table in game.app.tables() if not table.ending and player in table.players())
+        assert real.game and len(real.players()) == 1
 
 
 @pytest.mark.parametrize("player", [ANNA, DAVE])
