@@ -4,6 +4,7 @@ Whatever shows a seat's dice, or is worked out from them, is made here, and must
 in a `Secret`, a `Board` or a pop-up. test_hidden_dice.py fails if another module looks at them.
 """
 
+from collections.abc import Sequence
 from copy import copy
 
 from engine.dice import Dice
@@ -135,7 +136,7 @@ def _prompt_by_sms(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge |
     elif nudge is None and ctx.turn and ctx.turn.follows:
         left = left[:1] if ctx.turn.follows_call else []
     more, dice = None if has_rolled else _stopped(cups.more_waiting(ctx, seat)), _dice(ctx, seat)
-    extras: list[list[Text | None]]
+    extras: list[Sequence[Text | None]]
     extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
     ranks = game.reminder(ctx) if game.has_rolled(ctx, seat) or ctx.untaught else None
     texts = (sentences(start, aid, *extra, dice) for aid in (ranks, None) for extra in extras)
