@@ -100,10 +100,7 @@ def _notes(ctx: ViewContext) -> list[Text | None]:
     latest = ctx.read_state.story[-1] if ctx.read_state.story else None
     return [
         story_line(ctx, LastRound()) if ctx.table.last_round else None,
-        story_line(ctx, latest) if isinstance(latest, Repeated | OutOfReach) else None,
-        ctx.tr.say("{name} asks to hear the claim again.", name=ctx.name(latest.seat))
-        if isinstance(latest, AskedAgain)
-        else None,
+        story_line(ctx, latest) if isinstance(latest, AskedAgain | Repeated | OutOfReach) else None,
     ]
 
 

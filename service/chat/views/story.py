@@ -67,11 +67,12 @@ def story_line(ctx: ViewContext, event: News) -> Text | None:
     names_cup = isinstance(event, _IN_A_CUP) and (ctx.tr.can.draws_board or not isinstance(event, AnyCall))
     if line and names_cup:
         return cups.in_cup(ctx, event.cup, line)
-    return sentences(line, None if ctx.is_pop_up else _how_to_answer(ctx, event)) or None
+    has_buttons = ctx.is_pop_up or ctx.tr.can.draws_board
+    return sentences(line, None if has_buttons else _how_to_answer(ctx, event)) or None
 
 
 def _how_to_answer(ctx: ViewContext, event: News) -> Text | None:
-    """The commands that answer an event. A pop-up has none, as its card has buttons for them."""
+    """The commands that answer an event. A pop-up's card and a board have buttons instead."""
     tr = ctx.tr
     match event:
         case Paused(int()):

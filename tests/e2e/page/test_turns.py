@@ -110,7 +110,7 @@ def test_several_cups_are_named_and_a_vote_keeps_clear_of_the_moves(site, new_ta
         if waiting == 2:
             tab.click("[data-key=place]")
     next(iter(game.friends.values())).say("/abandon")
-    expect(page.locator("#votes .row button")).to_have_text(["Yes, end the game", "No, play on"])
+    expect(page.locator("#notices .row button")).to_have_text(["Yes, end the game", "No, play on"])
     tab.click("#votes [data-key*='vote yes']")
     tab.click("#sheet .danger")
     expect(page.locator("#summary")).to_contain_text("abandoned")

@@ -113,7 +113,7 @@ def test_with_norepeat_the_claims_maker_gets_a_button_to_repeat_it(rig):
     assert "again" not in buttons(anna.board) and {"listen", "again"} <= set(buttons(ben.board))
     ben.say("/again")
     assert "again" in buttons(anna.board)
-    assert "Ben asks to hear" in plain(anna.board.text) and "/" not in plain(anna.board.text)
+    assert "Ben asks Anna to repeat" in plain(anna.board.text) and "/" not in plain(anna.board.text)
     anna.say("/again")
     assert "Anna repeats" in plain(ben.board.text) and "55" not in plain(ben.board.text)
 

@@ -1,7 +1,7 @@
 // Alerts: lessons, and what has happened to me. Each stays, across reloads too, until it is dismissed or I
 // act at its table.
 
-import { commandOf, partsOf } from "./buttons.js";
+import { beginsWith, commandOf, partsOf } from "./buttons.js";
 import { byId, draw, el, redraw } from "./dom.js";
 import { notice } from "./notes.js";
 import { buttonRows } from "./sending.js";
@@ -63,8 +63,13 @@ export function drawAlerts({ screen, code }) {
   const fitsHere = (line) => !line.is_secret || (screen === "table" && line.table === code && !covered.isOn);
   /** @param {Line} line */
   const isListed = (line) => screen === "home" && leadsTo(line, line.table ?? "");
+  // A vote that wants my answer is drawn from its board, with its present count.
+  /** @param {Line} line */
+  const isDrawn = (line) =>
+    (screen === "home" || (line.table === code && ["table", "menu"].includes(screen))) &&
+    line.buttons.flat().some((button) => beginsWith(button, "vote"));
   const open = alerts
-    .filter((line) => !dismissed.has(line.number) && fitsHere(line) && !isListed(line))
+    .filter((line) => !dismissed.has(line.number) && fitsHere(line) && !isListed(line) && !isDrawn(line))
     .reverse();
   draw(byId("alerts"), [open, code], () => open.map((line) => drawAlert(line, code)));
 }
