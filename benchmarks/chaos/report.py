@@ -8,6 +8,7 @@ import sys
 import time
 import traceback
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from multiprocessing.synchronize import Event
 from pathlib import Path
 from statistics import median
@@ -40,11 +41,11 @@ class EvenPacer:
             self._inputs, self._last_input_at = inputs, time.time()
         return _QUICK if self._setup.has_redis else _SLOW
 
-    def await_next_strike(self, faults: int) -> bool:
+    def await_next_strike(self, faults: int, sleep: Callable[[float], None]) -> bool:
         setup = self._setup
         progress = min(faults / setup.quota, self._scale)
         while self._inputs < setup.inputs * progress and not self._must_end:
-            time.sleep(0.2)
+            sleep(0.2)
         print(f"{setup.name}: {self._inputs:,} inputs, {faults} faults", file=sys.stderr, flush=True)
         return progress < self._scale and not self._must_end
 

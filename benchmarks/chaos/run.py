@@ -38,7 +38,7 @@ class Pacer(Protocol):
     def pause(self, inputs: int) -> float:
         """Told how many inputs this run has sent, it says how long players should think."""
 
-    def await_next_strike(self, faults: int) -> bool:
+    def await_next_strike(self, faults: int, sleep: Callable[[float], None]) -> bool:
         """Returns when that is due, or with False once the run has done enough."""
 
 
@@ -119,10 +119,11 @@ class _Run:
         for fault in cycle(self._setup.faults):
             self._wait(lambda since=since: self._players.have_played_since(since))
             self._site.drop_replica()
-            if not self._pacer.await_next_strike(self._faults.total()):
+            if not self._pacer.await_next_strike(self._faults.total(), self._sleep):
                 return
-            self._strikes.append(self._strike(fault))
-            since = self._strikes[-1].at
+            if strike := self._strike(fault):
+                self._strikes.append(strike)
+                since = strike.at
 
     def _play_out(self) -> None:
         """Goes on for as long as any party does, however slow the machine."""
@@ -131,7 +132,7 @@ class _Run:
             since = time.time()
             self._wait(lambda: self._players.are_done)
 
-    def _strike(self, fault: Fault) -> Strike:
+    def _strike(self, fault: Fault) -> Strike | None:
         match fault:
             case Kill(victims, seconds):
                 at, kinds = time.time(), [name.split()[0] for name in victims]
@@ -170,11 +171,13 @@ class _Run:
         seconds: float,
         put_back: Callable[[list[str]], dict[str, list[Entry]]],
         may_lose_input: bool = False,
-    ) -> Strike:
-        """Save the store, play on for that long, and put it back. No lobby or link is under way meanwhile."""
+    ) -> Strike | None:
+        """Save the store, play on for that long, and put it back. None if a lobby or a link would not end."""
         players = self._players
         players.is_holding = True
-        self._wait(lambda: all(party.is_settled for party in players.parties))
+        if not self._wait(lambda: all(party.is_settled for party in players.parties)):
+            players.is_holding = False
+            return None
         saving_from, unsafe_from = time.time(), len(players.ledger.acknowledged) if may_lose_input else None
         save()
         saved_at = time.time()
@@ -210,15 +213,18 @@ class _Run:
                 stop.set()
         self._play.result()
 
-    def _wait(self, has_happened: Callable[[], bool]) -> None:
-        def pause(seconds: float) -> None:
-            if self._play.done():
-                self._play.result()
-            self._site.restart_fallen()
-            time.sleep(seconds)
-
+    def _wait(self, has_happened: Callable[[], bool]) -> bool:
+        """Returns whether it happened in time."""
         with suppress(WaitedInVain):
-            until(has_happened, PATIENCE, pause)
+            until(has_happened, PATIENCE, self._sleep)
+            return True
+        return False
+
+    def _sleep(self, seconds: float) -> None:
+        if self._play.done():
+            self._play.result()
+        self._site.restart_fallen()
+        time.sleep(seconds)
 
     def _leaks(self) -> list[str]:
         phones = self._fakes["Twilio"].phones if "Twilio" in self._fakes else ()

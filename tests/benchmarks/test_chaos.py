@@ -30,7 +30,7 @@ class Briefly:
     def pause(self, inputs):
         return self._pause
 
-    def await_next_strike(self, faults):
+    def await_next_strike(self, faults, sleep):
         return faults < self._faults
 
 
