@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from queue import SimpleQueue
@@ -98,11 +98,13 @@ class Device:
         """Send something that is for no table."""
         raise NotImplementedError
 
-    def read(self, text: str, at: float) -> None:
+    def read(self, text: str, at: float, buttons: Iterable[str] = ()) -> None:
         self.changed_at.append(at)
         if wording.ENDED.search(text):
             self.ended.add(self.table)
-        for code in set(wording.TABLE.findall(text)) - self.tables:
+        # Only a lobby names its table, and one that begins at once is never posted.
+        codes = {data.partition(":")[0] for data in buttons if data.count(":") >= 3}
+        for code in {*wording.TABLE.findall(text), *filter(None, codes)} - self.tables:
             self.tables.add(code)
             self.table = code
 
@@ -141,14 +143,14 @@ class TelegramApp(Device):
 
     def look(self) -> Iterator[Prompt]:
         for change in self._unread():
-            self.read(change.text, change.time)
+            self.read(change.text, change.time, button_data(change.message))
             prompt = prompt_on(change)
             self.table = prompt.table if prompt else self.table
             self._see_dice(change.text, self.table, prompt, by_message=True)
             if prompt:
                 yield self._told(prompt, change.time)
             else:
-                self.messages.append("\n".join((change.text, *_button_data(change.message))))
+                self.messages.append("\n".join((change.text, *button_data(change.message))))
 
     def see_card(self, prompt: Prompt, at: float) -> None:
         """The group's card is the notice of someone who has no private chat, and only theirs."""
@@ -200,10 +202,10 @@ def prompt_on(change) -> Prompt | None:
     message = change.message
     if change.text != message.text:
         return None
-    return prompt_from(_button_data(message), message)
+    return prompt_from(button_data(message), message)
 
 
-def _button_data(message) -> list[str]:
+def button_data(message) -> list[str]:
     return [button.data for row in message.buttons for button in row if button.data]
 
 

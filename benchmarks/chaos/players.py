@@ -10,7 +10,17 @@ from random import Random
 import msgspec
 
 from benchmarks.chaos import linking, wording
-from benchmarks.chaos.devices import Device, Ledger, Page, Phone, Prompt, TelegramApp, input_id, prompt_on
+from benchmarks.chaos.devices import (
+    Device,
+    Ledger,
+    Page,
+    Phone,
+    Prompt,
+    TelegramApp,
+    button_data,
+    input_id,
+    prompt_on,
+)
 from benchmarks.chaos.evidence import Channel, Entry, Evidence, PartyView, StoredTable
 from service.store.directory import Directory
 from tests.support.fakes.telegram import FakeTelegram
@@ -277,7 +287,7 @@ class Party:
         for change in unread:
             if not change.message.from_bot or change.kind == "delete":
                 continue
-            self._in_group.read(change.text, change.time)
+            self._in_group.read(change.text, change.time, button_data(change.message))
             if (on_turn := wording.ON_TURN.search(change.text)) and (prompt := prompt_on(change)):
                 for player in self._members:
                     if player.uses_card and player.device.name == on_turn[1]:
