@@ -26,6 +26,12 @@ SHOWS_THE_SEAL = ("fair", "replay")
 ROOMY_PHONE = {"width": 390, "height": 844}
 
 
+def resize(page, size):
+    """The felt is divided anew over a few frames."""
+    page.set_viewport_size(size)
+    page.evaluate("async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame) }")
+
+
 @pytest.fixture
 def axe():
     find_program("npm")
@@ -50,8 +56,8 @@ def test_a_screen_is_accessible_and_made_for_a_phone(site, new_tab, axe, name):
             found.append("It scrolls sideways.")
         words = CHAT_WORDS.findall(page.inner_text("body"))
         found += [each for each in words if not (screen in SHOWS_THE_SEAL and len(each) == 64)]
-        page.set_viewport_size(ROOMY_PHONE)
+        resize(page, ROOMY_PHONE)
         found += page.evaluate(SMALL_TARGETS)
-        page.set_viewport_size(SMALLEST_PHONE["viewport"])
+        resize(page, SMALLEST_PHONE["viewport"])
         faults += [f"{screen}: {each}" for each in found]
     assert not faults, "\n".join(faults)

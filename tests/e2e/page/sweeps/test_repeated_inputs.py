@@ -34,20 +34,26 @@ OTHER_WAYS = [("tap", 0), ("key", 1000), ("tap", 400), ("key", 0), ("key", 600)]
 """Each control is tapped at the longest gap, and then pressed in the next of these ways. Gaps are in ms."""
 
 
+def await_receipts(tab):
+    """The page posts in order, so one that is still open would hold the next back."""
+    tab.until(lambda: tab.posts <= len(tab.answers))
+
+
 def settle(site, tab):
     """Lets whatever was posted take effect, so that the next input meets the screen that follows."""
-    if tab.posts > len(tab.answers):
-        tab.until(lambda: tab.posts == len(tab.answers))
+    await_receipts(tab)
     tab.until(site.is_idle)
     tab.page.wait_for_timeout(40)
 
 
 def posts_by_repeating(site, tab, number, means, gap):
     page = tab.page
+    await_receipts(tab)
     x, y, shortcut = page.evaluate(AIM, number)
 
     def press():
-        page.touchscreen.tap(x, y) if means == "tap" else tab.keys(shortcut or "Enter")
+        # A touch becomes a click at some later time. The mouse's click has happened when this returns.
+        page.mouse.click(x, y) if means == "tap" else tab.keys(shortcut or "Enter")
 
     page.evaluate("now += 5000")
     press()

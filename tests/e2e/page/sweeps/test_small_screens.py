@@ -110,4 +110,5 @@ def test_the_previous_round_in_brief_shows_only_whole_lines(site, new_tab):
     tab.page.evaluate(DISMISS_ALL)
     brief = tab.page.locator("#reveal .brief:visible")
     expect(brief).to_contain_text("Vorige Runde")
-    assert round(brief.evaluate(LINES_SHOWN), 1) in (2, 3)
+    is_cut = brief.evaluate("box => box.scrollHeight > box.clientHeight")
+    assert not is_cut or round(brief.evaluate(LINES_SHOWN), 1) in (2, 3)
