@@ -9,10 +9,6 @@ from datetime import UTC, datetime
 from types import TracebackType
 from urllib.parse import quote, quote_plus
 
-from structlog.processors import KeyValueRenderer, format_exc_info
-from structlog.stdlib import ProcessorFormatter
-from structlog.typing import EventDict
-
 from service.config import Settings
 
 # Below WARNING these log message bodies, phone numbers, or a line for every request and job.
@@ -46,7 +42,6 @@ _REDACTIONS = [
         (r"\(\d{3}\) ?\d{3}-\d{4}\b", "[phone]"),
     )
 ]
-_TRACES = {"exception": "traceback", "stack_info": "stack"}
 _NEEDS_QUOTES = re.compile(r'[ ="\\]|^$')
 
 
@@ -64,7 +59,7 @@ def log(
 def set_up_logging(settings: Settings, level: int = logging.INFO) -> None:
     """May be called again. Give uvicorn `log_config=None`, or it adds handlers of its own."""
     handler = _Stderr()
-    handler.setFormatter(ProcessorFormatter(processors=[format_exc_info, _Line(settings.secrets())]))
+    handler.setFormatter(_Line(settings.secrets()))
     # RQ and uvicorn reset their loggers' levels when they start, so the handler checks too.
     handler.addFilter(lambda record: record.levelno >= logging.WARNING or not _is_chatty(record.name))
     root = logging.getLogger()
@@ -113,12 +108,11 @@ class _Stderr(logging.Handler):
             pass  # A closed log must not stop a game.
 
 
-class _Line:
-    """structlog's `LogfmtRenderer` lets control characters through, so values are quoted here."""
-
-    _render = KeyValueRenderer(repr_native_str=False)
+class _Line(logging.Formatter):
+    """Redacts each value, and quotes it so that no control character gets through."""
 
     def __init__(self, secrets: Iterable[str]) -> None:
+        super().__init__()
         forms = {
             form
             for secret in secrets
@@ -128,14 +122,16 @@ class _Line:
         # Longest first, or a secret that contains another would be left half shown.
         self._secrets = sorted(forms, key=len, reverse=True)
 
-    def __call__(self, _: object, level: str, entry: EventDict) -> str:
-        record = entry["_record"]
+    def format(self, record: logging.LogRecord) -> str:
         at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
-        head = {"time": at, "level": level, "logger": record.name, "event": entry["event"]}
-        traces = {name: entry[key] for key, name in _TRACES.items() if key in entry}
-        # Apart, so that a field cannot replace one of the first four.
-        parts = filter(None, (head, getattr(record, "fields", {}), traces))
-        return " ".join(self._render(_, level, {k: self._value(v) for k, v in p.items()}) for p in parts)
+        head = {"time": at, "level": record.levelname.lower(), "logger": record.name}
+        # A list, so that a field cannot replace one of the first four.
+        pairs = [*head.items(), ("event", record.getMessage()), *getattr(record, "fields", {}).items()]
+        if record.exc_info and record.exc_info[0]:
+            pairs.append(("traceback", self.formatException(record.exc_info)))
+        if record.stack_info:
+            pairs.append(("stack", record.stack_info))
+        return " ".join(f"{name}={self._value(value)}" for name, value in pairs)
 
     def _value(self, value: object) -> str:
         if value is None or isinstance(value, bool):

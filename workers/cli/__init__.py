@@ -5,40 +5,49 @@ from importlib import import_module
 
 import click
 
-# Imported on demand: each command needs only some of the libraries, which are slow to load.
+# Each command's module, and its line in `--help`. A module is imported only when its command is run, as
+# the libraries are slow to load.
 _COMMANDS = {
-    "serve": "workers.cli.processes",
-    "web": "workers.cli.processes",
-    "worker": "workers.cli.processes",
-    "release": "workers.cli.processes",
-    "play": "workers.cli.play",
-    "doctor": "workers.cli.doctor",
-    "tables": "workers.cli.admin",
-    "close": "workers.cli.admin",
-    "block": "workers.cli.admin",
-    "unblock": "workers.cli.admin",
-    "usage": "workers.cli.reports",
-    "failed": "workers.cli.reports",
-    "export": "workers.cli.backup",
-    "import": "workers.cli.backup",
-    "verify": "workers.cli.verify",
-    "arena": "workers.cli.arena",
-    "solve": "workers.cli.arena",
+    "serve": ("processes", "Run the web server and the workers together."),
+    "web": ("processes", "Run a web process. Needs REDIS_URL."),
+    "worker": ("processes", "Run a worker process. Needs REDIS_URL."),
+    "release": ("processes", "Check the store, and register with Telegram. Needs REDIS_URL."),
+    "play": ("play", "Play against the computer."),
+    "doctor": ("doctor", "Check settings, store, token, webhook and workers."),
+    "tables": ("admin", "List open tables and those finished in the last day."),
+    "close": ("admin", "End a table, and tell its players."),
+    "block": ("admin", "Ignore a player, on all their devices."),
+    "unblock": ("admin", "Listen to a blocked sender again."),
+    "usage": ("reports", "Show games, players, messages and SMS segments by day."),
+    "failed": ("reports", "List the inputs that raised an error and were set aside."),
+    "export": ("backup", "Save every game to a file."),
+    "import": ("backup", "Restore an export."),
+    "verify": ("verify", "Check a finished game's dice against its seal."),
+    "arena": ("arena", "Measure computer players against each other."),
+    "solve": ("arena", "Check Mia's solved tables, or rebuild them."),
 }
+_WHILE_IMPORTING, _AFTERWARDS = 0, 50_000
+"""Thresholds of the garbage collector; 0 is off. Importing makes many objects and no garbage."""
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
-        members = vars(import_module(_COMMANDS[cmd_name])).values()
+        members = vars(import_module(f"workers.cli.{_COMMANDS[cmd_name][0]}")).values()
+        gc.freeze()
+        gc.set_threshold(_AFTERWARDS)
         return next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
+        gc.set_threshold(_WHILE_IMPORTING)
         from redis import RedisError
 
         from service.config import SettingsError

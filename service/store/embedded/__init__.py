@@ -11,7 +11,6 @@ from service.store.backend import Backend, StoreError
 from service.store.embedded import in_process, server
 from service.store.embedded.in_process import InProcessStore
 from service.store.embedded.lock import try_lock
-from service.store.embedded.memory import Memory
 
 _INSTALL = "install Redis (apt install redis-server, or brew install redis)"
 _LARGEST_IMPORTS = {"inprocess": 50_000_000, "private": 200_000_000}
@@ -80,6 +79,8 @@ def _read(folder: Path, stack: ExitStack) -> Backend:
         raise NotADirectoryError
     form = _form(folder)
     if form is None:
+        from service.store.embedded.memory import Memory
+
         return Backend("inprocess", f"{folder}, where there is no store", Memory().options, read_only=True)
     is_writable = os.access(folder, os.W_OK)
     with ExitStack() as held:

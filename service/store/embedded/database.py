@@ -6,9 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
-
-from service.store.embedded.memory import Entry
+from typing import Any, NamedTuple
 
 _SCHEMA = """
 PRAGMA page_size = 1024;  -- A change writes whole pages, and most rows are small.
@@ -21,6 +19,19 @@ CREATE TABLE members (
 );
 """
 _SETTINGS = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+
+
+class Entry(NamedTuple):
+    """One key, or some of its members."""
+
+    key: bytes
+    kind: str
+    """As Redis's TYPE says, so `none` if the key is gone."""
+    expires_ms: int | None
+    members: dict[Any, bytes | None]
+    """A hash's fields, a sorted set's scores, or a set's members with empty values. A list's items are
+    numbered, and a string is a list of one. None stands for a member that is gone."""
+    is_whole: bool = True
 
 
 class Database:

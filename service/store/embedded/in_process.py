@@ -11,8 +11,7 @@ import msgspec
 import redis
 
 from service.store.backend import StoreError
-from service.store.embedded.database import Database
-from service.store.embedded.memory import Entry, WatchedMemory
+from service.store.embedded.database import Database, Entry
 from service.store.embedded.store_json import MARKER, read_old_entries
 
 _JSON, _DATABASE, _DRAFT = "store.json", "store.sqlite3", "store.draft"
@@ -33,6 +32,8 @@ def has_log(folder: Path) -> bool:
 class InProcessStore:
     def __init__(self, folder: Path, read_only: bool, is_shared: bool = False) -> None:
         """If it `is_shared`, another process may be writing meanwhile."""
+        from service.store.embedded.memory import WatchedMemory  # fakeredis is slow to load.
+
         self.file = folder / _DATABASE
         self._lock = threading.Lock()
         self._database: Database | None = None
@@ -58,17 +59,12 @@ class InProcessStore:
             source = self.file if self.file.exists() else draft
             if not source.exists():
                 raise StoreError(f"{self.file} is missing. Restore it from a backup, or move {_JSON} away.")
-            self._load(source, read_only, is_shared)
+            with _reading(source), closing(_opened(source, read_only, is_shared)) as database:
+                self._memory = WatchedMemory(database.read())
+            if not read_only:
+                with _reading(source):
+                    self._database = Database(source)
         self.options = self._memory.options
-
-    def _load(self, file: Path, read_only: bool, is_shared: bool) -> None:
-        # An immutable file is read without making others beside it, so the disk may be full or read-only.
-        reader = "mode=ro" if is_shared or has_log(file.parent) else "immutable=1"
-        with _reading(file), closing(Database(file, reader if read_only else "mode=rw")) as database:
-            self._memory = WatchedMemory(database.read())
-        if not read_only:
-            with _reading(file):
-                self._database = Database(file)
 
     def save(self) -> None:
         # Threads that wait here usually find that the save before theirs took their changes along.
@@ -93,6 +89,12 @@ class InProcessStore:
                 if self._database:
                     self._database.close()
                 self._database = None
+
+
+def _opened(file: Path, read_only: bool, is_shared: bool) -> Database:
+    # An immutable file is read without making others beside it, so the disk may be full or read-only.
+    reader = "mode=ro" if is_shared or has_log(file.parent) else "immutable=1"
+    return Database(file, reader if read_only else "mode=rw")
 
 
 @contextmanager

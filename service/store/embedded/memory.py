@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 from fakeredis import FakeRedisConnection, FakeServer
 
 from service.store import keys
 from service.store.backend import StoreError
+from service.store.embedded.database import Entry
 
 _VERSION = (7,)
 _KEYSPACE = b"__keyspace@0__:"
@@ -16,19 +17,6 @@ _MEMBERS = b"changing-members"
 _PRELUDE = (files("service.store.embedded") / "announce_members.lua").read_text()
 _WORDS_AT_ONCE = 500
 """fakeredis takes quadratic time to parse a long command."""
-
-
-class Entry(NamedTuple):
-    """One key, or some of its members."""
-
-    key: bytes
-    kind: str
-    """As Redis's TYPE says, so `none` if the key is gone."""
-    expires_ms: int | None
-    members: dict[Any, bytes | None]
-    """A hash's fields, a sorted set's scores, or a set's members with empty values. A list's items are
-    numbered, and a string is a list of one. None stands for a member that is gone."""
-    is_whole: bool = True
 
 
 class Memory:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from service.store.backend import StoreError
-from service.store.embedded.memory import Entry
+from service.store.embedded.database import Entry
 
 _FORMAT = 2
 MARKER = b'{"format":%d,"keys":"are in store.sqlite3"}\n' % _FORMAT
