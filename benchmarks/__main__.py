@@ -15,8 +15,7 @@ from service.config.sources import env_name
 from tests.support.machine import installed
 from tests.support.redis_server import REDIS_PROGRAMS
 
-SPEED = ("moves", "taps", "distance", "joins", "messages", "turns", "deadlines", "size", "saves", "history")
-"""`moves` goes first: its forking worker would be slowed by the memory that the others leave behind."""
+SPEED = ("starts", "joins", "taps", "history", "deadlines", "distance", "messages", "turns", "size", "saves")
 _MODULES = {"chaos": "benchmarks.chaos.report", "words": "benchmarks.words"}
 
 
@@ -49,19 +48,19 @@ def main(
     minutes: float | None,
     evidence: Path | None,
 ) -> None:
-    """Run the named benchmarks, or else those of speed and words. Exits with 1 if a target is missed."""
+    """Run the named benchmarks, or else those of speed. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()
     all_met = True
     for name in names or SPEED:
-        module = import_module("benchmarks.chaos.report" if name == "chaos" else f"benchmarks.speed.{name}")
+        module = import_module(_MODULES.get(name, f"benchmarks.speed.{name}"))
         measure = (
             partial(module.measure, seed=seed, only=only, minutes=minutes)
             if name == "chaos"
             else module.measure
         )
-        click.echo(f"{name}: {module.__doc__} (load before: {os.getloadavg()[0]:.1f})")
+        click.echo(f"{name}: {module.__doc__.splitlines()[0]} (load before: {os.getloadavg()[0]:.1f})")
         kept = evidence and evidence.absolute() if name == "chaos" else None
         folder, is_met = kept or Path(tempfile.mkdtemp(prefix=f"dicecup-{name}-")), False
         try:

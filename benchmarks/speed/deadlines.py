@@ -1,41 +1,58 @@
-"""10,000 turns run out in the same instant, while other tables go on playing."""
+"""10,000 turns run out in the same instant, while other tables go on playing; then the same for the release.
+
+Each table times out, its stand-in moves, and its messages are queued, on one worker. Fifty other tables are
+tapped ten times a second meanwhile, with limits on.
+"""
 
 import time
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.figures import Figure, latencies, none_of
-from benchmarks.speed import tables
+from benchmarks.figures import Figure, latencies, none_of, ratio_at_least
 from benchmarks.speed.live import TAPS_A_SECOND, known_places, live_service
+from benchmarks.speed.release import both_trees
 from service.channels.telegram import TELEGRAM
 from service.store import keys
 from service.table.events import TimedOut
 
 DEADLINES = 10_000
-WITHIN = 12.0
+AS_FAST = 1.7
 MEGABYTES, CONNECTIONS = 150, 20
 NOT_HELD = 0.5
 """A tap that waited behind the deadlines would take seconds."""
 TURN = 4 * 3600
-_SEEDING_TAKES = 12.0
+_STARTING_TAKES, _SEEDING_TAKES = 8.0, 20.0
 _GIVE_UP_AFTER = 120
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
-    with live_service(folder, scale) as live:
+    (seconds, ours), (old_seconds, release) = (
+        _run(folder / str(n), scale, tree) for n, tree in enumerate(both_trees())
+    )
+    return [
+        *ours,
+        *(figure._replace(what=f"Release: {figure.what}") for figure in release[:3]),
+        ratio_at_least("As fast as the release", old_seconds / seconds, AS_FAST),
+    ]
+
+
+def _run(folder: Path, scale: float, tree: Path) -> tuple[float, list[Figure]]:
+    with live_service(folder, scale, tree) as live:
         places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
         live.start()
-        due, client = time.time() + max(2.0, _SEEDING_TAKES * scale), live.redis.client
-        tables.seed(client, tables.originals(due - TURN, are_nudged=True), places)
-        time.sleep(max(0.0, due - time.time()))
-        emptied_at, cpu_before = [], live.cpu_seconds()
+        due, client = time.time() + _STARTING_TAKES + _SEEDING_TAKES * scale, live.redis.client
+        live.seed(places, due - TURN, are_nudged=True)
+        if time.time() > due:
+            raise RuntimeError("The machine is too busy: the tables were due before all were stored.")
+        time.sleep(due - time.time())
+        emptied_at, cpu_before = [], live.usage.so_far()
 
         def are_committed() -> bool:
             emptied_at.append(time.time())
             return len(emptied_at) > 1 and not client.zcount(keys.TIMERS, "-inf", due + 0.001)
 
         taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, stop_when=are_committed)
-        ours, redis = (now - before for now, before in zip(live.cpu_seconds(), cpu_before, strict=True))
+        used = [now - before for now, before in zip(live.usage.so_far(), cpu_before, strict=True)]
         live.wait_until_told(timeout=_GIVE_UP_AFTER)
         told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]
         logs = (live.directory.log(place.code) for place in places)
@@ -43,14 +60,9 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         (web, worker), connections = live.peak_megabytes(), live.connections()
         refused = live.refused_moves()
     seconds = emptied_at[-1] - due
-    return [
-        Figure(
-            f"{len(places):,} timeouts committed in",
-            f"{seconds:.1f} s",
-            f"{WITHIN:.0f} s",
-            seconds <= WITHIN,
-        ),
-        Figure("Processor time: dicecup / Redis", f"{ours:.1f} / {redis:.1f} s"),
+    return seconds, [
+        Figure(f"{len(places):,} timeouts committed in", f"{seconds:.1f} s"),
+        Figure("Processor time: web / worker / Redis", " / ".join(f"{each:.1f}" for each in used) + " s"),
         none_of("Tables that did not time out", missed),
         latencies("Live taps meanwhile", taps),
         Figure("The slowest of them", f"{1000 * max(taps):.0f} ms", "under 500 ms", max(taps) < NOT_HELD),

@@ -1,6 +1,8 @@
 """The service as real processes, with tables at which the benchmark taps, and a stopwatch on each tap."""
 
 import json
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -10,7 +12,9 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.speed import tables
+from benchmarks.speed.release import OURS
 from benchmarks.speed.tables import NAMES, Place
+from benchmarks.speed.usage import Usage
 from service.chat.buttons import Target, button_data
 from service.store import keys
 from service.store.directory import Directory
@@ -27,6 +31,12 @@ TAPS_A_SECOND = 10
 LIVE_TABLES = 50
 _SECRET = "webhook-secret-for-benchmarks"
 _TAPS_IN_A_ROW = 50
+_SEED = """
+import json, sys, redis
+from benchmarks.speed import tables
+url, now, are_nudged, places = json.load(sys.stdin)
+tables.seed(redis.from_url(url), tables.originals(now, are_nudged), [tables.Place(*each) for each in places])
+"""
 
 
 def known_places(telegram: FakeTelegram, codes: Iterator[str]) -> Iterator[Place]:
@@ -71,13 +81,12 @@ class Webhook:
 class Live:
     """`dicecup web`, `dicecup worker` and a Redis that syncs every write, with the default settings."""
 
-    def __init__(self, stack: ExitStack, folder: Path, live_tables: int) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, live_tables: int, tree: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.redis = stack.enter_context(RedisServer(folder, *append_only()))
         self.telegram = stack.enter_context(FakeTelegram())
-        self.cluster = stack.enter_context(
-            Cluster(folder, self.telegram, REDIS_URL=self.redis.url, TELEGRAM_WEBHOOK_SECRET=_SECRET)
-        )
+        settings = {"REDIS_URL": self.redis.url, "TELEGRAM_WEBHOOK_SECRET": _SECRET, "PYTHONPATH": str(tree)}
+        self.cluster, self._tree = stack.enter_context(Cluster(folder, self.telegram, **settings)), tree
         self.directory = Directory(self.redis.client, Scripts(self.redis.client))
         self.webhook = stack.enter_context(closing(Webhook(self.cluster.port)))
         self.codes = (f"{code}2" for code in tables.codes())
@@ -87,8 +96,8 @@ class Live:
 
     def start(self) -> None:
         """Returns once each live table has its card, and the first, slower taps are done with."""
-        tables.seed(self.redis.client, tables.originals(time.time()), self._places)
-        self.cluster.start("web", "worker")
+        self.seed(self._places, time.time())
+        self.usage = Usage([*self.cluster.start("web", "worker"), self.redis.process])
         self.telegram.sink = self.webhook
         groups = [group_at(self.telegram, place) for place in self._places]
         for group in groups:
@@ -96,18 +105,22 @@ class Live:
         until(lambda: all(group.last for group in groups))
         self.time_taps(len(groups) // 2)
 
+    def seed(self, places: Sequence[Place], now: float, are_nudged: bool = False) -> None:
+        """Have the service's own tree write tables there, so that they are in its own format."""
+        order = json.dumps([self.redis.url, now, are_nudged, places])
+        subprocess.run([sys.executable, "-c", _SEED], cwd=self._tree, input=order, text=True, check=True)
+
     def time_taps(
-        self, count: int, webhook: Webhook | None = None, stop_when: Callable[[], bool] = lambda: False
+        self, count: int, rate: int = TAPS_A_SECOND, stop_when: Callable[[], bool] = lambda: False
     ) -> list[float]:
         """Seconds from each webhook to Telegram having the tap's answer. Taps do not wait for answers."""
-        self.telegram.sink = webhook = webhook or self.webhook
         began, taps = time.monotonic(), []
         while len(taps) < count and not stop_when():
             tap = self._next_tap()
-            time.sleep(max(0.0, began + (len(taps) + 1) / TAPS_A_SECOND - time.monotonic()))
-            taps.append((tap(), webhook.posted_at))
+            time.sleep(max(0.0, began + (len(taps) + 1) / rate - time.monotonic()))
+            taps.append((tap(), self.webhook.posted_at))
             # Leave the cores to the service before looking up the next move.
-            time.sleep(0.5 / TAPS_A_SECOND)
+            time.sleep(0.5 / rate)
         until(lambda: all(tap.answer for tap, _ in taps), patience=30)
         return [tap.answer.time - posted_at for tap, posted_at in taps]
 
@@ -125,13 +138,6 @@ class Live:
         outboxes = [keys.OUTBOX + chat for place in self._places for chat in (place.group, *place.players)]
         until(lambda: not self.redis.client.exists(*outboxes), timeout)
 
-    def cpu_seconds(self) -> tuple[float, float]:
-        """What dicecup's processes have used so far, and what Redis has."""
-        # Linux's name for the CPU clock of another process, as clock_getcpuclockid(3) makes it.
-        processes = (*self.cluster.processes, self.redis.process)
-        *ours, redis = (time.clock_gettime(~process.pid << 3 | 2) for process in processes)
-        return sum(ours), redis
-
     def peak_megabytes(self) -> list[float]:
         """Of resident memory, for web and then for the worker."""
         statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in self.cluster.processes)
@@ -146,9 +152,9 @@ class Live:
 
 
 @contextmanager
-def live_service(folder: Path, scale: float) -> Iterator[Live]:
+def live_service(folder: Path, scale: float, tree: Path = OURS) -> Iterator[Live]:
     with ExitStack() as stack:
-        yield Live(stack, folder, max(5, round(LIVE_TABLES * scale)))
+        yield Live(stack, folder, max(5, round(LIVE_TABLES * scale)), tree)
 
 
 def in_turns(timers: Sequence[Callable[[int], list[float]]], taps: int) -> list[list[float]]:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from benchmarks.speed import tables
 from benchmarks.speed.live import group_at, known_places
+from benchmarks.speed.release import OURS
 from benchmarks.speed.tables import Place
+from benchmarks.speed.usage import Usage
 from service.store import keys
 from service.store.directory import Directory
 from service.store.scripts import Scripts
@@ -56,7 +58,7 @@ def seconds_to_answer(telegram: FakeTelegram, typed: Sequence[Typed], is_done: C
 @contextmanager
 def module_running(name: str, *arguments: object, **options) -> Iterator[subprocess.Popen]:
     command = [sys.executable, "-m", f"benchmarks.speed.{name}", *map(str, arguments)]
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], **options) as process:
+    with subprocess.Popen(command, cwd=OURS, **options) as process:
         try:
             yield process
         finally:
@@ -66,7 +68,7 @@ def module_running(name: str, *arguments: object, **options) -> Iterator[subproc
 class Polled:
     """`dicecup web` and `dicecup worker` with limits off, and a Redis that syncs every write."""
 
-    def __init__(self, stack: ExitStack, folder: Path, is_far: bool = False) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, tree: Path = OURS, is_far: bool = False) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.redis = stack.enter_context(RedisServer(folder, *append_only()))
         self.telegram, url = stack.enter_context(FakeTelegram()), self.redis.url
@@ -74,8 +76,9 @@ class Polled:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             self._forwarder = stack.enter_context(module_running("far_redis", self.redis.port, **pipes))
             url = self._forwarder.stdout.readline().strip()
-        cluster = Cluster(folder, self.telegram, polling=True, REDIS_URL=url, DICECUP_RATE_LIMITS="off")
-        stack.enter_context(cluster).start("web", "worker")
+        settings = {"REDIS_URL": url, "DICECUP_RATE_LIMITS": "off", "PYTHONPATH": str(tree)}
+        cluster = stack.enter_context(Cluster(folder, self.telegram, polling=True, **settings))
+        self.usage = Usage([*cluster.start("web", "worker"), self.redis.process])
         self.directory = Directory(self.redis.client, Scripts(self.redis.client))
         self._places = known_places(self.telegram, tables.codes())
 

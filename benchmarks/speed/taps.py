@@ -1,45 +1,44 @@
-"""From a webhook coming in to its tap being answered, against a bot that does nothing else."""
+"""A move by a tap on a group's card, from its webhook to its last message, beside the release.
 
-import socket
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+Five taps a second go to 50 tables, with limits on: about as many as one token carries. The two services
+alternate every 50 taps. A tap's latency ends when Telegram has its pop-up.
+"""
+
 from pathlib import Path
 
-from benchmarks.figures import Figure, latencies, none_of, percentile, ratio_at_most
-from benchmarks.speed.live import Webhook, in_turns, live_service
-from benchmarks.speed.polled import module_running
-from tests.support.fakes.telegram import FakeTelegram
-from tests.support.machine import free_port
-from tests.support.waiting import until
+from benchmarks.figures import Figure, latencies, none_of
+from benchmarks.speed.live import Live, in_turns, live_service
+from benchmarks.speed.release import both_trees
+from benchmarks.speed.usage import against_the_release
 
-TAPS = 300
+TAPS, A_SECOND = 200, 5
+SHARE_OF_TIME = 0.5
+_PATIENCE = 60
 
 
 def measure(folder: Path, scale: float) -> list[Figure]:
-    with live_service(folder, scale) as live, _bare_bot(live.telegram) as webhook:
-        live.start()
-        time_bare = partial(live.time_taps, webhook=webhook)
-        time_bare(round(25 * scale))
-        ours, bare = in_turns([live.time_taps, time_bare], round(TAPS * scale))
-        refused = live.refused_moves()
+    ours, old = both_trees()
+    with (
+        live_service(folder / "ours", scale, ours) as new,
+        live_service(folder / "old", scale, old) as release,
+    ):
+        taps = round(TAPS * scale)
+        for live in (new, release):
+            live.start()
+            live.wait_until_told(_PATIENCE)
+        now, then = in_turns([lambda n, live=live: _counted(live, n) for live in (new, release)], taps)
+        cost = against_the_release(new.usage, release.usage, taps, SHARE_OF_TIME)
+        refused = new.refused_moves() + release.refused_moves()
     return [
-        latencies("dicecup", ours),
-        latencies("Bare handler", bare),
-        ratio_at_most("p50, against the bare handler", percentile(ours, 0.5) / percentile(bare, 0.5), 2),
-        ratio_at_most("p99, against the bare handler", percentile(ours, 0.99) / percentile(bare, 0.99), 3),
+        *cost,
+        latencies("Until the pop-up", now),
+        latencies("The same, release", then),
         none_of("Taps that were refused", refused),
     ]
 
 
-@contextmanager
-def _bare_bot(telegram: FakeTelegram) -> Iterator[Webhook]:
-    port = free_port()
-    with module_running("bare_bot", telegram.url, telegram.token, port), closing(Webhook(port)) as webhook:
-        until(lambda: _is_listening(port))
-        yield webhook
-
-
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _counted(live: Live, taps: int) -> list[float]:
+    with live.usage.counting():
+        seconds = live.time_taps(taps, A_SECOND)
+        live.wait_until_told(_PATIENCE)
+    return seconds

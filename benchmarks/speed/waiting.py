@@ -28,10 +28,10 @@ def measure(folder: Path, scale: float) -> list[Figure]:
         refused = small.refused_moves() + large.refused_moves()
         small.wait_until_told(_PATIENCE)
         large.wait_until_told(_PATIENCE)
-        before, seconds = [sum(small.cpu_seconds()), sum(large.cpu_seconds())], IDLE_SECONDS * scale
+        before, seconds = [sum(live.usage.so_far()) for live in (small, large)], IDLE_SECONDS * scale
         time.sleep(seconds)
         idle_few, idle_many = (
-            (sum(live.cpu_seconds()) - used) / seconds
+            (sum(live.usage.so_far()) - used) / seconds
             for live, used in zip((small, large), before, strict=True)
         )
     return [
