@@ -18,6 +18,7 @@ from service.channels.sms.api import TwilioApi
 from service.channels.sms.arrivals import LOST, Arrivals, keyword_in
 from service.channels.sms.errors import TwilioError
 from service.channels.sms.numbers import read_number
+from service.channels.sms.policies import policy_routes
 from service.channels.sms.settings import SmsSettings
 from service.channels.sms.troubles import note_webhook_works
 from service.channels.sms.watch import SmsWatch
@@ -43,6 +44,7 @@ class SmsReceiver(Receiver):
         return [
             Route("/sms", self._text, methods=["POST"], max_body_size=MAX_BODY),
             Route("/sms/status", self._status, methods=["POST"], max_body_size=MAX_BODY),
+            *policy_routes(self._settings),
         ]
 
     async def close(self) -> None:

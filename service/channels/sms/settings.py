@@ -1,5 +1,7 @@
 """The settings for SMS."""
 
+import os
+from pathlib import Path
 from typing import Annotated, Self
 
 import phonenumbers
@@ -10,10 +12,20 @@ from service.config import HIDDEN, Settings, webhook_path
 from service.config import values as read
 from service.config.sources import PREFIXED, env_name
 
-PREFIXED.update(("sms_daily_cap", "sms_countries"))
+PREFIXED.update(("sms_daily_cap", "sms_countries", "operator", "privacy_page", "terms_page"))
 
 _NEEDED = ("twilio_account_sid", "twilio_auth_token", "twilio_from_number")
 _SID = read.matching(r"AC\w+", "must be the Account SID from Twilio's console, which starts with AC")
+
+
+def _page(text: str) -> str | Path:
+    """A web address as text, or a file."""
+    refusal = "must be an https:// address, or a file that dicecup can read"
+    if "://" in text:
+        return read.matched(r"(?i)https://[^\s/]+\S*", text, refusal)
+    if not (os.path.isfile(file := read.folder(text)) and os.access(file, os.R_OK)):
+        raise ValueError(refusal)
+    return file
 
 
 class SmsSettings(Settings):
@@ -24,6 +36,10 @@ class SmsSettings(Settings):
     sms_daily_cap: Annotated[int, read.by(read.count)] = 500
     sms_countries: Annotated[frozenset[str], read.by(countries)] = frozenset()
     """ISO region codes; unless set, that of our own number."""
+    operator: str | None = None
+    """Who runs the service and how to reach them, for /privacy and /terms."""
+    privacy_page: Annotated[str | Path | None, read.by(_page)] = None
+    terms_page: Annotated[str | Path | None, read.by(_page)] = None
 
     _sms_path = webhook_path("/sms")
 
