@@ -3,6 +3,7 @@
 import os
 import ssl
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -33,11 +34,18 @@ class Connections:
 
     async def request(self, method: str, url: str, seconds: float, **options: Any) -> Answer:
         """The whole answer, if it comes within `seconds`. `options` are aiohttp's."""
+        async with self.open(method, url, seconds, **options) as response:
+            return Answer(response.status, response.headers, await response.read())
+
+    def open(
+        self, method: str, url: str, seconds: float, **options: Any
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        """As `request`, for an answer that is read as it comes."""
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=IN_FLIGHT), cookie_jar=aiohttp.DummyCookieJar()
         )
         scheme, host, *_ = urlsplit(url)
-        async with self._session.request(
+        return self._session.request(
             method,
             url,
             timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_TIMEOUT),
@@ -45,8 +53,7 @@ class Connections:
             proxy=self._proxy_for(scheme, host),
             ssl=_trusted_roots() if scheme == "https" else True,
             **options,
-        ) as response:
-            return Answer(response.status, response.headers, await response.read())
+        )
 
     async def close(self) -> None:
         session, self._session = self._session, None
@@ -54,15 +61,21 @@ class Connections:
             await session.close()
 
 
-async def ask_once(method: str, url: str, seconds: float, **options: Any) -> Answer | None:
-    """The answer to a request on a connection of its own, or None if none came."""
+async def ask(method: str, url: str, seconds: float, **options: Any) -> Answer:
+    """The answer to a request on a connection of its own. Raises `NO_ANSWER`."""
     connections = Connections()
     try:
         return await connections.request(method, url, seconds, **options)
-    except NO_ANSWER:
-        return None
     finally:
         await connections.close()
+
+
+async def ask_once(method: str, url: str, seconds: float, **options: Any) -> Answer | None:
+    """As `ask`, but None if no answer came."""
+    try:
+        return await ask(method, url, seconds, **options)
+    except NO_ANSWER:
+        return None
 
 
 def _proxy_for(scheme: str, host: str) -> str | None:

@@ -10,6 +10,8 @@ from service.store.store import Store
 WRONG_CODES_A_NETWORK = 20
 """In one hour of the clock, over every route that takes a code."""
 
+_Ip = ipaddress.IPv4Address | ipaddress.IPv6Address
+
 
 def may_guess(store: Store, network: str, is_right: bool) -> bool:
     """Count a try. Past the limit even a right code is refused, or a refusal would mark it as wrong."""
@@ -23,17 +25,22 @@ def may_guess(store: Store, network: str, is_right: bool) -> bool:
 
 def network_of(request: Request, has_proxy: bool, on_lan: bool) -> str:
     """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
+    client = visitor_ip(request, has_proxy, on_lan)
+    network = int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client
+    return hashlib.sha256(str(network).encode()).hexdigest()[:32]
+
+
+def visitor_ip(request: Request, has_proxy: bool, on_lan: bool) -> _Ip | None:
     client = read_ip(request.client.host if request.client else "")
     is_guest = client and (client.is_global or (on_lan and not client.is_loopback))
     if has_proxy and not is_guest:
         # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
         forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
         client = read_ip(forwarded.rpartition(",")[2].strip()) or client
-    network = int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client
-    return hashlib.sha256(str(network).encode()).hexdigest()[:32]
+    return client
 
 
-def read_ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+def read_ip(text: str) -> _Ip | None:
     try:
         found = ipaddress.ip_address(text)
     except ValueError:

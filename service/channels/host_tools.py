@@ -50,6 +50,10 @@ class HostTools(Channel):
     def check_provider(self) -> Iterable[Finding]:
         return ()
 
+    def check_address(self, public_url: str) -> Iterable[Finding]:
+        """Asked once `doctor` knows that PUBLIC_URL reaches this service."""
+        return ()
+
     def troubles(self, store: Store) -> Iterable[str]:
         """Sentences for /healthz, which anyone may read, beside those on outages and failing sends."""
         return ()

@@ -1,6 +1,7 @@
 """Heartbeats, the outages that they reveal, and how jobs are woken."""
 
 import math
+import secrets
 from collections.abc import Callable, Collection, Iterable
 from typing import Literal, NamedTuple, cast
 
@@ -16,6 +17,7 @@ OUTAGES_KEPT_FOR = 30 * 24 * 3600
 """Longer than any table's timer, so each table gets an outage's time back before it is forgotten."""
 REDRAWS_A_TICK = 200
 _LONGEST_REASON = 200
+_STORE_NAME, _STORE_NAME_KEPT = keys.CLAIM + "name", 120
 
 Role = Literal["web", "worker"]
 QueueName = Literal["advance", "deliver"]
@@ -49,6 +51,19 @@ class Heartbeat:
         """Try a write, and raise the error that storing an input would."""
         self._redis.set(keys.CLAIM + "probe", 1, ex=1)
         self._backend.save()
+
+    def name_store(self) -> str:
+        """A random name that all processes on this store share. It soon lapses, and is in no export."""
+        with self._redis.pipeline() as pipe:
+            pipe.set(_STORE_NAME, secrets.token_hex(8), nx=True)
+            pipe.expire(_STORE_NAME, _STORE_NAME_KEPT)
+            pipe.get(_STORE_NAME)
+            name: bytes = pipe.execute()[-1]
+        self._backend.save()
+        return name.decode()
+
+    def is_store_named(self, name: str) -> bool:
+        return self._redis.get(_STORE_NAME) == name.encode()
 
     def report_cut_off(self, prefix: str, since: float, reason: str) -> None:
         """Note that a channel's players cannot reach us. Repeating it changes only the reason.

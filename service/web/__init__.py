@@ -25,6 +25,7 @@ from service.store.connection import eviction_danger
 from service.web.health import provider_troubles
 from service.web.listing import public_facts, recent_tables
 from service.web.proofs import proof_response
+from service.web.whoami import WHOAMI, whoami_response
 from service.wiring import Service
 
 TABLES_A_PAGE = 100
@@ -45,6 +46,7 @@ class Web:
         self._receivers = service.receivers()
         routes = [
             Route("/healthz", self._health),
+            Route(WHOAMI, lambda request: whoami_response(service, request)),
             Route("/metrics", self._metrics),
             Route("/admin/tables", self._tables),
             Route("/proof/{code}", self._proof),

@@ -15,6 +15,7 @@ from service.store.connection import EVICTION_ADVICE
 from service.store.heartbeat import Role
 from service.store.store import Store
 from service.web.health import provider_troubles
+from workers.cli.doctor_address import address_findings
 from workers.cli.open_store import counted, printable, read_store
 
 _NEARLY_FULL = 0.8
@@ -22,7 +23,7 @@ _NEARLY_FULL = 0.8
 
 @click.command()
 def doctor() -> None:
-    """Check settings, store, token, webhook and workers. Exits with 1 if one of them fails."""
+    """Check settings, store, workers, public address, token and webhook. Exits with 1 if one fails."""
     settings, levels = load_settings(), []
     for level, part, text in _findings(settings):
         levels.append(level)
@@ -52,6 +53,9 @@ def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]
             yield from _processes(store)
             for trouble in provider_troubles(store, channels):
                 yield Finding("FAIL", "provider", trouble)
+            is_serving = store.backend.is_held_elsewhere or store.heartbeat.is_alive("web")
+        if is_serving:
+            yield from address_findings(settings, having(HostTools, channels))
     except STORE_ERRORS as error:
         advice = " Check that Redis is running, and REDIS_URL." if isinstance(error, StoreAway) else ""
         yield Finding("FAIL", "store", f"{error}{advice}")

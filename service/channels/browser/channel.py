@@ -1,5 +1,6 @@
 """The browser as a channel."""
 
+import asyncio
 import sys
 from collections.abc import Iterator
 from threading import Event
@@ -11,7 +12,7 @@ from service.channels.browser.sender import BrowserSender
 from service.channels.browser.settings import BrowserSettings
 from service.channels.browser.sharing import local_only_warning, qr_in_text
 from service.channels.channel import Senders
-from service.channels.host_tools import HostTools
+from service.channels.host_tools import Finding, HostTools
 from service.channels.mini_app import OffersMiniApp
 from service.channels.receiving import Receiver
 from service.chat.text import Span, Text, lines
@@ -68,6 +69,14 @@ class Browser(HostTools, OffersMiniApp):
 
     def local_url(self) -> str:
         return self.settings.url(self.host)
+
+    def check_address(self, public_url: str) -> Iterator[Finding]:
+        from service.channels.browser.doctor import stream_finding  # aiohttp is slow to load.
+
+        if self._is_on:
+            yield asyncio.run(stream_finding(public_url))
+        else:
+            yield Finding("ok", "stream", "Browser play is off. DICECUP_BROWSER=on turns it on.")
 
     def greeting(self, store: Store) -> Iterator[str]:
         if not self._is_on:

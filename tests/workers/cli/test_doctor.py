@@ -1,4 +1,7 @@
+import threading
 import time
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import redis
@@ -8,22 +11,48 @@ from tests.support.cli import FIXTURE, dicecup
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.redis_server import running_redis
 
-PUBLIC_URL = "https://dicecup.example"
+
+class Site:
+    """Stands at PUBLIC_URL. It answers as the patient's web process would, until a test changes that."""
+
+    def __init__(self):
+        self.status, self.body = 200, b'{"store": "ours", "host": "", "visitor": ""}'
+        self.server = HTTPServer(("127.0.0.1", 0), self._handler())
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def _handler(self):
+        site = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send_response_only(site.status)
+                if site.status == 308:
+                    self.send_header("Location", "/elsewhere")
+                self.end_headers()
+                self.wfile.write(site.body)
+
+        return Handler
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
 
 
 class Patient:
     """A deployment with nothing wrong, until a test breaks something."""
 
-    def __init__(self, folder, url, client, telegram):
-        self.folder, self.redis, self.telegram = folder, client, telegram
+    def __init__(self, folder, url, client, telegram, site):
+        self.folder, self.redis, self.telegram, self.site = folder, client, telegram, site
         self.settings = {
             "REDIS_URL": url,
-            "PUBLIC_URL": PUBLIC_URL,
+            "PUBLIC_URL": site.url,
             "TELEGRAM_BOT_TOKEN": telegram.token,
             "TELEGRAM_API_URL": telegram.url,
         }
         client.hset(keys.HEARTBEAT, mapping=dict.fromkeys(("web", "worker"), time.time() + 3600))
-        telegram.courier.webhook_url = f"{PUBLIC_URL}/telegram"
+        client.set(keys.CLAIM + "name", "ours")
+        telegram.courier.webhook_url = f"{site.url}/telegram"
 
     def complaints(self, **settings):
         """Every line but the good news, joined."""
@@ -41,13 +70,14 @@ def patient(tmp_path):
         running_redis(tmp_path, *options) as url,
         redis.Redis.from_url(url) as client,
         FakeTelegram() as fake,
+        closing(Site()) as site,
     ):
-        yield Patient(tmp_path, url, client, fake)
+        yield Patient(tmp_path, url, client, fake, site)
 
 
 def test_a_sound_deployment_passes_and_is_not_touched(patient):
     assert patient.complaints() == ""
-    assert patient.redis.keys() == [keys.HEARTBEAT.encode()]
+    assert set(patient.redis.keys()) == {keys.HEARTBEAT.encode(), f"{keys.CLAIM}name".encode()}
     assert {call.method for call in patient.telegram.calls} == {"getMe", "getWebhookInfo"}
 
 
@@ -84,13 +114,30 @@ def test_each_fault_at_telegram_is_named_with_its_cure(patient):
     patient.telegram.fail_next("getMe", status=502)
     assert "FAIL token Telegram did not answer" in patient.complaints()
     assert "PUBLIC_URL is unset, so dicecup polls. Run `dicecup release`" in patient.complaints(PUBLIC_URL="")
-    assert "should be https://new.example/telegram" in patient.complaints(PUBLIC_URL="https://new.example")
+    moved = f"{patient.site.url}/new"
+    assert f"should be {moved}/telegram" in patient.complaints(PUBLIC_URL=moved)
+    patient.telegram.courier._target = lambda: None
     patient.telegram.courier._last_error = {
         "last_error_date": int(time.time()),
         "last_error_message": "\x1b[2J",
     }
     patient.telegram.user("Anna").start()
     assert r"FAIL webhook Telegram reports “\x1b[2J”, with 1 update waiting" in patient.complaints()
+
+
+def test_each_fault_at_the_public_address_is_named_with_its_cure(patient):
+    for status, body, fault in [
+        (200, b'{"store": "theirs", "host": "", "visitor": ""}', "reaches another dicecup"),
+        (200, b"<h1>Welcome to nginx!</h1>", "answers 200, but not as dicecup does. Point the proxy"),
+        (200, b'{"store": "\xff"}', "answers 200"),
+        (502, b"", "answers 502"),
+        (308, b"", "redirects to /elsewhere"),
+    ]:
+        patient.site.status, patient.site.body = status, body
+        complaint = patient.complaints()
+        assert complaint.startswith("FAIL address") and fault in complaint and "|" not in complaint
+    patient.site.close()
+    assert patient.complaints().startswith(f"warn address {patient.site.url} does not answer from here")
 
 
 def test_telegram_is_checked_even_if_redis_is_down(patient, tmp_path):
