@@ -1,6 +1,8 @@
 # From the repository's root:
 #   cp deploy/example.env .env    (then fill it in)
 #   docker compose -f deploy/compose.yaml up -d --build
+# With HTTPS for the domain in PUBLIC_URL:
+#   docker compose -f deploy/compose.yaml --env-file .env --profile https up -d --build
 name: dicecup
 
 x-service: &service
@@ -21,7 +23,7 @@ services:
       REDIS_URL: redis://redis:6379
       HOST: 0.0.0.0
       PORT: "8000"
-    # Polling needs no open port. For webhooks, point an HTTPS proxy at this one and set PUBLIC_URL.
+    # Polling needs no open port. This one is for a tunnel, or a proxy of your own.
     ports:
       - 127.0.0.1:8000:8000
     networks: [default, store]
@@ -44,9 +46,36 @@ services:
       interval: 5s
       retries: 12
 
+  caddy:
+    <<: *service
+    profiles: [https]
+    image: caddy:2-alpine
+    # Not env_file, which would hand Caddy every secret.
+    environment:
+      PUBLIC_URL: ${PUBLIC_URL:-}
+      UPSTREAM: dicecup:8000
+    # Caddy would take a closing slash for the only path to serve.
+    command:
+      - sh
+      - -c
+      - |
+        : "$${PUBLIC_URL:?set it in .env, and start Compose with --env-file .env}"
+        export PUBLIC_URL="$${PUBLIC_URL%/}"
+        exec caddy run --config Caddyfile
+    working_dir: /etc/caddy
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy-data:/data
+    cap_drop: [ALL]
+    cap_add: [NET_BIND_SERVICE]
+    security_opt: ["no-new-privileges:true"]
+    depends_on: [dicecup]
+
 networks:
   store:
     internal: true
 
 volumes:
   redis-data:
+  caddy-data:

@@ -110,6 +110,9 @@ def test_compose_has_valid_settings_and_keeps_redis_private(monkeypatch, tmp_pat
     assert not settings.browser_on(settings.host)
     assert "ports" not in services["redis"]
     assert "redis-data:/data" in services["redis"]["volumes"]
+    caddy = services["caddy"]
+    assert caddy["profiles"] == ["https"] and caddy["environment"]["UPSTREAM"] == f"dicecup:{settings.port}"
+    assert not {"env_file", "networks"} & set(caddy), "Caddy needs no secret, and no way to Redis"
 
 
 def test_redis_with_our_configuration_loses_nothing_when_killed(tmp_path):
