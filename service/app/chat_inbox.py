@@ -30,6 +30,8 @@ def _handle_input(requester: Requester) -> None:
     is_only_opened = requester.input.vouched_by and not requester.input.text  # A Mini App, now linked.
     if is_unheard or isinstance(command, Ignore) or is_for_another_bot or is_only_opened:
         return
+    if _is_overheard(requester):
+        return
     asked_in_group = interpreting.asked_in_group(requester)
     if meant := interpreting.meant_instead(requester):
         requester.player.question = None
@@ -39,6 +41,11 @@ def _handle_input(requester: Requester) -> None:
     _handle_command(requester)
     if asked_in_group:
         _handle_command(requester_of(context, asked_in_group))
+
+
+def _is_overheard(requester: Requester) -> bool:
+    hooks = (feature.overhear for feature in requester.context.features if feature.overhear)
+    return requester.in_private and not requester.is_button and any(hook(requester) for hook in hooks)
 
 
 def _handle_command(requester: Requester) -> None:

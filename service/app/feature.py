@@ -81,6 +81,8 @@ class Feature:
     records: Sequence[type[Record]] = ()
     screens: Mapping[str, Callable[[Viewer], object]] = field(default_factory=dict)
     """What the page may fetch as JSON, by its path after `/browser/`."""
+    overhear: Callable[[Requester], bool] | None = None
+    """Is offered what a player types in private, first. Returns whether it has dealt with it."""
     after_step: Callable[[Context, Step], None] | None = None
     on_game_end: Callable[[Context, Table], None] | None = None
     """Called before the narrator tells of the end, however the game ended."""

@@ -98,6 +98,13 @@ class Card(Outgoing, kw_only=True):
     """With `is_last`: remove it."""
 
 
+class Panel(Outgoing, kw_only=True):
+    """A feature's live message, named by its `subject`. Where a channel can edit, it edits the last one."""
+
+    edition: int
+    """A new one is posted anew, and the old panel stays without its buttons."""
+
+
 class Secret(Outgoing, kw_only=True):
     """May hold hidden dice or a plan. It goes to its owner's private chat or nowhere."""
 
@@ -271,4 +278,4 @@ def is_talk(message: Outgoing) -> bool:
     return isinstance(message, Post) and message.speaker is not None
 
 
-Message = Post | NewButtons | TakeBack | Card | Secret | Popup | Board | Unlinked | Erasure
+Message = Post | NewButtons | TakeBack | Card | Panel | Secret | Popup | Board | Unlinked | Erasure

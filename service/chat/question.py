@@ -18,8 +18,9 @@ class Question(Struct, frozen=True, omit_defaults=True):
     asked_at: float
     if_no: str = ""
     """Without it, a no just drops the question."""
-    awaits: Literal["yes", "name", "private_chat"] = "yes"
-    """private_chat: it was they who asked, and the command is answered once we can write to them."""
+    awaits: Literal["yes", "name", "private_chat", "feature"] = "yes"
+    """private_chat: it was they who asked, and the command is answered once we can write to them.
+    feature: whatever the feature that has this command takes for an answer, in its `overhear`."""
     lasts: float = HOUR
     about: Target | None = None
     """The table, and the player's own turn there. Once that has changed, a yes may mean something else."""

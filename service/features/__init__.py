@@ -11,6 +11,7 @@ _FOLDERS = [
     "talk",
     "duels",
     "daily",
+    "today",
     "rematch",
     "standings",
     "replay",

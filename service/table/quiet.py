@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -108,6 +108,15 @@ _RANGE = re.compile(
     r"(?:(?:from|between|von|ab|fra) )?((?:kl\.? ?)?+.+?)"
     r"(?: ?(?:[-‐‑‒–—−~/,]+|\.\.+|to|until|till|and|bis|til) ?| (?=\d))(.+)"
 )
+
+
+def next_time(minute: int, zone: str, now: float) -> float:
+    """The first moment after `now` at which that zone's clocks show that minute after midnight."""
+    today, clock = datetime.fromtimestamp(now, zone_info(zone)).date(), time(*divmod(minute, 60))
+    moments = (
+        datetime.combine(today + timedelta(days), clock, zone_info(zone)).timestamp() for days in range(3)
+    )
+    return next(moment for moment in moments if moment > now)
 
 
 def parse_clock(text: str) -> int | None:

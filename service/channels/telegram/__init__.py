@@ -8,5 +8,6 @@ MEMO_NAMES = (
     "posts:{chat}",
     "cards:{chat}",
     "litter:{chat}",
+    "panels:{chat}",
     "notices:{chat}:{table}",
 )

@@ -18,7 +18,7 @@ from service.channels.telegram.photos import send_photo
 from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
 from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, is_group, says
 from service.chat.addresses import local_id
-from service.chat.messages import Card, Message, NewButtons, Post, Secret, TakeBack
+from service.chat.messages import Card, Message, NewButtons, Panel, Post, Secret, TakeBack
 from service.chat.text import Span
 from service.store.codec import encode
 from service.store.memos import MemoStore
@@ -30,6 +30,11 @@ _FLEETING_REMEMBERED = 20
 class _PostedCard(Struct):
     message_id: int
     digest: int
+
+
+class _PostedPanel(Struct):
+    message_id: int
+    edition: int
 
 
 class _PostedPrompt(Struct):
@@ -47,6 +52,8 @@ class Delivery:
             return await (self._remove_card if message.vanishes else self._show_card)(message)
         if isinstance(message, NewButtons):
             return await self._change_buttons(message)
+        if isinstance(message, Panel):
+            return await self._show_panel(message)
         if message.subject:
             return await self._replace_notice(message)
         if isinstance(message, Secret) and message.table:
@@ -131,6 +138,17 @@ class Delivery:
             self._memos.set(key, posted)
         else:
             self._memos.delete(key)
+        return SENT
+
+    async def _show_panel(self, panel: Panel) -> Outcome:
+        key = f"panels:{panel.to}"
+        posted = self._memos.get(key, dict[str, _PostedPanel]) or {}
+        old = posted.get(panel.subject)
+        if not (old and old.edition == panel.edition and await self._edit(old.message_id, panel)):
+            posted[panel.subject] = _PostedPanel(await self._post(panel), panel.edition)
+            self._memos.set(key, posted)
+            if old:
+                await self._remove_buttons(panel.to, old.message_id)
         return SENT
 
     async def _show_secret(self, secret: Secret) -> None:

@@ -95,6 +95,8 @@ TERMS = _index(_rows("terms"))
 TOPICS = _index(_rows("topics"))
 """The pages of `/help`."""
 VOTES = _index(_rows("votes"))
+VERDICTS = _index((verdict == "true", listed) for verdict, listed in _rows("verdicts"))
+"""A word or a letter -> whether it says that a claim is true."""
 
 NUMBERS = numbers_in(ALL_LANGUAGES)
 SOUNDS_LIKE = _numbered("sounds_like")
@@ -112,7 +114,7 @@ TIMES, AND, ARTICLES = _words("times"), _words("and"), _words("article")
 I_HAVE, OR_HIGHER = _words("i_have"), _words("or_higher")
 BETWEEN_MOVES = AND | _words("between_moves")
 
-GAME, ALL, AT = _words("game"), _words("all"), _words("at")
+GAME, ALL, AT, NEXT = _words("game"), _words("all"), _words("at"), _words("next")
 EASY, HARD, AUTO, OFF = _words("easy"), _words("hard"), _words("auto"), _words("off")
 CUPS, EACH = _words("cups"), _words("each")
 SHAKE = _words("shake")

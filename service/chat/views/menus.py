@@ -78,4 +78,5 @@ def quiet_keyboard(tr: Translator) -> Keyboard:
 
 
 def new_game_keyboard(tr: Translator) -> Keyboard:
-    return [*game_buttons(tr), [loose_button(tr.words("Teach me in two minutes"), "learn")]]
+    today = loose_button(tr.words("Daily bluff"), "today")
+    return [*game_buttons(tr), [today], [loose_button(tr.words("Teach me in two minutes"), "learn")]]

@@ -1,6 +1,5 @@
 """A group's daily table: one lobby at the same time each day, for as long as people come."""
 
-from datetime import datetime, time, timedelta
 from functools import partial
 from typing import Literal
 
@@ -30,7 +29,7 @@ from service.table.events import Redraw
 from service.table.model import Table
 from service.table.opening import as_daily
 from service.table.options import HOUR
-from service.table.quiet import parse_clock, zone_info
+from service.table.quiet import next_time, parse_clock
 from service.table.ruling import Order
 
 GATHERING = HOUR
@@ -76,7 +75,7 @@ def _change(requester: Requester, command: SetDaily) -> None:
     elif access.may_open_tables(requester) and (group := opening.group_of(requester)):
         latest = requester.group_table
         game = command.game or (latest.options.rules.name if latest else next(iter(GAMES)))
-        next_at = _next(command.minute, zone, context.now)
+        next_at = next_time(command.minute, zone, context.now)
         group.daily = Daily(command.minute, zone, next_at, game, requester.input.topic)
         requester.pop_up([])
         requester.post(_schedule(tr, group.daily))
@@ -106,20 +105,12 @@ def _schedule(tr: Translator, daily: Daily) -> Text:
     )
 
 
-def _next(minute: int, zone: str, now: float) -> float:
-    today, clock = datetime.fromtimestamp(now, zone_info(zone)).date(), time(*divmod(minute, 60))
-    moments = (
-        datetime.combine(today + timedelta(days), clock, zone_info(zone)).timestamp() for days in range(3)
-    )
-    return next(moment for moment in moments if moment > now)
-
-
 def _open_table(context: Context, group: Group) -> None:
     daily = group.daily
     assert daily
     is_late, daily.next_at = (
         context.now - daily.next_at > _TOO_LATE,
-        _next(daily.minute, daily.zone, context.now),
+        next_time(daily.minute, daily.zone, context.now),
     )
     previous = context.records.table(group.tables.get(daily.topic or 0, ""))
     if daily.empty_days >= EMPTY_DAYS:

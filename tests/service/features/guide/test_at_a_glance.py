@@ -55,8 +55,8 @@ def test_help_and_the_greeting_are_short(player, language):
     assert word_count(answer(player, "/start", language)) <= 30
 
 
-def test_the_menu_leaves_room_for_a_tenth_command():
-    assert len(command_menu()) <= 9 and {*GAMES, "learn", "help"} <= set(command_menu())
+def test_the_menu_has_ten_commands_at_most():
+    assert len(command_menu()) <= 10 and {*GAMES, "learn", "today", "help"} <= set(command_menu())
 
 
 @in_each_language
