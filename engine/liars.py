@@ -113,6 +113,10 @@ class LiarsView(BaseView, frozen=True, kw_only=True):
         return self.claims[-1].bid if self.claims else None
 
     @property
+    def bids(self) -> tuple[Bid, ...]:
+        return tuple(placed.bid for placed in self.claims)
+
+    @property
     def dice_in_play(self) -> int:
         return _dice_in_play(self.rules, self.lives)
 

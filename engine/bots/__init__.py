@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.bots import easy
 from engine.bots.liars import hard as liars_hard
-from engine.bots.liars import odds
+from engine.bots.liars import standin
 from engine.bots.mia import hard as mia_hard
 from engine.bots.mia import solved
 from engine.bots.notes import Notes
@@ -35,4 +35,4 @@ def choose(level: Level, view: View, notes: Notes, chance: Random) -> Move:
         return easy.play(view, chance)
     if isinstance(view, MiaView):
         return mia_hard.play(view, notes, chance) if level == "hard" else solved.play(view, chance)
-    return liars_hard.play(view, notes, chance) if level == "hard" else odds.play(view, chance)
+    return liars_hard.play(view, notes, chance) if level == "hard" else standin.play(view, chance)

@@ -28,6 +28,13 @@ def belief(evidence: Evidence, seat: int, priors: Iterable[float]) -> list[float
     return normalised([prior * exp(-lag) for prior, lag in zip(priors, lags, strict=True)])
 
 
+def learnt(evidence: Evidence, seat: int, priors: Iterable[float]) -> float:
+    """How far the belief about the seat has moved from the priors, in nats. 0 with no evidence."""
+    priors = normalised(list(priors))
+    moved = zip(belief(evidence, seat, priors), priors, strict=True)
+    return max(0, sum(now * log(now / prior) for now, prior in moved))
+
+
 def updated(evidence: Evidence, seat: int, likelihoods: Sequence[float]) -> Evidence:
     """After the seat did something that each style does with the given chance, never 0."""
     lags = _lags(evidence, seat, len(likelihoods))

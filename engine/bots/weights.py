@@ -20,12 +20,17 @@ def logistic(x: float) -> float:
     return 1 / (1 + exp(-x))
 
 
+def preferences(
+    values: Sequence[float], temperature: float, leanings: Sequence[float] | None = None
+) -> list[float]:
+    """Chances that favour high values: one that is `temperature` worse is e times less likely."""
+    best = max(values)
+    weights = [exp((value - best) / temperature) for value in values]
+    return normalised(list(map(mul, weights, leanings)) if leanings else weights)
+
+
 def pick(
     values: Sequence[float], temperature: float, chance: Random, leanings: Sequence[float] | None = None
 ) -> int:
-    """The index of a high value: one that is `temperature` worse is e times less likely."""
-    best = max(values)
-    weights = [exp((value - best) / temperature) for value in values]
-    if leanings:
-        weights = list(map(mul, weights, leanings))
-    return chance.choices(range(len(values)), weights)[0]
+    """The index of a high value, drawn by `preferences`."""
+    return chance.choices(range(len(values)), preferences(values, temperature, leanings))[0]

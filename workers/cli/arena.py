@@ -1,10 +1,9 @@
-"""`dicecup arena` plays computer players against each other; `dicecup solve` rebuilds Mia's tables."""
+"""`dicecup arena` plays computer players against each other."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import sqrt
-from pathlib import Path
 from random import Random
 from time import thread_time
 from typing import get_args
@@ -14,10 +13,10 @@ from rich.console import Console
 from rich.progress import track
 
 from engine.bots import Level, Notes, baselines, choose, held_out, observe, sparring
-from engine.bots.mia import solved
-from engine.bots.mia.ladder import all_ladders
+from engine.bots.mia import worths
 from engine.dice import roller_from
 from engine.games import BASE_GAMES, DEFAULT_RULES, Game, Rules, View
+from engine.mia import MiaView
 from engine.moves import Illegal, Move
 from service.chat.parser.options import apply_options, option_words
 from service.table.options import BadOption, Options
@@ -31,6 +30,16 @@ def _at_level(level: Level) -> Player:
 
 def _without_notes(play: Callable[[View, Random], Move]) -> Player:
     return lambda view, notes, chance: play(view, chance)
+
+
+def best(view: View, chance: Random) -> Move:
+    """The best response to the solved strategy for two, which `hard` too plays until it has notes."""
+    from engine.bots.liars import best_response  # It loads numpy, which the other players do without.
+
+    if isinstance(view, MiaView):
+        options = worths.options(view)
+        return max(options, key=lambda move: options[move].worth)
+    return best_response.play(view, chance)
 
 
 _BASELINES = (baselines.honest, baselines.bluffer, baselines.random)
@@ -47,7 +56,7 @@ _SPARRING = (
 _HELD_OUT = (held_out.gambler, held_out.stubborn, held_out.moody)
 PLAYERS: dict[str, Player] = {
     **{level: _at_level(level) for level in get_args(Level)},
-    **{play.__name__: _without_notes(play) for play in (*_BASELINES, *_SPARRING, *_HELD_OUT)},
+    **{play.__name__: _without_notes(play) for play in (*_BASELINES, *_SPARRING, *_HELD_OUT, best)},
 }
 _PROBLEMS = {
     "unknown": "{word!r} is not a house rule.",
@@ -181,28 +190,3 @@ def arena(
         for _ in _with_progress(games, f"{rules.name}, {count} seats, {player} against {rival}"):
             matchup.play_game(seed)
         click.echo(_row(matchup))
-
-
-@click.command()
-@click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help=f"Solve afresh and write the tables here, usually to engine/bots/mia/{solved.TABLES_FILE}.",
-)
-def solve(output: Path | None) -> None:
-    """Check Mia's solved tables by exact best response, or rebuild them."""
-    from engine.bots.mia import solver  # It loads numpy, which the arena can do without.
-
-    if output and not output.parent.is_dir():
-        raise click.BadParameter(f"There is no folder {str(output.parent)!r}.", param_hint="--output")
-    tables = {}
-    click.echo(f"{'rules':<30}{'opener gains':<22}exploitable by at most")
-    for ladder in all_ladders():
-        tables[ladder.name] = solver.solve(ladder) if output else solved.shipped_tables()[ladder.name]
-        least, most = solver.value_bounds(ladder, tables[ladder.name])
-        click.echo(f"{ladder.name:<30}{least:.6f} to {most:.6f}  {most - least:.6f}")
-    if output:
-        try:
-            output.write_bytes(solved.pack(tables))
-        except OSError as error:
-            raise click.FileError(str(output), error.strerror) from error

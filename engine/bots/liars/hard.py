@@ -1,13 +1,18 @@
-"""`hard` at Liar's Dice: infer each rival's cup from their bids, then weigh the risk of each move."""
+"""`hard` at Liar's Dice: infer each rival's cup from their bids, then weigh the risk of each move.
 
+Against one rival it starts from the solved strategy, and leans towards those weights as its notes on them
+grow.
+"""
+
+from collections.abc import Iterable
 from functools import reduce
 from itertools import accumulate, islice
 from random import Random
 
-from engine.bots.liars import styles
+from engine.bots.liars import solved, styles
 from engine.bots.liars.choices import nearest_bids, worth_of_calza
 from engine.bots.liars.styles import BIDDING_STYLES, CALLING_PRIORS
-from engine.bots.notes import Notes, belief, updated
+from engine.bots.notes import Notes, belief, learnt, updated
 from engine.bots.weights import dot, normalised, pick
 from engine.dice import FACES, chance_of_at_least
 from engine.events import CalzaCalled, CupsLifted, GameEvent
@@ -20,6 +25,9 @@ Spread = list[float]
 
 _TEMPERATURE = 0.04
 """Moves this close in value are mixed, so a bid that is nearly as safe as the best one serves as a bluff."""
+_NATS_TO_BE_SURE = 0.5
+"""How much must be `learnt` about a rival before the solved strategy no longer guides the choice."""
+_LEAST_TRUST = 0.01
 _BIDS_READ = 6
 """Only a rival's latest bids are read, which bounds the time for a move in a long round."""
 _BIDS_AHEAD = 18
@@ -54,8 +62,24 @@ def learn(notes: Notes, before: LiarsView, event: GameEvent) -> Notes:
 
 
 def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
+    sound = solved.chances(view)
+    trust = _trust(notes, next_live(view.lives, view.turn)) if sound else 1
+    if trust < _LEAST_TRUST:
+        return chance.choices(list(sound), list(sound.values()))[0]
+    values = _values(view, notes, bluffing=chance.random() < _BLUFFING_TURNS, also=sound)
+    leanings = [(1 - trust) * sound.get(move, 0) + trust**3 / len(values) for move in values]
+    return list(values)[pick(list(values.values()), _TEMPERATURE / trust, chance, leanings)]
+
+
+def _trust(notes: Notes, rival: int) -> float:
+    """In its own reading of the rival: 0 with no notes, and 1 once their habits are plain."""
+    known = learnt(notes.claiming, rival, BIDDING_STYLES.values())
+    return min(1, (known + learnt(notes.calling, rival, CALLING_PRIORS)) / _NATS_TO_BE_SURE)
+
+
+def _values(view: LiarsView, notes: Notes, bluffing: bool, also: Iterable[Move]) -> dict[Move, float]:
+    """Of the moves that are worth a thought, and of the bids among `also`."""
     reading = _Reading(view, notes)
-    bluffing = chance.random() < _BLUFFING_TURNS
     nearest = nearest_bids(view)
     least = {bid.face: bid.quantity for bid in nearest}
     ahead = islice((bid for bid in view.raises() if bid.quantity >= least[bid.face]), _BIDS_AHEAD)
@@ -64,6 +88,7 @@ def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
         for bid in ahead
         if reading.truth(bid) > (0 if bid in nearest else _LEAST_ODDS_OF_A_JUMP)
     }
+    values |= {bid: reading.value_of_bid(bid, bluffing) for bid in also if isinstance(bid, Bid)}
     if standing := view.standing:
         truth = reading.truth(standing)
         if not values or view.chance_true(standing) < 1:
@@ -71,7 +96,7 @@ def play(view: LiarsView, notes: Notes, chance: Random) -> Move:
         if (worth := worth_of_calza(view)) and view.chance_exact(standing) > 0:
             exact = truth - reading.truth(Bid(standing.quantity + 1, standing.face))
             values[Calza()] = 2 * exact * worth - 1
-    return list(values)[pick(list(values.values()), _TEMPERATURE, chance)]
+    return values
 
 
 class _Reading:
@@ -122,8 +147,8 @@ def _spreads(view: LiarsView, notes: Notes, seat: int) -> list[Spread]:
     size = view.rules.cup_sizes(view.lives)[seat]
     cups = styles.all_cups(size, view.rules.ones_are_wild)
     priors = BIDDING_STYLES.values()
-    learnt = zip(belief(notes.claiming, seat, priors), priors, strict=True)
-    style = [(1 - _CHANGE_OF_STYLE) * so_far + _CHANGE_OF_STYLE * prior for so_far, prior in learnt]
+    beliefs = zip(belief(notes.claiming, seat, priors), priors, strict=True)
+    style = [(1 - _CHANGE_OF_STYLE) * so_far + _CHANGE_OF_STYLE * prior for so_far, prior in beliefs]
     safest, strongest, whim, decoy, following = (
         dot(style, each) for each in zip(*BIDDING_STYLES, strict=True)
     )

@@ -18,6 +18,8 @@ OPENING = 0
 """The rung with no standing claim. A standing claim of height h is rung h + 1."""
 MIA_RUNG = len(RANKS)
 """Accepting Mia means rolling for it in the open, so this rung has no offers."""
+ROLLING_FOR_MIA = -(1 - chance_of(MIA)) / (1 + chance_of(MIA))
+"""That rung's worth in lives. The roller loses one, or rolls 21 and leaves the rival in the same spot."""
 
 _OPTIONS_THAT_MATTER = ("atleast", "higher", "noblind", "lille")
 

@@ -9,16 +9,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.mia.ladder import MIA_RUNG, OPENING, Ladder
+from engine.bots.mia.ladder import MIA_RUNG, OPENING, ROLLING_FOR_MIA, Ladder
 from engine.bots.mia.solved import CERTAIN, Policy, RungPolicy
-from engine.mia import MIA, RANKS, chance_of
+from engine.mia import RANKS
 
 Array = NDArray[np.float64]
 
 ITERATIONS = 6_000
 _SHAPE = (MIA_RUNG, len(RANKS), len(RANKS) + 1)
-# The roller loses a life, or rolls 21 and leaves the rival in the same spot: v = -(1 - p) - p * v.
-_ROLLING_FOR_MIA = -(1 - chance_of(MIA)) / (1 + chance_of(MIA))
 
 
 class _Round:
@@ -35,7 +33,7 @@ class _Round:
 
     def if_accepted(self, rung_values: Array) -> Array:
         """The claimant's payoff, given what each rung is worth to the player who steps onto it."""
-        return -np.append(rung_values, _ROLLING_FOR_MIA)[self.leads_to]
+        return -np.append(rung_values, ROLLING_FOR_MIA)[self.leads_to]
 
     def offer_values(self, calls: Array, rung_values: Array) -> Array:
         return calls * self.if_called + (1 - calls) * self.if_accepted(rung_values)

@@ -7,7 +7,8 @@ from engine.bots.mia import solver
 from engine.bots.mia.solved import pack, shipped_tables
 from engine.liars import LiarsRules
 from engine.mia import MiaRules
-from workers.cli.arena import Matchup, arena, solve, wilson_interval
+from workers.cli.arena import Matchup, arena, wilson_interval
+from workers.cli.solve import solve
 
 
 def rows(*arguments):
