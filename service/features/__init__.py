@@ -15,6 +15,7 @@ _FOLDERS = [
     "rematch",
     "standings",
     "replay",
+    "review",
     "proof",
     "learning",
     "devices",

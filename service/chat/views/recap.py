@@ -218,6 +218,10 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
         ctx.button(tr.words("Rematch"), "rematch", "success"),
         ctx.button(tr.words("Other options"), "rematch options"),
     ]
-    second = [ctx.button(tr.words("Replay"), "replay"), ctx.button(tr.words("Standings"), "stats")]
+    second = [
+        ctx.button(tr.words("Replay"), "replay"),
+        ctx.button(tr.words("Review"), "review"),
+        ctx.button(tr.words("Standings"), "stats"),
+    ]
     in_group = [loose_button(tr.words("Duel"), "duel"), loose_button(tr.words("Every day…"), "daily")]
     return [first, second, in_group] if ctx.table.group and is_in_group else [first, second]

@@ -1,13 +1,18 @@
-// A game told again: everyone's lives over time, each round, and the check of the dice.
+// A game told again: everyone's lives over time, my review, each round, and the check of the dice.
 
 import { byId, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { rich, words } from "../core/text.js";
 import { proofCheck } from "./proof.js";
 
+/** It loads by itself, as judging the moves takes longer than telling them. */
+const review = el("section.card");
+
 /** @param {Board} board */
 export function drawReplay(board) {
-  const code = board.table;
+  const [code, isOver] = [board.table, board.status === "finished"];
+  review.hidden = !isOver;
+  if (isOver) load(review, "/browser/tables/{code}/review", { code }, null, (text) => el("p", {}, rich(text)));
   load(
     byId("replay"),
     "/browser/tables/{code}/replay",
@@ -23,6 +28,7 @@ export function drawReplay(board) {
           el("p.hint", {}, words("chart_explained")),
         ),
       replay.note && el("p.card.moments", {}, rich(replay.note)),
+      review,
       replay.rounds.length
         ? el(
             "ol.rounds",

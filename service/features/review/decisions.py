@@ -1,0 +1,131 @@
+"""A seat's decisions in a game, each with what the seat knew then, rebuilt from the game's history."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.dice import Dice
+from engine.events import (
+    AnyCall,
+    AnyClaim,
+    BidPlaced,
+    CalzaCalled,
+    Claimed,
+    ClaimedTooLow,
+    CupLifted,
+    CupsLifted,
+    Dealt,
+    Event,
+    Left,
+    Palifico,
+    Rolled,
+    RolledForMia,
+    life_change,
+)
+from engine.games import Rules, View
+from engine.liars import Liars
+from engine.mia import Mia, MiaRules
+from engine.moves import Blind, Call, Calza, Claim, Move, Roll
+from engine.perudo import Perudo, PerudoRules
+from engine.seats import Lives, after_losing
+from service.table.events import Behind, Drawn
+from service.table.history import Entry
+
+
+class Decision(NamedTuple):
+    cup: int
+    view: View
+    """The seat's own, so it holds no dice of anyone else."""
+    move: Move
+
+
+class _Made(NamedTuple):
+    move: Move
+    lives: Lives
+    claims: tuple[Any, ...]
+
+
+@dataclass
+class _Round:
+    number: int
+    is_palifico: bool
+    claims: tuple[AnyClaim, ...] = ()
+    made: list[_Made] = field(default_factory=list)
+    """The seat's own moves."""
+    held: dict[int, Dice] = field(default_factory=dict)
+    """In Mia, the seat's dice by the number of claims before its turn. In the other games its cup, at 0."""
+    is_forced: bool = False
+    """A Mia was rolled in the open, so there is nothing to decide."""
+
+
+def decisions(rules: Rules, seats: int, history: Sequence[Entry], seat: int) -> Iterator[Decision]:
+    """Not those of its stand-in, nor those whose dice a sealed table has kept to itself."""
+    for cup, played in _rounds(rules, seats, history, seat):
+        for made in played.made:
+            if view := _view(rules, seats, played, made, seat):
+                yield Decision(cup, view, made.move)
+
+
+def _rounds(rules: Rules, seats: int, history: Sequence[Entry], seat: int) -> list[tuple[int, _Round]]:
+    lives, rounds, in_play = (rules.starting_lives,) * seats, [], dict[int, _Round]()
+    for before, entry, after in zip((None, *history), history, (*history[1:], None), strict=False):
+        if isinstance(entry, Dealt):
+            in_play[entry.cup] = _Round(entry.round, isinstance(before, Palifico))
+            rounds.append((entry.cup, in_play[entry.cup]))
+        elif isinstance(entry, Event) and (played := in_play.get(entry.cup)):
+            mover, move = _move_in(entry)
+            if move and mover == seat and not (entry.by_stand_in or played.is_forced):
+                played.made.append(_Made(move, lives, played.claims))
+            _note_dice(played, seat, before, entry, after)
+            played.claims += (entry,) if isinstance(entry, AnyClaim) else ()
+            played.is_forced |= isinstance(entry, RolledForMia)
+        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
+            lives = after_losing(lives, change[0], -change[1])
+    return rounds
+
+
+def _move_in(event: Event) -> tuple[int | None, Move | None]:
+    """Who made the move that the event tells of, and which."""
+    match event:
+        case Claimed(seat, blind=True):
+            return seat, Blind()
+        case Claimed(seat, rank) | ClaimedTooLow(seat, rank):
+            return seat, Claim(rank)
+        case BidPlaced(seat, bid):
+            return seat, bid
+        case Rolled(seat) | RolledForMia(seat):
+            return seat, Roll()
+        case CalzaCalled(caller):
+            return caller, Calza()
+    return (event.caller, Call()) if isinstance(event, AnyCall) else (None, None)
+
+
+def _note_dice(played: _Round, seat: int, before: Entry | None, event: Event, after: Entry | None) -> None:
+    turn = len(played.claims)
+    match event:
+        case Rolled() if event.seat == seat and isinstance(before, Drawn):
+            played.held[turn] = before.dice
+        case Claimed(blind=False) if event.seat == seat and isinstance(after, Behind):
+            played.held[turn] = after.dice[0]
+        case CupLifted(claim=claim) if claim.seat == seat and not claim.blind:
+            played.held[turn - 1] = divmod(event.shown, 10)
+        case BidPlaced() if isinstance(after, Behind):
+            played.held[0] = after.dice[seat]
+        case CupsLifted() | CalzaCalled():
+            played.held[0] = event.cups[seat]
+
+
+def _view(rules: Rules, seats: int, played: _Round, made: _Made, seat: int) -> View | None:
+    """None if the dice that the seat saw are not on record."""
+    known: dict[str, Any] = {"lives": made.lives, "round": played.number, "turn": seat, "claims": made.claims}
+    if isinstance(rules, MiaRules):
+        if isinstance(made.move, Roll | Call):
+            return Mia(rules=rules, **known).view(seat)
+        dice = played.held.get(len(made.claims))
+        return Mia(rules=rules, cup=dice, seen_by=seat, rolled=True, **known).view(seat) if dice else None
+    if not (dice := played.held.get(0)):
+        return None
+    known["cups"] = tuple(dice if each == seat else () for each in range(seats))
+    if isinstance(rules, PerudoRules):
+        return Perudo(rules=rules, palifico=played.is_palifico, **known).view(seat)
+    return Liars(rules=rules, **known).view(seat)

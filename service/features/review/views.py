@@ -1,0 +1,86 @@
+"""The words of a review."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from babel.numbers import format_decimal
+
+from engine.bots.judging import Judgement, judge
+from engine.moves import Bid, Blind, Call, Calza, Claim, Move, Roll
+from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
+from service.chat.translator import later
+from service.chat.view_context import ViewContext
+from service.chat.views import cups
+from service.features.review.decisions import Decision, decisions
+from service.games import game_of
+from service.table.history import Entry
+
+_SHOWN = 3
+_LEAST_COST = 0.05
+"""In lives. Less would show as 0, and is within what the solved tables themselves may be off by."""
+_BASES = {
+    "solved": later("I judge by what you knew then, against the solved game."),
+    "solved_for_two": later("I judge by what you knew then, against the game as solved for two."),
+    "odds": later("I judge by what you knew then, and by the odds: such a table is not solved."),
+}
+_MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with two left by the solved game.")
+
+
+def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
+    """Of a game that is over."""
+    tr, table = ctx.tr, ctx.table
+    made = decisions(table.options.rules, len(table.seats), history, seat)
+    judged = [(decision, judge(decision.view, decision.move)) for decision in made]
+    sealed = tr.say("Claims that nobody called stay secret at this table.") if table.options.sealed else None
+    if not judged:
+        return sentences(tr.say("You made no move in that game that I can judge."), sealed)
+    costly = sorted((each for each in judged if each[1].cost >= _LEAST_COST), key=lambda each: -each[1].cost)
+    sound = len(judged) - len(costly)
+    heading = tr.say("🔎 Sound moves: {n} of {all}. These cost you most:", n=sound, all=len(judged))
+    if not costly:
+        heading = tr.count(
+            "👏 Well played: your {n} move was sound.", "👏 Well played: all {n} moves were sound.", sound
+        )
+    faults = (_fault(ctx, decision, judgement) for decision, judgement in costly[:_SHOWN])
+    return paragraphs(heading, *faults, sentences(tr.say(_basis([each for _, each in judged])), sealed))
+
+
+def _basis(judgements: Sequence[Judgement]) -> str:
+    bases = {judgement.basis for judgement in judgements}
+    if len(bases) == 1:
+        return _BASES[bases.pop()]
+    return _MIXED_WITH_ODDS if "odds" in bases else _BASES["solved_for_two"]
+
+
+def _fault(ctx: ViewContext, decision: Decision, judgement: Judgement) -> Text:
+    """What the seat knew, then what it did and what was better."""
+    tr, game, view = ctx.tr, game_of(ctx.table), decision.view
+    known: list[Text] = [cups.in_cup(ctx, decision.cup, [bold(tr.words("Round {n}", n=view.round))])]
+    if view.claims:
+        claim = view.claims[-1]
+        said = bold(game.claim_label(tr, claim))
+        known.append(tr.say("{name} said {claim}", name=ctx.mover_name(claim.seat, claim), claim=said))
+    if view.dice:
+        known.append(tr.say("you had {dice}", dice=game.bold_dice(tr, view.dice)))
+    verdict = tr.say(
+        "You chose {move}; {better} was better by {lives} lives on average.",
+        move=bold(_label(ctx, decision.move)),
+        better=bold(_label(ctx, judgement.better)),
+        lives=format_decimal(judgement.cost, "0.0", locale=tr.language),
+    )
+    return lines(joined(", ", known), verdict)
+
+
+def _label(ctx: ViewContext, move: Move) -> str:
+    match move:
+        case Claim() | Bid():
+            return game_of(ctx.table).move_label(ctx.tr, move)
+        case Call():
+            return ctx.tr.words("Liar!").rstrip("!")
+        case Calza():
+            return ctx.tr.words("Calza")
+        case Roll():
+            return ctx.tr.words("Roll")
+        case Blind():
+            return ctx.tr.words("That or above")
+    assert_never(move)
