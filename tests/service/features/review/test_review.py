@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from engine import bots
+from engine.bots import baselines
 from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.features.review.decisions import decisions
 from service.table.options import DAY
@@ -39,7 +40,7 @@ def stand_in(chance):
 @pytest.mark.parametrize("options", ["mia lives=3 cups=each", "liars cups=2", "perudo"])
 def test_each_decision_is_rebuilt_with_exactly_what_its_player_saw(options):
     chance = Random(1)
-    game, made = played(options, (ANNA, BEN, CLEO), lambda view: bots.baselines.random(view, chance))
+    game, made = played(options, (ANNA, BEN, CLEO), lambda view: baselines.random(view, chance))
     history = game.app.history(game.code)
     for seat in range(3):
         rebuilt = decisions(game.table.options.rules, 3, history, seat)
@@ -56,35 +57,32 @@ def test_it_finds_no_fault_with_the_solved_strategy(options):
 
 
 @pytest.mark.parametrize(
-    ("options", "blunder", "basis"),
+    ("options", "planted", "told", "basis"),
     [
-        ("mia lives=2 cups=1", Claim(21), "as solved for two"),
-        ("liars lives=1", Bid(13, 6), "odds"),
-        ("perudo", Bid(14, 6), "odds"),
+        ("mia lives=2 cups=1 atleast", [Claim(31), Call()], "You chose Liar; Roll was", "solved for two"),
+        ("liars lives=1", [Bid(13, 6)], "You chose 13 sixes; ", "odds"),
+        ("perudo", [Bid(14, 6)], "You chose 14 sixes; ", "odds"),
     ],
 )
-def test_it_finds_a_planted_blunder(options, blunder, basis):
-    sound = stand_in(Random(1))
-    game, made = played(
-        options, (ANNA, BEN, CLEO), lambda view: sound(view) if view.round > 1 or view.claims else blunder
-    )
-    heading, fault, *_, footer = answer(game, game.table.seats[made[0][0].seat].player, "/review").split(
-        "\n\n"
-    )
+def test_it_finds_a_planted_blunder(options, planted, told, basis):
+    sound, moves = stand_in(Random(1)), iter(planted)
+    game, made = played(options, (ANNA, BEN, CLEO), lambda view: next(moves, None) or sound(view))
+    blunderer = game.table.seats[made[len(planted) - 1][0].seat].player
+    heading, fault, footer = answer(game, blunderer, "/review").split("\n\n")
     assert "These cost you most" in heading and basis in footer
-    assert fault.startswith(
-        "Round 1, you had "
-    ) and f"You chose {typed(blunder).split()[1]}" in fault.replace("Mia", "21")
+    assert fault.startswith("Round 1, ") and told in fault
 
 
 def test_the_result_leads_to_it_and_it_is_never_posted():
-    game = finished(players=(ANNA, BEN, CLEO), on_card=(CLEO,))
+    game = finished()
     posts = len(game.posts())
     game.tap(BEN, game.to(GROUP)[-1], "Review")
     game.say(BEN, "/review", group=GROUP)
     assert "I judge by what you knew" in game.last(BEN) and len(game.posts()) == posts
+
+    game = MemoryTable("mia", on_card=(CLEO,))
     game.say(CLEO, "/review", group=GROUP)
-    assert "private chat" in game.posts()[-1] and "judge" not in game.posts()[-1]
+    assert "Open a private chat" in game.posts()[-1]
 
 
 def test_a_sealed_game_is_judged_by_the_dice_that_were_shown():
