@@ -150,7 +150,7 @@ def test_hard_reads_a_bid_by_what_that_rivals_cups_have_shown():
 
 
 def test_hard_sometimes_bids_a_face_that_it_does_not_hold():
-    faces = [bid.face for bid in choices("hard", Example(LiarsRules(), 22335, seats=2), times=100)]
+    faces = [bid.face for bid in choices("hard", Example(LiarsRules(), 22335, seats=3), times=100)]
     assert 2 <= sum(face not in (2, 3, 5) for face in faces) <= 50
 
 

@@ -57,7 +57,8 @@ def test_the_stand_in_is_never_at_fault_and_any_legal_move_can_be_judged(rules):
 
 def test_hidden_dice_do_not_change_a_judgement():
     lucky, unlucky = (
-        judged(Example(LiarsRules(), cup, 12356, seats=2).play(Bid(1, 4)), Call()) for cup in (12356, 44444)
+        judged(Example(LiarsRules(), cup, 12456, seats=2).play(Bid(2, 4)), Bid(5, 4))
+        for cup in (12356, 44444)
     )
     assert lucky == unlucky and lucky.cost > 0
 

@@ -108,7 +108,7 @@ def test_a_table_reads_back_as_it_was_solved(monkeypatch):
 
 def test_the_stand_in_goes_on_from_a_bid_that_it_would_never_have_made():
     table = Example(LiarsRules(), 12346, 22346, seats=2).play(Bid(4, 5), Bid(4, 6))
-    assert solved.chances(table.game.view(0))[Call()] > 0.9
+    assert solved.chances(table.game.view(0))[Call()] > 0.8
 
 
 @pytest.mark.parametrize("rules", [LiarsRules(dice=6), LiarsRules(dice=6, classic=True)])

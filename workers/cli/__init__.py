@@ -24,7 +24,7 @@ _COMMANDS = {
     "import": ("backup", "Restore an export."),
     "verify": ("verify", "Check a finished game's dice against its seal."),
     "arena": ("arena", "Measure computer players against each other."),
-    "solve": ("solve", "Check Mia's solved tables, or rebuild them."),
+    "solve": ("solve", "Check the solved tables by best response, or rebuild them."),
 }
 _WHILE_IMPORTING, _AFTERWARDS = 0, 50_000
 """Thresholds of the garbage collector; 0 is off. Importing makes many objects and no garbage."""

@@ -43,7 +43,7 @@ def test_equal_players_get_an_equal_share_even_when_wins_are_shared():
     assert played(Matchup(MiaRules(lives=1), 4, "honest", "honest"), 400) == pytest.approx(0.25, abs=0.03)
 
 
-@pytest.mark.parametrize(("rules", "games"), [(MiaRules(), 20), (LiarsRules(), 60)])
+@pytest.mark.parametrize(("rules", "games"), [(MiaRules(), 20), (LiarsRules(lives=4), 60)])
 def test_hard_beats_honest(rules, games):
     assert played(Matchup(rules, 2, "hard", "honest"), games) >= 0.7
 
