@@ -48,6 +48,8 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     """Sent in a group's or a channel's name, so by nobody who could be seated."""
     is_addressed: bool = True
     """False for a command in a group that may be meant for another bot."""
+    is_confirmed: bool = False
+    """It stands for a yes to a question about this very command."""
     vouched_by: str | None = None
     """An address on another channel, which has proved that the sender is the same person."""
     device_kind: str = ""

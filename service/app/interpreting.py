@@ -23,7 +23,7 @@ def meant_instead(requester: Requester) -> PlayerInput | None:
             if question and question.awaits == "yes" and (is_yes or question.if_no):
                 code = question.about.code if question.about else None
                 meant = _as_typed(requester, question.command if is_yes else question.if_no, code)
-                return replace(meant, admin_of=question.admin_of)
+                return replace(meant, admin_of=question.admin_of, is_confirmed=is_yes)
         case Show("start") if command_form(requester.input.text) != "slash" and not requester.is_button:
             if len(lobbies := [table for table in requester.tables_in_hand if not table.game]) == 1:
                 return _as_typed(requester, "begin", lobbies[0].code)

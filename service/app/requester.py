@@ -169,11 +169,16 @@ class Requester:
         else:
             self.post(text, buttons)
 
+    @property
+    def gets_pictures(self) -> bool:
+        """A tap in a group gets only words."""
+        return self.tr.can.shows_pictures and (self.in_private or not self.tap)
+
     def show(
         self, picture: Picture | None, text: Text, buttons: Keyboard | None = None, may_post: bool = True
     ) -> None:
-        """`reply_in_place`, under a picture where the channel has them. A tap in a group gets only words."""
-        if not (picture and self.tr.can.shows_pictures) or (self.tap and not self.in_private):
+        """`reply_in_place`, under a picture where the channel has them."""
+        if not (picture and self.gets_pictures):
             self.reply_in_place(text, buttons, may_post)
         elif self.in_private:
             self.pop_up([])

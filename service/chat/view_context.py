@@ -43,7 +43,7 @@ class ViewContext(Struct):
     is_brief: bool = False
     """There is room for little more than a text or a pop-up holds."""
     is_terse: bool = False
-    """The usual wording of a prompt by SMS did not fit one segment."""
+    """By SMS, the usual wording would cost a segment more."""
     untaught: Container[str] = ()
     """For a prompt by SMS: the lessons that its reader has yet to get."""
     # The rest follow from the table.
@@ -68,6 +68,11 @@ class ViewContext(Struct):
     def briefly(self) -> Self:
         other = copy(self)
         other.is_brief = True
+        return other
+
+    def tersely(self) -> Self:
+        other = copy(self)
+        other.is_terse = True
         return other
 
     def for_cup(self, cup: int) -> Self:

@@ -229,7 +229,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             return []
         if tr.can.metered:
             return tr.say("Reply {bid} or higher, or /liar.", bid=typed(raises[0]))
-        return tr.say("Raise, or call Liar!") if tr.can.draws_board else tr.say("Believe it?")
+        if tr.can.draws_board:
+            return tr.say("Raise, or call Liar!")
+        return [] if ctx.turn and ctx.turn.follows else tr.say("Believe it?")  # It is asked once a visit.
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         match event:

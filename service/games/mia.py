@@ -166,43 +166,30 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
+        if tr.can.metered:
+            return _choices_by_sms(tr, view, ctx.is_terse)
         if not view.claims:
-            if tr.can.metered:
-                return tr.say("You open. Reply with any claim, such as 43.")
             return tr.say("You open: any claim, true or not.")
         if not view.rolled:
-            if view.standing == MIA and not ctx.hides_claims:
-                if tr.can.metered:
-                    return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
+            if view.standing == MIA and not view.hides_claims:
                 return tr.say("Liar! risks 2 lives. Roll costs 1, unless you get 21.")
             either = tr.say("Believe it?") if tr.can.edits else tr.say("Roll, or call Liar!")
-            either = tr.say("Reply /roll or /liar.") if tr.can.metered else either
-            if (
-                view.hides_claims
-                or not view.rules.noblind
-                or view.rules.claims_after(view.standing) != (MIA,)
-            ):
+            if not _leaves_only_mia(view):
                 return either
-            if tr.can.metered:
-                return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
             return sentences(either, tr.say("If you roll you must claim Mia, with 2 lives at stake."))
-        if ctx.hides_claims:
-            claim = tr.say("Reply with your claim.") if tr.can.metered else tr.say("Make your claim.")
+        if view.hides_claims:
+            claim = tr.say("Make your claim.")
         else:
-            lowest = rank_label(tr, view.rules.claims_after(view.standing)[0])
-            if tr.can.metered:
-                claim = tr.say("Reply {rank} or higher.", rank=lowest)
-            else:
-                claim = tr.say("Claim {rank} or higher.", rank=lowest)
+            claim = tr.say("Claim {rank} or higher.", rank=rank_label(tr, _offered(view)[0]))
         if tr.can.edits or not view.may_go_blind:
             return claim
-        if tr.can.metered:
-            return sentences(claim, tr.say("Or /blind."))
         return sentences(claim, tr.say("Or re-roll unseen and say “that or above”."))
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         tr = ctx.tr
         match event:
+            case CupLifted() | RolledForMia() if ctx.is_terse and (loss := self._terse_loss(ctx, event)):
+                return loss
             case Claimed():
                 return self._claim_line(ctx, event, not ctx.hides_claims)
             case CupLifted():
@@ -315,6 +302,25 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             return tr.say("{name} says {claim}, blind.", name=name, claim=label)
         return tr.say("{name} says {claim}.", name=name, claim=label)
 
+    def _terse_loss(self, ctx: ViewContext, event: CupLifted | RolledForMia) -> Text:
+        """Who lost a life and why, in a few words. Empty if nobody did."""
+        tr = ctx.tr
+        if isinstance(event, RolledForMia):
+            if event.shown == MIA:
+                return []
+            name, cost = ctx.mover(event.seat, event), 1
+            why = tr.say("{name} rolled {dice} for Mia", name=name, dice=event.shown)
+        else:
+            claim, cost = self.claim_label(tr, event.claim), event.cost
+            if event.loser == event.caller:
+                why = tr.say(
+                    "{name} doubted a true {claim}", name=ctx.mover(event.caller, event), claim=claim
+                )
+            else:
+                name = ctx.mover(event.loser, event.claim)
+                why = tr.say("{name} said {claim}, had {dice}", name=name, claim=claim, dice=event.shown)
+        return [*why, ": ", *tr.count("-{n} life.", "-{n} lives.", cost)]
+
     def _shown(self, tr: Translator, rank: int) -> Text:
         return [self.bold_dice(tr, divmod(rank, 10))]
 
@@ -327,6 +333,29 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             sentences(dice, None if ctx.is_brief else quip_on(ctx, event)),
             sentences(["💔"], cost_of(ctx, rules, event), self.lives_left(ctx, event, event.loser)),
         )
+
+
+def _choices_by_sms(tr: Translator, view: MiaView, is_terse: bool) -> Text:
+    if not view.claims and is_terse:
+        return tr.say("You open: reply with a claim.")
+    if not view.claims:
+        return tr.say("You open. Reply with any claim, such as 43.")
+    if not view.rolled:
+        if view.standing == MIA and not view.hides_claims:
+            return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
+        if _leaves_only_mia(view):
+            return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
+        return tr.say("Reply /roll or /liar.")
+    if view.hides_claims:
+        claim = tr.say("Reply with your claim.")
+    else:
+        claim = tr.say("Reply {rank} or higher.", rank=rank_label(tr, _offered(view)[0]))
+    return sentences(claim, tr.say("Or /blind.") if view.may_go_blind else None)
+
+
+def _leaves_only_mia(view: MiaView) -> bool:
+    """Whether whoever rolls now can claim nothing but Mia."""
+    return view.rules.noblind and _offered(view) == (MIA,)
 
 
 @worded_once

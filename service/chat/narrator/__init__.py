@@ -9,7 +9,7 @@ How it works
 
    | Renderer   | For                      | Sends                                                          |
    |------------|--------------------------|----------------------------------------------------------------|
-   | `chat.py`  | A private chat           | One message a step at most. It edits a prompt that is outdated |
+   | `chat.py`  | A private chat           | One message a step, and the result. Edits an outdated prompt   |
    | `text.py`  | A phone                  | One text, and only when it must. Other news rides with that    |
    | `board.py` | A page, app or terminal  | The news, alerts and the whole table, after every step         |
    | `group.py` | The table's group        | A live card and silent posts. The lobby and the result ring    |

@@ -100,7 +100,7 @@ def _own_part(to: Share, ctx: ViewContext, screen: Recipient) -> list[Message]:
         messages.append(parts.secret(to, screen, text, [], prompts=False, rings=False))
     if screen is to.device:
         to.mark_heard()
-        parts.got_through(to)
+        alerts.got_through(to.ctx, to.seat)
     return messages
 
 

@@ -4,11 +4,13 @@ from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll
 from service.chat.messages import Card, Message, Secret
 from service.chat.narrator import parts
 from service.chat.narrator.lessons import teach
+from service.chat.narrator.notices import Notice
 from service.chat.narrator.share import Share
 from service.chat.narrator.talk import owed_talk
 from service.chat.narrator.who import Urgency, urgency
+from service.chat.pictures import Picture
 from service.chat.text import Text, paragraphs
-from service.chat.views import card, teaching
+from service.chat.views import alerts, card, teaching
 from service.chat.views.talk import reactions_to
 from service.table.events import CameBack, Forced, News, Resumed, TurnNotice, ends_round, news_in
 
@@ -59,8 +61,8 @@ def _has_news(to: Share) -> bool:
 def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Message]:
     """An edit wipes out what the message said, so one that `retells` has the seat's own part again."""
     state, news = to.read_state, _news(to)
-    story = [parts.got_through(to), *parts.story(to, _visit(to, news) if retells else news, prompts, is_edit)]
-    story = list(filter(None, story))
+    told = parts.story(to, _visit(to, news) if retells else news, prompts, is_edit)
+    story = list(filter(None, [alerts.got_through(to.ctx, to.seat), *told]))
     if prompts:
         is_new = teach(to.ctx, to.seat, to.device)
         lessons = teaching.lessons_in_view(to.ctx, to.seat) if is_new or retells else None
@@ -68,14 +70,17 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     else:
         # In a group the card says who is next, and stays true.
         end = parts.closing(to, says_who_is_next=bool(story) and not to.device.in_group)
+    picture = parts.picture(to.audience, to.ctx) if to.gets_result and not to.device.in_group else None
+    if picture and story:
+        return _news_and_result(
+            to, paragraphs(owed_talk(to), to.answer, _spaced(story)), end, picture, is_edit
+        )
     text = paragraphs(to.answer, _spaced(story), end.text) or (card.heading(to.ctx) if is_edit else [])
     if not text:
         return []
     rings = to.rings or bool(to.answer)
     message = parts.secret(to, to.device, paragraphs(owed_talk(to), text), end.buttons, prompts, rings)
-    message.replaces_prompt = is_edit
-    if to.gets_result and not to.device.in_group:
-        message.picture = parts.picture(to.audience, to.ctx)
+    message.replaces_prompt, message.picture = is_edit, picture
     is_news = prompts or to.answer or to.own_news or to.has_new_dice or to.read_state.talk
     message.only_closes = is_edit and to.device.in_group and not (is_news or to.table.ending)
     message.perishable = prompts and not (story or to.reply or to.has_new_dice)
@@ -87,6 +92,16 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
         state.prompted_after.pop(to.seat, None)
         message.turn = 0  # It belongs to no turn, so the last prompt loses its buttons.
     return [message]
+
+
+def _news_and_result(to: Share, news: Text, end: Notice, picture: Picture, is_edit: bool) -> list[Message]:
+    """The last news goes ahead in silence, so that a picture which is forwarded has a short caption."""
+    first = parts.secret(to, to.device, news, [], prompts=False, rings=False)
+    first.replaces_prompt, first.turn = is_edit, 0
+    result = parts.secret(to, to.device, end.text, end.buttons, prompts=False, rings=to.rings)
+    result.picture = picture
+    to.read_state.prompted_after.pop(to.seat, None)
+    return [first, result]
 
 
 def _news(to: Share) -> list[News]:
@@ -112,7 +127,7 @@ def _visit(to: Share, news: list[News]) -> list[News]:
 
 
 def _refreshes_prompt(to: Share) -> bool:
-    """Whether to edit an open prompt, as more cups or news of the seat's own have come.
+    """Whether to edit an open prompt, as news of the seat's own has come. One more cup is not worth a call.
 
     While another player answers cup after cup, the edit is put off until their last.
     """
@@ -120,9 +135,8 @@ def _refreshes_prompt(to: Share) -> bool:
         stale.remove(to.seat)
     if not (to.may_move and to.turn and to.turn.noticed and to.table.has_several_cups) or to.ping or to.reply:
         return False
-    moved = {event.cup for event in to.events if isinstance(event, AnyClaim | Dealt)}
     has_own_news = any(urgency(event, to.table, to.seat) is Urgency.QUIET for event in to.own_news)
-    is_stale = was_stale or has_own_news or not moved.isdisjoint(to.table.cups_waiting_for(to.seat)[1:])
+    is_stale = was_stale or has_own_news
     if is_stale and to.audience.is_mid_visit:
         stale.append(to.seat)
     return is_stale

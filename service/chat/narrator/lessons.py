@@ -43,6 +43,11 @@ def teach(
     return True
 
 
+def has_learnt(table: Table, to: Recipient) -> bool:
+    """Whether the player has been through a game of this table's kind."""
+    return game_of(table).name in _known(to)
+
+
 def untaught(ctx: ViewContext, to: Recipient) -> frozenset[str]:
     """The lessons for the choice on turn that a newcomer has yet to get."""
     game = game_of(ctx.table)

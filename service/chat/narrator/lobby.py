@@ -1,6 +1,8 @@
 """Before the deal: a card for those outside the group, and a few words where there are no cards."""
 
+from service.chat.gsm import segments
 from service.chat.messages import Card, Message, Post
+from service.chat.narrator.lessons import has_learnt
 from service.chat.narrator.share import Share
 from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import Text, lines, plain, sentences
@@ -29,15 +31,20 @@ def lobby_messages(to: Share) -> list[Message]:
 
 
 def _texted(to: Share, lead: Text, question: Text) -> Text:
-    """The fullest lobby that takes no more texts than the barest, whether or not it is a number's first."""
+    """The fullest lobby that takes no more texts than the barest, whether or not it is a number's first.
+
+    For someone who knows the game, it takes no more segments either.
+    """
 
     def counts(text: Text) -> list[int]:
         return [
             len(split_into_texts(as_sms(lines(first, text)))) for first in (guides.sms_notice(to.tr), None)
         ]
 
-    names_table = to.table.code not in plain(lead)
-    wordings = [lines(lead, each, question) for each in lobby.texted_lobbies(to.ctx, names_table)]
+    names_table, knows_game = to.table.code not in plain(lead), has_learnt(to.table, to.device)
+    wordings = [lines(lead, each, question) for each in lobby.texted_lobbies(to.ctx, names_table, knows_game)]
+    if knows_game:
+        return min(wordings, key=lambda text: segments(as_sms(text)))
     return next(text for text in wordings if counts(text) <= counts(wordings[-1]))
 
 

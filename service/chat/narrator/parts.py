@@ -20,7 +20,6 @@ from service.games import game_of
 from service.table.events import (
     CameBack,
     FellAsleep,
-    GotThrough,
     News,
     Nudge,
     Repeated,
@@ -47,12 +46,13 @@ def _matters_among_cups(to: Share, event: News, prompts: bool, is_edit: bool) ->
     if isinstance(event, Dealt):
         # The first prompt explains the cups too, except where there is no room.
         return event.round == 1 and (to.ctx.is_brief or not prompts)
-    return not isinstance(event, AnyClaim) or _is_just_said(to, event, is_edit)
+    return not isinstance(event, AnyClaim) or is_just_said(to, event, is_edit)
 
 
-def _is_just_said(to: Share, claim: AnyClaim, is_edit: bool) -> bool:
-    is_own = claim.seat == to.seat and not claim.by_stand_in
-    return is_own and to.reply is not None and (is_edit or claim in to.events)
+def is_just_said(to: Share, event: News, is_edit: bool = False) -> bool:
+    """Whether this is the seat's own claim, which its message answers."""
+    is_own = isinstance(event, AnyClaim) and event.seat == to.seat and not event.by_stand_in
+    return is_own and to.reply is not None and (is_edit or event in to.events)
 
 
 def _is_outdated(to: Share, event: News) -> bool:
@@ -67,19 +67,11 @@ def line(to: Share, event: News, is_edit: bool = False) -> Text:
     ctx = to.ctx
     if isinstance(event, TimedOut | Voted) and (own := alerts.own_news(ctx, to.seat, event)):
         return own
-    if isinstance(event, AnyClaim) and _is_just_said(to, event, is_edit):
+    if isinstance(event, AnyClaim) and is_just_said(to, event, is_edit):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
         return cups.signed(ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
     aside = teaching.consolation(ctx, to.seat, event) or computer_remark(ctx, event, to.device.hears)
     return lines(story_line(ctx, event), aside)
-
-
-def got_through(to: Share) -> Text:
-    """That the seat's last bluff was believed, if it has yet to hear so."""
-    if to.seat not in to.read_state.got_through:
-        return []
-    to.read_state.got_through.remove(to.seat)
-    return [] if to.table.ending else alerts.own_news(to.ctx, to.seat, GotThrough(to.seat))
 
 
 def result(ctx: ViewContext, seat: int | None) -> Notice:

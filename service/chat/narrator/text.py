@@ -1,19 +1,27 @@
 """Words for a phone. Each text rings and costs money, so news rides with the next one that must go."""
 
 from copy import copy
+from typing import NamedTuple
 
 from engine.events import AnyClaim, Dealt, Penalised
 from service.chat.gsm import segments
 from service.chat.messages import Message
 from service.chat.narrator import parts
-from service.chat.narrator.lessons import teach, untaught
+from service.chat.narrator.lessons import has_learnt, teach, untaught
 from service.chat.narrator.share import Share
 from service.chat.narrator.talk import owed_talk
 from service.chat.narrator.who import Urgency
 from service.chat.sms import as_sms, room_left, with_catch_up
 from service.chat.text import Text, lines
 from service.chat.views import alerts, teaching
-from service.table.events import Restored, TimedOut
+from service.table.events import News, Restored, TimedOut
+
+
+class Wording(NamedTuple):
+    """One way to word a text. They are listed from the fullest to the barest."""
+
+    story: list[Text]
+    end: Text
 
 
 def text_messages(to: Share) -> list[Message]:
@@ -27,17 +35,11 @@ def text_messages(to: Share) -> list[Message]:
     ]
     lead = lines(to.answer, _new_options(to), *(parts.line(to, event) for event in vital))
     news = [event for event in to.unheard if event not in vital]
-    story = parts.story(to, news, to.gets_prompt)
-    outcomes = [event for event in news if not isinstance(event, AnyClaim | Dealt)]
-    if to.gets_prompt:
-        text = _with_prompt(to, lead, story, parts.story(to, outcomes, prompts=False))
-    else:
-        end = parts.closing(to, says_who_is_next=bool(story or vital)).text
-        text = _cheaper(lead, story, parts.story(to, outcomes, prompts=False), end)
+    text = _cheapest(lead, _prompting(to, lead, news) if to.gets_prompt else _closing(to, news, bool(vital)))
     to.mark_heard()
     if not text:
         return []
-    fuller = lines(parts.got_through(to), text)  # It is not worth a segment.
+    fuller = lines(alerts.got_through(to.ctx, to.seat), text)  # It is not worth a segment.
     text = fuller if segments(as_sms(fuller)) == segments(as_sms(text)) else text
     text = lines(text, owed_talk(to, room_left(text)))
     return [parts.secret(to, to.device, text, [], to.gets_prompt, to.rings or bool(to.answer))]
@@ -49,22 +51,54 @@ def _new_options(to: Share) -> Text:
     return alerts.options_now(to.ctx) if is_first and to.read_state.has_new_options else []
 
 
-def _with_prompt(to: Share, lead: Text, story: list[Text], outcomes: list[Text]) -> Text:
+def _prompting(to: Share, lead: Text, news: list[News]) -> list[Wording]:
     """A lesson may take the place of earlier claims, but of no other news. Else it waits for another turn."""
     ctx = copy(to.ctx)
     ctx.untaught = untaught(ctx, to.device)
     prompt = parts.prompt(to, ctx, to.device).text
+    outcomes = _outcomes(to, news)
 
-    def leaves_room(lessons: Text, news: list[Text]) -> bool:
-        return room_left(lines(lead, *news, lessons, prompt)) > 1
+    def leaves_room(lessons: Text) -> bool:
+        return room_left(lines(lead, *outcomes, lessons, prompt)) > 1
 
-    is_new = teach(to.ctx, to.seat, to.device, lambda lessons: leaves_room(lessons, outcomes))
-    lessons = teaching.lessons_in_view(to.ctx, to.seat) if is_new else []
-    news = outcomes if lessons and not leaves_room(lessons, story) else story
-    return _cheaper(lead, news, outcomes, lines(prompt, lessons))
+    is_new = teach(to.ctx, to.seat, to.device, leaves_room)
+    end = lines(prompt, teaching.lessons_in_view(to.ctx, to.seat) if is_new else None)
+    wordings = [Wording(parts.story(to, news, prompts=True), end), Wording(outcomes, end)]
+    if terse := _tersely(to):
+        # With `norepeat`, wording the prompt has used up the seat's one hearing of the claim.
+        end = end if ctx.hides_claims else parts.prompt(terse, terse.ctx, to.device).text
+        wordings += [Wording(outcomes, end), Wording(_outcomes(terse, news), end)]
+    return wordings
 
 
-def _cheaper(lead: Text, story: list[Text], outcomes: list[Text], end: Text) -> Text:
-    """The text with the whole story, unless the claims in it would cost a segment."""
-    texts = (with_catch_up(lead, news, end) for news in (story, outcomes))
-    return min(texts, key=lambda text: segments(as_sms(text)))
+def _closing(to: Share, news: list[News], has_vital_news: bool) -> list[Wording]:
+    story = parts.story(to, news, prompts=False)
+    has_news = bool(story) or has_vital_news
+    end = parts.closing(to, says_who_is_next=has_news).text
+    wordings = [Wording(story, end), Wording(_outcomes(to, news), end)]
+    if terse := _tersely(to):
+        outcomes = _outcomes(terse, news)
+        wordings += [Wording(outcomes, end), Wording(outcomes, parts.closing(terse, has_news).text)]
+    return wordings
+
+
+def _outcomes(to: Share, news: list[News]) -> list[Text]:
+    """The story without the others' claims. The seat's own stays, as it shows that the move has arrived."""
+    kept = [e for e in news if not isinstance(e, AnyClaim | Dealt) or parts.is_just_said(to, e)]
+    return parts.story(to, kept, prompts=False)
+
+
+def _tersely(to: Share) -> Share | None:
+    """The same share in the fewest words. None in a player's first game, which spells everything out."""
+    if to.read_state.practice is not None or not has_learnt(to.table, to.device):
+        return None
+    terse = copy(to)
+    terse.ctx = to.ctx.tersely()
+    return terse
+
+
+def _cheapest(lead: Text, wordings: list[Wording]) -> Text:
+    """The fullest of the wordings that cost least. If none fits a text, the barest loses its oldest news."""
+    costs = [segments(as_sms(lines(lead, *story, end))) for story, end in wordings]
+    story, end = wordings[costs.index(min(costs)) if min(costs) <= 2 else -1]
+    return with_catch_up(lead, story, end)

@@ -58,6 +58,14 @@ def own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text:
     return []
 
 
+def got_through(ctx: ViewContext, seat: int) -> Text:
+    """That the seat's last bluff was believed, if it has yet to hear so. From now on it counts as heard."""
+    if seat not in ctx.read_state.got_through:
+        return []
+    ctx.read_state.got_through.remove(seat)
+    return [] if ctx.table.ending else own_news(ctx, seat, GotThrough(seat))
+
+
 def way_back(ctx: ViewContext) -> Keyboard:
     return [[ctx.button(ctx.tr.words("I'm back"), "back", "success")]]
 

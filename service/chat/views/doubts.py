@@ -14,6 +14,8 @@ class Doubt(NamedTuple):
     yes: str
     """The label of the button that agrees."""
     command: str
+    costs_rating: bool = False
+    """A yes may be rated as leaving, which nobody would guess from the command."""
 
 
 def leaving(ctx: ViewContext) -> Doubt:
@@ -31,8 +33,8 @@ def ending(ctx: ViewContext, own: int | None, command: str, is_final: bool) -> D
         text = tr.say("End the game at table {code} for everyone? That cannot be undone.", code=code)
     else:
         text = tr.say("Vote to end the game at table {code}?", code=code)
-    text = sentences(text, price_of_ending(ctx, own, range(len(ctx.table.seats))))
-    return Doubt(text, tr.words("Yes, end the game"), command)
+    price = price_of_ending(ctx, own, range(len(ctx.table.seats)))
+    return Doubt(sentences(text, price), tr.words("Yes, end the game"), command, bool(price))
 
 
 def removing(ctx: ViewContext, own: int | None, seat: int, command: str) -> Doubt:
@@ -40,10 +42,9 @@ def removing(ctx: ViewContext, own: int | None, seat: int, command: str) -> Doub
     text = tr.say(
         "Remove {name} from table {code}? Your word decides it.", name=ctx.name(seat), code=ctx.table.code
     )
-    text = sentences(
-        text, price_of_ending(ctx, own, [seat]) if sum(map(bool, ctx.table.lives)) == 2 else None
-    )
-    return Doubt(text, tr.words("Yes, remove {name}", name=ctx.names[seat]), command)
+    price = price_of_ending(ctx, own, [seat]) if sum(map(bool, ctx.table.lives)) == 2 else None
+    yes = tr.words("Yes, remove {name}", name=ctx.names[seat])
+    return Doubt(sentences(text, price), yes, command, bool(price))
 
 
 def price_of_ending(ctx: ViewContext, own: int | None, others: Iterable[int]) -> Text:

@@ -111,7 +111,7 @@ def _seated(ctx: ViewContext) -> Text:
     return ctx.tr.say("Seated: {names}.", names=names) if names else ctx.tr.say("Nobody is seated yet.")
 
 
-def texted_lobbies(ctx: ViewContext, names_table: bool = True) -> list[Text]:
+def texted_lobbies(ctx: ViewContext, names_table: bool = True, knows_game: bool = False) -> list[Text]:
     """The lobby by SMS, from its fullest wording to its barest."""
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
     title, pitch = tr.words(game.title), tr.say(game.pitch)
@@ -119,14 +119,11 @@ def texted_lobbies(ctx: ViewContext, names_table: bool = True) -> list[Text]:
         tr.say("{game}, table {code}.", game=title, code=table.code) if names_table else [f"{title}."]
     )
     invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
-    facts = lines(
-        _seated(ctx),
-        sentences([*rules_in_force(tr, table.options), "."], estimate(ctx)),
-        local_rules_offer(ctx),
-        invite if len(table.seats) < 2 else None,
-        next_step(ctx),
-    )
-    hint = tr.say("/rules explains the game.")
+    start = lines(_seated(ctx), [*rules_in_force(tr, table.options), "."])
+    end = lines(local_rules_offer(ctx), invite if len(table.seats) < 2 else None, next_step(ctx))
+    facts, hint = lines(sentences(start, estimate(ctx)), end), tr.say("/rules explains the game.")
+    if knows_game:
+        return [sentences(heading, facts), sentences(heading, lines(start, end))]
     return [
         lines(sentences(heading, pitch), facts, hint),
         lines(sentences(heading, pitch), facts),

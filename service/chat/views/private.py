@@ -5,7 +5,6 @@ in a `Secret`, a `Board` or a pop-up. test_hidden_dice.py fails if another modul
 """
 
 from collections.abc import Sequence
-from copy import copy
 
 from engine.dice import Dice
 from engine.games import View
@@ -138,14 +137,12 @@ def _prompt_by_sms(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge |
     more, dice = None if has_rolled else _stopped(cups.more_waiting(ctx, seat)), _dice(ctx, seat)
     extras: list[Sequence[Text | None]]
     extras = [[*left, _warning(ctx, nudge), more], [*left, more], [*left[1:], more], left[1:], []]
-    ranks = game.reminder(ctx) if game.has_rolled(ctx, seat) or ctx.untaught else None
+    ranks = game.reminder(ctx) if ctx.untaught or (game.has_rolled(ctx, seat) and not ctx.is_terse) else None
     texts = (sentences(start, aid, *extra, dice) for aid in (ranks, None) for extra in extras)
     text = next(filter(fits_one_segment, texts), sentences(start, dice))
     if ctx.is_terse or fits_one_segment(text):
         return text
-    terse = copy(ctx)
-    terse.is_terse = True
-    return _prompt_by_sms(terse, seat, with_claim, nudge)
+    return _prompt_by_sms(ctx.tersely(), seat, with_claim, nudge)
 
 
 def _situation(ctx: ViewContext, seat: int, with_claim: bool) -> Text:

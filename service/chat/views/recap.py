@@ -43,9 +43,9 @@ def recap(ctx: ViewContext) -> Text:
         return lines(result, offer)
     if tr.can.metered:
         hint = tr.say("/rematch deals again.")
-        if is_disclosed(table):
+        if is_disclosed(table) and not ctx.is_terse:
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
-        return sentences(result, *_reasons(ctx), _season(ctx), hint)
+        return sentences(result, *_reasons(ctx), None if ctx.is_terse else _season(ctx), hint)
     if not tr.can.draws_board:
         return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx))
     return paragraphs(
@@ -146,11 +146,18 @@ def _reasons(ctx: ViewContext) -> list[Text]:
         for seat, merit in enumerate(all_merits)
         if not (merit.played_it or table.seats[seat].gave_up)
     ]
-    if absent:
+    idle: list[Text] = [
+        [ctx.name(n)] for n, seat in enumerate(table.seats) if not (seat.level or seat.own_turns)
+    ]
+    if absent and absent == idle:
+        found.append(tr.say("{names} made no move: placed last, and not rated.", names=tr.listed(idle)))
+    elif absent:
         template = later("We missed {names}: a seat that its stand-in mostly played places last.")
         found.append(tr.say(template, names=tr.listed(absent)))
     if table.won_by_removal:
         found.append(tr.say("It ended with a removal, so it does not count in the standings."))
+    elif idle and idle != absent:
+        found.append(tr.say("{names} made no move: not rated.", names=tr.listed(idle)))
     return found
 
 
@@ -191,10 +198,11 @@ def _claim(ctx: ViewContext, bluff: Bluff) -> Text:
 def own_place(ctx: ViewContext, seat: int) -> Text:
     """For a recap that has no room for everyone's."""
     tr, places = ctx.tr, ctx.table.places
-    place = None
+    place, result = None, joined(", ", _result(ctx, seat))
     if places and places[seat] > 1 and len(places) > 2:
         place = tr.say("Your place: {place} of {n}.", place=places[seat], n=len(places))
-    result = joined(", ", _result(ctx, seat))
+    if ctx.is_terse and place and result:
+        return tr.say("You: {place} of {n}, {result}.", place=places[seat], n=len(places), result=result)
     return sentences(place, tr.say("Your season: {result}.", result=result) if result else None)
 
 

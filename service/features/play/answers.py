@@ -6,7 +6,7 @@ from engine.events import AnyClaim, Rolled
 from service.app.requester import Requester, fits_pop_up
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import confirmations, cups, menus, private, refusals
+from service.chat.views import alerts, confirmations, cups, menus, private, refusals
 from service.chat.views.story import story_line
 from service.games import game_of
 from service.table.commands import (
@@ -30,7 +30,9 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     account = confirmations.stand_in_account(ctx, events)
     has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
     if has_moved and requester.tap and seat is not None:
-        _answer_move(requester, ctx, seat, account, events)
+        # With no private chat, a pop-up is the only place for a secret.
+        bluff = None if player.reachable else alerts.got_through(ctx, seat)
+        _answer_move(requester, ctx, seat, sentences(account, bluff), events)
         return []
     footnote = None if refused else _reach(requester, table, command)
     if refused:

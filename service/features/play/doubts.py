@@ -13,9 +13,18 @@ from service.table.votes import vote_meant, votes_for, votes_needed
 
 
 def doubt_at(requester: Requester, table: Table | None, command: Command) -> doubts.Doubt | None:
-    """The question to ask first. A command that will be refused anyway needs none."""
-    if table is None or is_deliberate(requester):
+    """The question to ask first. Even a command that was plainly typed gets one, if it may cost rating."""
+    if table is None or requester.input.is_confirmed:
         return None
+    if not is_deliberate(requester):
+        return _doubt(requester, table, command)
+    may_end_game = isinstance(command, Abandon | Kick | CastVote) and not requester.is_button
+    doubt = _doubt(requester, table, command) if may_end_game else None
+    return doubt if doubt and doubt.costs_rating else None
+
+
+def _doubt(requester: Requester, table: Table, command: Command) -> doubts.Doubt | None:
+    """A command that will be refused anyway needs no question."""
     ctx, seat = requester.context.view_context(table, requester.player), table.seat_of(requester.player.id)
     is_admin = requester.is_admin_at(table)
     if table.ending or (seat is None and not is_admin):

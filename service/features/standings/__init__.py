@@ -31,6 +31,7 @@ from service.table.score import Score
 
 _CIRCLE = re.compile("[0-9]{1,2}|#c[0-9a-f]{10}")
 _CIRCLES_IN_A_TEXT = 2
+_IN_FULL = "#all"
 
 
 class Stats(Struct, frozen=True):
@@ -38,9 +39,14 @@ class Stats(Struct, frozen=True):
     """As in `/stats Ben`."""
     circle: str = ""
     """One of the player's circles: its number in their list, or `#c` and its key."""
+    in_full: bool = False
+    """Every list and figure in words, in place of a picture."""
 
 
 def _read(value: str, is_meant: bool) -> Stats | None:
+    *circle, last = value.lower().split() or [""]
+    if last == _IN_FULL and all(map(_CIRCLE.fullmatch, circle)) and len(circle) < 2:
+        return Stats(circle="".join(circle), in_full=True)
     if _CIRCLE.fullmatch(value):
         return Stats(circle=value)
     return Stats(value) if is_meant and fold(value) not in words.POLITE else None
@@ -55,10 +61,10 @@ def _show(requester: Requester, command: Stats) -> None:
     elif requester.in_private:
         own = views.own_record(requester.tr, player.score or Score(), player.solo_score)
         others, buttons = _other_circles(requester, circle)
-        picture, text = _standings(requester, circle) if circle else (None, [])
-        requester.show(picture, paragraphs(text, own, others), buttons)
+        picture, text, more = _standings(requester, circle, command) if circle else (None, [], [])
+        requester.show(picture, paragraphs(text, None if picture else own, others), [*more, *buttons])
     else:
-        requester.show(*_standings(requester, circle or ""), may_post=circle in player.ranked_in)
+        requester.show(*_standings(requester, circle or "", command), may_post=circle in player.ranked_in)
 
 
 def _circle(requester: Requester, command: Stats) -> str | None:
@@ -106,11 +112,19 @@ def _other_circles(requester: Requester, shown: str | None) -> tuple[Text, Keybo
     return [], [[loose_button(title, f"stats #c{circle.key}")] for _, circle, title in others]
 
 
-def _standings(requester: Requester, circle: str) -> tuple[Picture | None, Text]:
-    months = seasons(requester.context, circle)
+def _standings(requester: Requester, circle: str, command: Stats) -> tuple[Picture | None, Text, Keyboard]:
+    """A picture with a short caption and a button to the rest, or else everything in words."""
+    tr, months = requester.tr, seasons(requester.context, circle)
     this, last, all_time = (list(best.values()) for best in _best(requester.context, circle))
-    picture = views.standings_picture(requester.tr, months[0], this, all_time)
-    return picture, views.standings(requester.tr, months, this, last, all_time)
+    picture = views.standings_picture(tr, months[0], this, all_time)
+    key = circles.circle_at(requester.context, circle).key
+    # In a group, the tap itself says which circle is meant. Elsewhere only a member's button can name it.
+    named = f"#c{key} " if requester.in_private else ""
+    has_button = not named or circles.with_key(requester.context, requester.player, key)
+    if command.in_full or not (picture and requester.gets_pictures and has_button):
+        return None, views.standings(tr, months, this, last, all_time), []
+    more = loose_button(tr.words("All figures"), f"stats {named}{_IN_FULL}")
+    return picture, views.caption(tr, months, this, last, all_time), [[more]]
 
 
 def _best(context: Context, circle: str) -> list[dict[str, Score]]:

@@ -11,7 +11,7 @@ from service.table.score import Score
 
 SHOWN = 20
 NAMED_IN_A_TITLE = 3
-_SHOWN_IN_A_TEXT, _SHOWN_IN_A_PICTURE = 3, 10
+_PODIUM, _SHOWN_IN_A_PICTURE = 3, 10
 
 
 class StandingRow(Struct):
@@ -100,6 +100,28 @@ def standings(
     return paragraphs(lines(season if _has_own_list(this_season, all_time) else None, crown), ever)
 
 
+def caption(
+    tr: Translator,
+    seasons: tuple[str, str],
+    this_season: Sequence[Score],
+    last_season: Sequence[Score],
+    all_time: Sequence[Score],
+) -> Text:
+    """What `standings_picture` shows: the best three with their ratings, and the others by name."""
+    is_season = _has_own_list(this_season, all_time)
+    scores = (this_season if is_season else all_time)[:_SHOWN_IN_A_PICTURE]
+    rows: list[Text] = [[f"{n}. ", bold(s.name)] for n, s in zip(ranks(scores), scores, strict=True)]
+    podium = zip(rows[:_PODIUM], scores, strict=False)
+    return lines(
+        tr.say("📅 {month}'s season", month=tr.month(seasons[0]))
+        if is_season
+        else tr.say("🏆 Standings of all time"),
+        *([*row, f" {score.rating}"] for row, score in podium),
+        joined(" · ", rows[_PODIUM:]),
+        champion_line(tr, seasons[1], last_season),
+    )
+
+
 def _has_own_list(this_season: Sequence[Score], all_time: Sequence[Score]) -> bool:
     """In a circle's first month both lists hold the same games."""
     repeats = [(s.name, s.games) for s in this_season] == [(s.name, s.games) for s in all_time]
@@ -121,7 +143,7 @@ def standings_picture(
 
 
 def _ranked(tr: Translator, scores: Sequence[Score], in_full: bool) -> Text:
-    shown = zip(ranks(scores), scores[:_SHOWN_IN_A_TEXT] if tr.can.metered else scores, strict=False)
+    shown = zip(ranks(scores), scores[:_PODIUM] if tr.can.metered else scores, strict=False)
     return lines(*([f"{n}. ", bold(score.name), ": ", *_record(tr, score, in_full)] for n, score in shown))
 
 

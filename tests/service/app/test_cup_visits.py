@@ -95,11 +95,8 @@ def test_a_rule_for_one_cup_is_refused_with_several_whichever_comes_first(name, 
 
 @pytest.mark.parametrize("player", [CLEO, DAVE])
 def test_three_waiting_cups_bring_one_message(player):
-    first, *edits = three_cups_for(player).to(player)
-    assert all(edit.replaces_prompt and edit.silent for edit in edits) and (player == CLEO or not edits)
-    for prompt in (first, *edits):
-        assert re.findall(r"[A-Z]\w+ cup\b", plain(prompt.text)) == ["Green cup"]
-    assert player == DAVE or "2 more wait" in plain(edits[-1].text)
+    [prompt] = three_cups_for(player).to(player)
+    assert re.findall(r"[A-Z]\w+ cup\b", plain(prompt.text)) == ["Green cup"]
 
 
 def test_a_typed_visit_gets_a_new_silent_prompt_for_each_cup_which_says_how_many_follow():

@@ -41,7 +41,7 @@ def test_a_friend_who_never_moves_wins_none_of_six_games_and_is_not_rated():
                 moves = {0: ["43"], 1: ["/roll", "/blind"]}.get(len(table.game.claims), ["/liar"])
                 game.say(game.players[table.turn.seat], *moves)
         assert 2 not in table.winners
-    game.say(ANNA, "/stats", group=GROUP)
+    game.say(ANNA, "/stats #all", group=GROUP)
     assert re.findall(r"(\w+): rating \d+, won \d of 6", game.last(GROUP)) == ["Ben", "Anna"]
     assert "Cleo" not in game.last(GROUP)
 

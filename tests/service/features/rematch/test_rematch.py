@@ -67,7 +67,7 @@ def test_rematches_with_no_group_are_one_circle_and_the_first_invitation_still_w
     game.say(DAVE, f"join {first} Dave")
     assert game.table.players() == [BEN, ANNA, DAVE]
     play(game.begin(()))
-    assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats")) == ["3"]
+    assert re.findall(r"Anna: rating \d+, won \d of (\d)", answer(game, ANNA, "/stats #all")) == ["3"]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_rematches_at_night_neither_wake_a_sleeper_nor_cost_them_rating(rig):
     rig.wait(6 * HOUR)
     [invitation] = ben.chat.bot_messages[before[0] :]
     assert "Anna wants a rematch" in invitation.text and "30 seconds" in invitation.text
-    ben.say("/stats")
+    ben.say("/stats #all")
     assert "Your record: rating 956, won 0 of 1" in ben.chat.last.text
 
 

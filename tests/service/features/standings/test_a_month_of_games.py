@@ -72,7 +72,7 @@ def listed(text):
 
 def test_the_standings_are_those_of_an_independent_count(month):
     circle, games, _ = month
-    season, all_time = circle.say(FRIENDS["Ben"], "/stats").split("\n\n")
+    season, all_time = circle.say(FRIENDS["Ben"], "/stats #all").split("\n\n")
     assert "February" in season and listed(season) == counted(games[DAYS_IN_JANUARY:])
     assert season.endswith(f"Champion of January: {counted(games[:DAYS_IN_JANUARY])[0][0]}")
     assert listed(all_time) == counted(games)

@@ -18,7 +18,7 @@ def test_friends_who_open_a_new_table_keep_their_standings():
     game = finished(players=(ANNA, BEN, CLEO), group=None)
     first = game.table.circle
     assert again(game, (ANNA, BEN, CLEO)) == again(game, (ANNA, BEN, DORA)) == first
-    assert "Anna: rating" in (stats := answer(game, ANNA, "/stats")) and stats.count("of 3") == 3
+    assert "Anna: rating" in (stats := answer(game, ANNA, "/stats #all")) and stats.count("of 3") == 3
     assert again(game, (ANNA, BEN, "tg:7", "tg:8")) != first
 
 
@@ -45,12 +45,12 @@ def test_my_other_circles_are_listed_by_their_members_names():
     again(game, (ANNA, BEN, CLEO), "tg:-200")
     game.say(ANNA, "/stats")
     listing = game.to(ANNA)[-1]
-    assert labels(listing) == ["Dave and Benny"] * 2
-    game.say(ANNA, listing.buttons[0][0].data.removeprefix(":::"), tap="tap")
+    assert labels(listing) == ["All figures", *["Dave and Benny"] * 2]
+    game.say(ANNA, listing.buttons[1][0].data.removeprefix(":::"), tap="tap")
     assert "1. Dave" in game.last(ANNA) and "Cleo and Benny" in labels(game.to(ANNA)[-1])
     assert "STATS 2: with Anna and Benny" in answer(game, DAVE, "stats")
     assert "STATS 1: with Anna and Benny" in answer(game, DAVE, "stats 2")
-    assert "no such circle" in answer(game, CLEO, listing.buttons[0][0].data.removeprefix(":::"))
+    assert "no such circle" in answer(game, CLEO, listing.buttons[1][0].data.removeprefix(":::"))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Only what was earned is rated, and level players are treated alike."""
 
+import re
+
 import pytest
 
 from service.features.standings.records import Standing
@@ -26,6 +28,7 @@ def test_a_seat_whose_owner_made_no_move_is_not_rated_and_gives_no_rating(option
         game.wait(50)
         game.say(ANNA, "/liar", after=0)
     assert game.table.ending == "played" and ratings(game) == {}
+    assert re.search("Ben made no move: .*not rated", game.posts()[-1])
     assert answer(game, BEN, "/stats") == answer(game, ANNA, "/stats") == "You have not finished a game yet."
 
 
@@ -46,6 +49,8 @@ def test_whoever_ends_a_game_without_its_leader_is_rated_as_having_left(is_admin
     if not is_admin:
         game.say(ANNA, "/away")
     game.say(BEN, command, group=GROUP, is_admin=is_admin, after=0)
+    assert "you are rated as having left" in game.last(BEN) and not game.table.ending
+    game.say(BEN, "yes", after=0)
     assert ratings(game) == {"Anna": 1082, "Ben": 956}
     assert "Rated as having left, for ending it while behind: Ben." in game.posts()[-1]
     assert "Ben wins" not in game.posts()[-1]
@@ -61,7 +66,7 @@ def test_the_question_before_ending_a_game_names_its_price():
 @pytest.mark.parametrize(
     "steps",
     [
-        [(BEN, "/abandon"), (ANNA, "/abandon")],
+        [(BEN, "/abandon"), (BEN, "yes"), (ANNA, "/abandon")],
         [(BEN, "/away"), (ANNA, "/abandon")],
         [(BEN, "/away"), (ANNA, "/kick Ben")],
     ],
@@ -75,7 +80,7 @@ def test_a_game_that_its_leader_ends_or_agrees_to_end_is_not_rated(steps):
 
 def test_of_a_majority_only_those_behind_are_rated_as_having_left():
     game = anna_leads((ANNA, BEN, CLEO))
-    game.say(BEN, "/abandon")
+    game.say(BEN, "/abandon", "yes")
     game.say(CLEO, "/abandon")
     rated = ratings(game)
     assert rated["Anna"] == rated["Cleo"] > 1000 > rated["Ben"]
@@ -84,7 +89,7 @@ def test_of_a_majority_only_those_behind_are_rated_as_having_left():
 def test_removing_the_leader_first_is_no_way_round_that():
     game = anna_leads((ANNA, BEN, CLEO))
     for command in ("/kick Anna", "/abandon"):
-        game.say(BEN, command)
+        game.say(BEN, command, "yes")
         game.say(CLEO, command)
     rated = ratings(game)
     assert rated["Anna"] > 1000 > rated["Ben"]
@@ -107,7 +112,7 @@ def test_level_players_share_a_rank_and_a_title_under_their_present_names():
     assert "Cleo shares the lead in January" in game.posts()[-1]
     game.say(ANNA, "/name Sasha")
     game.wait(25 * DAY)
-    lines = answer(game, BEN, "/stats").splitlines()
+    lines = answer(game, BEN, "/stats #all").splitlines()
     assert lines[0] == "👑 Champions of January: Sasha and Cleo"
     assert [line.partition(":")[0] for line in lines[3:7]] == ["1. Sasha", "1. Cleo", "3. Dave", "3. Ben"]
     assert answer(game, BEN, "/stats sasha").startswith("⚔️ Ben 0 : 1 Sasha")

@@ -22,7 +22,7 @@ def test_the_recap_says_who_won_and_why_the_best_moment_and_the_season():
 def test_standings_count_a_game_only_once_it_is_over(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     play_out(rig, group, anna, ben)
-    anna.say("/stats", group)
+    anna.say("/stats #all", group)
     standings = group.last.text
     assert standings.splitlines()[1:] == [
         "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
@@ -30,9 +30,9 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     ]
     rig.deal(group, [anna, ben], dice=[5, 4])
     anna.say("/say 54", group)
-    anna.say("/stats", group)
+    anna.say("/stats #all", group)
     assert group.last.text == standings
-    ben.say("/stats")
+    ben.say("/stats #all")
     assert ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs 100%."
 
 
@@ -41,7 +41,7 @@ def test_a_stand_ins_moves_are_not_the_players():
     game.say(ANNA, "/say 31")
     game.say(BEN, "/roll", "/say 41")
     game.say(BEN, "/liar", group=game.group, after=12 * HOUR + 10)
-    stats = answer(game, ANNA, "/stats")
+    stats = answer(game, ANNA, "/stats #all")
     assert "of 1" in stats and game.table.seats[0].stand_in_turns == 1
     assert game.app.player(ANNA).score.tally.claims == 1
 
