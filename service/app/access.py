@@ -1,30 +1,50 @@
 """Who may open a table, and where."""
 
+from collections.abc import Sequence
+
 from service.app.context import Context
 from service.app.records import Player
 from service.app.requester import Requester
 from service.chat.addresses import local_id
+from service.chat.text import Text
+from service.chat.translator import Translator
 from service.table.model import Table
 
 
-def may_open_tables(requester: Requester) -> bool:
-    """If not, the requester is told why."""
-    context, tr, deployment = requester.context, requester.tr, requester.context.deployment
-    chat = requester.input.group or requester.input.sender
-    known_as = {chat, requester.group.id} if requester.group else {chat}
-    if deployment.invite_only:
-        if deployment.is_allowed_chat(*known_as) or _is_invited(context, requester.player):
-            return True
+def may_open_tables(requester: Requester, is_rematch: bool = False) -> bool:
+    """If not, the requester is told why. An inline message's chat is unknown, so it goes by the person."""
+    received, tr, group = requester.input, requester.tr, requester.group
+    if requester.is_inline and requester.tap and not is_rematch:
+        # The message's own table is opened for its sender, so no button of ours there holds this command.
+        requester.reply(tr.say("That can't be done on this message."), may_post=False)
+        return False
+    chats = [received.sender] if requester.is_inline else [received.group or received.sender]
+    chats += [group.id] if group and not requester.is_inline else []
+    if is_allowed(requester.context, requester.player, chats):
+        return True
+    if requester.context.deployment.invite_only:
         text = tr.say(
             "You can open tables here once you have sat at one in my host's own chats. "
             "/join with a friend's code gets you a seat."
         )
-    elif deployment.channel(chat).allows_tables_in(known_as):
-        return True
+    elif requester.is_inline:
+        text = not_allowed(tr)
     else:
-        text = tr.say("My host has not allowed tables in this chat. Its id is {id}.", id=local_id(chat))
+        text = tr.say("My host has not allowed tables in this chat. Its id is {id}.", id=local_id(chats[0]))
     requester.reply(text, may_post=False)
     return False
+
+
+def is_allowed(context: Context, player: Player, chat: Sequence[str]) -> bool:
+    """Whether the host lets the player open tables in the chat that has these addresses."""
+    deployment = context.deployment
+    if deployment.invite_only:
+        return deployment.is_allowed_chat(*chat) or _is_invited(context, player)
+    return deployment.channel(chat[0]).allows_tables_in(chat)
+
+
+def not_allowed(tr: Translator) -> Text:
+    return tr.say("My host has not allowed you to open tables.")
 
 
 def note_seated(context: Context, player: Player, table: Table) -> None:
@@ -47,9 +67,9 @@ def _is_invited(context: Context, player: Player) -> bool:
 
 
 def _belongs_to_allowed_chat(context: Context, table: Table) -> bool:
-    if table.group:
+    if table.group and not context.deployment.is_inline(table.group):
         return _is_allowed_group(context, table.group)
-    # With no group, it belongs to the private chat of whoever opened it.
+    # With no group that a host could list, it belongs to the private chat of whoever opened it.
     opener = context.records.player(table.seats[0].player or "") if table.seats else None
     return any(
         context.deployment.is_allowed_chat(each.address) for each in (opener.devices if opener else ())

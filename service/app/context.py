@@ -12,7 +12,7 @@ from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
 from service.app.records import Device, Group, Player, Records, person_at
 from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
-from service.chat.messages import Message, Popup, TakeBack, Unlinked
+from service.chat.messages import Card, Message, Popup, TakeBack, Unlinked
 from service.chat.narrator.audience import DeviceState, Reader, Recipient
 from service.chat.narrator.where import reader_at
 from service.chat.sms import as_sms, split_into_texts
@@ -192,6 +192,8 @@ class Context:
     ) -> Recipient:
         tr, hours = self.translator(player, group, address), player.quiet_hours
         is_member = group is not None and group.id in player.groups
+        if reachable and group and self.deployment.is_inline(group.id):
+            is_member = False  # That message rings nobody and scrolls away, so their own chat tells them all.
         return Recipient(
             address,
             tr,
@@ -225,6 +227,8 @@ class Context:
 
     def send(self, *messages: Message) -> None:
         for message in messages:
+            if not isinstance(message, Card) and self.deployment.is_inline(message.to):
+                continue  # Nothing can be posted there.
             message = self._addressed(message)
             is_metered = self.deployment.channel(message.to).capabilities.metered
             is_text = is_metered and not isinstance(message, TakeBack)

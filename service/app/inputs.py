@@ -26,6 +26,8 @@ class PlayerInput(_Input, tag="Said", frozen=True, kw_only=True):
     """What the channel knows: the zone of a phone number or of a browser."""
     group: str | None = None
     group_name: str = ""
+    circle: str | None = None
+    """For a tap on an inline message, which is its own `group`: what stands for the chat around it."""
     topic: int | None = None
     sent: float | None = None
     tap: str | None = None

@@ -37,8 +37,8 @@ def begin_against(requester: Requester, table: Table, *bots: AddBot) -> tuple[Ta
     return table, events
 
 
-def may_open(requester: Requester) -> bool:
-    return access.may_open_tables(requester) and people.has_room(requester)
+def may_open(requester: Requester, is_rematch: bool = False) -> bool:
+    return access.may_open_tables(requester, is_rematch) and people.has_room(requester)
 
 
 def table_in(context: Context, options: Options, group: Group | None, topic: int | None) -> Table:

@@ -1,13 +1,17 @@
 """What the channels report about players and groups, passed on to the tables concerned."""
 
+from msgspec.structs import replace
+
 from service.app import withdrawals
 from service.app.context import Context
 from service.app.inputs import GroupChange, ReachChange
 from service.app.records import Group, Player
 from service.chat.messages import Post
+from service.chat.text import lines
 from service.chat.translator import supported_language
 from service.chat.views import guides, menus
 from service.table.commands import Signal
+from service.table.model import Table
 
 
 def note_player(context: Context, change: ReachChange) -> None:
@@ -58,6 +62,17 @@ def _note_stranger(context: Context, change: ReachChange) -> None:
         trace.opted_out = False
 
 
+def _move_to_private_chats(context: Context, table: Table, group: Group) -> None:
+    """Those who have one are told all there anyway, and can pass the way in on to the others."""
+    channel = context.deployment.channel(group.id)
+    for player in table.players():
+        to = context.recipient(player, group)
+        if to.reachable and context.deployment.channel(to.address) is channel:
+            lost = to.tr.say("I can no longer edit the table's message, so the game goes on here.")
+            link = channel.invitation(to.tr, replace(table, group=None))
+            context.send(Post(to=to.address, table=table.code, text=lines(lost, link), silent=True))
+
+
 def note_group(context: Context, change: GroupChange) -> None:
     group = context.known_group(change.group)
     codes = [code for topic, code in group.tables.items() if change.topic in (None, topic)] if group else []
@@ -65,6 +80,11 @@ def note_group(context: Context, change: GroupChange) -> None:
     latest = [table for code in codes if (table := context.records.table(code))]
     tables = [table for table in latest if not table.ending]
     match change.what:
+        case "lost" if context.deployment.is_inline(change.group):
+            if group and not group.is_lost:
+                group.is_lost = True
+                for table in tables:
+                    _move_to_private_chats(context, table, group)
         case "lost":
             context.signal_tables(tables, Signal.GROUP_LOST)
         case "found" if tables:

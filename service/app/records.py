@@ -296,6 +296,10 @@ class Group(Record):
     side_tables: list[str] = field(default_factory=list, name="duels")
     """The open tables that take up no topic, as duels do."""
     daily: Daily | None = None
+    circle: str | None = None
+    """For an inline message: the chat around it, whose standings its games count in. A tap tells us."""
+    is_lost: bool = False
+    """Set on an inline message that can no longer be edited."""
 
     @property
     def address(self) -> str:

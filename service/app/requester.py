@@ -117,15 +117,24 @@ class Requester:
         return self.input.group is None
 
     @property
+    def is_inline(self) -> bool:
+        """Whether this came from an inline message, beside which nothing can be posted."""
+        return self.context.deployment.is_inline(self.input.group)
+
+    @property
     def name(self) -> str:
         return self.player.chosen_name or self.player.name
 
-    def pop_up(self, text: Text, alert: bool = False) -> None:
-        """Every tap gets exactly one of these; without a tap there is nothing to answer."""
+    def pop_up(self, text: Text, alert: bool = False, opens_chat: bool = False) -> None:
+        """Every tap gets exactly one of these; without a tap there is nothing to answer.
+
+        With `opens_chat` it takes them to our private chat. So does a card that can no longer be edited.
+        """
         if (tap := self.tap) is not None:
-            self.context.send(
-                Popup(to=self.player.address, text=text, tap=tap, tapped_at=self.context.arrived, alert=alert)
-            )
+            to, context = self.player.address, self.context
+            opens_chat |= self.group is not None and self.group.is_lost
+            url = context.deployment.channel(to).private_chat_link() if opens_chat else None
+            context.send(Popup(to=to, text=text, tap=tap, tapped_at=context.arrived, alert=alert, url=url))
 
     def reply(self, text: Text, buttons: Keyboard | None = None, may_post: bool = True) -> None:
         """Answer in private if at all possible. Without `may_post`, a tap never causes a group post."""
@@ -141,6 +150,8 @@ class Requester:
             self.context.send(
                 Post(to=self.player.address, text=text, buttons=buttons or [], expendable=expendable)
             )
+        elif self.tap and self.is_inline and (may_post or not fits):
+            self.pop_up(self.open_private_chat(self._is_request or bool(buttons)), opens_chat=True)
         elif self.tap and not may_post:
             self.pop_up(text if fits else self.open_private_chat(self._is_request), alert=True)
         else:
@@ -268,4 +279,6 @@ def requester_of(context: Context, received: PlayerInput) -> Requester:
         player.reachable = True
     if (group := context.known_group(received.group)) and received.group_name not in ("", group.name):
         group.name = clean_name(received.group_name)
+    if group and received.circle:
+        group.circle = received.circle
     return Requester(context, received, player, group)

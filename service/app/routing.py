@@ -37,7 +37,9 @@ def find_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     is_seated = table is not None and table.code in requester.player.tables
     if isinstance(parsed.command, Away | Back) and not is_seated and requester.player.tables:
         return _among_own(requester, spec)
-    if table is None:
+    if table is None and requester.is_inline:
+        requester.reply(requester.tr.say("That table is gone."), may_post=False)
+    elif table is None:
         text = requester.tr.say(
             "There is no table here. {games} opens one.", games=game_commands(requester.tr)
         )

@@ -97,7 +97,7 @@ def _list_in_group(context: Context, table: Table, is_new: bool) -> None:
 
 
 def world_of(context: Context, table: Table) -> World:
-    group = context.known_group(table.group)
+    group, is_inline = context.known_group(table.group), context.deployment.is_inline(table.group)
     return World(
         context.now,
         roller_from(context.chance),
@@ -110,6 +110,7 @@ def world_of(context: Context, table: Table) -> World:
         context.deployment.dice,
         lambda player: _proven_until(context, player),
         lacks_zone=lambda player: context.lacks_zone(player, group),
+        cannot_ring=lambda player: is_inline and context.recipient(player, group).uses_card,
     )
 
 
@@ -131,7 +132,9 @@ def audience_of(
         player: context.reader(player, group, player == acting, is_awake=player in awake, **hours)
         for player in (*table.players(), *(event.player for event in events if isinstance(event, Gone)))
     }
-    to_group = Recipient(group.address, context.group_translator(group)) if group else None
+    to_group = (
+        Recipient(group.address, context.group_translator(group)) if group and not group.is_lost else None
+    )
     read_state, name = context.records.read_state(table.code), group.name if group else ""
     story = partial(context.story, table)
     return Audience(table, events, now, context.deployment, read_state, readers, to_group, reply, name, story)

@@ -34,6 +34,10 @@ class ChannelTraits:
     def is_group(self, address: str) -> bool:
         return False
 
+    def is_inline(self, address: str) -> bool:
+        """Whether that group is one message in a chat that we are not in. It can be edited, and no more."""
+        return False
+
     def invitation(self, tr: Translator, table: Table) -> Text:
         """How to join the table on this channel; empty if that reader's friends cannot."""
         return []
@@ -52,6 +56,21 @@ class ChannelTraits:
 
     def private_chat_link(self) -> str | None:
         """Leads from a group to a private chat with us."""
+        return None
+
+    def share_link(self, tr: Translator, table: Table) -> str | None:
+        """Lets its reader pick a chat, and sends an invitation to the table there."""
+        return None
+
+    def add_to_group_link(self) -> str | None:
+        return None
+
+    def inline_name(self) -> str | None:
+        """What to type in any chat to open a table there."""
+        return None
+
+    def result_link(self, tr: Translator, table: Table) -> str | None:
+        """The public address of a finished game's picture, for a message that can take no upload."""
         return None
 
     def local_url(self) -> str | None:
@@ -80,6 +99,9 @@ class Deployment:
 
     def channel(self, address: str) -> ChannelTraits:
         return self.channels[channel_of(address)]
+
+    def is_inline(self, group: str | None) -> bool:
+        return group is not None and self.channel(group).is_inline(group)
 
     def device_label(self, tr: Translator, address: str) -> str:
         return self.channel(address).device_label(tr, address)

@@ -96,6 +96,8 @@ class Card(Outgoing, kw_only=True):
     is_last: bool = False
     vanishes: bool = False
     """With `is_last`: remove it."""
+    preview: str | None = None
+    """The address of a picture to show above it."""
 
 
 class Panel(Outgoing, kw_only=True):
@@ -125,6 +127,8 @@ class Popup(Outgoing, tag="Answer", kw_only=True):
     tap: str
     tapped_at: float
     alert: bool = False
+    url: str | None = None
+    """The link to our private chat, if the tap is to lead there."""
 
 
 class BoardSeat(Struct, frozen=True):

@@ -92,6 +92,8 @@ class ReadState(Struct, omit_defaults=True):
     """Set in a practice game, which teaches everything afresh: the lessons given so far."""
     offered_rules: str = ""
     """The preset that goes with the name by which the table was opened."""
+    last_winners: list[str] = []
+    """For a rematch that takes an inline result's place: each winner's `uid`, or a computer's name."""
     rules_posted: bool = False
     seal_shown: bool = False
     """In a lobby, so that the game's card need not show it again."""

@@ -121,6 +121,11 @@ class ViewContext(Struct):
         return self.is_brief and self.tr.can.pop_ups
 
     @property
+    def is_inline(self) -> bool:
+        """Whether the table's group is one message that can only be edited."""
+        return self.deployment.is_inline(self.table.group)
+
+    @property
     def names_table(self) -> bool:
         """Whether the reader has another table. One that has ended no longer counts among their open ones."""
         return self.tr.open_tables > (0 if self.table.ending else 1)

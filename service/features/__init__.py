@@ -9,6 +9,7 @@ _FOLDERS = [
     "guide",
     "hints",
     "talk",
+    "invite",
     "duels",
     "daily",
     "today",

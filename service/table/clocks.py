@@ -126,6 +126,14 @@ def await_notice(turn: Turn, now: float) -> None:
     turn.notices, turn.notice_queued = turn.notices + 1, now
 
 
+def set_untimed(turn: Turn, is_untimed: bool, now: float) -> None:
+    """If that changes, the turn begins afresh, and its player is told in the way that works now."""
+    if turn.is_untimed != is_untimed:
+        turn.is_untimed, turn.used, turn.counting_from, turn.nudges = is_untimed, 0.0, now, 0
+        turn.follows = turn.follows and not turn.noticed
+        turn.noticed, turn.notice_queued, turn.hold_reported = False, None, False
+
+
 def hold(turn: Turn, now: float) -> None:
     """Count from now on. The clock reads the same."""
     turn.used, turn.counting_from = spent(turn, now), now
@@ -159,7 +167,7 @@ def _moment_of(turn: Turn, seconds_spent: float) -> float:
 def deadline(table: Table, turn: Turn | None = None) -> float | None:
     """Of that turn, or else of the one that has waited longest."""
     turn = turn or table.turn
-    if turn is None or table.stopped_at is not None or table.options.timeout == "wait":
+    if turn is None or turn.is_untimed or table.stopped_at is not None or table.options.timeout == "wait":
         return None
     return _moment_of(turn, length_of(table, turn))
 
@@ -179,6 +187,8 @@ def nudge_marks(table: Table, turn: Turn) -> tuple[float, ...]:
 
 
 def next_nudge(table: Table, turn: Turn) -> float | None:
+    if turn.is_untimed:
+        return None
     if table.options.timeout == "wait":
         # No time is counted at such a table, so each reminder restarts the clock for the next.
         return awake_from(turn, turn.counting_from + DAY)
@@ -188,7 +198,7 @@ def next_nudge(table: Table, turn: Turn) -> float | None:
 
 def notice_overdue_at(turn: Turn) -> float | None:
     """When to tell the table of a notice that has not arrived or, after that, to send it again."""
-    if turn.notice_queued is None:
+    if turn.notice_queued is None or turn.is_untimed:
         return None
     if turn.hold_reported:
         return turn.notice_queued + RESEND_NOTICE_AFTER

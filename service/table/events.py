@@ -237,6 +237,7 @@ class Why(Enum):
     NOBODY_TO_POKE = auto()
     POKE_TOO_SOON = auto()
     POKE_ASLEEP = auto()
+    POKE_CANNOT_RING = auto()
     ALREADY_POKED = auto()
     NOT_THE_ASKER = auto()
 

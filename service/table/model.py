@@ -127,6 +127,8 @@ class Turn(Struct, omit_defaults=True):
     """Fixed when its player is told, so that changing one's quiet hours buys no time."""
     length: int | None = None
     """In seconds, if it is not the table's. It is fixed when the player is told."""
+    is_untimed: bool = False
+    """Nothing can ring for its player, so it has no deadline and no nudges."""
     noticed: bool = False
     notices: int = 0
     notice_queued: float | None = None

@@ -188,6 +188,7 @@ def _settle(ruling: Ruling) -> None:
         if seat.player is None or seat.away:
             turn.auto_at = turn.auto_at or now + ruling.world.thinking_time
             continue
+        clocks.set_untimed(turn, ruling.world.cannot_ring(seat.player), now)
         if not (turn.noticed or turn.notices or turn.had_fresh_start) and table.options.keeps_quiet_hours:
             turn.quiet = ruling.world.quiet_of(seat.player)
             is_unplaced = table.options.has_default_clock and ruling.world.lacks_zone(seat.player)

@@ -75,6 +75,8 @@ class World(Struct, frozen=True):
     """The moment up to which all that a player has sent is known to have reached the referee."""
     lacks_zone: Callable[[str], bool] = lambda player: False
     """Whether a player wants quiet hours, and has none because their time zone is not known."""
+    cannot_ring: Callable[[str], bool] = lambda player: False
+    """Whether a player can learn of their turn only by looking at a message that is edited in silence."""
 
 
 class Refusal(Exception):

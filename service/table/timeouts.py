@@ -107,6 +107,8 @@ def poke(ruling: Ruling) -> None:
 
 
 def _why_not_poke(ruling: Ruling, turn: Turn) -> Why | None:
+    if turn.is_untimed:
+        return Why.POKE_CANNOT_RING
     if clocks.awake_from(turn, ruling.now) > ruling.now:
         return Why.POKE_ASLEEP
     if not clocks.is_told(turn) or clocks.spent(turn, ruling.now) < POKE_AFTER:

@@ -2,6 +2,9 @@
 
 TELEGRAM = "tg"
 USERNAME_KEY = "telegram:username"
+HAS_INLINE_KEY = "telegram:has-inline"
+INLINE = f"{TELEGRAM}:inline."
+"""How the address of an inline message begins. Such a message is a group that can only be edited."""
 MEMO_NAMES = (
     "card:{chat}:{table}",
     "prompt:{chat}:{table}",

@@ -6,7 +6,7 @@ from telegram import Bot
 from telegram.error import ChatMigrated, TelegramError
 
 from service.app.records import Group, person_at
-from service.channels.telegram import TELEGRAM
+from service.channels.telegram import INLINE, TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.chat.addresses import address, local_id
 from service.chat.parser import parse
@@ -42,7 +42,8 @@ class Admins:
         return [
             group
             for group in filter(None, map(records.group, player.groups if player else ()))
-            if any(table and not table.ending for table in map(records.table, group.tables.values()))
+            if not group.id.startswith(INLINE)
+            and any(table and not table.ending for table in map(records.table, group.tables.values()))
         ]
 
     async def _is_listed(self, user_id: int, group: str) -> bool:

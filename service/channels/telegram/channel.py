@@ -6,18 +6,24 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from threading import Event
+from urllib.parse import quote, urlencode
 
 from service.channels.channel import Senders, having
 from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.mini_app import Launch, OffersMiniApp, ShowsMiniApp
 from service.channels.receiving import Receiver
-from service.channels.telegram import MEMO_NAMES, TELEGRAM, USERNAME_KEY, mini_app
+from service.channels.telegram import HAS_INLINE_KEY, INLINE, MEMO_NAMES, TELEGRAM, USERNAME_KEY, mini_app
+from service.channels.telegram.inline import signing
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
+from service.chat.deployment import Deployment
 from service.chat.text import Span, Text
 from service.chat.translator import Translator
+from service.config.values import is_local_url
+from service.features.invite import ADDED
+from service.games import game_of
 from service.intake import Intake
 from service.store.outboxes import TAPS
 from service.store.store import Store
@@ -45,18 +51,23 @@ class Telegram(HostTools, ShowsMiniApp):
     settings: TelegramSettings
     bot_name: str | None = None
     """Known only once a web process has asked Telegram."""
-    _has_app = False
+    _has_app = _has_inline = False
     _refreshed_at = -math.inf
 
     def is_group(self, address: str) -> bool:
-        return local_id(address).startswith("-")
+        return local_id(address).startswith("-") or address.startswith(INLINE)
+
+    def is_inline(self, address: str) -> bool:
+        return address.startswith(INLINE)
 
     def receiver(self, store: Store, intake: Intake, stopping: Event) -> Receiver | None:
         if not self.settings.telegram_bot_token:
             return None
         from service.channels.telegram.inbound import TelegramReceiver
 
-        return TelegramReceiver(self.settings, store, intake)
+        channels = {channel.prefix: channel for channel in self.all_channels}
+        deployment = Deployment(channels, self.settings.timezone, invite_only=self.settings.invite_only)
+        return TelegramReceiver(self.settings, store, intake, deployment)
 
     def senders(self, store: Store) -> Senders:
         if not self.settings.telegram_bot_token:
@@ -71,6 +82,7 @@ class Telegram(HostTools, ShowsMiniApp):
         if self.settings.telegram_bot_token and not is_fresh:
             self.bot_name = store.channel_state.get(USERNAME_KEY, str) or self.bot_name
             self._has_app = bool(self._page and store.channel_state.get(mini_app.HAS_APP_KEY, bool))
+            self._has_inline = bool(store.channel_state.get(HAS_INLINE_KEY, bool))
             self._refreshed_at = store.clock()
 
     def table_link(self, tr: Translator, table: Table, in_group: bool) -> Button | None:
@@ -98,6 +110,25 @@ class Telegram(HostTools, ShowsMiniApp):
 
     def private_chat_link(self) -> str | None:
         return self._link("dice")
+
+    def share_link(self, tr: Translator, table: Table) -> str | None:
+        link, text = (
+            self._link(table.code),
+            tr.words("Come and play {game}", game=tr.words(game_of(table).title)),
+        )
+        return link and f"https://t.me/share/url?{urlencode({'url': link, 'text': text}, quote_via=quote)}"
+
+    def add_to_group_link(self) -> str | None:
+        return self.bot_name and f"https://t.me/{self.bot_name}?startgroup={ADDED}"
+
+    def inline_name(self) -> str | None:
+        return f"@{self.bot_name}" if self.bot_name and self._has_inline else None
+
+    def result_link(self, tr: Translator, table: Table) -> str | None:
+        url, secret = self.settings.public_url, self.settings.webhook_secret
+        if not (url and secret) or is_local_url(url):
+            return None
+        return f"{url}{signing.RESULTS}/{signing.picture_name(secret, table.code, table.stamp, tr.language)}"
 
     def allows_tables_in(self, addresses: Collection[str]) -> bool:
         allowed = self.settings.allowed_chats

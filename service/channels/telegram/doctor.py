@@ -37,6 +37,7 @@ def findings(settings: TelegramSettings, page: str | None) -> Iterator[Finding]:
         if not me.can_join_groups:
             yield Finding("warn", "token", "It may not join groups. Send /setjoingroups to @BotFather.")
         yield _webhook(webhook, webhook_url(settings), skew)
+        yield _inline(me)
         if page:
             yield _mini_app(me, page)
         if abs(skew.ahead) > _SKEW_WORTH_A_WARNING:
@@ -51,6 +52,18 @@ def findings(settings: TelegramSettings, page: str | None) -> Iterator[Finding]:
 async def _ask_telegram(settings: TelegramSettings, skew: Skew) -> tuple[User, WebhookInfo]:
     async with new_bot(settings, skew=skew) as bot:
         return bot.bot, await bot.get_webhook_info()
+
+
+def _inline(me: User) -> Finding:
+    if me.supports_inline_queries:
+        # Nothing in `getMe` shows whether feedback is on.
+        return Finding("ok", "inline", "On. Lobbies fill in sooner with /setinlinefeedback at @BotFather.")
+    return Finding(
+        "warn",
+        "inline",
+        f"Off, so typing @{me.username} in a chat offers no game. Send /setinline to @BotFather, then "
+        "/setinlinefeedback and choose Enabled. Then restart dicecup.",
+    )
 
 
 def _mini_app(me: User, page: str) -> Finding:

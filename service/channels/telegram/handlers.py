@@ -1,4 +1,4 @@
-"""Telegram's updates as our inputs. A handler only reads an update; it sends nothing."""
+"""Telegram's updates as our inputs. Only an inline query is answered here; all else is just read."""
 
 import asyncio
 import logging
@@ -9,12 +9,20 @@ from typing import Any
 
 from msgspec.structs import replace
 from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, Message, MessageEntity, Update
-from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
+from telegram.ext import (
+    Application,
+    CallbackQueryHandler,
+    ChatMemberHandler,
+    MessageHandler,
+    TypeHandler,
+    filters,
+)
 
 from service.app.inputs import GroupChange, PlayerInput, ReachChange
 from service.channels.skew import Skew
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.admins import Admins
+from service.channels.telegram.inline.updates import InlineMode
 from service.channels.telegram.posts import Replies, recent_cards, recent_posts
 from service.chat.addresses import address
 from service.chat.buttons import read_button
@@ -23,7 +31,14 @@ from service.logs import log
 from service.store.inboxes import Arrival
 from service.store.store import Store
 
-UPDATES_WANTED = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
+UPDATES_WANTED = [
+    Update.MESSAGE,
+    Update.CALLBACK_QUERY,
+    Update.MY_CHAT_MEMBER,
+    Update.INLINE_QUERY,
+    Update.CHOSEN_INLINE_RESULT,
+    Update.GUEST_MESSAGE,
+]
 
 _logger = logging.getLogger(__name__)
 _ADDRESSEE = re.compile(r"\s*(?:/\w+)?@(\w+)")
@@ -33,9 +48,9 @@ _results: ContextVar[list[Arrival | Exception]] = ContextVar("results")
 
 
 class Handlers:
-    def __init__(self, bot: Bot, intake: Intake, store: Store, skew: Skew) -> None:
+    def __init__(self, bot: Bot, intake: Intake, store: Store, skew: Skew, inline: InlineMode) -> None:
         self.bot, self._intake, self._channel_state = bot, intake, store.channel_state
-        self._admins, self._skew = Admins(bot, store.directory), skew
+        self._admins, self._skew, self._inline = Admins(bot, store.directory), skew, inline
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         # Editing a message must not make its move a second time.
         new = filters.UpdateType.MESSAGE
@@ -45,6 +60,7 @@ class Handlers:
         self.application.add_handler(MessageHandler(allowed, self._on_leave_to_write))
         self.application.add_handler(MessageHandler(new & filters.StatusUpdate.ALL, self._on_group_change))
         self.application.add_handler(MessageHandler(new, self._on_message))
+        self.application.add_handler(TypeHandler(Update, self._on_inline))
         self.application.add_error_handler(_keep_failure)
 
     async def process(self, updates: Sequence[dict[str, Any]]) -> None:
@@ -77,26 +93,31 @@ class Handlers:
 
     async def _on_tap(self, update: Update, _: object) -> None:
         tap = update.callback_query
-        if tap is None or tap.message is None or len(tap.id) > _LONGEST_TAP_ID:
+        if tap is None or len(tap.id) > _LONGEST_TAP_ID:
             return
         # Forged data is answered like any text that means nothing.
         target, command = read_button(tap.data or "") or (None, "\N{REPLACEMENT CHARACTER}")
-        chat, user = tap.message.chat, tap.from_user
+        user = tap.from_user
         said = PlayerInput(
             sender=_address_of(user.id),
             text=command,
             name=user.full_name,
             username=_optional_text(user.username) or "",
             language=_optional_text(user.language_code),
-            group=_group(chat),
-            group_name=_title(chat),
-            topic=_topic(tap.message) if isinstance(tap.message, Message) else None,
             tap=str(tap.id),
             is_button=True,
             target=target,
         )
+        if tap.message is None:
+            _results.get().extend(await self._inline.read_tap(tap, said))
+            return
+        chat, topic = tap.message.chat, _topic(tap.message) if isinstance(tap.message, Message) else None
+        said = replace(said, group=_group(chat), group_name=_title(chat), topic=topic)
         said = await self._with_rights(said, user.id)
         _keep(self._intake.of_player(f"tg:tap:{tap.id}", said))
+
+    async def _on_inline(self, update: Update, _: object) -> None:
+        _results.get().extend(await self._inline.read(update))
 
     async def _on_message(self, update: Update, _: object) -> None:
         message = update.message

@@ -15,9 +15,12 @@ from service.channels.receiving import Receiver
 from service.channels.skew import Skew
 from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.handlers import Handlers
+from service.channels.telegram.inline.results import Results
+from service.channels.telegram.inline.updates import InlineMode
 from service.channels.telegram.outages import NOT_JSON, SECRET_HEADER, TelegramWatch, trouble_from
 from service.channels.telegram.registration import WebhookRefused, register
 from service.channels.telegram.settings import TelegramSettings
+from service.chat.deployment import Deployment
 from service.config import SettingsError
 from service.intake import STORE_ERRORS, Intake
 from service.logs import log
@@ -33,15 +36,21 @@ _logger = logging.getLogger(__name__)
 class TelegramReceiver(Receiver):
     watch: TelegramWatch
 
-    def __init__(self, settings: TelegramSettings, store: Store, intake: Intake) -> None:
+    def __init__(
+        self, settings: TelegramSettings, store: Store, intake: Intake, deployment: Deployment
+    ) -> None:
         self._settings, self._store = settings, store
         skew = Skew(store.clock)
-        self._handlers = Handlers(new_bot(settings, skew=skew), intake, store, skew)
+        bot, secret = new_bot(settings, skew=skew), settings.webhook_secret or ""
+        self._handlers = Handlers(
+            bot, intake, store, skew, InlineMode(bot, intake, store, deployment, secret)
+        )
+        self._results = Results(store, deployment, secret)
         self.watch = TelegramWatch(settings, store, self._handlers, skew, self._connect)
         self._is_connected = False
 
     def routes(self) -> list[BaseRoute]:
-        return [Route("/telegram", self._webhook, methods=["POST"])]
+        return [Route("/telegram", self._webhook, methods=["POST"]), self._results.route()]
 
     async def start(self) -> None:
         """Connect to Telegram. After a failure that may pass, the watch tries again."""

@@ -4,6 +4,7 @@ from telegram.error import Forbidden, RetryAfter, TelegramError
 
 from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import Outcome
+from service.channels.telegram import INLINE
 from service.channels.telegram.client import seconds_asked
 from service.chat.addresses import local_id
 from service.chat.messages import Message
@@ -27,7 +28,7 @@ MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message
 
 
 def is_group(chat: str) -> bool:
-    return local_id(chat).startswith("-")
+    return local_id(chat).startswith("-") or chat.startswith(INLINE)
 
 
 def says(error: TelegramError, *phrases: str) -> bool:
@@ -45,6 +46,8 @@ def change_of(error: TelegramError, message: Message) -> ReachChange | GroupChan
         if is_group(message.to):
             return GroupChange(group=message.to, what="lost")
         return ReachChange(address=message.to, state="closed")
+    if message.to.startswith(INLINE) and says(error, *MESSAGE_GONE):
+        return GroupChange(group=message.to, what="lost")
     if says(error, *_TOPIC_GONE):
         return GroupChange(group=message.to, what="lost", topic=message.topic or 0)
     return None

@@ -6,7 +6,7 @@ import hashlib
 from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
-from service.channels.telegram import USERNAME_KEY
+from service.channels.telegram import HAS_INLINE_KEY, USERNAME_KEY
 from service.channels.telegram.client import BAD_TOKEN, call, new_bot, seconds_asked
 from service.channels.telegram.handlers import UPDATES_WANTED
 from service.channels.telegram.mini_app import HAS_APP_KEY
@@ -37,6 +37,7 @@ async def register(
 ) -> None:
     """Unless forced, does nothing that is done already: Telegram answers a repeated `setWebhook` with 429."""
     channel_state.set(HAS_APP_KEY, bool(bot.bot.has_main_web_app), kept=None)
+    channel_state.set(HAS_INLINE_KEY, bool(bot.bot.supports_inline_queries), kept=None)
     channel_state.set(USERNAME_KEY, bot.username, kept=None)
     url = webhook_url(settings)
     menus = {language: _menu(Translator(language)) for language in LANGUAGES}

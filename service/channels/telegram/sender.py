@@ -8,9 +8,10 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 from service.app.inputs import GroupChange
 from service.channels.connections import IN_FLIGHT
 from service.channels.sending import SENT, Outcome, Sender
-from service.channels.telegram import MEMO_NAMES, TELEGRAM
+from service.channels.telegram import INLINE, MEMO_NAMES, TELEGRAM
 from service.channels.telegram.client import SEND_TIMEOUT, TIMEOUT, call, new_bot
 from service.channels.telegram.delivery import Delivery
+from service.channels.telegram.inline.editing import edit_inline
 from service.channels.telegram.markup import as_pop_up
 from service.channels.telegram.refusals import change_of, is_group, try_again
 from service.channels.telegram.settings import TelegramSettings
@@ -55,6 +56,7 @@ class TapAnswerer(_BotSender):
                 callback_query_id=message.tap,
                 text=text or None,
                 show_alert=message.alert or None,
+                url=message.url,
             )
         except (BadRequest, Forbidden) as error:
             return Outcome("dropped", failure=error.message)
@@ -80,6 +82,8 @@ class TelegramSender(_BotSender):
         if isinstance(message, Secret) and is_group(message.to):
             raise ValueError("a secret was addressed to a group")
         try:
+            if message.to.startswith(INLINE):
+                return await edit_inline(self._bot, memos, message)
             return await Delivery(self._bot, memos, self._clock).send(message)
         except ChatMigrated as moved:
             new_address = address(TELEGRAM, moved.new_chat_id)

@@ -13,6 +13,7 @@ How it works
    | `text.py`  | A phone                  | One text, and only when it must. Other news rides with that    |
    | `board.py` | A page, app or terminal  | The news, alerts and the whole table, after every step         |
    | `group.py` | The table's group        | A live card and silent posts. The lobby and the result ring    |
+   | `inline.py`| An inline message        | Edits of that one card. Nothing rings                          |
 
 News that is not worth a message yet waits in the read state, which counts how much each seat has heard.
 A `Share` (`share.py`) is what one seat has coming: its unheard news, its answer and its prompt. It also

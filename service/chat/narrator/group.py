@@ -10,6 +10,7 @@ from engine.events import Event, Rolled
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator import parts
 from service.chat.narrator.audience import VISIT_WAIT, Audience, Recipient
+from service.chat.narrator.inline import inline_messages
 from service.chat.narrator.lessons import teach
 from service.chat.narrator.notices import mention
 from service.chat.narrator.who import POSTED_IN_THE_GROUP, Urgency, urgency
@@ -48,6 +49,8 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     if not is_stale and not state.unposted:
         return []
     ctx = audience.view_context(group.tr)
+    if ctx.is_inline:
+        return inline_messages(audience, ctx, group, shown)
     is_night = any(each.told_at.is_at_night(audience.now) for each in audience.readers.values())
     last_card = partial(
         Card, to=group.address, topic=table.topic, table=table.code, is_last=True, silent=True
@@ -66,7 +69,7 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
 def _posts(
     ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, is_night: bool
 ) -> list[Message]:
-    """All that the group is sent besides its card. A group whose card can only be edited would skip it."""
+    """All that the group is sent besides its card."""
     table, posts = ctx.table, list[Message]()
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=True)
     if rounds := _rounds_to_post(ctx, events):

@@ -1,6 +1,8 @@
 """The greeting, and a game's rules."""
 
-from service.chat.text import Text, joined, lines, paragraphs
+from service.chat.buttons import Button, Keyboard
+from service.chat.deployment import ChannelTraits
+from service.chat.text import Span, Text, joined, lines, paragraphs
 from service.chat.translator import Translator
 from service.chat.views.game_list import game_commands
 from service.chat.views.lobby import house_rules
@@ -19,6 +21,16 @@ def welcome(tr: Translator, in_group: bool) -> Text:
         tr.say("🎲 Roll in secret, bluff, and catch your friends lying. Move whenever you have a moment."),
         tr.say("Pick a game to open a table.") if in_group else tr.say("Play here, or add me to a group."),
     )
+
+
+def inline_hint(tr: Translator, channel: ChannelTraits) -> Text:
+    name = channel.inline_name()
+    return tr.say("Type {bot} in any chat to play there.", bot=Span(name, "code")) if name else []
+
+
+def add_me(tr: Translator, channel: ChannelTraits) -> Keyboard:
+    link = channel.add_to_group_link()
+    return [[Button(tr.words("Add me to a group"), url=link)]] if link else []
 
 
 def rules_text(tr: Translator, options: Options) -> Text:

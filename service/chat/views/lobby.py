@@ -226,9 +226,22 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     if tr.can.edits:
         rows[-1].append(ctx.button(tr.words("Fair dice"), "verify"))
         rows.append([ctx.button(tr.words("🌙 Time zone"), "timezone")])
-        if in_group and (link := ctx.deployment.channel(ctx.table.group or "").private_chat_link()):
-            rows[-1].append(Button(tr.words("My dice in private"), url=link))
+        rows[-1] += private_chat_button(ctx) if in_group else []
+        if not (ctx.table.group or ctx.table.asked) and (share := share_button(ctx)):
+            rows.insert(0, share)
     return rows
+
+
+def private_chat_button(ctx: ViewContext) -> list[Button]:
+    """For a group's card. An inline one rings nobody, which is the better reason to open that chat."""
+    link = ctx.deployment.channel(ctx.table.group or "").private_chat_link()
+    label = later("🔔 Tell me my turns") if ctx.is_inline else later("My dice in private")
+    return [Button(ctx.tr.words(label), url=link)] if link else []
+
+
+def share_button(ctx: ViewContext) -> list[Button]:
+    links = (channel.share_link(ctx.tr, ctx.table) for channel in ctx.deployment.channels.values())
+    return [Button(ctx.tr.words("Share"), style="primary", url=link) for link in links if link]
 
 
 def options_help(ctx: ViewContext) -> Text:

@@ -232,4 +232,8 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
         ctx.button(tr.words("Standings"), "stats"),
     ]
     in_group = [loose_button(tr.words("Duel"), "duel"), loose_button(tr.words("Every day…"), "daily")]
-    return [first, second, in_group] if ctx.table.group and is_in_group else [first, second]
+    return (
+        [first, second, in_group]
+        if ctx.table.group and is_in_group and not ctx.is_inline
+        else [first, second]
+    )

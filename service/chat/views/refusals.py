@@ -45,6 +45,7 @@ _REASONS: dict[Why | Illegal, str] = {
     Why.NOBODY_TO_POKE: later("Nobody else is being waited for."),
     Why.POKE_TOO_SOON: later("You can poke someone once they have had the turn for 15 minutes."),
     Why.POKE_ASLEEP: later("They are asleep, so I won't poke them."),
+    Why.POKE_CANNOT_RING: later("They have no private chat with me, so tell them yourself."),
     Why.ALREADY_POKED: later("They have been nudged enough this turn."),
     Why.NOT_THE_ASKER: later("Not everyone is in yet. Only whoever asked for the rematch may begin it now."),
     Illegal.GAME_OVER: later("The game at table {code} is over."),

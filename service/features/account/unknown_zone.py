@@ -25,10 +25,11 @@ def after_step(context: Context, step: Step) -> None:
         if not (seat.player and context.lacks_zone(seat.player, group) and len(table.players()) > 1):
             continue
         player = context.player(seat.player)
-        if player.was_asked_for_zone:
+        uses_card = context.recipient(player.id, group).uses_card
+        if player.was_asked_for_zone or (uses_card and context.deployment.is_inline(table.group)):
             continue
         player.was_asked_for_zone = True
-        if not (group and context.recipient(player.id, group).uses_card):
+        if not (group and uses_card):
             notices.notify(context, player.id, partial(_question, context.now), Urgency.NOW)
         elif not group_is_asked:
             asked, group_is_asked = _question(context.now, context.group_translator(group)), True

@@ -77,7 +77,11 @@ def _has_a_table(requester: Requester) -> bool:
 def _welcome(requester: Requester) -> None:
     tr, player = requester.tr, requester.player
     if not (requester.in_private and player.tables):
-        requester.reply_in_place(guides.welcome(tr, not requester.in_private), menus.new_game_keyboard(tr))
+        text, buttons = guides.welcome(tr, not requester.in_private), menus.new_game_keyboard(tr)
+        if requester.in_private:
+            channel = requester.context.deployment.channel(player.address)
+            text, buttons = lines(text, guides.inline_hint(tr, channel)), buttons + guides.add_me(tr, channel)
+        requester.reply_in_place(text, buttons)
         return
     requester.reply(tr.say("From now on, your dice and your turns come here, in private."))
     requester.context.signal_seats(player.tables, player, Signal.LOOK)
@@ -130,7 +134,7 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
 
 def _show_rules(requester: Requester, table: Table, may_post: bool) -> None:
     tr = requester.tr
-    if not requester.tap or requester.player.reachable:
+    if not requester.tap or requester.player.reachable or requester.is_inline:
         requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
     elif may_post:
         if requester.context.records.read_state(table.code).may_post_rules():

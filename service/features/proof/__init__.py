@@ -23,7 +23,7 @@ def _show_proof(requester: Requester, table: Table, command: Verify) -> None:
     context, tr = requester.context, requester.tr
     text = _verification(context.view_context(table, requester.player), not requester.is_button)
     url = context.deployment.public_url or context.deployment.channel(requester.player.address).local_url()
-    may_post = requester.player.id in table.players()
+    may_post = requester.player.id in table.players() and not requester.is_inline
     proof = history.proof_of(table, context.history(table.code)) if history.is_disclosed(table) else None
     text = lines(_verdict(tr, proof), text) if proof else text
     if proof is None:

@@ -52,7 +52,7 @@ def _rematch(requester: Requester, old: Table, command: Rematch) -> None:
         requester.reply(refusals.refusal(ctx, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
     elif table := _successor(context, old):
         _answer_open_table(requester, table, command)
-    elif opening.may_open(requester):
+    elif opening.may_open(requester, is_rematch=True):
         by_sms = any(seat.by_sms for seat in old.staying())
         was_practice = context.records.read_state(old.code).practice is not None
         base = game_of(old).defaults if was_practice else old.options
@@ -95,6 +95,9 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     context, player, group = requester.context, requester.player, requester.context.known_group(old.group)
     table = as_rematch(opening.table_in(context, options, group, old.topic), old, player.id, in_lobby)
     context.records.put(followed_by(old, table.code))
+    if context.deployment.is_inline(table.group):
+        winners = [old.seats[seat].uid or old.seats[seat].name for seat in old.winners]
+        context.records.read_state(table.code).last_winners = winners
     requester.pop_up([])
     deals = len(table.seats) > 1 and not (table.asked or in_lobby)
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)

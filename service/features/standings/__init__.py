@@ -70,7 +70,7 @@ def _show(requester: Requester, command: Stats) -> None:
 def _circle(requester: Requester, command: Stats) -> str | None:
     """The circle of the group that they are in, the one that they name, or else that of their last game."""
     if not requester.in_private:
-        return requester.group.id if requester.group else None
+        return (requester.group.circle or requester.group.id) if requester.group else None
     context, player, received = requester.context, requester.player, requester.input
     if command.circle.isdigit():
         numbered = dict(enumerate(circles.circles_of(context, player), 1)).get(int(command.circle))

@@ -1,7 +1,7 @@
 """Circles: the people who share standings. Other features may call all that is public here.
 
-A group is a circle, and its id is the group's. Any other circle is named after the first table that
-counted in it.
+A group is a circle, and its id is the group's. So is a chat with inline messages. Any other circle is
+named after the first table that counted in it.
 """
 
 from collections import Counter
@@ -54,10 +54,12 @@ def circle_for(context: Context, table: Table) -> str:
     With no group, that is one in which over half of its people have played together: of several, the one
     where most of them have, and then the one where they did so last. Otherwise it begins a circle.
     """
-    if table.group:
+    if table.group and not context.deployment.is_inline(table.group):
         return table.group
     if results := context.records.read_state(table.code).results:
         return results.circle or table.circle
+    if (inline := context.known_group(table.group)) and inline.circle:
+        return inline.circle
     seated = (context.records.player(seat.player) for seat in table.seats if seat.player)
     players = [player for player in seated if player]
     enough = max(2, len(players) // 2 + 1)

@@ -133,7 +133,7 @@ def test_the_webhook_is_registered_once_however_often_the_web_process_starts(rig
 
 
 async def start_receiver(settings, rig):
-    receiver = TelegramReceiver(settings, rig.store, rig.service.intake)
+    receiver = TelegramReceiver(settings, rig.store, rig.service.intake, rig.service.deployment)
     try:
         await receiver.start()
     finally:

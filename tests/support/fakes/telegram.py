@@ -16,7 +16,7 @@ from http import HTTPStatus
 from urllib.parse import unquote
 
 from tests.support.fakes.base import FakeServer, Hang, Refused, utf16_length
-from tests.support.fakes.telegram_chats import Group
+from tests.support.fakes.telegram_chats import Group, PrivateChat
 from tests.support.fakes.telegram_content import (
     Content,
     bad_request,
@@ -25,6 +25,7 @@ from tests.support.fakes.telegram_content import (
     read_keyboard,
 )
 from tests.support.fakes.telegram_courier import Courier
+from tests.support.fakes.telegram_inline import Inline, OtherChat
 from tests.support.fakes.telegram_users import Answer, User, typed
 
 TOKEN = "123456789:fake-token-for-tests-on-loopback-00"
@@ -34,10 +35,11 @@ PHOTO_BYTES, PHOTO_SIDES, PHOTO_RATIO = 10 * 2**20, 10_000, 20
 # A form carries everything as text. These fields are read as JSON.
 JSON_FIELDS = {
     **dict.fromkeys(("chat_id", "user_id", "message_id", "message_thread_id"), int),
-    **dict.fromkeys(("offset", "limit", "timeout"), int | float),
-    **dict.fromkeys(("disable_notification", "show_alert", "drop_pending_updates"), bool),
+    **dict.fromkeys(("offset", "limit", "timeout", "cache_time"), int | float),
+    **dict.fromkeys(("disable_notification", "show_alert", "drop_pending_updates", "is_personal"), bool),
     **dict.fromkeys(("reply_markup", "reply_parameters", "link_preview_options", "scope"), dict),
-    **dict.fromkeys(("allowed_updates", "commands"), list),
+    **dict.fromkeys(("button", "result"), dict),
+    **dict.fromkeys(("allowed_updates", "commands", "results"), list),
 }
 ADMIN_RIGHTS = (
     *("can_be_edited", "can_manage_chat", "can_delete_messages", "can_manage_video_chats"),
@@ -74,6 +76,7 @@ class FakeTelegram(FakeServer):
         self.users, self.chats, self.taps, self.commands = {}, {}, {}, {}
         self.updates, self.acknowledged = [], []
         self.courier, self.has_main_web_app = Courier(self), False
+        self.inline = Inline(self)
         self._numbers = itertools.count(5_000_001)
         self._windows = defaultdict(deque)
         self._methods = {
@@ -85,6 +88,8 @@ class FakeTelegram(FakeServer):
             "editMessageReplyMarkup": self._edit_keyboard,
             "deleteMessage": self._delete_message,
             "answerCallbackQuery": self._answer_tap,
+            "answerInlineQuery": self.inline.answer_query,
+            "answerGuestQuery": self.inline.answer_guest,
             "getChatMember": self._get_chat_member,
             "getChatAdministrators": self._get_admins,
             "setMyCommands": self._set_commands,
@@ -118,6 +123,11 @@ class FakeTelegram(FakeServer):
         """A group that the bot is already in, as an ordinary member."""
         with self.lock:
             return Group(self, next(self._numbers), title, members, forum, admins)
+
+    def other_chat(self, title):
+        """A chat that the bot is not in."""
+        with self.lock:
+            return OtherChat(self, next(self._numbers), title)
 
     def redeliver(self, update):
         with self.lock:
@@ -201,7 +211,7 @@ class FakeTelegram(FakeServer):
         limits = {"all": self.total_limit}
         if not may_burst:
             limits["chat", chat.id] = self.chat_limit
-        if isinstance(chat, Group):
+        if isinstance(chat, Group | OtherChat):
             limits["group", chat.id] = self.group_limit
         now, wait = self.clock(), 0
         for key, (most, seconds) in limits.items():
@@ -221,6 +231,8 @@ class FakeTelegram(FakeServer):
             "can_join_groups": True,
             "can_read_all_group_messages": False,
             "has_main_web_app": self.has_main_web_app,
+            "supports_inline_queries": self.inline.is_on,
+            "supports_guest_queries": self.inline.takes_guests,
         }
 
     def _send_message(self, params):
@@ -258,6 +270,8 @@ class FakeTelegram(FakeServer):
         return chat.post(self.me, content, topic=topic, reply_to=reply_to, silent=silent).to_json()
 
     def _message(self, params, verb):
+        if verb == "edit" and "inline_message_id" in params:
+            return self.inline.message(params)
         if not (message := self._chat(params).visible.get(params.get("message_id"))):
             raise bad_request(f"message to {verb} not found")
         return message
@@ -273,9 +287,9 @@ class FakeTelegram(FakeServer):
         return self._edit(message, replace(message.content, buttons=read_keyboard(params)), may_burst=True)
 
     def _edit(self, message, content, may_burst=False):
-        if not message.from_bot:
+        if not (message.from_bot or message.inline_id):
             raise bad_request("message can't be edited")
-        check_keyboard(content, not isinstance(message.chat, Group))
+        check_keyboard(content, isinstance(message.chat, PrivateChat))
         if content == message.content:
             raise bad_request(
                 "message is not modified: specified new message content and reply markup are exactly "
@@ -283,7 +297,7 @@ class FakeTelegram(FakeServer):
             )
         self._count_against_limits(message.chat, may_burst)
         message.chat.change(message, content, "Bot")
-        return message.to_json()
+        return True if message.inline_id else message.to_json()
 
     def _delete_message(self, params):
         message = self._message(params, "delete")

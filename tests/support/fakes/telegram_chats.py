@@ -37,6 +37,8 @@ class Message:
     edited_at: float | None = None
     deleted: bool = False
     update: dict | None = field(default=None, repr=False)  # None if the bot was not told.
+    inline_id: str | None = None
+    result_id: str | None = None  # Of the inline result that it was sent as.
 
     text = property(lambda self: self.content.text)
     html = property(lambda self: self.content.html)

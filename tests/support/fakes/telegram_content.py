@@ -57,6 +57,7 @@ class Content:
     html: str = field(default="", compare=False)
     file: tuple | None = None  # Its name and its bytes. The text is then its caption.
     is_photo: bool = False
+    preview: str | None = None
 
 
 def read_content(params):
@@ -68,7 +69,10 @@ def read_content(params):
         raise bad_request("text must be non-empty" if source.strip() else "message text is empty")
     if utf16_length(text.strip()) > 4096:
         raise bad_request("message is too long")
-    return Content(text.strip(), entities, read_keyboard(params), source)
+    preview = params.get("link_preview_options", {}).get("url")
+    if preview and not _is_public_link(preview):
+        raise bad_request("WEBPAGE_URL_INVALID")
+    return Content(text.strip(), entities, read_keyboard(params), source, preview=preview)
 
 
 def _unescape(source):

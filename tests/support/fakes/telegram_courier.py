@@ -16,6 +16,8 @@ from tests.support.fakes.wire import is_local, post
 WEBHOOK_CONNECTIONS = 4
 RETRY_SECONDS = 0.1
 TAP_RETENTION, MESSAGE_RETENTION = 150, 24 * 3600
+BY_USER = {"callback_query": TAP_RETENTION, "inline_query": 30, "chosen_inline_result": 600}
+"""The kinds of update that are queued for each user and apart from one another, with their retention."""
 
 
 @dataclass
@@ -63,10 +65,10 @@ class Courier:
         if self._fake.sink:
             self._for_sink.append(update)
             return
-        if tap := update.get("callback_query"):
-            key, retention = ("user", tap["from"]["id"]), TAP_RETENTION
+        kind, payload = next(each for each in update.items() if each[0] != "update_id")
+        if kind in BY_USER:
+            key, retention = (kind, payload["from"]["id"]), BY_USER[kind]
         else:
-            payload = next(value for name, value in update.items() if name != "update_id")
             key, retention = ("chat", payload["chat"]["id"]), MESSAGE_RETENTION
         self._queues.setdefault(key, deque()).append(_Parcel(update, self._fake.clock() + retention, repeat))
         self._changed.notify_all()

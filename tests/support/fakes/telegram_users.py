@@ -124,7 +124,10 @@ class User:
         fake.note(message.chat.where(message.topic), self.name, verb)
         inaccessible = {"message_id": message.id, "date": 0, "chat": chat}
         query = {"id": tap.id, "from": self.to_json(), "chat_instance": str(chat["id"]), "data": data}
-        query["message"] = inaccessible if message.deleted else message.to_json()
+        if message.inline_id:
+            query |= {"inline_message_id": message.inline_id, "chat_instance": message.chat.instance}
+        else:
+            query["message"] = inaccessible if message.deleted else message.to_json()
         tap.update = fake.courier.make("callback_query", query)
         return tap
 
