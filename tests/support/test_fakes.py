@@ -6,7 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, ReplyParameters, Update
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    InlineQueryResultArticle,
+    InputTextMessageContent,
+    ReplyParameters,
+    Update,
+)
 from telegram.error import (
     BadRequest,
     ChatMigrated,
@@ -55,7 +63,7 @@ def fake(clock):
     with FakeTelegram(clock=lambda: clock.now) as fake:
         yield fake
         for update in fake.updates:
-            assert Update.de_json(update).effective_chat
+            assert Update.de_json(update).effective_chat or Update.de_json(update).effective_user
 
 
 @pytest.fixture
@@ -398,3 +406,25 @@ def test_a_transcript_merges_both_channels(fake, bot, carrier, group, anna, cloc
         "00:01:01 [Pub] Anna alone sees a pop-up: 54",
         "00:01:01 [Pub] Bot deletes #1",
     ]
+
+
+def test_an_inline_message_can_be_edited_and_no_more(fake, bot, anna):
+    chat, keys = (
+        fake.other_chat("Pub"),
+        InlineKeyboardMarkup([[InlineKeyboardButton("Go", callback_data="go")]]),
+    )
+    query = fake.inline.ask(anna, chat)
+    bot.answer_inline_query(
+        query.id, [InlineQueryResultArticle("1", "Mia", InputTextMessageContent("Hi"), reply_markup=keys)]
+    )
+    assert fake.inline.ask(fake.user("Ben"), chat).results == query.results
+    message, copy = query.send(), query.send()
+    tap = Update.de_json(anna.tap(message, "Go").update).callback_query
+    assert tap.message is None and tap.inline_message_id != copy.inline_id and len(fake.updates) == 2
+    assert bot.edit_message_text("Bye", inline_message_id=tap.inline_message_id) is True
+    assert (message.text, message.labels, copy.labels) == ("Bye", [], ["Go"])
+    for chat_id in (chat.id, int(tap.chat_instance)):
+        with pytest.raises(BadRequest, match="not found"):
+            bot.send_message(chat_id, "Hi")
+        with pytest.raises(BadRequest, match="not found"):
+            bot.delete_message(chat_id, message.id)

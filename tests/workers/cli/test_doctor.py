@@ -75,6 +75,12 @@ def patient(tmp_path):
         yield Patient(tmp_path, url, client, fake, site)
 
 
+def test_it_says_how_to_switch_inline_mode_on(patient):
+    patient.telegram.inline.is_on = False
+    complaints = patient.complaints()
+    assert complaints.startswith("warn inline") and "/setinline to @BotFather" in complaints
+
+
 def test_a_sound_deployment_passes_and_is_not_touched(patient):
     assert patient.complaints() == ""
     assert set(patient.redis.keys()) == {keys.HEARTBEAT.encode(), f"{keys.CLAIM}name".encode()}

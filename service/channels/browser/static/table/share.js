@@ -1,6 +1,7 @@
 // Inviting others: the code, the link, the share button and the QR code.
 
 import { byId, draw, el } from "../core/dom.js";
+import { isMiniApp, tellTelegram } from "../core/mini-app.js";
 import { go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
 import { qrCode } from "../core/qr-code.js";
@@ -57,7 +58,7 @@ export function sharePanel(board, { inFull }) {
       el(
         "button.primary",
         { type: "button", "data-key": "share", onclick },
-        words("share" in navigator ? "share_link" : "copy"),
+        words(isMiniApp || "share" in navigator ? "share_link" : "copy"),
       ),
       !inFull && el("a.button", { href: `#${code}/share`, "data-key": "qr" }, words("qr_code")),
     ),
@@ -67,9 +68,13 @@ export function sharePanel(board, { inFull }) {
 
 /** @param {Board} board @param {HTMLInputElement} link @param {boolean} isLinkShown */
 async function share({ table: code, title }, link, isLinkShown) {
+  const invitation = { text: words("share_text", { name: title, code }), url: link.value };
+  if (isMiniApp) {
+    const query = `url=${encodeURIComponent(invitation.url)}&text=${encodeURIComponent(invitation.text)}`;
+    return tellTelegram("web_app_open_tg_link", { path_full: `/share/url?${query}` });
+  }
   try {
-    if (navigator.share)
-      return await navigator.share({ text: words("share_text", { name: title, code }), url: link.value });
+    if (navigator.share) return await navigator.share(invitation);
     await navigator.clipboard.writeText(link.value);
     showNote(words("copied"));
   } catch (error) {
