@@ -112,7 +112,7 @@ def near_miss(word: str, languages: words.Languages = None) -> Unclear:
     known = words.known_in(languages or words.ALL_LANGUAGES)
     alike = [target for target in _typo_targets() if target[0] == word[0] and target in known]
     shuffled = [target for target in alike if sorted(target) == sorted(word)]
-    # One wrong letter in an everyday word is more likely another word, as `share` is for `shake`.
+    # One wrong letter in an everyday word is more likely another word, as `shape` is for `shake`.
     alike = [target for target in alike if target not in words.EVERYDAY or len(target) != len(word)]
     nearest = sorted(shuffled) or get_close_matches(word, alike, n=1, cutoff=0.75 if len(word) < 7 else 0.8)
     return Unclear("typo", _typo_targets()[nearest[0]]) if nearest else UNKNOWN

@@ -126,7 +126,7 @@ SECONDS = _numbered("seconds")
 
 POLITE = _words("polite")
 EVERYDAY = _words("everyday")
-"""Moves that are common in other talk too, and so count only when they stand alone."""
+"""Commands that are common in other talk too, and so count only when they stand alone."""
 NEGATION = _words("negation")
 """Words that deny a move beside them, take it back or make it depend on something."""
 GIVEN_NAMES = _words("given_names")
