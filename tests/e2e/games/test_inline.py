@@ -286,7 +286,7 @@ def test_a_card_that_can_no_longer_be_edited_goes_on_in_private(rig):
     anna, ben = users(rig)
     anna.start()
     message = deal(rig, anna, ben)
-    rig.telegram.fail_next("editMessageText", status=400, description="Bad Request: MESSAGE_ID_INVALID")
+    del rig.telegram.inline.messages[message.inline_id]
     anna.tap(message, "Mia")
     rig.telegram.refusals.clear()
     assert any("goes on here" in each.text and "?start=" in each.text for each in anna.chat.messages)
