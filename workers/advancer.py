@@ -1,9 +1,12 @@
 """The work of the `advance` job: lease inboxes, let the app work on them, and commit."""
 
 import logging
-from collections.abc import Iterator, Sequence
+import math
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from itertools import compress
 from random import Random, SystemRandom
 from typing import NamedTuple
 
@@ -21,7 +24,7 @@ from service.store import keys
 from service.store.backend import StoreError
 from service.store.codec import NewerFormat, read_envelope, write_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
-from service.store.outboxes import TAPS, QueuedMessage, lease_pop_ups
+from service.store.outboxes import lane_of
 from service.store.records import UnitOfWork
 from service.store.set_aside import noting
 from service.table.clocks import awaits_proof
@@ -48,18 +51,41 @@ class _Prepared(NamedTuple):
     games: int = 0
     is_aside: bool = False
     forwards: Sequence[tuple[str, Envelope]] = ()
+    lanes: Sequence[str] = ()
+    """Those of its messages."""
 
 
 class Advancer:
     def __init__(
-        self, service: Service, chance: Random | None = None, send_loop: SendLoop | None = None
+        self,
+        service: Service,
+        chance: Random | None = None,
+        send_loop: SendLoop | None = None,
+        counts_every: float = 0,
     ) -> None:
-        """With a `send_loop`, pop-ups go straight to it once they are committed."""
+        """With a `send_loop`, messages go straight to it from their commit.
+
+        The metrics are added to the store once in `counts_every` seconds, and by `save_counts`.
+        """
         self._send_loop = send_loop
         self._service, self._store = service, service.store
         self._chance = chance or SystemRandom()
+        self._tallies, self._players = Counts(), set[str]()
+        self._counts_every, self._counted_at = counts_every, time.monotonic()
 
     def step(self, wait: float = 0) -> Progress:
+        progress = self._advance(wait)
+        if time.monotonic() - self._counted_at >= self._counts_every:
+            self.save_counts()
+        return progress
+
+    def save_counts(self) -> None:
+        tallies, players = +self._tallies, self._players
+        self._tallies, self._players, self._counted_at = Counts(), set(), time.monotonic()
+        if tallies:
+            self._store.directory.count(tallies, players, self._store.clock())
+
+    def _advance(self, wait: float) -> Progress:
         batch = self._store.inboxes.lease(wait)
         if batch.recovery_is_due:
             take_next_step(self._store, self._service.deployment)
@@ -74,9 +100,14 @@ class Advancer:
             return Progress(is_busy=False, wait=_HELD_TIMER_WAIT if is_held else max(0, due_in))
         if batch.is_full:
             self._catch_up(batch)
-        else:
-            self._commit(self._work_on(batch), batch.is_held)
-        return Progress(is_busy=True, wait=0)
+            return Progress(is_busy=True, wait=0)
+        prepared = self._work_on(batch)
+        if not self._commit(prepared, batch.is_held) or batch.is_held:
+            return Progress(is_busy=True, wait=0)
+        # Input that has come since the lease has left a wake-up call, so there is no need to look again.
+        timers = [batch.next_timer or math.inf, *(due for each in prepared for due in each.work.timers())]
+        due_in = max(0.0, min(timers) - self._store.clock())
+        return Progress(is_busy=due_in == 0, wait=due_in)
 
     def _catch_up(self, first: Batch) -> None:
         """Work on one batch while a second thread commits the last and leases the next.
@@ -84,7 +115,7 @@ class Advancer:
         That hides Redis's time, a fifth of a move's: 0.45 ms of processor time, beside 1.8 ms here.
         """
         batch: Batch | None = first
-        commits: list[Future[None]] = []
+        commits: list[Future[bool]] = []
         with ThreadPoolExecutor(1) as in_turn:
             while batch and batch.leased:
                 goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
@@ -99,15 +130,16 @@ class Advancer:
         prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
         return prepared if batch.is_held else [*prepared, *self._follow_forwards(prepared, batch)]
 
-    def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool) -> None:
-        pop_ups = list(self._lease_pop_ups(prepared))
-        committed, needs_job = self._store.inboxes.commit([each.work for each in prepared], is_recovering)
-        if self._send_loop:
-            self._send_loop.start([queued for n, queued in pop_ups if committed[n]])
-        if needs_job:
+    def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool) -> bool:
+        """Returns whether all of it counted, and no input is left in its inboxes."""
+        lanes = {lane for each in prepared for lane in each.lanes}
+        with self._send_loop.taking(lanes) if self._send_loop and lanes else nullcontext() as take:
+            committed = self._store.inboxes.commit([each.work for each in prepared], is_recovering, take)
+        if committed.needs_job:
             self._service.queues.wake("deliver")
         if not is_recovering:  # Its inputs are dated back, and would pass for a backlog.
-            self._count([each for each, counted in zip(prepared, committed, strict=True) if counted])
+            self._count(compress(prepared, committed.counted))
+        return all(committed.counted) and not committed.leaves_input
 
     def _fetch_traces(self, batch: Batch) -> None:
         """Fetch unknown senders' records under their hashed addresses, which Lua cannot work out."""
@@ -135,14 +167,6 @@ class Advancer:
                     continue
                 following.work.forwarded = entries
                 yield following
-
-    def _lease_pop_ups(self, prepared: Sequence[_Prepared]) -> Iterator[tuple[int, QueuedMessage]]:
-        """The pop-ups that the send loop has room for, each with the index of the work that queues it."""
-        room = self._send_loop.room().get(TAPS, 0) if self._send_loop else 0
-        for n, each in enumerate(prepared):
-            for queued in lease_pop_ups(each.work.commands, self._store.clock()) if room > 0 else ():
-                room -= 1
-                yield n, queued
 
     def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch) -> _Prepared | None:
         try:
@@ -179,7 +203,7 @@ class Advancer:
         work = work_of(code, (), unit, context.effects, context.now)
         if (table := unit.table(code)) and awaits_proof(table, context.now):
             work.commands.append(("SET", keys.PROOF_WANTED, "1", "EX", "60"))
-        return _Prepared(work, due, games=_games_begun(context))
+        return _Prepared(work, due, games=_games_begun(context), lanes=_lanes(context))
 
     def _consume(
         self, inbox: str, entries: Sequence[bytes], batch: Batch, are_all: bool = False
@@ -196,7 +220,8 @@ class Advancer:
         )
         players = _senders(envelopes) if is_table_inbox(inbox) else []
         due = [envelope.arrived for envelope in envelopes]
-        return _Prepared(work, due, players, _games_begun(context), forwards=context.effects.forwards)
+        games, forwards = _games_begun(context), context.effects.forwards
+        return _Prepared(work, due, players, games, forwards=forwards, lanes=_lanes(context))
 
     def _consume_one(self, inbox: str, entry: bytes, batch: Batch) -> _Prepared:
         try:
@@ -213,22 +238,26 @@ class Advancer:
             unit, context = self._new_context(batch, self._store.clock())
         work = work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True)
         work.commands += note
-        return _Prepared(work, is_aside=True)
+        return _Prepared(work, is_aside=True, lanes=_lanes(context))
 
-    def _count(self, committed: list[_Prepared]) -> None:
-        now, tallies = self._store.clock(), Counts()
-        for work, moments, _, games, is_aside, _ in committed:
+    def _count(self, committed: Iterable[_Prepared]) -> None:
+        now, tallies = self._store.clock(), self._tallies
+        for work, moments, players, games, is_aside, *_ in committed:
             tallies["games"] += games
             tallies["inputs_set_aside"] += is_aside
             tallies["inputs"] += work.consumed
+            self._players.update(players)
             if is_table_inbox(work.inbox):
                 for moment in moments:
                     tallies.observe("move_latency" if work.consumed else "timer_lateness", now - moment)
-        self._store.directory.count(+tallies, {player for each in committed for player in each.players}, now)
 
 
 def _senders(envelopes: Sequence[Envelope]) -> list[str]:
     return [envelope.input.sender for envelope in envelopes if isinstance(envelope.input, PlayerInput)]
+
+
+def _lanes(context: Context) -> list[str]:
+    return list(map(lane_of, context.effects.messages))
 
 
 def _games_begun(context: Context) -> int:

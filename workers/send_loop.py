@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+import math
 import threading
 import time
-from collections import Counter
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from msgspec.structs import replace
@@ -18,13 +19,16 @@ from service.logs import log
 from service.store import words
 from service.store.codec import NewerFormat, format_of, read_message
 from service.store.memos import Memos
-from service.store.outboxes import TAPS, UNPACED, QueuedMessage, Settlement
+from service.store.outboxes import TAPS, UNPACED, Lanes, QueuedMessage, Settlement, taken_by
+from service.store.scripts import FollowUp
 from service.wiring import Service
-from workers.runner import Progress
+from workers.runner import LONGEST_WAIT, Progress
 
 _RECHECK_QUIET_HOURS_EVERY = 30.0
 _WAIT_FOR_NEWER_WORKER = 30.0
 _RENEW_EVERY = 1.0
+_GATHER_FOR = 0.01
+"""Seconds that a finished send waits for others, as each settling is a write to Redis's disk."""
 _SETTLE_TRIES, _SETTLE_PAUSE = 300, 0.2
 
 _Finished = tuple[Settlement, ReachChange | GroupChange | None]
@@ -33,20 +37,25 @@ _logger = logging.getLogger(__name__)
 
 
 class SendLoop:
-    """The job's thread takes messages, an event loop sends them, and a third thread settles them in batches.
+    """Messages are taken by the job, or by the commit or the settling that makes them due. An event loop
+    sends them, and a thread settles them in batches.
 
-    The last two outlive each job. The loop never waits for the store.
+    Those two outlive each job. The loop never waits for the store.
     """
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, is_resident: bool = False) -> None:
+        """The job of one that `is_resident` never ends for lack of work, so it need not hear of each send."""
         self._service, self._store = service, service.store
-        self._is_paced = service.settings.rate_limits
+        self._is_paced, self._is_resident = service.settings.rate_limits, is_resident
         self._in_flight: dict[str, QueuedMessage] = {}
         """The message that is being sent to each chat, until it is settled."""
         self._lock = threading.Lock()
-        """Held while settling, during which `_in_flight` lags behind the store."""
+        """Held while taking or settling, during which `_in_flight` lags behind the store."""
+        self._next_look = 0.0
+        """When a resident job will take messages without being woken."""
         self._finished = SimpleQueue[_Finished | None]()
-        self._is_closed = False
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._is_closing = self._is_closed = False
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._run_loop, name="sending", daemon=True).start()
         self.senders = asyncio.run_coroutine_threadsafe(self._make_senders(), self._loop).result()
@@ -57,46 +66,59 @@ class SendLoop:
         if wait:
             self._store.heartbeat.wait_for_wake_up("deliver", wait)
         with self._lock:
-            rooms, sending = self.room(), self._in_flight.copy()
-        lanes = {
-            lane: (room, self.senders[lane].pace if self._is_paced else UNPACED)
-            for lane, room in rooms.items()
+            batch, next_due = self._store.outboxes.take(self._rooms(self.senders), self._memo_names)
+            self._start(batch)
+            now = self._store.clock()
+            due_in = math.inf if next_due is None else max(0, next_due - now)
+            if self._is_resident:
+                self._next_look = now + min(due_in, LONGEST_WAIT)
+            return Progress(bool(self._in_flight) or due_in == 0, due_in)
+
+    @contextmanager
+    def taking(
+        self, lanes: Iterable[str], settled: Collection[QueuedMessage] = ()
+    ) -> Iterator[FollowUp | None]:
+        """Yields what takes these lanes' messages, to be run with a commit or a settling. Then sends them."""
+        with self._lock:
+            rooms = {} if self._is_closing else self._rooms(lanes, settled)
+            take = self._store.outboxes.follow_up(rooms, self._memo_names, self._next_look) if rooms else None
+            yield take
+            self._release(settled)
+            if not take:
+                return
+            taken = taken_by(take.answer)
+            self._start(taken.batch)
+        if taken.needs_job:
+            self._enqueue_job()
+
+    def _rooms(self, lanes: Iterable[str], settled: Collection[QueuedMessage] = ()) -> Lanes:
+        sending = [queued.lane for queued in self._in_flight.values()]
+        freed = [queued.lane for queued in settled]
+        return {
+            lane: (
+                max(0, sender.in_flight - sending.count(lane) + freed.count(lane)),
+                sender.pace if self._is_paced else UNPACED,
+            )
+            for lane in lanes
+            if (sender := self.senders.get(lane))
         }
-        batch, next_due = self._store.outboxes.take(lanes, self._memo_names)
+
+    def _start(self, taken: list[QueuedMessage]) -> None:
+        """Hand messages to the event loop, without waiting for them to be sent."""
         # While Redis is away our leases lapse, so we may be handed a chat that we are still sending to.
-        self.start(
-            [queued for queued in batch if queued.chat not in sending or self._is_settled(queued.chat)]
-        )
-        with self._lock:
-            if any(self._in_flight.get(chat) is not queued for chat, queued in sending.items()):
-                # There is more room now, and taking may have cleared the wake-up that said so.
-                return Progress(is_busy=True, wait=0)
-        is_busy = bool(batch or sending)
-        if next_due is None:
-            return Progress(is_busy)
-        due_in = next_due - self._store.clock()
-        return Progress(is_busy or due_in <= 0, max(0, due_in))
-
-    def _is_settled(self, chat: str) -> bool:
-        with self._lock:
-            return chat not in self._in_flight
-
-    def room(self) -> dict[str, int]:
-        """How many more messages each lane can take."""
-        sending = Counter(queued.lane for queued in self._in_flight.copy().values())
-        return {lane: max(0, sender.in_flight - sending[lane]) for lane, sender in self.senders.items()}
-
-    def start(self, leased: list[QueuedMessage]) -> None:
-        """Hand leased messages to the event loop, without waiting for them to be sent."""
-        if leased:
+        if batch := [queued for queued in taken if queued.chat not in self._in_flight]:
             self._store.backend.save()  # Dice are saved before they are shown.
-            self._in_flight.update({queued.chat: queued for queued in leased})
-            asyncio.run_coroutine_threadsafe(self._deliver_all(leased), self._loop)
+            self._in_flight.update({queued.chat: queued for queued in batch})
+            self._loop.call_soon_threadsafe(self._deliver_all, batch)
+
+    def _enqueue_job(self) -> None:
+        with suppress(*STORE_ERRORS):  # Then the clock's next tick does.
+            self._service.queues.wake("deliver")
 
     def close(self, seconds: float) -> None:
         """Let the sends in flight finish, if they will within that time."""
-        deadline = time.monotonic() + seconds
-        while self._in_flight and time.monotonic() < deadline:
+        deadline, self._is_closing = time.monotonic() + seconds, True
+        while (self._lock.locked() or self._in_flight) and time.monotonic() < deadline:
             time.sleep(0.01)
         with suppress(TimeoutError):
             asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
@@ -119,8 +141,10 @@ class SendLoop:
         for sender in self.senders.values():
             await sender.close()
 
-    async def _deliver_all(self, batch: list[QueuedMessage]) -> None:
-        await asyncio.gather(*map(self._deliver_one, sorted(batch, key=lambda queued: queued.lane != TAPS)))
+    def _deliver_all(self, batch: list[QueuedMessage]) -> None:
+        for queued in sorted(batch, key=lambda queued: queued.lane != TAPS):
+            self._tasks.add(task := self._loop.create_task(self._deliver_one(queued)))
+            task.add_done_callback(self._tasks.discard)
 
     async def _deliver_one(self, queued: QueuedMessage) -> None:
         message, memos = None, Memos(queued.memos)
@@ -181,11 +205,13 @@ class SendLoop:
                 renewed_at, earlier = time.monotonic(), set(self._in_flight.copy())
 
     def _next_finished(self, seconds: float) -> list[_Finished]:
+        """The next send that finishes within that time, and those that follow close behind it."""
         found = []
         with suppress(Empty):
             found.append(self._finished.get(timeout=max(0.0, seconds)))
-            while True:
-                found.append(self._finished.get_nowait())
+            deadline = time.monotonic() + _GATHER_FOR
+            while len(found) < len(self._in_flight):
+                found.append(self._finished.get(timeout=max(0.0, deadline - time.monotonic())))
         return [each for each in found if each]
 
     def _renew(self) -> None:
@@ -206,7 +232,8 @@ class SendLoop:
                         count=len(finished),
                         error=error,
                     )
-                    return self._release(finished)
+                    with self._lock:
+                        return self._release(settlement.queued for settlement, _ in finished)
             time.sleep(_SETTLE_PAUSE)
             self._renew()
         return None
@@ -215,16 +242,17 @@ class SendLoop:
         intake = self._service.intake
         if news := [intake.of_channel(change) for _, change in finished if change]:
             intake.store(news)
-        with self._lock:
-            needs_job = self._store.outboxes.settle(*(settlement for settlement, _ in finished))
-            self._release(finished)
+        settlements = [settlement for settlement, _ in finished]
+        settled = [settlement.queued for settlement in settlements]
+        with self.taking({queued.lane for queued in settled}, settled) as take:
+            needs_job = self._store.outboxes.settle(*settlements, then=take)
         if needs_job:
-            with suppress(*STORE_ERRORS):  # The clock's next tick enqueues the job.
-                self._service.queues.wake("deliver")
+            self._enqueue_job()
 
-    def _release(self, finished: list[_Finished]) -> None:
-        for settlement, _ in finished:
-            self._in_flight.pop(settlement.queued.chat, None)
+    def _release(self, settled: Iterable[QueuedMessage]) -> None:
+        for queued in settled:
+            if self._in_flight.get(queued.chat) is queued:
+                del self._in_flight[queued.chat]
 
 
 def _as_it_stands(queued: QueuedMessage, sender: Sender) -> tuple[Message, bool]:

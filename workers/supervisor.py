@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from service.intake import STORE_ERRORS
 from service.logs import log
@@ -19,6 +19,8 @@ from workers.send_loop import SendLoop
 
 STOP_WITHIN = 12.0
 """Heroku allows 30 seconds. Whatever is cut off is in the store, and another worker takes it up."""
+COUNTS_EVERY = 5.0
+"""Seconds by which the metrics may lag. A worker that is killed loses what it has counted since."""
 _RESTART_PAUSE = 0.5
 
 _logger = logging.getLogger(__name__)
@@ -27,9 +29,10 @@ _logger = logging.getLogger(__name__)
 @contextmanager
 def workers_running(service: Service) -> Iterator[threading.Event]:
     """Yields the event that stops them."""
-    stop, send_loop = threading.Event(), SendLoop(service)
+    stop, send_loop = threading.Event(), SendLoop(service, is_resident=True)
+    advancer = Advancer(service, send_loop=send_loop, counts_every=COUNTS_EVERY)
     advancing, delivering = (
-        Runner(service, "advance", Advancer(service, send_loop=send_loop), stop),
+        Runner(service, "advance", advancer, stop),
         Runner(service, "deliver", send_loop, stop),
     )
     loops: dict[str, Callable[[], None]] = {
@@ -53,6 +56,8 @@ def workers_running(service: Service) -> Iterator[threading.Event]:
             # A worker that is waiting for Redis to come back has nothing to finish.
             thread.join(max(0.0, deadline - STOP_WITHIN / 2 - time.monotonic()))
         send_loop.close(deadline - time.monotonic())
+        with suppress(*STORE_ERRORS):
+            advancer.save_counts()
 
 
 def tune_interpreter() -> None:

@@ -112,7 +112,7 @@ def originals(now: float, are_nudged: bool = False) -> list[Original]:
     chance = Random(1)
     played = [Original(("mia", "liars")[n % 2], chance, now) for n in range(_ORIGINALS)]
     for each in played if are_nudged else ():
-        each.game.turn.nudges = len(clocks.nudge_marks(each.game))
+        each.game.turn.nudges = len(clocks.nudge_marks(each.game, each.game.turn))
     return played
 
 

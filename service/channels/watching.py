@@ -9,6 +9,7 @@ Each channel has a `Watch`, and one web process runs them all. A check ends in o
 
 import asyncio
 import logging
+import math
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
@@ -43,6 +44,7 @@ class Watch:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.trouble: Trouble | None = None
+        self._reported = -math.inf
 
     async def check(self) -> float:
         """Look once, and report. Returns the seconds until the next check, unless a timeout waits sooner."""
@@ -53,8 +55,12 @@ class Watch:
         proven = await asyncio.to_thread(self.store.heartbeat.proven_until, self.prefix)
         return min(proven, self.store.clock())
 
-    async def reachable(self, until: float) -> None:
+    async def reachable(self, until: float, may_wait: bool = False) -> None:
+        """A proof that `may_wait` is left to the next check if the last one is less than a second older."""
+        if may_wait and not self.trouble and 0 <= until - self._reported < 1:
+            return
         await asyncio.to_thread(self.store.heartbeat.report_reachable, self.prefix, until)
+        self._reported = until
         if self.trouble:
             log(_logger, self.is_back)
         self.trouble = None
@@ -113,6 +119,8 @@ async def _keep_checking(watch: Watch, is_wanted: asyncio.Event) -> None:
             pause = await watch.cut_off(Trouble("a channel's check failed", reason, type(error).__name__))
         if watch.trouble:  # A provider that fails is not asked any sooner.
             await asyncio.sleep(pause)
-            continue
-        with suppress(TimeoutError):
-            await asyncio.wait_for(is_wanted.wait(), pause)
+        elif pause:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(is_wanted.wait(), pause)
+        else:
+            await asyncio.sleep(0)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 import redis
@@ -17,7 +19,7 @@ from service.store.outages import OUTAGE_GAP, KnownOutages
 from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing_all
 from service.store.records import RedisCommand, Rows, UnitOfWork, table_remains_deletion
 from service.store.rollbacks import Rollbacks
-from service.store.scripts import Scripts
+from service.store.scripts import FollowUp, Scripts
 from service.store.withdrawals import noting
 from service.table.ruling import Outages
 
@@ -57,6 +59,10 @@ class Work(Struct):
     forwarded: list[str] = []
     """For work done without a lease: its inputs, which earlier works of the same commit forward to it."""
 
+    def timers(self) -> list[float]:
+        """When those that it sets are due."""
+        return [float(each[2]) for each in self.commands if each[1] == keys.TIMERS and each[0] == "ZADD"]
+
 
 @dataclass(frozen=True, slots=True)
 class Batch:
@@ -81,6 +87,15 @@ class Batch:
     @property
     def is_full(self) -> bool:
         return len(self.leased) >= min(INBOXES_AT_ONCE, TIMERS_AT_ONCE)
+
+
+class Committed(NamedTuple):
+    counted: list[bool]
+    """For each work."""
+    needs_job: bool
+    """Whether a `deliver` job must be enqueued."""
+    leaves_input: bool
+    """Whether input waits in an inbox that a work consumed from or forwarded to."""
 
 
 class Inboxes:
@@ -130,9 +145,10 @@ class Inboxes:
             entries=ENTRIES_AT_ONCE,
             timers=TIMERS_AT_ONCE,
             known_outages=known.last_entries(),
+            outages_version=known.version,
         )
-        if leased:
-            self._outages = known = known.updated(news)
+        if news:
+            self._outages = known = known.updated(*news)
         rows = Rows(self._scripts)
         rows.add((key.decode(errors="replace"), fields) for key, fields in records)
         return Batch(
@@ -148,16 +164,20 @@ class Inboxes:
             recovery_is_due=bool(recovery[1]),
         )
 
-    def commit(self, works: Sequence[Work], is_recovering: bool = False) -> tuple[list[bool], bool]:
-        """Which of the works counted, and whether a `deliver` job must be enqueued."""
-        committed, needs_job = self._rollbacks.run_checked(
+    def commit(
+        self, works: Sequence[Work], is_recovering: bool = False, then: FollowUp | None = None
+    ) -> Committed:
+        """`then` takes the new messages. Without it, the `deliver` job is woken for them."""
+        counted, needs_job, leaves_input = self._rollbacks.run_checked(
             "commit",
+            then=then,
             works=works,
             is_recovering=is_recovering,
+            wakes=not then,
             outbox_length=OUTBOX_LENGTH,
             expendables=EXPENDABLES,
         )
-        return list(map(bool, committed)), bool(needs_job)
+        return Committed(list(map(bool, counted)), bool(needs_job), bool(leaves_input))
 
     def postpone(self, inbox: str) -> None:
         """Leave an inbox that we cannot work on for later, without letting it hold up every timer."""
@@ -185,7 +205,8 @@ def work_of(
     for code, entry in effects.log:
         commands.append(("RPUSH", keys.LOG + code, as_text(entry)))
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
-    commands += [("RPUSH", keys.HISTORY + code, as_text(entry)) for code, entry in effects.history]
+    for code, history in groupby(effects.history, itemgetter(0)):
+        commands.append(("RPUSH", keys.HISTORY + code, *(as_text(entry) for _, entry in history)))
     commands += queueing_all(effects.messages, now, is_awaited=bool(entries))
     commands += noting(effects.withdrawals, now)
     if is_aside:

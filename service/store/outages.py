@@ -12,8 +12,8 @@ OUTAGE_GAP = 5.0
 class KnownOutages:
     """A copy of the two stored lists, the service's and the channels'. It is never changed."""
 
-    def __init__(self, lists: Sequence[list[bytes]] = ([], [])) -> None:
-        self._lists = lists
+    def __init__(self, lists: Sequence[list[bytes]] = ([], []), version: str = "unread") -> None:
+        self._lists, self.version = lists, version
         by_prefix: dict[str, list[tuple[float, float]]] = {"": []}
         for entries in lists:
             for start, end, *prefix in (entry.decode().split() for entry in entries):
@@ -24,14 +24,11 @@ class KnownOutages:
     def last_entries(self) -> list[str]:
         return [entries[-1].decode() if entries else "" for entries in self._lists]
 
-    def updated(self, news: Sequence[tuple[int, list[bytes]]]) -> "KnownOutages":
+    def updated(self, news: Sequence[tuple[int, list[bytes]]], version: bytes) -> "KnownOutages":
         """A copy brought up to date. `news` has each list's length, and its entries after the last known."""
-        pairs = list(zip(self._lists, news, strict=True))
-        if all(not added and length == len(entries) for entries, (length, added) in pairs):
-            return self
-        return KnownOutages(
-            [(entries + added)[-length:] if length else [] for entries, (length, added) in pairs]
-        )
+        pairs = zip(self._lists, news, strict=True)
+        lists = [(entries + added)[-length:] if length else [] for entries, (length, added) in pairs]
+        return KnownOutages(lists, version.decode())
 
     def with_open_ones(self, now: float, up_until: bytes, cut_off: list[bytes]) -> dict[str, Outages]:
         """All outages by prefix, with those not over. `cut_off` is that hash's fields and values in turn."""

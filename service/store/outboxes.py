@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import msgspec
 import redis
@@ -14,7 +14,7 @@ from service.store import keys
 from service.store.channel_state import KEPT
 from service.store.codec import read_message, short_id, write_message
 from service.store.records import RedisCommand
-from service.store.scripts import Scripts
+from service.store.scripts import FollowUp, Scripts
 from service.store.words import Referring, Words
 from service.table.marks import unmarked
 
@@ -47,6 +47,9 @@ class Pace:
 
 
 UNPACED = Pace()
+Lanes = Mapping[str, tuple[int, Pace]]
+"""By lane: how many messages it has room for, and its flood limit."""
+MemoNames = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +82,35 @@ class Settlement:
     """The memos that the sender has changed."""
 
 
+class Taken(NamedTuple):
+    batch: list[QueuedMessage]
+    next_due: float | None
+    needs_job: bool
+    """Whether a `deliver` job must be enqueued."""
+
+
 def queueing_all(messages: Iterable[Message], now: float, is_awaited: bool) -> list[RedisCommand]:
-    """The Redis commands that queue the messages, and store the names and words that they refer to."""
-    referring = Referring(now)
-    commands = [each for message in messages for each in _queueing(message, now, is_awaited, referring)]
+    """The Redis commands that queue the messages, and store the names and words that they refer to.
+
+    commit.lua applies backlog.lua's limits to them. A chat with an awaited message goes ahead of a backlog
+    of nudges, until its outbox is empty.
+    """
+    referring, commands, due = Referring(now), list[RedisCommand](), repr(now - 1)
+    lanes: dict[str, list[str]] = {}
+    for message in messages:
+        is_tap, entry = isinstance(message, Popup), write_message(message, short_id())
+        chat = _TAP + message.tap if isinstance(message, Popup) else message.to
+        outbox, kept = keys.OUTBOX + chat, 60 if is_tap else OUTBOX_KEPT
+        commands += [
+            # A pop-up is gone in a minute, so it keeps its words.
+            ("RPUSH", outbox, unmarked(entry) if is_tap else referring(entry)),
+            ("PERSIST", outbox) if message.is_notice and not is_tap else ("EXPIRE", outbox, str(kept)),
+        ]
+        lanes.setdefault(lane_of(message), []).extend((due, chat))
+    for lane, chats in lanes.items():
+        commands.append(("ZADD", keys.LANE + lane, "NX", *chats))
+        if is_awaited and lane != TAPS:
+            commands.append(("ZADD", keys.AWAITED + lane, "NX", *chats))
     return referring.saving() + commands
 
 
@@ -90,34 +118,8 @@ def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisComman
     return queueing_all([message], now, is_awaited)
 
 
-def _queueing(message: Message, now: float, is_awaited: bool, referring: Referring) -> list[RedisCommand]:
-    """The Redis commands that queue a message. commit.lua applies backlog.lua's limits to them.
-
-    A chat with an awaited message goes ahead of a backlog of nudges, until its outbox is empty.
-    """
-    is_tap = isinstance(message, Popup)
-    chat = _TAP + message.tap if isinstance(message, Popup) else message.to
-    outbox, lane = keys.OUTBOX + chat, TAPS if is_tap else channel_of(chat)
-    due, kept = repr(now - 1), 60 if is_tap else OUTBOX_KEPT
-    entry = write_message(message, short_id())
-    return [
-        # A pop-up is sent without being taken, and is gone in a minute, so it keeps its words.
-        ("RPUSH", outbox, unmarked(entry) if is_tap else referring(entry)),
-        ("PERSIST", outbox) if message.is_notice and not is_tap else ("EXPIRE", outbox, str(kept)),
-        ("ZADD", keys.LANE + lane, "NX", due, chat),
-        *([("ZADD", keys.AWAITED + lane, "NX", due, chat)] if is_awaited and not is_tap else []),
-    ]
-
-
-def lease_pop_ups(commands: list[RedisCommand], now: float) -> list[QueuedMessage]:
-    """The pop-ups that these commands queue. A lease on each is added, so that they need not be taken."""
-    leased: dict[str, QueuedMessage] = {}
-    for command in commands:
-        if command[0] == "RPUSH" and command[1].startswith(keys.OUTBOX + _TAP):
-            chat = command[1].removeprefix(keys.OUTBOX)
-            leased.setdefault(chat, QueuedMessage(TAPS, chat, command[2].encode()))
-    commands += [("ZADD", keys.LANE + TAPS, repr(now + LEASE), chat) for chat in leased]
-    return list(leased.values())
+def lane_of(message: Message) -> str:
+    return TAPS if isinstance(message, Popup) else channel_of(message.to)
 
 
 class Outboxes:
@@ -125,9 +127,20 @@ class Outboxes:
         self._redis, self._scripts, self._clock = client, scripts, clock
 
     def take(
-        self, lanes: Mapping[str, tuple[int, Pace]], memo_names: Mapping[str, Sequence[str]] = {}
+        self, lanes: Lanes, memo_names: MemoNames | None = None
     ) -> tuple[list[QueuedMessage], float | None]:
-        """Lease up to so many messages in each lane. Also returns when the next one is due."""
+        """For the job: lease up to so many messages in each lane. Also returns when the next one is due."""
+        answer = self._scripts.run("take", **self._taking(lanes, memo_names or {}), is_job=True)
+        return taken_by(answer)[:2]
+
+    def follow_up(self, lanes: Lanes, memo_names: MemoNames, next_look: float) -> FollowUp:
+        """The same for a commit or a settling, whose answer `taken_by` reads.
+
+        It wakes the job if a message is left that is due before `next_look`. If that is 0, it always does.
+        """
+        return FollowUp("take", {**self._taking(lanes, memo_names), "next_look": next_look})
+
+    def _taking(self, lanes: Lanes, memo_names: MemoNames) -> dict[str, Any]:
         now = self._clock()
         wanted = [
             {
@@ -139,30 +152,23 @@ class Outboxes:
             }
             for name, (room, pace) in lanes.items()
         ]
-        taken, soonest = self._scripts.run(
-            "take", now=now, lease_until=now + LEASE, lanes=wanted, longest_gap=LONGEST_GAP
-        )
-        batch = [
-            QueuedMessage(
-                lane.decode(),
-                chat.decode(),
-                entry,
-                {name.decode(): raw or None for name, raw in memos},
-                dict(words),
-                _read_player(owner) if owner else None,
-            )
-            for lane, chat, entry, memos, words, owner in taken
-        ]
-        return batch, float(soonest) if soonest else None
+        return {
+            "now": now,
+            "lease_until": now + LEASE,
+            "names": list(lanes),
+            "lanes": wanted,
+            "longest_gap": LONGEST_GAP,
+        }
 
     def renew(self, batch: Iterable[QueuedMessage]) -> None:
         if held := [(queued.lane, queued.chat, queued.entry.decode(errors="replace")) for queued in batch]:
             self._scripts.run("renew", lease_until=self._clock() + LEASE, messages=held)
 
-    def settle(self, *settlements: Settlement) -> bool:
+    def settle(self, *settlements: Settlement, then: FollowUp | None = None) -> bool:
         """Returns whether a `deliver` job must be enqueued. Safe to repeat, and after a lease has lapsed."""
         now = self._clock()
-        return any(self._scripts.run_each("settle", [_settling(each, now) for each in settlements]))
+        arguments = [_settling(each, now) | {"wakes": not then} for each in settlements]
+        return any(self._scripts.run_each("settle", arguments, then))
 
     def failing_lanes(self) -> dict[str, str]:
         """The lanes whose latest sends have all failed, each with the last cause."""
@@ -178,6 +184,22 @@ class Outboxes:
         entries = cast(list[bytes], self._redis.lrange(keys.OUTBOX + chat, -OUTBOX_LENGTH, -1))
         messages = map(read_message, reversed(entries))
         return next((message for message in messages if not isinstance(message, NewButtons | TakeBack)), None)
+
+
+def taken_by(answer: Any) -> Taken:
+    taken, soonest, needs_job = answer
+    batch = [
+        QueuedMessage(
+            lane.decode(),
+            chat.decode(),
+            entry,
+            {name.decode(): raw or None for name, raw in memos},
+            dict(words),
+            _read_player(owner) if owner else None,
+        )
+        for lane, chat, entry, memos, words, owner in taken
+    ]
+    return Taken(batch, float(soonest) if soonest else None, bool(needs_job))
 
 
 def _settling(settled: Settlement, now: float) -> dict[str, object]:

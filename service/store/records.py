@@ -169,16 +169,19 @@ class UnitOfWork(Records):
             read_state = self.read_state(record.code) if isinstance(record, Table) else None
             data = None if record is None else write_record(record, read_state)
             if data != row.data:
+                is_new = row.data is None or row.format != FORMAT or key in self._dropped
                 changed[key] = row = Row(FORMAT, short_id() if data else "", data, row.others)
                 # What hangs on a dropped record goes with it, even if a new one takes its place.
                 commands += _deletion(self._dropped[key]) if key in self._dropped else ()
-                commands += saving(record, read_state, row) if record else ()
+                commands += saving(record, read_state, row, is_new) if record else ()
         for key, row in changed.items():
             self._rows[key] = row
         return versions, commands
 
 
-def saving(record: Table | Record, read_state: ReadState | None, row: Row) -> Iterator[RedisCommand]:
+def saving(
+    record: Table | Record, read_state: ReadState | None, row: Row, is_new: bool = True
+) -> Iterator[RedisCommand]:
     key, data = key_of(record), (row.data or b"").decode()
     write = ("HSET", key, "f", str(row.format), "v", row.version, "d", data)
     if isinstance(record, Table):
@@ -188,7 +191,8 @@ def saving(record: Table | Record, read_state: ReadState | None, row: Row) -> It
         if stale := [name for name in notices if name.partition(":")[2] not in turns]:
             yield ("HDEL", key, *stale)
         yield ("ZADD", keys.TIMERS, repr(next_look(record, read_state or ReadState())), record.code)
-        yield ("ZADD", keys.TABLES, "0", record.code)
+        if is_new:
+            yield ("ZADD", keys.TABLES, "0", record.code)
         return
     yield write
     kept_for = record.kept_for

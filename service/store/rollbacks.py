@@ -17,7 +17,7 @@ from service.logs import log
 from service.store.backend import Backend
 from service.store.codec import FORMAT
 from service.store.connection import identify_server
-from service.store.scripts import Scripts
+from service.store.scripts import FollowUp, Scripts
 from service.store.withdrawals import Remembered
 
 _logger = logging.getLogger(__name__)
@@ -33,11 +33,17 @@ class Rollbacks:
         self._server_name = ""
         self._remembered = Remembered()
 
-    def run_checked(self, script: str, /, may_begin: bool = False, **arguments: Any) -> Any:
-        return self.run_each_checked(script, [arguments], may_begin)[0]
+    def run_checked(
+        self, script: str, /, may_begin: bool = False, then: FollowUp | None = None, **arguments: Any
+    ) -> Any:
+        return self.run_each_checked(script, [arguments], may_begin, then)[0]
 
     def run_each_checked(
-        self, script: str, arguments: Sequence[dict[str, Any]], may_begin: bool = False
+        self,
+        script: str,
+        arguments: Sequence[dict[str, Any]],
+        may_begin: bool = False,
+        then: FollowUp | None = None,
     ) -> list[Any]:
         """Run a script that returns its result and then, if it wrote, that of `note_write()`.
 
@@ -53,7 +59,7 @@ class Rollbacks:
             }
             is_marking = may_begin or self._mark > 0
         marked = [each | {"writer": is_marking and writer} for each in arguments]
-        answers = self._scripts.run_each(script, marked)
+        answers = self._scripts.run_each(script, marked, then)
         for _, *noted in answers:
             if noted and noted[0]:
                 self._note(*noted[0])

@@ -17,7 +17,7 @@ from service.table.marks import END, ERASED, MARK, OWNER, START, handle_of, mark
 
 _MONTH = 30 * 24 * 3600
 KEPT = 2 * _MONTH
-"""From a hash's last use. That outlasts every outbox, and the lines that a page still shows."""
+"""From the end of a hash's month. That outlasts every outbox, and the lines that a page still shows."""
 _REFERENCE = re.compile(f"{START}{OWNER}(\\w+:\\d+/\\w+){END}".encode())
 
 Words = Mapping[bytes, bytes | None]
@@ -34,6 +34,7 @@ class Referring:
 
     def __init__(self, now: float) -> None:
         self._month = int(now // _MONTH)
+        self._kept = str(int((self._month + 1) * _MONTH + KEPT - now))
         self._taken: dict[str, dict[str, str]] = {}
 
     def __call__(self, json: str) -> str:
@@ -50,7 +51,7 @@ class Referring:
         commands: list[tuple[str, ...]] = []
         for key, taken in self._taken.items():
             commands += [("HSET", key, *(part for pair in taken.items() for part in pair))]
-            commands += [("EXPIRE", key, str(KEPT))]
+            commands += [("EXPIRE", key, self._kept)]
         return commands
 
 

@@ -1,5 +1,6 @@
 """A group that plays a game every day, on a real Redis and an injected clock. No message is delivered."""
 
+import math
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -41,7 +42,7 @@ class Circle:
     def __init__(self, service, first_day, options):
         self.service, self.options, self.chance, self.inputs = service, options, Random(1), 0
         self.clock, self.opens_at = service.store.clock, at(f"{first_day} 09:00")
-        self.advancer = _ListeningAdvancer(service, Random(2))
+        self.advancer = _ListeningAdvancer(service, Random(2), counts_every=math.inf)
         self.clock.now = self.opens_at - 2 * HOUR
         for player in FRIENDS.values():
             self.say(player, "/start", group=None)
@@ -77,8 +78,7 @@ class Circle:
 
     def play_a_day(self, names):
         """Returns the finished table, and what each move cost."""
-        # As if they had been delivered: adding to a full outbox costs more.
-        self.service.store.redis.delete(*(keys.OUTBOX + to for to in (GROUP, *FRIENDS.values())))
+        self._drop_messages()
         self.clock.now = self.opens_at + 1
         self._work()
         opener, *others = (FRIENDS[name] for name in names)
@@ -97,11 +97,17 @@ class Circle:
     def _move(self, table):
         redis, target = self.service.store.redis, Target(table.code, table.stamp, table.turn.number)
         self._hear(*next_move(table, self.chance), GROUP, tap=str(self.inputs), target=target)
+        self._drop_messages()
         redis.config_resetstat()
         began = time.perf_counter()
         self._work()
         seconds, stats = time.perf_counter() - began, redis.info("stats")
-        return Cost(stats["total_net_output_bytes"], stats["total_commands_processed"], seconds)
+        return Cost(stats["total_net_output_bytes"], stats["total_commands_processed"] - 1, seconds)
+
+    def _drop_messages(self):
+        """As if they had been delivered: adding to an outbox in which some wait costs more."""
+        outboxes = [keys.OUTBOX + to for to in (GROUP, *FRIENDS.values())]
+        self.service.store.redis.delete(keys.WAKE_UP + "deliver", *outboxes)
 
 
 @contextmanager

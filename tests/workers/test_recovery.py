@@ -89,10 +89,10 @@ def test_a_send_loop_does_not_send_again_what_it_is_still_sending(service, sende
 def test_a_message_that_went_while_redis_was_away_is_not_sent_again(service, sender, monkeypatch):
     settle, failures = service.store.outboxes.settle, [redis.ConnectionError()] * 2
 
-    def settle_once_redis_is_back(*arguments):
+    def settle_once_redis_is_back(*arguments, then):
         if failures:
             raise failures.pop()
-        return settle(*arguments)
+        return settle(*arguments, then=then)
 
     monkeypatch.setattr(service.store.outboxes, "settle", settle_once_redis_is_back)
     monkeypatch.setattr("workers.send_loop._SETTLE_PAUSE", 0)

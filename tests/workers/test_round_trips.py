@@ -9,11 +9,13 @@ import pytest
 from service.app.inputs import PlayerInput
 from service.channels.sending import SENT, Sender
 from service.chat.buttons import Target
+from service.chat.text import plain
 from service.queues import queue_named
 from service.store import keys, outboxes
 from service.store.inboxes import INBOXES_AT_ONCE, LEASE
 from service.store.scripts import Scripts
 from tests.support.rig import POLLING, card_in
+from tests.support.waiting import until
 from workers import runner
 from workers.advancer import Advancer
 from workers.rq_worker import ThreadWorker
@@ -25,9 +27,9 @@ from workers.send_loop import SendLoop
 def scripts_run(monkeypatch):
     names, run_each = [], Scripts.run_each
 
-    def noted(scripts, name, arguments):
-        names.append(name)
-        return run_each(scripts, name, arguments)
+    def noted(scripts, name, arguments, then=None):
+        names.append(f"{name}+{then.name}" if then else name)
+        return run_each(scripts, name, arguments, then)
 
     monkeypatch.setattr(Scripts, "run_each", noted)
     return names
@@ -62,13 +64,13 @@ def test_a_typed_move_is_made_with_one_lease_and_one_commit(rig, scripts_run, in
 def test_a_card_is_edited_without_a_call_to_the_store_from_the_sending_loop(rig, monkeypatch):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.deal(group, [anna, ben])
-    threads, execute, card = set(), rig.store.redis.execute_command, card_in(group)
+    threads, connect, card = set(), rig.store.redis.connection_pool.get_connection, card_in(group)
 
-    def noted(*arguments, **options):
+    def noted():
         threads.add(threading.current_thread().name)
-        return execute(*arguments, **options)
+        return connect()
 
-    monkeypatch.setattr(rig.store.redis, "execute_command", noted)
+    monkeypatch.setattr(rig.store.redis.connection_pool, "get_connection", noted)
     anna.tap(card, "43")
     assert "Anna says 43" in card.text and "settling" in threads and "sending" not in threads
 
@@ -187,6 +189,61 @@ def test_it_is_not_sent_if_its_commit_is_refused(service, monkeypatch):
     assert sender.sent == []
 
 
+class Paced(PopUps):
+    def __init__(self, gap):
+        super().__init__(0)
+        self.gap = gap
+
+    def chat_pace(self, chat):
+        return outboxes.Pace(gap=self.gap)
+
+    async def send(self, message):
+        self.sent.append(plain(message.text))
+        return SENT
+
+
+@pytest.mark.parametrize(("gap", "sent", "is_woken"), [(0, 2, False), (0.5, 1, True), (2, 1, False)])
+def test_the_job_is_woken_only_for_what_is_due_before_its_next_look(
+    service, scripts_run, gap, sent, is_woken
+):
+    service.senders = {"tg": lambda: sender}
+    sender, service.settings.rate_limits = Paced(gap), True
+    send_loop = SendLoop(service, is_resident=True)
+    send_loop.step()
+    say(service, "Anna", "/help", None)
+    say(service, "Anna", "/rules", None)
+    scripts_run.clear()
+    Advancer(service, send_loop=send_loop, counts_every=60).step()
+    until(lambda: scripts_run.count("settle+take") == sent)
+    send_loop.close(30)
+    assert [name for name in scripts_run if name != "fetch"] == [
+        "lease",
+        "commit+take",
+        *["settle+take"] * sent,
+    ]
+    assert len(sender.sent) == sent and service.store.redis.exists(keys.WAKE_UP + "deliver") == is_woken
+
+
+def test_a_step_looks_again_only_if_input_or_a_timer_may_be_waiting(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    progress = Advancer(service).step()
+    [(_, due)] = service.store.redis.zrange(keys.TIMERS, 0, -1, withscores=True)
+    assert progress == Progress(is_busy=False, wait=pytest.approx(due - service.store.clock()))
+    say(service, "Ben", "/join")
+    before_the_next_commit(service, monkeypatch, lambda: say(service, "Cleo", "/join"))
+    assert Advancer(service).step() == Progress(is_busy=True, wait=0)
+
+
+def test_counts_wait_for_their_time_and_none_is_lost(service):
+    advancer = Advancer(service, counts_every=60)
+    for player in ("Anna", "Ben"):
+        say(service, player, "/help", None)
+        advancer.step()
+    assert "inputs" not in service.store.directory.counters()
+    advancer.save_counts()
+    assert service.store.directory.counters()["inputs"] == 2
+
+
 class Idle:
     def __init__(self, stop_after):
         self.steps, self.stop, self._stop_after = 0, threading.Event(), stop_after
@@ -220,8 +277,8 @@ def test_a_waiting_job_is_handed_the_input_that_wakes_it(service, scripts_run, h
     with ThreadPoolExecutor(1) as job:
         progress = job.submit(advancer.step, wait=3)
         say(service, "Anna", "/mia")
-    assert progress.result().is_busy and the_table(service).players() == ["tg:Anna"]
-    assert scripts_run.count("lease") == has_restarted
+    assert progress.result().wait > 0 and the_table(service).players() == ["tg:Anna"]
+    assert "lease" not in scripts_run
 
 
 def test_a_timer_that_falls_due_during_a_wait_is_not_taken_for_one_that_is_held(service, monkeypatch):

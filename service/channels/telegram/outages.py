@@ -90,7 +90,8 @@ class TelegramWatch(Watch):
         count = await self._poller.poll(wait)
         if count is not None:
             # Telegram ends a poll early for an update, so an empty one vouches for its whole wait.
-            await self.reachable(asked_at if count else min(asked_at + wait, self.store.clock()))
+            until = asked_at if count else min(asked_at + wait, self.store.clock())
+            await self.reachable(until, may_wait=count > 0)
             self._has_polled = True
         return 0.0
 

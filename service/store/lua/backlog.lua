@@ -39,6 +39,7 @@ local function least_needed(outbox, length)
   return expendables > given.expendables and expendable
 end
 
+-- Returns the length that the outbox has reached, or nothing if the message was left out.
 local function add_message(outbox, entry)
   local is_expendable = header(entry).is_expendable
   if is_expendable and is_repeat(outbox, entry) then
@@ -51,11 +52,5 @@ local function add_message(outbox, entry)
     call('LREM', outbox, 1, unwanted)
     call('HINCRBY', K.METRICS, 'outbox_overflows', 1)
   end
-end
-
--- Renews an outbox's expiry, unless it has none because it holds a turn's notice.
-local function extend_expiry(outbox, seconds)
-  if call('LLEN', outbox) == 1 or call('TTL', outbox) >= 0 then
-    call('EXPIRE', outbox, seconds)
-  end
+  return length
 end

@@ -2,18 +2,18 @@
 -- uses entries.lua
 -- uses backlog.lua
 -- uses writers.lua
-local unpack = unpack or table.unpack
 
-local function is_current(work)
-  if work.consumed > 0 and call('LINDEX', K.INBOX .. work.inbox, 0) ~= work.first then
+-- `entries` are the first of the inbox, up to the one after those that the work consumes.
+local function is_current(work, entries)
+  if work.consumed > 0 and entries[1] ~= work.first then
     return false
   end
   for n, entry in ipairs(work.forwarded) do
-    if call('LINDEX', K.INBOX .. work.inbox, n - 1) ~= entry then
+    if entries[n] ~= entry then
       return false
     end
   end
-  if work.must_empty and call('LLEN', K.INBOX .. work.inbox) > work.consumed then
+  if work.must_empty and #entries > work.consumed then
     return false
   end
   for key, version in pairs(work.versions) do
@@ -24,39 +24,58 @@ local function is_current(work)
   return true
 end
 
+local function is_under(prefix, key)
+  return string.sub(key, 1, #prefix) == prefix
+end
+
+-- Whether a command can be left out, given the answer to the one before it, which wrote to the same key.
+local function is_needless(verb, key, argument, answer)
+  if verb == 'LTRIM' then -- It caps a list.
+    return answer + tonumber(argument) <= 0
+  elseif verb == 'EXPIRE' and is_under(K.WORDS, key) then -- The moment is the same all month.
+    return answer == 0
+  elseif verb == 'EXPIRE' and is_under(K.OUTBOX, key) then -- One that holds a turn's notice has no expiry.
+    return answer ~= 1 and call('TTL', key) < 0
+  end
+  return verb == 'PERSIST' and is_under(K.OUTBOX, key) and answer == 1
+end
+
+local has_input = {} -- By inbox, as this commit leaves it.
+
 local function run(commands)
-  local length
+  local answer
   for _, command in ipairs(commands) do
     local verb, key = command[1], command[2]
-    local is_outbox = string.sub(key, 1, #K.OUTBOX) == K.OUTBOX
-    if is_outbox and verb == 'RPUSH' then
-      add_message(key, command[3])
-    elseif is_outbox and verb == 'EXPIRE' then
-      extend_expiry(key, command[3])
-    elseif verb ~= 'LTRIM' then
-      length = call(unpack(command))
-    elseif length + tonumber(command[3]) > 0 then
-      -- An LTRIM caps the list that the command before it pushed to. It runs only if that list is too long.
-      call(unpack(command))
+    if verb == 'RPUSH' and is_under(K.OUTBOX, key) then
+      answer = add_message(key, command[3])
+    elseif not is_needless(verb, key, command[3], answer) then
+      answer = call(unpack(command))
+    end
+    if key == K.READY then
+      has_input[command[#command]] = true
     end
   end
 end
 
 -- Work that was in hand when an import began, or a loss was noticed, is left for afterwards.
-local is_held = call('EXISTS', K.IMPORTING, given.is_recovering and K.IMPORTING or K.RESTORING) > 0
-local committed, has_messages = {}, false
+local must_wait = rarely_exists(K.IMPORTING) or (not given.is_recovering and rarely_exists(K.RESTORING))
+local committed, has_queued = {}, false
 for n, work in ipairs(given.works) do
   local inbox = K.INBOX .. work.inbox
   if #work.forwarded == 0 then
     call('ZREM', K.LEASES, work.inbox)
   end
-  committed[n] = not is_held and is_current(work) and 1 or 0
+  local entries = call('LRANGE', inbox, 0, work.consumed)
+  committed[n] = not must_wait and is_current(work, entries) and 1 or 0
   if committed[n] == 1 then
-    call('LTRIM', inbox, work.consumed, -1)
+    if work.consumed > 0 then
+      call('LTRIM', inbox, work.consumed, -1)
+    end
+    has_input[work.inbox] = entries[work.consumed + 1]
+    mark_ready_by(work.inbox, has_input[work.inbox])
     run(work.commands)
-    has_messages = has_messages or work.has_messages
-    -- Read afresh, so that an input that arrived meanwhile keeps its mark.
-    mark_ready(work.inbox)
+    has_queued = has_queued or work.has_messages
   end
 end
-return {{committed, has_messages and wake('deliver') or 0}, note_write()}
+local needs_job = has_queued and given.wakes and wake('deliver') or 0
+return {{committed, needs_job, next(has_input) and 1 or 0}, note_write()}

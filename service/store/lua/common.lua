@@ -1,4 +1,5 @@
--- Put in front of every script, after the tables that scripts.py makes: K, OF_THE_PROCESSES and READS.
+-- Put in front of every script, after OF_THE_PROCESSES, which scripts.py makes of keys.py.
+local unpack = unpack or table.unpack
 local given -- The argument of the run in hand.
 
 -- A key's type, its time to live and its values.
@@ -12,10 +13,31 @@ local function contents_of(key)
   return {kind, redis.call('PTTL', key), values or {}}
 end
 
+-- Whether RESTORING, IMPORTING, EXPORTING or CUT_OFF exists. They seldom do, so one EXISTS answers for all.
+local has_rare_key
+local function rarely_exists(key)
+  if has_rare_key == nil then
+    has_rare_key = redis.call('EXISTS', K.RESTORING, K.IMPORTING, K.EXPORTING, K.CUT_OFF) > 0
+  end
+  return has_rare_key and redis.call('EXISTS', key) == 1
+end
+
+-- Whether a recovery or an import holds back the work.
+local function is_held()
+  return rarely_exists(K.RESTORING) or rarely_exists(K.IMPORTING)
+end
+
+local READS = ' EXISTS GET HGET HGETALL HMGET KEYS LINDEX LLEN LPOS LRANGE MGET SISMEMBER TTL TYPE '
+  .. 'ZCARD ZCOUNT ZRANGE ZRANGEBYSCORE ZSCORE '
+
+local function is_among(words, word)
+  return string.find(words, ' ' .. word .. ' ', 1, true) ~= nil
+end
+
 local is_exporting
 local function save_for_export(key)
-  if not OF_THE_PROCESSES[string.match(key, '^[^:]*:[^:]*:?') or ''] then
-    is_exporting = is_exporting or redis.call('EXISTS', K.EXPORTING) == 1
+  if not is_among(OF_THE_PROCESSES, string.match(key, '^[^:]*:[^:]*:?') or '') then
+    is_exporting = is_exporting or rarely_exists(K.EXPORTING)
     if is_exporting and redis.call('HEXISTS', K.EXPORTING, key) == 0 then
       redis.call('HSET', K.EXPORTING, key, cjson.encode(contents_of(key)))
     end
@@ -24,7 +46,7 @@ end
 
 -- `redis.call`, but while an export runs, a key is saved as it was before it is first changed.
 local function call(verb, ...)
-  if is_exporting ~= false and not READS[verb] then
+  if has_rare_key ~= false and is_exporting ~= false and not is_among(READS, verb) then
     for _, key in ipairs(verb == 'DEL' and {...} or {(...)}) do
       save_for_export(key)
     end
@@ -48,9 +70,8 @@ end
 
 -- Wakes a job that is waiting for work. Returns 1 if there is none, so that the caller must enqueue one.
 local function wake(queue)
-  if call('EXISTS', K.WAKE_UP .. queue) == 0 then
-    call('RPUSH', K.WAKE_UP .. queue, 1)
-    call('EXPIRE', K.WAKE_UP .. queue, 60)
+  if call('RPUSH', K.WAKE_UP .. queue, 1) > 1 then
+    call('LPOP', K.WAKE_UP .. queue)
   end
   return call('SET', K.JOB_ACTIVE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
 end
@@ -76,23 +97,22 @@ local function arrival_of(entry)
   return string.match(entry, '^%[%d+,([^,]+)')
 end
 
--- Lists an inbox in READY by the arrival of its first input, or removes it if it is empty.
-local function mark_ready(name)
-  local waiting = call('LINDEX', K.INBOX .. name, 0)
-  if waiting then
-    call('ZADD', K.READY, arrival_of(waiting), name)
+-- Lists an inbox in READY by the arrival of its first input, or with none removes it.
+local function mark_ready_by(name, first)
+  if first then
+    call('ZADD', K.READY, arrival_of(first), name)
   else
     call('ZREM', K.READY, name)
   end
 end
 
--- The moment up to which timers may fire: not past input that still waits, nor into an outage.
-local function horizon(now, gap)
-  if call('EXISTS', K.RESTORING, K.IMPORTING) > 0 then
-    return 0
-  end
-  local up_until = tonumber(call('HGET', K.HEARTBEAT, 'up_until'))
-  return math.min(now, first_score(K.READY) or now, up_until and up_until + gap or now)
+local function mark_ready(name)
+  mark_ready_by(name, call('LINDEX', K.INBOX .. name, 0))
+end
+
+-- The moment up to which timers may fire: not past the oldest input that waits, nor into an outage.
+local function horizon(now, oldest_input, up_until)
+  return is_held() and 0 or math.min(now, oldest_input or now, up_until and up_until + given.gap or now)
 end
 
 local function is_open_turn(code, turn)

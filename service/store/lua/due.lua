@@ -1,4 +1,5 @@
 -- The clock's tick. Returns the queues that have work due.
+-- uses entries.lua
 -- uses outages.lua
 local queues, now = {}, given.now
 
@@ -31,17 +32,19 @@ end
 if call('EXISTS', K.TO_REDRAW) == 1 then
   bring_timers_forward()
 end
-if call('EXISTS', K.RESTORING) == 1 then
+if rarely_exists(K.RESTORING) then
   return {'advance'}
 end
-local timer = first_score(K.TIMERS)
+local timer, oldest_input = first_score(K.TIMERS), first_score(K.READY)
 -- A postponed inbox is marked +inf, and is due once its lease has lapsed.
-local has_input = call('ZCOUNT', K.READY, '-inf', '(+inf') > 0
-  or call('ZCARD', K.READY) > call('ZCOUNT', K.LEASES, '(' .. exact(now), '+inf')
-if has_input or (timer and timer <= horizon(now, given.gap)) then
+local has_input = oldest_input
+  and (oldest_input < math.huge or call('ZCARD', K.READY) > call('ZCOUNT', K.LEASES, '(' .. exact(now), '+inf'))
+local is_time = timer and timer <= now
+  and timer <= horizon(now, oldest_input, tonumber(call('HGET', K.HEARTBEAT, 'up_until')))
+if has_input or is_time then
   queues[1] = 'advance'
 end
-for _, lane in ipairs(given.lanes) do
+for _, lane in ipairs(has_messages(given.lanes) and given.lanes or {}) do
   if (first_score(K.LANE .. lane) or math.huge) <= now + 1 then
     queues[#queues + 1] = 'deliver'
     break

@@ -24,3 +24,11 @@ end
 local function is_awaited_notice(message)
   return message.is_notice and is_open_turn(message.code, message.turn)
 end
+
+local function has_messages(lanes)
+  local sets = {}
+  for n, lane in ipairs(lanes) do
+    sets[n] = K.LANE .. lane
+  end
+  return #sets > 0 and call('EXISTS', unpack(sets)) > 0
+end

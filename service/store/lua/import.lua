@@ -67,7 +67,7 @@ local push_key = call('GET', K.PUSH_KEY)
 local keeps_pushes = given.replace and push_key and push_key == call('GET', given.stage .. K.PUSH_KEY)
 
 -- A full Redis refuses a script's first write only, so from here on nothing can fail.
-call('HSET', K.HEARTBEAT, 'up_until', exact(given.now))
+call('HSET', K.HEARTBEAT, 'up_until', exact(given.now), 'outages', given.store_id)
 call('DEL', K.EXPORTING, K.IMPORTING, K.RESTORING)
 call('DEL', K.WITHDRAWALS, K.OWED)
 call('SET', K.FORMAT, given.format)

@@ -11,6 +11,7 @@ end
 local function record_outage(list, start, now, suffix)
   call('RPUSH', list, exact(start) .. ' ' .. exact(now) .. suffix)
   call('PERSIST', list)
+  call('HSET', K.HEARTBEAT, 'outages', exact(start) .. ' ' .. exact(now) .. suffix)
   while tonumber(string.match(call('LINDEX', list, 0), ' (%S+)')) < start - given.kept_for do
     call('LPOP', list)
   end

@@ -84,4 +84,4 @@ end
 for _, counter in ipairs(given.counters) do
   call('HINCRBY', K.METRICS, counter, 1)
 end
-return wake('deliver')
+return given.wakes and wake('deliver') or 0

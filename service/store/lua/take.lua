@@ -1,10 +1,11 @@
 -- Leases the next message of each chat that is due, as far as the flood limits allow.
 -- uses entries.lua
 -- uses person.lua
-clear_wake_up('deliver')
-if call('EXISTS', K.RESTORING) == 1 then
-  return {{}, ''} -- What waits may be for someone who has withdrawn, or hold dice that are void.
+if given.is_job then
+  clear_wake_up('deliver')
 end
+-- In a recovery, what waits may be for someone who has withdrawn, or hold dice that are void.
+local is_open = has_messages(given.names) and not rarely_exists(K.RESTORING)
 local now = given.now
 local EXPENDABLES_AHEAD = 3
 
@@ -100,10 +101,13 @@ local function lease(lane, chat)
 end
 
 local function read_memos(names, chat, code)
-  local found = {}
+  local found, memos, parts = {}, {}, {chat = chat, table = code}
   for n, template in ipairs(names) do
-    local name = string.gsub(template, '{(%a+)}', {chat = chat, table = code})
-    found[n] = {name, call('GET', K.MEMO .. name) or ''}
+    found[n] = {(string.gsub(template, '{(%a+)}', parts))}
+    memos[n] = K.MEMO .. found[n][1]
+  end
+  for n, value in ipairs(#memos > 0 and call('MGET', unpack(memos)) or {}) do
+    found[n][2] = value or ''
   end
   return found
 end
@@ -125,7 +129,7 @@ local function read_owner(entry)
 end
 
 local taken, soonest = {}, nil
-for _, lane in ipairs(given.lanes) do
+for _, lane in ipairs(is_open and given.lanes or {}) do
   local chats, pace, room = K.LANE .. lane.name, K.PACE .. lane.name, lane.room
   -- `booked` is when the lane would be free if its sends were spread evenly; a burst may run ahead of that.
   local booked = math.max(now, lane.gap > 0 and tonumber(call('GET', pace)) or now)
@@ -154,4 +158,6 @@ for _, lane in ipairs(given.lanes) do
     soonest = math.min(soonest or math.huge, math.max(due, booked - slack))
   end
 end
-return {taken, soonest and exact(soonest) or ''}
+-- The job is woken only for what falls due before it looks again by itself.
+local wakes = not given.is_job and (given.next_look == 0 or (soonest or math.huge) < given.next_look)
+return {taken, soonest and exact(soonest) or '', wakes and wake('deliver') or 0}

@@ -11,6 +11,7 @@ end
 local function begin_recovery(at, now)
   at = exact(math.min(at, tonumber(call('HGET', K.RESTORING, 'at')) or at))
   call('HSET', K.RESTORING, 'id', exact(now), 'at', at, 'step', '', 'after', '')
+  has_rare_key = true
   return at
 end
 

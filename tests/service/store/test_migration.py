@@ -155,8 +155,8 @@ def test_an_input_reads_no_more_for_a_groups_5000_past_players(upgraded, monkeyp
 
     fetched, run = [], Scripts.run_each
 
-    def counted(self, name, arguments):
-        fetched.append(result := run(self, name, arguments))
+    def counted(self, *arguments):
+        fetched.append(result := run(self, *arguments))
         return result
 
     monkeypatch.setattr(Scripts, "run_each", counted)

@@ -53,12 +53,12 @@ def test_a_laptop_that_wakes_eighty_times_is_charged_only_its_waking_time(servic
 
     read, updated = [], inboxes.KnownOutages.updated
     monkeypatch.setattr(
-        inboxes.KnownOutages, "updated", lambda known, news: read.append(news[0][1]) or updated(known, news)
+        inboxes.KnownOutages, "updated", lambda *given: read.append(given[1][0][1]) or updated(*given)
     )
     store.clock.now += MINUTE
     store.heartbeat.beat("worker")
     assert [len(outages(service)[""]) for _ in range(2)] == [81, 81]
-    assert list(map(len, read)) == [1, 0]
+    assert list(map(len, read)) == [1]
 
 
 def test_an_outage_is_forgotten_only_after_a_month_in_which_tables_could_be_given_it(service):
