@@ -69,7 +69,7 @@ class Original:
         self._names = dict(zip(players, NAMES, strict=True))
         for player in players:
             self._hear(player, "/start")
-            self._hear(player, f"/{game}" if player == players[0] else "/join", group)
+            self._hear(player, f"/{game} turn=4h" if player == players[0] else "/join", group)
         self._hear(players[0], "/begin", group)
         self.place = Place(self._app.group(group).tables[0], group, players)
         for _ in range(chance.randint(1, _MOST_MOVES)):
