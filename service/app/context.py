@@ -137,10 +137,17 @@ class Context:
 
     def view_context(self, table: Table, player: Player) -> ViewContext:
         self.identify_seats(table)
-        group, read_state = self.known_group(table.group), self.records.read_state(table.code)
-        tr, group_name = self.translator(player, group), group.name if group else ""
-        ctx = ViewContext(table, tr, self.now, self.deployment, read_state, group_name)
+        group = self.known_group(table.group)
+        ctx = self.view_in(self.translator(player, group), table, player)
+        ctx.group_name = group.name if group else ""
         return ctx.for_seat(table.seat_of(player.id))
+
+    def view_in(self, tr: Translator, table: Table, reader: Player | None = None) -> ViewContext:
+        """The table in that wording, and from no seat. It leaves out the talk that the reader has muted."""
+        read_state, hears = self.records.read_state(table.code), reader.hears if reader else bool
+        return ViewContext(
+            table, tr, self.now, self.deployment, read_state, additions=self.features.additions, hears=hears
+        )
 
     def is_texted(self, player_id: str) -> bool:
         """Whether the player's turns are told by SMS, whichever device they took their seat with."""

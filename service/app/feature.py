@@ -9,9 +9,11 @@ from service.app.inputs import Withdrawal, Withdrawn
 from service.app.records import Player, Record
 from service.app.requester import Requester
 from service.chat.commands import Command
+from service.chat.narrator.notices import Notice
 from service.chat.parser.vocabulary import Word
+from service.chat.text import Text
 from service.chat.translator import Translator
-from service.chat.view_context import ViewContext
+from service.chat.view_context import Additions, ViewContext
 from service.chat.views.doubts import Doubt
 from service.table.events import TableEvent
 from service.table.model import Table
@@ -69,8 +71,18 @@ class Viewer(NamedTuple):
 
     def view_context(self) -> ViewContext:
         assert self.table, "the screen's path has no {code}"
-        context, read_state = self.context, self.context.records.read_state(self.table.code)
-        return ViewContext(self.table, self.tr, context.now, context.deployment, read_state)
+        return self.context.view_in(self.tr, self.table, self.player)
+
+
+class StatsQuery(NamedTuple):
+    """Someone's look at the standings, by `/stats` or on the page. It must change no record."""
+
+    context: Context
+    player: Player
+    tr: Translator
+    circle: str | None
+    in_group: bool = False
+    """The circle's group may read the answer."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +95,14 @@ class Feature:
     """What the page may fetch as JSON, by its path after `/browser/`."""
     overhear: Callable[[Requester], bool] | None = None
     """Is offered what a player types in private, first. Returns whether it has dealt with it."""
+    additions: Additions | None = None
+    """Lines and buttons for a table's lobby, card, reveals and result."""
+    below_standings: Callable[[StatsQuery], Notice] | None = None
+    """Lines and buttons for `/stats`."""
+    about_player: Callable[[StatsQuery, str, str], Text] | None = None
+    """Lines for `/stats Ben`, given the id and the name of that member of the circle."""
+    on_open: Callable[[Requester, Table], None] | None = None
+    """The requester has opened this table, and nobody has been told yet."""
     after_step: Callable[[Context, Step], None] | None = None
     on_game_end: Callable[[Context, Table], None] | None = None
     """Called before the narrator tells of the end, however the game ended."""
@@ -105,5 +125,6 @@ class Features(tuple[Feature, ...]):
         self.words = [word for spec in self.specs.values() for word in spec.words]
         self.records = [kind for feature in features for kind in feature.records]
         self.screens = {path: screen for feature in features for path, screen in feature.screens.items()}
+        self.additions = Additions.combined([each.additions for each in features if each.additions])
         self.timers = {kind: hook for feature in features for kind, hook in feature.on_timer.items()}
         self.reapply = {kind: hook for feature in features for kind, hook in feature.reapply.items()}

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from functools import partial
 
+from msgspec.structs import replace
+
 from service.app.context import Context
 from service.app.feature import Step
 from service.chat.messages import Post
-from service.chat.narrator.notices import Words, mention, notice_messages, taken_back
+from service.chat.narrator.notices import Notice, Words, mention, notice_messages, taken_back
 from service.chat.narrator.who import Urgency
+from service.chat.text import lines
+from service.chat.translator import Translator
 from service.table.marks import marked
 from service.table.model import Table
 
@@ -27,6 +31,8 @@ def notify(
     `table` is the one that it is about. With a `subject` it can be taken back, and replaces an earlier one.
     """
     group = context.known_group(table.group) if table else None
+    if table and subject == INVITATION:
+        words = partial(_with_additions, context, table, player_id, words)
     reader, code = context.reader(player_id, group), table.code if table else None
     context.send(*notice_messages(reader, words, urgency, context.now, code, subject))
     if table and group and urgency is Urgency.RING and (to := reader.rung_at).uses_card:
@@ -35,6 +41,12 @@ def notify(
         text = mention([member], words(context.group_translator(group)).text)
         post = partial(Post, to=group.address, topic=table.topic, table=table.code, fleeting=True)
         context.send(post(text=text, silent=to.is_at_night(context.now)))
+
+
+def _with_additions(context: Context, table: Table, player_id: str, words: Words, tr: Translator) -> Notice:
+    """An invitation says what the features add to the lobby, as accepting it may deal at once."""
+    notice, ctx = words(tr), context.view_in(tr, table, context.records.player(player_id))
+    return replace(notice, text=lines(notice.text, ctx.additions.to_lobby(ctx)))
 
 
 def take_back(context: Context, player_id: str, subject: str, table: Table | None = None) -> None:

@@ -83,7 +83,15 @@ def seat_opener(requester: Requester, table: Table) -> tuple[Table, list[TableEv
     table, events = ask_referee(context, table, order)
     requester.pop_up([])
     people.welcome(requester, table)
+    note_opened(requester, table)
     return table, events
+
+
+def note_opened(requester: Requester, table: Table) -> None:
+    """Let the features add to a table that the requester has opened, before anyone is told of it."""
+    for feature in requester.context.features:
+        if feature.on_open:
+            feature.on_open(requester, table)
 
 
 def take_latecomers(context: Context, previous: Table | None, table: Table) -> list[Seat]:

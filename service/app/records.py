@@ -170,6 +170,10 @@ class Player(Record):
         """Theirs, and those of the players who have turned out to be them."""
         return [self.handle, *self.former_handles]
 
+    def hears(self, speaker: str) -> bool:
+        """Whether they get the talk of that speaker: see `Context.voice_of`."""
+        return not self.mutes_all and set(speaker.split(",")).isdisjoint(self.muted)
+
     def marked(self, words: str) -> str:
         """A name or words of theirs, for a message."""
         return marked(words, self.own_uid())

@@ -136,8 +136,10 @@ def audience_of(
         Recipient(group.address, context.group_translator(group)) if group and not group.is_lost else None
     )
     read_state, name = context.records.read_state(table.code), group.name if group else ""
-    story = partial(context.story, table)
-    return Audience(table, events, now, context.deployment, read_state, readers, to_group, reply, name, story)
+    story, additions = partial(context.story, table), context.features.additions
+    return Audience(
+        table, events, now, context.deployment, read_state, readers, to_group, reply, name, story, additions
+    )
 
 
 def _log(context: Context, table: Table, events: Sequence[TableEvent]) -> None:

@@ -94,6 +94,13 @@ class Numbers(Struct, frozen=True):
     """The numbers followed `/plan call`."""
 
 
+class Rider(Struct, frozen=True):
+    """A second command at the end of one that opens a table, as in `/mia for a coffee`."""
+
+    command: Command
+    typed: str
+
+
 class Parsed(Struct, frozen=True):
     command: Command
     code: str | None = None
@@ -102,3 +109,4 @@ class Parsed(Struct, frozen=True):
     """It is a move among other words, which from someone who is not on turn is just talk."""
     asks_first: bool = False
     """It came from a button that must not act on one tap."""
+    rider: Rider | None = None

@@ -1,8 +1,9 @@
 """Who at a table has been told what. It is the narrator's own, and is stored beside the table."""
 
 from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
 
 from engine.events import AnyClaim, Dealt, OpenRoll, Rolled
 from service.table.events import News, Repeated
@@ -97,6 +98,8 @@ class ReadState(Struct, omit_defaults=True):
     rules_posted: bool = False
     seal_shown: bool = False
     """In a lobby, so that the game's card need not show it again."""
+    of_features: dict[str, Any] = {}
+    """By kind. Read and change it through a `TableState`."""
 
     def due_moments(self) -> list[float]:
         return [*self.owed.values(), *filter(None, [self.post_at, self.edits_due_at])]
@@ -180,3 +183,22 @@ class ReadState(Struct, omit_defaults=True):
     def forget_talk(self, voice: str) -> None:
         handles = set(voice.split(","))
         self.talk = [remark for remark in self.talk if handles.isdisjoint(remark.speaker.split(","))]
+
+
+class TableState(Struct, omit_defaults=True):
+    """What a feature keeps about one table. It is read and deleted with the table, so it must stay small."""
+
+    kind: ClassVar[str]
+    """It is stored under this name, which never changes once it has been released."""
+
+    @classmethod
+    def at(cls, read_state: ReadState) -> Self | None:
+        """A copy of the table's, if it has one. A change to it must be saved."""
+        stored = read_state.of_features.get(cls.kind)
+        return None if stored is None else convert(stored, cls, str_keys=True)
+
+    def save(self, read_state: ReadState) -> None:
+        read_state.of_features[self.kind] = to_builtins(self, str_keys=True)
+
+    def drop(self, read_state: ReadState) -> None:
+        read_state.of_features.pop(self.kind, None)

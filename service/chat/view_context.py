@@ -1,19 +1,19 @@
 """What a view is given: a table, and the reader whom it is worded for."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
 
 from engine.events import Event
 from engine.games import View
-from service.chat.buttons import Button, Key, Style, Target, button_data
+from service.chat.buttons import Button, Key, Keyboard, Style, Target, button_data
 from service.chat.deployment import Deployment
 from service.chat.gsm import short_names
 from service.chat.read_state import ReadState
-from service.chat.text import Span, Text, bold
+from service.chat.text import Span, Text, bold, lines
 from service.chat.translator import Translator
 from service.table import clocks
 from service.table.marks import marked
@@ -25,6 +25,43 @@ _CLEAR_WITHOUT_DAY = 16 * 3600
 _NAMES_SHOWN = 3
 
 _names_for_texts = lru_cache(maxsize=1024)(short_names)
+
+
+def _nothing(*arguments: object) -> list[Any]:
+    return []
+
+
+class Offer(NamedTuple):
+    """A choice that a feature adds to a lobby's options."""
+
+    heading: str
+    explanation: Text
+    buttons: list[Button]
+    chosen: int | None
+    """The place in `buttons` of the one that is in force."""
+
+
+class Additions(NamedTuple):
+    """What a feature adds to a table's messages on every channel. Each may go by public facts alone."""
+
+    to_lobby: Callable[["ViewContext"], Text] = _nothing
+    """Lines for the lobby, and for an invitation to it."""
+    to_options: Callable[["ViewContext"], list[Offer]] = _nothing
+    to_card: Callable[["ViewContext", int | None], Keyboard] = _nothing
+    """Buttons for those who wait: for that seat, or else for a group."""
+    to_reveal: Callable[["ViewContext", int], Text] = _nothing
+    """Lines for the call that has this number in the table's news."""
+    to_result: Callable[["ViewContext"], Text] = _nothing
+
+    @classmethod
+    def combined(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            lambda ctx: lines(*(part.to_lobby(ctx) for part in parts)),
+            lambda ctx: [offer for part in parts for offer in part.to_options(ctx)],
+            lambda ctx, seat: [row for part in parts for row in part.to_card(ctx, seat)],
+            lambda ctx, number: lines(*(part.to_reveal(ctx, number) for part in parts)),
+            lambda ctx: lines(*(part.to_result(ctx) for part in parts)),
+        )
 
 
 class ViewContext(Struct):
@@ -46,6 +83,10 @@ class ViewContext(Struct):
     """By SMS, the usual wording would cost a segment more."""
     untaught: Container[str] = ()
     """For a prompt by SMS: the lessons that its reader has yet to get."""
+    additions: Additions = Additions()
+    """Those of all the features."""
+    hears: Callable[[str], bool] = bool
+    """Whether the reader gets that speaker's talk: see `Context.voice_of`."""
     # The rest follow from the table.
     names: Sequence[str] = ()
     """By seat, each marked as its player's. Measure one with `plain`, and never cut it."""
@@ -73,6 +114,11 @@ class ViewContext(Struct):
     def tersely(self) -> Self:
         other = copy(self)
         other.is_terse = True
+        return other
+
+    def for_listener(self, hears: Callable[[str], bool]) -> Self:
+        other = copy(self)
+        other.hears = hears
         return other
 
     def for_cup(self, cup: int) -> Self:

@@ -23,7 +23,7 @@ from service.channels.browser.visitors import language_of, translator_for
 from service.chat.deployment import Deployment
 from service.chat.messages import BoardReveal
 from service.chat.pictures import Picture
-from service.chat.text import Text, plain
+from service.chat.text import Text, lines, plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import choices, guides, lobby, refusals
@@ -93,9 +93,7 @@ class _Reader:
         return table
 
     def view_context(self) -> ViewContext:
-        context, table = self.context, self.own_table()
-        read_state = context.records.read_state(table.code)
-        return ViewContext(table, self.tr, context.now, context.deployment, read_state)
+        return self.context.view_in(self.tr, self.own_table(), self.player)
 
 
 class Screens:
@@ -151,6 +149,8 @@ def _invitation(reader: _Reader) -> Invitation:
     status: Status | Literal["closed"] = "closed" if table.ending and not table.game else table.status
     rules = lobby.rules_in_force(tr, table.options)
     progress, offer = _what_joining_does(reader, table)
+    ctx = reader.context.view_in(tr, table, reader.player)
+    progress = lines(progress, ctx.additions.to_lobby(ctx) if status == "lobby" else None)
     title, pitch = tr.words(game.title), tr.words(game.pitch)
     return Invitation(table.code, title, pitch, status, names, rules, progress, offer)
 

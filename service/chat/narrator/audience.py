@@ -12,7 +12,7 @@ from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.text import Text
 from service.chat.translator import Translator
-from service.chat.view_context import ViewContext
+from service.chat.view_context import Additions, ViewContext
 from service.table.events import Finished, Ping, TableEvent, TurnNotice, pings_in
 from service.table.history import Entry
 from service.table.model import Table
@@ -104,6 +104,7 @@ class Audience:
     group_name: str = ""
     story: Callable[[], Sequence[Entry]] = tuple
     """Reads the whole game from the store. Only a result's picture needs it."""
+    additions: Additions = field(default_factory=Additions)
     _views: dict[Translator, ViewContext] = field(default_factory=dict)
 
     @cached_property
@@ -138,6 +139,11 @@ class Audience:
         has_more = turn is not None and (turn.follows or reply.tapped_prompt)
         return has_more and (due_at is None or self.now < due_at)
 
+    def view_for(self, reader: Recipient) -> ViewContext:
+        """The table as views see it for that device, without the talk that its player has muted."""
+        ctx = self.view_context(reader.tr)
+        return ctx.for_listener(reader.hears) if reader.mutes_all or reader.muted else ctx
+
     def view_context(self, tr: Translator) -> ViewContext:
         """The table as views see it for that reader. It is worked out once a step for all who read alike."""
         if tr not in self._views:
@@ -151,5 +157,6 @@ class Audience:
                 self.group_name,
                 quiet,
                 self.card_users,
+                additions=self.additions,
             )
         return self._views[tr]

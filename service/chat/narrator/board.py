@@ -37,7 +37,7 @@ def follow(audience: Audience, player: str, to: Share | None) -> list[Message]:
     reader, messages = audience.readers[player], list[Message]()
     has_asked = audience.reply is not None and audience.reply.player == player
     for screen in reader.screens:
-        ctx = audience.view_context(screen.tr).for_seat(to.seat if to else None)
+        ctx = audience.view_for(screen).for_seat(to.seat if to else None)
         own = [*_news(audience, ctx, screen, to), *_alerts(audience, ctx, screen, to)]
         if to and screen is reader.rung_at and audience.table.status != "lobby":
             own += _own_part(to, ctx, screen)
@@ -49,7 +49,7 @@ def follow(audience: Audience, player: str, to: Share | None) -> list[Message]:
 
 
 def drawn(audience: Audience, player: str, screen: Recipient) -> Board:
-    return board(audience.view_context(screen.tr), player, screen.address)
+    return board(audience.view_for(screen), player, screen.address)
 
 
 def _news(audience: Audience, ctx: ViewContext, screen: Recipient, to: Share | None) -> list[Message]:

@@ -86,6 +86,7 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     message.perishable = prompts and not (story or to.reply or to.has_new_dice)
     if story and not (end.buttons or to.device.in_group):
         message.key, message.buttons = reactions_to(to.ctx, to.unheard)
+        message.buttons = message.buttons or to.ctx.additions.to_card(to.ctx, to.seat)
     if prompts and not (is_edit and to.seat in state.prompted_after):
         state.prompted_after[to.seat] = state.heard.get(to.seat, 0)
     elif not prompts and (is_edit or _is_prompt_outdated(to)):

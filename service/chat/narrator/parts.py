@@ -107,7 +107,8 @@ def closing(to: Share, says_who_is_next: bool) -> Notice:
     if to.table.ending:
         return result(ctx, seat) if to.gets_result else Notice([])
     if to.wants_table:
-        return Notice(private.status(ctx, seat), card.table_buttons(ctx, seat))
+        buttons = [*ctx.additions.to_card(ctx, seat), *card.table_buttons(ctx, seat)]
+        return Notice(private.status(ctx, seat), buttons)
     if to.is_away and TimedOut(seat) in to.unheard:
         text = to.tr.say("/back takes your seat again.")
         if ctx.names_table:

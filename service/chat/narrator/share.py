@@ -35,7 +35,7 @@ class Share:
 
     @cached_property
     def ctx(self) -> ViewContext:
-        return self.audience.view_context(self.tr).for_seat(self.seat)
+        return self.audience.view_for(self.device).for_seat(self.seat)
 
     @property
     def is_away(self) -> bool:

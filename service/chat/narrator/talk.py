@@ -80,5 +80,5 @@ def reaction_messages(audience: Audience, reveal: int) -> list[Message]:
             buttons = [reaction_buttons(audience.view_context(to.tr), reveal)]
             messages.append(NewButtons(to=to.address, table=code, key=reveal, text=[], buttons=buttons))
     for player, reader in audience.readers.items():
-        messages += [board(audience.view_context(to.tr), player, to.address) for to in reader.screens]
+        messages += [board(audience.view_for(to), player, to.address) for to in reader.screens]
     return messages

@@ -12,7 +12,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from service.chat.commands import Ignore, Open, OptOut, Parsed, SetOptions, Show, Talk, Unclear
+from service.chat.commands import Ignore, Open, OptOut, Parsed, Rider, SetOptions, Show, Talk, Unclear
 from service.chat.parser import words
 from service.chat.parser.codes import as_code, leading_code, trailing_code
 from service.chat.parser.grammar import matches
@@ -23,7 +23,7 @@ from service.chat.parser.options import is_option
 from service.chat.parser.phrases import SEVERAL, is_move, near_miss, read_phrase
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import SEPARATOR, split_head, tokenize
-from service.chat.parser.vocabulary import Typed, word_for
+from service.chat.parser.vocabulary import Typed, vocabulary, word_for
 from service.chat.parser.words import Languages
 
 __all__ = ["MAX_TEXT", "command_form", "is_move", "parse"]
@@ -33,6 +33,7 @@ MAX_TEXT = 500
 _BOT_NAME = re.compile(r"^(\W*[^\W\d]+)@\w+|^\s*@\w+bot\b", re.IGNORECASE)
 _BARE_WORDS = re.compile(r"[^\W\d]+(?: [\w#'’ -]+)?\.?")
 _SIGNATURE = re.compile(r"\s*(?:--|__|[-–—~]\s*[^\W\d])")
+_WHOLE_WORD = re.compile(r"(?<=\s)(\w+)(?::|(?!\S))")
 _QUOTE = '["“”„«»]'
 _MAY_BE_REACTION = re.compile(f"{_QUOTE}|{words.REACTION_THINGS}")
 
@@ -133,10 +134,34 @@ def _parse_line(line: str, languages: Languages = None) -> Parsed:
     code, line = leading_code(line)
     if code and not any(map(str.isalnum, line)):
         return Parsed(Show("status"), code)
-    parsed = _parse_command(_without_bot_name(line), bool(code), languages)
+    line = _without_bot_name(line)
+    parsed = _parse_with_rider(line, bool(code), languages) or _parse_command(line, bool(code), languages)
     if code and parsed.code not in (None, code):
         return Parsed(SEVERAL)
     return replace(parsed, code=code) if code else parsed
+
+
+def _parse_with_rider(line: str, has_code: bool, languages: Languages) -> Parsed | None:
+    """A line that opens a table and ends in a rider. If that does not fit, nothing is opened."""
+    _, head, rest = split_head(line)
+    opener = word_for(head)
+    if not ((opener and opener.opens_table) or head in words.GAMES):
+        return None
+    for found in _WHOLE_WORD.finditer(rest):
+        word = next((each for each in vocabulary().values() if fold(found[1]) in each.rides_after), None)
+        after = rest[found.end() :]
+        is_a_name = opener and rest.istitle()  # As in `/duel Om Prakash`.
+        if word is None or word.text is None or (is_a_name and not rest[: found.start()].strip()):
+            continue
+        parsed = _parse_command(line[: len(line) - len(rest) + found.start()], has_code, languages)
+        command, rider = parsed.command, word.text(Typed(word.name, after, slash=True))
+        if isinstance(command, Unclear) or not ((opener and opener.opens_table) or isinstance(command, Open)):
+            return None
+        if rider is None or isinstance(rider, Unclear) or not after.strip() or command == Open(None):
+            return Parsed(Unclear("usage", word.name))
+        command = replace(command, or_call=False) if isinstance(command, Open) else command
+        return replace(parsed, command=command, rider=Rider(rider, rest[found.start() :]))
+    return None
 
 
 def _parse_command(line: str, has_code: bool, languages: Languages) -> Parsed:

@@ -47,6 +47,10 @@ class Word:
     may be ordinary talk, and a `Parsed` to name a table too."""
     deep_link: Callable[[str], Command | None] | None = None
     """Reads the payload of a link, which arrives as `/start PAYLOAD`. None if it is another word's."""
+    opens_table: bool = False
+    """Its line may end in a rider."""
+    rides_after: frozenset[str] = frozenset()
+    """Folded words that stand for this one at the end of a line that opens a table: see `Rider`."""
     manner: Literal["exact", "harmless", "looks", "setting", "button"] = "exact"
     """harmless: filler may stand around it, as in `ok, begin please`. looks: so may anything after its slash
     form. setting: it may follow `/set`. button: nobody types it, so no typo is taken for it."""

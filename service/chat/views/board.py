@@ -33,7 +33,8 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     if table.ending:
         text, buttons = recap(ctx), recap_keyboard(ctx)
     elif table.game is None:
-        text, buttons = board_lobby.next_step(ctx, seat), board_lobby.buttons(ctx, seat)
+        text = lines(ctx.additions.to_lobby(ctx), board_lobby.next_step(ctx, seat))
+        buttons = board_lobby.buttons(ctx, seat)
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
         demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx)))
@@ -41,7 +42,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
         text = lines(*_notes(ctx), _waiting(ctx))
-        buttons = _onlookers_buttons(ctx, player, seat)
+        buttons = [*ctx.additions.to_card(ctx, seat), *_onlookers_buttons(ctx, player, seat)]
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
     asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
     is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
@@ -202,5 +203,6 @@ def _reveal(ctx: ViewContext, event: News, number: int) -> BoardReveal:
     if reveal := game_of(ctx.table).reveal(ctx, event):
         colour, reactions = cups.colour(ctx, event.cup), reaction_buttons(ctx, number)
         chosen = sorted(set(ctx.read_state.reactions.get(number, {}).values()))
+        reveal = replace(reveal, outcome=lines(reveal.outcome, ctx.additions.to_reveal(ctx, number)))
         return replace(reveal, colour=colour, reactions=reactions, number=number, chosen_reactions=chosen)
     return BoardReveal(story_line(ctx, event) or [], [], [], number=number)

@@ -206,7 +206,8 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
         button for each in keyboards if each is not moves for row in each for button in row
     )
     missing = in_rows([button for button in others if not any(button in row for row in moves)])
-    return [*missing, *moves, *table_buttons(ctx, None), *table_link(ctx, table.group, in_group=True)]
+    added, link = ctx.additions.to_card(ctx, None), table_link(ctx, table.group, in_group=True)
+    return [*missing, *moves, *added, *table_buttons(ctx, None), *link]
 
 
 def table_link(ctx: ViewContext, reader: str | None, in_group: bool) -> Keyboard:

@@ -131,6 +131,9 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
             ],
         ),
     ]
+    for heading, explanation, buttons, chosen in ctx.additions.to_options(ctx):
+        offered = [Choice(button, n == chosen) for n, button in enumerate(buttons)]
+        groups.append(ChoiceGroup(heading, explanation, offered))
     return [group for group in groups if group.choices]
 
 

@@ -120,7 +120,12 @@ def texted_lobbies(ctx: ViewContext, names_table: bool = True, knows_game: bool 
     )
     invite = tr.say("Friends text /join {code} and their name to this number.", code=table.code)
     start = lines(_seated(ctx), [*rules_in_force(tr, table.options), "."])
-    end = lines(local_rules_offer(ctx), invite if len(table.seats) < 2 else None, next_step(ctx))
+    end = lines(
+        ctx.additions.to_lobby(ctx),
+        local_rules_offer(ctx),
+        invite if len(table.seats) < 2 else None,
+        next_step(ctx),
+    )
     facts, hint = lines(sentences(start, estimate(ctx)), end), tr.say("/rules explains the game.")
     if knows_game:
         return [sentences(heading, facts), sentences(heading, lines(start, end))]
@@ -150,6 +155,7 @@ def lobby_text(ctx: ViewContext) -> Text:
             tr.say(game.pitch) if has_pitch else None,
             _seated(ctx),
             joined(" · ", [rules_in_force(tr, table.options), estimate(ctx) if has_estimate else None]),
+            ctx.additions.to_lobby(ctx),
             None if tr.can.buttons else local_rules_offer(ctx),
         ),
         options_explained(ctx) if ctx.read_state.all_options_open and tr.can.edits else None,
@@ -221,6 +227,7 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         rows.append([ctx.button(tr.words(game_of(ctx.table).local_rules[preset]), f"set {preset}")])
     if ctx.read_state.options_open:
         rows += option_rows(ctx) if ctx.read_state.all_options_open else preset_rows(ctx)
+        rows += [offer.buttons for offer in ctx.additions.to_options(ctx) if ctx.read_state.all_options_open]
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:

@@ -21,6 +21,10 @@ _CUT_SHORT = {
 
 def recap(ctx: ViewContext) -> Text:
     """In a chat it is a few lines, with the rest behind its buttons. A board has room for ratings too."""
+    return lines(_outcome(ctx), ctx.additions.to_result(ctx))
+
+
+def _outcome(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     if table.ending in _CUT_SHORT:
         new = tr.say("{games} opens a new one.", games=game_commands(tr))

@@ -135,7 +135,14 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
             return tr.say(template, name=ctx.name(seat), claimant=ctx.name(claimant))
     if (sentence := _ABOUT_A_SEAT.get(type(event))) and (about := getattr(event, "seat", None)) is not None:
         return tr.say(sentence, name=ctx.name(about))
-    return game_of(ctx.table).story_line(ctx, event)
+    return lines(game_of(ctx.table).story_line(ctx, event), _added_to_reveal(ctx, event)) or None
+
+
+def _added_to_reveal(ctx: ViewContext, event: News) -> Text:
+    """What the features say of a call that is still in the news. A pop-up has no room for it."""
+    state = ctx.read_state
+    is_told = isinstance(event, AnyCall) and not ctx.is_pop_up and any(each is event for each in state.story)
+    return ctx.additions.to_reveal(ctx, state.number_of(event)) if is_told else []
 
 
 def all_lives(ctx: ViewContext) -> Text:

@@ -119,6 +119,7 @@ def _rival(requester: Requester, command: Challenge) -> Duel | None:
         return Duel(rival.player, clean_name(unmarked(rival.name)))
     others = [each for each in known if each.player != requester.player.id]
     rest = [command.game, *command.options] if command.game else command.options
+    rest = [*rest, rider.typed] if (rider := requester.parsed.rider) else rest
     if not typed.startswith("@") and naming.asks_which(
         requester, typed, others, lambda name: " ".join(["duel", name, *rest])
     ):
@@ -136,5 +137,11 @@ def _known_people(requester: Requester) -> list[naming.Person]:
     return [naming.Person(*each) for each in names.items()]
 
 
-_WORD = Word(later("/duel"), text=with_table_code(_read), help=later("Challenge one friend"), topic="friends")
+_WORD = Word(
+    later("/duel"),
+    text=with_table_code(_read),
+    opens_table=True,
+    help=later("Challenge one friend"),
+    topic="friends",
+)
 FEATURE = Feature(commands=[CommandSpec(Challenge, [_WORD], _challenge)], after_step=_end_invitation)

@@ -39,6 +39,7 @@ _LOBBY = [
             Word(
                 later("/new"),
                 text=read_new,
+                opens_table=True,
                 usage=later("To open a table: {games}, with any options after it."),
             )
         ],

@@ -88,6 +88,10 @@ def _show_open_table(requester: Requester, table: Table, command: Open) -> None:
         requester.reply_in_place(_one_at_a_time(requester, table), may_post=False)
     elif command.options:
         requester.reply(tr.say("This table is open already. /set changes its options."), may_post=False)
+    elif rider := requester.parsed.rider:
+        if run := requester.context.features.specs[type(rider.command)].at_table:
+            run(requester, table, rider.command)
+        return
     elif requester.tap:
         requester.pop_up(tr.say("Table {code} is open here. Its card is in the chat.", code=table.code))
     if is_same_game or table.game is None:

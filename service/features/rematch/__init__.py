@@ -45,9 +45,8 @@ def _rematch(requester: Requester, old: Table, command: Rematch) -> None:
     elif not old.ending:
         requester.reply(ctx.tr.say("This game is not over yet."), may_post=False)
     elif old.game is None and (game := _game_before(requester, old)):
-        context.forward(
-            game.code, replace(requester.input, target=None, table=game.code, text=_as_typed(command))
-        )
+        text = _as_typed(command) + (f" {rider.typed}" if (rider := requester.parsed.rider) else "")
+        context.forward(game.code, replace(requester.input, target=None, table=game.code, text=text))
     elif old.game is None or player.id not in old.players():
         requester.reply(refusals.refusal(ctx, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
     elif table := _successor(context, old):
@@ -83,7 +82,7 @@ def _successor(context: Context, old: Table) -> Table | None:
 def _answer_open_table(requester: Requester, table: Table, command: Rematch) -> None:
     """From someone who has been asked, a plain `/rematch` is a yes. With options of their own it is none."""
     context, player = requester.context, requester.player
-    if table.is_asked(player.id) and command == Rematch():
+    if table.is_asked(player.id) and command == Rematch() and not requester.parsed.rider:
         context.forward(table.code, replace(requester.input, target=None, table=table.code, text="/join"))
     elif table.asked and player.id in table.players():
         requester.reply(lobby.next_step(context.view_context(table, player)), may_post=False)
@@ -102,6 +101,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     deals = len(table.seats) > 1 and not (table.asked or in_lobby)
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)
     table, events = ask_referee(context, table, order)
+    opening.note_opened(requester, table)
     names = requester.tr.listed([[seat.marked_name] for seat in table.asked])
     text = (
         requester.tr.say("I have asked {names}.", names=names) if names and requester.tr.can.metered else []
@@ -117,6 +117,7 @@ _WORD = Word(
     later("/rematch"),
     Rematch(),
     text=with_table_code(_read),
+    opens_table=True,
     manner="harmless",
     help=later("Play again"),
     topic="friends",

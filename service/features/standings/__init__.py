@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from service.app import naming
 from service.app.context import Context
-from service.app.feature import CommandSpec, Feature, Viewer
+from service.app.feature import CommandSpec, Feature, StatsQuery, Viewer
 from service.app.records import Player
 from service.app.requester import Requester
 from service.chat.buttons import Keyboard, loose_button
+from service.chat.narrator.notices import Notice
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.pictures import Picture
-from service.chat.text import Text, paragraphs
+from service.chat.text import Text, lines, paragraphs
 from service.chat.translator import Translator, later
 from service.features.standings import circles, views
 from service.features.standings.records import Standing, ranking_of, standing_of, top_standings
@@ -54,17 +55,34 @@ def _read(value: str, is_meant: bool) -> Stats | None:
 
 def _show(requester: Requester, command: Stats) -> None:
     player, circle = requester.player, _circle(requester, command)
+    query = StatsQuery(requester.context, player, requester.tr, circle, not requester.in_private)
     if command.rival:
-        _show_head_to_head(requester, circle, command.rival)
+        _show_head_to_head(requester, query, command.rival)
     elif requester.in_private and command.circle and circle is None:
         requester.reply(requester.tr.say("You have no such circle. /stats lists yours."))
     elif requester.in_private:
         own = views.own_record(requester.tr, player.score or Score(), player.solo_score)
         others, buttons = _other_circles(requester, circle)
         picture, text, more = _standings(requester, circle, command) if circle else (None, [], [])
-        requester.show(picture, paragraphs(text, None if picture else own, others), [*more, *buttons])
+        added = _added(query)
+        text = paragraphs(text, None if picture else own, added.text, others)
+        requester.show(picture, text, [*added.buttons, *more, *buttons])
     else:
-        requester.show(*_standings(requester, circle or "", command), may_post=circle in player.ranked_in)
+        (picture, text, more), added = _standings(requester, circle or "", command), _added(query)
+        may_post = circle in player.ranked_in
+        requester.show(picture, paragraphs(text, added.text), [*added.buttons, *more], may_post)
+
+
+def _added(query: StatsQuery) -> Notice:
+    """What other features show below the standings."""
+    parts = [each.below_standings(query) for each in query.context.features if each.below_standings]
+    return Notice(paragraphs(*(part.text for part in parts)), [row for part in parts for row in part.buttons])
+
+
+def _about(query: StatsQuery, player_id: str, name: str) -> Text:
+    """What other features know of one member."""
+    hooks = (each.about_player for each in query.context.features if each.about_player)
+    return lines(*(hook(query, player_id, name) for hook in hooks))
 
 
 def _circle(requester: Requester, command: Stats) -> str | None:
@@ -149,8 +167,10 @@ def _screen(viewer: Viewer) -> views.DrawnStandings:
     own_record = views.own_record(tr, player.score or Score(), player.solo_score)
     keyed = circles.with_key(context, player, viewer.key) if viewer.key else None
     circle = keyed.id if keyed else None if viewer.key else _circle_of(context, player, viewer.table)
+    query = StatsQuery(context, player, tr, circle)
+    added = _added(query)
     if circle is None:
-        return views.DrawnStandings(own_record)
+        return views.DrawnStandings(own_record, added=added.text, buttons=added.buttons)
     own, months = standing_of(context.records, circle, player.id), seasons(context, circle)
     this, last, all_time = _best(context, circle)
 
@@ -163,12 +183,17 @@ def _screen(viewer: Viewer) -> views.DrawnStandings:
         tr.month(months[0]),
         rows(this, {}),
         views.champion_line(tr, months[1], list(last.values())),
-        rows(all_time, own.against if own else {}),
+        [
+            replace(row, record=lines(row.record, _about(query, who, row.name)))
+            for who, row in zip(all_time, rows(all_time, own.against if own else {}), strict=True)
+        ],
+        added.text,
+        added.buttons,
     )
 
 
-def _show_head_to_head(requester: Requester, circle: str | None, name: str) -> None:
-    context, tr = requester.context, requester.tr
+def _show_head_to_head(requester: Requester, query: StatsQuery, name: str) -> None:
+    context, tr, circle = requester.context, requester.tr, query.circle
     own = standing_of(context.records, circle, requester.player.id) if circle else None
     met = (standing_of(context.records, own.circle, each) for each in own.against) if own else ()
     rivals = [rival for rival in met if rival]
@@ -178,6 +203,7 @@ def _show_head_to_head(requester: Requester, circle: str | None, name: str) -> N
     if own and named is not None:
         mine, theirs = (replace(each.score, name=names[each.player]) for each in (own, rivals[named]))
         text = views.head_to_head(tr, mine, theirs, *own.against[rivals[named].player])
+        text = paragraphs(text, _about(query, rivals[named].player, theirs.name))
         requester.reply_in_place(text, [[loose_button(tr.words("Duel"), "duel")]])
     elif not naming.asks_which(requester, name, people, lambda who: f"stats {who} {code}".strip()):
         requester.reply(tr.say("You have finished no game with anyone of that name here."))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from service.chat.buttons import Keyboard
 from service.chat.pictures import Ranked, StandingsPicture
 from service.chat.text import Text, bold, flat, joined, lines, paragraphs
 from service.chat.translator import Translator
@@ -33,6 +34,9 @@ class DrawnStandings(Struct):
     season: list[StandingRow] = []
     champion: Text = []
     all_time: list[StandingRow] = []
+    added: Text = []
+    buttons: Keyboard = []
+    """These two are from other features."""
 
 
 class DrawnCircle(Struct):

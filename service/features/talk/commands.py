@@ -4,27 +4,23 @@ from typing import assert_never
 
 from msgspec import Struct
 
-from service.app import naming, withdrawals
+from service.app import naming, talking, withdrawals
 from service.app.context import Context
 from service.app.inputs import Withdrawal
-from service.app.people import note_visit
 from service.app.records import Player
 from service.app.requester import Requester
 from service.app.step import audience_of
 from service.chat.buttons import loose_button
 from service.chat.commands import Talk
-from service.chat.narrator.talk import reaction_messages, talk_messages
-from service.chat.read_state import Remark
+from service.chat.narrator.talk import reaction_messages
 from service.chat.text import Text
 from service.chat.views import refusals
 from service.chat.views.talk import REACTIONS
 from service.table.events import Why
 from service.table.model import Table
 from service.table.names import clean_name
-from service.table.options import MINUTE
 
 LONGEST_TALK = 200
-LINES_A_MINUTE = 10
 _MOST_MUTED = 50
 
 
@@ -80,27 +76,17 @@ def _reply_alone(requester: Requester, text: Text) -> None:
 
 
 def _say(requester: Requester, table: Table, typed: str) -> None:
-    context, player, tr = requester.context, requester.player, requester.tr
-    text = clean_name(typed, len(typed))
-    player.talked_at = [at for at in player.talked_at if 0 <= context.arrived - at < MINUTE]
+    tr, text = requester.tr, clean_name(typed, len(typed))
     if len(text) > LONGEST_TALK:
         _reply_alone(
             requester, tr.say("That is too long for the table: {n} characters at most.", n=LONGEST_TALK)
         )
-    elif len(player.talked_at) >= LINES_A_MINUTE:
-        _reply_alone(
-            requester,
-            tr.say("That is {n} lines in a minute, so this one was not passed on.", n=LINES_A_MINUTE),
-        )
+    elif refusal := talking.too_fast(requester):
+        _reply_alone(requester, refusal)
     elif not text:
         _reply_alone(requester, tr.say("I can only pass on words."))
     else:
-        player.talked_at.append(context.arrived)
-        name = next((seat.name for seat in table.staying() if seat.player == player.id), requester.name)
-        note_visit(context, player, table.code)
-        remark = Remark(context.voice_of(player), name, text, [], player.own_uid())
-        audience = audience_of(context, table)
-        context.send(*talk_messages(audience, player.id, remark, requester.is_in_group_of(table)))
+        talking.pass_on(requester, table, text, requester.is_in_group_of(table))
         # Someone who answers talk is in a conversation, which a receipt for each line would break up.
         if requester.tap or (requester.in_private and tr.can.edits and not requester.input.is_talk):
             requester.acknowledge(tr.say("Sent to the table."))

@@ -2,6 +2,8 @@
 
 import { byId, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
+import { buttonRows } from "../core/sending.js";
+import { state } from "../core/state.js";
 import { rich, words } from "../core/text.js";
 
 /** @param {Place} place */
@@ -12,8 +14,10 @@ export function drawStandings({ code, board, subject: key }) {
     byId("standings"),
     route,
     { code, key },
-    board?.status ?? null,
-    ({ own, month, season, champion, all_time: allTime }) => [
+    // An answer may be to one of the buttons here, which change what is shown.
+    [board?.status, state.lines.findLast((line) => line.kind === "answer")?.number],
+    ({ own, month, season, champion, all_time: allTime, added, buttons }) => [
+      added.length > 0 && el("section.card", {}, el("p", {}, rich(added)), buttonRows(buttons)),
       allTime.length === 0 && el("p.hint", {}, words("no_standings")),
       allTime.length > 0 && [
         ranking(words("season", { name: month }), season, champion),
