@@ -61,6 +61,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     """The presets that are a country's way to play, each with its button."""
     overruling: ClassVar[Mapping[str, OptionValues]] = {}
     """House rules that decide other options: the value that each implies, or None if it no longer applies."""
+    tells: ClassVar[Mapping[str, str]]
+    """By the kinds that `read_claim` gives: that `name` bluffed in `k` of `n` such claims."""
 
     def public(self, ctx: ViewContext) -> ViewT:
         return ctx.public  # type: ignore[return-value]  # A table is always shown by its own game.
@@ -193,6 +195,12 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     @abstractmethod
     def truth(self, ctx: ViewContext, claim: ClaimT, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         """For the replay: what was really there, and whether the claim was true."""
+
+    @abstractmethod
+    def read_claim(
+        self, rules: RulesT, claim: ClaimT, standing: ClaimT | None, dice: tuple[Dice, ...]
+    ) -> tuple[list[str], bool]:
+        """For tells: the kinds that a claim is of, which are stored, and whether its maker was bluffing."""
 
     @abstractmethod
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:

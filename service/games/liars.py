@@ -52,6 +52,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         ),
     }
     overruling: ClassVar[Mapping[str, OptionValues]] = {"classic": {"lives": None, "wild": True}}
+    tells: ClassVar[Mapping[str, str]] = {
+        "opening": later("{name} had no matching die in {k} of {n} opening bids."),
+        "same_face": later("{name} had no matching die in {k} of {n} bids on the same face."),
+        "new_face": later("{name} had no matching die in {k} of {n} bids on a new face."),
+    }
 
     def describe(self, tr: Translator, rules: LiarsRules) -> list[Text]:
         dice = tr.count("{n} die each", "{n} dice each", rules.dice)
@@ -259,6 +264,15 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return ctx.tr.say(
             "held {dice}, and the table had {n}", dice=own, n=count
         ), count >= claim.bid.quantity
+
+    def read_claim(
+        self, rules: LiarsRules, claim: BidPlaced, standing: BidPlaced | None, dice: tuple[Dice, ...]
+    ) -> tuple[list[str], bool]:
+        """Nobody knows the other cups, so only a bid that no die of its maker's counts for is a bluff."""
+        kind = "opening"
+        if standing:
+            kind = "same_face" if claim.bid.face == standing.bid.face else "new_face"
+        return [kind], rules.count_for(claim, (dice[claim.seat],)) == 0
 
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         tr, view = ctx.tr, self.public(ctx)

@@ -67,6 +67,13 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         "danish": later("Danish rules"),
         "german": later("German rules"),
     }
+    tells: ClassVar[Mapping[str, str]] = {
+        "opening": later("{name} lied in {k} of {n} openings."),
+        "pair": later("{name} lied in {k} of {n} claims of a pair."),
+        "best": later("{name} lied in {k} of {n} claims of Mia."),
+        "least": later("{name} lied in {k} of {n} lowest possible claims."),
+        "leap": later("{name} lied in {k} of {n} claims above the minimum."),
+    }
 
     def teach(self, tr: Translator, rules: MiaRules) -> list[Text]:
         order = " ".join(str(rank) for rank in rules.ranks)
@@ -223,6 +230,17 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         label = self.bold_dice if ctx.tr.can.draws_board else self.dice_label
         had = ctx.tr.say("had {dice}", dice=label(ctx.tr, tuple(sorted(dice[0], reverse=True))))
         return had, self.public(ctx).rules.is_true(claim, rank_of(dice[0]))
+
+    def read_claim(
+        self, rules: MiaRules, claim: Claimed, standing: Claimed | None, dice: tuple[Dice, ...]
+    ) -> tuple[list[str], bool]:
+        if claim.blind:
+            return [], False
+        step = "opening"
+        if standing:
+            step = "least" if claim.rank == rules.claims_after(standing.rank)[0] else "leap"
+        kinds = [step, *["best"] * (claim.rank == MIA), *["pair"] * (claim.rank % 11 == 0)]
+        return kinds, not rules.is_true(claim, rank_of(dice[0]))
 
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         if why is not Illegal.TOO_LOW:

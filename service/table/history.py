@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 
 from engine import fair_dice
 from engine.dice import Dice
-from engine.events import Left, life_change
-from service.table.events import Behind, Drawn, News
+from engine.events import AnyCall, AnyClaim, Dealt, Event, Left, Rolled, life_change
+from service.table.events import Behind, Drawn, Forced, News
 from service.table.model import Table
 
 Entry = News | Behind | Drawn
@@ -40,6 +40,43 @@ class Proof(SeedProof, omit_defaults=True):
     """The seeds that the game had before it was restored from a backup, oldest first."""
     shaken: list[str] = []
     """The words whose digests are the last of `words`. That of a forgotten player is `?`."""
+
+
+class MadeClaim(Struct):
+    """A claim, with what the history says of it."""
+
+    claim: AnyClaim
+    age: int
+    """How much news came after it."""
+    standing: AnyClaim | None
+    """The claim that it answered."""
+    is_forced: bool
+    dice: tuple[Dice, ...] = ()
+    """What was really there. They are hidden while the game goes on, and a sealed table keeps none."""
+    call: AnyCall | None = None
+
+
+def count_news(entries: Iterable[object]) -> int:
+    """As a table's read state counts it."""
+    return sum(isinstance(each, Event) and not isinstance(each, Rolled) for each in entries)
+
+
+def claims_in(history: Sequence[Entry]) -> list[MadeClaim]:
+    made, standing, forced, age = list[MadeClaim](), dict[int, MadeClaim](), False, count_news(history)
+    for entry in history:
+        age -= count_news([entry])
+        if isinstance(entry, AnyClaim):
+            before = standing.get(entry.cup)
+            made.append(MadeClaim(entry, age, before.claim if before else None, forced))
+            standing[entry.cup] = made[-1]
+        elif isinstance(entry, Behind) and made:
+            made[-1].dice = entry.dice
+        elif isinstance(entry, AnyCall) and entry.cup in standing:
+            standing[entry.cup].call = entry
+        elif isinstance(entry, Dealt):
+            standing.pop(entry.cup, None)
+        forced = isinstance(entry, Forced)
+    return made
 
 
 def is_recorded(table: Table) -> bool:

@@ -117,6 +117,7 @@ BETWEEN_MOVES = AND | _words("between_moves")
 GAME, ALL, AT, NEXT = _words("game"), _words("all"), _words("at"), _words("next")
 EASY, HARD, AUTO, OFF = _words("easy"), _words("hard"), _words("auto"), _words("off")
 CUPS, EACH = _words("cups"), _words("each")
+FOR, NO_FORFEIT = _words("for"), _words("no_forfeit")
 SHAKE = _words("shake")
 """With a word after it. Alone, it may mean a roll."""
 

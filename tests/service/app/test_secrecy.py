@@ -13,6 +13,7 @@ from service.chat.text import plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.result_picture import result_picture
+from service.features.tells.records import Habits
 from service.pictures import draw
 from service.store import keys
 from service.table.events import Behind, Drawn
@@ -20,15 +21,16 @@ from service.table.history import proof_of
 from service.web.listing import public_facts
 from tests.support.cli import dicecup
 from tests.support.memory_app import DEPLOYMENT, GROUP, MemoryApp, typed
-from tests.support.memory_table import ANNA, BEN
-from tests.support.played_games import play, seeded_lobby
+from tests.support.memory_table import ANNA, BEN, NAMES, WEBB
+from tests.support.played_games import next_move, play, seeded_lobby
 from tests.support.rig import ADMIN
 from tests.support.twins import SEATED, answers, with_other_secrets
 
 SPECTATOR = "tg:9"
 LOOKS = ["status", "dice", "stats", "games", "plan", "listen", "again", "rules", "qty 3", "say 31", "bid 1 1"]
-LOOKS += ["odds", "odds"]
+LOOKS += ["odds", "odds", "guess", "guess lie", "guess true", "tells", "stats Ben"]
 AFTER_THE_GAME = ["/replay", "/replay 2", "/verify", "/status", "/dice", "/stats", "/stats Ben", "/games"]
+AFTER_THE_GAME += ["/tells", "/guess"]
 TALK = ["/chat nice bluff", "I have nothing", "send 1", "/poke", "react {reveal} 1", "/mute Ben"]
 
 
@@ -151,6 +153,34 @@ def test_a_sealed_game_keeps_its_secrets_for_good(options, why):
     assert table.ending and proof_of(table, history) is None and not table.boldest.dice
     assert history and not any(isinstance(entry, Behind | Drawn) for entry in history)
     assert not any(re.search("[0-9a-f]{64}", repr(message)) for _, message in game.sent)
+
+
+@pytest.mark.parametrize("options", ["mia lives=2", "liars cups=each lives=2"])
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_guesses_and_tells_go_by_uncalled_dice_only_once_an_open_game_is_over(options, is_sealed):
+    """The twin is made before the last move. All of its earlier claims had other dice behind them."""
+
+    def guesses_and_tells(world):
+        guesses = [
+            plain(each.text).partition("🔮")[2] for each in world.say(WEBB, "/status", table=game.code)
+        ]
+        return guesses, answers(world, game.code, ["/tells"]), world.get(Habits, BEN)
+
+    game, chance = seeded_lobby(options + " sealed" * is_sealed, SEATED).begin(()), Random(1)
+    while not game.table.ending:
+        game.say(SPECTATOR, "/guess lie", group=GROUP)
+        player, move = next_move(game.table, chance)
+        before = game.app.fork() if move in ("liar", "roll") else None
+        game.say(player, f"{game.code} {move}")
+    twin = with_other_secrets(before, game.code, None, chance)
+    assert guesses_and_tells(twin) == guesses_and_tells(before) and before.get(Habits, BEN) is None
+    twin.table(game.code).cups = before.table(game.code).cups
+    twin.table(game.code).seeds = before.table(game.code).seeds
+    twin.now = game.app.now
+    twin.say(player, f"{game.code} {move}", name=NAMES[player])
+    ours, theirs = guesses_and_tells(game.app), guesses_and_tells(twin)
+    assert any("Guessed right: Zed" in line for line in ours[0])
+    assert (ours == theirs) == is_sealed == (ours[2] is None)
 
 
 @pytest.mark.parametrize("options", ["mia lives=2", "liars cups=each", "perudo"])

@@ -1,0 +1,115 @@
+"""A forfeit in the lobby, the result and `/stats`. Its words are talk, which a reader may have muted."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from service.app.context import Context
+from service.app.feature import StatsQuery
+from service.app.records import Player
+from service.chat.buttons import loose_button
+from service.chat.narrator.notices import Notice
+from service.chat.text import Span, Text, bold, flat, lines
+from service.chat.translator import Translator, later
+from service.chat.view_context import Offer, ViewContext
+from service.features.forfeits.debts import debts_of
+from service.features.forfeits.records import Debt, Stake
+from service.table.marks import marked
+from service.table.model import Table
+
+PRESETS = {"#1": later("a coffee"), "#2": later("a cake"), "#3": later("the dishes")}
+"""For buttons, each under what is stored for it. Every reader gets one in their own language."""
+_LISTED, _LISTED_IN_A_TEXT = 5, 2
+
+
+def is_fixed(table: Table) -> bool:
+    """Whether it is too late to name or change a forfeit: someone's yes to an invitation may deal at once."""
+    return table.status != "lobby" or bool(table.asked or (table.duel and table.duel.player))
+
+
+def named(tr: Translator, words: str, uid: str, is_heard: bool = True) -> Span:
+    if words in PRESETS:
+        return bold(tr.words(PRESETS[words]))
+    return Span(marked(words, uid), "talk") if is_heard else bold(tr.words("a forfeit (muted)"))
+
+
+def _stake_named(ctx: ViewContext, stake: Stake) -> Text:
+    return _quoted(ctx.tr, named(ctx.tr, stake.words, stake.uid, ctx.hears(stake.voice)))
+
+
+def _quoted(tr: Translator, forfeit: Span) -> Text:
+    """A player's words stand in quotes, so that they cannot pass for ours."""
+    return tr.say("“{words}”", words=forfeit) if forfeit.style == "talk" else [forfeit]
+
+
+def lobby_line(ctx: ViewContext) -> Text:
+    stake = Stake.at(ctx.read_state)
+    return ctx.tr.say("🧾 Loser owes: {forfeit}", forfeit=_stake_named(ctx, stake)) if stake else []
+
+
+def offers(ctx: ViewContext) -> list[Offer]:
+    if is_fixed(ctx.table):
+        return []
+    tr, stake = ctx.tr, Stake.at(ctx.read_state)
+    labels = {key: tr.words("For {forfeit}", forfeit=tr.words(what)) for key, what in PRESETS.items()}
+    labels["off"] = tr.words("For fun")
+    in_force = (stake.words if stake.words in PRESETS else None) if stake else "off"
+    buttons = [ctx.button(label, f"/set forfeit {key}") for key, label in labels.items()]
+    how = tr.say("The last place owes it. You can name your own, as in /forfeit a song.")
+    return [Offer(tr.words("Forfeit"), how, buttons, [*labels].index(in_force) if in_force else None)]
+
+
+def result_line(ctx: ViewContext) -> Text:
+    stake = Stake.at(ctx.read_state)
+    if stake is None or ctx.table.game is None:
+        return []
+    if not stake.debtors:
+        return ctx.tr.say("🧾 Nobody owes the forfeit.")
+    debtors, winners = ([ctx.name(seat) for seat in seats] for seats in (stake.debtors, stake.winners))
+    return _owes(ctx.tr, debtors, winners, _stake_named(ctx, stake))
+
+
+def _owes(tr: Translator, debtors: list[Span], winners: list[Span], forfeit: Text) -> Text:
+    who, whom = (tr.listed([[name] for name in names]) for names in (debtors, winners))
+    return tr.count(
+        "🧾 {who} owes {whom}: {forfeit}",
+        "🧾 {who} each owe {whom}: {forfeit}",
+        len(debtors),
+        who=who,
+        whom=whom,
+        forfeit=forfeit,
+    )
+
+
+def name_in(context: Context, debt: Debt, player_id: str) -> str:
+    """The present name of someone whom the debt names, marked as theirs."""
+    player = context.records.player(player_id) or Player(player_id)
+    return marked(player.chosen_name or player.name or debt.names[player_id], player.uid)
+
+
+def debt_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+    author = context.records.player(debt.author) or Player(debt.author)
+    forfeit = _quoted(tr, named(tr, debt.words, author.uid, hears(context.voice_of(author))))
+    debtor, *winners = (bold(name_in(context, debt, each)) for each in (debt.debtor, *debt.winners))
+    return _owes(tr, [debtor], winners, forfeit)
+
+
+def still_owed(query: StatsQuery) -> Notice:
+    """In a group, the debts of its tables. In private, those that the reader owes or is owed."""
+    context, player, tr = query.context, query.player, query.tr
+    own = (each for each in debts_of(context, player.id) if player.id in (each.debtor, *each.winners))
+    found = debts_of(context, query.circle or "") if query.in_group else own
+    debts = list(islice(found, _LISTED_IN_A_TEXT if tr.can.metered else _LISTED))
+    listed = [debt_line(context, tr, each, bool if query.in_group else player.hears) for each in debts]
+    # With several, a number ties each button to its line.
+    numbers = [f"{n}. " * (len(debts) > 1 and tr.can.buttons) for n in range(1, len(debts) + 1)]
+    buttons = [
+        [loose_button(n + _settled_label(context, tr, debt), f"settled #{debt.id}")]
+        for n, debt in zip(numbers, debts, strict=True)
+        if query.in_group or player.id in debt.winners
+    ]
+    how = tr.say("/settled and the name ticks one off.") if buttons and not tr.can.buttons else None
+    return Notice(lines(*([n, *line] for n, line in zip(numbers, listed, strict=True)), how), buttons)
+
+
+def _settled_label(context: Context, tr: Translator, debt: Debt) -> str:
+    return flat(tr.say("Settled: {name}", name=name_in(context, debt, debt.debtor)))

@@ -1,0 +1,68 @@
+"""Guesses in a table's messages: two buttons, a line in a reveal, and a line in the result."""
+
+from service.chat.buttons import Keyboard
+from service.chat.text import Text, bold, flat, joined
+from service.chat.view_context import ViewContext
+from service.chat.views import cups
+from service.features.guesses.claims import OpenClaim, called_at, newest_for
+from service.features.guesses.records import Guesser, Guesses
+from service.games import game_of
+from service.table.marks import handle_of, marked, unmarked
+from service.table.names import distinct_name
+
+_NAMED_IN_A_REVEAL, _NAMED_IN_A_RESULT = 3, 5
+
+
+def claim_name(ctx: ViewContext, open_claim: OpenClaim) -> Text:
+    """As in `Ben 62`. With `norepeat`, naming the claim would be a second hearing."""
+    claim = open_claim.claim
+    said = ctx.tr.words("(last claim)") if ctx.hides_claims else game_of(ctx.table).claim_label(ctx.tr, claim)
+    name: Text = [ctx.name(claim.seat), " ", bold(said)]
+    return name if ctx.tr.can.draws_board or ctx.tr.can.metered else cups.signed(ctx, claim.cup, name)
+
+
+def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
+    """For the newest claim, unless the seat has guessed at it."""
+    if ctx.table.status != "playing" or not (newest := newest_for(ctx, seat)):
+        return []
+    guesses = None if seat is None else Guesses.at(ctx.read_state)
+    own = guesses.of([handle_of(ctx.table.seats[seat].uid)]) if guesses and seat is not None else None
+    if own and own.guess_at(newest.number) is not None:
+        return []
+    tr, claim = ctx.tr, flat(claim_name(ctx, newest))
+    lie, true = tr.words("🔮 Lie: {claim}", claim=claim), tr.words("🔮 True: {claim}", claim=claim)
+    return [
+        [ctx.button(lie, f"guess lie {newest.reference}"), ctx.button(true, f"guess true {newest.reference}")]
+    ]
+
+
+def reveal_line(ctx: ViewContext, number: int) -> Text:
+    """Who guessed right. Wrong guesses stay secret."""
+    guesses = Guesses.at(ctx.read_state)
+    if guesses is None or (called := called_at(ctx, number)) is None:
+        return []
+    claim, was_true = called
+    right = [_name(ctx, each) for each in guesses.guessers if each.guess_at(claim) == was_true]
+    if len(right) > _NAMED_IN_A_REVEAL:
+        return ctx.tr.say("🔮 {n} people saw it coming.", n=len(right))
+    if not right:
+        return []
+    names = ctx.tr.listed(right)
+    return ctx.tr.count("🔮 {names} saw it coming.", "🔮 {names} saw it coming.", len(right), names=names)
+
+
+def result_line(ctx: ViewContext) -> Text:
+    """The best guessers, each with how many were right of how many."""
+    guesses = Guesses.at(ctx.read_state) or Guesses()
+    scored = [(each.score, each) for each in guesses.guessers if each.score and each.score[1]]
+    scored.sort(key=lambda each: (each[0][1] - 2 * each[0][0], -each[0][0]))  # Right less wrong.
+    best = scored[: _NAMED_IN_A_REVEAL if ctx.is_brief else _NAMED_IN_A_RESULT]
+    scores = joined(", ", ([*_name(ctx, each), f" {right}/{made}"] for (right, made), each in best))
+    return ctx.tr.say("🔮 Guessed right: {scores}.", scores=scores) if scores else []
+
+
+def _name(ctx: ViewContext, guesser: Guesser) -> Text:
+    seat = next((n for n, each in enumerate(ctx.table.seats) if each.uid == guesser.uid), None)
+    if seat is not None:
+        return [ctx.name(seat)]
+    return [bold(marked(distinct_name(guesser.name, map(unmarked, ctx.names)), guesser.uid))]
