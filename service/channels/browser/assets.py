@@ -18,7 +18,7 @@ from service.channels.browser.headers import GUARDED
 COMPRESSED = [Middleware(GZipMiddleware, compresslevel=6)]
 _FOLDER = "/browser/static"
 _SERVICE_WORKER = "service-worker.js"
-_STYLE_SHEETS = "base frame dice home screens table seats reveal controls cups talk".split()  # noqa: SIM905
+_STYLE_SHEETS = "base frame dice home screens table seats reveal controls cups talk today".split()  # noqa: SIM905
 """The files in `styles/`. They are sent as one, `all.css`, in this order."""
 # The system's own list of types may be wrong, and a module of the wrong type is not run.
 _TYPES = {

@@ -6,15 +6,18 @@ from msgspec import Struct
 
 from service.channels.browser import wire
 from service.chat.buttons import Keyboard
-from service.chat.messages import Board, Bubble, Message, Post, Secret, TakeBack
+from service.chat.messages import Board, Bubble, Message, Panel, Post, Secret, TakeBack
 from service.chat.text import Text
 from service.store.feeds import Entry
+
+Kind = Literal["talk", "private", "answer", "turn", "panel"]
 
 
 class Line(Struct):
     number: int
-    kind: Literal["talk", "private", "answer", "turn"]
-    """Only talk is public. An answer is to something that I did, and a turn says that it is mine."""
+    kind: Kind
+    """Only talk is public. An answer is to something that I did, and a turn says that it is mine.
+    A panel is shown on its feature's own screen."""
     table: str | None
     text: Text
     buttons: Keyboard
@@ -79,7 +82,9 @@ class Update(Struct):
         return b"data: %b\n\n" % wire.encode(self)
 
 
-def _kind(message: Message) -> Literal["talk", "private", "answer", "turn"]:
+def _kind(message: Message) -> Kind:
+    if isinstance(message, Panel):
+        return "panel"
     if message.is_notice or message.is_nudge:
         return "turn"
     if message.is_alert:

@@ -73,7 +73,9 @@ class BrowserReceiver(Receiver):
         self.watch = BrowserWatch(store, settings.public_url)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
-        self._deployment = Deployment({channel.prefix: channel for channel in channels}, settings.timezone)
+        by_prefix = {channel.prefix: channel for channel in channels}
+        # With the workers' key, or a button on a screen would name a circle that they do not know.
+        self._deployment = Deployment(by_prefix, settings.timezone, hash_key=" ".join(settings.secrets()))
         self._sharing = SharingRoutes(settings, host, self._sign_in)
         self._previews = Previews(store, self._sharing.url_for, self._may_preview)
         self._framed_by = [origin for channel in shown_in for origin in channel.app_frames()]

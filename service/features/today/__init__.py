@@ -7,7 +7,7 @@ is typed, `visits` obeys it, and `views` words it. `people` knows who plays in w
 from service.app.feature import CommandSpec, Feature
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
-from service.features.today import commands, loose, people, reminders, visits
+from service.features.today import commands, loose, people, reminders, screen, visits
 from service.features.today.records import BluffCircle, Bluffer
 
 _WORD = Word(
@@ -29,6 +29,7 @@ FEATURE = Feature(
         CommandSpec(commands.Remind, run=visits.remind_or_claim, is_request=True),
     ],
     records=[BluffCircle, Bluffer],
+    screens={"today": screen.drawn_bluff},
     overhear=loose.overhear,
     on_timer={Bluffer: reminders.remind},
     on_merge=people.merge,

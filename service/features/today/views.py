@@ -59,15 +59,18 @@ def step(w: Wording, just_lifted: int = 0, is_new_player: bool = False) -> tuple
     aim = Aim(w.place.key, visit.day, len(judged))
     if not tr.can.buttons:
         return (_all_claims(w) if visit.to_judge else _own_roll_in_a_text(w, lifted)), []
-    squares = _squares(is_right for _, is_right in judged) + "⬜" * len(visit.to_judge)
     head = lines(*(_lifted(w, *each) for each in lifted)) or _title(w, visit.day)
-    head = lines(head, [squares] if judged else _news(w, visit.fooled, visit.read_by))
+    head = lines(head, [progress(w)] if judged else _news(w, visit.fooled, visit.read_by))
     if not visit.to_judge:
         return paragraphs(head, _own_roll(w)), _claim_keys(w, aim)
     cup = w.cups(visit.to_judge)[0]
     lesson = _lesson(tr) if is_new_player and not judged else None
     keys = [verdict_button(tr.words("True"), aim, True), verdict_button(tr.words("Liar!"), aim, False)]
     return paragraphs(head, lesson, lines(_claim(w, cup), _past_lies(tr, cup))), [keys]
+
+
+def progress(w: Wording) -> str:
+    return _squares(rules.marks(w.place.circle, w.visit)) + "⬜" * len(w.visit.to_judge)
 
 
 def result(w: Wording, may_type_line: bool = False) -> Text:
@@ -126,8 +129,9 @@ def _squares(marks: Iterable[bool]) -> str:
     return "".join("🟩" if is_right else "🟥" for is_right in marks)
 
 
-def _dice(rank: int) -> Span:
-    return Span(str(rank), "bold", f"dice:{rank}:{rank}")
+def _dice(rank: int, label: str = "") -> Span:
+    """A screen draws the faces beside the label."""
+    return Span(label or str(rank), "bold", f"dice:{rank}:{label or rank}")
 
 
 def _lesson(tr: Translator) -> Text:
@@ -150,10 +154,10 @@ def _line_of(w: Wording, cup: Cup, length: int = LONGEST_LINE) -> Text:
 
 def _claim(w: Wording, cup: Cup) -> Text:
     claim = w.tr.say(
-        "{name} had to match {rank}, and says {claim}.",
+        "{name} needed {rank} and says {claim}.",
         name=bold(w.claimants[cup.by]),
         rank=cup.to_match,
-        claim=bold(rank_label(w.tr, cup.claim)),
+        claim=_dice(cup.claim, rank_label(w.tr, cup.claim)),
     )
     return sentences(claim, _line_of(w, cup))
 

@@ -14,6 +14,7 @@ import { words } from "./core/text.js";
 import { notify } from "./screens/attention.js";
 import { render } from "./screens/render.js";
 import { followTelegram, wayToChat } from "./screens/telegram.js";
+import { followToday } from "./screens/today.js";
 import { witness } from "./screens/witness.js";
 import { noteService } from "./table/clock.js";
 import { listenForKeys } from "./table/keys.js";
@@ -43,6 +44,7 @@ function onUpdate(update) {
   if (wasAtTable && !currentBoard()) replacePlace(HOME);
   showAnswers(news.lines, wasAsked, isFirst);
   news.boards.forEach(onBoard);
+  if (wasAsked) followToday(news.lines);
   render();
   for (const line of news.lines) {
     if (line.kind === "turn" && line.table) notify(line.table);

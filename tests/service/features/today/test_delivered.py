@@ -2,6 +2,7 @@
 
 from service.store.export import take_export
 from tests.service.store.test_restores import replace_with
+from tests.support.browser import Visitor
 from tests.support.rig import DAY, MINUTE, Rig
 from tests.support.stored import keys_holding, lasting_keys_holding
 
@@ -65,3 +66,22 @@ def test_an_open_visit_and_a_reminder_survive_export_and_import():
         assert "streak 1" in phone.last.body
         rig.wait(2 * DAY)
         assert "daily bluff is ready" in phone.last.body
+
+
+def test_the_pages_screen_goes_on_with_a_visit_and_takes_a_line():
+    with Rig(browser=True) as rig:
+        anna, ben = Visitor(rig, "Anna"), Visitor(rig, "Ben")
+        anna.say("/mia lives=1")
+        ben.say(f"/join {anna.board.table}")
+        rig.chance.opener = 0
+        anna.say("/begin"), anna.say("66"), ben.say("liar")
+
+        def screen():
+            return rig.request("GET", "/browser/today", headers=anna.headers).json()
+
+        for _ in range(7):
+            assert not screen()["is_done"]
+            anna.post(button=screen()["buttons"][0][0][1])
+        anna.say("/today chat <b>easy</b>")
+        assert screen()["summary"].endswith("🔥1") and screen()["longest_line"] == 40
+        assert ["<b>easy</b>", "talk", ""] in screen()["text"]

@@ -8,7 +8,7 @@ const CODE = /^[A-Z0-9]+$/;
 /** @type {ScreenName[]} */
 const AT_A_TABLE = ["talk", "menu", "options", "share", "rules", "standings", "replay", "fair", "command"];
 /** @type {ScreenName[]} */
-const ELSEWHERE = ["settings", "devices", "standings", "command", "rules", "link"];
+const ELSEWHERE = ["settings", "devices", "standings", "command", "rules", "link", "today"];
 
 /** How many of the history's entries before this one are the page's own. @type {number} */
 let depth = history.state?.depth ?? 0;

@@ -10,6 +10,7 @@ import { showNote } from "../core/notes.js";
 import { hasSeenResult, myTables, seatAt } from "../core/state.js";
 import { die, rich, words } from "../core/text.js";
 import { votesForMe } from "../table/votes.js";
+import { drawTodaysLine } from "./today.js";
 
 /** @type {Server.GameOffer[]} */
 const GAMES = JSON.parse(document.body.dataset.games ?? "");
@@ -17,6 +18,7 @@ const GAMES = JSON.parse(document.body.dataset.games ?? "");
 export function drawHome() {
   const rows = myTables().map(summary);
   const [pressing, others] = [rows.filter((row) => row.need), rows.filter((row) => !row.need)];
+  drawTodaysLine();
   draw(byId("needs"), [pressing, invitations(), openLinkQuestion()], () => [
     drawLinkQuestion(),
     pressing.map(drawRow),

@@ -26,6 +26,7 @@ import { drawRules } from "./rules.js";
 import { drawSettings } from "./settings.js";
 import { drawStandings } from "./standings.js";
 import { drawTelegram } from "./telegram.js";
+import { drawToday } from "./today.js";
 
 const isWide = matchMedia("(min-width: 900px)");
 
@@ -46,6 +47,7 @@ const OTHER_SCREENS = {
   standings: drawStandings,
   settings: drawSettings,
   devices: drawDevices,
+  today: drawToday,
 };
 /**
  * A screen shows the element whose id is its name, unless it has others here.
