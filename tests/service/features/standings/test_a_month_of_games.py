@@ -28,9 +28,10 @@ def month(tmp_path_factory):
             moved = {seat.name: place for seat, place in placed if seat.own_turns}
             games.append(moved if len(moved) > 1 else {})
             costs.append(of_moves)
-            streaks = re.findall(r"^1\. (\w+) .*🔥 (\d+) wins", circle.posted, re.MULTILINE)
+            streaks = re.findall(r"🔥 (\w+) has won (\d+) in a row", circle.posted)
             expected = {name: streak(games, name) for name in games[-1]}
-            assert dict(streaks) == {name: str(n) for name, n in expected.items() if n > 1}
+            longest = max(expected.values(), default=0)
+            assert [(expected[name], int(n)) for name, n in streaks] == [(longest, longest)] * (longest > 1)
         yield circle, games, costs
 
 
