@@ -30,6 +30,8 @@ def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     if own and own.guess_at(newest.number) is not None:
         return []
     tr, claim = ctx.tr, flat(claim_name(ctx, newest))
+    if tr.can.draws_board and not (ctx.table.has_several_cups or ctx.hides_claims):
+        claim = game_of(ctx.table).claim_label(tr, newest.claim)  # Its maker is named just above.
     lie, true = tr.words("🔮 Lie: {claim}", claim=claim), tr.words("🔮 True: {claim}", claim=claim)
     return [
         [ctx.button(lie, f"guess lie {newest.reference}"), ctx.button(true, f"guess true {newest.reference}")]

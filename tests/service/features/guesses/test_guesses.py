@@ -80,13 +80,13 @@ def test_with_claims_heard_once_neither_a_button_nor_an_answer_repeats_one():
 
 def test_a_table_with_no_group_guesses_in_private_by_text_and_on_the_page():
     game = claimed(players=(ANNA, BEN, CLEO, DAVE, WEBB), group=None)
-    assert labels(game.to(CLEO)[-1]) == [LIE, TRUE] and LIE in labels(game.to(WEBB)[-1])
+    assert labels(game.to(CLEO)[-1]) == [LIE, TRUE] and "🔮 Lie: 62" in labels(game.to(WEBB)[-1])
     assert LIE not in labels(game.to(ANNA)[-1]) + labels(game.to(BEN)[-1])
     game.tap(CLEO, game.to(CLEO)[-1], LIE)
     assert answer(game, DAVE, "guess").startswith("Anna 62: a lie, or true?")
     assert answer(game, DAVE, "Guess: LIE!") == "Your secret guess at Anna 62: a lie."
     [_, board] = game.say(WEBB, "/tipp Lüge")
-    assert isinstance(board, Board) and LIE not in labels(board)
+    assert isinstance(board, Board) and "🔮 Lie: 62" not in labels(board)
     game.say(BEN, "liar")
     assert plain(game.to(WEBB)[-1].reveal.outcome).endswith("🔮 Cleo, Dave and Webb saw it coming.")
 
