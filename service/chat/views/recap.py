@@ -21,19 +21,16 @@ _CUT_SHORT = {
 
 def recap(ctx: ViewContext) -> Text:
     """In a chat it is a few lines, with the rest behind its buttons. A board has room for ratings too."""
-    return lines(_outcome(ctx), ctx.additions.to_result(ctx))
-
-
-def _outcome(ctx: ViewContext) -> Text:
-    tr, table = ctx.tr, ctx.table
+    tr, table, added = ctx.tr, ctx.table, ctx.additions.to_result(ctx)
     if table.ending in _CUT_SHORT:
         new = tr.say("{games} opens a new one.", games=game_commands(tr))
         again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
-        return sentences(
+        ending = sentences(
             tr.say(_CUT_SHORT[table.ending], code=table.code),
             _walked_out(ctx),
             None if tr.can.draws_board or (tr.can.buttons and table.game) else again,
         )
+        return lines(ending, added)
     winners = tr.listed([[ctx.name(seat)] for seat in table.winners])
     result = tr.count("🏆 {names} wins!", "🏆 {names} share the win!", len(table.winners), names=winners)
     result = sentences(result, [f"({table.code})"] if ctx.names_table else None)
@@ -49,11 +46,11 @@ def _outcome(ctx: ViewContext) -> Text:
         hint = tr.say("/rematch deals again.")
         if is_disclosed(table) and not ctx.is_terse:
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
-        return sentences(result, *_reasons(ctx), None if ctx.is_terse else _season(ctx), hint)
+        return lines(sentences(result, *_reasons(ctx), None if ctx.is_terse else _season(ctx), hint), added)
     if not tr.can.draws_board:
-        return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx))
+        return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx), added)
     return paragraphs(
-        lines(result, _places(ctx) or all_lives(ctx), *_reasons(ctx)),
+        lines(result, added, _places(ctx) or all_lives(ctx), *_reasons(ctx)),
         lines(_boldest(ctx), *_highlights(ctx)),
         _season(ctx),
     )

@@ -1,7 +1,7 @@
 """A forfeit in the lobby, the result and `/stats`. Its words are talk, which a reader may have muted."""
 
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import filterfalse, islice
 
 from service.app.context import Context
 from service.app.feature import StatsQuery
@@ -93,12 +93,21 @@ def debt_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str
     return _owes(tr, [debtor], winners, forfeit)
 
 
+def _debts_shown(query: StatsQuery) -> Iterator[Debt]:
+    """In private, the reader's own come first. Those of a group's tables are for all who play at them."""
+    context, reader = query.context, query.player
+
+    def is_own(debt: Debt) -> bool:
+        return not query.in_group and reader.id in (debt.debtor, *debt.winners)
+
+    yield from filter(is_own, () if query.in_group else debts_of(context, reader.id))
+    if query.circle and (query.in_group or query.circle in reader.ranked_in):
+        yield from filterfalse(is_own, debts_of(context, query.circle))
+
+
 def still_owed(query: StatsQuery) -> Notice:
-    """In a group, the debts of its tables. In private, those that the reader owes or is owed."""
     context, player, tr = query.context, query.player, query.tr
-    own = (each for each in debts_of(context, player.id) if player.id in (each.debtor, *each.winners))
-    found = debts_of(context, query.circle or "") if query.in_group else own
-    debts = list(islice(found, _LISTED_IN_A_TEXT if tr.can.metered else _LISTED))
+    debts = list(islice(_debts_shown(query), _LISTED_IN_A_TEXT if tr.can.metered else _LISTED))
     listed = [debt_line(context, tr, each, bool if query.in_group else player.hears) for each in debts]
     # With several, a number ties each button to its line.
     numbers = [f"{n}. " * (len(debts) > 1 and tr.can.buttons) for n in range(1, len(debts) + 1)]

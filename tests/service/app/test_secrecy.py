@@ -162,7 +162,7 @@ def test_guesses_and_tells_go_by_uncalled_dice_only_once_an_open_game_is_over(op
 
     def guesses_and_tells(world):
         guesses = [
-            plain(each.text).partition("🔮")[2] for each in world.say(WEBB, "/status", table=game.code)
+            re.findall("🔮.*", plain(each.text)) for each in world.say(WEBB, "/status", table=game.code)
         ]
         return guesses, answers(world, game.code, ["/tells"]), world.get(Habits, BEN)
 
@@ -179,7 +179,7 @@ def test_guesses_and_tells_go_by_uncalled_dice_only_once_an_open_game_is_over(op
     twin.now = game.app.now
     twin.say(player, f"{game.code} {move}", name=NAMES[player])
     ours, theirs = guesses_and_tells(game.app), guesses_and_tells(twin)
-    assert any("Guessed right: Zed" in line for line in ours[0])
+    assert "Guessed right: Zed" in repr(ours[0])
     assert (ours == theirs) == is_sealed == (ours[2] is None)
 
 

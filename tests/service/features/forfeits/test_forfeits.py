@@ -72,6 +72,16 @@ def test_the_last_place_owes_until_a_winner_says_that_it_is_settled():
     assert "🧾" not in answer(game, ANNA, "/stats", group=GROUP) and not kept(game)
 
 
+def test_a_groups_debts_are_listed_once_to_all_who_play_there_on_any_channel():
+    game = MemoryTable("mia lives=1 for green tea", (ANNA, BEN, WEBB)).begin()
+    game.say(ANNA, "say 31")
+    game.say(BEN, "roll", "say 31")
+    game.say(WEBB, "roll", "say 31")
+    game.say(ANNA, "roll", "say 62")
+    game.say(BEN, "liar")
+    assert [answer(game, each, "/stats").count(OWED) for each in (ANNA, BEN, WEBB, CLEO)] == [1, 1, 1, 0]
+
+
 def test_a_private_tables_forfeit_stays_out_of_the_group_and_is_settled_by_text():
     game = lost_by_anna(MemoryTable("mia lives=1", (ANNA, DAVE)))
     game.group = None
