@@ -227,7 +227,6 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         rows.append([ctx.button(tr.words(game_of(ctx.table).local_rules[preset]), f"set {preset}")])
     if ctx.read_state.options_open:
         rows += option_rows(ctx) if ctx.read_state.all_options_open else preset_rows(ctx)
-        rows += [offer.buttons for offer in ctx.additions.to_options(ctx) if ctx.read_state.all_options_open]
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:

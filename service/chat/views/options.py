@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.text import Text, bold, lines
 from service.chat.translator import later
-from service.chat.view_context import ViewContext
+from service.chat.view_context import Offer, ViewContext
 from service.games import game_of
 from service.table.options import DAY, OptionValues
 
@@ -65,7 +67,13 @@ def option_rows(ctx: ViewContext) -> Keyboard:
             ],
             2,
         ),
+        *(row for offer in ctx.additions.to_options(ctx) for row in _offer_rows(offer)),
     ]
+
+
+def _offer_rows(offer: Offer) -> Keyboard:
+    buttons = enumerate(offer.buttons)
+    return in_rows([replace(b, label=f"✓ {b.label}") if n == offer.chosen else b for n, b in buttons], 2)
 
 
 def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
@@ -98,4 +106,7 @@ def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
 
 
 def options_explained(ctx: ViewContext) -> Text:
-    return lines(*([bold(label), ": ", *meaning] for label, _, meaning in option_meanings(ctx)))
+    meanings = [(label, meaning) for label, _, meaning in option_meanings(ctx)]
+    for offer in ctx.additions.to_options(ctx):
+        meanings.append(("/".join(button.label for button in offer.buttons), offer.explanation))
+    return lines(*([bold(label), ": ", *meaning] for label, meaning in meanings))

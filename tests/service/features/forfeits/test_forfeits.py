@@ -98,6 +98,7 @@ def test_a_lobby_changes_it_by_button_or_command_and_tells_a_phone():
     game = MemoryTable("mia", (ANNA, BEN, DAVE))
     game.say(ANNA, "/alloptions", group=GROUP)
     assert game.tap(BEN, game.card, "For a coffee") == "🧾 Loser owes: a coffee"
+    assert "✓ For a coffee" in labels(game.card)
     game.tap(BEN, game.card, "For fun")
     game.say(CLEO, "/forfeit a pony", group=GROUP)
     assert "🧾" not in game.card_text
