@@ -21,7 +21,6 @@ MEGABYTES, CONNECTIONS = 150, 20
 NOT_HELD = 0.5
 """A tap that waited behind the deadlines would take seconds."""
 TURN = 4 * 3600
-_STARTING_TAKES, _SEEDING_TAKES = 8.0, 20.0
 _GIVE_UP_AFTER = 120
 
 
@@ -40,7 +39,9 @@ def _run(folder: Path, scale: float, tree: Path) -> tuple[float, list[Figure]]:
     with live_service(folder, scale, tree) as live:
         places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
         live.start()
-        due, client = time.time() + _STARTING_TAKES + _SEEDING_TAKES * scale, live.redis.client
+        began, client = time.time(), live.redis.client
+        live.seed([], began)
+        due = time.time() + (time.time() - began) * (2 + 20 * scale)  # Enough, on a machine this busy.
         live.seed(places, due - TURN, are_nudged=True)
         if time.time() > due:
             raise RuntimeError("The machine is too busy: the tables were due before all were stored.")

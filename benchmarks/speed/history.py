@@ -1,4 +1,9 @@
-"""What a move costs on the first days of a group's daily games, and a month later."""
+"""What a move costs on the first days of a group's daily games, and a month later.
+
+Four friends play Mia once a day on an injected clock. A move is counted from its inbox to its commit, with
+the commands inside scripts. Sending its messages is left out, and so are the metrics, which are saved every
+five seconds.
+"""
 
 from pathlib import Path
 from statistics import median
@@ -8,6 +13,7 @@ from tests.support.circle import FRIENDS, Cost, circle_of_friends
 from tests.support.redis_server import RedisServer
 
 DAYS, CIRCLES = 30, 2
+COMMANDS = 45
 OPTIONS = "mia lives=4 cups=2"
 
 
@@ -26,6 +32,9 @@ def measure(folder: Path, scale: float) -> list[Figure]:
     return [
         *_described(f"Day 1, p50 of {len(first)} moves", new),
         *_described(f"Day {DAYS}, p50 of {len(last)} moves", old),
+        Figure(
+            "Redis commands a move", f"{old.commands:.0f}", f"at most {COMMANDS}", old.commands <= COMMANDS
+        ),
         ratio_at_most(f"Time, day {DAYS} against day 1", old.seconds / new.seconds, 1.5),
         ratio_at_most(f"Commands, day {DAYS} against day 1", old.commands / new.commands, 1.2),
     ]

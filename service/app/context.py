@@ -244,16 +244,20 @@ class Context:
     def _addressed(self, message: Message) -> Message:
         """A private message is tied to the person whose address it is now. A group's may mention people."""
         if self.deployment.channel(message.to).is_group(message.to):
-            return replace(message, text=[self._mentioning(piece, message.to) for piece in message.text])
+            text = [
+                self._mentioning(piece, message.to)
+                if type(piece) is Span and piece.style == "mention"
+                else piece
+                for piece in message.text
+            ]
+            return replace(message, text=text)
         if isinstance(message, Popup | Unlinked) or not (reader := self.known_player_at(message.to)):
             return message
         has_fallback = (message.is_notice or message.is_nudge) and len(reader.linked) > 1
         return replace(message, reader=reader.handle, has_fallback=has_fallback)
 
-    def _mentioning(self, piece: str | Span, group: str) -> str | Span:
+    def _mentioning(self, piece: Span, group: str) -> Span:
         """A mention of the person's device in that group. Its name and its address can both be erased."""
-        if isinstance(piece, str) or piece.style != "mention":
-            return piece
         person = self.known_player_at(piece.ref) or Player(piece.ref)
         name = person.marked(unmarked(piece.text))
         for address in (each.address for each in person.devices):

@@ -106,6 +106,11 @@ class UnitOfWork(Records):
         record: R | None = self._get(kind, prefix_of(kind) + record_id)
         return record
 
+    def player(self, player_id: str) -> Player | None:
+        """As `get`, but quicker for one that is in hand: a move asks some thirty times."""
+        held: Player | None = self._held.get(keys.PLAYER + player_id)
+        return held or self.get(Player, player_id)
+
     def ranked(self, kind: type[R], ranking: str, count: int) -> list[R]:
         return [record for key in self._rows.ranked(kind, ranking, count) if (record := self._get(kind, key))]
 

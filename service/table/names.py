@@ -36,6 +36,8 @@ _UNIT = re.compile(
 
 def clean_name(raw: str, length: int = MAX_NAME) -> str:
     """One short line of visible characters; empty if there are none."""
+    if raw.isascii() and raw.isprintable():
+        return " ".join(raw[:_READ_AT_MOST].split())[:length].rstrip()
     text = unicodedata.normalize("NFC", raw[:_READ_AT_MOST])
     # Dropping a character may bring a letter and its accent together.
     return _cut(unicodedata.normalize("NFC", "".join(_glyphs(text))), length)

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Iterator
+from functools import cached_property
 from threading import Event
 
 from service.channels.browser import BROWSER, CAPABILITIES, MINI_APP, PUSH
@@ -28,7 +29,7 @@ class Browser(HostTools, OffersMiniApp):
     capabilities = CAPABILITIES
     settings: BrowserSettings
 
-    @property
+    @cached_property
     def _is_on(self) -> bool:
         return self.settings.browser_on(self.host)
 

@@ -56,6 +56,8 @@ class Handlers:
         new = filters.UpdateType.MESSAGE
         self.application.add_handler(CallbackQueryHandler(self._on_tap))
         self.application.add_handler(ChatMemberHandler(self._on_membership))
+        # Text goes first, as the filter for status updates is forty checks.
+        self.application.add_handler(MessageHandler(new & filters.TEXT, self._on_message))
         allowed = new & filters.StatusUpdate.WRITE_ACCESS_ALLOWED
         self.application.add_handler(MessageHandler(allowed, self._on_leave_to_write))
         self.application.add_handler(MessageHandler(new & filters.StatusUpdate.ALL, self._on_group_change))

@@ -4,9 +4,9 @@
 local now = given.now
 
 -- A heartbeat's time. One in the future, from before the clock stepped back, would hide outages and is reset.
-local function last_beat(field)
-  local moment = tonumber(call('HGET', K.HEARTBEAT, field))
-  if moment and moment > now + given.gap then
+local function checked(field, stored)
+  local moment = tonumber(stored) or now
+  if moment > now + given.gap then
     call('HSET', K.HEARTBEAT, field, exact(now))
     return now
   end
@@ -17,8 +17,9 @@ end
 call('HSET', K.HEARTBEAT, given.role, exact(now))
 
 local noted = note_write()
-local up_until = last_beat('up_until') or now
-if now - math.min(last_beat('web') or now, last_beat('worker') or now) > given.gap then
+local last = call('HMGET', K.HEARTBEAT, 'up_until', 'web', 'worker')
+local up_until = checked('up_until', last[1])
+if now - math.min(checked('web', last[2]), checked('worker', last[3])) > given.gap then
   return {0, noted}
 end
 if now - up_until > given.gap then
