@@ -48,12 +48,12 @@ def main(
     minutes: float | None,
     evidence: Path | None,
 ) -> None:
-    """Run the named benchmarks, or else those of speed. Exits with 1 if a target is missed."""
+    """Run the named benchmarks, or else those of speed and words. Exits with 1 if a target is missed."""
     if not installed(*REDIS_PROGRAMS):
         raise SystemExit("The benchmarks need redis-server or valkey-server on the PATH.")
     _forget_real_settings()
     all_met = True
-    for name in names or SPEED:
+    for name in names or (*SPEED, "words"):
         module = import_module(_MODULES.get(name, f"benchmarks.speed.{name}"))
         measure = (
             partial(module.measure, seed=seed, only=only, minutes=minutes)

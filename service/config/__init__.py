@@ -18,7 +18,7 @@ __all__ = ["HIDDEN", "Settings", "SettingsError", "webhook_path"]
 HIDDEN = Field(repr=False)
 
 
-class Settings(BaseSettings, hide_input_in_errors=True):
+class Settings(BaseSettings, hide_input_in_errors=True, defer_build=True):
     redis_url: Annotated[str | None, read.by(read.redis_url), HIDDEN] = None
     port: Annotated[int, read.by(read.port)] = 8000
     host: Annotated[str | None, read.by(read.host)] = None

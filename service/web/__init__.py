@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import islice
 
-from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
@@ -20,7 +19,6 @@ from service.channels.guessing import network_of
 from service.channels.watching import keep_watch
 from service.intake import STORE_ERRORS
 from service.logs import log, redact
-from service.metrics import exposition
 from service.store.connection import eviction_danger
 from service.web.health import provider_troubles
 from service.web.listing import public_facts, recent_tables
@@ -109,9 +107,9 @@ class Web:
 
     def _metrics(self, request: Request) -> Response:
         self._check_admin(request)
-        return Response(
-            exposition(self._service.store.directory, self._service.senders), media_type=CONTENT_TYPE_LATEST
-        )
+        from service.web.exposition import exposition  # Few hosts ever ask.
+
+        return exposition(self._service.store.directory, self._service.senders)
 
     def _tables(self, request: Request) -> Response:
         self._check_admin(request)

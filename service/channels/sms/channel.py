@@ -7,7 +7,6 @@ from service.channels.channel import Senders
 from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.receiving import Receiver
 from service.channels.sms import SMS
-from service.channels.sms.numbers import dialled
 from service.channels.sms.settings import SmsSettings
 from service.channels.sms.troubles import troubles
 from service.chat.addresses import address
@@ -72,6 +71,8 @@ class Sms(HostTools):
                 )
 
     def identify(self, text: str) -> Identity | None:
+        from service.channels.sms.numbers import dialled
+
         number = dialled(text, self.settings.twilio_from_number)
         return (
             Identity(address(SMS, number), number, f"The number ending in {number[-4:]}") if number else None

@@ -29,6 +29,10 @@ def region_of(number: phonenumbers.PhoneNumber) -> str:
     return region or phonenumbers.region_code_for_country_code(number.country_code or 0)
 
 
+def own_country(own_number: str) -> str:
+    return region_of(phonenumbers.parse(own_number))
+
+
 def zone_of(number: phonenumbers.PhoneNumber) -> str | None:
     """The number's time zone, or None if it may be in several whose clocks differ."""
     return _common_zone(tuple(timezone.time_zones_for_number(number)), region_of(number))
@@ -64,7 +68,7 @@ def dialled(text: str, own_number: str | None) -> str | None:
         return phone_number(text)
     if own_number and re.fullmatch(r"[0-9 ()./-]+", text):
         with suppress(phonenumbers.NumberParseException):
-            number = phonenumbers.parse(text, region_of(phonenumbers.parse(own_number)))
+            number = phonenumbers.parse(text, own_country(own_number))
             if phonenumbers.is_valid_number(number):
                 return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
     return None

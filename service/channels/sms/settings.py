@@ -1,13 +1,11 @@
-"""The settings for SMS."""
+"""The settings for SMS. The tables of phone numbers are slow to load, so they wait until one is given."""
 
 import os
 from pathlib import Path
 from typing import Annotated, Self
 
-import phonenumbers
 from pydantic import model_validator
 
-from service.channels.sms.numbers import countries, phone_number, region_of
 from service.config import HIDDEN, Settings, webhook_path
 from service.config import values as read
 from service.config.sources import PREFIXED, env_name
@@ -28,13 +26,25 @@ def _page(text: str) -> str | Path:
     return file
 
 
+def _phone_number(text: str) -> str:
+    from service.channels.sms.numbers import phone_number
+
+    return phone_number(text)
+
+
+def _countries(text: str) -> frozenset[str]:
+    from service.channels.sms.numbers import countries
+
+    return countries(text)
+
+
 class SmsSettings(Settings):
     twilio_account_sid: Annotated[str | None, _SID, HIDDEN] = None
     twilio_auth_token: Annotated[str | None, read.HEADER_TOKEN, HIDDEN] = None
-    twilio_from_number: Annotated[str | None, read.by(phone_number), HIDDEN] = None
+    twilio_from_number: Annotated[str | None, read.by(_phone_number), HIDDEN] = None
     twilio_api_url: Annotated[str | None, read.by(read.api_url)] = None
     sms_daily_cap: Annotated[int, read.by(read.count)] = 500
-    sms_countries: Annotated[frozenset[str], read.by(countries)] = frozenset()
+    sms_countries: Annotated[frozenset[str], read.by(_countries)] = frozenset()
     """ISO region codes; unless set, that of our own number."""
     operator: str | None = None
     """Who runs the service and how to reach them, for /privacy and /terms."""
@@ -51,7 +61,9 @@ class SmsSettings(Settings):
         if self.sms_on and not self.public_url:
             raise ValueError("PUBLIC_URL must be set for SMS: it is where Twilio delivers players' texts")
         if self.twilio_from_number and not self.sms_countries:
-            self.sms_countries = frozenset({region_of(phonenumbers.parse(self.twilio_from_number))})
+            from service.channels.sms.numbers import own_country
+
+            self.sms_countries = frozenset({own_country(self.twilio_from_number)})
         return self
 
     @property

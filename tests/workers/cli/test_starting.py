@@ -1,5 +1,8 @@
 """Which Redis a process waits for, and which it refuses."""
 
+import subprocess
+import sys
+
 import pytest
 import redis
 
@@ -42,3 +45,19 @@ def test_dragonfly_is_refused(tmp_path, redis_url, monkeypatch):
     )
     result = dicecup(tmp_path, "doctor", REDIS_URL=redis_url)
     assert result.exit_code == 1 and "names a Dragonfly" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("program", "unused"),
+    [
+        ("main(['--help'], standalone_mode=False)", {"service", "redis"}),
+        (
+            "import workers.cli.processes, service.store.embedded",
+            {"fakeredis", "numpy", "phonenumbers", "prometheus_client", "rich", "telegram", "twilio"},
+        ),
+    ],
+)
+def test_a_start_loads_no_slow_library_that_it_may_never_use(program, unused):
+    check = f"import sys; from workers.cli import main; {program}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout
+    assert not unused & set(loaded.splitlines()[-1].split())
