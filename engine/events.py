@@ -129,7 +129,8 @@ GameEvent = (
     | GameOver
 )
 AnyClaim = Claimed | BidPlaced | PalificoBid
-AnyCall = CupLifted | CupsLifted | CalzaCalled
+AnyDoubt = CupLifted | CupsLifted
+AnyCall = AnyDoubt | CalzaCalled
 OpenRoll = RolledForMia
 ShowsDice = AnyCall | OpenRoll
 MayCostLife = ShowsDice | ClaimedTooLow

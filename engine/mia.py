@@ -113,7 +113,8 @@ class MiaView(BaseView, frozen=True, kw_only=True):
         held = rank_of(self.dice)
         if self.rules.is_true(Claimed(self.turn, move.rank), held):
             return 0.0
-        return abs(self.rules.height(move.rank) - self.rules.height(held)) / (len(RANKS) - 1)
+        # To claim less than one holds is false too, but is the smallest of bluffs.
+        return max(1, self.rules.height(move.rank) - self.rules.height(held)) / (len(RANKS) - 1)
 
     @property
     def hides_claims(self) -> bool:

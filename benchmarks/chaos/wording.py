@@ -23,7 +23,7 @@ def mia_call(caller: str, shown: int) -> list[str]:
 
 
 def failed_roll_for_mia(shown: int) -> list[str]:
-    return ["for Mia,", f" {shown}"]
+    return ["21", f" {shown}"]
 
 
 def count(caller: str, found: int, is_calza: bool = False) -> list[str]:

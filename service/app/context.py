@@ -24,6 +24,7 @@ from service.table.commands import Signal
 from service.table.history import Entry
 from service.table.marks import marked, unmarked
 from service.table.model import Table
+from service.table.opening import identify_players
 from service.table.quiet import Quiet
 from service.table.ruling import Outages
 
@@ -128,12 +129,13 @@ class Context:
 
     def identify_seats(self, table: Table) -> None:
         """Give each seat its player's `uid`, with which views mark the name, and say how they are told."""
-        for seat in (*table.seats, *table.booked):
-            if seat.player and not seat.uid and (player := self.records.player(seat.player)):
-                seat.uid = player.own_uid()
-            seat.by_sms = seat.player is not None and self.is_texted(seat.player)
-        if (duel := table.duel) and duel.player and not duel.uid:
-            table.duel = replace(duel, uid=self.player(duel.player).own_uid())
+        if table.duel and table.duel.player and not table.duel.uid:
+            self.player(table.duel.player)  # Whoever is challenged may have no record yet.
+        identify_players(table, self._uid_of, self.is_texted)
+
+    def _uid_of(self, player_id: str) -> str:
+        player = self.records.player(player_id)
+        return player.own_uid() if player else ""
 
     def view_context(self, table: Table, player: Player) -> ViewContext:
         self.identify_seats(table)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.events import Dealt, Left, life_change
+from engine.events import AnyClaim, Dealt, Left, life_change
 from service.chat.view_context import ViewContext
 from service.table.events import News
 
@@ -18,6 +18,14 @@ def lives_after(ctx: ViewContext, event: News) -> list[int] | None:
             return None  # They may have had only one life to pay with.
         lives[seat] -= change
     return lives
+
+
+def claim_before(ctx: ViewContext, event: News) -> AnyClaim | None:
+    """The last claim that was made in the event's cup before it. None if the event is old."""
+    if (since := _news_since(ctx, event)) is None:
+        return None
+    earlier = reversed(ctx.read_state.story[: -len(since) - 1])
+    return next((each for each in earlier if isinstance(each, AnyClaim) and each.cup == event.cup), None)
 
 
 def quip_for(ctx: ViewContext, call: News, quips: Sequence[str], every: int) -> str | None:

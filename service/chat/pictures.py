@@ -13,7 +13,7 @@ class Finisher(Struct, frozen=True):
     seat: int
     place: int
     lives: tuple[int, ...]
-    """At the start and after each round that changed anyone's. Only the last, if no more is known."""
+    """At the start and after each round. Only the last, if no more is known."""
 
 
 class ShownBluff(Struct, frozen=True):

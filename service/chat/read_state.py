@@ -63,8 +63,8 @@ class ReadState(Struct, omit_defaults=True):
     """By seat with an open prompt in its chat: how much it had had before that message."""
     notices: dict[int, list[str]] = {}
     """By seat, the subjects of its notices that have yet to be taken back."""
-    got_through: list[int] = []
-    """The seats that have yet to hear that their bluff was believed."""
+    believed: dict[int, AnyClaim] = {}
+    """By seat: its latest bluff that was believed, until it has heard so."""
     has_new_options: bool = False
     has_rung_lobby: bool = False
     owed: dict[int, float] = {}
@@ -74,6 +74,8 @@ class ReadState(Struct, omit_defaults=True):
     options_open: bool = False
     all_options_open: bool = False
     """The lobby shows every option, and not only the presets."""
+    is_draft: bool = False
+    """The lobby is a rematch whose options are being chosen, so the others have yet to be asked."""
     unposted: list[int] = []
     """The numbers of news that the group has yet to get, as it shares one post with the rest of a visit."""
     visitor: int | None = None

@@ -170,13 +170,13 @@ class Translator(Struct, frozen=True, cache_hash=True):
             return "".join(items)
         return self.words("{several} or {last}", several=", ".join(items[:-1]), last=items[-1])
 
-    def moment(self, at: float, now: float, with_day: bool = True) -> Span:
+    def moment(self, at: float, now: float, with_day: bool = True, with_zone: bool = False) -> Span:
         local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
         day = _weekday(self.language, local.weekday())
         if at - now > 6 * 24 * 3600:
             day = format_date(local.date(), self.words(_DATE), locale=self.language)
         label = f"{day} " * with_day + f"{local.hour:02}:{local.minute:02}"
-        if not (self.zone and self.is_own_zone):
+        if with_zone or not (self.zone and self.is_own_zone):
             label += f" {_zone_label(local.tzname() or '')}"
         return Span(label, "time", str(int(at)))
 

@@ -201,8 +201,22 @@ class ViewContext(Struct):
         start = self._button_start
         return [Button(label, start + command, style) for label, command, style in keys]
 
+    @property
+    def _is_first_turn(self) -> bool:
+        return self.turn is not None and not self.table.seats[self.turn.seat].own_turns
+
     def deadline(self) -> Text:
-        """This cup's, as a part of a line: `by 18:53` or `30 seconds left`."""
+        """This cup's, as a part of a line: `by 18:53` or `30 seconds left`.
+
+        A player's first says why, if it is later than the table's rules would have it.
+        """
+        time, turn = self._time_to_move(), self.turn
+        if time and turn and turn.lacks_zone and self._is_first_turn and not self.tr.can.metered:
+            length = self.tr.duration(clocks.length_of(self.table, turn))
+            return self.tr.say("{time} ({duration} until a time zone is set)", time=time, duration=length)
+        return time
+
+    def _time_to_move(self) -> Text:
         tr, deadline = self.tr, clocks.move_by(self.table, self.turn)
         if deadline is None:
             return []
@@ -210,5 +224,7 @@ class ViewContext(Struct):
         # Unless their device shows local times, a time of day needs the reader's zone.
         if self.table.options.turn < _SHORT_TURN or (tr.zone is None and not tr.can.shows_local_times):
             return tr.say("{duration} left", duration=tr.duration(left, units=1))
-        time = tr.moment(deadline, self.now, with_day=left > _CLEAR_WITHOUT_DAY)
+        # A phone's zone is guessed from its number, and the group may be quoting another.
+        with_zone = tr.can.metered and self.table.group is not None and self._is_first_turn
+        time = tr.moment(deadline, self.now, with_day=left > _CLEAR_WITHOUT_DAY, with_zone=with_zone)
         return tr.say("Move by {time}", time=time) if tr.can.metered else tr.say("by {time}", time=time)

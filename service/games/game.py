@@ -108,6 +108,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def teach(self, tr: Translator, rules: RulesT) -> list[Text]:
         """The rules, in paragraphs."""
 
+    def teach_for_three(self, tr: Translator, rules: RulesT) -> list[Text]:
+        """The further rules that apply only with three players or more."""
+        return []
+
     @abstractmethod
     def ranking(self, tr: Translator, rules: RulesT) -> Text:
         """What beats what, for someone who has asked."""
@@ -201,6 +205,14 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
         self, rules: RulesT, claim: ClaimT, standing: ClaimT | None, dice: tuple[Dice, ...]
     ) -> tuple[list[str], bool]:
         """For tells: the kinds that a claim is of, which are stored, and whether its maker was bluffing."""
+
+    @abstractmethod
+    def overstated_by(self, ctx: ViewContext, claim: ClaimT, dice: tuple[Dice, ...]) -> int:
+        """How many ranks or dice the claim was above what was there. Zero or less if it was not."""
+
+    def is_blind(self, claim: ClaimT) -> bool:
+        """Whether its maker saw none of the dice, and so cannot have bluffed."""
+        return False
 
     @abstractmethod
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:

@@ -23,7 +23,7 @@ from service.games.game import (
     plan_label,
     rounds_to_last_player,
 )
-from service.games.liars_words import counting_dice, cup_line, spelled, typed
+from service.games.liars_words import cup_line, lifted_cups, spelled, typed
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 from service.table.script import Script
@@ -148,7 +148,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             ),
             "wild": tr.say("A one counts as whatever face is bid.")
             if rules.ones_are_wild
-            else tr.say("Ones are not wild here: they count only as ones."),
+            else tr.say("A wild die counts as any face. This table has none."),
             "raise": _raise_rule(tr),
         }
 
@@ -158,7 +158,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         found = {"bid": meaning["bid"]}
         if view.claims:
             found["call"] = meaning["liar"]
-        found["wild" if view.rules.ones_are_wild else "ones"] = meaning["wild"]
+        if view.rules.ones_are_wild:
+            found["wild"] = meaning["wild"]
         if view.claims:
             found["raise"] = meaning["raise"]
         return found
@@ -256,7 +257,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             return sentences(call, found, cost)
         if ctx.tr.can.draws_board:
             return lines(call, *(cup_line(ctx, cup) for cup in cups), found, cost)
-        return lines(sentences(call, found), counting_dice(ctx, cups), cost)
+        return lines(sentences(call, found), lifted_cups(ctx, cups), cost)
 
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         count = self.public(ctx).rules.count_for(claim, dice)
@@ -273,6 +274,9 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         if standing:
             kind = "same_face" if claim.bid.face == standing.bid.face else "new_face"
         return [kind], rules.count_for(claim, (dice[claim.seat],)) == 0
+
+    def overstated_by(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> int:
+        return claim.bid.quantity - self.public(ctx).rules.count_for(claim, dice)
 
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         tr, view = ctx.tr, self.public(ctx)
@@ -343,7 +347,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
         if total == shown:
             return cups, tr.say("Count: {n}.", n=bold(str(total)))
-        return cups, tr.say("Count: {n}, with {wild} wild.", n=bold(str(total)), wild=total - shown)
+        return cups, tr.say("Count: {n}, of which {wild} wild.", n=bold(str(total)), wild=total - shown)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))

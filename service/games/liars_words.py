@@ -1,11 +1,10 @@
 """Bids and cups in words, for Liar's Dice and its variants."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 from engine.moves import Bid
 from service.chat.messages import BoardCup
-from service.chat.text import Text, bold, joined, plain
+from service.chat.text import Text, bold, joined, lines, plain
 from service.chat.translator import Translator, worded_once
 from service.chat.view_context import ViewContext
 from service.games.game import large_dice
@@ -40,9 +39,11 @@ def cup_line(ctx: ViewContext, cup: BoardCup) -> Text:
     return [ctx.name(cup.seat), ": ", *joined(" ", ([bold(die) if counts else die] for die, counts in dice))]
 
 
-def counting_dice(ctx: ViewContext, cups: Sequence[BoardCup]) -> Text:
-    """Who held the dice that count, on one line. Empty if nobody did."""
-    held = [(cup.seat, tuple(compress(cup.dice, cup.counted))) for cup in cups]
-    if not any(dice for _, dice in held):
-        return []
-    return joined(" · ", ([ctx.name(seat), f" {large_dice(dice) or '–'}"] for seat, dice in held))
+def lifted_cups(ctx: ViewContext, cups: Sequence[BoardCup]) -> Text:
+    """For a chat: everyone's dice, a line each, with those that count drawn large."""
+
+    def hand(cup: BoardCup) -> str:
+        dice = zip(cup.dice, cup.counted, strict=True)
+        return "·".join(large_dice((die,)) if counts else str(die) for die, counts in dice)
+
+    return lines(*([ctx.name(cup.seat), f" {hand(cup)}"] for cup in cups))

@@ -9,6 +9,7 @@ from engine.mia import MIA, MiaRules, MiaView, rank_of
 from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Key, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
+from service.chat.hindsight import claim_before
 from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
 from service.chat.text import Span, Text, bold, lines, sentences
 from service.chat.translator import Translator, later, worded_once
@@ -83,7 +84,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             truth = tr.say("A spoken claim is true only if the dice are exactly that.")
         blind = tr.say(
             "Or re-roll unseen, and hope to match the claim: {blind}.",
-            blind=move_name(tr, later("That or above"), "blind"),
+            blind=move_name(tr, later("Blind re-roll"), "blind"),
         )
         return [
             tr.say(
@@ -174,7 +175,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def choices(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
         if tr.can.metered:
-            return _choices_by_sms(tr, view, ctx.is_terse)
+            return _choices_by_sms(ctx, view)
         if not view.claims:
             return tr.say("You open: any claim, true or not.")
         if not view.rolled:
@@ -206,13 +207,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
                 return tr.say(
                     "🎉 {name} rolls for Mia and gets it! The 21 passes on.", name=ctx.mover(seat, event)
                 )
-            case RolledForMia(seat, shown):
-                missed = tr.say(
-                    "🎲 {name} rolls for Mia, gets {dice} and loses a life.",
-                    name=ctx.mover(seat, event),
-                    dice=self._shown(tr, shown),
-                )
-                return sentences(missed, self.lives_left(ctx, event, seat))
+            case RolledForMia(seat):
+                return sentences(self._missed_mia(ctx, event), self.lives_left(ctx, event, seat))
             case Forced(seat, "roll"):
                 return tr.say("{name} can only roll for it: 21, or lose a life.", name=ctx.name(seat))
             case Forced(seat):
@@ -242,6 +238,13 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         kinds = [step, *["best"] * (claim.rank == MIA), *["pair"] * (claim.rank % 11 == 0)]
         return kinds, not rules.is_true(claim, rank_of(dice[0]))
 
+    def overstated_by(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> int:
+        rules = self.public(ctx).rules
+        return rules.height(claim.rank) - rules.height(rank_of(dice[0]))
+
+    def is_blind(self, claim: Claimed) -> bool:
+        return claim.blind
+
     def refusal(self, ctx: ViewContext, why: Illegal) -> Text | None:
         if why is not Illegal.TOO_LOW:
             return None
@@ -265,7 +268,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             if whole_turn:  # A card is everyone's, so it cannot mark a roll.
                 others.append(ctx.button(tr.words("Say my dice"), "truth", "success"))
             if view.claims and not view.rules.noblind:
-                others.append(ctx.button(tr.words("That or above"), "blind"))
+                others.append(ctx.button(tr.words("Blind re-roll"), "blind"))
             rows += in_rows(others)
         if view.claims and view.hides_claims:
             is_prompt = with_claims and not whole_turn
@@ -320,6 +323,15 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             return tr.say("{name} says {claim}, blind.", name=name, claim=label)
         return tr.say("{name} says {claim}.", name=name, claim=label)
 
+    def _missed_mia(self, ctx: ViewContext, event: RolledForMia) -> Text:
+        """It names the claim that was to be matched, as a group's post stands without the card."""
+        tr, name, dice = ctx.tr, ctx.mover(event.seat, event), self._shown(ctx.tr, event.shown)
+        claim = None if ctx.is_brief else claim_before(ctx, event)
+        if claim is None or claim.seat == event.seat:
+            return tr.say("🎲 {name} needs Mia (21), rolls {dice} and loses a life.", name=name, dice=dice)
+        template = later("🎲 {name} needs 21 to match {other}'s Mia, rolls {dice} and loses a life.")
+        return tr.say(template, name=name, other=ctx.name(claim.seat), dice=dice)
+
     def _terse_loss(self, ctx: ViewContext, event: CupLifted | RolledForMia) -> Text:
         """Who lost a life and why, in a few words. Empty if nobody did."""
         tr = ctx.tr
@@ -327,7 +339,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             if event.shown == MIA:
                 return []
             name, cost = ctx.mover(event.seat, event), 1
-            why = tr.say("{name} rolled {dice} for Mia", name=name, dice=event.shown)
+            why = tr.say("{name} rolled {dice}, not 21", name=name, dice=event.shown)
         else:
             claim, cost = self.claim_label(tr, event.claim), event.cost
             if event.loser == event.caller:
@@ -353,8 +365,9 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         )
 
 
-def _choices_by_sms(tr: Translator, view: MiaView, is_terse: bool) -> Text:
-    if not view.claims and is_terse:
+def _choices_by_sms(ctx: ViewContext, view: MiaView) -> Text:
+    tr = ctx.tr
+    if not view.claims and ctx.is_terse:
         return tr.say("You open: reply with a claim.")
     if not view.claims:
         return tr.say("You open. Reply with any claim, such as 43.")
@@ -368,7 +381,9 @@ def _choices_by_sms(tr: Translator, view: MiaView, is_terse: bool) -> Text:
         claim = tr.say("Reply with your claim.")
     else:
         claim = tr.say("Reply {rank} or higher.", rank=rank_label(tr, _offered(view)[0]))
-    return sentences(claim, tr.say("Or /blind.") if view.may_go_blind else None)
+    is_new = "blind" in ctx.untaught and not ctx.is_terse
+    blind = tr.say("Or /blind re-rolls unseen.") if is_new else tr.say("Or /blind.")
+    return sentences(claim, blind if view.may_go_blind else None)
 
 
 def _leaves_only_mia(view: MiaView) -> bool:

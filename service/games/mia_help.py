@@ -18,7 +18,9 @@ def rank_label(tr: Translator, rank: int) -> str:
 def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     to, mia = ("-", str(MIA)) if tr.can.metered else ("…", f"{MIA} ({rank_label(tr, MIA)})")
     pairs = tr.words("pairs {ranks}", ranks=f"11{to}66")
-    steps = [f"{rules.ranks[0]}{to}65", pairs, *["31"] * rules.lille, mia]
+    # Spelt out up to the first gap, as 31…65 would suggest that there is a 36.
+    lowest = ("," if tr.can.metered else ", ").join(str(rank) for rank in rules.ranks[:3] if rank <= 41)
+    steps = [f"{lowest}{to}65", pairs, *["31"] * rules.lille, mia]
     return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
@@ -44,7 +46,7 @@ def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
         else tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too."),
         "blind": tr.say(
             "{blind} rolls again unseen, and is true if the new dice reach the claim.",
-            blind=move_name(tr, later("That or above"), "blind"),
+            blind=move_name(tr, later("Blind re-roll"), "blind"),
         ),
     }
 

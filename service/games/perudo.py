@@ -55,9 +55,10 @@ class Perudo(LiarsDice):
             ),
             sentences(raising, losing),
             sentences(tr.say("No round opens on aces."), _to_aces(tr), _from_aces(tr)),
-            self.terms(tr, rules)["palifico"],
-            self.terms(tr, rules)["calza"],
         ]
+
+    def teach_for_three(self, tr: Translator, rules: LiarsRules) -> list[Text]:
+        return [self.terms(tr, rules)[term] for term in ("palifico", "calza")]
 
     def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
         wild = tr.say("Ones are called aces, and count as whatever face is bid.")

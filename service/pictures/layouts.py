@@ -81,9 +81,10 @@ def _lives(
     canvas: Canvas, finisher: Finisher, most: int, left: float, right: float, top: float, bottom: float
 ) -> None:
     """A bar for each round, as high as the lives that were left after it."""
-    step = (right - left) / len(finisher.lives)
+    after_rounds = finisher.lives[1:]
+    step = (right - left) / len(after_rounds)
     gap = 4 if step > 16 else 2 if step > 7 else 0
-    for n, lives in enumerate(finisher.lives):
+    for n, lives in enumerate(after_rounds):
         x, height = left + n * step, max(3, (bottom - top) * lives / most)
         colour = seat_colour(finisher.seat, 72) if lives else FAINT
         canvas.bar(x, bottom - height, x + step - gap, bottom, colour)

@@ -36,4 +36,4 @@ def _believed_bluffs(before: Table, table: Table) -> Iterator[GotThrough]:
         seat = bluff.claim.seat
         is_believed = table.seats[seat].tally.got_through > before.seats[seat].tally.got_through
         if is_believed and table.open_bluffs.get(cup) != bluff and not getattr(bluff.claim, "blind", True):
-            yield GotThrough(seat)
+            yield GotThrough(seat, bluff.claim)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 import engine.events
 from engine.dice import Dice
-from engine.events import Event, GameEvent
+from engine.events import AnyClaim, Event, GameEvent
 from engine.moves import Illegal
 from service.table.options import BadOption
 
@@ -190,6 +190,7 @@ class GotThrough(Struct, frozen=True):
     """The seat's bluff was believed."""
 
     seat: int
+    claim: AnyClaim
 
 
 class Behind(Struct, frozen=True, tag=True, array_like=True):

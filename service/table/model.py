@@ -12,7 +12,7 @@ from engine.games import Game as GameState
 from engine.moves import Bid, Claim
 from service.table.events import Ending
 from service.table.marks import marked
-from service.table.options import Options
+from service.table.options import TURN_WITHOUT_A_ZONE, Options
 from service.table.quiet import Quiet
 from service.table.script import Script
 
@@ -144,6 +144,11 @@ class Turn(Struct, omit_defaults=True):
     asked_again: bool = False
     next_try: float = 0.0
     """When to look again, if its time was up but its player's channel had not been proved to work."""
+
+    @property
+    def lacks_zone(self) -> bool:
+        """Whether it is longer than the table's turns because nobody knows when its player sleeps."""
+        return self.length == TURN_WITHOUT_A_ZONE
 
 
 class Vote(Struct):

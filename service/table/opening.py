@@ -1,5 +1,7 @@
 """Where a table stands and what it follows, which takes no ruling."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from engine.fair_dice import commitment
@@ -36,6 +38,20 @@ def as_rematch(table: Table, old: Table, asker: str, waits_for_begin: bool) -> T
         first_table=None if old.group else old.circle,
         duel=old.duel and Duel(),
     )
+
+
+def dealing_when_all_in(table: Table) -> Table:
+    return replace(table, deals_when_all_in=True)
+
+
+def identify_players(table: Table, uid_of: Callable[[str], str], is_texted: Callable[[str], bool]) -> None:
+    """Note on each seat, and on a duel, what only its player's own record knows."""
+    for seat in (*table.seats, *table.booked):
+        if seat.player and not seat.uid:
+            seat.uid = uid_of(seat.player)
+        seat.by_sms = seat.player is not None and is_texted(seat.player)
+    if (duel := table.duel) and duel.player and not duel.uid:
+        table.duel = replace(duel, uid=uid_of(duel.player))
 
 
 def as_practice(table: Table, script: Script) -> Table:

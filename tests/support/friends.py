@@ -23,7 +23,7 @@ def tap_move(user, message, move):
     elif isinstance(move, Claim):
         user.tap(message, "Mia" if move.rank == 21 else str(move.rank))
     else:
-        user.tap(message, {Roll(): "Roll", Call(): "Liar!", Calza(): "Calza", Blind(): "That or above"}[move])
+        user.tap(message, {Roll(): "Roll", Call(): "Liar!", Calza(): "Calza", Blind(): "Blind re-roll"}[move])
 
 
 def start_of(seed):

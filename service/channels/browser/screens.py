@@ -200,7 +200,7 @@ def _tables_rules(reader: _Reader) -> Rules:
     title, options = tr.words(game_of(table).title), table.options
     points = [RulePoint(plain(rule)) for rule in lobby.table_rules(tr, options)]
     points += [RulePoint(meaning, name) for name, meaning in named_house_rules(tr, table)]
-    return Rules(title, guides.rules_text(tr, options), lobby.rules_in_force(tr, options), points)
+    return Rules(title, guides.rules_at(tr, table), lobby.rules_in_force(tr, options), points)
 
 
 def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:

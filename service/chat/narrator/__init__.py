@@ -66,8 +66,8 @@ def _note(audience: Audience, events: Sequence[TableEvent]) -> None:
     table, state = audience.table, audience.read_state
     state.add(news_in(events), len(table.cups.games) if table.cups else 1)
     for event in events:
-        if isinstance(event, GotThrough) and event.seat not in state.got_through:
-            state.got_through.append(event.seat)
+        if isinstance(event, GotThrough):
+            state.believed[event.seat] = event.claim
         elif isinstance(event, OptionsChanged):
             state.has_new_options = True
     # If an earlier notice did not arrive, neither did the claim in it.

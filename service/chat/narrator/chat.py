@@ -3,7 +3,7 @@
 from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll
 from service.chat.messages import Card, Message, Secret
 from service.chat.narrator import parts
-from service.chat.narrator.lessons import teach
+from service.chat.narrator.lessons import has_learnt, teach
 from service.chat.narrator.notices import Notice
 from service.chat.narrator.share import Share
 from service.chat.narrator.talk import owed_talk
@@ -70,6 +70,7 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     else:
         # In a group the card says who is next, and stays true.
         end = parts.closing(to, says_who_is_next=bool(story) and not to.device.in_group)
+        story += _where_it_goes_on(to, news, is_edit)
     picture = parts.picture(to.audience, to.ctx) if to.gets_result and not to.device.in_group else None
     if picture and story:
         return _news_and_result(
@@ -93,6 +94,13 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
         state.prompted_after.pop(to.seat, None)
         message.turn = 0  # It belongs to no turn, so the last prompt loses its buttons.
     return [message]
+
+
+def _where_it_goes_on(to: Share, news: list[News], is_edit: bool) -> list[Text]:
+    """For a newcomer in a group who has just made a claim: this chat may stay quiet from here on."""
+    has_claimed = any(parts.is_just_said(to, event, is_edit) for event in news)
+    is_needed = has_claimed and to.device.in_group and not has_learnt(to.table, to.device)
+    return [to.tr.say("The group shows what comes of it.")] if is_needed else []
 
 
 def _news_and_result(to: Share, news: Text, end: Notice, picture: Picture, is_edit: bool) -> list[Message]:

@@ -44,8 +44,8 @@ def story(to: Share, news: Sequence[News], prompts: bool, is_edit: bool = False)
 def _matters_among_cups(to: Share, event: News, prompts: bool, is_edit: bool) -> bool:
     """A prompt names its own cup's claims, and those of the others would only muddle it."""
     if isinstance(event, Dealt):
-        # The first prompt explains the cups too, except where there is no room.
-        return event.round == 1 and (to.ctx.is_brief or not prompts)
+        # The first prompt explains the cups too, and so does a phone's first text.
+        return event.round == 1 and not (prompts or to.tr.can.metered)
     return not isinstance(event, AnyClaim) or is_just_said(to, event, is_edit)
 
 

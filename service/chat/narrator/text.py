@@ -13,7 +13,7 @@ from service.chat.narrator.talk import owed_talk
 from service.chat.narrator.who import Urgency
 from service.chat.sms import as_sms, room_left, with_catch_up
 from service.chat.text import Text, lines
-from service.chat.views import alerts, teaching
+from service.chat.views import alerts, cups, teaching
 from service.table.events import News, Restored, TimedOut
 
 
@@ -33,7 +33,7 @@ def text_messages(to: Share) -> list[Message]:
         for event in to.own_news
         if isinstance(event, TimedOut | Penalised | Restored) and to.urgency_of(event) >= Urgency.NOW
     ]
-    lead = lines(to.answer, _new_options(to), *(parts.line(to, event) for event in vital))
+    lead = lines(to.answer, _new_options(to), _several_cups(to), *(parts.line(to, event) for event in vital))
     news = [event for event in to.unheard if event not in vital]
     text = _cheapest(lead, _prompting(to, lead, news) if to.gets_prompt else _closing(to, news, bool(vital)))
     to.mark_heard()
@@ -47,8 +47,16 @@ def text_messages(to: Share) -> list[Message]:
 
 def _new_options(to: Share) -> Text:
     """A phone has no lobby that changes, so its first text of the game has the options as they now are."""
-    is_first = to.table.game is not None and not to.read_state.heard.get(to.seat)
-    return alerts.options_now(to.ctx) if is_first and to.read_state.has_new_options else []
+    return alerts.options_now(to.ctx) if _is_first(to) and to.read_state.has_new_options else []
+
+
+def _several_cups(to: Share) -> Text:
+    """A game's first text explains them, and that is not news that may be dropped for room."""
+    return cups.explanation(to.ctx) if _is_first(to) and not to.table.ending else []
+
+
+def _is_first(to: Share) -> bool:
+    return to.table.game is not None and not to.read_state.heard.get(to.seat)
 
 
 def _prompting(to: Share, lead: Text, news: list[News]) -> list[Wording]:

@@ -6,6 +6,7 @@ from service.chat.text import Text
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.chat.views.lobby import rules_in_force
+from service.games import game_of
 from service.table.events import (
     EndedBy,
     Finished,
@@ -50,7 +51,8 @@ def own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text:
         case Voted() if event.target == seat:
             return tr.say("🗳 {name} votes to remove you.", name=ctx.name(event.seat))
         case GotThrough() if event.seat == seat:
-            return tr.say("🎭 Your bluff got through.")
+            claim = game_of(ctx.table).claim_label(tr, event.claim)
+            return tr.say("🎭 Your {claim} bluff got through.", claim=claim)
         case PlanEnded(has_moved=True) if event.seat == seat:
             return tr.say("Your plan has made its move.")
         case PlanEnded() if event.seat == seat:
@@ -60,10 +62,8 @@ def own_news(ctx: ViewContext, seat: int, event: TableEvent) -> Text:
 
 def got_through(ctx: ViewContext, seat: int) -> Text:
     """That the seat's last bluff was believed, if it has yet to hear so. From now on it counts as heard."""
-    if seat not in ctx.read_state.got_through:
-        return []
-    ctx.read_state.got_through.remove(seat)
-    return [] if ctx.table.ending else own_news(ctx, seat, GotThrough(seat))
+    claim = ctx.read_state.believed.pop(seat, None)
+    return own_news(ctx, seat, GotThrough(seat, claim)) if claim and not ctx.table.ending else []
 
 
 def way_back(ctx: ViewContext) -> Keyboard:

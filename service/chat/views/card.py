@@ -99,12 +99,19 @@ def _standing(ctx: ViewContext, seat: int, name: Span | None = None) -> Text:
 
 
 def _turn_line(ctx: ViewContext, seat: int, with_time: bool) -> Text:
-    """For a seat that is told of its turn elsewhere: `👉 Anna ♥6 · 🟢 62  🔵 55`."""
-    waiting = []
+    """For a seat that is told of its turn elsewhere: `👉 Anna ♥6 · 🟢 Dave's 62  🔵 55`.
+
+    A claim with no name is by the same player as the one before it.
+    """
+    waiting, named = [], None
     for cup in ctx.table.cups_waiting_for(seat):
         claims = ctx.for_cup(cup).public.claims
         label = game_of(ctx.table).claim_label(ctx.tr, claims[-1]) if claims else ctx.tr.words("opens")
-        waiting.append(cups.signed(ctx, cup, [label]))
+        text: Text = [label]
+        if claims and claims[-1].seat != named:
+            named = claims[-1].seat
+            text = ctx.tr.say("{name}'s {claim}", name=ctx.names[named], claim=label)
+        waiting.append(cups.signed(ctx, cup, text))
     return joined(" · ", [["👉 ", *_standing(ctx, seat)], joined("  ", waiting), _time(ctx, with_time)])
 
 
@@ -206,8 +213,10 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
         button for each in keyboards if each is not moves for row in each for button in row
     )
     missing = in_rows([button for button in others if not any(button in row for row in moves)])
+    asks_zone = any(turn.lacks_zone and table.seats[turn.seat].player in ctx.card_users for turn in served)
+    zone = [[ctx.button(ctx.tr.words("🌙 Time zone"), "timezone")]] if asks_zone else []
     added, link = ctx.additions.to_card(ctx, None), table_link(ctx, table.group, in_group=True)
-    return [*missing, *moves, *added, *table_buttons(ctx, None), *link]
+    return [*missing, *moves, *added, *table_buttons(ctx, None), *zone, *link]
 
 
 def table_link(ctx: ViewContext, reader: str | None, in_group: bool) -> Keyboard:

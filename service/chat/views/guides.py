@@ -7,6 +7,7 @@ from service.chat.translator import Translator
 from service.chat.views.game_list import game_commands
 from service.chat.views.lobby import house_rules
 from service.games import GAMES
+from service.table.model import Table
 from service.table.options import Options
 
 
@@ -33,10 +34,17 @@ def add_me(tr: Translator, channel: ChannelTraits) -> Keyboard:
     return [[Button(tr.words("Add me to a group"), url=link)]] if link else []
 
 
-def rules_text(tr: Translator, options: Options) -> Text:
+def rules_at(tr: Translator, table: Table) -> Text:
+    is_for_two = table.duel is not None or (table.game is not None and len(table.seats) == 2)
+    return rules_text(tr, table.options, is_for_two)
+
+
+def rules_text(tr: Translator, options: Options, is_for_two: bool = False) -> Text:
+    game = GAMES[options.rules.name]
     in_force = joined("; ", (tr.say(rule.meaning) for rule in house_rules(options)))
     return paragraphs(
-        *GAMES[options.rules.name].teach(tr, options.rules),
+        *game.teach(tr, options.rules),
+        *([] if is_for_two else game.teach_for_three(tr, options.rules)),
         tr.say(
             "Several cups go round at once, each a round of its own. You have one set of lives for them "
             "all, and answer those that reach you one at a time."

@@ -86,6 +86,9 @@ def _awaited(ctx: ViewContext) -> Text:
 def _rematch(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     name, names = ctx.name(table.asker), tr.listed([[seat.marked_name] for seat in table.asked])
+    if ctx.read_state.is_draft:
+        how = None if tr.can.edits else tr.say("/rematch asks the others.")
+        return sentences(tr.say("🔁 {name} is setting up a rematch.", name=name), how)
     asks = tr.say("🔁 {name} wants a rematch. Waiting for {names}.", name=name, names=names)
     return sentences(asks, tr.say("{name} may /begin now.", name=name) if len(table.seats) > 1 else None)
 
@@ -204,7 +207,9 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     tr = ctx.tr
     join = [ctx.button(tr.words("Join"), "join", "primary")] if in_group else []
     leave = ctx.button(tr.words("Leave"), "leave")
-    if ctx.table.asked:
+    if ctx.table.asked and ctx.read_state.is_draft:
+        rows = [[ctx.button(tr.words("Ask the others"), "rematch", "success"), leave]]
+    elif ctx.table.asked:
         begin = [[ctx.button(tr.words("Begin without the others"), "begin")]] if ctx.table.seats[1:] else []
         rows = [*rematch_answers(ctx), *begin] if in_group else [*begin, [leave]]
     elif ctx.table.duel and len(ctx.table.seats) == 1:

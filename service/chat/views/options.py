@@ -106,7 +106,10 @@ def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
 
 
 def options_explained(ctx: ViewContext) -> Text:
-    meanings = [(label, meaning) for label, _, meaning in option_meanings(ctx)]
+    """What the ticked options do, and those that features add. `/options` explains the rest."""
+    labels = {button.label for row in option_rows(ctx) for button in row}
+    meanings = [(label, meaning) for label, _, meaning in option_meanings(ctx) if f"✓ {label}" in labels]
     for offer in ctx.additions.to_options(ctx):
         meanings.append(("/".join(button.label for button in offer.buttons), offer.explanation))
-    return lines(*([bold(label), ": ", *meaning] for label, meaning in meanings))
+    hint = ctx.tr.say("Tick an option to read what it does.")
+    return lines(*([bold(label), ": ", *meaning] for label, meaning in meanings), hint)

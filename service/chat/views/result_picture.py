@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from engine.events import Left, ends_round
 from service.chat.pictures import Finisher, ResultPicture, ShownBluff
 from service.chat.text import flat
 from service.chat.view_context import ViewContext
@@ -17,7 +16,7 @@ def result_picture(ctx: ViewContext, story: Sequence[Entry]) -> ResultPicture | 
     if not (table.ending and table.places):
         return None
     steps = lives_by_round(table, story) or [tuple(table.lives)]
-    rounds = sum(ends_round(entry) and not isinstance(entry, Left) for entry in story) if table.seeds else 0
+    rounds = len(steps) - 1
     counts_dice = game.lives_are_dice(table.options.rules)
     finishers = [
         Finisher(ctx.names[seat], seat, place, tuple(step[seat] for step in steps))

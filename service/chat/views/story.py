@@ -60,13 +60,15 @@ _ABOUT_A_SEAT: dict[type, str] = {
 
 
 def story_line(ctx: ViewContext, event: News) -> Text | None:
-    """With the cup's name if it happened in one of several, unless it is a reveal, which names its claim."""
+    """With the cup's name if it happened in one of several. A call has only its sign, and by SMS none."""
     if isinstance(event, Dealt) and event.round == 1 and ctx.table.has_several_cups:
         return None if event.cup else sentences(ctx.tr.say("🎲 The game begins."), cups.explanation(ctx))
     line = bare_story_line(ctx, event)
     names_cup = isinstance(event, _IN_A_CUP) and (ctx.tr.can.draws_board or not isinstance(event, AnyCall))
     if line and names_cup:
         return cups.in_cup(ctx, event.cup, line)
+    if line and isinstance(event, AnyCall) and not ctx.tr.can.metered:
+        return cups.signed(ctx, event.cup, line)
     has_buttons = ctx.is_pop_up or ctx.tr.can.draws_board
     return sentences(line, None if has_buttons else _how_to_answer(ctx, event)) or None
 
@@ -176,6 +178,7 @@ def round_report(ctx: ViewContext, news: Sequence[News]) -> Text:
             in_round = list(takewhile(lambda each: not isinstance(each, Dealt), reversed(in_cup)))[::-1]
             told = [*(each for each in in_round if isinstance(each, ShowsDice | Forced)), event]
             outcome = lines(*(bare_story_line(ctx, each) for each in told), computer_remark(ctx, event))
+            outcome = cups.signed(ctx, event.cup, outcome) if isinstance(event, ShowsDice) else outcome
             follows_removal = isinstance(event, Left) and Kicked(event.seat) in news
             parts.append(sentences(parts.pop(), outcome) if follows_removal and parts else outcome)
         elif isinstance(event, Kicked | GameEvent) and not isinstance(event, _IN_A_CUP):

@@ -5,7 +5,6 @@ from functools import partial
 from service.app import notices
 from service.app.context import Context
 from service.app.feature import Step
-from service.chat.messages import Post
 from service.chat.narrator.notices import Notice
 from service.chat.narrator.who import Urgency
 from service.chat.text import sentences
@@ -15,27 +14,22 @@ from service.table.events import TurnNotice
 
 
 def after_step(context: Context, step: Step) -> None:
-    """Everyone is asked at the deal, and whoever was missed then is asked with a turn of theirs."""
+    """Everyone is asked at the deal, and whoever was missed then is asked with a turn of theirs.
+
+    A group is never asked: its card has a button for a player with no private chat.
+    """
     before, table, _, events = step
     if table.status != "playing" or not table.options.keeps_quiet_hours:
         return
     on_turn = [table.seats[event.seat] for event in events if isinstance(event, TurnNotice)]
-    group, group_is_asked = context.known_group(table.group), False
+    group = context.known_group(table.group)
     for seat in on_turn if before.game else table.seats:
         if not (seat.player and context.lacks_zone(seat.player, group) and len(table.players()) > 1):
             continue
         player = context.player(seat.player)
-        uses_card = context.recipient(player.id, group).uses_card
-        if player.was_asked_for_zone or (uses_card and context.deployment.is_inline(table.group)):
-            continue
-        player.was_asked_for_zone = True
-        if not (group and uses_card):
+        if not (player.was_asked_for_zone or context.recipient(player.id, group).uses_card):
+            player.was_asked_for_zone = True
             notices.notify(context, player.id, partial(_question, context.now), Urgency.NOW)
-        elif not group_is_asked:
-            asked, group_is_asked = _question(context.now, context.group_translator(group)), True
-            context.send(
-                Post(to=group.address, topic=table.topic, text=asked.text, buttons=asked.buttons, silent=True)
-            )
 
 
 def _question(now: float, tr: Translator) -> Notice:

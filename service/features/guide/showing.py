@@ -135,10 +135,10 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
 def _show_rules(requester: Requester, table: Table, may_post: bool) -> None:
     tr = requester.tr
     if not requester.tap or requester.player.reachable or requester.is_inline:
-        requester.reply_in_place(guides.rules_text(tr, table.options), may_post=may_post)
+        requester.reply_in_place(guides.rules_at(tr, table), may_post=may_post)
     elif may_post:
         if requester.context.records.read_state(table.code).may_post_rules():
-            requester.post(guides.rules_text(tr, table.options))
+            requester.post(guides.rules_at(tr, table))
         posted = tr.say("I have posted the rules in this chat.")
         requester.pop_up(lines(posted, requester.open_private_chat()), alert=True)
     else:

@@ -20,7 +20,7 @@ from service.games import game_of
 from service.table.commands import Begin, Signal
 from service.table.events import Redraw, Why
 from service.table.model import Table
-from service.table.opening import as_rematch, followed_by
+from service.table.opening import as_rematch, dealing_when_all_in, followed_by
 from service.table.options import Options
 from service.table.ruling import Order
 
@@ -28,7 +28,7 @@ from service.table.ruling import Order
 class Rematch(Struct, frozen=True):
     options: tuple[str, ...] = ()
     in_lobby: bool = False
-    """Wait for Begin, so that the options can be changed by button."""
+    """Show the options first. From a chat, nobody is asked until they have been chosen."""
 
 
 def _read(value: str, is_meant: bool) -> Rematch | None:
@@ -40,15 +40,18 @@ def _read(value: str, is_meant: bool) -> Rematch | None:
 def _rematch(requester: Requester, old: Table, command: Rematch) -> None:
     context, player = requester.context, requester.player
     ctx = context.view_context(old, player)
-    if old.status == "lobby" and player.id in old.players():
+    if _is_plain(requester, command) and _is_draft_of(requester, old):
+        _ask_the_others(requester, old)
+    elif old.status == "lobby" and (player.id in old.players() or old.is_asked(player.id)):
         _answer_open_table(requester, old, command)
     elif not old.ending:
         requester.reply(ctx.tr.say("This game is not over yet."), may_post=False)
     elif old.game is None and (game := _game_before(requester, old)):
-        text = _as_typed(command) + (f" {rider.typed}" if (rider := requester.parsed.rider) else "")
-        context.forward(game.code, replace(requester.input, target=None, table=game.code, text=text))
+        _pass_on(requester, game, _as_typed(requester, command))
     elif old.game is None or player.id not in old.players():
         requester.reply(refusals.refusal(ctx, Why.NOT_SEATED if old.game else Why.FINISHED), may_post=False)
+    elif later_game := _game_after(requester, old):
+        _pass_on(requester, later_game, _as_typed(requester, command))
     elif table := _successor(context, old):
         _answer_open_table(requester, table, command)
     elif opening.may_open(requester, is_rematch=True):
@@ -59,20 +62,39 @@ def _rematch(requester: Requester, old: Table, command: Rematch) -> None:
             _open(requester, old, options, command.in_lobby)
 
 
-def _as_typed(command: Rematch) -> str:
-    return " ".join(["/rematch", *(["options"] if command.in_lobby else command.options)])
+def _pass_on(requester: Requester, table: Table, text: str) -> None:
+    requester.context.forward(table.code, replace(requester.input, target=None, table=table.code, text=text))
 
 
-def _game_before(requester: Requester, closed_lobby: Table) -> Table | None:
+def _is_plain(requester: Requester, command: Rematch) -> bool:
+    return command == Rematch() and not requester.parsed.rider
+
+
+def _as_typed(requester: Requester, command: Rematch) -> str:
+    rider = [requester.parsed.rider.typed] if requester.parsed.rider else []
+    return " ".join(["/rematch", *(["options"] if command.in_lobby else command.options), *rider])
+
+
+def _game_before(requester: Requester, next_table: Table) -> Table | None:
     """The player's finished game that this lobby was to follow."""
     tables = map(requester.context.records.table, reversed(requester.player.past_tables))
-    return next((each for each in tables if each and each.game and each.rematch == closed_lobby.code), None)
+    return next((each for each in tables if each and each.game and each.rematch == next_table.code), None)
+
+
+def _game_after(requester: Requester, old: Table) -> Table | None:
+    """The game that followed this one, if the player sat at it and it is over too."""
+    table = requester.context.records.table(old.rematch) if old.rematch else None
+    if not (table and table.game and table.ending and table.circle == old.circle):
+        return None
+    # Codes are used again, so an earlier game may have the code by now.
+    is_later = (table.finished_at or 0) > (old.finished_at or 0)
+    return table if is_later and requester.player.id in table.players() else None
 
 
 def _successor(context: Context, old: Table) -> Table | None:
-    """The table that has followed this one, or taken its place in the group. A closed lobby is none."""
+    """The open table that has followed this one, or taken its place in the group."""
     table = context.records.table(old.rematch) if old.rematch else None
-    if table and table.circle == old.circle and (table.game or not table.ending):
+    if table and table.circle == old.circle and not table.ending:
         return table
     group = None if old.is_side_table else context.known_group(old.group)
     table = context.records.table(group.tables.get(old.topic or 0, "")) if group else None
@@ -82,21 +104,44 @@ def _successor(context: Context, old: Table) -> Table | None:
 def _answer_open_table(requester: Requester, table: Table, command: Rematch) -> None:
     """From someone who has been asked, a plain `/rematch` is a yes. With options of their own it is none."""
     context, player = requester.context, requester.player
-    if table.is_asked(player.id) and command == Rematch() and not requester.parsed.rider:
-        context.forward(table.code, replace(requester.input, target=None, table=table.code, text="/join"))
+    if table.is_asked(player.id) and _is_plain(requester, command):
+        _pass_on(requester, table, "/join")
+    elif _is_plain(requester, command) and _is_draft_of(requester, table):
+        _pass_on(requester, table, "/rematch")
     elif table.asked and player.id in table.players():
         requester.reply(lobby.next_step(context.view_context(table, player)), may_post=False)
     else:
         requester.reply(refusals.next_game(requester.tr, table.code), may_post=False)
 
 
+def _is_draft_of(requester: Requester, table: Table) -> bool:
+    """Whether the player sits in a rematch's lobby to which the others have yet to be asked."""
+    is_seated = table.seat_of(requester.player.id) is not None
+    return is_seated and bool(table.asked) and requester.context.records.read_state(table.code).is_draft
+
+
+def _ask_the_others(requester: Requester, draft: Table) -> None:
+    context, player = requester.context, requester.player
+    state = context.records.read_state(draft.code)
+    state.is_draft = state.options_open = state.all_options_open = False
+    requester.pop_up([])
+    order = Order(Signal.LOOK, player.id, arrived=context.arrived)
+    table, events = ask_referee(context, dealing_when_all_in(draft), order)
+    tell(context, table, [*events, Redraw()], Reply(player.id, [], requester.in_private))
+    invitations.invite(context, _game_before(requester, table) or table, table)
+
+
 def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:
     context, player, group = requester.context, requester.player, requester.context.known_group(old.group)
     table = as_rematch(opening.table_in(context, options, group, old.topic), old, player.id, in_lobby)
     context.records.put(followed_by(old, table.code))
+    state = context.records.read_state(table.code)
+    if in_lobby and requester.tr.can.edits:
+        state.open_all_options()
+        state.is_draft = bool(table.asked)
     if context.deployment.is_inline(table.group):
         winners = [old.seats[seat].uid or old.seats[seat].name for seat in old.winners]
-        context.records.read_state(table.code).last_winners = winners
+        state.last_winners = winners
     requester.pop_up([])
     deals = len(table.seats) > 1 and not (table.asked or in_lobby)
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)
@@ -110,7 +155,8 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     tell(
         context, table, [*events, Redraw(fresh=True)], Reply(player.id, text, requester.in_private, is_shown)
     )
-    invitations.invite(context, old, table)
+    if not state.is_draft:
+        invitations.invite(context, old, table)
 
 
 _WORD = Word(

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.dice import Dice
-from engine.events import AnyClaim, CupLifted, CupsLifted
+from engine.events import AnyClaim, AnyDoubt, OpenRoll
 from service.chat.text import Text, bold, lines
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
@@ -24,6 +24,8 @@ class _Moment(NamedTuple):
     played: Round
     place: int
     """Of its claim in the round's events. The claim's answer is the next."""
+    size: int = 0
+    """Of a bluff: how far it was above the dice."""
 
 
 def best_moments(ctx: ViewContext, rounds: Sequence[Round]) -> Text:
@@ -42,34 +44,38 @@ def _dice_behind(ctx: ViewContext, played: Round, place: int) -> tuple[Dice, ...
 
 
 def _moments(ctx: ViewContext, played: Round) -> Iterator[_Moment]:
+    game = game_of(ctx.table)
     for place, (claim, answer) in enumerate(zip(played.events, played.events[1:], strict=False)):
-        if not isinstance(claim, AnyClaim):
+        if not isinstance(claim, AnyClaim) or game.is_blind(claim):
             continue
         dice = _dice_behind(ctx, played, place)
-        if isinstance(answer, CupLifted | CupsLifted):
-            yield _Moment(_CAUGHT if answer.loser == claim.seat else _WAS_TRUE, played, place)
-        elif isinstance(answer, AnyClaim) and dice and not game_of(ctx.table).truth(ctx, claim, dice)[1]:
-            yield _Moment(_GOT_THROUGH, played, place)
+        size = game.overstated_by(ctx, claim, dice) if dice else 0
+        if isinstance(answer, AnyDoubt) and answer.loser != claim.seat:
+            yield _Moment(_WAS_TRUE, played, place)
+        elif isinstance(answer, AnyDoubt) and (size > 0 or not dice):
+            yield _Moment(_CAUGHT, played, place, size)
+        elif isinstance(answer, AnyClaim | OpenRoll) and size > 0:
+            yield _Moment(_GOT_THROUGH, played, place, size)
 
 
-def _merit(ctx: ViewContext, moment: _Moment) -> tuple[bool, bool, int, int]:
-    """What the result names comes first, then people's claims, the higher ones, and the later ones."""
+def _merit(ctx: ViewContext, moment: _Moment) -> tuple[bool, bool, int, int, int]:
+    """What the result names comes first, then people's claims, the bigger bluffs, and the later claims."""
     table, claim = ctx.table, moment.played.events[moment.place]
     assert isinstance(claim, AnyClaim)
     named = filter(None, [table.boldest, table.best_catch.bluff if table.best_catch else None])
     is_named = any((bluff.claim, bluff.round) == (claim, moment.played.number) for bluff in named)
     is_own = not (claim.by_stand_in or table.seats[claim.seat].level)
-    return is_named, is_own, moment.place, moment.played.number
+    return is_named, is_own, moment.size, moment.place, moment.played.number
 
 
 def _told(ctx: ViewContext, moment: _Moment) -> Text:
-    game, (template, played, place) = game_of(ctx.table), moment
+    game, (template, played, place, _) = game_of(ctx.table), moment
     claim, answer = played.events[place : place + 2]
     assert isinstance(claim, AnyClaim)
     said: Text = [bold(game.claim_label(ctx.tr, claim))]
     if template != _WAS_TRUE and (dice := _dice_behind(ctx, played, place)):
         said += [" (", *game.truth(ctx, claim, dice)[0], ")"]
-    other = [ctx.mover(answer.caller, answer)] if isinstance(answer, CupLifted | CupsLifted) else []
+    other = [ctx.mover(answer.caller, answer)] if isinstance(answer, AnyDoubt) else []
     return ctx.tr.say(
         template, n=played.number, name=ctx.mover(claim.seat, claim), other=[*other], claim=said
     )

@@ -27,7 +27,7 @@ class DrawnReplay(Struct):
     rounds: list[Text]
     names: list[str]
     lives: list[tuple[int, ...]]
-    """By seat: at the start, and after each change. Empty if the game's start was not recorded."""
+    """By seat: at the start, and after each round. Empty if the game's start was not recorded."""
     rolls: list[Dice]
     """Those that `rounds` shows beside claims, to hold the proof against."""
     has_proof: bool

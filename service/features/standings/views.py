@@ -174,7 +174,7 @@ def _record(tr: Translator, score: Score, in_full: bool = True) -> Text:
 def _games(tr: Translator, score: Score, in_full: bool) -> Text:
     tally, parts = score.tally, [tr.say("won {wins} of {games}", wins=score.wins, games=score.games)]
     if tally.claims and in_full:
-        parts.append(tr.say("bluffs {share}", share=tr.percent(tally.bluffs / tally.claims)))
+        parts.append(tr.say("bluffs in {share} of claims", share=tr.percent(tally.bluffs / tally.claims)))
     if tally.calls and in_full:
         parts.append(tr.say("right calls {share}", share=tr.percent(tally.catches / tally.calls)))
     return joined(", ", parts)

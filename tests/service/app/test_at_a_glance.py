@@ -94,7 +94,7 @@ def test_the_true_roll_is_ticked_and_a_private_prompt_offers_only_what_can_work(
     assert [label for label in labels(game.prompt(ANNA)) if "✓" in label] == ["✓66"]
     game.tap(ANNA, game.prompt(ANNA), "66")
     game.tap(BEN, game.prompt(BEN), "Roll")
-    assert labels(game.prompt(BEN))[:3] == ["66", "Mia", "That or above"]
+    assert labels(game.prompt(BEN))[:3] == ["66", "Mia", "Blind re-roll"]
     assert "Say my dice" not in labels(game.prompt(BEN))
 
 

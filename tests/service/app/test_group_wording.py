@@ -46,7 +46,7 @@ def test_a_mia_rolled_in_the_open_is_in_the_rounds_post():
     game.say(ANNA, "/say mia", group=GROUP)
     game.say(BEN, "/roll", group=GROUP)
     [post] = game.posts()
-    assert "Ben rolls for Mia and gets it" in post and "Cleo rolls for Mia, gets" in post
+    assert "Ben rolls for Mia and gets it" in post and "Cleo needs 21 to match Anna's Mia, rolls" in post
 
 
 @pytest.mark.parametrize(

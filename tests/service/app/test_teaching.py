@@ -111,7 +111,7 @@ def test_the_lobby_says_what_the_game_is_in_the_one_text_that_it_takes(name):
 
 @pytest.mark.parametrize(
     ("options", "ranks"),
-    [("mia", "31-65 < pairs 11-66 < 21"), ("mia lille", "32-65 < pairs 11-66 < 31 < 21")],
+    [("mia", "31,32,41-65 < pairs 11-66 < 21"), ("mia lille", "32,41-65 < pairs 11-66 < 31 < 21")],
 )
 def test_an_old_hand_reads_the_ranking_only_by_sms_and_once_they_have_rolled(options, ranks):
     game = MemoryTable(options, (ANNA, DAVE))
@@ -196,14 +196,14 @@ def test_an_onlooker_gets_a_sentence_of_the_rules_at_once_and_all_of_them_in_pri
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_the_options_are_explained_as_their_buttons_appear(name):
+def test_an_option_is_explained_once_it_is_ticked(name):
     game = MemoryTable(name, (ANNA,))
-    before = set(labels(game.card))
     game.tap(ANNA, game.card, "Options")
     game.tap(ANNA, game.card, "All options…")
-    shown = {label.removeprefix("✓ ").rstrip("123456") for label in set(labels(game.card)) - before}
-    explained = " ".join(line.partition(": ")[0] for line in game.card_text.splitlines() if ": " in line)
-    assert {label for label in shown if label not in explained} <= {"Hide options", "One cup"}
+    assert "Stand-in: " in game.card_text and "Sealed: " not in game.card_text
+    for label in ("Sealed", "Quick", *(rule.name for rule in GAMES[name].house_rules.values())):
+        game.tap(ANNA, game.card, label)
+        assert f"{label}: " in game.card_text
 
 
 def test_a_game_against_the_computer_is_dealt_in_one_step():

@@ -12,7 +12,7 @@ TEXTED = {
         "63|3 6| 63. |Say 63!|I have 63|six three|sixty-three|６３": "You say 63",
         "double 4s|pair of fours": "You say 44",
         "MIA!!|meyer|12": "You say Mia",
-        "That or above": "You say 43 or above",
+        "Blind re-roll": "You say 43 or above",
         "67": "no such roll",
         "63 or 64": "Which do you mean",
         "liar": "You have rolled",

@@ -71,5 +71,5 @@ def test_a_member_with_no_private_chat_hears_once_in_a_pop_up_that_their_bluff_g
     game = MemoryTable("mia", (ANNA, BEN), on_card=[ANNA]).begin()
     game.tap(ANNA, game.card, "43")
     game.say(BEN, "roll", "54")
-    assert "Your bluff got through" in game.tap(ANNA, game.card, "Roll")
+    assert "bluff got through" in game.tap(ANNA, game.card, "Roll")
     assert "got through" not in game.tap(ANNA, game.card, "65") + "".join(game.texts(GROUP))

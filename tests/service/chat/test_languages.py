@@ -127,7 +127,7 @@ def test_examples_mean_what_the_english_ones_do(language):
 def test_button_labels_and_bids_can_be_typed_back(language):
     tr = Translator(language)
     labels = (
-        "Liar!|Roll|Say my dice|That or above|Listen|My dice|Resume|I'm back|Begin|Leave|Join|Options|Rules|"
+        "Liar!|Roll|Say my dice|Blind re-roll|Listen|My dice|Resume|I'm back|Begin|Leave|Join|Options|Rules|"
         "Pause|Rematch|Standings|Forget me|Mia"
     )
     commands = {

@@ -31,6 +31,7 @@ def test_with_no_group_each_chat_gets_the_places_and_everyones_lives(options):
     for each in shown[ANNA].finishers:
         assert each.name == NAMES[table.seats[each.seat].player]
         assert (each.lives[0], each.lives[-1]) == (table.options.rules.starting_lives, table.lives[each.seat])
+        assert shown[ANNA].subtitle == f"{len(each.lives) - 1} rounds"
     assert shown[ANNA].counts_dice == options.startswith("perudo")
 
 

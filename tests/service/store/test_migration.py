@@ -108,10 +108,10 @@ def test_standings_and_ratings_show_as_before_and_forgetting_erases_them(upgrade
     assert lines[-3:] == [
         "1. Ben: rating 1026, won 1 of 1, right calls 100%",
         "1. Cleo 🎲: rating 1026, won 1 of 1",
-        "3. Anna: rating 975, won 0 of 1, bluffs 100%",
+        "3. Anna: rating 975, won 0 of 1, bluffs in 100% of claims",
     ]
     anna.say("/stats")
-    assert "Your record: rating 975, won 0 of 1, bluffs 100%." in anna.chat.last.text
+    assert "Your record: rating 975, won 0 of 1, bluffs in 100% of claims." in anna.chat.last.text
 
     cleo.say("/forget all")
     anna.say("/stats", group)

@@ -6,7 +6,7 @@ from service.chat.text import plain
 from service.table import clocks
 from service.table.options import HOUR
 from tests.support.memory_app import GROUP
-from tests.support.memory_table import ANNA, BEN, DAVE, WEBB, MemoryTable
+from tests.support.memory_table import ANNA, BEN, DAVE, WEBB, MemoryTable, labels
 
 
 def questions(game, address):
@@ -51,12 +51,29 @@ def test_one_tap_answers_and_the_next_turn_has_the_default_length():
     assert hours_given(game) == 4 and game.table.turn.quiet
 
 
-def test_those_with_no_private_chat_share_one_question_in_the_group():
+def test_a_group_is_asked_only_when_a_player_taps_the_cards_button():
     game = MemoryTable("mia", (ANNA, BEN), on_card=(ANNA, BEN)).begin()
-    [question] = questions(game, GROUP)
-    game.tap(ANNA, question, "12:00")
+    assert not questions(game, GROUP) and "(12 hours until a time zone is set)" in game.card_text
+    game.tap(ANNA, game.card, "🌙 Time zone")
+    game.tap(ANNA, questions(game, GROUP)[0], "12:01")
     game.say(ANNA, "/say 31", group=GROUP)
-    assert hours_given(game) == 4 and len(questions(game, GROUP)) == 1
+    assert hours_given(game) == 4 and "🌙 Time zone" not in labels(game.card)
+
+
+def test_only_a_players_first_deadline_says_why_it_is_so_late():
+    game = MemoryTable("mia", (ANNA, BEN)).begin()
+    assert "until a time zone is set" in plain(game.prompt(ANNA).text) + game.card_text
+    game.say(ANNA, "31")
+    game.say(BEN, "roll", "32")
+    assert hours_given(game) == 12 and "time zone" not in game.last(ANNA) + game.card_text
+
+
+def test_a_phones_first_deadline_in_a_groups_game_names_its_zone():
+    game = MemoryTable("mia", (ANNA, DAVE))
+    game.say(DAVE, "/timezone New York")
+    game.begin().say(ANNA, "31")
+    game.wait(2 * HOUR)
+    assert "Move by 12:00 EST" in game.last(DAVE)
 
 
 @pytest.mark.parametrize("setting", ["/timezone Berlin", "/quiet off"])

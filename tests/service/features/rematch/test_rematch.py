@@ -171,9 +171,33 @@ def test_a_no_is_an_answer_but_deals_nobody_in_alone(no):
 def test_other_options_are_no_yes_and_a_lobby_for_options_waits_for_begin():
     game = finished()
     rematch(game, ANNA, "options", all_in=False)
-    assert "Anna wants a rematch" in answer(game, BEN, "/rematch lives=3") and game.table.is_asked(BEN)
+    assert "Anna is setting up" in answer(game, BEN, "/rematch lives=3") and game.table.is_asked(BEN)
     game.say(BEN, "/rematch", group=GROUP)
     assert game.table.status == "lobby" and not game.table.asked
+
+
+@pytest.mark.parametrize("group", [GROUP, None])
+def test_other_options_shows_them_and_asks_nobody_until_they_are_chosen(group):
+    game = finished(players=(ANNA, BEN, DAVE), group=group)
+    game.forget_messages()
+    rematch(game, ANNA, "options", all_in=False)
+    game.tap(ANNA, game.prompt(group or ANNA), "A cup each")
+    assert not game.to(BEN) and not game.to(DAVE)
+    game.tap(ANNA, game.prompt(group or ANNA), "Ask the others")
+    assert "a cup each" in game.last(DAVE) and len(rings(game, BEN)) == 1
+    game.say(BEN, "/rematch")
+    game.say(DAVE, "yes")
+    assert game.table.has_several_cups
+
+
+def test_an_old_results_button_leads_on_past_games_that_are_over():
+    game = finished()
+    first_result = game.prompt(GROUP)
+    for _ in range(2):
+        rematch(game, ANNA)
+        play(game)
+    game.tap(BEN, first_result, "Rematch")
+    assert game.app.table(game.table.rematch).is_asked(ANNA)
 
 
 def test_against_computer_players_a_rematch_deals_at_once():

@@ -40,6 +40,23 @@ def test_a_replay_opens_with_three_moments_and_leads_on_to_every_round(options):
     assert answer(game, DAVE, "replay").endswith("REPLAY 1 has every round.")
 
 
+def test_a_believed_mia_is_a_best_moment_and_a_blind_roll_is_no_bluff():
+    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin([6, 4, 3, 1, 4, 2, 3, 2, 6, 1])
+    game.say(ANNA, "64")
+    game.say(BEN, "roll", "blind")
+    game.say(ANNA, "roll", "21")
+    game.say(BEN, "roll")
+    assert answer(game, BEN, "/replay").splitlines()[1:] == ["🎭 Round 1: Anna got away with Mia (had 32)."]
+
+
+@pytest.mark.parametrize(("claim", "is_named"), [("31", False), ("61", False), ("63", False), ("65", True)])
+def test_a_tiny_bluff_or_a_claim_below_the_dice_gets_no_award(claim, is_named):
+    game = MemoryTable("mia lives=1", (ANNA, BEN)).begin([6, 2])
+    game.say(ANNA, claim)
+    game.say(BEN, "liar")
+    assert ("Boldest bluff" in game.posts()[-1]) == bool(game.table.best_catch) == is_named
+
+
 def test_a_sealed_games_moments_are_only_those_that_were_called():
     assert answer(finished("sealed"), BEN, "/replay").splitlines()[1:] == [
         "🔍 Round 1: Anna caught Ben bluffing 66."

@@ -25,15 +25,17 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     anna.say("/stats #all", group)
     standings = group.last.text
     assert standings.splitlines()[1:] == [
-        "1. Anna: rating 1082, won 1 of 1, bluffs 100%, right calls 100%",
-        "2. Ben: rating 956, won 0 of 1, bluffs 100%",
+        "1. Anna: rating 1082, won 1 of 1, bluffs in 100% of claims, right calls 100%",
+        "2. Ben: rating 956, won 0 of 1, bluffs in 100% of claims",
     ]
     rig.deal(group, [anna, ben], dice=[5, 4])
     anna.say("/say 54", group)
     anna.say("/stats #all", group)
     assert group.last.text == standings
     ben.say("/stats #all")
-    assert ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs 100%."
+    assert (
+        ben.chat.last.text == f"{standings}\n\nYour record: rating 956, won 0 of 1, bluffs in 100% of claims."
+    )
 
 
 def test_a_stand_ins_moves_are_not_the_players():
