@@ -11,7 +11,7 @@ from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
-from service.features.review.decisions import Decision, decisions
+from service.games.decisions import Decision, decisions
 from service.games import game_of
 from service.table.history import Entry
 

@@ -7,7 +7,7 @@ import pytest
 from engine import bots
 from engine.bots import baselines
 from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
-from service.features.review.decisions import decisions
+from service.games.decisions import decisions
 from service.table.options import DAY
 from tests.support.endings import answer, finished
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, GROUP, MemoryTable
