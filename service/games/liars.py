@@ -347,7 +347,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
         if total == shown:
             return cups, tr.say("Count: {n}.", n=bold(str(total)))
-        return cups, tr.say("Count: {n}, of which {wild} wild.", n=bold(str(total)), wild=total - shown)
+        return cups, tr.say("Count: {n}, including {wild} wild.", n=bold(str(total)), wild=total - shown)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))

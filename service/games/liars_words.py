@@ -42,8 +42,9 @@ def cup_line(ctx: ViewContext, cup: BoardCup) -> Text:
 def lifted_cups(ctx: ViewContext, cups: Sequence[BoardCup]) -> Text:
     """For a chat: everyone's dice, a line each, with those that count drawn large."""
 
-    def hand(cup: BoardCup) -> str:
+    def hand(cup: BoardCup) -> Text:
         dice = zip(cup.dice, cup.counted, strict=True)
-        return "·".join(large_dice((die,)) if counts else str(die) for die, counts in dice)
+        shown = (large_dice((die,)) if counts else str(die) for die, counts in dice)
+        return [ctx.name(cup.seat), " ", "·".join(shown)]
 
-    return lines(*([ctx.name(cup.seat), f" {hand(cup)}"] for cup in cups))
+    return lines(*map(hand, cups))

@@ -202,7 +202,9 @@ def test_whoever_must_answer_a_cup_reads_its_colour_as_a_word_too(name):
 
 def test_the_card_lists_each_cup_beside_the_player_it_waits_for():
     _, waiting, others = three_cups_for(CLEO).card_text.splitlines()
-    assert waiting.startswith("👉 Cleo ♥6 · 🟢 opens  🔵 43  🔴 54 · by ") and others == "Anna ♥6 · Ben ♥6"
+    assert (
+        waiting.startswith("👉 Cleo ♥6 · 🟢 opens  🔵 Ben's 43  🔴 54 · by ") and others == "Anna ♥6 · Ben ♥6"
+    )
 
 
 @pytest.mark.parametrize(("player", "group"), [(CLEO, None), (CLEO, GROUP), (DAVE, None)])

@@ -12,6 +12,7 @@ def test_a_missed_mia_names_the_claim_and_the_roll_that_was_needed():
     assert game.last(ANNA).endswith("You say Mia.\nThe group shows what comes of it.")
     game.say(BEN, "roll")
     assert "Ben needs 21 to match Anna's Mia, rolls 61 and loses a life." in game.posts()[-1]
+    game.say(BEN, "31")
     assert "Your Mia bluff got through." in game.last(ANNA)
 
 
