@@ -45,7 +45,7 @@ def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
         if rules.atleast
         else tr.say("You may bluff. Only your exact roll is true: a lower claim is a lie too."),
         "blind": tr.say(
-            "{blind} rolls again unseen, and is true if the new dice reach the claim.",
+            "{blind} passes on new dice unseen, and is true if they reach the claim.",
             blind=move_name(tr, later("Blind re-roll"), "blind"),
         ),
     }

@@ -38,7 +38,7 @@ def test_any_bid_takes_two_taps_and_the_first_is_private(rig):
     assert "Anna bids 3 fives" in card.text and "2×" not in card.labels
     ben.tap(card, "Liar!")
 
-    assert "Anna 5️⃣ · Ben 5️⃣5️⃣" in group.last.text and "Ben loses a life" in group.last.text
+    assert "Anna 1·2·2·5️⃣·6\nBen 3·3·3·5️⃣·5️⃣" in group.last.text and "Ben loses a life" in group.last.text
 
 
 def test_my_dice_names_the_round_and_ends_with_the_dice(rig):

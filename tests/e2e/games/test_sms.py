@@ -31,7 +31,7 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
     prompts = [line for text in dave.inbox[1:] for line in text.body.splitlines() if "Reply " in line]
     assert [prompt.split(" Ranks")[0] for prompt in prompts] == [
         "Anna says 54. Reply ROLL or LIAR.",
-        "Reply 54 or higher. Or BLIND.",
+        "Reply 54 or higher. Or BLIND re-rolls unseen.",
     ]
     assert prompts[0].endswith("Lives: 6. Move by 10:00.") and prompts[1].endswith("Your dice: 62")
 
