@@ -11,8 +11,8 @@ from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
-from service.games.decisions import Decision, decisions
 from service.games import game_of
+from service.games.decisions import Decision, decisions
 from service.table.history import Entry
 
 _SHOWN = 3
