@@ -18,7 +18,7 @@ _MOST_DICE = 5
 """In a cup. Tables for six would double the size of them all."""
 _LEAST_CHANCE = 0.002
 """The tables leave out bids that are less likely than this before anyone looks at their cup."""
-_MEMORY = {2: 12, 3: 3}
+_MEMORY = {2: 12, 3: 3, 4: 3}
 """By the dice in play, how many of the latest bids a table goes by: with two dice, all. Otherwise two."""
 
 Recalled = tuple[int, ...]

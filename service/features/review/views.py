@@ -1,18 +1,20 @@
 """The words of a review."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from babel.numbers import format_decimal
 
 from engine.bots.judging import Judgement, judge
+from engine.decisions import Decision, Recorded, decisions
+from engine.events import Event
 from engine.moves import Bid, Blind, Call, Calza, Claim, Move, Roll
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.games import game_of
-from service.games.decisions import Decision, decisions
+from service.table.events import Behind, Drawn
 from service.table.history import Entry
 
 _SHOWN = 3
@@ -29,7 +31,7 @@ _MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with tw
 def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
     """Of a game that is over."""
     tr, table = ctx.tr, ctx.table
-    made = decisions(table.options.rules, len(table.seats), history, seat)
+    made = decisions(table.options.rules, len(table.seats), with_dice(history), seat)
     judged = [(decision, judge(decision.view, decision.move)) for decision in made]
     sealed = tr.say("Claims that nobody called stay secret at this table.") if table.options.sealed else None
     if not judged:
@@ -43,6 +45,14 @@ def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
         )
     faults = (_fault(ctx, decision, judgement) for decision, judgement in costly[:_SHOWN])
     return paragraphs(heading, *faults, sentences(tr.say(_basis([each for _, each in judged])), sealed))
+
+
+def with_dice(history: Sequence[Entry]) -> Iterator[Recorded]:
+    """Its events, each with the dice that the history holds beside it."""
+    for before, entry, after in zip((None, *history), history, (*history[1:], None), strict=False):
+        if isinstance(entry, Event):
+            drawn = before.dice if isinstance(before, Drawn) else ()
+            yield Recorded(entry, drawn, after.dice if isinstance(after, Behind) else ())
 
 
 def _basis(judgements: Sequence[Judgement]) -> str:
@@ -82,5 +92,5 @@ def _label(ctx: ViewContext, move: Move) -> str:
         case Roll():
             return ctx.tr.words("Roll")
         case Blind():
-            return ctx.tr.words("Blind re-roll")
+            return ctx.tr.words("That or above")
     assert_never(move)

@@ -6,8 +6,9 @@ import pytest
 
 from engine import bots
 from engine.bots import baselines
+from engine.decisions import decisions
 from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
-from service.games.decisions import decisions
+from service.features.review.views import with_dice
 from service.table.options import DAY
 from tests.support.endings import answer, finished
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, GROUP, MemoryTable
@@ -43,7 +44,7 @@ def test_each_decision_is_rebuilt_with_exactly_what_its_player_saw(options):
     game, made = played(options, (ANNA, BEN, CLEO), lambda view: baselines.random(view, chance))
     history = game.app.history(game.code)
     for seat in range(3):
-        rebuilt = decisions(game.table.options.rules, 3, history, seat)
+        rebuilt = decisions(game.table.options.rules, 3, with_dice(history), seat)
         found = [(each.view, each.move) for each in rebuilt if len(each.view.legal_moves()) > 1]
         real = [(view, move) for view, move in made if view.seat == seat]
         assert real and sorted(found, key=repr) == sorted(real, key=repr)

@@ -12,7 +12,8 @@ const review = el("section.card");
 export function drawReplay(board) {
   const [code, isOver] = [board.table, board.status === "finished"];
   review.hidden = !isOver;
-  if (isOver) load(review, "/browser/tables/{code}/review", { code }, null, (text) => el("p", {}, rich(text)));
+  if (isOver)
+    load(review, "/browser/tables/{code}/review", { code }, null, (text) => el("p", {}, rich(text)));
   load(
     byId("replay"),
     "/browser/tables/{code}/replay",

@@ -1,6 +1,6 @@
 """A seat's decisions in a game, each with what the seat knew then, rebuilt from the game's history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -28,8 +28,16 @@ from engine.mia import Mia, MiaRules
 from engine.moves import Blind, Call, Calza, Claim, Move, Roll
 from engine.perudo import Perudo, PerudoRules
 from engine.seats import Lives, after_losing
-from service.table.events import Behind, Drawn
-from service.table.history import Entry
+
+
+class Recorded(NamedTuple):
+    """An event of a game that is over, with the hidden dice that were kept of it."""
+
+    event: Event
+    drawn: Dice = ()
+    """What was rolled just before it."""
+    behind: tuple[Dice, ...] = ()
+    """For a claim, every cup on the table."""
 
 
 class Decision(NamedTuple):
@@ -58,7 +66,7 @@ class _Round:
     """A Mia was rolled in the open, so there is nothing to decide."""
 
 
-def decisions(rules: Rules, seats: int, history: Sequence[Entry], seat: int) -> Iterator[Decision]:
+def decisions(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) -> Iterator[Decision]:
     """Not those of its stand-in, nor those whose dice a sealed table has kept to itself."""
     for cup, played in _rounds(rules, seats, history, seat):
         for made in played.made:
@@ -66,21 +74,24 @@ def decisions(rules: Rules, seats: int, history: Sequence[Entry], seat: int) -> 
                 yield Decision(cup, view, made.move)
 
 
-def _rounds(rules: Rules, seats: int, history: Sequence[Entry], seat: int) -> list[tuple[int, _Round]]:
+def _rounds(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) -> list[tuple[int, _Round]]:
     lives, rounds, in_play = (rules.starting_lives,) * seats, [], dict[int, _Round]()
-    for before, entry, after in zip((None, *history), history, (*history[1:], None), strict=False):
-        if isinstance(entry, Dealt):
-            in_play[entry.cup] = _Round(entry.round, isinstance(before, Palifico))
-            rounds.append((entry.cup, in_play[entry.cup]))
-        elif isinstance(entry, Event) and (played := in_play.get(entry.cup)):
-            mover, move = _move_in(entry)
-            if move and mover == seat and not (entry.by_stand_in or played.is_forced):
+    before = None
+    for recorded in history:
+        event = recorded.event
+        if isinstance(event, Dealt):
+            in_play[event.cup] = _Round(event.round, isinstance(before, Palifico))
+            rounds.append((event.cup, in_play[event.cup]))
+        elif played := in_play.get(event.cup):
+            mover, move = _move_in(event)
+            if move and mover == seat and not (event.by_stand_in or played.is_forced):
                 played.made.append(_Made(move, lives, played.claims))
-            _note_dice(played, seat, before, entry, after)
-            played.claims += (entry,) if isinstance(entry, AnyClaim) else ()
-            played.is_forced |= isinstance(entry, RolledForMia)
-        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
+            _note_dice(played, seat, recorded)
+            played.claims += (event,) if isinstance(event, AnyClaim) else ()
+            played.is_forced |= isinstance(event, RolledForMia)
+        if change := (event.seat, -lives[event.seat]) if isinstance(event, Left) else life_change(event):
             lives = after_losing(lives, change[0], -change[1])
+        before = event
     return rounds
 
 
@@ -100,17 +111,17 @@ def _move_in(event: Event) -> tuple[int | None, Move | None]:
     return (event.caller, Call()) if isinstance(event, AnyCall) else (None, None)
 
 
-def _note_dice(played: _Round, seat: int, before: Entry | None, event: Event, after: Entry | None) -> None:
-    turn = len(played.claims)
+def _note_dice(played: _Round, seat: int, recorded: Recorded) -> None:
+    turn, (event, drawn, behind) = len(played.claims), recorded
     match event:
-        case Rolled() if event.seat == seat and isinstance(before, Drawn):
-            played.held[turn] = before.dice
-        case Claimed(blind=False) if event.seat == seat and isinstance(after, Behind):
-            played.held[turn] = after.dice[0]
+        case Rolled() if event.seat == seat and drawn:
+            played.held[turn] = drawn
+        case Claimed(blind=False) if event.seat == seat and behind:
+            played.held[turn] = behind[0]
         case CupLifted(claim=claim) if claim.seat == seat and not claim.blind:
             played.held[turn - 1] = divmod(event.shown, 10)
-        case BidPlaced() if isinstance(after, Behind):
-            played.held[0] = after.dice[seat]
+        case BidPlaced() if behind:
+            played.held[0] = behind[seat]
         case CupsLifted() | CalzaCalled():
             played.held[0] = event.cups[seat]
 
