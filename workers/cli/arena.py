@@ -13,10 +13,9 @@ from rich.console import Console
 from rich.progress import track
 
 from engine.bots import Level, Notes, baselines, choose, held_out, observe, sparring
-from engine.bots.mia import worths
+from engine.bots.best import best
 from engine.dice import roller_from
 from engine.games import BASE_GAMES, DEFAULT_RULES, Game, Rules, View
-from engine.mia import MiaView
 from engine.moves import Illegal, Move
 from service.chat.parser.options import apply_options, option_words
 from service.table.options import BadOption, Options
@@ -30,16 +29,6 @@ def _at_level(level: Level) -> Player:
 
 def _without_notes(play: Callable[[View, Random], Move]) -> Player:
     return lambda view, notes, chance: play(view, chance)
-
-
-def best(view: View, chance: Random) -> Move:
-    """The best response to the solved strategy for two, which `hard` too plays until it has notes."""
-    from engine.bots.liars import best_response  # It loads numpy, which the other players do without.
-
-    if isinstance(view, MiaView):
-        options = worths.options(view)
-        return max(options, key=lambda move: options[move].worth)
-    return best_response.play(view, chance)
 
 
 _BASELINES = (baselines.honest, baselines.bluffer, baselines.random)

@@ -92,5 +92,5 @@ def _label(ctx: ViewContext, move: Move) -> str:
         case Roll():
             return ctx.tr.words("Roll")
         case Blind():
-            return ctx.tr.words("That or above")
+            return ctx.tr.words("Blind re-roll")
     assert_never(move)
