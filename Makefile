@@ -65,7 +65,7 @@ bench: .venv/dev.stamp
 transcripts: .venv/dev.stamp
 	REWRITE_TRANSCRIPTS=1 $(BIN)/python -m pytest tests/e2e/test_transcripts.py
 
-# Brings the template and the translations up to date with the source: see docs/languages.md.
+# Brings the template and the translations up to date with the source: see docs/developers/languages.md.
 LOCALES = service/chat/locales
 catalogue: .venv/dev.stamp
 	$(BIN)/pybabel --quiet extract --no-default-keywords -k say -k words -k later -k count:1,2 \

@@ -1,1 +1,1 @@
-"""The chaos run and the speed measurements. docs/developers/performance.md holds their methods and figures."""
+"""The chaos run and the speed measurements. docs/developers/performance.md holds their figures."""

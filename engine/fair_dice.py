@@ -1,4 +1,4 @@
-"""Dice that anyone can check once the seed is shown. docs/fair-dice.md describes the method."""
+"""Dice that anyone can check once the seed is shown. docs/developers/proof.md describes the method."""
 
 import hashlib
 import hmac

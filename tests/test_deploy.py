@@ -41,14 +41,14 @@ def test_the_example_names_every_setting_and_changes_none():
 
 
 def test_the_manual_names_every_setting_command_and_metric(rig):
-    manual = read("docs/operating.md")
+    manual = read("docs/hosts/operating.md")
     metrics = re.findall(r"# TYPE (\w+)", rig.request("GET", "/metrics", headers=ADMIN).text)
     commands = [f"dicecup {name}" for name in main.list_commands(None)]
     assert metrics and not [name for name in (*NAMES, *commands, *metrics) if f"`{name}" not in manual]
 
 
 def test_the_manual_states_the_limits_that_the_code_has():
-    stated = dict(re.findall(r"(?m)^\| ([^|]+) \| (\d+)\b", read("docs/operating.md")))
+    stated = dict(re.findall(r"(?m)^\| ([^|]+) \| (\d+)\b", read("docs/hosts/operating.md")))
     limits = {
         "A request's body": MAX_BODY / 1024,
         "Inputs from one sender": intake.INPUTS_A_MINUTE,

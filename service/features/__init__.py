@@ -1,4 +1,4 @@
-"""The list of features. Each is a folder here whose `FEATURE` says what it adds: see docs/extending.md."""
+"""The list of features. Each is a folder whose `FEATURE` says what it adds: docs/developers/extending.md."""
 
 from importlib import import_module
 

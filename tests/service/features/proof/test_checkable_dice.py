@@ -1,4 +1,4 @@
-"""Proofs of real games, checked by the method in docs/fair-dice.md and without the code that rolls."""
+"""Proofs of real games, checked by the method in docs/developers/proof.md, not by the code that rolls."""
 
 import hashlib
 import hmac
@@ -36,7 +36,7 @@ def dice_in(text):
 
 
 def test_the_example_in_the_docs_holds_and_a_changed_one_does_not():
-    docs = (Path(__file__).parents[4] / "docs" / "fair-dice.md").read_text()
+    docs = (Path(__file__).parents[4] / "docs" / "developers" / "proof.md").read_text()
     example = json.loads(docs.split("```json")[1].split("```")[0])
     assert holds(example) and not holds(example | {"words": ["Banana"]})
 

@@ -1,4 +1,4 @@
-// Checking a finished game's dice in this browser, by the method in docs/fair-dice.md.
+// Checking a finished game's dice in this browser, by the method in docs/developers/proof.md.
 
 import { el } from "../core/dom.js";
 import { request } from "../core/server.js";
