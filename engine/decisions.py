@@ -42,8 +42,8 @@ class Recorded(NamedTuple):
 
 class Decision(NamedTuple):
     cup: int
-    view: View
-    """The seat's own, so it holds no dice of anyone else."""
+    known: View
+    """The seat's own view, so it holds no dice of anyone else."""
     move: Move
 
 

@@ -32,7 +32,7 @@ def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
     """Of a game that is over."""
     tr, table = ctx.tr, ctx.table
     made = decisions(table.options.rules, len(table.seats), with_dice(history), seat)
-    judged = [(decision, judge(decision.view, decision.move)) for decision in made]
+    judged = [(decision, judge(decision.known, decision.move)) for decision in made]
     sealed = tr.say("Claims that nobody called stay secret at this table.") if table.options.sealed else None
     if not judged:
         return sentences(tr.say("You made no move in that game that I can judge."), sealed)
@@ -64,7 +64,7 @@ def _basis(judgements: Sequence[Judgement]) -> str:
 
 def _fault(ctx: ViewContext, decision: Decision, judgement: Judgement) -> Text:
     """What the seat knew, then what it did and what was better."""
-    tr, game, view = ctx.tr, game_of(ctx.table), decision.view
+    tr, game, view = ctx.tr, game_of(ctx.table), decision.known
     known: list[Text] = [cups.in_cup(ctx, decision.cup, [bold(tr.words("Round {n}", n=view.round))])]
     if view.claims:
         claim = view.claims[-1]

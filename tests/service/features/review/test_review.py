@@ -45,7 +45,7 @@ def test_each_decision_is_rebuilt_with_exactly_what_its_player_saw(options):
     history = game.app.history(game.code)
     for seat in range(3):
         rebuilt = decisions(game.table.options.rules, 3, with_dice(history), seat)
-        found = [(each.view, each.move) for each in rebuilt if len(each.view.legal_moves()) > 1]
+        found = [(each.known, each.move) for each in rebuilt if len(each.known.legal_moves()) > 1]
         real = [(view, move) for view, move in made if view.seat == seat]
         assert real and sorted(found, key=repr) == sorted(real, key=repr)
 
