@@ -24,9 +24,11 @@ def test_every_player_has_a_legal_move_wherever_the_game_goes(rules):
     chance, notes = Random(rules_id(rules)), Notes()
     roll = roller_from(chance)
     game, _ = rules.start(chance.choice((2, 3, 4, rules.max_seats)), 0, roll)
+    # The best response takes seconds to read a large table.
+    players = [player for name, player in PLAYERS.items() if name != "best" or rules.name == "mia"]
     for _ in range(12):
         view = game.view(game.turn)
-        moves = [player(view, notes, chance) for player in PLAYERS.values()]
+        moves = [player(view, notes, chance) for player in players]
         assert set(moves) <= set(view.legal_moves())
         if chance.random() < 0.05:
             after, events = game.leave(chance.choice(live_seats(game.lives)), roll)

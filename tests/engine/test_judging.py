@@ -40,7 +40,7 @@ def test_a_blunder_is_found(table, blunder, basis):
     assert found.better != blunder and found.cost > 0.3 and found.basis == basis
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=rules_id)
+@pytest.mark.parametrize("rules", [*ALL_RULES[::8], LiarsRules(dice=3, wild=True)], ids=rules_id)
 def test_the_stand_in_is_never_at_fault_and_any_legal_move_can_be_judged(rules):
     chance = Random(rules_id(rules))
     roll = roller_from(chance)

@@ -64,9 +64,9 @@ def test_the_best_response_punishes_a_stand_in_that_has_only_the_odds(monkeypatc
 
     matchup = Matchup(LiarsRules(lives=1, dice=1, wild=True), 2, "best", "standin")
     monkeypatch.setattr("engine.bots.liars.best_response._against", cache(BestResponse))
-    for _ in range(400):
+    for _ in range(600):
         matchup.play_game(seed=1)
-    assert matchup.wins / matchup.games == pytest.approx(share, abs=0.06)
+    assert matchup.wins / matchup.games == pytest.approx(share, abs=0.05)
 
 
 def test_open_spiel_finds_the_same_exploitability(dudo, monkeypatch):

@@ -37,6 +37,7 @@ class BestResponse:
         self.bids = round_.all_bids()
         self.calling = worth_of_calling(round_, self.bids).astype(np.float32)
         self._replies: dict[Line, Floats] = {}
+        self._searched: dict[Line, dict[Move, Floats]] = {}
 
     def share_of_rounds(self) -> float:
         """That it wins, when each opens half of them."""
@@ -45,14 +46,20 @@ class BestResponse:
         return float(0.5 + (opening + self._after_own_bid((), cups, _LEAST_SHARE)) @ own_cups / 4)
 
     def move(self, view: LiarsView) -> Move:
-        line, cups = tuple(map(self.bids.index, view.bids)), chances_of_cups(self.round.mine)
-        for nth, placed in enumerate(view.claims):
-            if placed.seat != view.turn:
-                # The floor is for a player who is not the stand-in, and bids what it never would.
-                cups = cups * (self._reply(line[:nth])[:, line[nth] + 1] + 1e-6)
-        worths = self._worths(line, cups / cups.sum(), 10 * _LEAST_SHARE)
-        own = cups_of(self.round.theirs)[view.dice]
+        line = tuple(map(self.bids.index, view.bids))
+        if line not in self._searched:
+            self._searched[line] = self._worths(line, self._cups_after(line), 10 * _LEAST_SHARE)
+        worths, own = self._searched[line], cups_of(self.round.theirs)[view.dice]
         return max(worths, key=lambda move: float(worths[move][own]))
+
+    def _cups_after(self, line: Line) -> Floats:
+        """The chance of each of the stand-in's cups, if the last bid of the line is its own."""
+        cups = chances_of_cups(self.round.mine)
+        for nth in range(len(line) - 1, -1, -2):
+            # The floor is for a player who is not the stand-in, and bids what it never would.
+            cups *= self._reply(line[:nth])[:, line[nth] + 1] + 1e-6
+            cups /= cups.sum()
+        return cups
 
     def _worths(self, line: Line, cups: Floats, least: float) -> dict[Move, Floats]:
         """Of each move that the responder tries after that line."""
