@@ -220,9 +220,7 @@ def _deletion(record: Table | Record) -> Iterator[RedisCommand]:
     yield ("DEL", key_of(record))
     if isinstance(record, Table):
         yield from table_remains_deletion(record.code)
-    elif isinstance(record, Player):
-        yield ("DEL", keys.FEED + record.id)
-    else:
+    elif not isinstance(record, Player):  # A feed is left to `Feeds.clear`, which tells its open streams.
         yield ("ZREM", keys.TIMERS, record.timer)  # Its name may hold a player's address.
         if rank := record.rank:
             yield ("ZREM", keys.RANKING + rank.ranking, rank.member)
