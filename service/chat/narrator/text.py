@@ -64,14 +64,15 @@ def _prompting(to: Share, lead: Text, news: list[News]) -> list[Wording]:
     ctx = copy(to.ctx)
     ctx.untaught = untaught(ctx, to.device)
     prompt = parts.prompt(to, ctx, to.device).text
-    outcomes = _outcomes(to, news)
+    # The news is worded first, as it may speak of the last advice, which `teach` replaces.
+    outcomes, story = _outcomes(to, news), parts.story(to, news, prompts=True)
 
     def leaves_room(lessons: Text) -> bool:
         return room_left(lines(lead, *outcomes, lessons, prompt)) > 1
 
     is_new = teach(to.ctx, to.seat, to.device, leaves_room)
     end = lines(prompt, teaching.lessons_in_view(to.ctx, to.seat) if is_new else None)
-    wordings = [Wording(parts.story(to, news, prompts=True), end), Wording(outcomes, end)]
+    wordings = [Wording(story, end), Wording(outcomes, end)]
     if terse := _tersely(to):
         # With `norepeat`, wording the prompt has used up the seat's one hearing of the claim.
         end = end if ctx.hides_claims else parts.prompt(terse, terse.ctx, to.device).text
