@@ -68,6 +68,11 @@ def test_no_route_fails_on_a_huge_number(new_rig, place):
             path = route.path.replace("{code}", visitor.board.table)
             path = re.sub(r"\{.*?\}", HUGE if place == "path" else "1", path)
             for method in getattr(route, "methods", None) or ["GET"]:
-                status = rig.request(method, path, **options).status_code
-                assert status < 500 and (status >= 400 or HUGE not in path), (method, route.path)
+                answer = rig.request(method, path, **options)
+                if "{key}" in route.path and place == "path":  # A key is no number. It just opens no circle.
+                    other = rig.request(method, path.replace(HUGE, "unknown"), **options)
+                    assert (answer.status_code, answer.content) == (other.status_code, other.content)
+                else:
+                    assert answer.status_code >= 400 or HUGE not in path, (method, route.path)
+                assert answer.status_code < 500, (method, route.path)
         assert len(routes) > 20

@@ -27,14 +27,13 @@ def check_prompts(game):
         player, name = game.players[turn.seat], table.seats[turn.seat].name
         cup = f"{COLOURS[turn.cup].title()} cup"
         if player == CLEO and game.group:
-            assert re.search(f"{cup}: (.*\n)?{name} is on turn|{cup}: (.*\n)?⏰.*{name}", game.card_text)
+            assert re.search(rf"^(👉|⏰).* {name} ♥\d+ · {cup}\b", game.card_text, re.MULTILINE)
         else:
             prompt = next(
                 each for each in reversed(game.to(player)) if isinstance(each, Secret) and each.is_prompt
             )
-            assert (
-                re.findall(r"\w+ cup(?=[:\n])", plain(prompt.text))[-1] == cup and prompt.turn == turn.number
-            )
+            assert re.findall(r"(?:Red|Blue|Green|Yellow|Purple|Orange) cup", plain(prompt.text))[-1] == cup
+            assert prompt.turn == turn.number
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -65,4 +64,4 @@ def test_prompts_show_the_right_cup_and_every_call_is_posted_once(seed):
     calls = [event for _, entry in game.app.log for event in entry.news if isinstance(event, AnyCall)]
     assert calls
     if group:
-        assert " ".join(game.posts()).count("calls Liar!") == len(calls)
+        assert len(re.findall(r"🔔 .*? doubts ", "\n".join(game.posts()))) == len(calls)

@@ -1,6 +1,7 @@
 import asyncio
 import io
 import re
+from itertools import pairwise
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -17,12 +18,12 @@ def test_each_line_of_input_answers_the_cup_that_was_last_shown(tmp_path):
     played = run_forked(script, tmp_path, "liar\n10 6\n" * 50, USER="anna")
     assert (played.returncode, played.stderr) == (0, "") and "🏆" in played.stdout
     shown, answered = None, []
-    for line in played.stdout.splitlines():
-        if prompt := re.fullmatch(r". (\w+ cup)", line):
-            shown = prompt[1]
-        elif move := re.match(r". (\w+ cup): (You say|🔔 Anna calls)", line):
+    for line, following in pairwise(played.stdout.splitlines()):
+        if following.startswith("Your dice:"):
+            shown = re.match(r". (\w+ cup): ", line)[1]
+        elif move := re.match(r". (\w+ cup): (Anna bids|🔔 Anna doubts)", line):
             answered.append((move[1], shown))
-    assert answered and all(cup == shown for cup, shown in answered)
+    assert len(answered) > 1 and all(cup == shown for cup, shown in answered)
     assert "not your turn" not in played.stdout.lower()
 
 

@@ -51,6 +51,16 @@ def rewrite(rig, key, change):
     rig.store.redis.hset(key, "d", json.dumps(record))
 
 
+def standings_in(group):
+    return next(post for post in reversed(group.bot_messages) if "Standings" in post.text)
+
+
+def all_figures(user, group):
+    """The words behind the group's picture. They come in a pop-up if they fit, and else in private."""
+    pop_up = user.tap(standings_in(group), "All figures").answer.text or ""
+    return pop_up if "Standings" in pop_up else user.chat.last.text
+
+
 def test_every_table_player_and_group_opens_with_nothing_dropped(upgraded):
     records = upgraded[0].store.directory.records()
     assert len(stored(keys.TABLE)) == 12
@@ -98,19 +108,21 @@ def test_a_button_that_the_release_sent_still_works_and_an_older_one_does_not(up
     prompt = next(message for message in ben.chat.bot_messages if "Liar!" in message.labels)
     assert "earlier turn" in ben.tap_data(prompt, "A8Q3:aq2h:1:liar").answer.text
     ben.tap_data(prompt, "A8Q3:aq2h:2:liar")
-    assert sum(rig.table(GROUPS_TABLE).lives) == 7 and "round 2" in card_in(group).text
+    table = rig.table(GROUPS_TABLE)
+    assert (table.lives, table.game.round) == ((2, 1, 2, 2), 2) and "👉 Ben ♥1" in card_in(group).text
 
 
 def test_standings_and_ratings_show_as_before_and_forgetting_erases_them(upgraded):
     _, group, (anna, _, cleo), _ = upgraded
     anna.say("/stats", group)
-    lines = next(post.text for post in reversed(group.bot_messages) if "Standings" in post.text).splitlines()
-    assert lines[-3:] == [
+    assert standings_in(group).text.splitlines()[-3:] == ["1. Ben 1026", "1. Cleo 🎲 1026", "3. Anna 975"]
+    assert all_figures(anna, group).splitlines()[-3:] == [
         "1. Ben: rating 1026, won 1 of 1, right calls 100%",
         "1. Cleo 🎲: rating 1026, won 1 of 1",
         "3. Anna: rating 975, won 0 of 1, bluffs in 100% of claims",
     ]
     anna.say("/stats")
+    anna.tap(anna.chat.last, "All figures")
     assert "Your record: rating 975, won 0 of 1, bluffs in 100% of claims." in anna.chat.last.text
 
     cleo.say("/forget all")
@@ -162,7 +174,9 @@ def test_an_input_reads_no_more_for_a_groups_5000_past_players(upgraded, monkeyp
     monkeypatch.setattr(Scripts, "run_each", counted)
     for command in ("/status", "/stats"):
         anna.say(command, group)
-    assert "Player 4999" in group.last.text and len(str(fetched)) < 30_000 < len(json.dumps(past)) / 10
+    assert len(str(fetched)) < 30_000 < len(json.dumps(past)) / 10
+    fetched.clear()
+    assert "Player 4999" in all_figures(anna, group) and len(str(fetched)) < 30_000
 
 
 def test_what_this_version_writes_is_format_3_which_an_older_worker_leaves_alone(rig, monkeypatch):

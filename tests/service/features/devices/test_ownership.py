@@ -164,10 +164,13 @@ class Town:
         if self.backup is None:
             self.backup = take_export(self.rig.store)
             return
+        refused, before = self.rig.telegram.refusals, len(self.rig.telegram.refusals)
         restore(self.rig.store, self.backup, before_replacing=lambda: None)
         self.rig.store.heartbeat.beat("worker")
         self.rig.store.redis.hdel(keys.HEARTBEAT, "up_until", "worker")  # Or the clock's leaps are outages.
         self.rig.wait(MINUTE)
+        # The backup cannot know that a prompt has lost its buttons since, so they are taken off once more.
+        refused[before:] = [call for call in refused[before:] if not took_off_no_buttons(call)]
         # What was linked since the backup is lost. Nothing that the store says gives an address an owner.
         known = {each: player.chosen_name for each in self.owner if (player := self.stored_at(each))}
         self.owner = {each: owner for each, owner in self.owner.items() if known.get(each) == owner}
@@ -189,6 +192,11 @@ class Town:
         action(self.owner[address], address)
         self.rig.wait(self.chance.choice([0, MINUTE]))
         assert not self.leaks
+
+
+def took_off_no_buttons(call):
+    takes_off = call.method == "editMessageReplyMarkup" and "reply_markup" not in call.params
+    return takes_off and "not modified" in call.error
 
 
 def is_phone(address):
