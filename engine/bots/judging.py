@@ -24,6 +24,8 @@ class Judgement(NamedTuple):
     cost: float
     """How many more lives the move loses than that one, on average. 0 for a move that is as good."""
     basis: Basis
+    chance: float = 0
+    """How often the stand-in makes the same move there."""
 
 
 def judge(view: View, move: Move) -> Judgement:
@@ -36,7 +38,7 @@ def _mia(view: MiaView, move: Move) -> Judgement:
     options = mia_worths.options(view)
     sound = {each: option.worth for each, option in options.items() if option.chance > _LEAST_CHANCE}
     if move in sound:
-        return Judgement(move, 0, basis)
+        return Judgement(move, 0, basis, options[move].chance)
     better = max(sound, key=sound.__getitem__)
     # A claim that is not among the options was too low, under `norepeat`, and lost a life.
     worth = options[move].worth if move in options else -1
@@ -48,7 +50,7 @@ def _bidding(view: LiarsView, move: Move) -> Judgement:
     basis: Basis = "solved" if heads_up(view) else "odds"
     sound = standin.chances(view)
     if move in sound:
-        return Judgement(move, 0, basis)
+        return Judgement(move, 0, basis, sound[move])
     moves = [*sound, move]
     wins = outcomes.chances_to_win(view, moves) or {each: odds.worth(view, each) for each in moves}
     better = max(sound, key=wins.__getitem__)

@@ -14,6 +14,7 @@ from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.games import game_of
+from service.games.game import percent
 from service.table.events import Behind, Drawn
 from service.table.history import Entry
 
@@ -21,11 +22,11 @@ _SHOWN = 3
 _LEAST_COST = 0.05
 """In lives. Less would show as 0, and is within what the solved tables themselves may be off by."""
 _BASES = {
-    "solved": later("I judge by what you knew then, against the solved game."),
-    "solved_for_two": later("I judge by what you knew then, against the game as solved for two."),
+    "solved": later("I judge by what you knew then, against the best play there is."),
+    "solved_for_two": later("I judge by what you knew then. Only Mia for two is solved, so I go by that."),
     "odds": later("I judge by what you knew then, and by the odds: such a table is not solved."),
 }
-_MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with two left by the solved game.")
+_MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with two left by the best play.")
 
 
 def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
@@ -37,14 +38,13 @@ def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
     if not judged:
         return sentences(tr.say("You made no move in that game that I can judge."), sealed)
     costly = sorted((each for each in judged if each[1].cost >= _LEAST_COST), key=lambda each: -each[1].cost)
-    sound = len(judged) - len(costly)
-    heading = tr.say("🔎 Sound moves: {n} of {all}. These cost you most:", n=sound, all=len(judged))
+    footer = sentences(tr.say(_basis([each for _, each in judged])), sealed)
     if not costly:
-        heading = tr.count(
-            "👏 Well played: your {n} move was sound.", "👏 Well played: all {n} moves were sound.", sound
-        )
-    faults = (_fault(ctx, decision, judgement) for decision, judgement in costly[:_SHOWN])
-    return paragraphs(heading, *faults, sentences(tr.say(_basis([each for _, each in judged])), sealed))
+        heading = tr.say("👏 Well played: none of your moves was a mistake, however the dice fell.")
+        return paragraphs(heading, _example(ctx, judged), footer)
+    template = later("🔎 Sound moves: {n} of {all}. These cost you most:")
+    heading = tr.say(template, n=len(judged) - len(costly), all=len(judged))
+    return paragraphs(heading, *(_fault(ctx, *each) for each in costly[:_SHOWN]), footer)
 
 
 def with_dice(history: Sequence[Entry]) -> Iterator[Recorded]:
@@ -63,7 +63,27 @@ def _basis(judgements: Sequence[Judgement]) -> str:
 
 
 def _fault(ctx: ViewContext, decision: Decision, judgement: Judgement) -> Text:
-    """What the seat knew, then what it did and what was better."""
+    verdict = ctx.tr.say(
+        "You chose {move}; {better} was better by {lives} lives on average.",
+        move=bold(_label(ctx, decision.move)),
+        better=bold(_label(ctx, judgement.better)),
+        lives=format_decimal(judgement.cost, "0.0", locale=ctx.tr.language),
+    )
+    return lines(_known(ctx, decision), verdict)
+
+
+def _example(ctx: ViewContext, judged: Sequence[tuple[Decision, Judgement]]) -> Text:
+    """The last move that the computer makes too, which is often the one that a loser doubts."""
+    for decision, judgement in reversed(judged):
+        if judgement.chance:
+            move, share = bold(_label(ctx, decision.move)), percent(ctx.tr, judgement.chance)
+            verdict = ctx.tr.say("You chose {move}, as I would {share} of the time.", move=move, share=share)
+            return lines(_known(ctx, decision), verdict)
+    return []
+
+
+def _known(ctx: ViewContext, decision: Decision) -> Text:
+    """The round, the standing claim and the seat's own dice."""
     tr, game, view = ctx.tr, game_of(ctx.table), decision.known
     known: list[Text] = [cups.in_cup(ctx, decision.cup, [bold(tr.words("Round {n}", n=view.round))])]
     if view.claims:
@@ -72,13 +92,7 @@ def _fault(ctx: ViewContext, decision: Decision, judgement: Judgement) -> Text:
         known.append(tr.say("{name} said {claim}", name=ctx.mover_name(claim.seat, claim), claim=said))
     if view.dice:
         known.append(tr.say("you had {dice}", dice=game.bold_dice(tr, view.dice)))
-    verdict = tr.say(
-        "You chose {move}; {better} was better by {lives} lives on average.",
-        move=bold(_label(ctx, decision.move)),
-        better=bold(_label(ctx, judgement.better)),
-        lives=format_decimal(judgement.cost, "0.0", locale=tr.language),
-    )
-    return lines(joined(", ", known), verdict)
+    return joined(", ", known)
 
 
 def _label(ctx: ViewContext, move: Move) -> str:

@@ -54,13 +54,14 @@ def test_each_decision_is_rebuilt_with_exactly_what_its_player_saw(options):
 def test_it_finds_no_fault_with_the_solved_strategy(options):
     game, _ = played(options, (ANNA, BEN), stand_in(Random(1)))
     review = answer(game, ANNA, "/review")
-    assert review.startswith("👏 Well played") and review.endswith("against the solved game.")
+    assert review.startswith("👏 Well played") and review.endswith("the best play there is.")
+    assert "as I would" in review
 
 
 @pytest.mark.parametrize(
     ("options", "planted", "told", "basis"),
     [
-        ("mia lives=2 cups=1 atleast", [Claim(31), Call()], "You chose Liar; Roll was", "solved for two"),
+        ("mia lives=2 cups=1 atleast", [Claim(31), Call()], "You chose Liar; Roll was", "Mia for two"),
         ("liars lives=1", [Bid(13, 6)], "You chose 13 sixes; ", "odds"),
         ("perudo", [Bid(14, 6)], "You chose 14 sixes; ", "odds"),
     ],
