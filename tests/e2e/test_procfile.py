@@ -86,7 +86,7 @@ def test_release_then_web_and_worker_play_a_move_and_stop_cleanly(tmp_path):
             group = telegram.group("Friends", *users.values())
             for name, command in (("Anna", "mia"), ("Ben", "join"), ("Anna", "begin")):
                 users[name].say(f"/{command}@{telegram.username}", group)
-            until(lambda: any("round 1" in message.text for message in group.bot_messages))
+            until(lambda: any("43" in message.labels for message in group.bot_messages))
             (table,) = cluster.tables()
             tap = users[table["turn"]].tap(card_in(group), "43")
             until(lambda: tap.answer)

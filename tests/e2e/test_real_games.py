@@ -80,7 +80,8 @@ def test_killing_everything_mid_turn_loses_nothing_and_a_silent_player_is_stood_
     follower = players[host.table(lambda table: table["claim"] == "11")["turn"]]
     host.until(follower.has_prompt)
     follower.tap("Liar!")
-    host.until(lambda: any(f"{rolled[-5:]}." in message.text for message in group.bot_messages))
+    reveal = f"It was {rolled.rpartition('Your dice: ')[2]}."
+    host.until(lambda: any(reveal in message.text for message in group.bot_messages))
 
     other = host.telegram.group("Others")
     silent, keen = Typist(host, "Emil", other), Typist(host, "Fay", other)
@@ -110,14 +111,14 @@ def test_play_reads_piped_lines_to_the_end_of_a_game(tmp_path):
     played = subprocess.run(
         command, input=TYPED.encode(), capture_output=True, cwd=tmp_path, timeout=PATIENCE
     )
-    assert (played.returncode, played.stderr) == (0, b"") and " at table " in played.stdout.decode()
-    assert "🏆" in played.stdout.decode()
+    assert (played.returncode, played.stderr) == (0, b"")
+    assert "The game begins" in played.stdout.decode() and "🏆" in played.stdout.decode()
 
 
 def test_play_reads_a_file_to_the_end_of_a_game(tmp_path):
     played = run_forked(dicecup_script("play", "liars", "lives=1"), tmp_path, TYPED)
     assert (played.returncode, played.stderr) == (0, "")
-    assert " at table " in played.stdout and "🏆" in played.stdout
+    assert "The game begins" in played.stdout and "🏆" in played.stdout
 
 
 def test_play_names_a_bad_option(tmp_path):

@@ -208,8 +208,9 @@ def test_idle_lobbies_expire_and_finished_tables_leave_nothing_behind(rig):
     rig.wait(14 * DAY)
     assert "gone" in anna.tap_data(card, join).answer.text
     lasting = {key for key in rig.store.redis.keys("dc:*") if rig.store.redis.ttl(key) < 0}
-    assert lasting == {
+    assert lasting - {b"dc:duty:server"} == {  # Only a real Redis has a name to note.
         b"dc:memo:telegram:has-app",
+        b"dc:memo:telegram:has-inline",
         b"dc:metrics",
         b"dc:pace:tick",
         b"dc:memo:telegram:username",

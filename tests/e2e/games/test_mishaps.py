@@ -38,7 +38,7 @@ def test_players_without_a_private_chat_finish_the_game_from_the_group(rig):
     ben.tap(card_in(group), "Say my dice")
     anna.tap(card_in(group), "Liar!")
     assert "Ben wins" in group.last.text
-    assert [len(message.labels) for message in group.bot_messages] == [27, 0, 4, 6]  # Zones come first.
+    assert [len(message.labels) for message in group.bot_messages] == [27, 0, 4, 7]  # Zones come first.
 
 
 def test_a_block_that_only_a_failed_send_reveals_moves_the_notice_to_the_group(rig):
@@ -74,8 +74,8 @@ def test_table_settings_and_standings_follow_a_group_that_becomes_a_supergroup(r
     anna.say("43")
     assert len(group.bot_messages) == 1
     ben.tap(card_in(group), "Liar!")
-    ben.say("/stats", group)
-    assert "of 2" in group.last.text
+    ben.say("/stats Anna", group)
+    assert group.last.text.count("of 2") == 2
     ben.say("/mia", group)
     assert "1 life" in card_in(group).text
 

@@ -30,7 +30,7 @@ from tests.fixtures.make_export import BLOCKED, cast
 from tests.support.cli import FIXTURE, dicecup, read
 from tests.support.cluster import DICECUP
 from tests.support.forked import run_forked
-from tests.support.rig import DAY, HOUR, Rig, card_in
+from tests.support.rig import DAY, HOUR, Rig
 
 SAMPLE = FIXTURE.read_bytes()
 TOLD_OF_IMPORT = (keys.INBOX, keys.READY)
@@ -65,7 +65,7 @@ def bulky(count, length=2000):
 def start_after_import(rig):
     """The rig's clock leaps, which a service with heartbeats would take for one outage after another."""
     rig.store.heartbeat.beat("worker")
-    rig.store.redis.delete(keys.HEARTBEAT)
+    rig.store.redis.hdel(keys.HEARTBEAT, "up_until", "web", "worker")
     rig.settle()
 
 
@@ -111,10 +111,11 @@ def test_format_1_is_played_on_a_month_later():
         assert table.game.round == before[code].game.round + 1
         assert table.seats[1].name == "Ben"
         assert table.moves == before[code].moves + 2
-        assert code in phone.last.body
+        assert phone.last.body.startswith("Cleo bids") and "or LIAR" in phone.last.body
         phone.text("LIAR")
         assert sum(rig.table(code).lives) == sum(before[code].lives) - 1
-        assert "round 3" in card_in(group).text
+        assert rig.table(code).game.round == before[code].game.round + 2
+        assert "Dave doubts Cleo" in "".join(message.text for message in group.bot_messages)
 
         # The same update again is known for a duplicate, and the blocked sender stays blocked.
         seen = next(item.key for item in export.items if item.key.startswith(keys.SEEN + "tg:"))
