@@ -38,7 +38,7 @@ def test_players_without_a_private_chat_finish_the_game_from_the_group(rig):
     ben.tap(card_in(group), "Say my dice")
     anna.tap(card_in(group), "Liar!")
     assert "Ben wins" in group.last.text
-    assert [len(message.labels) for message in group.bot_messages] == [27, 0, 4, 7]  # Zones come first.
+    assert [len(message.labels) for message in group.bot_messages] == [0, 4, 7]
 
 
 def test_a_block_that_only_a_failed_send_reveals_moves_the_notice_to_the_group(rig):
@@ -87,7 +87,7 @@ def test_every_post_stays_in_its_forum_topic(rig):
     ben.say("/liar", group, topic=7)
     anna.say("/say 43", group, topic=7)
     ben.say("/liar", group, topic=7)
-    assert {message.topic for message in posts_in(group)} == {7} and len(posts_in(group)) == 7
+    assert {message.topic for message in posts_in(group)} == {7} and len(posts_in(group)) == 6
 
     anna.say("/liars", group, topic=8)
     anna.say("/mia", group)

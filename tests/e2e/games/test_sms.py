@@ -33,7 +33,7 @@ def test_the_first_text_carries_the_notice_and_a_turn_is_one_text(rig):
         "Anna says 54. Reply ROLL or LIAR.",
         "Reply 54 or higher. Or BLIND re-rolls unseen.",
     ]
-    assert prompts[0].endswith("Lives: 6. Move by 10:00.") and prompts[1].endswith("Your dice: 62")
+    assert prompts[0].endswith("Lives: 6. Move by 10:00 EST.") and prompts[1].endswith("Your dice: 62")
 
 
 def test_a_picture_an_empty_text_or_a_reaction_is_never_a_move(rig):
