@@ -1,4 +1,17 @@
-"""How long five friends' games take, with one cup and with a cup each: `python -m benchmarks.days`."""
+"""How long five friends' games take, with one cup and with a cup each: `python -m benchmarks.days`.
+
+They play through the real handlers and jobs, on an injected clock. Three are in Berlin and two in New York.
+Two tap in private, one types in the group, one taps the group's card and one texts. They answer a ping in a
+median of 12 minutes, miss one in ten, and sleep from 22:00 to 08:00. One goes silent for good after at most
+two visits. A visit answers every waiting cup. Games start at all hours, with the default options.
+
+A loud ping is a notifying message or a mention that is no answer to the reader's own action. Pings, segments
+and posts are means for a game, including the 12 hours after it.
+
+The lobby's estimate counts N cups as N^0.6 times as fast, which was fitted to these friends. For 13 companies
+with other sizes, zones or habits it was within a factor of two in 69 of 78 cases. The nine misses were too
+low: it assumes that people take an eighth of the turn, and slow answerers can need 3.5 times the estimate.
+"""
 
 import tempfile
 from collections import Counter

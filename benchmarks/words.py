@@ -1,4 +1,8 @@
-"""Words, rings and SMS segments in five friends' second game."""
+"""Words, rings and SMS segments in five friends' second game.
+
+They are the friends of days.py, with a cup each except in Perudo. A word is anything between spaces with a
+letter or digit in it, and each edit counts as a message.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

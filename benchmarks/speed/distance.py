@@ -1,4 +1,9 @@
-"""Typed moves with Redis across a network, against Redis on loopback."""
+"""Typed moves with Redis across a network, against Redis on loopback.
+
+They are polled, with limits off. A forwarder on loopback holds every packet back. Round trips are counted by
+time: what a Redis 50 ms away adds to a move is divided by 50 ms. A burst is one move at each table, until
+Telegram, 75 ms away, has the last card.
+"""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""What a waiting table takes in Redis, with its players and its group."""
+"""What a waiting table takes in Redis, with its players and its group.
+
+It leaves out the replay, the log, the ids of a chat's other messages, and the key that each input leaves for
+26 hours to catch a repeat.
+"""
 
 import time
 from itertools import islice

@@ -1,4 +1,7 @@
-"""How many calls that count against Telegram's flood limit a turn takes."""
+"""How many calls that count against Telegram's flood limit a turn takes.
+
+Every post and edit from lobby to recap counts. Limits are off, so no edit is merged.
+"""
 
 from collections import Counter
 from pathlib import Path
