@@ -22,6 +22,7 @@ from service.store.backend import StoreAway, StoreError
 from service.store.connection import eviction_danger, open_backend
 from service.web import Web
 from service.wiring import EVERYWHERE, LOOPBACK, Service
+from workers import advance, deliver  # noqa: F401 - RQ would import them when descriptors may have run out.
 from workers.cli.http_server import HttpServer
 from workers.supervisor import workers_running
 
