@@ -10,6 +10,9 @@ from service.table.model import Table
 
 AnyGame = Game[Any, Any, Any]
 GAMES: dict[str, AnyGame] = {game.name: game for game in (Mia(), LiarsDice(), Perudo())}
+DEFAULT_GAME = Mia.name
+"""For a command that names none."""
+
 GAMES_BEFORE_LESSONS = (Mia.name, LiarsDice.name)
 """Whoever had finished a game before there were lessons is taken to know these."""
 

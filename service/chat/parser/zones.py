@@ -55,6 +55,11 @@ def zone_label(zone: str) -> str:
     return zone.rpartition("/")[2].replace("_", " ")
 
 
+def clock_label(minute: int) -> str:
+    """A minute after midnight, as in `09:30`."""
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
 def zone_choices(now: float) -> list[tuple[str, str]]:
     """The time now and a zone, west to east, for each inhabited whole-hour offset and for India."""
     zones = {offset: zone for offset, zone in _zones_now(now).items() if offset % 60 == 0 or offset == _INDIA}

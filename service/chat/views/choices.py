@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from service.chat.buttons import Button, loose_button
+from service.chat.parser.zones import clock_label
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
@@ -238,4 +239,4 @@ def setting_groups(tr: Translator, quiet_hours: tuple[int, int] | None, is_muted
 
 
 def _span(hours: tuple[int, int], dash: str = "–") -> str:
-    return dash.join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
+    return dash.join(map(clock_label, hours))

@@ -16,7 +16,7 @@ from service.chat.parser.names import is_name
 from service.chat.parser.phrases import UNKNOWN
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Typed
-from service.chat.parser.zones import find_zone, zone_label
+from service.chat.parser.zones import clock_label, find_zone, zone_label
 from service.chat.text import Text, lines, sentences
 from service.chat.translator import ENGLISH, LANGUAGES, Translator, language_name, later, supported_language
 from service.chat.views import doubts, menus
@@ -60,7 +60,7 @@ def doubt(requester: Requester, table: Table | None, command: SetPreference) -> 
 
 def show(requester: Requester, command: ShowSettings) -> None:
     tr, hours, none = requester.tr, requester.player.quiet_hours, requester.tr.words("not set")
-    quiet = "-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in hours) if hours else none
+    quiet = "-".join(map(clock_label, hours)) if hours else none
     text = lines(
         tr.say("Name: {name}", name=requester.name or none),
         tr.say("Language: English"),
@@ -207,7 +207,7 @@ def _quiet_hours(requester: Requester) -> Text:
     tr, hours = requester.tr, requester.player.quiet_hours
     if hours is None:
         return tr.say("You have no quiet hours.")
-    start, end = (f"{minutes // 60:02}:{minutes % 60:02}" for minutes in hours)
+    start, end = map(clock_label, hours)
     if tr.zone is None and requester.is_button:
         return tr.say(
             "Your quiet hours, {start}-{end}, need a Time zone, which is in Settings.", start=start, end=end

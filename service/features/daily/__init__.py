@@ -19,11 +19,11 @@ from service.chat.narrator.notices import Notice, invitation
 from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
-from service.chat.parser.zones import zone_label
+from service.chat.parser.zones import clock_label, zone_label
 from service.chat.text import Text
 from service.chat.translator import Translator, later
 from service.chat.views import menus
-from service.games import GAMES, game_of
+from service.games import DEFAULT_GAME, GAMES, game_of
 from service.table.commands import Signal
 from service.table.events import Redraw
 from service.table.model import Table
@@ -74,7 +74,7 @@ def _change(requester: Requester, command: SetDaily) -> None:
         requester.post(text, menus.zone_keyboard(context.now), fleeting=True)
     elif access.may_open_tables(requester) and (group := opening.group_of(requester)):
         latest = requester.group_table
-        game = command.game or (latest.options.rules.name if latest else next(iter(GAMES)))
+        game = command.game or (latest.options.rules.name if latest else DEFAULT_GAME)
         next_at = next_time(command.minute, zone, context.now)
         group.daily = Daily(command.minute, zone, next_at, game, requester.input.topic)
         requester.pop_up([])
@@ -99,7 +99,7 @@ def _schedule(tr: Translator, daily: Daily) -> Text:
     return tr.say(
         "☀️ Every day at {time} ({zone}) I open a table of {game} here. It begins an hour later if two have "
         "joined. /daily off stops that.",
-        time=f"{daily.minute // 60:02}:{daily.minute % 60:02}",
+        time=clock_label(daily.minute),
         zone=zone_label(daily.zone),
         game=tr.words(GAMES[daily.game].title),
     )
@@ -108,10 +108,8 @@ def _schedule(tr: Translator, daily: Daily) -> Text:
 def _open_table(context: Context, group: Group) -> None:
     daily = group.daily
     assert daily
-    is_late, daily.next_at = (
-        context.now - daily.next_at > _TOO_LATE,
-        next_time(daily.minute, daily.zone, context.now),
-    )
+    is_late = context.now - daily.next_at > _TOO_LATE
+    daily.next_at = next_time(daily.minute, daily.zone, context.now)
     previous = context.records.table(group.tables.get(daily.topic or 0, ""))
     if daily.empty_days >= EMPTY_DAYS:
         group.daily = None

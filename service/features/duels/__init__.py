@@ -20,7 +20,7 @@ from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.text import bold
 from service.chat.translator import Translator, later
 from service.features.standings.circles import members
-from service.games import GAMES, game_of
+from service.games import DEFAULT_GAME, GAMES, game_of
 from service.table.events import Redraw
 from service.table.marks import unmarked
 from service.table.model import Duel, Table
@@ -64,7 +64,7 @@ def _challenge(requester: Requester, command: Challenge) -> None:
     context, tr, duel = requester.context, requester.tr, _rival(requester, command)
     if duel is None:
         return
-    base = GAMES[command.game or next(iter(GAMES))].defaults
+    base = GAMES[command.game or DEFAULT_GAME].defaults
     waiting = [
         table
         for table in context.tables_of(requester.player)

@@ -11,7 +11,7 @@ from service.chat.narrator.audience import Reply
 from service.chat.parser.vocabulary import Word, game_name
 from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
-from service.games import GAMES
+from service.games import DEFAULT_GAME, GAMES
 from service.table.commands import AddBot, Signal
 from service.table.opening import as_practice
 from service.table.options import HOUR, Options
@@ -23,7 +23,7 @@ class Learn(Struct, frozen=True):
 
 def _start(requester: Requester, command: Learn) -> None:
     context, player = requester.context, requester.player
-    game = GAMES[command.game or next(iter(GAMES))]
+    game = GAMES[command.game or DEFAULT_GAME]
     running = [
         table.code
         for table in context.tables_of(player)

@@ -8,7 +8,7 @@ from service.app.records import Player
 from service.app.requester import Requester
 from service.chat.buttons import Keyboard, loose_button
 from service.chat.narrator.notices import Notice
-from service.chat.parser.zones import zone_label
+from service.chat.parser.zones import clock_label, zone_label
 from service.chat.text import Text, sentences
 from service.chat.translator import Translator
 from service.chat.views import menus
@@ -46,7 +46,7 @@ def change(requester: Requester, minute: int | None) -> None:
         text = sentences(
             tr.say(
                 "🔔 I'll remind you at {time} ({zone}), unless you have played.",
-                time=f"{minute // 60:02}:{minute % 60:02}",
+                time=clock_label(minute),
                 zone=zone_label(zone),
             ),
             tr.say("It will wait for the end of your quiet hours.") if is_quiet else None,
