@@ -108,6 +108,7 @@ def erase(context: Context, player: Player) -> None:
     if career:
         context.records.drop(career)
     identity.drop_record(context, player)
+    # Each device gets an erasure. The first also takes what belongs to the person.
     erasure, *_ = [identity.release(context, player, device, tables) for device in player.devices]
     erasure.handles += player.handles
     for code, name in (*(career.shown_as if career else ()), *player.shown_as, *seated_as):

@@ -101,7 +101,7 @@ def _open_link(context: Context, code: str | None) -> PendingLink | None:
 
 def drop_link(context: Context, player: Player) -> None:
     """End the link that the player has offered or asked for. It holds both addresses."""
-    if link := context.records.get(PendingLink, player.link_code) if player.link_code else None:
+    if player.link_code and (link := context.records.get(PendingLink, player.link_code)):
         context.records.drop(link)
 
 

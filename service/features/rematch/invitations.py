@@ -12,7 +12,6 @@ from service.chat.narrator.who import Urgency
 from service.chat.question import IN_LOBBY, Question
 from service.chat.text import bold, sentences
 from service.chat.translator import Translator
-from service.chat.view_context import ViewContext
 from service.chat.views import lobby
 from service.games import game_of
 from service.table.commands import Leave
@@ -56,12 +55,8 @@ def invite(context: Context, old: Table, table: Table) -> None:
             player.question = Question("join", now, if_no="leave", lasts=DAY, about=about)
 
 
-def _view(context: Context, table: Table, tr: Translator) -> ViewContext:
-    return ViewContext(table, tr, context.now, context.deployment, context.records.read_state(table.code))
-
-
 def _invitation(context: Context, table: Table, has_new_rules: bool, tr: Translator) -> Notice:
-    ctx, game = _view(context, table, tr), tr.words(game_of(table).title)
+    ctx, game = context.view_in(tr, table), tr.words(game_of(table).title)
     text = sentences(
         tr.say("{name} wants a rematch of {game}.", name=ctx.name(table.asker), game=game),
         [*lobby.rules_in_force(tr, table.options), "."] if has_new_rules else None,
@@ -73,7 +68,7 @@ def _invitation(context: Context, table: Table, has_new_rules: bool, tr: Transla
 
 
 def _declined(context: Context, table: Table, name: str, tr: Translator) -> Notice:
-    next_step = lobby.next_step(_view(context, table, tr)) if tr.can.metered else None
+    next_step = lobby.next_step(context.view_in(tr, table)) if tr.can.metered else None
     return Notice(sentences(tr.say("{name} sits this one out.", name=bold(name)), next_step))
 
 

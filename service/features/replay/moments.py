@@ -75,7 +75,5 @@ def _told(ctx: ViewContext, moment: _Moment) -> Text:
     said: Text = [bold(game.claim_label(ctx.tr, claim))]
     if template != _WAS_TRUE and (dice := _dice_behind(ctx, played, place)):
         said += [" (", *game.truth(ctx, claim, dice)[0], ")"]
-    other = [ctx.mover(answer.caller, answer)] if isinstance(answer, AnyDoubt) else []
-    return ctx.tr.say(
-        template, n=played.number, name=ctx.mover(claim.seat, claim), other=[*other], claim=said
-    )
+    other: Text = [ctx.mover(answer.caller, answer)] if isinstance(answer, AnyDoubt) else []
+    return ctx.tr.say(template, n=played.number, name=ctx.mover(claim.seat, claim), other=other, claim=said)

@@ -48,7 +48,7 @@ def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
 
 
 def with_dice(history: Sequence[Entry]) -> Iterator[Recorded]:
-    """Its events, each with the dice that the history holds beside it."""
+    """The engine's events, each with the dice that the history holds beside it."""
     for before, entry, after in zip((None, *history), history, (*history[1:], None), strict=False):
         if isinstance(entry, Event):
             drawn = before.dice if isinstance(before, Drawn) else ()

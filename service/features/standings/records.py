@@ -53,6 +53,11 @@ def standing_of(records: Records, ranking: str, player_id: str) -> Standing | No
     return records.get(Standing, f"{ranking}/{player_id}")
 
 
+def rivals_of(records: Records, standing: Standing) -> list[Standing]:
+    """The standings, in the same list, of those whom its player has met."""
+    return [rival for each in standing.against if (rival := standing_of(records, standing.ranking, each))]
+
+
 def top_standings(records: Records, ranking: str, count: int) -> list[Standing]:
     """The best first."""
     records.group(ranking)

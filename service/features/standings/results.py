@@ -7,7 +7,14 @@ from service.app.context import Context
 from service.app.records import Career, Player
 from service.chat.read_state import Results, SeatResult
 from service.features.standings.circles import circle_at, circle_for, rankings_of
-from service.features.standings.records import GAMES_DATED, Standing, ranking_of, standing_of, top_standings
+from service.features.standings.records import (
+    GAMES_DATED,
+    Standing,
+    ranking_of,
+    rivals_of,
+    standing_of,
+    top_standings,
+)
 from service.table.model import Table
 from service.table.quiet import zone_info
 from service.table.score import Outcome, Score, add_result, combined, rated_outcome
@@ -119,11 +126,10 @@ def _merge_standing(context: Context, player_id: str, old: Standing) -> None:
     own.score = combined(own.score, old.score)
     own.played_at = sorted([*own.played_at, *old.played_at])[-GAMES_DATED:]
     own.against.pop(old.player, None)
-    for rival in filter(None, (standing_of(context.records, old.ranking, each) for each in old.against)):
+    for rival in rivals_of(context.records, old):
         if rival is not own:
-            above, below = map(
-                sum, zip(old.against[rival.player], own.against.get(rival.player, (0, 0)), strict=True)
-            )
+            theirs, ours = old.against[rival.player], own.against.get(rival.player, (0, 0))
+            above, below = theirs[0] + ours[0], theirs[1] + ours[1]
             own.against[rival.player], rival.against[player_id] = (above, below), (below, above)
             rival.against.pop(old.player, None)
     context.records.drop(old)
@@ -144,7 +150,5 @@ def erase_results(context: Context, player: Player) -> None:
     for ranking in rankings_of(context, player):
         if standing := standing_of(context.records, ranking, player.id):
             context.records.drop(standing)
-            for rival in filter(
-                None, (standing_of(context.records, ranking, each) for each in standing.against)
-            ):
+            for rival in rivals_of(context.records, standing):
                 rival.against.pop(player.id, None)

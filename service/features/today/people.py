@@ -42,14 +42,18 @@ class Place(NamedTuple):
         return self.visit is not None and self.visit.is_over and not self.may_begin
 
 
+def bluffer_or_blank(context: Context, player: Player) -> Bluffer:
+    """Their record, or else an empty one that is not stored."""
+    return context.records.get(Bluffer, player.id) or Bluffer(player.id)
+
+
 def bluffer_of(context: Context, player: Player) -> Bluffer:
     """Their record, which is stored from now on."""
-    bluffer = context.records.get(Bluffer, player.id) or Bluffer(player.id)
-    context.records.put(bluffer)
+    context.records.put(bluffer := bluffer_or_blank(context, player))
     return bluffer
 
 
-def own_circle(player: Player) -> str:
+def _own_circle(player: Player) -> str:
     return f"own-{player.handle}"
 
 
@@ -57,7 +61,7 @@ def place_in(context: Context, player: Player, circle_id: str) -> Place:
     circle, known = context.records.get(BluffCircle, circle_id), circles.circle_at(context, circle_id)
     own_zone = context.translator(player).zone
     zone = (
-        own_zone if circle_id == own_circle(player) else known.zone or (circle.zone if circle else own_zone)
+        own_zone if circle_id == _own_circle(player) else known.zone or (circle.zone if circle else own_zone)
     )
     today = datetime.fromtimestamp(context.now, zone_info(zone) if zone else UTC).toordinal()
     circle = circle or BluffCircle(circle_id, today, zone)
@@ -65,33 +69,33 @@ def place_in(context: Context, player: Player, circle_id: str) -> Place:
     return Place(player, circle, known.key, known.group, max(today, circle.day))
 
 
-def shared_circles(context: Context, player: Player) -> list[str]:
+def _shared_circles(context: Context, player: Player) -> list[str]:
     """Those that are open to the player, starting with the one whose daily bluff they played last."""
-    bluffer = context.records.get(Bluffer, player.id) or Bluffer(player.id)
+    bluffer = bluffer_or_blank(context, player)
     known = dict.fromkeys([*bluffer.circles, *(each.id for each in circles.circles_of(context, player))])
-    closed = {own_circle(player), *(each for each in bluffer.seen_in if each not in player.groups)}
+    closed = {_own_circle(player), *(each for each in bluffer.seen_in if each not in player.groups)}
     return [each for each in known if each not in closed]
 
 
 def usual_place(context: Context, player: Player) -> Place:
     """Where `/today` leads in private. A visit that they began alone comes before a new circle's."""
-    bluffer, own = context.records.get(Bluffer, player.id), own_circle(player)
-    if bluffer and bluffer.circles[:1] == [own]:
+    own = _own_circle(player)
+    if bluffer_or_blank(context, player).circles[:1] == [own]:
         place = place_in(context, player, own)
         if place.visit and not place.visit.is_over:
             return place
-    return place_in(context, player, [*shared_circles(context, player), own][0])
+    return place_in(context, player, [*_shared_circles(context, player), own][0])
 
 
 def place_with_key(context: Context, player: Player, key: str) -> Place | None:
-    known = (*shared_circles(context, player), own_circle(player))
+    known = (*_shared_circles(context, player), _own_circle(player))
     circle_id = next((each for each in known if circles.circle_at(context, each).key == key), None)
     return place_in(context, player, circle_id) if circle_id else None
 
 
 def unplayed(context: Context, place: Place) -> list[Place]:
     """The player's other circles in which there is something to play."""
-    others = (each for each in shared_circles(context, place.player) if each != place.circle.id)
+    others = (each for each in _shared_circles(context, place.player) if each != place.circle.id)
     return [other for each in others if not (other := place_in(context, place.player, each)).is_done]
 
 
@@ -136,18 +140,20 @@ def merge(context: Context, player: Player, other: Player) -> None:
     for circle_id in theirs.circles:
         if circle := context.records.get(BluffCircle, circle_id):
             rules.hand_over(circle, other.id, player.id)
-            if circle.is_own and circle_id != own_circle(player):
+            if circle.is_own and circle_id != _own_circle(player):
                 circle_id = _keep_one_own_circle(context, player, circle)
-        own.circles += [circle_id] if circle_id not in own.circles and (circle or ":" in circle_id) else []
+        is_a_groups = ":" in circle_id  # A group's is theirs from their first look, before it has a record.
+        if circle_id not in own.circles and (circle or is_a_groups):
+            own.circles.append(circle_id)
 
 
 def _keep_one_own_circle(context: Context, player: Player, theirs: BluffCircle) -> str:
     """Of two circles that were played alone, the one that was played last stays. Returns its id."""
-    own = context.records.get(BluffCircle, own_circle(player))
+    own = context.records.get(BluffCircle, _own_circle(player))
     context.records.drop(theirs)
     if own is None or own.day < theirs.day:
-        context.records.put(replace(theirs, id=own_circle(player)))
-    return own_circle(player)
+        context.records.put(replace(theirs, id=_own_circle(player)))
+    return _own_circle(player)
 
 
 def erase(context: Context, player: Player) -> None:

@@ -54,7 +54,8 @@ def judge(circle: BluffCircle, who: str, believes: bool, day: int) -> None:
     # A cup can be their own only if it was left by someone who has since turned out to be them.
     if cup.by != who and (claimant := circle.members.get(cup.by)):
         heard = claimant.read_by if is_right else claimant.fooled
-        heard += [who] if who not in heard else []
+        if who not in heard:
+            heard.append(who)
         if not is_right:
             _add_point(claimant, day)
 

@@ -7,7 +7,6 @@ from service.chat.buttons import Keyboard
 from service.chat.text import Text, plain
 from service.features.today import people, views, visits
 from service.features.today.commands import play_button
-from service.features.today.records import Bluffer
 from service.features.today.rules import undealt_cup
 
 
@@ -25,10 +24,7 @@ class DrawnBluff(Struct):
 def drawn_bluff(viewer: Viewer) -> DrawnBluff:
     context, player, tr = viewer.context, viewer.player, viewer.tr
     place = people.usual_place(context, player)
-    w, bluffer = (
-        views.Wording(context, place, tr),
-        context.records.get(Bluffer, player.id) or Bluffer(player.id),
-    )
+    w, bluffer = views.Wording(context, place, tr), people.bluffer_or_blank(context, player)
     if place.may_begin:
         pitch = tr.words("Five claims, one minute. Who is lying?")
         return DrawnBluff(pitch, [pitch], [[play_button(tr.words("Play"))]])
