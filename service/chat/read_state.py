@@ -99,7 +99,7 @@ class ReadState(Struct, omit_defaults=True):
     """For a rematch that takes an inline result's place: each winner's `uid`, or a computer's name."""
     rules_posted: bool = False
     seal_shown: bool = False
-    """In a lobby, so that the game's card need not show it again."""
+    """Unused. Format 2 stored it, and what a release stored is kept whole."""
     of_features: dict[str, Any] = {}
     """By kind. Read and change it through a `TableState`."""
 

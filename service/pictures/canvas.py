@@ -14,7 +14,7 @@ from service.pictures.lettering import SANS, SERIF
 FELT, FELT_EDGE, WELL = "#1a6e51", "#0e4733", "#0b3a2a"
 ON_FELT, ON_FELT_SOFT, FAINT = "#fffaf0", "#cfe6da", "#356b57"
 GOLD, HEART = "#f5c451", "#ff8a7e"
-CARD, INK, SOFT, RED, LINE = "#fffdf8", "#22261f", "#62655a", "#b3302a", "#ddd4c1"
+CARD, INK, SOFT, RED = "#fffdf8", "#22261f", "#62655a", "#b3302a"
 _HUES = (40, 200, 345, 265, 90, 18, 165, 305, 60, 225, 130, 0)
 DIE_STEP = 1.14
 """From one die to the next, in dice."""
@@ -69,7 +69,8 @@ class Canvas:
     def bar(self, left: float, top: float, right: float, bottom: float, colour: str) -> None:
         self.image.paste(colour, (round(left), round(top), round(right), round(bottom)))
 
-    def panel(self, left: int, top: int, right: int, bottom: int, colour: str, radius: int = 36) -> None:
+    def panel(self, left: int, top: int, right: int, bottom: int, colour: str) -> None:
+        radius = 36
         for x in (left + radius, right - radius):
             for y in (top + radius, bottom - radius):
                 self.shape("disc", x, y, 2 * radius, colour)
@@ -85,7 +86,7 @@ class Canvas:
         self.shape("disc", x, y, size, seat_colour(seat))
         self.text(x, y, lettering.initial(name), round(size * 0.54), INK, size, SERIF, "m")
 
-    def die(self, x: float, y: float, size: float, face: int, body: str = ON_FELT, edge: str = LINE) -> None:
+    def die(self, x: float, y: float, size: float, face: int, body: str, edge: str) -> None:
         """`x` is its middle. Face 0 is a die that nobody may see."""
         self.shape("square", x, y + size * 0.03, size * 1.04, edge)
         self.shape("square", x, y, size * 0.97, body)
@@ -95,9 +96,7 @@ class Canvas:
         for column, row in _PIPS.get(face, ()):
             self.shape("disc", x + (column - 1) * size / 4, y + (row - 1) * size / 4, size * pip, colour)
 
-    def dice(
-        self, left: float, y: float, size: float, dice: Dice, body: str = ON_FELT, edge: str = LINE
-    ) -> None:
+    def dice(self, left: float, y: float, size: float, dice: Dice, body: str, edge: str) -> None:
         for n, face in enumerate(dice):
             self.die(left + size * (0.5 + n * DIE_STEP), y, size, face, body, edge)
 

@@ -68,7 +68,7 @@ def _result(picture: ResultPicture) -> Canvas:
             _lives(canvas, each, most, 490, 880, y - row * 0.39, y + row * 0.39)
         left = each.lives[-1]
         if picture.counts_dice:
-            canvas.die(924, y, 40, 5, *((ON_FELT, FELT_EDGE) if left else (FAINT, FELT_EDGE)))
+            canvas.die(924, y, 40, 5, ON_FELT if left else FAINT, FELT_EDGE)
         else:
             canvas.shape("heart", 924, y, 42, HEART if left else FAINT)
         canvas.text(984, y, str(left), 48, ON_FELT if left else ON_FELT_SOFT, 60, align="m")
@@ -166,7 +166,7 @@ def _invitation(picture: InvitationPicture) -> Canvas:
     canvas, middle = Canvas(1200, 630), 600
     size = min(170.0, 600 / len(picture.dice) / DIE_STEP)
     width = size * (DIE_STEP * (len(picture.dice) - 1) + 1)
-    canvas.dice(middle - width / 2, 170, size, picture.dice, edge=FELT_EDGE)
+    canvas.dice(middle - width / 2, 170, size, picture.dice, ON_FELT, FELT_EDGE)
     canvas.text(middle, 350, picture.title, 120, GOLD, 600, SERIF, "m")
     for n, line in enumerate(lettering.wrapped(picture.pitch, SANS, 42, 900)):
         canvas.text(middle, 476 + 56 * n, line, 42, ON_FELT, 900, align="m")

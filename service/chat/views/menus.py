@@ -52,7 +52,7 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
     ]
 
 
-def kick_keyboard(ctx: ViewContext, own_seat: int | None, is_admin: bool = False) -> Keyboard:
+def kick_keyboard(ctx: ViewContext, own_seat: int | None, is_admin: bool) -> Keyboard:
     if ctx.table.game is None:
         # A lobby's seats move up when someone goes, so a second tap would remove the next.
         return []
