@@ -58,7 +58,7 @@ class Canvas:
         room: float,
         face: str = SANS,
         align: Literal["l", "m", "r"] = "l",
-        smallest: float = 0.62,
+        smallest: float = lettering.SMALLEST,
     ) -> float:
         """Write one line of at most `room` pixels, and return its width."""
         line = lettering.fitted(text, face, size, room, smallest)

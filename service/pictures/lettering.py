@@ -17,6 +17,8 @@ _FALLBACK = "DejaVuSans-Bold"
 _FOLDER = Path(__file__).parent / "fonts"
 _IN_NO_FONT = "\U0010ffff"
 _LONGEST = 200
+SMALLEST = 0.62
+"""Text shrinks to this share of its size before it is cut."""
 CAN_SHAPE = bool(features.check("raqm"))
 """Pillow joins letters and writes from right to left only where the system has FriBiDi."""
 
@@ -30,8 +32,8 @@ class Line(NamedTuple):
         return self.font.getlength(self.text)
 
 
-def fitted(text: str, face: str, size: int, room: float, smallest: float) -> Line:
-    """The text as it can be drawn in `room` pixels: down to `smallest` of its size, and then cut short."""
+def fitted(text: str, face: str, size: int, room: float, smallest: float = SMALLEST) -> Line:
+    """The text as it can be drawn in `room` pixels: smaller if that is enough, and else cut short."""
     text, face = legible(text, face)
     line = Line(text, _font(face, size))
     if (width := line.width) > room:
