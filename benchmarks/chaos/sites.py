@@ -1,6 +1,5 @@
 """The service's own processes and store, and what goes wrong with them."""
 
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,7 +18,7 @@ from service.store.connection import open_backend
 from service.store.directory import Directory
 from service.store.export_file import reading
 from service.store.scripts import Scripts
-from tests.support.cluster import DICECUP, Cluster
+from tests.support.cluster import Cluster
 from tests.support.machine import free_port
 from tests.support.redis_server import RedisServer, append_only
 from tests.support.waiting import until
@@ -83,11 +82,11 @@ class Site:
                 self._spawn(name)
 
     def export(self) -> None:
-        self._as_host("export", _BACKUP)
+        self._cluster.run("export", _BACKUP)
 
     def restore(self, codes: list[str]) -> dict[str, list[Entry]]:
         """Returns those tables' logs from the file in which the import saved what it replaced."""
-        self._as_host("import", "--replace", _BACKUP)
+        self._cluster.run("import", "--replace", _BACKUP)
         [replaced] = self._cluster.folder.glob("*.replaced-*")
         wanted, logs = {keys.LOG + code: code for code in codes}, {}
         with replaced.open("rb") as file, reading(file) as taken:
@@ -167,12 +166,6 @@ class Site:
 
     def _log_of(self, name: str) -> Path:
         return self._cluster.folder / f"{name.replace(' ', '-')}.log"
-
-    def _as_host(self, *arguments: str) -> None:
-        folder = self._cluster.folder
-        with (folder / "host.log").open("a") as log:
-            command = [DICECUP, *arguments]
-            subprocess.run(command, env=self._cluster.env, cwd=folder, stdout=log, stderr=log, check=True)
 
     def _directory(self) -> Directory:
         return Directory(self._redis.client, Scripts(self._redis.client))

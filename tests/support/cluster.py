@@ -66,16 +66,24 @@ class Cluster:
                 client.shutdown(nosave=True)
 
     def spawn(self, command, log=None):
-        log = log or self.folder / f"{command}.log"
-        if self.forks:
-            process = Forked(dicecup_script(command), self.env, self.folder, stdout=log, stderr=log)
-        else:
-            with log.open("a") as output:
-                process = subprocess.Popen(
-                    [DICECUP, command], env=self.env, cwd=self.folder, stdout=output, stderr=output
-                )
-        self.processes.append(process)
+        self.processes.append(process := self._begin([command], log or self.folder / f"{command}.log"))
         return process
+
+    def run(self, *words):
+        """A host's command, which must succeed."""
+        log = self.folder / "host.log"
+        process = self._begin(words, log)
+        try:
+            assert process.wait() == 0, log.read_text()
+        finally:
+            process.kill()
+
+    def _begin(self, words, log):
+        if self.forks:
+            return Forked(dicecup_script(*words), self.env, self.folder, stdout=log, stderr=log)
+        with log.open("a") as output:
+            command = [DICECUP, *words]
+            return subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
 
     def start(self, *commands):
         """Returns once the web process answers that a worker is alive."""

@@ -12,6 +12,12 @@ for name in (
     "service.channels.sms.inbound",
     "service.channels.sms.sender",
     "twilio.rest.api.v2010",
+    # The service loads these late, which each fork would do again.
+    "anyio._backends._asyncio",
+    "service.pictures.layouts",
+    "service.store.embedded.memory",
+    "service.web.exposition",
+    "uvicorn.protocols.http.httptools_impl",
 ):
     import_module(name)
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.support.rig import ADMIN, DAY, HOUR, MINUTE, Rig, card_in
+from tests.support.rig import ADMIN, DAY, HOUR, MINUTE, Rig, at, card_in
 
 DAVE, ERIN = "+12025550123", "+13105550145"
 
@@ -170,7 +170,7 @@ def test_numbers_of_other_countries_are_not_answered(new_rig):
 
 
 def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(new_rig, caplog):
-    with new_rig(sms_daily_cap=15) as rig:
+    with new_rig(sms_daily_cap=15, now=at("2027-01-12 23:30", "UTC")) as rig:
         phones = [rig.twilio.phone(f"+1202555012{n}") for n in range(7)]
         rig.telegram.user("Anna").say("/mia")
         for phone in phones:
@@ -245,13 +245,14 @@ def test_signed_forms_with_odd_fields_get_200_and_break_nothing(rig):
         ["", " ", "0", "-1", "+", "+1", "+١٢٣", "a" * 3000, "\0", "%ff", "🎲", DAVE + "\n"],
         Random(1),
     )
-    for number in range(150):
-        form = {"MessageSid": f"SM{number}", "From": DAVE, "To": DAVE, "Body": "status", "NumMedia": "0"}
-        form |= {
-            "MessageStatus": "failed",
-            "ErrorCode": "30003",
-            chance.choice(list(form)): chance.choice(odd),
-        }
-        url = rig.twilio.public_url + chance.choice(["/sms", "/sms/status"])
-        assert rig.twilio.redeliver(rig.twilio.signed(url, form)) == 200
+    with rig.workers_down():  # One batch is quicker.
+        for number in range(150):
+            form = {"MessageSid": f"SM{number}", "From": DAVE, "To": DAVE, "Body": "status", "NumMedia": "0"}
+            form |= {
+                "MessageStatus": "failed",
+                "ErrorCode": "30003",
+                chance.choice(list(form)): chance.choice(odd),
+            }
+            url = rig.twilio.public_url + chance.choice(["/sms", "/sms/status"])
+            assert rig.twilio.redeliver(rig.twilio.signed(url, form)) == 200
     assert {text.to for text in rig.twilio.texts} == {dave.number} and rig.table().moves == 0

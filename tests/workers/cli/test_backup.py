@@ -4,10 +4,8 @@ import os
 import pty
 import re
 import signal
-import subprocess
 import threading
 import time
-from contextlib import suppress
 from itertools import islice
 from random import Random
 
@@ -28,9 +26,9 @@ from service.store.store import Store
 from service.table import clocks
 from tests.fixtures.make_export import BLOCKED, cast
 from tests.support.cli import FIXTURE, dicecup, read
-from tests.support.cluster import DICECUP
-from tests.support.forked import run_forked
+from tests.support.forked import Forked, dicecup_script, run_forked
 from tests.support.rig import DAY, HOUR, Rig
+from tests.support.waiting import until
 
 SAMPLE = FIXTURE.read_bytes()
 TOLD_OF_IMPORT = (keys.INBOX, keys.READY)
@@ -182,17 +180,19 @@ def test_an_export_passes_through_all_three_kinds_of_store_unchanged(tmp_path, r
 
 
 def test_standard_streams_carry_an_export_and_a_terminal_shows_progress(tmp_path, redis_url):
-    (screen, terminal), shown = pty.openpty(), b""
+    (screen, terminal), shown = pty.openpty(), bytearray()
     env = os.environ | {"REDIS_URL": redis_url, "TERM": "xterm"}
-    with (
-        FIXTURE.open("rb") as source,
-        subprocess.Popen([DICECUP, "import", "-"], stdin=source, stderr=terminal, env=env, cwd=tmp_path),
-        open(screen, "rb", 0) as output,
-        suppress(OSError),  # How Linux reports that the other end has closed.
-    ):
-        os.close(terminal)
-        while chunk := output.read(4096):
-            shown += chunk
+    process = Forked(dicecup_script("import", "-"), env, tmp_path, os.devnull, os.ttyname(terminal), FIXTURE)
+    with open(screen, "rb", 0) as output, open(terminal, "rb", 0):
+        os.set_blocking(screen, False)
+
+        def has_ended():
+            is_over = process.poll() is not None
+            shown.extend(output.read() or b"")
+            return is_over
+
+        until(has_ended)
+    assert process.poll() == 0
     assert re.search(rb"Importing.*100%", shown)
     result = dicecup(tmp_path, "export", "-", REDIS_URL=redis_url)
     assert contents(read(result.stdout_bytes), TOLD_OF_IMPORT) == contents(read(SAMPLE), TOLD_OF_IMPORT)

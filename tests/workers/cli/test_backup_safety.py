@@ -14,11 +14,23 @@ from service.store.export_file import Export, Item, lines_of
 from service.store.importing import restore
 from service.table.events import Restored
 from tests.support.cli import FIXTURE, dicecup, read, records
-from tests.support.cluster import DICECUP
+from tests.support.forked import dicecup_script, run_forked
 from tests.support.machine import find_program
 from tests.support.rig import Rig
 
 SAMPLE = FIXTURE.read_bytes()
+# As `unshare -rm` does, which could only run a process that imports everything anew.
+MOUNT_READ_ONLY = """
+import ctypes, os, pathlib, subprocess
+CLONE_NEWUSER, CLONE_NEWNS = 0x10000000, 0x20000
+ids = {"setgroups": "deny", "uid_map": f"0 {os.getuid()} 1", "gid_map": f"0 {os.getgid()} 1"}
+assert ctypes.CDLL(None).unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0
+for name, text in ids.items():
+    pathlib.Path("/proc/self", name).write_text(text)
+data = os.environ["DICECUP_DATA_DIR"]
+subprocess.run([os.environ["MOUNT"], "--bind", "-o", "ro", data, data], check=True)
+assert os.statvfs(data).f_flag & os.ST_RDONLY
+"""
 
 
 @pytest.fixture
@@ -87,16 +99,14 @@ def test_the_backup_from_before_a_wipe_is_kept_for_good(rig, run, tmp_path):
 @pytest.mark.parametrize("form", ["inprocess", "private"])
 @pytest.mark.parametrize("is_running", [False, True])
 def test_a_read_only_disk_is_exported(tmp_path, monkeypatch, form, is_running):
-    unshare, mount, shell = map(find_program, ("unshare", "mount", "sh"))
+    unshare, mount = map(find_program, ("unshare", "mount"))
     if subprocess.run([unshare, "-rm", mount, "--bind", tmp_path, tmp_path], capture_output=True).returncode:
         pytest.skip("this machine lets no user mount a folder read-only")
     monkeypatch.setenv("PATH", "") if form == "inprocess" else find_program("redis-server", "valkey-server")
-    script = f'{mount} --bind -o ro "$DICECUP_DATA_DIR" "$DICECUP_DATA_DIR" && "$0" export -'
-    env = os.environ | {"DICECUP_DATA_DIR": str(tmp_path / "data")}
 
     def export():
-        command = [unshare, "-rm", shell, "-c", script, DICECUP]
-        return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True)
+        script = MOUNT_READ_ONLY + dicecup_script("export", "-")
+        return run_forked(script, tmp_path, DICECUP_DATA_DIR=str(tmp_path / "data"), MOUNT=mount)
 
     with open_backend(Settings(data_dir=tmp_path / "data")) as backend:
         backend.connect(1).set("dc:dice", "54")
@@ -104,7 +114,7 @@ def test_a_read_only_disk_is_exported(tmp_path, monkeypatch, form, is_running):
         result = is_running and export()
     result = result or export()
     assert result.returncode == 0, result.stderr
-    assert [item.rows for item in read(result.stdout).items] == [[["54"]]]
+    assert [item.rows for item in read(result.stdout.encode()).items] == [[["54"]]]
 
 
 def test_replace_restores_over_a_store_in_use_and_saves_what_it_held(rig, run, backup, tmp_path):
