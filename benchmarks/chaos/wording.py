@@ -27,7 +27,7 @@ def failed_roll_for_mia(shown: int) -> list[str]:
 
 
 def count(caller: str, found: int, is_calza: bool = False) -> list[str]:
-    return ["says calza" if is_calza else "🔔", caller, f"Count: {found}"]
+    return ["says calza" if is_calza else "🔔", caller, f"table has {found} "]
 
 
 def penalty(player: str) -> list[str]:

@@ -52,6 +52,8 @@ class Additions(NamedTuple):
     to_reveal: Callable[["ViewContext", int], Text] = _nothing
     """Lines for the call that has this number in the table's news."""
     to_result: Callable[["ViewContext"], Text] = _nothing
+    to_early_call: Callable[["ViewContext", int], Text] = _nothing
+    """Lines for the refusal of that seat's Liar!, which came out of turn."""
 
     @classmethod
     def combined(cls, parts: Sequence[Self]) -> Self:
@@ -61,6 +63,7 @@ class Additions(NamedTuple):
             lambda ctx, seat: [row for part in parts for row in part.to_card(ctx, seat)],
             lambda ctx, number: lines(*(part.to_reveal(ctx, number) for part in parts)),
             lambda ctx: lines(*(part.to_result(ctx) for part in parts)),
+            lambda ctx, seat: lines(*(part.to_early_call(ctx, seat) for part in parts)),
         )
 
 
@@ -206,17 +209,7 @@ class ViewContext(Struct):
         return self.turn is not None and not self.table.seats[self.turn.seat].own_turns
 
     def deadline(self) -> Text:
-        """This cup's, as a part of a line: `by 18:53` or `30 seconds left`.
-
-        A player's first says why, if it is later than the table's rules would have it.
-        """
-        time, turn = self._time_to_move(), self.turn
-        if time and turn and turn.lacks_zone and self._is_first_turn and not self.tr.can.metered:
-            length = self.tr.duration(clocks.length_of(self.table, turn))
-            return self.tr.say("{time} ({duration} until a time zone is set)", time=time, duration=length)
-        return time
-
-    def _time_to_move(self) -> Text:
+        """This cup's, as a part of a line: `by 18:53` or `30 seconds left`."""
         tr, deadline = self.tr, clocks.move_by(self.table, self.turn)
         if deadline is None:
             return []

@@ -44,6 +44,8 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     title: ClassVar[str]
     pitch: ClassVar[str]
     """What the game is, in one sentence."""
+    lessons_on_stakes: ClassVar[frozenset[str]] = frozenset()
+    """The names of the lessons that say what a move may cost. A card never holds them back."""
     sample: ClassVar[Dice]
     """Dice that stand for it in a picture."""
     play_label: ClassVar[str]
@@ -137,6 +139,10 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def ranks(self, tr: Translator, rules: RulesT) -> list[str]:
         """Low to high, for a board, if there are few enough to list."""
         return []
+
+    @abstractmethod
+    def rules_in_brief(self, tr: Translator, rules: RulesT) -> Text:
+        """For a pop-up, so at most 200 characters in every language."""
 
     @abstractmethod
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:

@@ -38,6 +38,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     script = Script(((2, 5, 5), (1, 3, 4), (2, 4, 6), (3, 3, 6)), ("call", Bid(1, 6), Bid(4, 3)))
     title = later("Liar's Dice")
     pitch = later("Bid on everyone's hidden dice, or call the bluff.")
+    lessons_on_stakes = frozenset({"call", "calza"})
     sample: ClassVar[Dice] = (4, 4, 4)
     play_label = later("Play Liar's Dice")
     menu_line = later("Open a table of Liar's Dice")
@@ -101,6 +102,19 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             ),
         ]
 
+    def rules_in_brief(self, tr: Translator, rules: LiarsRules) -> Text:
+        return sentences(
+            tr.say("A bid counts everyone's dice: {bid} means at least 3.", bid=self.example_bid(tr)),
+            self.wild_rule(tr) if rules.ones_are_wild else None,
+            tr.say("Bid more dice or a higher face, or call Liar!"),
+            tr.say("Whoever was wrong loses a die.")
+            if rules.classic
+            else tr.say("Whoever was wrong loses a life."),
+        )
+
+    def wild_rule(self, tr: Translator) -> Text:
+        return tr.say("Ones count as any face.")
+
     def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
         return _raise_rule(tr)
 
@@ -155,12 +169,11 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
         view = self.public(ctx)
         meaning = self.terms(ctx.tr, view.rules)
-        found = {"bid": meaning["bid"]}
+        # No bid can be judged without the wild dice, so they are part of the first lesson.
+        wild = self.wild_rule(ctx.tr) if view.rules.ones_are_wild else None
+        found = {"bid": sentences(meaning["bid"], wild)}
         if view.claims:
             found["call"] = meaning["liar"]
-        if view.rules.ones_are_wild:
-            found["wild"] = meaning["wild"]
-        if view.claims:
             found["raise"] = meaning["raise"]
         return found
 
@@ -345,9 +358,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         ]
         total = rules.count_for(claim, dice)
         tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
+        found = bold(self.bid_label(tr, Bid(total, face)))
         if total == shown:
-            return cups, tr.say("Count: {n}.", n=bold(str(total)))
-        return cups, tr.say("Count: {n}, including {wild} wild.", n=bold(str(total)), wild=total - shown)
+            return cups, tr.say("The table has {dice}.", dice=found)
+        return cups, tr.say("The table has {dice}, {wild} wild.", dice=found, wild=total - shown)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))
@@ -356,7 +370,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def _cost(self, ctx: ViewContext, event: CupsLifted) -> Text:
         """Who pays, and what for."""
         tr, loser = ctx.tr, ctx.name(event.loser)
-        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Too high:")
+        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Too few:")
         loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         if self.public(ctx).rules.classic:
             loss = tr.say("{name} loses a die.", name=loser)

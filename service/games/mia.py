@@ -39,6 +39,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     script = Script(((4, 3), (5, 2), (4, 1), (3, 2), (5, 4)), ("call", 52, "roll", 66, MIA))
     title = later("Mia")
     pitch = later("Roll two hidden dice, claim ever higher, and catch the liars.")
+    lessons_on_stakes = frozenset({"roll", "mia", "stake"})
     sample = (6, 5)
     play_label = later("Play Mia")
     menu_line = later("Open a table of Mia")
@@ -112,6 +113,15 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
             if rules.survivor
             else tr.say("The game ends when someone has no lives left. Most lives wins."),
         ]
+
+    def rules_in_brief(self, tr: Translator, rules: MiaRules) -> Text:
+        return sentences(
+            tr.say("Claim your two dice, or bluff: {order}.", order=mia_help.bare_ranking(tr, rules)),
+            tr.say("The next player rolls and claims more.")
+            if rules.higher
+            else tr.say("The next player rolls and claims as much or more."),
+            tr.say("Or calls Liar! Whoever was wrong loses a life, or 2 over a Mia."),
+        )
 
     def ranking(self, tr: Translator, rules: MiaRules) -> Text:
         return tr.say("From low to high: {order}. 21 is called Mia.", order=" ".join(map(str, rules.ranks)))

@@ -24,6 +24,12 @@ def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
+def bare_ranking(tr: Translator, rules: MiaRules) -> str:
+    """For where `short_ranking` has no room."""
+    pairs, mia = tr.words("pairs"), f"21 ({rank_label(tr, MIA)})"
+    return " < ".join([f"{rules.ranks[0]}-65", pairs, *["31"] * rules.lille, mia])
+
+
 @worded_once
 def terms(tr: Translator, rules: MiaRules) -> dict[str, Text]:
     roll, liar = move_name(tr, later("Roll"), "roll"), call_name(tr)

@@ -41,5 +41,7 @@ def cost_of(ctx: ViewContext, rules: MiaRules, event: CupLifted) -> Text:
 
 
 def quip_on(ctx: ViewContext, event: CupLifted) -> Text:
+    if event.claim.blind:
+        return []  # Its maker never saw the dice, and so was neither honest nor lying.
     quip = quip_for(ctx, event, _HONEST if event.loser == event.caller else _CAUGHT, every=2)
     return ctx.tr.say(quip) if quip else []

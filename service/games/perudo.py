@@ -81,6 +81,9 @@ class Perudo(LiarsDice):
         stakes = ctx.tr.say("Calza bets a die that the bid is exact.") if has_button else None
         return sentences(super().reminder(ctx), stakes)
 
+    def wild_rule(self, tr: Translator) -> Text:
+        return tr.say("Aces (ones) count as any face.")
+
     def wild_note(self, tr: Translator) -> Text:
         return tr.say("aces (1) wild")
 

@@ -7,7 +7,7 @@ from service.chat.messages import Panel, Popup
 from service.chat.text import plain
 from tests.support.memory_app import GROUP
 
-_CLAIM = re.compile(r"^(?:🤖 )?(.+) needed (\d\d) and says (\w+)\.(.*)$", re.MULTILINE)
+_CLAIM = re.compile(r"^(?:🤖 )?(.+) needed (\d\d) or higher, says (\w+)\.(.*)$", re.MULTILINE)
 
 
 class Friend:

@@ -16,7 +16,7 @@ from service.chat.narrator.notices import mention
 from service.chat.narrator.who import POSTED_IN_THE_GROUP, Urgency, urgency
 from service.chat.text import Span, Text, lines, sentences
 from service.chat.view_context import ViewContext
-from service.chat.views import alerts, card, lobby
+from service.chat.views import alerts, card, lobby, recap
 from service.chat.views.story import round_report, story_line
 from service.chat.views.talk import reactions_to
 from service.table.events import (
@@ -57,6 +57,8 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     )
     if Finished() in shown and table.ending == "unattended":
         return [last_card(text=[], vanishes=True)]
+    if Finished() in shown and recap.is_called_off(table):
+        return [last_card(text=recap.recap(ctx))]
     posts = _posts(ctx, shown, audience, group, is_night)
     if Finished() in shown:
         return [last_card(text=card.card_text(ctx)), *posts]

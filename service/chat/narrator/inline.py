@@ -38,7 +38,8 @@ def inline_messages(
         seat = table.seats[turn.seat]
         if seat.player and seat.player in ctx.card_users and not seat.away:
             teach(ctx.for_cup(turn.cup), turn.seat, audience.players[seat.player])
-    offer = lobby.private_chat_button(ctx) if ctx.card_users else []
+    rules = ctx.button(ctx.tr.words("Rules"), "rules")
+    offer = [rules, *lobby.private_chat_button(ctx)] if ctx.card_users else []
     buttons = [*card.card_keyboard(ctx), *filter(None, [offer])]
     return [edit(text=paragraphs(_news(ctx), card.card_text(ctx)), buttons=buttons)]
 

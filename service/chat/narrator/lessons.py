@@ -30,9 +30,12 @@ def teach(
     state.lessons[seat] = picked = Lessons(choice, [])
     picked.advised_call = private.advises_call(ctx, seat)
     had = to.taught if state.practice is None else state.practice
+    at_once = 1 if state.practice is None else _AT_ONCE_IN_PRACTICE
+    # Whoever plays on a card has had no greeting and no rules, so the stakes cannot wait their turn.
+    urgent = game.lessons_on_stakes if to.uses_card else frozenset()
     for name in game.lessons(ctx):
-        if len(picked.names) == (1 if state.practice is None else _AT_ONCE_IN_PRACTICE):
-            break
+        if len(picked.names) >= at_once and name not in urgent:
+            continue
         if (lesson := f"{game.name}:{name}") not in had:
             picked.names.append(name)
             if fits(teaching.lessons_in_view(ctx, seat)):

@@ -21,8 +21,16 @@ def is_to_begin(table: Table, seat: int | None) -> bool:
     return seat == table.asker and len(table.seats) > 1 and table.begins_at is None
 
 
+def _is_draft(ctx: ViewContext) -> bool:
+    return ctx.read_state.is_draft and bool(ctx.table.asked)
+
+
 def next_step(ctx: ViewContext, seat: int | None) -> Text:
     tr, table = ctx.tr, ctx.table
+    if _is_draft(ctx) and seat is None:
+        return tr.say("🔁 {name} is setting up a rematch.", name=ctx.name(table.asker))
+    if _is_draft(ctx):
+        return tr.say("Choose the options, then ask the others.")
     if seat is None:
         return tr.say("{name} wants a rematch.", name=ctx.name(table.asker))
     if table.asked:
@@ -44,6 +52,8 @@ def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     others = [ctx.button(tr.words("Options"), "options"), ctx.button(tr.words("Leave"), "askfirst leave")]
     if seat == table.asker and has_room(table) and not table.duel:
         others.insert(0, ctx.button(tr.words("Add a bot"), "addbot easy"))
+    if _is_draft(ctx):
+        return [[ctx.button(tr.words("Ask the others"), "rematch", "success")], others]
     return [*([each] for each in begin_buttons(ctx) if is_to_begin(table, seat)), others]
 
 

@@ -87,7 +87,7 @@ def _rematch(ctx: ViewContext) -> Text:
     tr, table = ctx.tr, ctx.table
     name, names = ctx.name(table.asker), tr.listed([[seat.marked_name] for seat in table.asked])
     if ctx.read_state.is_draft:
-        how = None if tr.can.edits else tr.say("/rematch asks the others.")
+        how = None if tr.can.edits else tr.say("/set changes options, /rematch asks the others.")
         return sentences(tr.say("🔁 {name} is setting up a rematch.", name=name), how)
     asks = tr.say("🔁 {name} wants a rematch. Waiting for {names}.", name=name, names=names)
     return sentences(asks, tr.say("{name} may /begin now.", name=name) if len(table.seats) > 1 else None)
@@ -102,7 +102,7 @@ def rematch_answers(ctx: ViewContext) -> Keyboard:
 def _challenge(ctx: ViewContext, duel: Duel) -> Text:
     tr, name = ctx.tr, ctx.name(0)
     if not duel.name:
-        return tr.say("⚔️ {name} wants a duel. It begins as soon as someone accepts.", name=name)
+        return tr.say("⚔️ {name} wants a duel, a game for two. The first to accept plays.", name=name)
     rival = Span(marked(duel.name, duel.uid), "mention" if duel.player else "bold", duel.player or "")
     return tr.say(
         "⚔️ {name} challenges {rival} to a duel. It begins as soon as they accept.", name=name, rival=rival

@@ -1,6 +1,6 @@
 """The end of a table. Bluffs are named at last, with their dice unless the table is sealed."""
 
-from service.chat.buttons import Keyboard, loose_button
+from service.chat.buttons import Button, Keyboard, loose_button
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
@@ -8,7 +8,7 @@ from service.chat.views.game_list import game_commands
 from service.chat.views.story import all_lives, lives_of
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
-from service.table.model import Bluff
+from service.table.model import Bluff, Table
 from service.table.places import merits, quitters
 
 _CUT_SHORT = {
@@ -19,9 +19,16 @@ _CUT_SHORT = {
 }
 
 
+def is_called_off(table: Table) -> bool:
+    """Whether this is a duel that was withdrawn before it began."""
+    return table.duel is not None and table.game is None and table.ending == "abandoned"
+
+
 def recap(ctx: ViewContext) -> Text:
     """In a chat it is a few lines, with the rest behind its buttons. A board has room for ratings too."""
     tr, table, added = ctx.tr, ctx.table, ctx.additions.to_result(ctx)
+    if is_called_off(table):
+        return tr.say("⚔️ The duel is off.")
     if table.ending in _CUT_SHORT:
         new = tr.say("{games} opens a new one.", games=game_commands(tr))
         again = tr.say("/rematch deals again.") if table.game and ctx.read_state.practice is None else new
@@ -207,6 +214,13 @@ def own_place(ctx: ViewContext, seat: int) -> Text:
     return sentences(place, tr.say("Your season: {result}.", result=result) if result else None)
 
 
+def _duel_button(ctx: ViewContext) -> Button:
+    """It offers the game that has just been played, with as many lives and dice."""
+    game, rules = game_of(ctx.table), ctx.table.options.rules
+    counts = [f"{name}={getattr(rules, name)}" for name in game.counts(rules)]
+    return loose_button(ctx.tr.words("Offer a duel"), " ".join(["duel", game.name, *counts]))
+
+
 def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
     if ctx.table.game is None:
         return []
@@ -232,7 +246,7 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
         ctx.button(tr.words("Review"), "review"),
         ctx.button(tr.words("Standings"), "stats"),
     ]
-    in_group = [loose_button(tr.words("Duel"), "duel"), loose_button(tr.words("Every day…"), "daily")]
+    in_group = [_duel_button(ctx), loose_button(tr.words("Every day…"), "daily")]
     return (
         [first, second, in_group]
         if ctx.table.group and is_in_group and not ctx.is_inline

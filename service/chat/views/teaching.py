@@ -30,6 +30,8 @@ def consolation(ctx: ViewContext, seat: int, event: News) -> Text:
     """In a practice game, for a loss that was no mistake."""
     if ctx.read_state.practice is None or not isinstance(event, AnyCall) or event.loser != seat:
         return []
+    if event.caller != seat and game_of(ctx.table).is_blind(event.claim):
+        return []
     if event.caller != seat:
         return ctx.tr.say("🎓 Even good bluffs get caught.")
     last = ctx.read_state.lessons.get(seat)

@@ -4,17 +4,19 @@ import re
 
 from msgspec import Struct
 
-from service.app import naming, talking
+from service.app import naming, notices, talking
 from service.app.context import Context
 from service.app.feature import CommandSpec, Feature, Step
 from service.app.requester import Requester
 from service.app.step import tell
 from service.chat.commands import Command, Unclear
+from service.chat.narrator.notices import Notice
+from service.chat.narrator.who import Urgency
 from service.chat.parser import words
 from service.chat.parser.names import is_name
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Typed, Word
-from service.chat.text import Text, lines, plain
+from service.chat.text import Text, plain
 from service.chat.translator import later
 from service.chat.view_context import Additions
 from service.chat.views import refusals
@@ -107,16 +109,24 @@ def _settle(requester: Requester, command: Settle) -> None:
     elif (debt := context.records.get(Debt, command.debtor[1:])) is None:
         requester.reply(tr.say("That is settled already."), may_post=False)
     if debt and player.id not in debt.winners:
-        requester.reply(tr.say("Only a winner of that game can say that it is settled."), may_post=False)
+        requester.reply(views.who_may_settle(context, tr, debt), may_post=False)
     elif debt:
         is_for_group = not requester.tap and requester.group is not None and debt.group == requester.group.id
-        line = views.debt_line(context, tr, debt, bool if is_for_group else player.hears)
+        line = views.paid_line(context, tr, debt, bool if is_for_group else player.hears)
         debts.strike(context, debt)
+        _tell_debtor(context, debt)
         if is_for_group or requester.tap or player.reachable:
             answer = requester.reply_in_place if is_for_group else requester.reply
-            answer(lines(line, tr.say("✅ Settled.")), may_post=False)
+            answer(line, may_post=False)
         else:
             requester.reply(tr.say("✅ Settled."))
+
+
+def _tell_debtor(context: Context, debt: Debt) -> None:
+    hears = context.player(debt.debtor).hears
+    notices.notify(
+        context, debt.debtor, lambda tr: Notice(views.paid_line(context, tr, debt, hears)), Urgency.QUIET
+    )
 
 
 def _owed_by(requester: Requester, name: str) -> Debt | None:

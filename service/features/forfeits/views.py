@@ -87,10 +87,27 @@ def name_in(context: Context, debt: Debt, player_id: str) -> str:
 
 
 def debt_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
-    author = context.records.player(debt.author) or Player(debt.author)
-    forfeit = _quoted(tr, named(tr, debt.words, author.uid, hears(context.voice_of(author))))
     debtor, *winners = (bold(name_in(context, debt, each)) for each in (debt.debtor, *debt.winners))
-    return _owes(tr, [debtor], winners, forfeit)
+    return _owes(tr, [debtor], winners, _forfeit_of(context, tr, debt, hears))
+
+
+def paid_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+    return tr.say(
+        "✅ {who} has paid {whom}: {forfeit}",
+        who=bold(name_in(context, debt, debt.debtor)),
+        whom=tr.listed([[bold(name_in(context, debt, each))] for each in debt.winners]),
+        forfeit=_forfeit_of(context, tr, debt, hears),
+    )
+
+
+def who_may_settle(context: Context, tr: Translator, debt: Debt) -> Text:
+    names = tr.either([name_in(context, debt, each) for each in debt.winners])
+    return tr.say("Only {names} can mark it as paid.", names=names)
+
+
+def _forfeit_of(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+    author = context.records.player(debt.author) or Player(debt.author)
+    return _quoted(tr, named(tr, debt.words, author.uid, hears(context.voice_of(author))))
 
 
 def _debts_shown(query: StatsQuery) -> Iterator[Debt]:
@@ -121,4 +138,4 @@ def still_owed(query: StatsQuery) -> Notice:
 
 
 def _settled_label(context: Context, tr: Translator, debt: Debt) -> str:
-    return flat(tr.say("Settled: {name}", name=name_in(context, debt, debt.debtor)))
+    return flat(tr.say("Mark as paid: {name}", name=name_in(context, debt, debt.debtor)))

@@ -169,7 +169,12 @@ _WORD = Word(
 )
 FEATURE = Feature(
     commands=[CommandSpec(Guess, [_WORD], at_table=_guess, fits=_has_claim, seeks="shown")],
-    additions=Additions(to_card=views.buttons, to_reveal=views.reveal_line, to_result=views.result_line),
+    additions=Additions(
+        to_card=views.buttons,
+        to_reveal=views.reveal_line,
+        to_result=views.result_line,
+        to_early_call=views.how_to_guess,
+    ),
     after_step=_after_step,
     on_merge=_merge,
 )

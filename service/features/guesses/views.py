@@ -46,11 +46,24 @@ def reveal_line(ctx: ViewContext, number: int) -> Text:
     claim, was_true = called
     right = [_name(ctx, each) for each in guesses.guessers if each.guess_at(claim) == was_true]
     if len(right) > _NAMED_IN_A_REVEAL:
-        return ctx.tr.say("🔮 {n} people saw it coming.", n=len(right))
-    if not right:
+        names = ctx.tr.say("{n} people", n=len(right))
+    elif right:
+        names = ctx.tr.listed(right)
+    else:
         return []
-    names = ctx.tr.listed(right)
-    return ctx.tr.count("🔮 {names} saw it coming.", "🔮 {names} saw it coming.", len(right), names=names)
+    if was_true:
+        return ctx.tr.count(
+            "🔮 {names} guessed it was true.", "🔮 {names} guessed it was true.", len(right), names=names
+        )
+    return ctx.tr.count(
+        "🔮 {names} guessed it was a lie.", "🔮 {names} guessed it was a lie.", len(right), names=names
+    )
+
+
+def how_to_guess(ctx: ViewContext, seat: int) -> Text:
+    """For a seat that called out of turn. That is not taken as a guess, as it may have been meant for a
+    claim that has since been raised."""
+    return ctx.tr.say("To guess in secret, just for fun: /guess lie.") if buttons(ctx, seat) else []
 
 
 def result_line(ctx: ViewContext) -> Text:
@@ -60,7 +73,7 @@ def result_line(ctx: ViewContext) -> Text:
     scored.sort(key=lambda each: (each[0][1] - 2 * each[0][0], -each[0][0]))  # Right less wrong.
     best = scored[: _NAMED_IN_A_REVEAL if ctx.is_brief else _NAMED_IN_A_RESULT]
     scores = joined(", ", ([*_name(ctx, each), f" {right}/{made}"] for (right, made), each in best))
-    return ctx.tr.say("🔮 Guessed right: {scores}.", scores=scores) if scores else []
+    return ctx.tr.say("🔮 Right guesses at others' claims: {scores}.", scores=scores) if scores else []
 
 
 def _name(ctx: ViewContext, guesser: Guesser) -> Text:

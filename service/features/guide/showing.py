@@ -134,16 +134,14 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
 
 def _show_rules(requester: Requester, table: Table, may_post: bool) -> None:
     tr = requester.tr
-    if not requester.tap or requester.player.reachable or requester.is_inline:
+    if not requester.tap or requester.player.reachable:
         requester.reply_in_place(guides.rules_at(tr, table), may_post=may_post)
-    elif may_post:
-        if requester.context.records.read_state(table.code).may_post_rules():
-            requester.post(guides.rules_at(tr, table))
-        posted = tr.say("I have posted the rules in this chat.")
-        requester.pop_up(lines(posted, requester.open_private_chat()), alert=True)
-    else:
-        # An onlooker's taps must not flood the group, and a pop-up has room for one sentence.
-        requester.pop_up(lines(tr.say(game_of(table).pitch), requester.open_private_chat()), alert=True)
+        return
+    requester.pop_up(game_of(table).rules_in_brief(tr, table.options.rules), alert=True)
+    # The full rules are posted once at most, so that taps cannot flood the group.
+    state = requester.context.records.read_state(table.code)
+    if may_post and not requester.is_inline and state.may_post_rules():
+        requester.post(guides.rules_at(tr, table))
 
 
 def _show_status(requester: Requester, ctx: ViewContext) -> None:

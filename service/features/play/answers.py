@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.events import AnyClaim, Rolled
+from engine.moves import Call, Illegal
 from service.app.requester import Requester, fits_pop_up
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
@@ -15,6 +16,7 @@ from service.table.commands import (
     HoldQuantity,
     MoveCommand,
     PlanCommand,
+    Play,
     Poke,
     TableCommand,
 )
@@ -37,6 +39,8 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     footnote = None if refused else _reach(requester, table, command)
     if refused:
         text = sentences(account, refusals.refusal(ctx, refused.why))
+        if refused.why is Illegal.NOT_YOUR_TURN and command == Play(Call()) and seat is not None:
+            text = sentences(text, ctx.additions.to_early_call(ctx, seat))
     else:
         confirmation = confirmations.confirmation(ctx, player.id, command, events)
         text = sentences(account, confirmation, footnote)

@@ -13,6 +13,7 @@ from service.chat.parser import words
 from service.chat.parser.options import is_option
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
+from service.chat.text import Text
 from service.chat.translator import later
 from service.chat.views import lobby, refusals
 from service.features.rematch import invitations
@@ -28,7 +29,7 @@ from service.table.ruling import Order
 class Rematch(Struct, frozen=True):
     options: tuple[str, ...] = ()
     in_lobby: bool = False
-    """Show the options first. From a chat, nobody is asked until they have been chosen."""
+    """Show the options first. Nobody is asked until they have been chosen."""
 
 
 def _read(value: str, is_meant: bool) -> Rematch | None:
@@ -127,8 +128,19 @@ def _ask_the_others(requester: Requester, draft: Table) -> None:
     requester.pop_up([])
     order = Order(Signal.LOOK, player.id, arrived=context.arrived)
     table, events = ask_referee(context, dealing_when_all_in(draft), order)
-    tell(context, table, [*events, Redraw()], Reply(player.id, [], requester.in_private))
+    tell(
+        context,
+        table,
+        [*events, Redraw()],
+        Reply(player.id, _who_was_asked(requester, table), requester.in_private),
+    )
     invitations.invite(context, _game_before(requester, table) or table, table)
+
+
+def _who_was_asked(requester: Requester, table: Table) -> Text:
+    """For a phone, which has no lobby that would show it."""
+    tr, names = requester.tr, requester.tr.listed([[seat.marked_name] for seat in table.asked])
+    return tr.say("I have asked {names}.", names=names) if names and tr.can.metered else []
 
 
 def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:
@@ -138,7 +150,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     state = context.records.read_state(table.code)
     if in_lobby and requester.tr.can.edits:
         state.open_all_options()
-        state.is_draft = bool(table.asked)
+    state.is_draft = in_lobby and bool(table.asked)
     if context.deployment.is_inline(table.group):
         winners = [old.seats[seat].uid or old.seats[seat].name for seat in old.winners]
         state.last_winners = winners
@@ -147,10 +159,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)
     table, events = ask_referee(context, table, order)
     opening.note_opened(requester, table)
-    names = requester.tr.listed([[seat.marked_name] for seat in table.asked])
-    text = (
-        requester.tr.say("I have asked {names}.", names=names) if names and requester.tr.can.metered else []
-    )
+    text = [] if state.is_draft else _who_was_asked(requester, table)
     is_shown = table.game is None and not (text or context.recipient(player.id, group, True).in_group)
     tell(
         context, table, [*events, Redraw(fresh=True)], Reply(player.id, text, requester.in_private, is_shown)

@@ -204,7 +204,7 @@ def _show_head_to_head(requester: Requester, query: StatsQuery, name: str) -> No
         mine, theirs = (replace(each.score, name=names[each.player]) for each in (own, rivals[named]))
         text = views.head_to_head(tr, mine, theirs, *own.against[rivals[named].player])
         text = paragraphs(text, _about(query, rivals[named].player, theirs.name))
-        requester.reply_in_place(text, [[loose_button(tr.words("Duel"), "duel")]])
+        requester.reply_in_place(text, [[loose_button(tr.words("Offer a duel"), "duel")]])
     elif not naming.asks_which(requester, name, people, lambda who: f"stats {who} {code}".strip()):
         requester.reply(tr.say("You have finished no game with anyone of that name here."))
 

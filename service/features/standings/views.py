@@ -12,6 +12,7 @@ from service.table.score import Score
 
 SHOWN = 20
 NAMED_IN_A_TITLE = 3
+_GAMES_WHILE_NEW = 2
 _PODIUM, _SHOWN_IN_A_PICTURE = 3, 10
 
 
@@ -98,10 +99,29 @@ def standings(
     """`seasons` is this month and the last. Each list comes best first."""
     if not all_time:
         return tr.say("No game has been finished here yet.")
-    month, crown = tr.month(seasons[0]), champion_line(tr, seasons[1], last_season)
-    season = lines(tr.say("📅 {month}'s season", month=month), _ranked(tr, this_season, in_full=False))
-    ever = lines(tr.say("🏆 Standings of all time"), _ranked(tr, all_time, in_full=not tr.can.metered))
-    return paragraphs(lines(season if _has_own_list(this_season, all_time) else None, crown), ever)
+    crown, ever = champion_line(tr, seasons[1], last_season), _ranked(tr, all_time, not tr.can.metered)
+    title, note = _title(tr, seasons[0], this_season), _rating_explained(tr, all_time)
+    if not _has_own_list(this_season, all_time):
+        return paragraphs(crown, lines(title, ever), note)
+    return paragraphs(
+        lines(title, _ranked(tr, this_season, in_full=False), crown),
+        lines(tr.say("🏆 Standings of all time"), ever),
+        None if tr.can.metered else note,
+    )
+
+
+def _title(tr: Translator, season: str, this_season: Sequence[Score]) -> Text:
+    """Of the first list. A result speaks of the month, so this does too if the month has a game."""
+    if this_season:
+        return tr.say("📅 {month}'s season", month=tr.month(season))
+    return tr.say("🏆 Standings of all time")
+
+
+def _rating_explained(tr: Translator, all_time: Sequence[Score]) -> Text:
+    """Only while someone in the list is new."""
+    if all(score.games > _GAMES_WHILE_NEW for score in all_time):
+        return []
+    return tr.say("A rating starts at 1000, and rises when you place above others.")
 
 
 def caption(
@@ -117,12 +137,11 @@ def caption(
     rows: list[Text] = [[f"{n}. ", bold(s.name)] for n, s in zip(ranks(scores), scores, strict=True)]
     podium = zip(rows[:_PODIUM], scores, strict=False)
     return lines(
-        tr.say("📅 {month}'s season", month=tr.month(seasons[0]))
-        if is_season
-        else tr.say("🏆 Standings of all time"),
+        _title(tr, seasons[0], this_season),
         *([*row, f" {score.rating}"] for row, score in podium),
         joined(" · ", rows[_PODIUM:]),
         champion_line(tr, seasons[1], last_season),
+        _rating_explained(tr, all_time),
     )
 
 
@@ -142,7 +161,7 @@ def standings_picture(
         Ranked(score.name, rank, score.rating, flat(_games(tr, score, in_full=False)))
         for rank, score in zip(ranks(scores), scores, strict=True)
     ]
-    period = tr.month(season) if is_season else tr.words("All time")
+    period = tr.month(season) if this_season else tr.words("All time")
     return StandingsPicture(tr.words("Standings"), period, tr.words("In the lead"), rows) if rows else None
 
 

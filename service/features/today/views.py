@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
+from engine.mia import MIA
 from service.app.context import Context
 from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.sms import room_left
@@ -16,7 +17,7 @@ from service.features.today.cups import NOBODY, RULES, Cup
 from service.features.today.people import Place
 from service.features.today.records import Visit
 from service.features.today.regulars import REGULARS
-from service.games.mia_help import rank_label, short_ranking
+from service.games.mia_help import bare_ranking, rank_label, short_ranking
 from service.table.marks import MARK, marked, unmarked
 from service.table.names import MAX_NAME, clean_name
 
@@ -58,7 +59,7 @@ def step(w: Wording, just_lifted: int = 0, is_new_player: bool = False) -> tuple
     lifted = judged[len(judged) - just_lifted :]
     aim = Aim(w.place.key, visit.day, len(judged))
     if not tr.can.buttons:
-        return (_all_claims(w) if visit.to_judge else _own_roll_in_a_text(w, lifted)), []
+        return (_all_claims(w, is_new_player) if visit.to_judge else _own_roll_in_a_text(w, lifted)), []
     head = lines(*(_lifted(w, *each) for each in lifted)) or _title(w, visit.day)
     head = lines(head, [progress(w)] if judged else _news(w, visit.fooled, visit.read_by))
     if not visit.to_judge:
@@ -92,13 +93,14 @@ def share_line(w: Wording) -> Text:
 
 
 def group_post(w: Wording) -> tuple[Text, Keyboard]:
-    """Who has played today, the best first, and the week so far."""
+    """Who has played today, the best first, and the week so far. Until someone has, what it is."""
     tr, circle, today = w.tr, w.place.circle, w.place.today
     visits = {who: each.visit for who, each in circle.members.items() if each.visit.day == today}
     played = {who: rules.marks(circle, visit) for who, visit in visits.items() if visit.is_over}
     best = sorted(played, key=lambda who: -sum(played[who]))[:_IN_A_GROUPS_POST]
     names, week, more = w.names(best), rules.week_of(today), len(played) - len(best)
     rows: list[Text] = [[f"{_squares(played[who])} {names[who]} 🔥{visits[who].streak}"] for who in best]
+    rows = rows or [tr.say("Five claims, one minute. Who is lying? Play in our private chat.")]
     text = paragraphs(
         lines(_title(w, today), *rows, tr.say("and {n} more", n=more) if more else None),
         lines(_last_week(w, week) if circle.opens_week else None, _week(w, week)),
@@ -134,8 +136,13 @@ def _dice(rank: int, label: str = "") -> Span:
     return Span(label or str(rank), "bold", f"dice:{rank}:{label or rank}")
 
 
+def _roll(tr: Translator, rank: int) -> Span:
+    """The best roll looks like the worst, so it has its name."""
+    return _dice(rank, f"{rank} ({rank_label(tr, rank)})" if rank == MIA else "")
+
+
 def _lesson(tr: Translator) -> Text:
-    lesson = tr.say("Five players rolled two secret dice. Whoever rolled too low had to lie.")
+    lesson = tr.say("Two secret dice: 53 is 5 and 3. Whoever rolled too low lies.")
     return lines(lesson, short_ranking(tr, RULES))
 
 
@@ -154,7 +161,7 @@ def _line_of(w: Wording, cup: Cup, length: int = LONGEST_LINE) -> Text:
 
 def _claim(w: Wording, cup: Cup) -> Text:
     claim = w.tr.say(
-        "{name} needed {rank} and says {claim}.",
+        "{name} needed {rank} or higher, says {claim}.",
         name=bold(w.claimants[cup.by]),
         rank=cup.to_match,
         claim=_dice(cup.claim, rank_label(w.tr, cup.claim)),
@@ -178,12 +185,13 @@ def _lifted(w: Wording, cup: Cup, is_right: bool, name_length: int = MAX_NAME) -
         words = (
             later("🟥 Ouch: {name} had {dice}.") if cup.is_true else later("🟥 Fooled! {name} had {dice}.")
         )
-    return w.tr.say(words, name=_shortened(w.claimants[cup.by], name_length), dice=_dice(cup.roll))
+    return w.tr.say(words, name=_shortened(w.claimants[cup.by], name_length), dice=_roll(w.tr, cup.roll))
 
 
 def _own_roll(w: Wording) -> Text:
     tr, visit = w.tr, w.visit
-    roll = tr.say("Now you: match {rank}. You rolled {dice}.", rank=visit.to_match, dice=_dice(visit.roll))
+    dice = _roll(tr, visit.roll)
+    roll = tr.say("You rolled {dice}. Claim {rank} or higher.", rank=visit.to_match, dice=dice)
     is_enough = visit.roll in RULES.claims_after(visit.to_match)
     return sentences(roll, tr.say("Truth or bluff?") if is_enough else tr.say("Too low, so bluff!"))
 
@@ -199,7 +207,7 @@ def _claim_keys(w: Wording, aim: Aim) -> Keyboard:
     return in_rows(keys, 7)
 
 
-def _all_claims(w: Wording) -> Text:
+def _all_claims(w: Wording, is_new_player: bool) -> Text:
     """Every claim that is left to judge, in one text. What is least needed goes first if it is too long."""
     tr, visit = w.tr, w.visit
 
@@ -207,16 +215,22 @@ def _all_claims(w: Wording) -> Text:
         name = _shortened(w.claimants[cup.by], name_length)
         lies = _past_lies(tr, cup) if detail > LONGEST_LINE else None
         return sentences(
-            tr.say("{name} needs {rank}, says {claim}", name=name, rank=cup.to_match, claim=cup.claim),
+            tr.say("{name} needs {rank}+, says {claim}", name=name, rank=cup.to_match, claim=cup.claim),
             _line_of(w, cup, min(detail, LONGEST_LINE)),
             ["(", *lies, ")"] if lies else None,
         )
 
-    def text(detail: int, name_length: int) -> Text:
+    def text(head: Text, detail: int, name_length: int) -> Text:
         rows = (row(cup, detail, name_length) for cup in w.cups(visit.to_judge))
-        return lines(_title(w, visit.day), *rows, how_to_judge(tr, len(visit.to_judge)))
+        return lines(head, *rows, how_to_judge(tr, len(visit.to_judge)))
 
-    return _in_one_text(w, text)
+    # A newcomer needs the rules more than the title or the talk.
+    heads = [_title(w, visit.day)]
+    if is_new_player:
+        rules_line = tr.say("2 dice: {order}. Who lies?", order=bare_ranking(tr, RULES))
+        heads = [lines(heads[0], _lesson(tr)), rules_line, *heads]
+    texts = [_in_one_text(w, partial(text, head)) for head in heads]
+    return next((each for each in texts if _fits(w, each)), texts[-1])
 
 
 def _own_roll_in_a_text(w: Wording, lifted: Sequence[tuple[Cup, bool]]) -> Text:
@@ -224,10 +238,11 @@ def _own_roll_in_a_text(w: Wording, lifted: Sequence[tuple[Cup, bool]]) -> Text:
 
     def text(detail: int, name_length: int) -> Text:
         may_talk = detail > LONGEST_LINE and not w.place.circle.is_own
+        taunt = tr.say("Add a taunt: {rank} trust me", rank=RULES.claims_after(w.visit.to_match)[0])
         return lines(
             *(_lifted(w, *each, name_length) for each in lifted),
             _own_roll(w),
-            sentences(allowed_claims(tr, w.visit), tr.say("Talk may follow it.") if may_talk else None),
+            sentences(allowed_claims(tr, w.visit), taunt if may_talk else None),
         )
 
     return _in_one_text(w, text)
@@ -235,8 +250,6 @@ def _own_roll_in_a_text(w: Wording, lifted: Sequence[tuple[Cup, bool]]) -> Text:
 
 def _in_one_text(w: Wording, text: Callable[[int, int], Text]) -> Text:
     """The fullest form that fits. `text` takes the room for talk, or more for all extras, and for a name."""
-    player = w.place.player
-    notice = None if player.device(player.address).welcomed else sms_notice(w.tr)
     forms = [
         (LONGEST_LINE + 1, MAX_NAME),
         (LONGEST_LINE + 1, 10),
@@ -246,9 +259,16 @@ def _in_one_text(w: Wording, text: Callable[[int, int], Text]) -> Text:
         (0, 8),
     ]
     for form in forms:
-        if not w.tr.can.metered or room_left(lines(notice, text(*form))) >= 0:
+        if _fits(w, text(*form)):
             return text(*form)
     return text(0, 4)
+
+
+def _fits(w: Wording, text: Text) -> bool:
+    """Whether it is one text, with the notice that a number's first has."""
+    player = w.place.player
+    notice = None if player.device(player.address).welcomed else sms_notice(w.tr)
+    return not w.tr.can.metered or room_left(lines(notice, text)) >= 0
 
 
 def _shortened(name: str, length: int) -> str:

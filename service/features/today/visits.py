@@ -45,6 +45,8 @@ def show(requester: Requester, command: Today) -> None:
         rules.begin(place.circle, player.id, place.today, context.chance)
     reminders.note_answer(context, player)
     _send(requester, place)
+    if not (requester.in_private or requester.tap) and place.visit:
+        _tell_group(requester, place, place.visit)  # Or the command would seem to have done nothing.
 
 
 def _asked_for(requester: Requester, command: Today) -> Place | None:

@@ -74,12 +74,23 @@ def test_two_who_never_opened_the_bot_finish_a_game_on_one_message(rig, query):
     assert len(offered.results) == 1 and "“" not in offered.results[0].description
     message = deal(rig, anna, ben, query)
     play_out(rig, message, anna, ben)
-    assert message.text.startswith("🏆") and "Rematch" in message.labels and "Duel" not in message.labels
+    assert (
+        message.text.startswith("🏆") and "Rematch" in message.labels and "Offer a duel" not in message.labels
+    )
     assert rig.chat.messages == [message] and not (anna.chat.messages or ben.chat.messages)
     assert all(tap.answer and not tap.answer.url for tap in rig.telegram.taps.values())
     shown = [each.text for each in rig.chat.history]
     assert not any("Your dice" in text or " by " in text or "/" in text for text in shown[2:])
     assert words(shown[0]) <= 35
+
+
+def test_a_newcomer_gets_the_stakes_on_the_card_and_the_rules_in_a_pop_up(rig):
+    anna, ben = users(rig)
+    message = deal(rig, anna, ben)
+    assert "loses 2 lives" in message.text
+    anna.tap(message, "43")
+    assert "Liar! checks it" in message.text
+    assert "Whoever was wrong loses a life" in ben.tap(message, "Rules").text
 
 
 def test_a_second_games_cards_keep_to_the_limit_on_words(rig):

@@ -13,10 +13,8 @@ def test_the_rules_button_posts_once_for_a_player_with_no_private_chat():
     game = MemoryTable("mia", (ANNA, BEN), on_card=[BEN])
     lobby = game.card
     for _ in range(3):
-        assert "posted the rules" in game.tap(BEN, lobby, "Rules")
+        assert "Whoever was wrong loses a life" in game.tap(BEN, lobby, "Rules")
     assert sum("From low to high" in post for post in game.posts()) == 1
-    game.say(BEN, "/start")
-    assert any("From low to high" in text for text in game.texts(BEN))
 
 
 @pytest.mark.parametrize("name", ["liars", "perudo"])
@@ -50,7 +48,7 @@ def test_a_count_with_wild_dice_is_broken_down():
     game = MemoryTable("perudo", (ANNA, BEN)).begin([5, 1, *[2] * 8])
     game.say(ANNA, "2 5")
     game.say(BEN, "liar")
-    assert "Count: 2, including 1 wild.\nAnna 1️⃣·2·2·2·5️⃣\nBen 2·2·2·2·2" in game.posts()[-1]
+    assert "The table has 2 fives, 1 wild.\nAnna 1️⃣·2·2·2·5️⃣\nBen 2·2·2·2·2" in game.posts()[-1]
 
 
 def test_the_rules_define_palifico_before_they_use_it():

@@ -179,7 +179,7 @@ def test_guesses_and_tells_go_by_uncalled_dice_only_once_an_open_game_is_over(op
     twin.now = game.app.now
     twin.say(player, f"{game.code} {move}", name=NAMES[player])
     ours, theirs = guesses_and_tells(game.app), guesses_and_tells(twin)
-    assert "Guessed right: Zed" in repr(ours[0])
+    assert "claims: Zed" in repr(ours[0])
     assert (ours == theirs) == is_sealed == (ours[2] is None)
 
 

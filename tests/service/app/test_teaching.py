@@ -132,7 +132,7 @@ def test_an_old_hand_reads_the_ranking_only_by_sms_and_once_they_have_rolled(opt
         ("mia", [5, 4], "54", "Wrong call: Dave loses a life"),
         ("mia", [5, 4], "21", "A false Mia costs double: Anna loses 2 lives"),
         ("mia", [2, 1], "21", "Doubting a real Mia costs double: Dave loses 2 lives"),
-        ("liars", [1] * 10, "1 2", "Too high: Anna loses a life"),
+        ("liars", [1] * 10, "1 2", "Too few: Anna loses a life"),
         ("liars classic", [1] * 10, "1 2", "Wrong call: Dave loses a die"),
     ],
 )
@@ -185,14 +185,12 @@ def test_the_odds_and_an_onlookers_rules_fit_a_pop_up(name, language):
     assert "%" in (odds := game.tap(BEN, game.card, "Odds")) and len(odds) <= 200
 
 
-def test_an_onlooker_gets_a_sentence_of_the_rules_at_once_and_all_of_them_in_private():
+def test_an_onlooker_gets_the_rules_in_a_pop_up_and_the_group_gets_nothing():
     game = MemoryTable("mia", (ANNA,))
     lobby = game.card
     game.forget_messages()
-    assert GAMES["mia"].pitch in game.tap(BEN, lobby, "Rules")
+    assert "Liar! Whoever was wrong loses a life, or 2 over a Mia" in game.tap(BEN, lobby, "Rules")
     assert all(isinstance(message, Popup) for _, message in game.sent)
-    game.say(BEN, "/start")
-    assert any("From low to high" in text for text in game.texts(BEN))
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -80,10 +80,10 @@ def test_the_standings_are_a_picture_of_the_list_that_their_words_open_with():
         [answer] = game.say(BEN, "/stats", group=where)
         rows = [(each.place, each.name, each.rating, each.record) for each in answer.picture.rows]
         assert rows == [(1, "Anna", 1082, "won 1 of 1"), (2, "Ben", 956, "won 0 of 1")]
-        assert answer.picture.subtitle == "All time"
-        assert plain(answer.text) == "🏆 Standings of all time\n1. Anna 1082\n2. Ben 956"
-        shown = game.tap(BEN, answer, "All figures") or game.last(BEN)
-        assert "1. Anna: rating 1082, won 1 of 1" in shown
+        assert answer.picture.subtitle == "January"
+        assert plain(answer.text).startswith("📅 January's season\n1. Anna 1082\n2. Ben 956\nA rating starts")
+        game.tap(BEN, answer, "All figures")
+        assert "1. Anna: rating 1082, won 1 of 1" in game.last(BEN)
     assert not any(each.picture for each in MemoryTable().say(ANNA, "/stats", group=GROUP))
 
 

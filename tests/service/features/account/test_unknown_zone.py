@@ -53,16 +53,16 @@ def test_one_tap_answers_and_the_next_turn_has_the_default_length():
 
 def test_a_group_is_asked_only_when_a_player_taps_the_cards_button():
     game = MemoryTable("mia", (ANNA, BEN), on_card=(ANNA, BEN)).begin()
-    assert not questions(game, GROUP) and "(12 hours until a time zone is set)" in game.card_text
+    assert not questions(game, GROUP) and hours_given(game) == 12
     game.tap(ANNA, game.card, "🌙 Time zone")
     game.tap(ANNA, questions(game, GROUP)[0], "12:01")
     game.say(ANNA, "/say 31", group=GROUP)
     assert hours_given(game) == 4 and "🌙 Time zone" not in labels(game.card)
 
 
-def test_only_a_players_first_deadline_says_why_it_is_so_late():
+def test_a_deadline_does_not_speak_of_time_zones():
     game = MemoryTable("mia", (ANNA, BEN)).begin()
-    assert "until a time zone is set" in plain(game.prompt(ANNA).text) + game.card_text
+    assert "time zone" not in plain(game.prompt(ANNA).text) + game.card_text
     game.say(ANNA, "31")
     game.say(BEN, "roll", "32")
     assert hours_given(game) == 12 and "time zone" not in game.last(ANNA) + game.card_text

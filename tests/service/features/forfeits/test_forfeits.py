@@ -66,9 +66,12 @@ def test_the_last_place_owes_until_a_winner_says_that_it_is_settled():
     assert lost_by_anna(game).posts()[-1].endswith(OWED)
     [stats] = game.say(CLEO, "/stats", group=GROUP)
     assert OWED in plain(stats.text) and OWED in answer(game, ANNA, "/stats")
-    assert "Only a winner" in game.tap(ANNA, stats, "Settled: Anna")
-    assert game.tap(BEN, stats, "Settled: Anna") == f"{OWED}\n✅ Settled."
-    assert game.tap(BEN, stats, "Settled: Anna") == "That is settled already."
+    assert "Only Ben can" in game.tap(ANNA, stats, "Mark as paid: Anna")
+    assert game.tap(BEN, stats, "Mark as paid: Anna") == (
+        paid := OWED.replace("🧾 Anna owes", "✅ Anna has paid")
+    )
+    assert game.last(ANNA) == paid and game.to(ANNA)[-1].silent
+    assert game.tap(BEN, stats, "Mark as paid: Anna") == "That is settled already."
     assert "🧾" not in answer(game, ANNA, "/stats", group=GROUP) and not kept(game)
 
 
@@ -90,7 +93,7 @@ def test_a_private_tables_forfeit_stays_out_of_the_group_and_is_settled_by_text(
     assert "tea" not in answer(game, ANNA, "/stats", group=GROUP)
     assert "SETTLED" in " ".join(plain(each.text) for each in game.say(DAVE, "stats"))
     assert "one of these: Anna" in answer(game, DAVE, "settled Zoe")
-    assert answer(game, DAVE, "settled anna").endswith("Settled.")
+    assert "Anna has paid Dave" in answer(game, DAVE, "settled anna")
     assert answer(game, DAVE, "settled") == "Nobody owes you a forfeit."
 
 
@@ -150,7 +153,7 @@ def test_a_debt_follows_linked_devices_and_lapses():
     game.say(DORA, "/start")
     link(game.app, DORA, WEBB)
     [stats] = game.say(DORA, "/stats")
-    assert "Anna owes Dora" in plain(stats.text) and "Settled: Anna" in labels(stats)
+    assert "Anna owes Dora" in plain(stats.text) and "Mark as paid: Anna" in labels(stats)
     assert WEBB not in repr(kept(game))
     game.app.now += OWED_FOR
     assert "🧾" not in plain(game.app.say(DORA, "/stats")[0].text)

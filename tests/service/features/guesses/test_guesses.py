@@ -37,7 +37,7 @@ def test_a_guess_costs_one_pop_up_and_the_reveal_names_only_who_was_right():
     assert [type(message) for _, message in game.sent] == [Popup] * 3
     assert (game.table, len(game.app.log)) == (table, logged)
     game.say(BEN, "liar")
-    assert game.posts()[-1].endswith("\n🔮 Cleo and Zed saw it coming.")
+    assert game.posts()[-1].endswith("\n🔮 Cleo and Zed guessed it was a lie.")
     assert not any("🔮" in label for label in labels(game.card))
 
 
@@ -88,7 +88,7 @@ def test_a_table_with_no_group_guesses_in_private_by_text_and_on_the_page():
     [_, board] = game.say(WEBB, "/tipp Lüge")
     assert isinstance(board, Board) and "🔮 Lie: 62" not in labels(board)
     game.say(BEN, "liar")
-    assert plain(game.to(WEBB)[-1].reveal.outcome).endswith("🔮 Cleo, Dave and Webb saw it coming.")
+    assert plain(game.to(WEBB)[-1].reveal.outcome).endswith("🔮 Cleo, Dave and Webb guessed it was a lie.")
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,9 @@ def test_the_result_matches_a_count_made_with_the_dice_in_view(options):
             is_right = game_of(game.table).truth(ctx, claim, cups[claim.cup].all_dice())[1] == says_true
             standing[claim.cup] = cups[claim.cup].claims, is_right
             judged += [] if is_sealed else [is_right]
-    assert judged and f"🔮 Guessed right: Zed {sum(judged)}/{len(judged)}." in game.posts()[-2]
+    assert (
+        judged and f"🔮 Right guesses at others' claims: Zed {sum(judged)}/{len(judged)}." in game.posts()[-2]
+    )
 
 
 @pytest.mark.parametrize(("bid", "guess"), [("9 3", "true"), ("1 2", "lie")])
@@ -126,7 +128,7 @@ def test_a_wrong_calza_shows_whether_the_bid_was_true(bid, guess):
     game.say(ANNA, bid)
     game.say(CLEO, f"/guess {guess}")
     game.say(BEN, "calza")
-    assert "🔮 Cleo saw it coming." in game.posts()[-1]
+    assert f"🔮 Cleo guessed it was {guess.replace('lie', 'a lie')}." in game.posts()[-1]
 
 
 def test_a_forgotten_onlooker_leaves_no_guess_and_linked_devices_are_one_guesser():

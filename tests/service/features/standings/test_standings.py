@@ -27,6 +27,8 @@ def test_standings_count_a_game_only_once_it_is_over(rig):
     assert standings.splitlines()[1:] == [
         "1. Anna: rating 1082, won 1 of 1, bluffs in 100% of claims, right calls 100%",
         "2. Ben: rating 956, won 0 of 1, bluffs in 100% of claims",
+        "",
+        "A rating starts at 1000, and rises when you place above others.",
     ]
     rig.deal(group, [anna, ben], dice=[5, 4])
     anna.say("/say 54", group)

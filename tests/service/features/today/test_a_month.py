@@ -46,7 +46,7 @@ def test_a_month(size, turnout):
             while claim := friend.claim:
                 who, believes = claim[0], chance.random() < 0.5
                 words += words_in(friend.tap("True" if believes else "Liar!"))
-                roll = int(re.search(r"had (\d\d)\.", friend.text)[1])
+                roll = int(re.search(r"had (\d\d)", friend.text)[1])
                 is_right, is_friend = believes == (roll == claim[2]), who in left
                 week[friend.name] += is_right
                 week[who] += is_friend and not is_right

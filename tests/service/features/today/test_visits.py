@@ -41,7 +41,7 @@ def stored(app):
 
 def test_the_first_visit_alone_teaches_and_a_regular_judges_the_claim(anna):
     [button] = [each for row in anna.sent[0].buttons for each in row if each.label == "Daily bluff"]
-    assert "had to lie" in anna.press(button)
+    assert "too low lies" in anna.press(button)
     assert len({name for name, *_ in anna.judge_all()}) == 5
     assert "fool" in anna.tap("66") and "Friends" not in anna.text
     result = anna.text
