@@ -90,7 +90,7 @@ def test_a_newcomer_gets_the_stakes_on_the_card_and_the_rules_in_a_pop_up(rig):
     assert "loses 2 lives" in message.text
     anna.tap(message, "43")
     assert "Liar! checks it" in message.text
-    assert "Whoever was wrong loses a life" in ben.tap(message, "Rules").text
+    assert "Whoever was wrong loses a life" in ben.tap(message, "Rules").answer.text
 
 
 def test_a_second_games_cards_keep_to_the_limit_on_words(rig):
