@@ -59,7 +59,7 @@ def _news(audience: Audience, ctx: ViewContext, screen: Recipient, to: Share | N
         lesson = teaching.consolation(ctx, to.seat, event) if to else None
         if text := lines(story_line(ctx, event), lesson):
             messages.append(post(text=text))
-        if not lesson and (quip := computer_quip(ctx, event, screen.hears)):
+        if not lesson and (quip := computer_quip(ctx, event)):
             messages.append(post(text=talk_line(*quip), bubble=Bubble(*quip)))
     if Finished() in audience.events or (to and to.wants_table and ctx.table.ending):
         messages.append(post(text=parts.result(ctx, to.seat if to else None).text))

@@ -70,7 +70,7 @@ def line(to: Share, event: News, is_edit: bool = False) -> Text:
     if isinstance(event, AnyClaim) and is_just_said(to, event, is_edit):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
         return cups.signed(ctx, event.cup, to.tr.say("You say {claim}.", claim=claim))
-    aside = teaching.consolation(ctx, to.seat, event) or computer_remark(ctx, event, to.device.hears)
+    aside = teaching.consolation(ctx, to.seat, event) or computer_remark(ctx, event)
     return lines(story_line(ctx, event), aside)
 
 

@@ -1,7 +1,7 @@
 """Table talk, reactions, and what computer players have to say."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from engine.events import AnyCall, ShowsDice
 from service.chat.buttons import Button, Keyboard
@@ -41,17 +41,17 @@ def talk_line(name: str, text: str) -> Text:
     return ["💬 ", bold(name), ": ", Span(text, "talk")]
 
 
-def computer_remark(ctx: ViewContext, event: News, is_heard: Callable[[str], bool] = bool) -> Text:
-    quip = computer_quip(ctx, event, is_heard)
+def computer_remark(ctx: ViewContext, event: News) -> Text:
+    quip = computer_quip(ctx, event)
     return talk_line(*quip) if quip else []
 
 
-def computer_quip(ctx: ViewContext, event: News, is_heard: Callable[[str], bool]) -> tuple[str, str] | None:
+def computer_quip(ctx: ViewContext, event: News) -> tuple[str, str] | None:
     """A name and its words, after every third call until they run out. It goes by what all have seen."""
     if not isinstance(event, AnyCall) or event.loser is None or ctx.is_brief:
         return None
     seat = next((seat for seat in (event.caller, event.claim.seat) if ctx.table.seats[seat].level), None)
-    if seat is None or not is_heard(ctx.table.seats[seat].name):
+    if seat is None or not ctx.hears(ctx.table.seats[seat].name):
         return None
     remark = quip_for(ctx, event, _REMARKS[seat == event.caller, seat == event.loser], every=3)
     return (ctx.names[seat], ctx.tr.words(remark)) if remark else None
