@@ -145,7 +145,8 @@ def _parse_with_rider(line: str, has_code: bool, languages: Languages) -> Parsed
     """A line that opens a table and ends in a rider. If that does not fit, nothing is opened."""
     _, head, rest = split_head(line)
     opener = word_for(head)
-    if not ((opener and opener.opens_table) or head in words.GAMES):
+    opens_table = opener is not None and opener.opens_table
+    if not (opens_table or head in words.GAMES):
         return None
     for found in _WHOLE_WORD.finditer(rest):
         word = next((each for each in vocabulary().values() if fold(found[1]) in each.rides_after), None)
@@ -155,7 +156,7 @@ def _parse_with_rider(line: str, has_code: bool, languages: Languages) -> Parsed
             continue
         parsed = _parse_command(line[: len(line) - len(rest) + found.start()], has_code, languages)
         command, rider = parsed.command, word.text(Typed(word.name, after, slash=True))
-        if isinstance(command, Unclear) or not ((opener and opener.opens_table) or isinstance(command, Open)):
+        if isinstance(command, Unclear) or not (opens_table or isinstance(command, Open)):
             return None
         if rider is None or isinstance(rider, Unclear) or not after.strip() or command == Open(None):
             return Parsed(Unclear("usage", word.name))

@@ -28,7 +28,8 @@ class _Choice(Struct, frozen=True):
 _TIMEOUTS = ("standin", "penalty", "wait")
 _SPANS = {"turn": (2, 7 * DAY), "ends": (2, 90 * DAY)}
 _COUNTS = ("lives", "dice")
-_TAKES_A_VALUE = {*_COUNTS, *_SPANS, "timeout", "cups"}
+_TAKES_A_COUNT = (*_COUNTS, "cups")
+_TAKES_A_WORD = (*_SPANS, "timeout")
 _AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,9}})?)\s*({'|'.join(SECONDS)})(?![^\W\d])"
 _DURATION = rf"{_AMOUNT}(?:\s*{_AMOUNT})*"
 _VALUE = rf"{_DURATION}(?![^\s,;.!])|\d+,\d+|[^\s,;]*"
@@ -106,7 +107,7 @@ def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
         counted = _COUNT_FIRST.match(text, found.start())  # As in `3 lives`.
         if found["duration"]:
             name, value = "turn", found["duration"]
-        elif counted and _plain(counted["name"]) in (*_COUNTS, "cups"):
+        elif counted and _plain(counted["name"]) in _TAKES_A_COUNT:
             name, value, position = _plain(counted["name"]), counted["value"], counted.end()
         elif tail := _value_pattern(name).match(text, position):
             value, position = tail["value"], tail.end()
@@ -114,9 +115,9 @@ def _scan(text: str) -> Iterator[tuple[str, str, str | None]]:
 
 
 def _value_pattern(name: str) -> re.Pattern[str]:
-    if name in (*_COUNTS, "cups"):
+    if name in _TAKES_A_COUNT:
         return _COUNT_VALUE
-    return _WORD_VALUE if name in _TAKES_A_VALUE else _FLAG_VALUE
+    return _WORD_VALUE if name in _TAKES_A_WORD else _FLAG_VALUE
 
 
 def _plain(name: str) -> str:

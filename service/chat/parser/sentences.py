@@ -56,17 +56,16 @@ def read_answer(tokens: Tokens) -> Answer | None:
     said = without_breaks(tokens)
     for end in range(1, min(len(said), _LONGEST_PADDING) + 1):
         for rule in ("yes", "no"):
-            if matches(rule, said[:end]) and all(_is_padding(word, rule) for word in _words_after(said, end)):
+            if matches(rule, said[:end]) and _is_padding(said[end:], rule):
                 return Answer(rule == "yes")
     return None
 
 
-def _words_after(said: Tokens, end: int) -> Tokens:
-    return [] if matches("thanks", said[end:]) else said[end:]
-
-
-def _is_padding(word: str, answer: str) -> bool:
-    return word in words.POLITE or matches(answer, [word]) or matches("pet_name", [word])
+def _is_padding(rest: Tokens, answer: str) -> bool:
+    """Whether the words after a yes or no only thank, repeat it or name us."""
+    return matches("thanks", rest) or all(
+        word in words.POLITE or matches(answer, [word]) or matches("pet_name", [word]) for word in rest
+    )
 
 
 def read_opt_out(tokens: Tokens, is_question: bool) -> Command | None:

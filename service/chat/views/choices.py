@@ -12,14 +12,15 @@ from service.chat.views import board_lobby, private
 from service.chat.views.doubts import price_of_ending
 from service.chat.views.game_length import estimate, pace_note
 from service.chat.views.menus import QUIET_HOURS
+from service.chat.views.options import TIMEOUT_LABELS
 from service.games import game_of
 from service.table.options import DAY, OptionValues
 from service.table.votes import removable
 
 _TIMEOUTS = {
-    "standin": (later("Stand-in"), later("The computer plays for them until they are back.")),
-    "penalty": (later("Penalty"), later("They lose a life.")),
-    "wait": (later("Wait"), later("Nothing happens, and the table waits.")),
+    "standin": later("The computer plays for them until they are back."),
+    "penalty": later("They lose a life."),
+    "wait": later("Nothing happens, and the table waits."),
 }
 _COUNTS = {
     "lives": (later("Lives"), later("Whoever is wrong in a call loses one. Fewer make a shorter game.")),
@@ -60,7 +61,6 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         choice(tr.words("4 h"), "day", game.presets["day"]),
         choice(tr.words("24 h"), "slow", game.presets["slow"]),
     ]
-    ends = {"ends=off": tr.words("No limit"), "ends=24h": tr.words("24 h")}
     counts = [
         ChoiceGroup(
             tr.words(_COUNTS[name][0]),
@@ -78,11 +78,7 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         choice(tr.words(label), name, game.presets[name]) for name, label in game.local_rules.items()
     ]
     groups = [
-        ChoiceGroup(
-            tr.words("Time for a turn"),
-            sentences(estimate(ctx), pace_note(ctx)),
-            paces,
-        ),
+        ChoiceGroup(tr.words("Time for a turn"), sentences(estimate(ctx), pace_note(ctx)), paces),
         *counts,
         ChoiceGroup(tr.words("Local rules"), [], local_rules),
         ChoiceGroup(
@@ -107,16 +103,16 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
             tr.words("When someone is late"),
             [],
             [
-                choice(tr.words(label), f"timeout={kind}", {"timeout": kind}, tr.words(explanation))
-                for kind, (label, explanation) in _TIMEOUTS.items()
+                choice(tr.words(label), f"timeout={kind}", {"timeout": kind}, tr.words(_TIMEOUTS[kind]))
+                for kind, label in TIMEOUT_LABELS.items()
             ],
         ),
         ChoiceGroup(
             tr.words("Length of the game"),
             tr.say("When the time is up, one last round is played."),
             [
-                choice(label, word, {"ends": None if word == "ends=off" else DAY})
-                for word, label in ends.items()
+                choice(tr.words("No limit"), "ends=off", {"ends": None}),
+                choice(tr.words("24 h"), "ends=24h", {"ends": DAY}),
             ],
         ),
         ChoiceGroup(

@@ -16,6 +16,8 @@ TIMEOUTS = {
     "penalty": later("being late costs a life"),
     "wait": later("nobody times out"),
 }
+TIMEOUT_LABELS = {"standin": later("Stand-in"), "penalty": later("Penalty"), "wait": later("Wait")}
+_PACE_LABELS = {"live": later("30 s"), "day": later("4 h"), "slow": later("24 h")}
 
 
 def _choice(ctx: ViewContext, label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
@@ -41,15 +43,16 @@ def preset_rows(ctx: ViewContext) -> Keyboard:
 
 def option_rows(ctx: ViewContext) -> Keyboard:
     tr, options, game, choice = ctx.tr, ctx.table.options, game_of(ctx.table), partial(_choice, ctx)
-    paces = {"live": tr.words("30 s"), "day": tr.words("4 h"), "slow": tr.words("24 h")}
-    timeouts = {"standin": tr.words("Stand-in"), "penalty": tr.words("Penalty"), "wait": tr.words("Wait")}
     cups = [
         choice(tr.words("One cup"), "cups=1", {"cups": 1}),
         choice(tr.words("A cup each"), "cups=each", {"cups": "each"}),
     ]
     return [
-        [choice(label, pace, game.presets[pace]) for pace, label in paces.items()],
-        [choice(label, f"timeout={kind}", {"timeout": kind}) for kind, label in timeouts.items()],
+        [choice(tr.words(label), pace, game.presets[pace]) for pace, label in _PACE_LABELS.items()],
+        [
+            choice(tr.words(label), f"timeout={kind}", {"timeout": kind})
+            for kind, label in TIMEOUT_LABELS.items()
+        ],
         [
             choice(tr.words("Quick"), "quick", game.presets["quick"], "quick=off"),
             choice(tr.words("Quiet hours"), "quiet=on", {"quiet": True}, "quiet=off"),
@@ -85,12 +88,9 @@ def option_meanings(ctx: ViewContext) -> list[tuple[str, str, Text]]:
         if "lives" in game.presets["quick"]
         else later("a day at most")
     )
-    paces = "/".join((tr.words("30 s"), tr.words("4 h"), tr.words("24 h")))
     found = [
-        (paces, "turn=45m", later("the time for a turn")),
-        (tr.words("Stand-in"), "timeout=standin", TIMEOUTS["standin"]),
-        (tr.words("Penalty"), "timeout=penalty", TIMEOUTS["penalty"]),
-        (tr.words("Wait"), "timeout=wait", TIMEOUTS["wait"]),
+        ("/".join(map(tr.words, _PACE_LABELS.values())), "turn=45m", later("the time for a turn")),
+        *((tr.words(label), f"timeout={kind}", TIMEOUTS[kind]) for kind, label in TIMEOUT_LABELS.items()),
         (tr.words("Quick"), "quick", quick),
         (tr.words("Quiet hours"), "quiet=on/off", later("your clock stops while you sleep")),
         (tr.words("Sealed"), "sealed", later("dice that nobody called are never shown")),

@@ -29,7 +29,7 @@ def answer_unclear(requester: Requester, command: Unclear) -> None:
         _explain_stop(requester)
     elif command.why in ("typo", "unsure", "split_bid"):
         _guess(requester, command)
-    elif command.why not in ("unknown", "empty", "lost", "stop"):
+    elif command.why in ("too_long", "several", "usage"):
         requester.hint(_what_is_unclear(tr, command))
     elif command.why == "unknown" and _is_slashed(requester):
         choices, buttons = _choices(requester)

@@ -13,7 +13,7 @@ from service.app.step import audience_of
 from service.chat.buttons import loose_button
 from service.chat.commands import Talk
 from service.chat.narrator.talk import reaction_messages
-from service.chat.text import Text
+from service.chat.text import Text, sentences
 from service.chat.views import refusals
 from service.chat.views.talk import REACTIONS
 from service.table.events import Why
@@ -108,14 +108,13 @@ def mute_all(requester: Requester, command: Mute) -> None:
     before = withdrawals.mutes_of(player)
     player.mutes_all, player.muted = is_on, player.muted if is_on else []
     withdrawals.note_mutes(requester.context, player, before)
-    if is_on:
-        text = tr.say("I will pass on no table talk to you, though a group's stays in the group.")
-        if requester.in_private and tr.can.buttons:
-            requester.reply(text, [[loose_button(tr.words("Unmute"), "unmute")]])
-        else:
-            requester.reply([*text, " ", *tr.say("/unmute undoes this.")])
-    else:
+    muted = tr.say("I will pass on no table talk to you, though a group's stays in the group.")
+    if not is_on:
         requester.reply(tr.say("You get all table talk again."))
+    elif requester.in_private and tr.can.buttons:
+        requester.reply(muted, [[loose_button(tr.words("Unmute"), "unmute")]])
+    else:
+        requester.reply(sentences(muted, tr.say("/unmute undoes this.")))
 
 
 def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None:
@@ -130,10 +129,9 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
     others = [seat for seat in table.staying() if seat.player != player.id]
     named = naming.seat_meant(requester, command.name, others)
     if named is None:
-        again, is_alone = "mute {}" if command.is_on else "unmute {}", requester.tap or player.reachable
-        if is_alone and not naming.asks_which(
-            requester, command.name, naming.seated(others), again.format, table
-        ):
+        again, people = "mute {}" if command.is_on else "unmute {}", naming.seated(others)
+        can_be_asked = requester.tap or player.reachable
+        if can_be_asked and not naming.asks_which(requester, command.name, people, again.format, table):
             _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
         return
     seat = others[named]
