@@ -19,7 +19,12 @@ from service.store.codec import encode
 
 SHORTEST_WAIT = 0.01
 """Redis takes a wait that rounds to 0 for an endless one."""
-_FOLDER = files("service.store") / "lua"
+_FILES = {
+    file.name: file.read_text()
+    for file in (files("service.store") / "lua").iterdir()
+    if file.name.endswith(".lua")
+}
+"""Read at the start, as a crowd of connections may later leave no file descriptor."""
 _PRELUDE = f"local OF_THE_PROCESSES = ' {' '.join(keys.OF_THE_PROCESSES)} '"
 # With two scripts, the second is run for the last argument.
 _FOR_EACH_ARGUMENT = """
@@ -43,7 +48,7 @@ class FollowUp:
 
 @cache
 def _source(name: str) -> str:
-    lua = (_FOLDER / f"{name}.lua").read_text()
+    lua = _FILES[f"{name}.lua"]
     return re.sub(r"\bK\.([A-Z_]+)", lambda found: f"('{getattr(keys, found[1])}')", lua)
 
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from starlette.responses import PlainTextResponse
 
 from tests.support.cluster import Cluster
-from tests.support.forked import Forked, dicecup_script
+from tests.support.forked import Forked, dicecup_script, run_forked
 from tests.support.waiting import until
 from workers.cli.http_server import REQUEST_WITHIN, HttpServer
 
@@ -64,3 +64,15 @@ workers.cli.http_server.REQUEST_WITHIN = 1.5
             silent.enter_context(socket.create_connection(("127.0.0.1", cluster.port)))
         until(cluster.is_healthy, explain=cluster.logs)
         assert cluster.logs().count("too many open connections") == 1 and "Traceback" not in cluster.logs()
+
+
+def test_a_scripts_first_run_needs_no_descriptor(tmp_path, redis_url):
+    script = f"""
+import redis, resource
+from service.store.scripts import Scripts
+client = redis.Redis.from_url({redis_url!r})
+client.ping()
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))  # The standard streams take them all.
+print(Scripts(client).run("end_job", queue="advance"))"""
+    ran = run_forked(script, tmp_path)
+    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "1\n", "")
