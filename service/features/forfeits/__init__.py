@@ -15,6 +15,7 @@ from service.chat.narrator.who import Urgency
 from service.chat.parser import words
 from service.chat.parser.names import is_name
 from service.chat.parser.spelling import fold
+from service.chat.parser.tokens import Tokens, all_words
 from service.chat.parser.vocabulary import Typed, Word
 from service.chat.text import Text, plain
 from service.chat.translator import later
@@ -45,9 +46,15 @@ def _read_forfeit(typed: Typed) -> Command | None:
     text = clean_name(typed.value, len(typed.value)).rstrip(".")
     if fold(text) in words.OFF | words.NO_FORFEIT:
         return PlayFor("")
-    if not (typed.slash or words.GAME.isdisjoint(fold(text).split())):
-        return None  # Whoever would `forfeit the game` means to give up.
+    if not typed.slash and _is_talk(all_words(text)):
+        return None
     return PlayFor(text) if 0 < len(text) <= LONGEST else Unclear("usage", "forfeit")
+
+
+def _is_talk(said: Tokens) -> bool:
+    """Whether what follows a bare `forfeit` names no prize: `the game`, `if you dare`, `now`."""
+    is_condition = not words.NEGATION.isdisjoint(said[:1])
+    return is_condition or not words.GAME.isdisjoint(said) or (bool(said) and set(said) <= words.SMALL_TALK)
 
 
 def _keep(requester: Requester, table: Table, forfeit: str) -> None:

@@ -238,10 +238,8 @@ def test_any_text_gets_an_answer(fragments, gap):
     assert type(parse(gap.join(fragments)).command) in FEATURES.specs
 
 
-@seeded
-@given(
-    st.sampled_from(sorted(words.COMMANDS)), st.sampled_from(["{} if you dare", "we did not {}", "{} is it"])
-)
-def test_a_command_word_in_a_sentence_does_nothing(word, sentence):
-    is_talk = words.COMMANDS[word] == "chat" and sentence.startswith("{}")
-    assert isinstance(parse(sentence.format(word)).command, Talk if is_talk else Unclear)
+@pytest.mark.parametrize("sentence", ["{} if you dare", "we did not {}", "{} is it"])
+def test_a_command_word_in_a_sentence_does_nothing(sentence):
+    for word, name in words.COMMANDS.items():
+        is_talk = name == "chat" and sentence.startswith("{}")
+        assert isinstance(parse(sentence.format(word)).command, Talk if is_talk else Unclear), word

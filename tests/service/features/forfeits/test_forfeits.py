@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.chat.commands import Unclear
 from service.chat.parser import parse
 from service.chat.text import plain
 from service.features.forfeits.records import OWED_FOR, Debt, Ledger
@@ -58,6 +59,17 @@ def test_other_lines_have_none(text):
 def test_a_forfeit_that_is_too_long_or_empty_opens_nothing(text):
     game = MemoryTable(None)
     assert "up to 60 characters" in answer(game, ANNA, text) and not game.app.tables()
+
+
+@pytest.mark.parametrize("prize", ["a coffee", "the next round", "my car", "🍕"])
+def test_a_prize_needs_no_slash(prize):
+    assert parse(f"FORFEIT {prize}").command.words == prize
+
+
+@pytest.mark.parametrize("talk", ["if you dare", "now", "the game", "no, sorry"])
+def test_talk_of_forfeiting_sets_none_unless_it_has_a_slash(talk):
+    assert isinstance(parse(f"forfeit {talk}").command, Unclear)
+    assert parse(f"/forfeit {talk}").command.words == talk
 
 
 def test_the_last_place_owes_until_a_winner_says_that_it_is_settled():
