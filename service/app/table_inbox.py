@@ -39,7 +39,10 @@ def _handle_command(requester: Requester, table: Table) -> None:
     if table.rematch and isinstance(requester.parsed.command, Join):
         # An old invitation leads to the table that came of it.
         people.update_table_lists(context, table, [requester.player.id])
-        context.forward(table.rematch, replace(requester.input, target=None))
+        if _has_followed(context.records.table(table.rematch), table):
+            context.forward(table.rematch, replace(requester.input, target=None))
+        else:
+            requester.reply(requester.tr.say("That table is gone."), may_post=False)
         return
     if current and is_superseded and not is_aimed:
         # A new table was opened here while this waited at the old one.
@@ -56,6 +59,13 @@ def _handle_command(requester: Requester, table: Table) -> None:
         spec.run(requester, command)  # A table's buttons hold such commands too.
     elif spec.at_table:
         spec.at_table(requester, table, command)
+
+
+def _has_followed(later: Table | None, table: Table) -> bool:
+    """Whether `later` is still the table that came of this one. Strangers may have got its code since."""
+    if later is None:
+        return False
+    return later.circle == table.circle or not set(later.players()).isdisjoint(table.players())
 
 
 def _for_this_table(command: Command, table: Table) -> Command:

@@ -1,6 +1,7 @@
 """Rematches, and the seats that latecomers get in the next game."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
@@ -270,3 +271,15 @@ def test_a_rematch_closes_when_its_asker_leaves_and_a_duels_when_it_is_declined(
     assert game.table.status == "lobby"
     game.say(BEN, "no")
     assert game.table.ending
+
+
+def test_an_old_invitation_does_not_lead_to_strangers_who_have_got_the_rematchs_code():
+    game = finished()
+    old = rematch(game, ANNA, all_in=False)
+    game.say(ANNA, f"/leave {game.code}")
+    game.app.wait(2 * HOUR)
+    assert game.app.table(game.code) is None
+    with patch("service.app.opening.candidate_codes", return_value=[game.code]):
+        game.app.say(DAVE, "/mia", name="Dave")
+    assert "That table is gone" in answer(game, CLEO, f"/join {old}")
+    assert game.table.players() == [DAVE] and not game.app.player(CLEO).tables
