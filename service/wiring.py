@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from service.channels.channel import deployment_of
 from service.channels.eraser import Eraser
 from service.channels.receiving import Receiver
 from service.channels.registry import Settings, channels_for
@@ -32,13 +33,7 @@ class Service:
         self.stopping = threading.Event()
         """Set once the web server wants its responses to end."""
         self.channels = channels_for(settings, self.host)
-        self.deployment = Deployment(
-            self.channels,
-            settings.timezone,
-            invite_only=settings.invite_only,
-            hash_key=" ".join(settings.secrets()),
-            public_url=settings.public_url,
-        )
+        self.deployment = deployment_of(settings, self.channels.values())
         self.senders = {
             lane: make
             for channel in self.channels.values()

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from service.channels.receiving import Receiver
 from service.channels.sending import Sender
-from service.chat.deployment import ChannelTraits
+from service.chat.deployment import ChannelTraits, Deployment
 from service.config import Settings
 from service.intake import Intake
 from service.store.store import Store
@@ -34,6 +34,17 @@ class Channel(ChannelTraits):
 
     def refresh(self, store: Store) -> None:
         """Read what another process has found out. Called before each batch of input."""
+
+
+def deployment_of(settings: Settings, channels: Iterable[Channel]) -> Deployment:
+    """What the core knows of this set-up. Every process makes the same, so their hashes agree."""
+    return Deployment(
+        {channel.prefix: channel for channel in channels},
+        settings.timezone,
+        invite_only=settings.invite_only,
+        hash_key=" ".join(settings.secrets()),
+        public_url=settings.public_url,
+    )
 
 
 _Role = TypeVar("_Role", bound=Channel)

@@ -28,12 +28,11 @@ from service.channels.browser.stream_limits import StreamLimits, streams_that_fi
 from service.channels.browser.streams import EventStream, Streams
 from service.channels.browser.visitors import Visitors, kind_of, language_of
 from service.channels.browser.watch import BrowserWatch
-from service.channels.channel import Channel, having
+from service.channels.channel import Channel, deployment_of, having
 from service.channels.mini_app import ShowsMiniApp
 from service.channels.receiving import MAX_BODY, Receiver
 from service.chat.addresses import channel_of, digest
 from service.chat.buttons import Target, read_button
-from service.chat.deployment import Deployment
 from service.chat.parser import parse
 from service.chat.translator import Translator, supported_language
 from service.features.devices.linking import Link
@@ -65,7 +64,7 @@ class BrowserReceiver(Receiver):
         stopping: threading.Event,
         channels: Sequence[Channel],
     ) -> None:
-        self._settings, self._host, self._store, self._intake = settings, host, store, intake
+        self._settings, self._store, self._intake = settings, store, intake
         self._visitors = Visitors(host, settings.public_url, on_lan=bool(settings.lan_urls))
         shown_in = having(ShowsMiniApp, channels)
         self._sign_in = SignIn(self._visitors, shown_in, store)
@@ -73,9 +72,7 @@ class BrowserReceiver(Receiver):
         self.watch = BrowserWatch(store, settings.public_url)
         self._streams = Streams(store, stopping)
         self._stream_limits = StreamLimits(streams_that_fit(), by_network=settings.rate_limits)
-        by_prefix = {channel.prefix: channel for channel in channels}
-        # With the workers' key, or a button on a screen would name a circle that they do not know.
-        self._deployment = Deployment(by_prefix, settings.timezone, hash_key=" ".join(settings.secrets()))
+        self._deployment = deployment_of(settings, channels)
         self._sharing = SharingRoutes(settings, host, self._sign_in)
         self._previews = Previews(store, self._sharing.url_for, self._may_preview)
         self._framed_by = [origin for channel in shown_in for origin in channel.app_frames()]

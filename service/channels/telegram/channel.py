@@ -8,7 +8,7 @@ from functools import cached_property
 from threading import Event
 from urllib.parse import quote, urlencode
 
-from service.channels.channel import Senders, having
+from service.channels.channel import Senders, deployment_of, having
 from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.mini_app import Launch, OffersMiniApp, ShowsMiniApp
 from service.channels.receiving import Receiver
@@ -18,7 +18,6 @@ from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
-from service.chat.deployment import Deployment
 from service.chat.text import Span, Text
 from service.chat.translator import Translator
 from service.config.values import is_local_url
@@ -65,8 +64,7 @@ class Telegram(HostTools, ShowsMiniApp):
             return None
         from service.channels.telegram.inbound import TelegramReceiver
 
-        channels = {channel.prefix: channel for channel in self.all_channels}
-        deployment = Deployment(channels, self.settings.timezone, invite_only=self.settings.invite_only)
+        deployment = deployment_of(self.settings, self.all_channels)
         return TelegramReceiver(self.settings, store, intake, deployment)
 
     def senders(self, store: Store) -> Senders:
