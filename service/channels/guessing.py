@@ -6,6 +6,7 @@ import ipaddress
 from starlette.requests import Request
 
 from service.store.store import Store
+from service.table.options import HOUR
 
 WRONG_CODES_A_NETWORK = 20
 """In one hour of the clock, over every route that takes a code."""
@@ -13,13 +14,18 @@ WRONG_CODES_A_NETWORK = 20
 _Ip = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
+def spend_this_hour(store: Store, amount: int, *budgets: tuple[str, int]) -> bool:
+    """Book an amount against each named budget. Returns False, and books none, if one would be exceeded."""
+    return store.channel_state.spend(f"web:{int(store.clock() // HOUR)}", amount, budgets) is None
+
+
 def may_guess(store: Store, network: str, is_right: bool) -> bool:
     """Count a try. Past the limit even a right code is refused, or a refusal would mark it as wrong."""
-    hour, budgets = f"web:{int(store.clock() // 3600)}", [(f"codes:{network}", WRONG_CODES_A_NETWORK)]
-    if store.channel_state.spend(hour, 1, budgets):
+    budget = (f"codes:{network}", WRONG_CODES_A_NETWORK)
+    if not spend_this_hour(store, 1, budget):
         return False
     if is_right:
-        store.channel_state.spend(hour, -1, budgets)
+        spend_this_hour(store, -1, budget)
     return True
 
 

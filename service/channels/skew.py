@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
 
+ROUNDING = 2.0
+"""Seconds of slack for comparing: a provider's times, and our estimate of its clock, are whole seconds."""
+
 
 class Skew:
     def __init__(self, clock: Callable[[], float]) -> None:

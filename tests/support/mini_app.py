@@ -5,7 +5,7 @@ import hmac
 import json
 from urllib.parse import quote, urlencode
 
-from service.channels.browser.visitors import digest
+from service.channels.browser.visitors import browser_id
 from tests.support.browser import Visitor
 
 
@@ -21,7 +21,7 @@ def init_data(user, signed_at, token=None, **more):
 class MiniApp(Visitor):
     def __init__(self, rig, user, data=None):
         super().__init__(rig)
-        self.player = f"web:app-{digest(f'tg:{user.id}')}"
+        self.player = f"web:app-{browser_id(f'tg:{user.id}')}"
         data = init_data(user, rig.clock.now) if data is None else data
         self.headers = {"host": "localhost:8000", "authorization": f"tma {data}"}
 

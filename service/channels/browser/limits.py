@@ -3,7 +3,7 @@
 from starlette.exceptions import HTTPException
 
 from service.app.records import person_at
-from service.channels.guessing import may_guess
+from service.channels.guessing import may_guess, spend_this_hour
 from service.chat.translator import Translator
 from service.features.devices.linking import PendingLink
 from service.store.store import Store
@@ -22,7 +22,8 @@ class Limits:
         store = self._store
         if not self._are_on or store.feeds.exists(player) or person_at(store.directory.records(), player):
             return
-        if not self._spend((f"new:{network}", NEW_VISITORS_A_NETWORK), ("new", NEW_VISITORS_IN_ALL)):
+        budgets = (f"new:{network}", NEW_VISITORS_A_NETWORK), ("new", NEW_VISITORS_IN_ALL)
+        if not spend_this_hour(store, 1, *budgets):
             raise HTTPException(429, tr.words("Too many new players have come. Try again in an hour."))
 
     def may_try(self, code: str, player: str, network: str) -> bool:
@@ -42,7 +43,3 @@ class Limits:
         return may_guess(
             self._store, network, is_right=self._store.directory.records().get(PendingLink, code) is not None
         )
-
-    def _spend(self, *budgets: tuple[str, int]) -> bool:
-        hour = int(self._store.clock() // 3600)
-        return self._store.channel_state.spend(f"web:{hour}", 1, budgets) is None

@@ -18,7 +18,6 @@ from service.chat.pictures import InvitationPicture
 from service.chat.translator import LANGUAGES, Translator
 from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
-from service.store.codec import NewerFormat
 from service.store.store import Store
 from service.table.model import Table
 
@@ -42,7 +41,7 @@ class Previews:
         try:
             table = self._invited_to(request)
             language = (table and self._openers_language(table)) or language_of(request)
-        except (NewerFormat, *STORE_ERRORS):
+        except STORE_ERRORS:
             table, language = None, language_of(request)
         name, tr = game_of(table).name if table else _ANY_GAME, Translator(language, CAPABILITIES)
         shown = _picture(tr, name)

@@ -32,7 +32,6 @@ from service.chat.views.result_picture import result_picture
 from service.features import FEATURES
 from service.games import GAMES, game_of
 from service.intake import STORE_ERRORS
-from service.store.codec import NewerFormat
 from service.store.store import Store
 from service.table.commands import Join
 from service.table.events import refusal_in
@@ -82,13 +81,15 @@ class _Reader:
     tr: Translator
     may_try: Callable[[Request, str], bool]
 
+    def try_code(self, code: str) -> None:
+        """Count a guess at a table's code, and refuse one too many."""
+        if not self.may_try(self.request, code):
+            raise HTTPException(429, self.tr.words("That was too many wrong codes. Try again in an hour."))
+
     def own_table(self) -> Table:
         table = self.context.records.table(code := self.request.path_params["code"])
         if table is None or self.player.id not in table.players():
-            if not self.may_try(self.request, code):
-                raise HTTPException(
-                    429, self.tr.words("That was too many wrong codes. Try again in an hour.")
-                )
+            self.try_code(code)
             raise HTTPException(404, self.tr.words("That table is gone."))
         return table
 
@@ -118,7 +119,7 @@ class Screens:
         def respond(request: Request) -> Response:
             try:
                 return answer(screen(self._reader(request)))
-            except (NewerFormat, *STORE_ERRORS):
+            except STORE_ERRORS:
                 tr = translator_for(request)
                 raise HTTPException(503, tr.words("That cannot be shown just now. Try again.")) from None
 
@@ -135,8 +136,7 @@ class Screens:
 
 def _invitation(reader: _Reader) -> Invitation:
     tr, records, code = reader.tr, reader.context.records, reader.request.path_params["code"][:8]
-    if not reader.may_try(reader.request, code):
-        raise HTTPException(429, tr.words("That was too many wrong codes. Try again in an hour."))
+    reader.try_code(code)
     if (table := records.table(code) if code.isalnum() else None) is None:
         text = tr.words("There is no table {code}. Check the code with whoever opened it.", code=code)
         raise HTTPException(404, text)

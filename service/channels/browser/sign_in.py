@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from service.channels.browser import BROWSER
-from service.channels.browser.visitors import Visitors, digest, translator_for
+from service.channels.browser.visitors import Visitors, browser_id, translator_for
 from service.channels.mini_app import Launch, ShowsMiniApp
 from service.chat.addresses import address
 from service.store.store import Store
@@ -33,7 +33,7 @@ class SignIn:
         if (data := _launch_data(request)) is not None:
             launch = self._launch(request, data)
             # No cookie's address has a dash, so no cookie can be found that leads here.
-            return Caller(address(BROWSER, f"app-{digest(launch.address)}"), launch)
+            return Caller(address(BROWSER, f"app-{browser_id(launch.address)}"), launch)
         if player := self._visitors.player(request):
             return Caller(player)
         text = translator_for(request).words("Playing needs one cookie. Allow it, and reload the page.")

@@ -35,7 +35,8 @@ _BROWSERS = {
 _SYSTEMS = {name: name for name in ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")}
 
 
-def digest(secret: str) -> str:
+def browser_id(secret: str) -> str:
+    """What stands in a browser's address for its cookie, or for the account that opened a Mini App."""
     return hashlib.sha256(secret.encode()).hexdigest()[:32]
 
 
@@ -99,7 +100,7 @@ class Visitors:
     def player(self, request: Request) -> str | None:
         """The visitor's address, if they have a cookie. It is a hash, so no store or log holds the cookie."""
         token = self._token(request)
-        return token and address(BROWSER, digest(token))
+        return token and address(BROWSER, browser_id(token))
 
     def set_cookie(self, request: Request, response: Response) -> None:
         # Not Strict: a join link tapped in a chat would then arrive without it, and replace it.

@@ -91,6 +91,7 @@ class Arrivals:
         self._intake.note(error.news(address(SMS, number), is_dead), report_id(sid))
 
     def note_alive(self, number: str) -> None:
+        """Forget the reports that the number seems dead."""
         self._store.channel_state.delete(self._doubts_key(number))
 
     def _count_doubt(self, number: str) -> bool:

@@ -10,6 +10,7 @@ from twilio.base.exceptions import TwilioRestException
 
 from service.app.records import person_at
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
+from service.channels.skew import ROUNDING
 from service.channels.sms.api import FAILURES, TwilioApi, described
 from service.channels.sms.budgets import NO_SEAT, Budget, budgets_for
 from service.channels.sms.errors import TwilioError
@@ -28,8 +29,6 @@ from service.table.options import DAY
 
 _LOOK_AT_CAP_EVERY = 600.0
 _LOOK_FOR_SEAT_EVERY = 30.0
-_ROUNDING = 2.0
-"""Twilio's times, and our estimate of its clock, are in whole seconds."""
 
 _logger = logging.getLogger(__name__)
 
@@ -90,7 +89,7 @@ class SmsSender(Sender):
 
     async def _has_gone(self, message: Message, attempt: _Attempt) -> bool:
         texts, words = await self._api.latest_to(local_id(message.to)), plain(message.text).split()
-        return any(text.body.split() == words and text.at + _ROUNDING > attempt.at for text in texts)
+        return any(text.body.split() == words and text.at + ROUNDING > attempt.at for text in texts)
 
     def _begin(self, message: Message, body: str, key: str) -> Outcome | _Attempt:
         """The outcome of a text that may not go now, or else its attempt, which is charged and stored."""

@@ -10,7 +10,7 @@ from telegram import WebhookInfo
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from service.channels import connections
-from service.channels.skew import Skew
+from service.channels.skew import ROUNDING, Skew
 from service.channels.telegram import TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, seconds_asked
 from service.channels.telegram.handlers import Handlers
@@ -32,8 +32,6 @@ _TAP_SURELY_KEPT = 140.0
 _DELIVERY_TAKES_AT_MOST = 75.0
 """Telegram gives up on a call to the webhook after a minute, and then shows an error."""
 _STALLED_AFTER = 15.0
-_ROUNDING = 2.0
-"""Telegram's times, and our estimate of its clock, are in whole seconds."""
 _RECEIVED_KEY = "telegram:received"
 _UNDELIVERED = "Telegram cannot deliver"
 
@@ -113,11 +111,11 @@ class TelegramWatch(Watch):
         received = await asyncio.to_thread(self.store.channel_state.get, _RECEIVED_KEY, float) or 0.0
         failed = self._skew.on_our_clock(info.last_error_date.timestamp()) if info.last_error_date else 0.0
         # Telegram goes on showing its last error for good.
-        has_failed = failed + _ROUNDING > proven
+        has_failed = failed + ROUNDING > proven
         failing = Trouble(_UNDELIVERED, "Telegram's calls to the webhook fail", info.last_error_message)
         if not info.pending_update_count:
             # After an error the queue may be empty only because a tap was dropped from it.
-            worked = max(proven, received if received + _ROUNDING > failed else 0.0)
+            worked = max(proven, received if received + ROUNDING > failed else 0.0)
             is_sure = not has_failed or now - worked < _TAP_SURELY_KEPT
             return now if is_sure or await self._answers_at_own_address() else failing
         if has_failed and now - failed < _TAP_SURELY_KEPT:
