@@ -1,21 +1,20 @@
 """Quiet hours: the part of each night in which a player's clock stands still."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
-from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Struct
 
+from service.table.options import DAY
+
 DEFAULT_HOURS = (22 * 60, 8 * 60)
 LONGEST_NIGHT = 12 * 60
 
-_DAY_MINUTES = 24 * 60
-_DAY_SECONDS = 86400
+DAY_MINUTES = 24 * 60
 _EPOCH = datetime(1970, 1, 1)
 _LAST_DAY = (datetime(2200, 1, 1) - _EPOCH).days
 """Nights are counted up to here, so that every search ends."""
@@ -59,10 +58,10 @@ class Quiet(Struct, frozen=True, array_like=True):
 
     def _nights_after(self, at: float) -> Iterator[tuple[float, float]]:
         """The nights that are not over by `at`, in order."""
-        if self.start == self.end or not 0 <= at < _LAST_DAY * _DAY_SECONDS:
+        if self.start == self.end or not 0 <= at < _LAST_DAY * DAY:
             return
         # Far west of Greenwich, the night of the day before yesterday may still be running.
-        for day in range(int(at // _DAY_SECONDS) - 2, _LAST_DAY):
+        for day in range(int(at // DAY) - 2, _LAST_DAY):
             dusk, dawn = _night(self.zone, self.start, self.end, day)
             if dawn > at and dawn > dusk:
                 yield dusk, dawn
@@ -71,8 +70,8 @@ class Quiet(Struct, frozen=True, array_like=True):
 @lru_cache(maxsize=4096)
 def _night(zone: str, start: int, end: int, day: int) -> tuple[float, float]:
     """An edge in a repeated hour is taken so that the night is unbroken: first dusk, last dawn."""
-    dusk = _EPOCH + timedelta(days=day, minutes=start % _DAY_MINUTES)
-    dawn = dusk + timedelta(minutes=(end - start) % _DAY_MINUTES)
+    dusk = _EPOCH + timedelta(days=day, minutes=start % DAY_MINUTES)
+    dawn = dusk + timedelta(minutes=(end - start) % DAY_MINUTES)
     return _moment(dusk, zone_info(zone), fold=0), _moment(dawn, zone_info(zone), fold=1)
 
 
@@ -100,16 +99,6 @@ def zone_info(zone: str) -> tzinfo:
         return UTC
 
 
-_OFF = {"off", "no", "none", "never", "aus", "nein", "keine", "fra", "nej", "ingen"}
-_ON = {"on", "yes", "default", "an", "ein", "ja", "til", "standard"}
-_NAMED_TIMES = {"midnight": 0, "mitternacht": 0, "midnat": 0, "noon": 12 * 60}
-_CLOCK = re.compile(r"(?:kl\.? ?)?(\d\d?)(?:[:.h]?([0-5]\d))? ?(?:([ap])\.?m?\.?|uhr|h|o'clock)?")
-_RANGE = re.compile(
-    r"(?:(?:from|between|von|ab|fra) )?((?:kl\.? ?)?+.+?)"
-    r"(?: ?(?:[-‐‑‒–—−~/,]+|\.\.+|to|until|till|and|bis|til) ?| (?=\d))(.+)"
-)
-
-
 def next_time(minute: int, zone: str, now: float) -> float:
     """The first moment after `now` at which that zone's clocks show that minute after midnight."""
     today, clock = datetime.fromtimestamp(now, zone_info(zone)).date(), time(*divmod(minute, 60))
@@ -117,30 +106,3 @@ def next_time(minute: int, zone: str, now: float) -> float:
         datetime.combine(today + timedelta(days), clock, zone_info(zone)).timestamp() for days in range(3)
     )
     return next(moment for moment in moments if moment > now)
-
-
-def parse_clock(text: str) -> int | None:
-    """Minutes after midnight for lower-case text such as `22`, `7.15`, `0630` or `2:35pm`."""
-    found = _CLOCK.fullmatch(text)
-    if not found:
-        return _NAMED_TIMES.get(text)
-    hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
-    if half:
-        return (hour % 12 + 12 * (half == "p")) * 60 + minute if 1 <= hour <= 12 else None
-    return (hour * 60 + minute) % _DAY_MINUTES if hour * 60 + minute <= _DAY_MINUTES else None
-
-
-def parse_hours(text: str) -> tuple[int, int] | Literal["off", "unreadable", "too_long"]:
-    """The start and end of quiet hours, from text such as `22-8` or `10pm to 7:30am`."""
-    text = " ".join(unicodedata.normalize("NFKC", text).lower().split()).strip(".!")
-    if text in _OFF:
-        return "off"
-    if text in _ON:
-        return DEFAULT_HOURS
-    found = _RANGE.fullmatch(text) if len(text) <= 60 else None
-    if not found:
-        return "unreadable"
-    start, end = parse_clock(found[1]), parse_clock(found[2])
-    if start is None or end is None or start == end:
-        return "unreadable"
-    return (start, end) if (end - start) % _DAY_MINUTES <= LONGEST_NIGHT else "too_long"

@@ -9,10 +9,11 @@ from importlib.resources import files
 
 from babel import Locale
 
+from service.chat.parser.hours import parse_clock
 from service.chat.parser.places import BY_POPULATION, PLACES
 from service.chat.parser.spelling import fold, spellings
 from service.chat.parser.words import ALL_LANGUAGES
-from service.table.quiet import parse_clock, zone_info
+from service.table.quiet import zone_info
 
 _MOST_MATCHES = 3
 _LONGEST = 80

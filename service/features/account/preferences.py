@@ -12,6 +12,7 @@ from service.app.confirming import is_deliberate
 from service.app.requester import Requester
 from service.chat.buttons import loose_button
 from service.chat.commands import Command
+from service.chat.parser.hours import parse_hours
 from service.chat.parser.names import is_name
 from service.chat.parser.phrases import UNKNOWN
 from service.chat.parser.spelling import fold
@@ -23,7 +24,7 @@ from service.chat.views import doubts, menus
 from service.table.commands import Signal
 from service.table.model import Table
 from service.table.names import MAX_NAME, clean_name
-from service.table.quiet import parse_hours, zone_info
+from service.table.quiet import zone_info
 
 Setting = Literal["timezone", "quiet", "language", "name"]
 _GroupSetting = Literal["zone", "language"]

@@ -17,6 +17,7 @@ from service.chat.commands import Command, Unclear
 from service.chat.messages import Post
 from service.chat.narrator.notices import Notice, invitation
 from service.chat.parser import words
+from service.chat.parser.hours import parse_clock
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, with_table_code
 from service.chat.parser.zones import clock_label, zone_label
@@ -29,7 +30,7 @@ from service.table.events import Redraw
 from service.table.model import Table
 from service.table.opening import as_daily
 from service.table.options import HOUR
-from service.table.quiet import next_time, parse_clock
+from service.table.quiet import next_time
 from service.table.ruling import Order
 
 GATHERING = HOUR

@@ -9,11 +9,11 @@ from engine.moves import Call, Claim
 from service.chat.buttons import Button, Style, loose_button
 from service.chat.commands import Command, Numbers, Unclear
 from service.chat.parser import parse, words
+from service.chat.parser.hours import parse_clock
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import SEPARATOR, split_head, tokenize
 from service.chat.parser.vocabulary import Typed
 from service.table.commands import Play
-from service.table.quiet import parse_clock
 
 _ON_BUTTON = re.compile(r"#c([0-9a-f]{10})(?: (\d{1,7}) (?:(\d) ([01])|(\d\d)))?")
 _CLAIM_AND_LINE = re.compile(r"\s*(\d\d)[\s:,.!-]+(\D.*)", re.DOTALL)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.table.quiet import DEFAULT_HOURS, Quiet, parse_hours, zone_info
+from service.chat.parser.hours import parse_hours
+from service.table.quiet import DEFAULT_HOURS, Quiet, zone_info
 
 HOUR = 3600
 BERLIN = Quiet("Europe/Berlin", *DEFAULT_HOURS)
