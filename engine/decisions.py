@@ -16,18 +16,17 @@ from engine.events import (
     CupsLifted,
     Dealt,
     Event,
-    Left,
     Palifico,
     Rolled,
     RolledForMia,
-    life_change,
+    lives_after,
 )
 from engine.games import Rules, View
 from engine.liars import Liars
 from engine.mia import Mia, MiaRules
 from engine.moves import Blind, Call, Calza, Claim, Move, Roll
 from engine.perudo import Perudo, PerudoRules
-from engine.seats import Lives, after_losing
+from engine.seats import Lives
 
 
 class Recorded(NamedTuple):
@@ -89,9 +88,7 @@ def _rounds(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) ->
             _note_dice(played, seat, recorded)
             played.claims += (event,) if isinstance(event, AnyClaim) else ()
             played.is_forced |= isinstance(event, RolledForMia)
-        if change := (event.seat, -lives[event.seat]) if isinstance(event, Left) else life_change(event):
-            lives = after_losing(lives, change[0], -change[1])
-        before = event
+        lives, before = lives_after(lives, event), event
     return rounds
 
 

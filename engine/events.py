@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from engine.dice import Dice
 from engine.moves import Bid
+from engine.seats import Lives, after_gaining, after_losing
 
 
 class Event(Struct, frozen=True, tag=True, array_like=True, kw_only=True, omit_defaults=True):
@@ -140,6 +141,14 @@ def ends_round(event: object) -> bool:
     if isinstance(event, RolledForMia):
         return event.shown != 21
     return isinstance(event, AnyCall | ClaimedTooLow | Penalised | Left)
+
+
+def lives_after(lives: Lives, event: object) -> Lives:
+    """Every seat's lives after the event. Whoever leaves has none."""
+    if isinstance(event, Left):
+        return after_losing(lives, event.seat, lives[event.seat])
+    change = life_change(event)
+    return after_gaining(lives, *change) if change else lives
 
 
 def life_change(event: object) -> tuple[int, int] | None:

@@ -80,8 +80,7 @@ def _lowest_after(rules: LiarsRules, standing: Bid | None) -> tuple[Bid, ...]:
         bids = (Bid(quantity, face) for quantity in count(1))
         return next(bid for bid in bids if standing is None or rules.height(bid) > rules.height(standing))
 
-    faces = (face for face in FACES if rules.check_face(face, standing) is None)
-    return tuple(sorted(map(lowest, faces), key=rules.height))
+    return tuple(sorted(map(lowest, _open_faces(rules, standing)), key=rules.height))
 
 
 @cache

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from engine import fair_dice
 from engine.dice import Dice
-from engine.events import AnyCall, AnyClaim, Dealt, Event, Left, Rolled, ends_round, life_change
+from engine.events import AnyCall, AnyClaim, Dealt, Event, Rolled, ends_round, lives_after
 from service.table.events import Behind, Drawn, Forced, News
 from service.table.model import Table
 
@@ -92,14 +92,12 @@ def lives_by_round(table: Table, history: Iterable[Entry]) -> list[tuple[int, ..
     """By seat: at the start, and after each round. Empty if the game's start was not recorded."""
     if not table.seeds:
         return []
-    lives = [table.options.rules.starting_lives] * len(table.seats)
-    steps = [tuple(lives)]
+    lives = (table.options.rules.starting_lives,) * len(table.seats)
+    steps = [lives]
     for entry in history:
-        if change := (entry.seat, -lives[entry.seat]) if isinstance(entry, Left) else life_change(entry):
-            seat, by = change
-            lives[seat] = max(0, lives[seat] + by)
+        lives = lives_after(lives, entry)
         if ends_round(entry):
-            steps.append(tuple(lives))
+            steps.append(lives)
     return steps
 
 
