@@ -17,7 +17,7 @@ from service.table.marks import handle_of, marked
 from service.table.model import Table
 from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
-from service.table.ruling import Notice
+from service.table.ruling import NoticeState
 from service.table.score import Score
 
 STRANGER_KEPT = 30 * DAY
@@ -363,7 +363,7 @@ class Records(ABC):
     def history(self, code: str) -> list[Entry]: ...
 
     @abstractmethod
-    def notices(self, code: str) -> Mapping[int, Notice]:
+    def notices(self, code: str) -> Mapping[int, NoticeState]:
         """How far each open turn's notice has got, by the turn's number."""
 
     @abstractmethod

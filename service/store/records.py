@@ -14,7 +14,7 @@ from service.store.codec import FORMAT, check_format, read_read_state, short_id,
 from service.store.scripts import Scripts
 from service.table.history import Entry
 from service.table.model import Table
-from service.table.ruling import Notice
+from service.table.ruling import NoticeState
 
 RedisCommand = tuple[str, ...]
 _decoder = cache(msgspec.json.Decoder)
@@ -134,15 +134,15 @@ class UnitOfWork(Records):
             self._read_states[code] = read_read_state(self._rows[keys.TABLE + code].data or b"{}")
         return self._read_states[code]
 
-    def notices(self, code: str) -> dict[int, Notice]:
+    def notices(self, code: str) -> dict[int, NoticeState]:
         fields, found = self._rows[keys.TABLE + code].others, {}
         if told := fields.get(b"told"):  # As a worker of format 1 noted it.
             turn, at = told.split()
-            found[int(turn)] = Notice(float(at), 0, float(at))
+            found[int(turn)] = NoticeState(float(at), 0, float(at))
         for turn in {name.partition(b":")[2] for name in fields if b":" in name}:
             number, at = fields.get(b"told:" + turn, b"-1 0").split()
             sent = float(fields.get(b"sent:" + turn, "inf"))
-            found[int(turn)] = Notice(sent, int(number), float(at), b"capped:" + turn in fields)
+            found[int(turn)] = NoticeState(sent, int(number), float(at), b"capped:" + turn in fields)
         return found
 
     def _get(self, kind: type, key: str) -> Any:

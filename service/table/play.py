@@ -11,7 +11,7 @@ from service.table.commands import BidFace, HoldQuantity, MoveCommand, Play, Say
 from service.table.events import AskedAgain, Forced, Repeated, Why
 from service.table.model import Turn
 from service.table.plans import plan_applies
-from service.table.ruling import Notice, Refusal, Ruling
+from service.table.ruling import NoticeState, Refusal, Ruling
 from service.table.tally import count_move
 from service.table.turns import take_step
 
@@ -91,7 +91,7 @@ def _check_button(ruling: Ruling, made_for: int, turn: Turn | None) -> None:
 
 def _shown_at(ruling: Ruling, turn: Turn) -> float:
     """Infinity if the turn has not been shown yet."""
-    sent = ruling.world.notices.get(turn.number, Notice()).sent
+    sent = ruling.world.notices.get(turn.number, NoticeState()).sent
     return turn.began if ruling.now + clocks.CLOCK_STEP < sent < math.inf else sent
 
 

@@ -37,7 +37,7 @@ class Order(Struct, frozen=True):
     """Of the sender's chat account, for a duel with `@name`."""
 
 
-class Notice(Struct, frozen=True):
+class NoticeState(Struct, frozen=True):
     """What has become of a turn's notices."""
 
     sent: float = math.inf
@@ -63,7 +63,7 @@ class World(Struct, frozen=True):
     """A player's quiet hours."""
     outages: Outages = ()
     """Of the whole service."""
-    notices: Mapping[int, Notice] = {}
+    notices: Mapping[int, NoticeState] = {}
     """By turn."""
     thinking_time: float = 1.0
     """How long computer players wait, so that people can follow them."""

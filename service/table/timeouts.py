@@ -5,7 +5,7 @@ from service.table.events import LastRound, NoticeHeld, Nudge, OutOfTime, TimedO
 from service.table.lobby import begin_or_vanish
 from service.table.model import Absence, Turn
 from service.table.play import play_automatically
-from service.table.ruling import Notice, Refusal, Ruling
+from service.table.ruling import NoticeState, Refusal, Ruling
 from service.table.turns import take_step
 
 POKE_AFTER = 15 * 60
@@ -70,7 +70,7 @@ def _chase_notice(ruling: Ruling, turn: Turn) -> None:
         turn.noticed, turn.follows, turn.notice_queued = False, False, None
     else:
         turn.hold_reported = True
-        ruling.report(NoticeHeld(turn.seat, ruling.world.notices.get(turn.number, Notice()).is_capped))
+        ruling.report(NoticeHeld(turn.seat, ruling.world.notices.get(turn.number, NoticeState()).is_capped))
 
 
 def _nudge(ruling: Ruling, turn: Turn) -> None:

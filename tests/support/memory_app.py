@@ -20,7 +20,7 @@ from service.chat.view_context import ViewContext
 from service.features import FEATURES
 from service.table.marks import unmarked
 from service.table.model import Table
-from service.table.ruling import Notice
+from service.table.ruling import NoticeState
 from tests.support.rig import PredictableDice, at
 
 GROUP = "tg:-100"
@@ -143,7 +143,7 @@ class MemoryApp(Records):
             if message.is_notice:
                 of_table = self.delivered.setdefault(message.table, {})
                 sent = of_table[message.turn].sent if message.turn in of_table else self.now
-                of_table[message.turn] = Notice(sent, message.notice, self.now)
+                of_table[message.turn] = NoticeState(sent, message.notice, self.now)
         self._save()
         self.log += context.effects.log
         for code, entry in context.effects.history:

@@ -9,7 +9,7 @@ from service.table import clocks
 from service.table.commands import Begin, Join, Play, Signal
 from service.table.opening import new_table
 from service.table.referee import referee
-from service.table.ruling import Notice, Order, World
+from service.table.ruling import NoticeState, Order, World
 from tests.support.rig import at
 
 
@@ -37,9 +37,9 @@ class Refereed:
         for turn in self.table.turns if self.is_delivering else ():
             if (
                 turn.notice_queued is not None
-                and self.notices.get(turn.number, Notice()).number < turn.notices
+                and self.notices.get(turn.number, NoticeState()).number < turn.notices
             ):
-                self.notices[turn.number] = Notice(self.now, turn.notices, self.now)
+                self.notices[turn.number] = NoticeState(self.now, turn.notices, self.now)
         return events
 
     def send(self, seat, command, **details):
