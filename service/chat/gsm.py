@@ -45,6 +45,8 @@ def segments(text: str) -> int:
     """How many segments the text is sent and billed as. Text that is not GSM-7 goes as UTF-16."""
     text = unmarked(text)
     if _ALPHABET.issuperset(text):
+        if _ESCAPED.isdisjoint(text):
+            return 1 if len(text) <= ONE_SEGMENT else -(-len(text) // _PART)
         costs, whole, part = [_cost(char) for char in text], ONE_SEGMENT, _PART
     else:
         costs, whole, part = [1 + (char > "\uffff") for char in text], 70, 67
