@@ -3,7 +3,6 @@
 import ast
 import pkgutil
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -14,19 +13,21 @@ from service.games import GAMES
 ROOT = Path(__file__).parent.parent
 
 
-@cache
+@pytest.fixture(scope="module")
 def nodes():
+    """The source's names, attributes, subscripts and constants, each with its file."""
     return [
-        (str(path.relative_to(ROOT)), node)
+        (name, node)
         for folder in ("service", "workers")
-        for path in (ROOT / folder).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
+        for name in (path.relative_to(ROOT).as_posix() for path in (ROOT / folder).rglob("*.py"))
+        for node in ast.walk(ast.parse((ROOT / name).read_bytes()))
+        if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript, ast.Constant))
     ]
 
 
-def places(is_found, but_for):
+def places(nodes, is_found, but_for):
     """The rule must find something where that is allowed, or it could find nothing anywhere."""
-    found = [f"{path}:{node.lineno}" for path, node in nodes() if is_found(node)]
+    found = [f"{path}:{node.lineno}" for path, node in nodes if is_found(node)]
     elsewhere = [place for place in found if not place.startswith(but_for)]
     assert len(elsewhere) < len(found)
     return elsewhere
@@ -47,7 +48,7 @@ def test_the_fixed_names_import_and_are_documented(name):
     assert re.search(name.replace(":", "[.:]"), (ROOT / "docs/architecture.md").read_text("utf-8"))
 
 
-def test_shared_code_never_asks_which_game_it_is():
+def test_shared_code_never_asks_which_game_it_is(nodes):
     own_events = {"Claimed", "BidPlaced", "CupLifted", "CupsLifted", "RolledForMia", "ClaimedTooLow"}
 
     def names_a_game(node):
@@ -57,6 +58,7 @@ def test_shared_code_never_asks_which_game_it_is():
 
     assert (
         places(
+            nodes,
             names_a_game,
             but_for=("service/games/", "service/chat/parser/words.py", "service/channels/browser/words.py"),
         )
@@ -64,7 +66,7 @@ def test_shared_code_never_asks_which_game_it_is():
     )
 
 
-def test_shared_code_never_asks_which_channel_it_is():
+def test_shared_code_never_asks_which_channel_it_is(nodes):
     prefixes = {channel.prefix for channel in CHANNELS} - {"web"}  # Also a process, and a command.
 
     def names_a_channel(node):
@@ -72,13 +74,13 @@ def test_shared_code_never_asks_which_channel_it_is():
             return node.attr.startswith(("telegram", "twilio", "browser"))
         return isinstance(node, ast.Constant) and str(node.value).rstrip(":") in prefixes
 
-    assert places(names_a_channel, but_for=("service/channels/", "workers/cli/play.py")) == []
+    assert places(nodes, names_a_channel, but_for=("service/channels/", "workers/cli/play.py")) == []
 
 
-def test_only_the_table_package_assigns_to_a_table():
+def test_only_the_table_package_assigns_to_a_table(nodes):
     def assigns(node):
-        if not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+        if not isinstance(node, (ast.Attribute, ast.Subscript)) or isinstance(node.ctx, ast.Load):
             return False
         return re.match(r"(\w+\.)?(table|seat|turn|previous)\.", ast.unparse(node))
 
-    assert places(assigns, but_for=("service/table/",)) == []
+    assert places(nodes, assigns, but_for=("service/table/",)) == []

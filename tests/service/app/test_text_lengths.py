@@ -3,8 +3,6 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from service.channels.sms.channel import Sms
 from service.chat.gsm import segments, to_gsm
@@ -12,40 +10,39 @@ from service.chat.sms import as_sms
 from service.chat.text import plain
 from service.chat.translator import LANGUAGES, Translator
 from service.chat.views.private import prompt
-from service.games import GAMES
 from service.table.events import Nudge
 from tests.support.memory_app import MemoryApp, typed
 
 LONGEST_CODE = "W9WWWW"
-names = st.one_of(
-    # The default alphabet is the same, and takes Hypothesis seconds to work out.
-    st.text(st.characters(exclude_categories=["Cs"]), max_size=70),
-    st.sampled_from(["Wolfgang Amadeus", "€€€€€€€€€€", "Ægir Þórðarson", "🎲"]),
-)
-tables = st.sampled_from(
-    [
-        "mia lives=12",
-        "mia lives=12 german turn=7d",
-        "mia lives=12 norepeat turn=9m",
-        "mia lives=1 danish timeout=wait",
-        "liars dice=6 lives=6 turn=7d",
-        "liars classic turn=150s",
-        "liars dice=1 lives=1",
-        "perudo turn=7d",
-        "mia lives=12 cups=6 turn=7d",
-        "liars dice=6 lives=6 cups=6 turn=7d",
-    ]
-)
+LONG_NAMES = ["Wolfgang Amadeus", "€€€€€€€€€€", "Ægir Þórðarson", "🎲", ""]
+TABLES = [
+    ("mia lives=12", 8),
+    ("mia lives=12 german turn=7d", 3),
+    ("mia lives=12 norepeat turn=9m", 4),
+    ("mia lives=1 danish timeout=wait", 8),
+    ("liars dice=6 lives=6 turn=7d", 8),
+    ("liars classic turn=150s", 2),
+    ("liars dice=1 lives=1", 5),
+    ("perudo turn=7d", 6),
+    ("mia lives=12 cups=6 turn=7d", 6),
+    ("liars dice=6 lives=6 cups=6 turn=7d", 7),
+]
+"""Options, and how many sit down."""
+
+
+def any_name(chance):
+    """One that is dear in a text, or else up to 70 characters from all over Unicode."""
+    if chance.random() < 0.6:
+        return chance.choice(LONG_NAMES)
+    blocks = [range(0x80), range(0x80, 0xD800), range(0xE000, 0x20000)]
+    return "".join(chr(chance.choice(chance.choice(blocks))) for _ in range(chance.randint(1, 70)))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@settings(derandomize=True, database=None, deadline=None, max_examples=25)
-@given(
-    st.lists(names, min_size=2, max_size=8), tables, st.sampled_from([None, "Asia/Tokyo"]), st.integers(0, 99)
-)
-def test_prompts_fit_one_segment_and_texts_two(language, seated, options, zone, seed):
-    app, chance = MemoryApp(seed), Random(seed)
-    seated = seated[: GAMES[options.split()[0]].defaults.rules.max_seats]
+@pytest.mark.parametrize(("options", "seats"), TABLES)
+def test_prompts_fit_one_segment_and_texts_two(language, options, seats):
+    app, chance = MemoryApp(language + options), Random(options + language)
+    seated, zone = [any_name(chance) for _ in range(seats)], chance.choice([None, "Asia/Tokyo"])
     players = [f"sms:+1202555012{n}" for n in range(len(seated))]
     sent = app.say(players[0], f"new {options} quiet=off", name=seated[0], language=language, zone=zone)
     [code] = [table.code for table in app.tables()]
