@@ -59,7 +59,7 @@ def test_the_rules_define_palifico_before_they_use_it():
 
 @pytest.mark.parametrize("player", [ANNA, DAVE, CLEO])
 @pytest.mark.parametrize(
-    ("question", "answer"), [("what does blind mean?", "again unseen"), ("whats calza?", "exactly right")]
+    ("question", "answer"), [("what does blind mean?", "new dice unseen"), ("whats calza?", "exactly right")]
 )
 def test_a_question_about_one_word_gets_only_its_meaning(player, question, answer):
     game = MemoryTable("mia", (ANNA, DAVE)).begin()
