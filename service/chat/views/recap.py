@@ -1,6 +1,7 @@
 """The end of a table. Bluffs are named at last, with their dice unless the table is sealed."""
 
 from service.chat.buttons import Button, Keyboard, loose_button
+from service.chat.sms import room_left
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
@@ -22,6 +23,10 @@ _CUT_SHORT = {
 def is_called_off(table: Table) -> bool:
     """Whether this is a duel that was withdrawn before it began."""
     return table.duel is not None and table.game is None and table.ending == "abandoned"
+
+
+_ROOM_FOR_OWN_PLACE = 70
+"""In a text, `own_place` follows the result."""
 
 
 def recap(ctx: ViewContext) -> Text:
@@ -50,10 +55,12 @@ def recap(ctx: ViewContext) -> Text:
         )
         return lines(result, offer)
     if tr.can.metered:
-        hint = tr.say("/rematch deals again.")
+        hint = short_hint = tr.say("/rematch deals again.")
         if is_disclosed(table) and not ctx.is_terse:
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
-        return lines(sentences(result, *_reasons(ctx), None if ctx.is_terse else _season(ctx), hint), added)
+        result = sentences(result, *_reasons(ctx))
+        full = lines(sentences(result, None if ctx.is_terse else _season(ctx), hint), added)
+        return full if room_left(full) >= _ROOM_FOR_OWN_PLACE else lines(sentences(result, short_hint), added)
     if not tr.can.draws_board:
         return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx), added)
     return paragraphs(
