@@ -51,8 +51,9 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     play_label: ClassVar[str]
     menu_line: ClassVar[str]
     moves_help: ClassVar[str]
-    example_moves: ClassVar[tuple[str, ...]]
-    """For the help: each an English command word, and then any numbers."""
+    """For the terminal, so in English only."""
+    example_move: ClassVar[tuple[str, str]]
+    """An English command word, and the numbers after it."""
     example_plan: ClassVar[str]
     why_one_cup: ClassVar[str]
     """For its rules' `one_cup_rule`."""
@@ -275,7 +276,7 @@ def move_name(tr: Translator, label: str, command: str) -> Span:
     return bold(tr.words(label) if tr.can.buttons else tr.command(command))
 
 
-def plan_label(tr: Translator, least: str, unit: str = "") -> str:
+def plan_button_label(tr: Translator, least: str, unit: str = "") -> str:
     """A chat's keyboard has three to a row, and no room for a sentence."""
     if tr.can.draws_board:
         return tr.words("Call Liar! at {claim} or more", claim=least)

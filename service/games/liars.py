@@ -20,7 +20,7 @@ from service.games.game import (
     call_name,
     doubt_line,
     percent,
-    plan_label,
+    plan_button_label,
     rounds_to_last_player,
 )
 from service.games.liars_words import cup_line, lifted_cups, spelled, typed
@@ -43,7 +43,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     play_label = later("Play Liar's Dice")
     menu_line = later("Open a table of Liar's Dice")
     moves_help = "Type a bid such as 3 5 (three fives), or liar."
-    example_moves: ClassVar[tuple[str, ...]] = ("bid 3 5", "liar")
+    example_move = ("bid", "3 5")
     example_plan = "4 5"
     why_one_cup = later("your dice are your lives, so you have only one set")
     house_rules: ClassVar[Mapping[str, HouseRule]] = {
@@ -258,14 +258,14 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
                 return self._bid_line(ctx, event)
             case Forced(seat):
                 return ctx.tr.say("No bid is higher, so {name} can only call.", name=ctx.name(seat))
-            case CupsLifted():
-                call = doubt_line(ctx, event, self.claim_label(ctx.tr, event.claim))
-                return self.reveal_lines(ctx, event, call, self._cost(ctx, event))
+            case CupsLifted() | CalzaCalled():
+                return self._reveal_lines(ctx, event)
         return None
 
-    def reveal_lines(self, ctx: ViewContext, event: CupsLifted | CalzaCalled, call: Text, cost: Text) -> Text:
+    def _reveal_lines(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> Text:
         """The call and the count, then the dice as fully as there is room for, and who pays."""
-        cups, found = self.counted(ctx, event.claim, event.cups)
+        call, cost = self.call_and_cost(ctx, event)
+        cups, found = self._counted(ctx, event.claim, event.cups)
         if ctx.is_brief:
             return sentences(call, found, cost)
         if ctx.tr.can.draws_board:
@@ -275,9 +275,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         count = self.public(ctx).rules.count_for(claim, dice)
         own = self.dice_label(ctx.tr, dice[claim.seat])
-        return ctx.tr.say(
-            "held {dice}, and the table had {n}", dice=own, n=count
-        ), count >= claim.bid.quantity
+        held = ctx.tr.say("held {dice}, and the table had {n}", dice=own, n=count)
+        return held, count >= claim.bid.quantity
 
     def read_claim(
         self, rules: LiarsRules, claim: BidPlaced, standing: BidPlaced | None, dice: tuple[Dice, ...]
@@ -318,7 +317,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
         lowest = _lowest_of(view.rules, likely).face
         return [
-            ctx.button(plan_label(tr, str(quantity), "×"), f"plan call {quantity} {lowest}")
+            ctx.button(plan_button_label(tr, str(quantity), "×"), f"plan call {quantity} {lowest}")
             for quantity in range(likely, min(view.dice_in_play, likely + 5) + 1)
         ]
 
@@ -339,14 +338,13 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return BoardClaim(claim.seat, self.claim_label(tr, claim), (claim.bid.face,), claim.bid.quantity)
 
     def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
-        return self._lifted(ctx, event) if isinstance(event, CupsLifted) else None
+        if not isinstance(event, CupsLifted | CalzaCalled):
+            return None
+        call, cost = self.call_and_cost(ctx, event)
+        cups, found = self._counted(ctx, event.claim, event.cups)
+        return BoardReveal(call, cups, lines(found, cost))
 
-    def _lifted(self, ctx: ViewContext, event: CupsLifted) -> BoardReveal:
-        call = doubt_line(ctx, event, self.claim_label(ctx.tr, event.claim))
-        cups, found = self.counted(ctx, event.claim, event.cups)
-        return BoardReveal(call, cups, lines(found, self._cost(ctx, event)))
-
-    def counted(
+    def _counted(
         self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]
     ) -> tuple[list[BoardCup], Text]:
         """The lifted cups, and what they come to."""
@@ -367,14 +365,16 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         bid = bold(self.claim_label(ctx.tr, placed))
         return ctx.tr.say("{name} bids {bid}.", name=ctx.mover(placed.seat, placed), bid=bid)
 
-    def _cost(self, ctx: ViewContext, event: CupsLifted) -> Text:
-        """Who pays, and what for."""
+    def call_and_cost(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> tuple[Text, Text]:
+        """Who called on which bid, and who pays for what."""
+        assert isinstance(event, CupsLifted), "a game with calza words it itself"
         tr, loser = ctx.tr, ctx.name(event.loser)
         why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Too few:")
         loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         if self.public(ctx).rules.classic:
             loss = tr.say("{name} loses a die.", name=loser)
-        return sentences(["💔"], why, loss, self.lives_left(ctx, event, event.loser))
+        cost = sentences(["💔"], why, loss, self.lives_left(ctx, event, event.loser))
+        return doubt_line(ctx, event, self.claim_label(tr, event.claim)), cost
 
 
 @worded_once

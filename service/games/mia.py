@@ -22,7 +22,7 @@ from service.games.game import (
     call_name,
     doubt_line,
     move_name,
-    plan_label,
+    plan_button_label,
     rounds_to_last_player,
 )
 from service.games.mia_help import rank_label
@@ -44,7 +44,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     play_label = later("Play Mia")
     menu_line = later("Open a table of Mia")
     moves_help = "Type roll, liar, a claim such as 54, or blind."
-    example_moves = ("roll", "say 54", "blind", "liar")
+    example_move = ("say", "54")
     example_plan = "65"
     why_one_cup = later("nobody could keep several claims in mind that they hear only once")
     house_rules: ClassVar[Mapping[str, HouseRule]] = {
@@ -234,7 +234,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def truth(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         label = self.bold_dice if ctx.tr.can.draws_board else self.dice_label
-        had = ctx.tr.say("had {dice}", dice=label(ctx.tr, tuple(sorted(dice[0], reverse=True))))
+        had = ctx.tr.say("had {dice}", dice=label(ctx.tr, self.in_order(dice[0])))
         return had, self.public(ctx).rules.is_true(claim, rank_of(dice[0]))
 
     def read_claim(
@@ -293,7 +293,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
         tr = ctx.tr
         return [
-            ctx.button(plan_label(tr, _key_label(tr, rank)), f"plan call {rank}")
+            ctx.button(plan_button_label(tr, _key_label(tr, rank)), f"plan call {rank}")
             for rank in (61, 65, 11, 44, 66, MIA)
         ]
 
@@ -306,7 +306,7 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         return [PickRow("", list(map(pick, _offered(view))))] if view.rolled else []
 
     def behind(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> tuple[Dice, None]:
-        return tuple(sorted(dice[0], reverse=True)), None
+        return self.in_order(dice[0]), None
 
     def drawn_claim(self, tr: Translator, claim: Claimed) -> BoardClaim:
         return BoardClaim(claim.seat, self.claim_label(tr, claim), divmod(claim.rank, 10))

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from typing import ClassVar, cast
 
 from engine.dice import Dice
-from engine.events import BidPlaced, CalzaCalled, Palifico, PalificoBid
+from engine.events import BidPlaced, CalzaCalled, CupsLifted, Palifico, PalificoBid
 from engine.liars import LiarsRules, LiarsView
 from engine.moves import Bid, Illegal
 from engine.perudo import ACE, PerudoRules, PerudoView
 from service.chat.buttons import Button
-from service.chat.messages import BoardReveal
-from service.chat.text import Text, bold, joined, lines, plain, sentences
+from service.chat.text import Text, bold, joined, plain, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.games.game import HouseRule, call_name, move_name, percent
@@ -32,7 +31,6 @@ class Perudo(LiarsDice):
     play_label = later("Play Perudo")
     menu_line = later("Open a table of Perudo")
     moves_help = "Type a bid such as 3 5 (three fives), liar, or calza."
-    example_moves = (*LiarsDice.example_moves, "calza")
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
     overruling: ClassVar[Mapping[str, OptionValues]] = {}
 
@@ -170,36 +168,24 @@ class Perudo(LiarsDice):
         return super().refusal(ctx, why)
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
-        tr = ctx.tr
-        match event:
-            case Palifico(seat):
-                return tr.say(
-                    "☝️ {name} is down to one die. Palifico: aces are not wild, and the first face stays.",
-                    name=ctx.name(seat),
-                )
-            case CalzaCalled():
-                cost = sentences(_calza_outcome(ctx, event), self.lives_left(ctx, event, event.caller))
-                return self.reveal_lines(ctx, event, self._calza_line(ctx, event), cost)
+        if isinstance(event, Palifico):
+            return ctx.tr.say(
+                "☝️ {name} is down to one die. Palifico: aces are not wild, and the first face stays.",
+                name=ctx.name(event.seat),
+            )
         return super().story_line(ctx, event)
 
     def truth(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Text, bool]:
         text, is_true = super().truth(ctx, claim, dice)
-        return joined(
-            ", ", [ctx.tr.say("palifico") if isinstance(claim, PalificoBid) else None, text]
-        ), is_true
+        palifico = ctx.tr.say("palifico") if isinstance(claim, PalificoBid) else None
+        return joined(", ", [palifico, text]), is_true
 
-    def reveal(self, ctx: ViewContext, event: News) -> BoardReveal | None:
-        return (
-            self._calza_reveal(ctx, event) if isinstance(event, CalzaCalled) else super().reveal(ctx, event)
-        )
-
-    def _calza_line(self, ctx: ViewContext, event: CalzaCalled) -> Text:
+    def call_and_cost(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> tuple[Text, Text]:
+        if not isinstance(event, CalzaCalled):
+            return super().call_and_cost(ctx, event)
         caller, bid = ctx.mover(event.caller, event), bold(self.claim_label(ctx.tr, event.claim))
-        return ctx.tr.say("🎯 {caller} says calza: exactly {bid}!", caller=caller, bid=bid)
-
-    def _calza_reveal(self, ctx: ViewContext, event: CalzaCalled) -> BoardReveal:
-        cups, found = self.counted(ctx, event.claim, event.cups)
-        return BoardReveal(self._calza_line(ctx, event), cups, lines(found, _calza_outcome(ctx, event)))
+        call = ctx.tr.say("🎯 {caller} says calza: exactly {bid}!", caller=caller, bid=bid)
+        return call, sentences(_calza_outcome(ctx, event), self.lives_left(ctx, event, event.caller))
 
 
 def _calza_outcome(ctx: ViewContext, event: CalzaCalled) -> Text:

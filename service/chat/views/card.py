@@ -59,7 +59,7 @@ def _typing_hint(ctx: ViewContext) -> Text:
     """A group's bare words never reach us."""
     if ctx.is_inline or not (ctx.table.group and ctx.tr.can.edits):
         return []
-    word, numbers = next(move for move in game_of(ctx.table).example_moves if " " in move).split(" ", 1)
+    word, numbers = game_of(ctx.table).example_move
     return ctx.tr.say("To type a move here: {move}", move=f"{ctx.tr.command(word)} {numbers}")
 
 
