@@ -1,15 +1,10 @@
 """A lobby on a screen, which draws the seats and the invitation itself: one sentence, and the next step."""
 
-from service.chat.buttons import Button, Keyboard
+from service.chat.buttons import Keyboard
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
 from service.chat.views import lobby
-from service.chat.views.game_length import length, offers_cups
 from service.table.model import Table
-
-
-def awaits_rival(table: Table) -> bool:
-    return table.duel is not None and len(table.seats) == 1
 
 
 def has_room(table: Table) -> bool:
@@ -35,7 +30,7 @@ def next_step(ctx: ViewContext, seat: int | None) -> Text:
         return tr.say("{name} wants a rematch.", name=ctx.name(table.asker))
     if table.asked:
         return tr.say("Waiting for {names}.", names=tr.listed([[each.marked_name] for each in table.asked]))
-    if awaits_rival(table) or table.begins_at is not None:
+    if lobby.awaits_rival(table) or table.begins_at is not None:
         return lobby.next_step(ctx)
     if len(table.seats) < 2:
         return tr.say("Send your friends the link.")
@@ -54,15 +49,4 @@ def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
         others.insert(0, ctx.button(tr.words("Add a bot"), "addbot easy"))
     if _is_draft(ctx):
         return [[ctx.button(tr.words("Ask the others"), "rematch", "success")], others]
-    return [*([each] for each in begin_buttons(ctx) if is_to_begin(table, seat)), others]
-
-
-def begin_buttons(ctx: ViewContext) -> list[Button]:
-    tr = ctx.tr
-    if ctx.table.asked:
-        return [ctx.button(tr.words("Begin without the others"), "begin")]
-    if not offers_cups(ctx):
-        return [ctx.button(tr.words("Begin"), "begin", "success")]
-    each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
-    one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
-    return [ctx.button(each, "begin cups=each", "success"), ctx.button(one, "begin cups=1")]
+    return [*([each] for each in lobby.begin_buttons(ctx) if is_to_begin(table, seat)), others]

@@ -8,7 +8,7 @@ from service.chat.parser.zones import clock_label
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
-from service.chat.views import board_lobby, private
+from service.chat.views import board_lobby, lobby, private
 from service.chat.views.doubts import price_of_ending
 from service.chat.views.game_length import estimate, pace_note
 from service.chat.views.menus import QUIET_HOURS
@@ -143,7 +143,7 @@ def lobby_groups(ctx: ViewContext, seat: int) -> list[ChoiceGroup]:
         groups.append(ChoiceGroup(tr.words("Computer players"), [], offered))
     if len(table.seats) > 1 and not (table.asked or board_lobby.is_to_begin(table, seat)):
         question = tr.words("Deal now? Whoever comes later must wait for the rematch.")
-        offered = [Choice(each, question=question) for each in board_lobby.begin_buttons(ctx)]
+        offered = [Choice(each, question=question) for each in lobby.begin_buttons(ctx)]
         groups.append(ChoiceGroup(tr.words("Tired of waiting?"), [], offered))
     return groups
 

@@ -1,7 +1,7 @@
 """The lobby: who is seated, the rules in force, and how to get in."""
 
 from service.chat.buttons import Button, Keyboard
-from service.chat.text import Span, Text, bold, joined, lines, paragraphs, plain, sentences
+from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.chat.views.game_length import estimate, length, offers_cups
@@ -9,7 +9,7 @@ from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, o
 from service.games import GAMES, game_of
 from service.games.game import HouseRule
 from service.table.marks import marked
-from service.table.model import Duel
+from service.table.model import Duel, Table
 from service.table.options import DAY, Options
 
 
@@ -70,12 +70,16 @@ def next_step(ctx: ViewContext) -> Text:
     return tr.say("Anyone seated may /begin.")
 
 
+def awaits_rival(table: Table) -> bool:
+    return table.duel is not None and len(table.seats) == 1
+
+
 def _awaited(ctx: ViewContext) -> Text:
     """For a table that begins by itself: at a duel's answer, or at a set time."""
     table = ctx.table
     if table.asked:
         return _rematch(ctx)
-    if table.duel and len(table.seats) == 1:
+    if table.duel and awaits_rival(table):
         return _challenge(ctx, table.duel)
     if table.begins_at is not None:
         time = ctx.tr.moment(table.begins_at, ctx.now, with_day=False)
@@ -125,7 +129,7 @@ def texted_lobbies(ctx: ViewContext, names_table: bool = True, knows_game: bool 
     start = lines(_seated(ctx), [*rules_in_force(tr, table.options), "."])
     end = lines(
         ctx.additions.to_lobby(ctx),
-        local_rules_offer(ctx),
+        _local_rules_offer(ctx),
         invite if len(table.seats) < 2 else None,
         next_step(ctx),
     )
@@ -159,7 +163,7 @@ def lobby_text(ctx: ViewContext) -> Text:
             _seated(ctx),
             joined(" · ", [rules_in_force(tr, table.options), estimate(ctx) if has_estimate else None]),
             ctx.additions.to_lobby(ctx),
-            None if tr.can.buttons else local_rules_offer(ctx),
+            None if tr.can.buttons else _local_rules_offer(ctx),
         ),
         options_explained(ctx) if ctx.read_state.all_options_open and tr.can.edits else None,
         invitations(ctx),
@@ -176,19 +180,12 @@ def _offered_rules(ctx: ViewContext) -> str | None:
     return preset if is_open else None
 
 
-def local_rules_offer(ctx: ViewContext) -> Text:
+def _local_rules_offer(ctx: ViewContext) -> Text:
+    """For a reader with no buttons."""
     if (preset := _offered_rules(ctx)) is None:
         return []
     tr, game = ctx.tr, game_of(ctx.table)
-    label = tr.words(game.local_rules[preset])
-    if not tr.can.buttons:
-        return tr.say("{rules}: /set {word}.", rules=label, word=preset)
-    meanings = joined("; ", (tr.say(game.house_rules[rule].meaning) for rule in game.presets[preset]))
-    return [bold(label), ": ", *meanings, "."]
-
-
-def seat_label(ctx: ViewContext, number: int) -> str:
-    return ctx.names[number] + plain(_seat_note(ctx, number))
+    return tr.say("{rules}: /set {word}.", rules=tr.words(game.local_rules[preset]), word=preset)
 
 
 def _seat_note(ctx: ViewContext, number: int) -> Text:
@@ -210,21 +207,15 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     if ctx.table.asked and ctx.read_state.is_draft:
         rows = [[ctx.button(tr.words("Ask the others"), "rematch", "success"), leave]]
     elif ctx.table.asked:
-        begin = [[ctx.button(tr.words("Begin without the others"), "begin")]] if ctx.table.seats[1:] else []
+        begin = [begin_buttons(ctx)] if ctx.table.seats[1:] else []
         rows = [*rematch_answers(ctx), *begin] if in_group else [*begin, [leave]]
-    elif ctx.table.duel and len(ctx.table.seats) == 1:
+    elif awaits_rival(ctx.table):
         accept = [ctx.button(tr.words("Accept"), "join", "success")] if in_group else []
         rows = [[*accept, ctx.button(tr.words("Call it off"), "leave")]]
     elif offers_cups(ctx):
-        each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
-        one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
-        rows = [
-            [*join, leave],
-            [ctx.button(each, "begin cups=each", "success")],
-            [ctx.button(one, "begin cups=1")],
-        ]
+        rows = [[*join, leave], *([each] for each in begin_buttons(ctx))]
     else:
-        rows = [[*join, ctx.button(tr.words("Begin"), "begin", "success"), leave]]
+        rows = [[*join, *begin_buttons(ctx), leave]]
     if not ((ctx.table.duel and in_group) or ctx.read_state.options_open):
         easy, hard = tr.words("Add easy bot"), tr.words("Add hard bot")
         rows.append([ctx.button(easy, "addbot easy"), ctx.button(hard, "addbot hard")])
@@ -241,6 +232,18 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         if not (ctx.table.group or ctx.table.asked) and (share := share_button(ctx)):
             rows.insert(0, share)
     return rows
+
+
+def begin_buttons(ctx: ViewContext) -> list[Button]:
+    """One, or two if the table may choose its cups."""
+    tr = ctx.tr
+    if ctx.table.asked:
+        return [ctx.button(tr.words("Begin without the others"), "begin")]
+    if not offers_cups(ctx):
+        return [ctx.button(tr.words("Begin"), "begin", "success")]
+    each = tr.words("Begin with a cup each (about {duration})", duration=length(ctx, "each"))
+    one = tr.words("Begin with one cup (about {duration})", duration=length(ctx, 1))
+    return [ctx.button(each, "begin cups=each", "success"), ctx.button(one, "begin cups=1")]
 
 
 def private_chat_button(ctx: ViewContext) -> list[Button]:

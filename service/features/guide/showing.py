@@ -16,7 +16,7 @@ from service.chat.views.game_list import game_commands
 from service.chat.views.recap import recap
 from service.features.guide import glossary
 from service.features.guide.help import help_page
-from service.games import GAMES, game_of
+from service.games import DEFAULT_GAME, GAMES, game_of
 from service.table.commands import Listen, Signal
 from service.table.events import Redraw, Why
 from service.table.model import Table
@@ -64,7 +64,7 @@ def _general_rules(tr: Translator, command: Show) -> Text:
 
 def show_ranking(requester: Requester, command: Ranking) -> None:
     tables = requester.waiting_tables or requester.tables_in_hand
-    options = tables[0].options if tables else next(iter(GAMES.values())).defaults
+    options = tables[0].options if tables else GAMES[DEFAULT_GAME].defaults
     requester.reply_in_place(GAMES[options.rules.name].ranking(requester.tr, options.rules))
 
 

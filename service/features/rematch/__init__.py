@@ -128,12 +128,8 @@ def _ask_the_others(requester: Requester, draft: Table) -> None:
     requester.pop_up([])
     order = Order(Signal.LOOK, player.id, arrived=context.arrived)
     table, events = ask_referee(context, dealing_when_all_in(draft), order)
-    tell(
-        context,
-        table,
-        [*events, Redraw()],
-        Reply(player.id, _who_was_asked(requester, table), requester.in_private),
-    )
+    reply = Reply(player.id, _who_was_asked(requester, table), requester.in_private)
+    tell(context, table, [*events, Redraw()], reply)
     invitations.invite(context, _game_before(requester, table) or table, table)
 
 
@@ -152,8 +148,7 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
         state.open_all_options()
     state.is_draft = in_lobby and bool(table.asked)
     if context.deployment.is_inline(table.group):
-        winners = [old.seats[seat].uid or old.seats[seat].name for seat in old.winners]
-        state.last_winners = winners
+        state.last_winners = [old.seats[seat].uid or old.seats[seat].name for seat in old.winners]
     requester.pop_up([])
     deals = len(table.seats) > 1 and not (table.asked or in_lobby)
     order = Order(Begin() if deals else Signal.LOOK, player.id, arrived=context.arrived)
@@ -161,9 +156,8 @@ def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) ->
     opening.note_opened(requester, table)
     text = [] if state.is_draft else _who_was_asked(requester, table)
     is_shown = table.game is None and not (text or context.recipient(player.id, group, True).in_group)
-    tell(
-        context, table, [*events, Redraw(fresh=True)], Reply(player.id, text, requester.in_private, is_shown)
-    )
+    reply = Reply(player.id, text, requester.in_private, wants_table=is_shown)
+    tell(context, table, [*events, Redraw(fresh=True)], reply)
     if not state.is_draft:
         invitations.invite(context, old, table)
 
