@@ -20,13 +20,8 @@ from service.chat.pictures import Picture
 from service.chat.text import Text, lines, paragraphs
 from service.chat.translator import Translator, later
 from service.features.standings import circles, views
-from service.features.standings.records import Standing, ranking_of, standing_of, top_standings
-from service.features.standings.results import (
-    erase_results,
-    merge_results,
-    record_result,
-    seasons,
-)
+from service.features.standings.records import Standing, ranking_of, rivals_of, standing_of, top_standings
+from service.features.standings.results import erase_results, merge_results, record_result, seasons
 from service.table.model import Table
 from service.table.score import Score
 
@@ -132,25 +127,25 @@ def _other_circles(requester: Requester, shown: str | None) -> tuple[Text, Keybo
 
 def _standings(requester: Requester, circle: str, command: Stats) -> tuple[Picture | None, Text, Keyboard]:
     """A picture with a short caption and a button to the rest, or else everything in words."""
-    tr, months = requester.tr, seasons(requester.context, circle)
-    this, last, all_time = (list(best.values()) for best in _best(requester.context, circle))
-    picture = views.standings_picture(tr, months[0], this, all_time)
+    tr, lists = requester.tr, _lists(requester.context, circle)
+    picture = views.standings_picture(tr, lists)
     key = circles.circle_at(requester.context, circle).key
     # In a group, the tap itself says which circle is meant. Elsewhere only a member's button can name it.
     named = f"#c{key} " if requester.in_private else ""
     has_button = not named or circles.with_key(requester.context, requester.player, key)
     if command.in_full or not (picture and requester.gets_pictures and has_button):
-        return None, views.standings(tr, months, this, last, all_time), []
+        return None, views.standings(tr, lists), []
     more = loose_button(tr.words("All figures"), f"stats {named}{_IN_FULL}")
-    return picture, views.caption(tr, months, this, last, all_time), [[more]]
+    return picture, views.caption(tr, lists), [[more]]
 
 
-def _best(context: Context, circle: str) -> list[dict[str, Score]]:
-    """The best scores of this month, of the last, and of all time: by player, under their present names."""
-    periods = (*seasons(context, circle), "")
-    lists = [top_standings(context.records, ranking_of(circle, period), views.SHOWN) for period in periods]
-    names = circles.present_names(context, chain(*lists))
-    return [{each.player: replace(each.score, name=names[each.player]) for each in best} for best in lists]
+def _lists(context: Context, circle: str) -> views.Lists:
+    """The best of this month, of the last, and of all time, under their present names."""
+    months = seasons(context, circle)
+    tops = [top_standings(context.records, ranking_of(circle, each), views.SHOWN) for each in (*months, "")]
+    names = circles.present_names(context, chain(*tops))
+    scores = ({each.player: replace(each.score, name=names[each.player]) for each in top} for top in tops)
+    return views.Lists(*months, *scores)
 
 
 def _circles_screen(viewer: Viewer) -> list[views.DrawnCircle]:
@@ -171,8 +166,7 @@ def _screen(viewer: Viewer) -> views.DrawnStandings:
     added = _added(query)
     if circle is None:
         return views.DrawnStandings(own_record, added=added.text, buttons=added.buttons)
-    own, months = standing_of(context.records, circle, player.id), seasons(context, circle)
-    this, last, all_time = _best(context, circle)
+    own, lists = standing_of(context.records, circle, player.id), _lists(context, circle)
 
     def rows(best: dict[str, Score], against: dict[str, tuple[int, int]]) -> list[views.StandingRow]:
         ranked = zip(views.ranks(list(best.values())), best.items(), strict=True)
@@ -180,12 +174,12 @@ def _screen(viewer: Viewer) -> views.DrawnStandings:
 
     return views.DrawnStandings(
         own_record,
-        tr.month(months[0]),
-        rows(this, {}),
-        views.champion_line(tr, months[1], list(last.values())),
+        tr.month(lists.month),
+        rows(lists.season, {}),
+        views.champion_line(tr, lists),
         [
             replace(row, record=lines(row.record, _about(query, who, row.name)))
-            for who, row in zip(all_time, rows(all_time, own.against if own else {}), strict=True)
+            for who, row in zip(lists.all_time, rows(lists.all_time, own.against if own else {}), strict=True)
         ],
         added.text,
         added.buttons,
@@ -195,8 +189,7 @@ def _screen(viewer: Viewer) -> views.DrawnStandings:
 def _show_head_to_head(requester: Requester, query: StatsQuery, name: str) -> None:
     context, tr, circle = requester.context, requester.tr, query.circle
     own = standing_of(context.records, circle, requester.player.id) if circle else None
-    met = (standing_of(context.records, own.circle, each) for each in own.against) if own else ()
-    rivals = [rival for rival in met if rival]
+    rivals = rivals_of(context.records, own) if own else []
     names = circles.present_names(context, [own, *rivals] if own else [])
     people = [naming.Person(rival.player, names[rival.player]) for rival in rivals]
     named, code = naming.meant(requester, name, people), requester.parsed.code or ""

@@ -1,6 +1,7 @@
 """A circle's standings, one player's record, and two players head to head."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -14,6 +15,27 @@ SHOWN = 20
 NAMED_IN_A_TITLE = 3
 _GAMES_WHILE_NEW = 2
 _PODIUM, _SHOWN_IN_A_PICTURE = 3, 10
+
+
+class Lists(NamedTuple):
+    """A circle's best scores, by player and the best first."""
+
+    month: str
+    last_month: str
+    season: dict[str, Score]
+    last_season: dict[str, Score]
+    all_time: dict[str, Score]
+
+    @property
+    def season_differs(self) -> bool:
+        """Whether the season is worth a list of its own. In a circle's first month it repeats all time."""
+        season, ever = ([(s.name, s.games) for s in each.values()] for each in (self.season, self.all_time))
+        return bool(season) and season != ever
+
+    @property
+    def first(self) -> list[Score]:
+        """The list that the standings open with."""
+        return list((self.season if self.season_differs else self.all_time).values())
 
 
 class StandingRow(Struct):
@@ -75,8 +97,9 @@ def standing_row(
     return StandingRow(rank, score.name, score.rating, _games(tr, score, in_full=True), is_me, head_to_head)
 
 
-def champion_line(tr: Translator, season: str, best: Sequence[Score]) -> Text:
-    """`best` is that season's list. All who are level at its top share the title."""
+def champion_line(tr: Translator, lists: Lists) -> Text:
+    """Last month's. All who are level at the top share the title."""
+    best = list(lists.last_season.values())
     names: list[Text] = [[bold(score.name)] for score in best if score.rating == best[0].rating]
     if not names:
         return []
@@ -84,84 +107,61 @@ def champion_line(tr: Translator, season: str, best: Sequence[Score]) -> Text:
         "👑 Champion of {month}: {names}",
         "👑 Champions of {month}: {names}",
         len(names),
-        month=tr.month(season),
+        month=tr.month(lists.last_month),
         names=tr.listed(names),
     )
 
 
-def standings(
-    tr: Translator,
-    seasons: tuple[str, str],
-    this_season: Sequence[Score],
-    last_season: Sequence[Score],
-    all_time: Sequence[Score],
-) -> Text:
-    """`seasons` is this month and the last. Each list comes best first."""
-    if not all_time:
+def standings(tr: Translator, lists: Lists) -> Text:
+    if not (all_time := list(lists.all_time.values())):
         return tr.say("No game has been finished here yet.")
-    crown, ever = champion_line(tr, seasons[1], last_season), _ranked(tr, all_time, not tr.can.metered)
-    title, note = _title(tr, seasons[0], this_season), _rating_explained(tr, all_time)
-    if not _has_own_list(this_season, all_time):
+    crown, ever = champion_line(tr, lists), _ranked(tr, all_time, not tr.can.metered)
+    title, note = _title(tr, lists), _rating_explained(tr, lists)
+    if not lists.season_differs:
         return paragraphs(crown, lines(title, ever), note)
     return paragraphs(
-        lines(title, _ranked(tr, this_season, in_full=False), crown),
+        lines(title, _ranked(tr, lists.first, in_full=False), crown),
         lines(tr.say("🏆 Standings of all time"), ever),
         None if tr.can.metered else note,
     )
 
 
-def _title(tr: Translator, season: str, this_season: Sequence[Score]) -> Text:
+def _title(tr: Translator, lists: Lists) -> Text:
     """Of the first list. A result speaks of the month, so this does too if the month has a game."""
-    if this_season:
-        return tr.say("📅 {month}'s season", month=tr.month(season))
+    if lists.season:
+        return tr.say("📅 {month}'s season", month=tr.month(lists.month))
     return tr.say("🏆 Standings of all time")
 
 
-def _rating_explained(tr: Translator, all_time: Sequence[Score]) -> Text:
+def _rating_explained(tr: Translator, lists: Lists) -> Text:
     """Only while someone in the list is new."""
-    if all(score.games > _GAMES_WHILE_NEW for score in all_time):
+    if all(score.games > _GAMES_WHILE_NEW for score in lists.all_time.values()):
         return []
     return tr.say("A rating starts at 1000, and rises when you place above others.")
 
 
-def caption(
-    tr: Translator,
-    seasons: tuple[str, str],
-    this_season: Sequence[Score],
-    last_season: Sequence[Score],
-    all_time: Sequence[Score],
-) -> Text:
+def caption(tr: Translator, lists: Lists) -> Text:
     """What `standings_picture` shows: the best three with their ratings, and the others by name."""
-    is_season = _has_own_list(this_season, all_time)
-    scores = (this_season if is_season else all_time)[:_SHOWN_IN_A_PICTURE]
+    scores = lists.first[:_SHOWN_IN_A_PICTURE]
     rows: list[Text] = [[f"{n}. ", bold(s.name)] for n, s in zip(ranks(scores), scores, strict=True)]
     podium = zip(rows[:_PODIUM], scores, strict=False)
     return lines(
-        _title(tr, seasons[0], this_season),
+        _title(tr, lists),
         *([*row, f" {score.rating}"] for row, score in podium),
         joined(" · ", rows[_PODIUM:]),
-        champion_line(tr, seasons[1], last_season),
-        _rating_explained(tr, all_time),
+        champion_line(tr, lists),
+        _rating_explained(tr, lists),
     )
 
 
-def _has_own_list(this_season: Sequence[Score], all_time: Sequence[Score]) -> bool:
-    """In a circle's first month both lists hold the same games."""
-    repeats = [(s.name, s.games) for s in this_season] == [(s.name, s.games) for s in all_time]
-    return bool(this_season) and not repeats
-
-
-def standings_picture(
-    tr: Translator, season: str, this_season: Sequence[Score], all_time: Sequence[Score]
-) -> StandingsPicture | None:
+def standings_picture(tr: Translator, lists: Lists) -> StandingsPicture | None:
     """Of the list that `standings` opens with."""
-    is_season = _has_own_list(this_season, all_time)
-    scores = (this_season if is_season else all_time)[:_SHOWN_IN_A_PICTURE]
+    scores = lists.first[:_SHOWN_IN_A_PICTURE]
     rows = [
         Ranked(score.name, rank, score.rating, flat(_games(tr, score, in_full=False)))
         for rank, score in zip(ranks(scores), scores, strict=True)
     ]
-    period = tr.month(season) if this_season else tr.words("All time")
+    period = tr.month(lists.month) if lists.season else tr.words("All time")
     return StandingsPicture(tr.words("Standings"), period, tr.words("In the lead"), rows) if rows else None
 
 
