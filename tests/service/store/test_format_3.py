@@ -54,7 +54,7 @@ def test_a_debt_a_guess_and_a_forfeit_go_on(opened):
     assert "a coffee" in hal.chat.last.text
     ida.say("/liar", group)
     told = "\n".join(message.text for message in group.bot_messages)
-    assert "Jon saw it coming" in told and "the cake" in told
+    assert "Jon guessed it was a lie" in told and "the cake" in told
 
 
 def test_a_daily_bluff_goes_on_where_it_was(opened):

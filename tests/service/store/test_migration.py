@@ -115,8 +115,8 @@ def test_a_button_that_the_release_sent_still_works_and_an_older_one_does_not(up
 def test_standings_and_ratings_show_as_before_and_forgetting_erases_them(upgraded):
     _, group, (anna, _, cleo), _ = upgraded
     anna.say("/stats", group)
-    assert standings_in(group).text.splitlines()[-3:] == ["1. Ben 1026", "1. Cleo 🎲 1026", "3. Anna 975"]
-    assert all_figures(anna, group).splitlines()[-3:] == [
+    assert standings_in(group).text.splitlines()[1:4] == ["1. Ben 1026", "1. Cleo 🎲 1026", "3. Anna 975"]
+    assert all_figures(anna, group).splitlines()[1:4] == [
         "1. Ben: rating 1026, won 1 of 1, right calls 100%",
         "1. Cleo 🎲: rating 1026, won 1 of 1",
         "3. Anna: rating 975, won 0 of 1, bluffs in 100% of claims",
