@@ -14,3 +14,7 @@ MEMO_NAMES = (
     "panels:{chat}",
     "notices:{chat}:{table}",
 )
+
+
+def is_group(chat: str) -> bool:
+    return chat.startswith((f"{TELEGRAM}:-", INLINE))

@@ -12,7 +12,15 @@ from service.channels.channel import Senders, deployment_of, having
 from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.mini_app import Launch, OffersMiniApp, ShowsMiniApp
 from service.channels.receiving import Receiver
-from service.channels.telegram import HAS_INLINE_KEY, INLINE, MEMO_NAMES, TELEGRAM, USERNAME_KEY, mini_app
+from service.channels.telegram import (
+    HAS_INLINE_KEY,
+    INLINE,
+    MEMO_NAMES,
+    TELEGRAM,
+    USERNAME_KEY,
+    is_group,
+    mini_app,
+)
 from service.channels.telegram.inline import signing
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
@@ -54,7 +62,7 @@ class Telegram(HostTools, ShowsMiniApp):
     _refreshed_at = -math.inf
 
     def is_group(self, address: str) -> bool:
-        return local_id(address).startswith("-") or address.startswith(INLINE)
+        return is_group(address)
 
     def is_inline(self, address: str) -> bool:
         return address.startswith(INLINE)

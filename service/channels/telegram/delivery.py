@@ -12,11 +12,17 @@ from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
 from service.channels.sending import NEEDLESS, SENT, Outcome
+from service.channels.telegram import is_group
 from service.channels.telegram.client import SHORT_TIMEOUT, call
-from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup, fits_caption
+from service.channels.telegram.markup import (
+    as_caption,
+    as_content,
+    as_markup,
+    fits_caption,
+)
 from service.channels.telegram.photos import send_photo
 from service.channels.telegram.posts import Replies, TablePost, recent_posts, remember_card, remember_post
-from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, is_group, says
+from service.channels.telegram.refusals import MESSAGE_GONE, UNCHANGED, says
 from service.chat.addresses import local_id
 from service.chat.messages import Card, Message, NewButtons, Panel, Post, Secret, TakeBack
 from service.chat.text import Span
@@ -90,7 +96,7 @@ class Delivery:
         sent = await self._call(
             "sendMessage",
             message.to,
-            **_content(message),
+            **as_content(message),
             message_thread_id=message.topic,
             disable_notification=message.silent or None,
             reply_parameters=card and {"message_id": card.message_id, "allow_sending_without_reply": True},
@@ -203,7 +209,7 @@ class Delivery:
     async def _edit(self, message_id: int, message: Message) -> bool:
         """Edit a message. Returns False if it is no longer there."""
         try:
-            await self._call("editMessageText", message.to, message_id=message_id, **_content(message))
+            await self._call("editMessageText", message.to, message_id=message_id, **as_content(message))
         except BadRequest as error:
             if says(error, *MESSAGE_GONE):
                 return False
@@ -243,21 +249,10 @@ class Delivery:
         return self._memos.get(f"litter:{chat}", list[tuple[int, float]]) or []
 
 
-def _content(message: Message) -> dict[str, Any]:
-    return {
-        "text": as_html(message.text),
-        "parse_mode": "HTML",
-        "reply_markup": as_markup(message.buttons),
-        "link_preview_options": {"is_disabled": True},
-    }
-
-
 def _captioned(post: Post) -> dict[str, Any]:
     return {
         "chat_id": int(local_id(post.to)),
-        "caption": as_html(post.text, MAX_CAPTION),
-        "parse_mode": "HTML",
-        "reply_markup": as_markup(post.buttons),
+        **as_caption(post),
         "message_thread_id": post.topic,
         "disable_notification": post.silent or None,
     }

@@ -7,6 +7,7 @@ from typing import Any
 from service.channels.telegram import TELEGRAM
 from service.chat.addresses import channel_of, local_id
 from service.chat.buttons import Button, Keyboard
+from service.chat.messages import Message
 from service.chat.text import Span, Text, plain
 from service.table.marks import MARK, unmarked
 
@@ -29,6 +30,25 @@ def as_html(text: Text, longest: int = MAX_TEXT) -> str:
         # Cut from the front, as what matters most comes last.
         text = text[1:]
     return "".join(map(_piece, text))
+
+
+def as_content(message: Message) -> dict[str, Any]:
+    """The parameters that `sendMessage` and `editMessageText` take for its words and buttons."""
+    return {
+        "text": as_html(message.text),
+        "parse_mode": "HTML",
+        "reply_markup": as_markup(message.buttons),
+        "link_preview_options": {"is_disabled": True},
+    }
+
+
+def as_caption(message: Message) -> dict[str, Any]:
+    """The same for a photo or a file."""
+    return {
+        "caption": as_html(message.text, MAX_CAPTION),
+        "parse_mode": "HTML",
+        "reply_markup": as_markup(message.buttons),
+    }
 
 
 def fits_caption(text: Text) -> bool:

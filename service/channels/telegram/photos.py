@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-from typing import Any
 
 from telegram import Bot
 from telegram.error import ChatMigrated, RetryAfter
 
 from service import pictures
-from service.channels.telegram.markup import MAX_CAPTION, as_html, as_markup
+from service.channels.telegram.markup import as_caption
 from service.chat.addresses import local_id
 from service.chat.messages import Message
 from service.logs import log
@@ -25,11 +24,6 @@ async def send_photo(bot: Bot, message: Message, with_words: bool) -> int | None
     Raises `RetryAfter` and `ChatMigrated`, which the words would meet too.
     """
     assert message.picture
-    words: dict[str, Any] = {
-        "caption": as_html(message.text, MAX_CAPTION),
-        "parse_mode": "HTML",
-        "reply_markup": as_markup(message.buttons),
-    }
     try:
         jpeg = await asyncio.wait_for(asyncio.wrap_future(pictures.draw(message.picture)), DRAWN_WITHIN)
         sent = await bot.send_photo(
@@ -38,7 +32,7 @@ async def send_photo(bot: Bot, message: Message, with_words: bool) -> int | None
             filename="dicecup.jpg",
             message_thread_id=message.topic,
             disable_notification=message.silent or not with_words or None,
-            **(words if with_words else {}),
+            **(as_caption(message) if with_words else {}),
         )
     except (RetryAfter, ChatMigrated):
         raise

@@ -4,9 +4,8 @@ from telegram.error import Forbidden, RetryAfter, TelegramError
 
 from service.app.inputs import GroupChange, ReachChange
 from service.channels.sending import Outcome
-from service.channels.telegram import INLINE
+from service.channels.telegram import INLINE, is_group
 from service.channels.telegram.client import seconds_asked
-from service.chat.addresses import local_id
 from service.chat.messages import Message
 
 _CHAT_GONE = (
@@ -25,10 +24,6 @@ _CHAT_GONE = (
 _TOPIC_GONE = ("topic_closed", "topic_deleted", "thread not found")
 UNCHANGED = "message is not modified"
 MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
-
-
-def is_group(chat: str) -> bool:
-    return local_id(chat).startswith("-") or chat.startswith(INLINE)
 
 
 def says(error: TelegramError, *phrases: str) -> bool:

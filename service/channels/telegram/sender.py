@@ -8,12 +8,12 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 from service.app.inputs import GroupChange
 from service.channels.connections import IN_FLIGHT
 from service.channels.sending import SENT, Outcome, Sender
-from service.channels.telegram import INLINE, MEMO_NAMES, TELEGRAM
+from service.channels.telegram import INLINE, MEMO_NAMES, TELEGRAM, is_group
 from service.channels.telegram.client import SEND_TIMEOUT, TIMEOUT, call, new_bot
 from service.channels.telegram.delivery import Delivery
 from service.channels.telegram.inline.editing import edit_inline
 from service.channels.telegram.markup import as_pop_up
-from service.channels.telegram.refusals import change_of, is_group, try_again
+from service.channels.telegram.refusals import change_of, try_again
 from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address
 from service.chat.messages import Message, Popup, Secret

@@ -8,7 +8,7 @@ from telegram.error import BadRequest
 from service.channels.sending import NEEDLESS, SENT, Outcome
 from service.channels.telegram.client import call
 from service.channels.telegram.inline import message_id_of
-from service.channels.telegram.markup import as_html, as_markup
+from service.channels.telegram.markup import as_content
 from service.channels.telegram.refusals import UNCHANGED, says
 from service.chat.messages import Card, Message
 from service.store.codec import encode
@@ -21,17 +21,12 @@ async def edit_inline(bot: Bot, memos: MemoStore, card: Message) -> Outcome:
     key, digest = f"card:{card.to}:{card.table}", zlib.crc32(encode((card.text, card.buttons)))
     if memos.get(key, int) == digest:
         return NEEDLESS
-    preview = {"url": card.preview, "prefer_large_media": True, "show_above_text": True}
+    content = as_content(card)
+    if card.preview:
+        preview = {"url": card.preview, "prefer_large_media": True, "show_above_text": True}
+        content["link_preview_options"] = preview
     try:
-        await call(
-            bot,
-            "editMessageText",
-            inline_message_id=message_id_of(card.to),
-            text=as_html(card.text),
-            parse_mode="HTML",
-            reply_markup=as_markup(card.buttons),
-            link_preview_options=preview if card.preview else {"is_disabled": True},
-        )
+        await call(bot, "editMessageText", inline_message_id=message_id_of(card.to), **content)
     except BadRequest as error:
         if not says(error, UNCHANGED):
             raise
