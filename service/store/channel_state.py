@@ -1,13 +1,13 @@
 """Small things that channels must remember, such as a card's message id. Losing one costs no game."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-import msgspec
 import redis
 
 from service.store import keys
 from service.store.codec import encode
+from service.store.memos import read_memo
 from service.store.scripts import Scripts
 
 KEPT = 30 * 24 * 3600
@@ -20,11 +20,7 @@ class ChannelState:
         self._redis, self._scripts = client, scripts
 
     def get(self, name: str, kind: type[_Value]) -> _Value | None:
-        raw = self._redis.get(keys.MEMO + name)
-        try:
-            return None if raw is None else msgspec.json.decode(raw, type=kind)
-        except msgspec.DecodeError:
-            return None
+        return read_memo(cast(bytes | None, self._redis.get(keys.MEMO + name)), kind)
 
     def set(self, name: str, value: Any, kept: int | None = KEPT) -> None:
         self._redis.set(keys.MEMO + name, encode(value), ex=kept)

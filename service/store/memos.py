@@ -10,6 +10,14 @@ from service.store.codec import encode
 _Value = TypeVar("_Value")
 
 
+def read_memo(raw: bytes | None, kind: type[_Value]) -> _Value | None:
+    """None if there is none, or if another version wrote it in another form."""
+    try:
+        return None if raw is None else msgspec.json.decode(raw, type=kind)
+    except msgspec.DecodeError:
+        return None
+
+
 class MemoStore(Protocol):
     """`Memos`, or the `ChannelState` that goes to Redis each time."""
 
@@ -24,11 +32,7 @@ class Memos:
 
     def get(self, name: str, kind: type[_Value]) -> _Value | None:
         """The name must be one of the sender's `memo_names`."""
-        raw = self._now[name]
-        try:
-            return None if raw is None else msgspec.json.decode(raw, type=kind)
-        except msgspec.DecodeError:
-            return None
+        return read_memo(self._now[name], kind)
 
     def set(self, name: str, value: Any) -> None:
         self._now[name] = encode(value)

@@ -86,9 +86,8 @@ class Scripts:
 
     def run_when_woken(self, queue: str, seconds: float, name: str, /, **arguments: Any) -> Any:
         """Run a script once the queue is woken, or after `seconds`. Waiting first would cost a round trip."""
-        return self._run((name,), [arguments], ("BLPOP", keys.WAKE_UP + queue, max(SHORTEST_WAIT, seconds)))[
-            0
-        ]
+        wait = ("BLPOP", keys.WAKE_UP + queue, max(SHORTEST_WAIT, seconds))
+        return self._run((name,), [arguments], wait)[0]
 
     def _run(self, names: tuple[str, ...], arguments: Sequence[Any], *first: Sequence[Any]) -> list[Any]:
         words = [0, *map(encode, arguments)]

@@ -9,14 +9,14 @@ import redis
 
 from service.store import keys
 from service.store.scripts import Scripts
+from service.table.options import DAY
 
 DAYS = 30
 COLUMNS = ("games", "players", "messages", "sms_segments")
-_DAY = 24 * 3600
 
 
 def add_counts(scripts: Scripts, now: float, amounts: Mapping[str, float], players: Iterable[str]) -> None:
-    day = int(now // _DAY)
+    day = int(now // DAY)
     scripts.run(
         "count",
         day=str(day),
@@ -24,14 +24,14 @@ def add_counts(scripts: Scripts, now: float, amounts: Mapping[str, float], playe
         used=[(name, amounts[name]) for name in COLUMNS if name in amounts],
         # Short enough that many phone numbers share each digest, and different each day.
         players=[hashlib.sha256(f"{day} {player}".encode()).hexdigest()[:8] for player in players],
-        kept=str((DAYS + 1) * _DAY),
-        players_kept=str(_DAY),
+        kept=str((DAYS + 1) * DAY),
+        players_kept=str(DAY),
     )
 
 
 def usage_by_day(client: redis.Redis, now: float) -> dict[date, Counter[str]]:
     """Each day's counts, the oldest day first."""
-    today = int(now // _DAY)
+    today = int(now // DAY)
     days = range(today - DAYS + 1, today + 1)
     with client.pipeline() as pipe:
         for key in (keys.METRICS, *(f"{keys.USAGE}{day}" for day in days)):
