@@ -16,7 +16,10 @@ def asks_first(requester: Requester, command: Command, table: Table | None = Non
 
 
 def is_deliberate(requester: Requester, is_shouted: bool = False) -> bool:
-    """Whether the input is too plainly a command to be asked about. Capitals are not if all `is_shouted`."""
+    """Whether the input is too plainly a command to be asked about.
+
+    By SMS a command in capitals is, unless what follows it `is_shouted` too.
+    """
     if requester.is_button:
         return not requester.parsed.asks_first
     form = command_form(requester.input.text)

@@ -34,30 +34,31 @@ def _handle_player_input(context: Context, inbox: str, said: PlayerInput) -> Non
     unanswerable, forwards = player.unanswerable if player else 0, len(context.effects.forwards)
     if player and player.linked:
         identity.free_id(context, player)  # Format 2 left an unlinked address there.
-    order = (
-        player.devices
-        if player and player.address != said.sender and _is_no_use(context, player, said)
-        else []
-    )
+    order_to_keep = player.devices if player and _keeps_device_order(context, player, said) else []
     if said.is_flood:
         requester = requester_of(context, said)
         requester.hint(requester.tr.say("That is too much at once. I will listen again in a minute."))
     else:
         _pass_to_inbox(context, inbox, said)
-    if player and order:
-        player.restore_order(order)
+    if player and order_to_keep:
+        player.restore_order(order_to_keep)
     if player and unanswerable and player.unanswerable == unanswerable:
-        # It was a command, unless its table has yet to read it.
+        # It earned no hint, so it ends the row of nonsense. If it was passed on, its table decides that.
         is_passed_on = any(each.input is said for _, each in context.effects.forwards[forwards:])
         if not (is_passed_on or isinstance(parse(said.text).command, Ignore)):
             player.unanswerable = 0
 
 
-def _is_no_use(context: Context, player: Player, said: PlayerInput) -> bool:
-    """Whether the input leaves the device used last as it is. Whoever has a number now may type anything."""
+def _keeps_device_order(context: Context, player: Player, said: PlayerInput) -> bool:
+    """Whether the input must not make its device the one used last, to which the player's dice go.
+
+    Nonsense, an opt-out and `/forget` do not, as they may come from a phone number's new owner.
+    """
+    if player.address == said.sender or said.vouched_by:
+        return False
     command = Requester(context, said, player, context.known_group(said.group)).parsed.command
     is_idle = isinstance(command, Unclear | Ignore | OptOut | Forget)
-    return not said.vouched_by and (is_idle or (isinstance(command, Answer) and player.question is None))
+    return is_idle or (isinstance(command, Answer) and player.question is None)
 
 
 def _came_through_chat_inbox(inbox: str, said: PlayerInput) -> bool:

@@ -26,7 +26,7 @@ def await_yes(requester: Requester, command: str, table: Table | None) -> Text:
 
 
 def offer_guess(requester: Requester, text: Text, command: str, table: Table | None) -> None:
-    """About text that was unclear, so within the limit on hints."""
+    """Ask whether unclear text meant that command. It counts as a hint, so it may not be sent."""
     question, tr = _question(requester, command, table), requester.tr
     if _is_move(command):
         question = replace(question, lasts=7 * DAY)  # As long as any turn.

@@ -96,6 +96,7 @@ def is_told(turn: Turn) -> bool:
 
 
 def awaits_proof(table: Table, now: float) -> bool:
+    """Whether a timeout is held until its player's channel is proved to work."""
     return any(turn.next_try > now for turn in table.turns)
 
 
@@ -121,6 +122,7 @@ def give_fresh_start(table: Table, turn: Turn, stood_for: float, now: float) -> 
 
 
 def await_notice(turn: Turn, now: float) -> None:
+    """A notice has been queued: the clock stands until it is delivered."""
     hold(turn, now)
     turn.used = turn.used if turn.notices or turn.noticed or turn.had_fresh_start else 0.0
     turn.notices, turn.notice_queued = turn.notices + 1, now
@@ -140,6 +142,7 @@ def hold(turn: Turn, now: float) -> None:
 
 
 def spent(turn: Turn, now: float) -> float:
+    """The seconds that the turn's clock reads."""
     if now <= turn.counting_from:
         return turn.used
     if turn.quiet:
