@@ -1,6 +1,7 @@
 """The lobby: who is seated, the rules in force, and how to get in."""
 
 from service.chat.buttons import Button, Keyboard
+from service.chat.parser.vocabulary import word_for
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
@@ -226,7 +227,7 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
     if tr.can.edits:
-        rows[-1].append(ctx.button(tr.words("Fair dice"), "verify"))
+        rows[-1] += [ctx.button(tr.words("Fair dice"), "verify")] if word_for("verify") else []
         rows.append([ctx.button(tr.words("🌙 Time zone"), "timezone")])
         rows[-1] += private_chat_button(ctx) if in_group else []
         if not (ctx.table.group or ctx.table.asked) and (share := share_button(ctx)):

@@ -1,6 +1,7 @@
 """Buttons for what is not a move. They are the same for every seat, so a group can share them."""
 
-from service.chat.buttons import Keyboard, in_rows, loose_button
+from service.chat.buttons import Button, Keyboard, in_rows, loose_button, read_button
+from service.chat.parser.vocabulary import word_for
 from service.chat.parser.zones import zone_choices
 from service.chat.text import Text
 from service.chat.translator import Translator
@@ -11,6 +12,16 @@ from service.table.votes import removable
 
 QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
 """Those on offer, in minutes after midnight."""
+
+
+def on_offer(rows: Keyboard) -> Keyboard:
+    """The rows without each button whose command no feature declares. So a feature's buttons go with it."""
+
+    def is_declared(button: Button) -> bool:
+        tap = read_button(button.data)
+        return tap is None or word_for(tap[1].split()[0]) is not None
+
+    return [kept for row in rows if (kept := list(filter(is_declared, row)))]
 
 
 def plan_help(ctx: ViewContext) -> Text:
@@ -27,7 +38,7 @@ def plan_buttons_help(tr: Translator) -> Text:
 
 def more_keyboard(ctx: ViewContext) -> Keyboard:
     tr, button = ctx.tr, ctx.button
-    return [
+    rows = [
         [
             button(tr.words("Poke"), "poke"),
             button(tr.words("Odds"), "odds"),
@@ -50,6 +61,7 @@ def more_keyboard(ctx: ViewContext) -> Keyboard:
             button(tr.words("End the game"), "askfirst abandon"),
         ],
     ]
+    return on_offer(rows)
 
 
 def kick_keyboard(ctx: ViewContext, own_seat: int | None, is_admin: bool) -> Keyboard:
@@ -79,4 +91,5 @@ def quiet_keyboard(tr: Translator) -> Keyboard:
 
 def new_game_keyboard(tr: Translator) -> Keyboard:
     today = loose_button(tr.words("Daily bluff"), "today")
-    return [*game_buttons(tr), [today], [loose_button(tr.words("Teach me in two minutes"), "learn")]]
+    learn = loose_button(tr.words("Teach me in two minutes"), "learn")
+    return on_offer([*game_buttons(tr), [today], [learn]])

@@ -1,11 +1,13 @@
 """The end of a table. Bluffs are named at last, with their dice unless the table is sealed."""
 
 from service.chat.buttons import Button, Keyboard, loose_button
+from service.chat.parser.vocabulary import word_for
 from service.chat.sms import room_left
 from service.chat.text import Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views.game_list import game_commands
+from service.chat.views.menus import on_offer
 from service.chat.views.story import all_lives, lives_of
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
@@ -56,7 +58,7 @@ def recap(ctx: ViewContext) -> Text:
         return lines(result, offer)
     if tr.can.metered:
         hint = short_hint = tr.say("/rematch deals again.")
-        if is_disclosed(table) and not ctx.is_terse:
+        if is_disclosed(table) and not ctx.is_terse and word_for("replay"):
             hint = tr.say("/replay shows the bluffs, /rematch deals again.")
         result = sentences(result, *_reasons(ctx))
         full = lines(sentences(result, None if ctx.is_terse else _season(ctx), hint), added)
@@ -254,8 +256,5 @@ def recap_keyboard(ctx: ViewContext, is_in_group: bool = False) -> Keyboard:
         ctx.button(tr.words("Standings"), "stats"),
     ]
     in_group = [_duel_button(ctx), loose_button(tr.words("Every day…"), "daily")]
-    return (
-        [first, second, in_group]
-        if ctx.table.group and is_in_group and not ctx.is_inline
-        else [first, second]
-    )
+    is_posted_in_group = ctx.table.group and is_in_group and not ctx.is_inline
+    return on_offer([first, second, in_group if is_posted_in_group else []])

@@ -7,6 +7,7 @@ from msgspec import Struct
 from engine.dice import Dice
 from engine.events import AnyClaim, Left
 from service.chat.buttons import Keyboard
+from service.chat.parser.vocabulary import word_for
 from service.chat.text import Text, bold, lines, paragraphs, plain, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
@@ -62,7 +63,8 @@ def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int | None)
     rounds = rounds_of(entries, with_open=table.ending is not None)
     if not rounds:
         return tr.say("No round has been finished yet."), []
-    proof = [ctx.button(tr.words("Fair dice"), "verify")] if history.is_disclosed(table) else []
+    has_proof = history.is_disclosed(table) and word_for("verify")
+    proof = [ctx.button(tr.words("Fair dice"), "verify")] if has_proof else []
     if page is None and table.ending and (moments := best_moments(ctx, rounds)):
         way_on = None if tr.can.buttons else tr.say("/replay 1 has every round.")
         return lines(moments, way_on), [[ctx.button(tr.words("Every round"), "replay 1"), *proof]]

@@ -1,6 +1,7 @@
 """All that stands around a game is short, and leads on by buttons: the lobby, help, menus and refusals."""
 
 import re
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from service.features.guide.help import TOPICS, command_menu
 from service.games import GAMES
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, DORA, MemoryTable, labels
-from tests.support.played_games import seeded_lobby
+from tests.support.played_games import play, seeded_lobby
 
 A_COMMAND = re.compile(r"(?<![\w/:])/[a-z]+")
 A_SEAL = re.compile(r"[0-9a-f]{64}")
@@ -85,6 +86,20 @@ def test_help_follows_the_words_that_features_declare(monkeypatch):
     monkeypatch.setattr(help_pages, "vocabulary", lambda: words)
     first, friends = (plain(answer(ANNA, text).text) for text in ("/help", "/help friends"))
     assert "/tea: Brew some tea" in friends and "/stats" not in first + friends
+
+
+def test_a_features_buttons_and_hints_go_with_it(monkeypatch):
+    def shown():
+        game = seeded_lobby("mia lives=1", (ANNA, BEN, DAVE))
+        game.say(ANNA, "/begin", "/plan")
+        play(game)
+        hints = {"REPLAY" for text in game.texts(DAVE) if "REPLAY" in text}
+        return hints | {label for _, message in game.sent for label in labels(message)}
+
+    before, gone = shown(), ("daily", "replay", "review", "verify", "today")
+    words = {name: word for name, word in vocabulary().items() if name not in gone}
+    monkeypatch.setattr(sys.modules[Word.__module__], "vocabulary", lambda: words)
+    assert before - shown() == {"Every day…", "Replay", "REPLAY", "Review", "Fair dice", "Daily bluff"}
 
 
 def test_the_seal_is_a_message_to_keep_behind_fair_dice_before_and_after_the_deal():
