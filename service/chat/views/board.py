@@ -13,7 +13,7 @@ from service.chat.text import Text, joined, lines, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import board_lobby, card, cups, lobby, private
-from service.chat.views.recap import recap, recap_keyboard
+from service.chat.views.recap import recap_keyboard, under_the_trophy
 from service.chat.views.story import story_line
 from service.chat.views.talk import reaction_buttons
 from service.chat.views.votes import vote_buttons, vote_line
@@ -31,7 +31,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     mover = seat if table.status == "playing" and table.waits_for(player) and seat in present else None
     picks = [] if mover is None else private.picks(ctx, mover)
     if table.ending:
-        text, buttons = recap(ctx), recap_keyboard(ctx)
+        text, buttons = under_the_trophy(ctx), recap_keyboard(ctx)
     elif table.game is None:
         text = lines(ctx.additions.to_lobby(ctx), board_lobby.next_step(ctx, seat))
         buttons = board_lobby.buttons(ctx, seat)

@@ -72,6 +72,14 @@ def recap(ctx: ViewContext) -> Text:
     )
 
 
+def under_the_trophy(ctx: ViewContext) -> Text:
+    """For a board, which draws the winners itself. The whole recap is among its news."""
+    if ctx.table.ending in _CUT_SHORT or ctx.read_state.practice is not None:
+        return recap(ctx)
+    places = _places(ctx) or all_lives(ctx)
+    return lines(ctx.additions.to_result(ctx), places, *_reasons(ctx.briefly()))
+
+
 def _places(ctx: ViewContext) -> Text:
     placed = sorted((place, seat) for seat, place in enumerate(ctx.table.places))
     return lines(*(_place_line(ctx, place, seat) for place, seat in placed))

@@ -55,6 +55,7 @@ def offers(ctx: ViewContext) -> list[Offer]:
     in_force = (stake.words if stake.words in PRESETS else None) if stake else "off"
     buttons = [ctx.button(label, f"/set forfeit {key}") for key, label in labels.items()]
     how = tr.say("The last place owes it. You can name your own, as in /forfeit a song.")
+    how = tr.say("The last place owes it.") if tr.can.draws_board else how
     return [Offer(tr.words("Forfeit"), how, buttons, [*labels].index(in_force) if in_force else None)]
 
 

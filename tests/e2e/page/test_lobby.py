@@ -27,7 +27,8 @@ def test_a_host_removes_seats_is_asked_before_leaving_and_can_name_themselves_la
     tab.click("[data-key='askfirst leave']")
     expect(page.locator("#sheet")).to_contain_text("Leave")
     assert len(game.table.seats) == 2
-    tab.click("#sheet-close")
+    expect(page.locator("#sheet button:visible")).to_have_text(["No", "Yes, leave"])
+    tab.click("#sheet [data-key^='yesno 0']")
 
     tab.go("new")
     page.fill("#name", "Anna")

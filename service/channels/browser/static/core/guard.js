@@ -2,7 +2,7 @@
 //
 // A button ignores an input that repeats the last one within a second, and one at a place or on a key that
 // belonged to another control within the last second. That holds for every button, so a new one is safe
-// without knowing of this file. Links are exempt, as Back undoes them. Two attributes matter:
+// without knowing of this file. A link with no `onclick` is exempt, as Back undoes it. Two attributes matter:
 //
 // - `data-repeats` marks a button that sends nothing and may be pressed quickly, such as a stepper's.
 // - `data-about` on an ancestor makes a button another one when its subject changes, such as the turn.
@@ -82,7 +82,8 @@ function isSameSpot(aim, other) {
 function admit(control, aim, at, isByKey) {
   const [name, before, present] = [nameOf(control), last, nameAt(current, aim)];
   last = { at, name, aim };
-  if (!control.matches("button")) return true;
+  const acts = control.matches("button") || (control instanceof HTMLAnchorElement && control.onclick);
+  if (!acts) return true;
   const isSoon = at - before.at < MOMENT;
   const isRepeat =
     (isSoon && name === before.name) || (isByKey ? isKeyRepeated : isSoon && isSameSpot(aim, before.aim));

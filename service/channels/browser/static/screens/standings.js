@@ -20,12 +20,24 @@ export function drawStandings({ code, board, subject: key }) {
       added.length > 0 && el("section.card", {}, el("p", {}, rich(added)), buttonRows(buttons)),
       allTime.length === 0 && el("p.hint", {}, words("no_standings")),
       allTime.length > 0 && [
-        ranking(words("season", { name: month }), season, champion),
-        ranking(words("all_time"), allTime, []),
+        // Only the rows of all time have the head to head.
+        ranking(words("season", { name: month }), areAlike(season, allTime) ? allTime : season, champion),
+        !areAlike(season, allTime) && ranking(words("all_time"), allTime, []),
       ],
       el("section.card", {}, el("p", {}, rich(own)), el("p.hint", {}, words("rating_explained"))),
     ],
   );
+}
+
+/**
+ * Whether one list only repeats the other, as in a circle's first month.
+ * @param {Server.StandingRow[]} some @param {Server.StandingRow[]} others
+ */
+function areAlike(some, others) {
+  const [first, second] = [some, others].map((rows) =>
+    JSON.stringify(rows.map(({ name, rating, record }) => [name, rating, record])),
+  );
+  return first === second;
 }
 
 /** @param {string} heading @param {Server.StandingRow[]} rows @param {RichText} footnote */

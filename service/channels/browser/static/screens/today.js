@@ -39,9 +39,10 @@ export function followToday(lines) {
 /** Draws the squares with a tick or a cross, as colour alone is not enough. @param {Node | string} piece */
 function withMarks(piece) {
   if (typeof piece !== "string") return piece;
-  return piece
-    .split(/(🟩|🟥|⬜)/u)
-    .map((part) => (MARKS[part] ? el("i.square", { class: MARKS[part] }, part) : part));
+  return piece.split(/(🟩|🟥|⬜|🔥\d+)/u).map((part) => {
+    if (part.startsWith("🔥")) return el("span.streak", {}, part);
+    return MARKS[part] ? el("i.square", { class: MARKS[part] }, part) : part;
+  });
 }
 
 /** @param {number} longest */
