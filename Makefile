@@ -40,7 +40,7 @@ lint-to-log:
 pytest: .venv/compiled.stamp
 	$(BIN)/python -m pytest -n 3
 
-# The page's slow checks: every screen in Chromium, and a whole game in Firefox and WebKit. lint-page installs axe-core.
+# The page's slow checks, in Chromium, Firefox and WebKit. lint-page installs axe-core.
 test-browsers: .venv/dev.stamp lint-page
 	$(BIN)/python -m pytest tests/e2e/page/sweeps $(ARGS)
 

@@ -59,12 +59,28 @@ _EAVESDROP = """{
 
 # The page ignores an input that comes within a second of a change, and goes by the events' time stamps.
 # This dates each input well after the last, so that no test has to wait. A double click stays one.
-_UNHURRIED = """{
+UNHURRIED = """{
   const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
   let waited = 0;
   for (const type of ["click", "keydown"])
     addEventListener(type, (event) => { waited += event.detail > 1 ? 0 : 2000; }, true);
   Object.defineProperty(Event.prototype, "timeStamp", { get() { return get.call(this) + waited; } });
+}"""
+
+# However slow the machine is, no request is given up, and no note or playback closes by itself.
+PATIENT = """{
+  const set = setTimeout;
+  const isHeld = () => /(notes|playback|sending)\\.js/.test(new Error().stack.split("\\n")[3]);
+  window.setTimeout = (...given) => (isHeld() ? -1 : set(...given));
+  AbortSignal.timeout = () => new AbortController().signal;
+}"""
+
+# The page is laid out and takes input as ever, but is not painted, which is most of what it costs.
+_UNPAINTED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("html, dialog, ::backdrop { opacity: 0 !important }");
+  document.adoptedStyleSheets = [sheet];
+  Element.prototype.animate = () => {};
 }"""
 
 _ids = itertools.count()
@@ -112,7 +128,7 @@ class Visitor:
 class Tab:
     """It keeps every event and every other answer that the server sends it."""
 
-    def __init__(self, browser, url, is_unhurried=True, **options):
+    def __init__(self, browser, url, is_unhurried=True, is_painted=False, scripts=(), **options):
         self.context = browser.new_context(**{"reduced_motion": "reduce", "timezone_id": ZONE} | options)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page, self.url = self.context.new_page(), url
@@ -121,8 +137,13 @@ class Tab:
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._note)
         self.page.add_init_script(_EAVESDROP)
+        self.context.add_init_script(PATIENT)
+        if not is_painted:
+            self.context.add_init_script(_UNPAINTED)
         if is_unhurried:
-            self.context.add_init_script(_UNHURRIED)
+            self.context.add_init_script(UNHURRIED)
+        for script in scripts:
+            self.page.add_init_script(script)
 
     def _note(self, line):
         kind, _, rest = line.text.partition(": ")
@@ -142,6 +163,10 @@ class Tab:
         self.page.set_viewport_size(self._viewport)
         self.page.emulate_media(reduced_motion="reduce")
         self.events, self.answers, self.faults = [], [], []
+
+    @property
+    def is_blank(self):
+        return self.page.url in ("about:blank", f"{self.url}/healthz")
 
     def open(self, path="/"):
         self.page.goto(self.url + path)

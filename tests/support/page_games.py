@@ -169,3 +169,8 @@ def lowest_move(view):
     if view.takes_bids:
         return f"bid {view.raises()[0].quantity} {view.raises()[0].face}"
     return f"say {view.rules.claims_after(view.standing)[0]}" if view.rolled else "roll"
+
+
+def table_of(site, name):
+    """The table, as the admin route lists it, of a name that no other test on this site uses."""
+    return until(lambda: next((each for each in site.tables() if name in json.dumps(each)), None))

@@ -1,5 +1,6 @@
 """`dicecup serve` on a real Redis, with the fake Telegram, and Chromium."""
 
+import functools
 import time
 from collections import defaultdict
 
@@ -12,6 +13,7 @@ from service.store.store import Store
 from tests.support.browser import CHEAP_CHROMIUM, Tab
 from tests.support.cluster import Cluster
 from tests.support.fakes.telegram import FakeTelegram
+from tests.support.machine import installed
 from tests.support.redis_server import running_redis
 from tests.support.waiting import PATIENCE
 
@@ -38,9 +40,20 @@ def site(tmp_path_factory):
 
 # Not for the session: while Playwright runs, no other test could start an event loop on this thread.
 @pytest.fixture(scope="package")
-def browser(chromium):
+def launch():
+    """Starts the Chromium at a path."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[ONLY_LOOPBACK, *CHEAP_CHROMIUM])
+        yield functools.cache(
+            lambda path: playwright.chromium.launch(
+                executable_path=path, args=[ONLY_LOOPBACK, *CHEAP_CHROMIUM]
+            )
+        )
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, launch):
+    """The headless shell if it is installed. It draws pages as Chromium does, and costs less."""
+    return launch(installed("chromium-headless-shell") or chromium)
 
 
 @pytest.fixture(scope="package")
@@ -51,7 +64,7 @@ def idle_tabs():
 
 @pytest.fixture
 def new_tab(site, browser, idle_tabs):
-    """A tab that is given a script or a clock, which cannot be taken back, must not be `reused`."""
+    """A tab that is later given a script or a clock, which cannot be taken back, must not be `reused`."""
     taken = []
 
     def new_tab(reused=True, **options):

@@ -6,17 +6,43 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect
 
+from service.channels.browser import assets
 from service.channels.browser.words import IN_SCRIPTS
+from service.chat.messages import TakeBack
 from tests.support.browser import PHONE
 from tests.support.page_games import LONG_NAMES, Friend, Game
 from tests.support.waiting import until
 
 SMALLEST_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
-# Nothing closes by itself or is looked at again, however slow the machine is.
-NO_LONG_TIMERS = """for (const name of ["setTimeout", "setInterval"]) {
-  const set = window[name];
-  window[name] = (act, pause, ...given) => (pause > 1000 ? 0 : set(act, pause, ...given));
+# Counts the requests that are open, apart from the event stream.
+_COUNT_REQUESTS = """{
+  const send = fetch;
+  window.openRequests = 0;
+  window.fetch = async (path, options) => {
+    if (path.startsWith("/browser/events")) return send(path, options);
+    openRequests += 1;
+    try {
+      const response = await send(path, options);
+      await response.clone().blob();
+      return response;
+    } finally {
+      setTimeout(() => (openRequests -= 1));
+    }
+  };
 }"""
+# Resolves to how many posts were begun, once all is answered and drawn. The felt takes frames to settle.
+_AT_REST = """async frames => {
+  const observer = new MutationObserver(() => (frames = Math.max(frames, 1)));
+  observer.observe(document.body, {subtree: true, childList: true, attributeFilter: ["style", "hidden"]});
+  do {
+    const needsFrame = !openRequests && frames > 0 && frames--;
+    await new Promise(needsFrame ? requestAnimationFrame : (go) => setTimeout(go, openRequests && 15));
+  } while (openRequests || frames);
+  observer.disconnect();
+  return window.posts ?? 0;
+}"""
+_VISIT = f"place => {{ location.hash = place; return ({_AT_REST})(1) }}"
+_LATEST_HEARD = f"async () => (await import('{assets.folder()}/core/state.js')).state.latest"
 
 
 class Scene(NamedTuple):
@@ -26,15 +52,44 @@ class Scene(NamedTuple):
 
     def stage(self, site, tab):
         """Returns the places as addresses."""
-        tab.reset()
+        if not tab.is_blank:
+            tab.reset()
         code = self.arrange(site, tab)
+        catch_up(site, tab)
         return [place.format(code=code) for place in self.places]
+
+
+def smallest_phone(new_tab, *scripts, **options):
+    """A tab for staging scenes."""
+    return new_tab(scripts=(_COUNT_REQUESTS, *scripts), **SMALLEST_PHONE, **options)
+
+
+def come_to_rest(tab, frames=0):
+    """Returns how many posts the page has begun, once each request is answered and drawn."""
+    return tab.page.evaluate(_AT_REST, frames)
+
+
+def catch_up(site, tab):
+    """As `come_to_rest`, once the page has also heard what came of every input."""
+
+    def has_heard_all():
+        entries = site.store.feeds.read(player).entries
+        if not entries or isinstance(entries[-1].message, TakeBack):
+            return True
+        return tab.page.evaluate(_LATEST_HEARD) >= entries[-1].number
+
+    player = tab.player
+    come_to_rest(tab)
+    until(site.is_idle)
+    until(has_heard_all)
+    return come_to_rest(tab)
 
 
 def visit(tab, place):
     """Returns once the place is drawn, with all that it loads."""
-    tab.page.evaluate("place => { location.hash = place; dispatchEvent(new Event('redraw')) }", place)
-    tab.page.wait_for_selector(".loading:visible, .proof:not([data-outcome]):visible", state="hidden")
+    tab.page.evaluate(_VISIT, place)
+    if place.endswith("/replay"):
+        tab.page.wait_for_selector(".proof:not([data-outcome]):visible", state="hidden")
 
 
 def _newcomer(site, tab):
@@ -130,10 +185,19 @@ def _waiting(site, tab):
     return game.code
 
 
+def _guessing(site, tab):
+    game = _lobby(site, tab, "/perudo")
+    game.begin()
+    game.play_until_facing_a_claim(2, tab)
+    tab.page.wait_for_selector("[data-key^='guess lie']")
+    return game.code
+
+
 def _result(site, tab):
     game = _lobby(site, tab, "/mia lives=1")
     game.begin()
-    turn, _ = game.play_until_facing_a_claim(0, tab)
+    # Each seat moves, so that the game is rated and makes a circle.
+    turn, _ = game.play_until(lambda turn, view: turn.seat == 0 and len(view.claims) >= 3, tab)
     game.move(turn, "liar", tab)
     tab.click("#next")
     tab.page.wait_for_selector(".winners")
@@ -145,6 +209,19 @@ def _lesson(site, tab):
     tab.say("/learn mia")
     tab.page.wait_for_selector(".lesson")
     return tab.page.get_attribute("#table", "data-code")
+
+
+def _daily_bluff(answers):
+    """Five answers judge its claims, and a sixth leaves one."""
+
+    def arrange(site, tab):
+        tab.open()
+        tab.click("#to-today")
+        for _ in range(answers):
+            catch_up(site, tab)
+            tab.click("#today .keys button >> nth=0")
+
+    return Scene(arrange, ("today",))
 
 
 def _linked(site, tab):
@@ -175,8 +252,12 @@ SCENES = {
     "voting": Scene(_voting),
     "playback": Scene(_playback),
     "waiting": Scene(_waiting),
+    "guessing": Scene(_guessing),
     "result": Scene(_result, (*_at_the_table("replay", "standings"), "new")),
     "lesson": Scene(_lesson),
+    "judging": _daily_bluff(answers=1),
+    "bluffing": _daily_bluff(answers=5),
+    "bluffed": _daily_bluff(answers=6),
     "linked": Scene(_linked, ("devices",)),
 }
 

@@ -4,14 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.e2e.page.sweeps.scenes import NO_LONG_TIMERS
 from tests.support.browser import PHONE
 from tests.support.page_games import Game, lowest_move
 
 
 def test_a_game_can_be_followed_and_played_from_the_tree_alone(site, new_tab):
-    tab, game = new_tab(reused=False, **PHONE), Game.of_friends(site, "/liars lives=2 quiet=off", "Anna")
-    tab.context.add_init_script(NO_LONG_TIMERS)
+    tab, game = new_tab(**PHONE), Game.of_friends(site, "/liars lives=2 quiet=off", "Anna")
     page = tab.open(f"/?join={game.code}")
 
     def hears(*patterns):

@@ -49,7 +49,7 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
     expect(anna.page.locator("#reveal .reactions .has-count")).to_have_text("👏 1")
     ben.go("new")
     ben.click("#circles a:has-text('Anna')")
-    expect(ben.page.locator(".ranking .you bdi")).to_have_text(["Ben", "Ben"])
+    expect(ben.page.locator(".ranking .you bdi")).to_have_text(["Ben"])
 
     def check(outcome, why):
         anna.click("#buttons [data-key=replay]")
