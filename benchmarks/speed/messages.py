@@ -85,7 +85,7 @@ def _sending_rate(redis: RedisServer, telegram: FakeTelegram, messages: Sequence
     telegram.entries.clear()
     with redis.client.pipeline() as pipe:
         for message in messages:
-            for command in queueing(message, time.time(), is_awaited=True):
+            for command in queueing([message], time.time(), is_awaited=True):
                 pipe.execute_command(*command)
         pipe.execute()
     began = time.time()

@@ -50,7 +50,7 @@ class Sender:
         raise NotImplementedError
 
     async def send_with(self, message: Message, memos: MemoStore) -> Outcome:
-        """`send`, for a sender with `memo_names`. Changes to `memos` are saved as the message is settled."""
+        """The job calls this. Override it to use `memos`, which are saved as the message is settled."""
         return await self.send(message)
 
     async def close(self) -> None:

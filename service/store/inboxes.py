@@ -16,7 +16,7 @@ from service.chat.addresses import digest
 from service.store import keys
 from service.store.codec import as_text, write_envelope
 from service.store.outages import OUTAGE_GAP, KnownOutages
-from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing_all
+from service.store.outboxes import EXPENDABLES, OUTBOX_LENGTH, queueing
 from service.store.records import RedisCommand, Rows, UnitOfWork, table_remains_deletion
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import FollowUp, Scripts
@@ -207,7 +207,7 @@ def work_of(
         commands.append(("LTRIM", keys.LOG + code, str(-LOG_LENGTH), "-1"))
     for code, history in groupby(effects.history, itemgetter(0)):
         commands.append(("RPUSH", keys.HISTORY + code, *(as_text(entry) for _, entry in history)))
-    commands += queueing_all(effects.messages, now, is_awaited=bool(entries))
+    commands += queueing(effects.messages, now, is_awaited=bool(entries))
     commands += noting(effects.withdrawals, now)
     if is_aside:
         commands.append(("RPUSH", keys.SET_ASIDE, entries[0].decode(errors="replace")))

@@ -89,7 +89,7 @@ class Taken(NamedTuple):
     """Whether a `deliver` job must be enqueued."""
 
 
-def queueing_all(messages: Iterable[Message], now: float, is_awaited: bool) -> list[RedisCommand]:
+def queueing(messages: Iterable[Message], now: float, is_awaited: bool) -> list[RedisCommand]:
     """The Redis commands that queue the messages, and store the names and words that they refer to.
 
     commit.lua applies backlog.lua's limits to them. A chat with an awaited message goes ahead of a backlog
@@ -112,10 +112,6 @@ def queueing_all(messages: Iterable[Message], now: float, is_awaited: bool) -> l
         if is_awaited and lane != TAPS:
             commands.append(("ZADD", keys.AWAITED + lane, "NX", *chats))
     return referring.saving() + commands
-
-
-def queueing(message: Message, now: float, is_awaited: bool) -> list[RedisCommand]:
-    return queueing_all([message], now, is_awaited)
 
 
 def lane_of(message: Message) -> str:

@@ -57,6 +57,6 @@ class Pushes:
     def queue(self, ping: Message) -> None:
         """Queue a message from a sender. It wakes no job, as settling the sender's own message does."""
         with self._redis.pipeline() as pipe:
-            for command in queueing(ping, self._store.clock(), False):
+            for command in queueing([ping], self._store.clock(), is_awaited=False):
                 pipe.execute_command(*command)  # type: ignore[no-untyped-call]
             pipe.execute()

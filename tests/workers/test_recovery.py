@@ -39,7 +39,7 @@ def sender(service):
 
 def queue(service, chat, *texts, is_awaited=False):
     for text in texts:
-        for command in queueing(Post(to=chat, text=[text]), service.store.clock(), is_awaited):
+        for command in queueing([Post(to=chat, text=[text])], service.store.clock(), is_awaited):
             service.store.redis.execute_command(*command)
 
 
@@ -109,7 +109,7 @@ def test_a_slow_pop_up_holds_up_no_message_that_was_taken_with_it(service, sende
     other = HeldSender()
     service.senders["tg"] = lambda: other
     send_loop = SendLoop(service)
-    for command in queueing(Popup(to="tg:1", text=["pop-up"], tap="7", tapped_at=0), 0, is_awaited=True):
+    for command in queueing([Popup(to="tg:1", text=["pop-up"], tap="7", tapped_at=0)], 0, is_awaited=True):
         service.store.redis.execute_command(*command)
     queue(service, "tg:1", "card")
     send_loop.step()

@@ -104,7 +104,7 @@ def service(redis_url, monkeypatch):
 
 
 def queue_message(service, due_in):
-    for command in queueing(Post(to="web:1", text=["hello"]), time.time() + due_in, is_awaited=False):
+    for command in queueing([Post(to="web:1", text=["hello"])], time.time() + due_in, is_awaited=False):
         service.store.redis.execute_command(*command)
 
 

@@ -20,7 +20,9 @@ def news(text):
 
 
 def commit(service, *messages):
-    commands = [command for message in messages for command in queueing(message, service.store.clock(), True)]
+    commands = [
+        command for message in messages for command in queueing([message], service.store.clock(), True)
+    ]
     service.store.inboxes.commit([Work(CHAT, "", 0, {}, commands)])
 
 
