@@ -6,6 +6,7 @@ from service.app.context import Context
 from service.app.records import Player
 from service.app.requester import Requester
 from service.chat.addresses import local_id
+from service.chat.commands import Open
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.table.model import Table
@@ -14,15 +15,18 @@ from service.table.model import Table
 def may_open_tables(requester: Requester, is_rematch: bool = False) -> bool:
     """If not, the requester is told why. An inline message's chat is unknown, so it goes by the person."""
     received, tr, group = requester.input, requester.tr, requester.group
-    if requester.is_inline and requester.tap and not is_rematch:
-        # The message's own table is opened for its sender, so no button of ours there holds this command.
+    is_lobby = isinstance(requester.parsed.command, Open)
+    if requester.is_inline and not (is_lobby or is_rematch):
+        # No button of ours on such a message holds this command.
         requester.reply(tr.say("That can't be done on this message."), may_post=False)
         return False
     chats = [received.sender] if requester.is_inline else [received.group or received.sender]
     chats += [group.id] if group and not requester.is_inline else []
     if is_allowed(requester.context, requester.player, chats):
         return True
-    if requester.context.deployment.invite_only:
+    if requester.is_inline and is_lobby:
+        text = tr.say("Whoever sent this must tap Join first.")
+    elif requester.context.deployment.invite_only:
         text = tr.say(
             "You can open tables here once you have sat at one in my host's own chats. "
             "/join with a friend's code gets you a seat."

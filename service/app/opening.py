@@ -57,6 +57,7 @@ def group_of(requester: Requester) -> Group | None:
     group = requester.context.group(requester.input.group)
     group.language = group.language or requester.tr.language
     group.name = group.name or clean_name(requester.input.group_name)
+    group.circle = requester.input.circle or group.circle
     return group
 
 

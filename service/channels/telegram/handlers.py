@@ -111,7 +111,7 @@ class Handlers:
             target=target,
         )
         if tap.message is None:
-            _results.get().extend(await self._inline.read_tap(tap, said))
+            _results.get().extend(self._inline.read_tap(tap, said))
             return
         chat, topic = tap.message.chat, _topic(tap.message) if isinstance(tap.message, Message) else None
         said = replace(said, group=_group(chat), group_name=_title(chat), topic=topic)

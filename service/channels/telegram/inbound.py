@@ -42,9 +42,7 @@ class TelegramReceiver(Receiver):
         self._settings, self._store = settings, store
         skew = Skew(store.clock)
         bot, secret = new_bot(settings, skew=skew), settings.webhook_secret or ""
-        self._handlers = Handlers(
-            bot, intake, store, skew, InlineMode(bot, intake, store, deployment, secret)
-        )
+        self._handlers = Handlers(bot, intake, store, skew, InlineMode(bot, intake, store, deployment))
         self._results = Results(store, deployment, secret)
         self.watch = TelegramWatch(settings, store, self._handlers, skew, self._connect)
         self._is_connected = False

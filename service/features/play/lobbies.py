@@ -24,8 +24,9 @@ from service.chat.text import Text, bold, sentences
 from service.chat.translator import Translator
 from service.chat.views import menus
 from service.chat.views.game_list import game_commands
+from service.features.play.orders import run_table_command
 from service.games import GAMES, game_of
-from service.table.commands import AddBot, Signal
+from service.table.commands import AddBot, Join, Signal
 from service.table.events import Redraw
 from service.table.model import Table
 from service.table.options import Options
@@ -120,10 +121,18 @@ def _one_at_a_time(requester: Requester, table: Table) -> Text:
     )
 
 
+def _join_on_message(requester: Requester, table: Table) -> None:
+    """An inline message's first Join holds the command that opens its table, and another came sooner."""
+    if requester.tap or (table.status == "lobby" and requester.player.id not in table.players()):
+        run_table_command(requester, table, Join())
+
+
 def open_in_group(requester: Requester, table: Table, command: Open) -> None:
     """A group has one table at a time, so the next is opened in the inbox of the last."""
     context, current = requester.context, requester.group_table
-    if current is None or current.ending:
+    if current and requester.is_inline:
+        _join_on_message(requester, table)
+    elif current is None or current.ending:
         open_table(requester, command)
     elif current.code == table.code:
         _show_open_table(requester, table, command)

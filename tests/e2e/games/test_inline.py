@@ -36,6 +36,7 @@ def ask(rig, user, text=""):
 def deal(rig, anna, ben, query="mia lives=1"):
     """Anna sends the lobby, and is first on turn."""
     message = ask(rig, anna, query).send()
+    anna.tap(message, "Join")
     ben.tap(message, "Join")
     rig.chance.opener = 0
     anna.tap(message, begin_label(message, "cups=each" in query))
@@ -80,7 +81,7 @@ def test_two_who_never_opened_the_bot_finish_a_game_on_one_message(rig, query):
     assert rig.chat.messages == [message] and not (anna.chat.messages or ben.chat.messages)
     assert all(tap.answer and not tap.answer.url for tap in rig.telegram.taps.values())
     shown = [each.text for each in rig.chat.history]
-    assert not any("Your dice" in text or " by " in text or "/" in text for text in shown[2:])
+    assert not any("Your dice" in text or " by " in text or "/" in text for text in shown[3:])
     assert words(shown[0]) <= 35
 
 
@@ -238,7 +239,7 @@ def test_feedback_and_a_tap_open_one_table_and_each_copy_its_own(rig, feedback):
         ben.tap_data(message, query.results[0].id)
         rig.telegram.inline.feed_back_late(query, message)
     tables = list(rig.store.directory.tables())
-    assert [[seat.name for seat in each.seats] for each in tables] == [["Anna", "Ben"]] * 2
+    assert [sorted(seat.name for seat in each.seats) for each in tables] == [["Anna", "Ben"]] * 2
     assert {each.lives for each in tables} == {(2, 2)} and first.text != second.text
 
 
@@ -261,7 +262,11 @@ def test_a_mention_opens_a_table_or_says_why_not(rig):
         ("<b>banana", 3, "banana"),
         ("mia lives=99", 1, "“lives=99” won't do"),
         ("x " * 128, 3, "“x”"),
-        ("mia lives=3 turn=45m timeout=penalty cups=each ends=24h quiet=off sealed", 1, "Too many options"),
+        (
+            "mia lives=4 turn=45m timeout=penalty cups=each ends=9h quiet=off sealed",
+            1,
+            "Too many options",
+        ),
     ],
 )
 def test_whatever_is_typed_offers_games(rig, text, games, note):
@@ -269,7 +274,7 @@ def test_whatever_is_typed_offers_games(rig, text, games, note):
     assert len(query.results) == games and note in query.results[0].description
     assert not query.results[0].content.text.count("<b>")
     rig.telegram.user("Ben").tap(query.send(), "Join")
-    assert len(rig.table().seats) == 2
+    assert len(rig.table().seats) == 1
 
 
 def test_a_flood_of_queries_is_limited_and_stores_nothing(rig):
@@ -277,20 +282,27 @@ def test_a_flood_of_queries_is_limited_and_stores_nothing(rig):
     with rig.workers_down():
         answered = [ask(rig, anna, "mia").results for _ in range(QUERIES_A_MINUTE + 2)]
         assert answered[-3] and answered[-2:] == [None, None]
-        assert "Seated: Ben" in ask(rig, ben, "mia").results[0].content.text
+        assert "Mia" in ask(rig, ben, "mia").results[0].content.text
         assert not [key for key in set(rig.store.redis.keys()) - before if b"telegram" not in key]
 
 
-def test_forged_or_old_data_opens_nothing(rig):
+def test_a_friends_button_on_another_message_opens_nothing_in_their_name(rig):
+    anna, ben = users(rig)
+    anna.start()
+    hers, his = ask(rig, anna, "liars").send(), ask(rig, ben, "mia").send()
+    ben.tap_data(his, hers.buttons[0][0].data)
+    assert [seat.player for seat in rig.table().seats] == [f"tg:{ben.id}"]
+    assert rig.store.directory.records().player(f"tg:{anna.id}").tables == []
+
+
+def test_forged_data_opens_nothing_but_a_first_lobby(rig):
     anna, ben = users(rig)
     message = ask(rig, anna, "mia").send()
-    data = message.buttons[0][0].data
-    forgeries = [data.replace(f"{anna.id:x}", f"{ben.id:x}"), data.replace("mia", "liars"), "+", "+ä|||"]
-    for forged in (*forgeries, ":::new mia", ":::duel", ":::learn", ":::daily 19:00", "nonsense"):
+    for forged in (":::duel", ":::learn", ":::daily 19:00", "nonsense"):
         assert ben.tap_data(message, forged).answer
-    rig.wait(DAY + 2 * HOUR)
-    assert ben.tap(message, "Join").answer.text == "That table is gone."
     assert not rig.tables() and not rig.store.redis.keys("*group:tg:inline*")
+    lose_a_life(message := deal(rig, anna, ben), anna, ben)
+    assert ben.tap_data(message, ":::new mia").answer and len(rig.tables()) == 1
 
 
 def test_a_card_that_can_no_longer_be_edited_goes_on_in_private(rig):
@@ -314,6 +326,7 @@ def test_allowed_chats_and_invitations_go_by_the_person(new_rig, invite_only):
         anna, ben = users(rig)
         refused = ask(rig, ben)
         assert refused.results == [] and "not allowed" in refused.button
+        assert "must tap Join first" in ben.tap(ask(rig, anna).send(), "Join").answer.text
         lose_a_life(message := deal(rig, anna, ben), anna, ben)
         ben.tap(message, "Rematch")
         assert bool(ask(rig, ben).results) == ("wants a rematch" in message.text) == invite_only
