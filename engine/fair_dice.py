@@ -8,15 +8,34 @@ from engine.dice import Dice
 
 _USABLE = 252
 """The largest multiple of six that a byte can stay under. Higher bytes would favour the low faces."""
+MOST_WORDS = 24
+"""A seed fixes this many salts, one for each word that may be shaken in."""
 
 
-def commitment(seed: str) -> str:
-    return hashlib.sha256(seed.encode()).hexdigest()
+def commitment(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def digest(word: str) -> str:
-    """What is mixed into the dice in a word's place, so that they can be checked after it has been erased."""
-    return hashlib.sha256(word.encode(errors="replace")).hexdigest()[:32]
+def digest(word: str, salt: str = "") -> str:
+    """What is mixed into the dice in a word's place. Once both are erased, no guess at it can be tested."""
+    return commitment(salt + word)[:32]
+
+
+def draw_salt(spare: str) -> tuple[str, str]:
+    """The next word's salt, and the secret that the later ones come from. Neither leads back to this one."""
+    return commitment(f"salt{spare}"), commitment(f"next{spare}")
+
+
+def seed_of(spare: str, used: Sequence[str] = ()) -> str:
+    """The seed that fixes every salt, so that the host cannot pick one to suit a word.
+
+    `used` are the commitments of the salts that were drawn before `spare`.
+    """
+    committed = list(used)
+    while len(committed) < MOST_WORDS:
+        salt, spare = draw_salt(spare)
+        committed.append(commitment(salt))
+    return commitment("".join(committed))
 
 
 def roll(seed: str, words: Sequence[str], counter: int, count: int) -> Dice:

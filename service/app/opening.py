@@ -47,7 +47,7 @@ def table_in(context: Context, options: Options, group: Group | None, topic: int
     table = new_table(
         code, new_stamp(context.chance), options, context.now, group.id if group else None, topic
     )
-    return with_seed(table, context.deployment.dice.new_seed())
+    return with_seed(table, *context.deployment.dice.first_seed())
 
 
 def group_of(requester: Requester) -> Group | None:

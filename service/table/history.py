@@ -11,6 +11,7 @@ from engine import fair_dice
 from engine.dice import Dice
 from engine.events import AnyCall, AnyClaim, Dealt, Event, Rolled, ends_round, lives_after
 from service.table.events import Behind, Drawn, Forced, News
+from service.table.marks import ERASED
 from service.table.model import Table
 
 Entry = News | Behind | Drawn
@@ -21,6 +22,11 @@ class DiceSource:
 
     def new_seed(self) -> str:
         return secrets.token_hex(32)
+
+    def first_seed(self) -> tuple[str, str]:
+        """A new table's seed, and the secret behind the salts that it fixes."""
+        spare = self.new_seed()
+        return fair_dice.seed_of(spare), spare
 
     def roll(self, seed: str, words: Sequence[str], counter: int, count: int) -> Dice:
         return fair_dice.roll(seed, words, counter, count)
@@ -40,6 +46,10 @@ class Proof(SeedProof, omit_defaults=True):
     """The seeds that the game had before it was restored from a backup, oldest first."""
     shaken: list[str] = []
     """The words whose digests are the last of `words`. That of a forgotten player is `?`."""
+    salts: list[str] = []
+    """Of each of `shaken`. For a `?`, only its commitment."""
+    spare: str = ""
+    """What the salts that were not used come from."""
 
 
 class MadeClaim(Struct):
@@ -109,4 +119,22 @@ def proof_of(table: Table, history: Iterable[Entry]) -> Proof | None:
     for seed in table.seeds:
         rolls = [*islice(drawn, seed.rolls)]
         proofs.append(SeedProof(seed.commitment, seed.secret, table.words, rolls, sum(map(len, rolls))))
-    return Proof(**asdict(proofs[-1]), earlier=proofs[:-1], shaken=[word for word, _ in table.shaken])
+    proof = Proof(**asdict(proofs[-1]), earlier=proofs[:-1], shaken=[each.word for each in table.shaken])
+    if table.shaken and table.spare:
+        proof.salts, proof.spare = [each.salt for each in table.shaken], table.spare
+    return proof
+
+
+def has_true_words(proof: Proof) -> bool:
+    """Whether the shaken words are those in the dice, with the salts that the first seed had fixed."""
+    salts, as_typed = proof.salts or [""] * len(proof.shaken), len(proof.words) - len(proof.shaken)
+    if as_typed < 0 or len(salts) != len(proof.shaken):
+        return False
+    shaken = list(zip(proof.shaken, salts, proof.words[as_typed:], strict=True))
+    used = [salt if word == ERASED else fair_dice.commitment(salt) for word, salt, _ in shaken]
+    is_fixed = {*map(len, used)} == {64} and fair_dice.seed_of(proof.spare, used) == [*proof.earlier, proof][
+        0
+    ].seed
+    return (is_fixed or not proof.salts) and all(
+        word == ERASED or fair_dice.digest(word, salt) == mixed for word, salt, mixed in shaken
+    )

@@ -7,13 +7,12 @@ from engine.bots import Level
 from engine.cups import Cups
 from service.table.commands import AddBot, Begin, Join, LobbyCommand, Shake, UseOptions
 from service.table.events import Booked, Redraw, Seated, Why
-from service.table.model import Duel, Seat, Table
+from service.table.model import Duel, Seat, Shaken, Table
 from service.table.names import answers_to, clean_name, distinct_name
 from service.table.options import SHORTEST_SMS_TURN, BadOption, CupCount, Options
 from service.table.ruling import Order, Refusal, Ruling
 from service.table.turns import take_step
 
-MOST_WORDS = 24
 _COMPUTER_NAMES = ("Robo", "Chip", "Bolt", "Gizmo", "Pixel", "Servo", "Dyno", "Cog", "Nano", "Volt", "Tin")
 
 
@@ -36,11 +35,7 @@ def run_lobby_command(ruling: Ruling, command: LobbyCommand) -> None:
             ruling.table.options = options
             ruling.report(Redraw())
         case Shake(word):
-            if len(ruling.table.words) >= MOST_WORDS:
-                raise Refusal(Why.ENOUGH_WORDS)
-            ruling.table.words.append(fair_dice.digest(word))
-            ruling.table.shaken.append((word, ruling.table.seats[ruling.own_seat()].uid))
-            ruling.report(Redraw())
+            _shake(ruling, word)
         case Begin(cups):
             if ruling.table.asked and ruling.own_seat() != ruling.table.asker:
                 raise Refusal(Why.NOT_THE_ASKER)
@@ -122,6 +117,16 @@ def _take_kept_seat(ruling: Ruling, chosen_name: str) -> None:
     table.booked.remove(seat)
     table.seats.append(seat)
     ruling.report(Seated(len(table.seats) - 1))
+
+
+def _shake(ruling: Ruling, word: str) -> None:
+    table = ruling.table
+    if len(table.words) >= fair_dice.MOST_WORDS:
+        raise Refusal(Why.ENOUGH_WORDS)
+    salt, table.spare = fair_dice.draw_salt(table.spare) if table.spare else ("", "")
+    table.words.append(fair_dice.digest(word, salt))
+    table.shaken.append(Shaken(word, table.seats[ruling.own_seat()].uid, salt))
+    ruling.report(Redraw())
 
 
 def _add_bot(ruling: Ruling, level: Level) -> None:

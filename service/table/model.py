@@ -167,6 +167,14 @@ class Seed(Struct, array_like=True):
     """How many moves had been made when a restore brought in this seed."""
 
 
+class Shaken(Struct, frozen=True, array_like=True):
+    word: str
+    uid: str
+    """Its player's."""
+    salt: str
+    """Once the word is erased, only the salt's commitment. Empty in a lobby from an earlier format."""
+
+
 class Duel(Struct, frozen=True, omit_defaults=True):
     """With neither a player nor a name, anyone may accept. A name that starts with @ is an account's."""
 
@@ -224,8 +232,10 @@ class Table(Struct, omit_defaults=True):
     """The last one rolls the dice. Games begun in format 1 have none."""
     words: list[str] = []
     """What is mixed into the dice: each shaken word's digest or, up to format 2, the word itself."""
-    shaken: list[tuple[str, str]] = []
-    """The words behind those digests, each with its player's `uid`. They can be erased, and the dice stay."""
+    shaken: list[Shaken] = []
+    """The words behind those digests. They can be erased, and the dice stay."""
+    spare: str = ""
+    """The secret that the next word's salt comes from."""
     script: Script | None = None
     """Set on a practice table, which has no seed and counts in no record."""
 
@@ -238,7 +248,7 @@ class Table(Struct, omit_defaults=True):
     def marked_words(self) -> list[str]:
         """The shaken words, for a message."""
         of_format_2 = self.words[: len(self.words) - len(self.shaken)]
-        return [*of_format_2, *(marked(word, uid) for word, uid in self.shaken)]
+        return [*of_format_2, *(marked(each.word, each.uid) for each in self.shaken)]
 
     @property
     def is_side_table(self) -> bool:

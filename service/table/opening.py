@@ -20,8 +20,8 @@ def new_seed(secret: str) -> Seed:
     return Seed(secret, commitment(secret))
 
 
-def with_seed(table: Table, secret: str) -> Table:
-    return replace(table, seeds=[new_seed(secret)])
+def with_seed(table: Table, secret: str, spare: str) -> Table:
+    return replace(table, seeds=[new_seed(secret)], spare=spare)
 
 
 def as_rematch(table: Table, old: Table, asker: str, waits_for_begin: bool) -> Table:
@@ -56,7 +56,7 @@ def identify_players(table: Table, uid_of: Callable[[str], str], is_texted: Call
 
 def as_practice(table: Table, script: Script) -> Table:
     """Arranged dice can have no proof, so it has no seed."""
-    return replace(table, script=script, seeds=[])
+    return replace(table, script=script, seeds=[], spare="")
 
 
 def as_duel(table: Table, duel: Duel) -> Table:

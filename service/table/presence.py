@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.fair_dice import commitment
 from service.table import clocks
 from service.table.events import (
     CameBack,
@@ -16,7 +17,7 @@ from service.table.events import (
 )
 from service.table.lobby import begin_if_all_in, is_challenged, name_at
 from service.table.marks import ERASED, handle_of
-from service.table.model import Absence, Duel, Table
+from service.table.model import Absence, Duel, Shaken, Table
 from service.table.ruling import Refusal, Ruling
 from service.table.turns import take_step
 
@@ -147,11 +148,10 @@ def forget(ruling: Ruling) -> None:
         if seat.player == player or handle_of(seat.uid) in handles:
             seat.name, seat.uid = name_at(table, ERASED, but_for=seat), ""
             ruling.report(Redraw())
-    if any(handle_of(uid) in handles for _, uid in table.shaken):
-        table.shaken = [
-            (ERASED, "") if handle_of(uid) in handles else (word, uid) for word, uid in table.shaken
-        ]
-        ruling.report(Redraw())
+    for n, shaken in enumerate(table.shaken):
+        if handle_of(shaken.uid) in handles:
+            table.shaken[n] = Shaken(ERASED, "", shaken.salt and commitment(shaken.salt))
+            ruling.report(Redraw())
     if player in table.players():
         leave(ruling)
     if table.duel and table.duel.player == player:

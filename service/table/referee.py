@@ -149,8 +149,9 @@ def _restore(ruling: Ruling) -> None:
         turn.used, turn.counting_from, turn.nudges = 0.0, ruling.now, 0
         turn.noticed = turn.follows = False
     if table.seeds:
-        # The old seed would roll again what the players have already seen.
-        kept = [seed for seed in table.seeds if seed.rolls]
+        # The old seed would roll again what the players have already seen. The first always stays, as
+        # they hold its seal, and it fixes their words' salts.
+        kept = [table.seeds[0], *(seed for seed in table.seeds[1:] if seed.rolls)]
         table.seeds = [*kept, new_seed(ruling.world.dice.new_seed())]
         table.seeds[-1].from_move = table.moves
     if table.game:

@@ -7,6 +7,7 @@ from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, TableSignal
 from service.games import GAMES
 from service.table.commands import Signal
+from service.table.opening import with_seed
 from tests.support.memory_app import typed
 from tests.support.memory_table import ANNA, BEN, CLEO, MemoryTable
 
@@ -15,6 +16,14 @@ def seeded_lobby(options, players=(ANNA, BEN, CLEO), **details):
     game = MemoryTable(options, players, **details)
     game.app.dice.chance = None
     game.app.chance = Random(1)  # Unlike loaded dice, it can be copied.
+    return game
+
+
+def salted_lobby(options, players=(ANNA, BEN, CLEO)):
+    """Its seed fixes salts for shaken words, as a real table's does."""
+    game = seeded_lobby(options, players)
+    game.app.dice.is_salted = True
+    game.app.put(with_seed(game.table, *game.app.dice.first_seed()))
     return game
 
 

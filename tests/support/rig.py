@@ -77,11 +77,14 @@ class PredictableDice(DiceSource):
     """Seeds are counted. The dice come from `chance`, so that a test can load them, or else from the seed."""
 
     def __init__(self, chance=None):
-        self.chance, self.seeds = chance, 0
+        self.chance, self.seeds, self.is_salted = chance, 0, False
 
     def new_seed(self):
         self.seeds += 1
         return hashlib.sha256(str(self.seeds).encode()).hexdigest()
+
+    def first_seed(self):
+        return super().first_seed() if self.is_salted else (self.new_seed(), "")
 
     def roll(self, seed, words, counter, count):
         return roller_from(self.chance)(count) if self.chance else super().roll(seed, words, counter, count)

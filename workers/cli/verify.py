@@ -8,9 +8,8 @@ import msgspec
 
 from engine import fair_dice
 from engine.dice import Dice
-from service.table.history import Proof, SeedProof
-from service.table.lobby import MOST_WORDS
-from service.table.marks import ERASED
+from engine.fair_dice import MOST_WORDS
+from service.table.history import Proof, SeedProof, has_true_words
 from workers.cli.open_store import counted, printable
 
 LARGEST_FILE = 4_000_000
@@ -37,9 +36,7 @@ def verify(file: str) -> None:
             raise _Fault(f"The proof fails{which}: {fault}")
     if any(seed.words != proof.words for seed in seeds):
         raise _Fault("The proof fails: its seeds have different words.")
-    as_typed = len(proof.words) - len(proof.shaken)
-    digests = zip(proof.shaken, proof.words[as_typed:], strict=False)
-    if as_typed < 0 or any(word != ERASED and fair_dice.digest(word) != mixed for word, mixed in digests):
+    if not has_true_words(proof):
         raise _Fault("The proof fails: its shaken words are not those in the dice.")
     if not any(seed.rolls for seed in seeds):
         raise _Fault("The proof fails: it has no rolls.")
@@ -48,7 +45,7 @@ def verify(file: str) -> None:
             click.echo("The game was then restored from a backup, and went on with a new seed.")
         rolls = counted(len(seed.rolls), "roll")
         click.echo(f"The proof holds for {rolls}, from the seed with this commitment:\n  {seed.commitment}")
-    words = " ".join([*proof.words[:as_typed], *proof.shaken])
+    words = " ".join([*proof.words[: len(proof.words) - len(proof.shaken)], *proof.shaken])
     click.echo(printable(f"Shaken with: {words}") if words else "Nobody shook in a word.")
     click.echo("If the table showed that seal and those words before the deal, nobody changed these dice.")
 

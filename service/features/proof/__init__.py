@@ -74,7 +74,8 @@ def _verification(ctx: ViewContext, was_typed: bool) -> Text:
 
 def _verdict(tr: Translator, proof: history.Proof) -> Text:
     seeds = [*proof.earlier, proof]
-    if all(fair_dice.holds(each.commitment, each.seed, each.words, each.rolls) for each in seeds):
+    holds = all(fair_dice.holds(each.commitment, each.seed, each.words, each.rolls) for each in seeds)
+    if holds and history.has_true_words(proof):
         return tr.say("✅ I have checked: every roll matches the seal.")
     return tr.say("❌ I have checked, and the rolls do not match the seal.")
 

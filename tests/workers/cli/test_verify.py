@@ -8,13 +8,13 @@ from engine import fair_dice
 from service.table.history import proof_of
 from tests.support.cli import dicecup
 from tests.support.memory_table import ANNA, BEN
-from tests.support.played_games import announce_restore, play, seeded_lobby
+from tests.support.played_games import announce_restore, play, salted_lobby
 from workers.cli.verify import LARGEST_FILE
 
 
 @pytest.fixture(scope="module")
 def restored_proof():
-    game = seeded_lobby("mia lives=3")
+    game = salted_lobby("mia lives=3")
     game.say(ANNA, "/shake Würfel")
     game.say(BEN, "/shake banana")
     announce_restore(play(game.begin(()), moves=8))
@@ -24,7 +24,10 @@ def restored_proof():
 
 @pytest.fixture
 def proof(restored_proof):
-    return {name: copy.deepcopy(value) for name, value in restored_proof.items() if name != "earlier"}
+    """Of the game's first seed alone."""
+    proof = copy.deepcopy(restored_proof)
+    [first] = proof.pop("earlier")
+    return proof | first
 
 
 @pytest.fixture
@@ -81,6 +84,7 @@ FORGERIES = {
     "text for a die": (lambda p: p.update(rolls=[["3", 1]]), "$.rolls[0][0]"),
     "true for a one": (lambda p: p.update(rolls=[[True]]), "$.rolls[0][0]"),
     "another shaken word": (lambda p: p.update(shaken=["mango"]), "not those in the dice"),
+    "another spare": (lambda p: p.update(spare="0" * 64), "not those in the dice"),
     "text for words": (lambda p: p.update(words="banana"), "$.words"),
 }
 
@@ -93,7 +97,7 @@ def test_a_forged_proof_fails_and_says_why(verify, proof, what):
 
 
 def test_a_damaged_file_fails_and_says_why(verify, proof, tmp_path):
-    for name in proof.keys() - {"shaken"}:
+    for name in proof.keys() - {"shaken", "salts", "spare"}:
         assert_fails(verify({key: proof[key] for key in proof.keys() - {name}}), f"field `{name}`")
     for content in (b"", b"Not Found", b"\xff\x00\x9b2J", json.dumps(proof).encode()[:-9], b"[" * 200_000):
         assert_fails(verify(content), "is not JSON")
@@ -115,5 +119,6 @@ def test_every_seed_of_a_restored_game_is_checked(verify, restored_proof):
 
 def test_a_word_cannot_steer_the_terminal(verify, proof):
     words = ["\x1b[2J\u202e"]
+    del proof["salts"]
     proof |= {"words": words, "shaken": [], "rolls": [fair_dice.roll(proof["seed"], words, 0, 2)], "dice": 2}
     assert r"\x1b[2J\u202e" in verify(proof).stdout

@@ -69,6 +69,20 @@ def test_two_browsers_talk_react_and_check_the_dice(site, new_tab):
     check_altered("seed does not fit", seed="other")
     check_altered("first saw", seed="other", commitment=fair_dice.commitment("other"), rolls=[], dice=0)
     check_altered("damaged", rolls=[first])
+    # A restore has taken back the dice that the browser saw under the first seal.
+    first_seed = {"seed": "first", "commitment": fair_dice.commitment("first"), "rolls": [], "dice": 0}
+    anna.page.evaluate(
+        """async ([code, seals]) => {
+          const main = document.querySelector("script[type=module]").src;
+          const { witness } = await import(new URL("screens/witness.js", main));
+          witness(new Map());
+          for (const [commitment, dice] of seals) witness(new Map([[code, { commitment, dice }]]));
+        }""",
+        [game.code, [[first_seed["commitment"], [1, 2, 3, 4, 5, 6]], [proof["commitment"], first]]],
+    )
+    restored = proof | {"earlier": [proof | first_seed], "shaken": [], "salts": []}
+    anna.page.route("**/proof/*", lambda route: route.fulfill(json=restored), times=1)
+    check("good", "the seal that this browser saw")
     # A browser that saw nothing of the game still has the replay's dice to compare.
     anna.page.evaluate("localStorage.clear()")
     anna.page.reload()

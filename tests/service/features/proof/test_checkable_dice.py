@@ -10,10 +10,11 @@ from random import Random
 import msgspec
 import pytest
 
+from engine import fair_dice
 from service.chat.text import plain
-from service.table.history import proof_of
+from service.table.history import Proof, has_true_words, proof_of
 from tests.support.memory_table import ANNA, BEN, CLEO
-from tests.support.played_games import announce_restore, next_move, play, seeded_lobby
+from tests.support.played_games import announce_restore, next_move, play, salted_lobby, seeded_lobby
 
 
 def holds(proof):
@@ -44,6 +45,7 @@ def test_the_example_in_the_docs_holds_and_a_changed_one_does_not():
 @pytest.mark.parametrize("game_name", ["mia", "liars"])
 def test_the_served_proof_fits_the_lobby_and_lists_the_dice_that_were_dealt(new_rig, game_name):
     with new_rig(seeded_dice=True) as rig:
+        rig.dice.is_salted = True
         group, *users = rig.friends("Anna", "Ben")
         users[0].say(f"/{game_name} lives=2", group)
         users[1].say("/join", group)
@@ -63,14 +65,15 @@ def test_the_served_proof_fits_the_lobby_and_lists_the_dice_that_were_dealt(new_
             for user in holders:
                 user.say("/dice")
                 seen.append(dice_in(user.chat.last.text))
-            if text == "blind":
+            if text == "blind" or (text == "roll" and table.game.claims[-1].rank == 21):
                 seen.append(None)
             by_id[player].say(f"/{text}")
         answer = rig.request("GET", f"/proof/{code}")
 
     proof = answer.json()
     assert holds(proof) and proof["commitment"] in lobby and "Shaken with: Würfel 42" in lobby
-    assert proof["words"] == [hashlib.sha256(word.encode()).hexdigest()[:32] for word in ("Würfel", "42")]
+    salted = map(str.__add__, proof["salts"], ("Würfel", "42"))
+    assert proof["words"] == [hashlib.sha256(each.encode()).hexdigest()[:32] for each in salted]
     assert proof["shaken"] == ["Würfel", "42"] and not re.search("Anna|Ben|tg:", answer.text)
     assert len(seen) >= 4
     assert seen == [dice and sorted(roll) for dice, roll in zip(seen, proof["rolls"], strict=True)]
@@ -119,3 +122,36 @@ def test_only_a_seated_player_can_shake_and_only_before_the_deal():
     assert "begun" in game.last(BEN)
     play(game).say(BEN, f"{game.code} shake after")
     assert proof_in(game)["shaken"] == ["early"] and holds(proof_in(game))
+
+
+def test_no_guess_at_a_forgotten_word_can_be_tested_and_the_others_still_hold():
+    game = salted_lobby("mia lives=1", (ANNA, BEN))
+    game.say(BEN, "/shake banana")
+    game.say(ANNA, "/shake mango")
+    before = proof_in(play(game.begin(())))
+    game.say(BEN, "/forget all")
+    proof = proof_in(game)
+    assert (
+        holds(proof) and has_true_words(msgspec.convert(proof, Proof)) and proof["shaken"] == ["?", "mango"]
+    )
+    assert before["salts"][0] not in f"{proof} {game.table}"
+    known = ["", proof["seed"], proof["spare"], *proof["salts"]]
+    known += [each for secret in known for each in fair_dice.draw_salt(secret)]
+    assert proof["words"][0] not in [fair_dice.digest("banana", salt) for salt in known]
+
+
+def test_the_host_cannot_pick_a_salt_to_suit_a_word():
+    game = salted_lobby("mia lives=1", (ANNA, BEN))
+    game.table.spare = "picked once the seal was out"
+    game.say(BEN, "/shake banana")
+    proof = proof_in(play(game.begin(())))
+    assert holds(proof) and not has_true_words(msgspec.convert(proof, Proof))
+
+
+def test_a_restored_lobbys_first_seal_is_in_its_proof():
+    game = salted_lobby("mia lives=1", (ANNA, BEN))
+    seal = game.table.seeds[0].commitment
+    game.say(BEN, "/shake banana")
+    announce_restore(game)
+    proof = proof_in(play(game.begin(())))
+    assert proof["earlier"][0]["commitment"] == seal and has_true_words(msgspec.convert(proof, Proof))

@@ -6,6 +6,7 @@ import { words } from "../core/text.js";
 import { spelt, witnessed } from "./witness.js";
 
 const USABLE = 252; // Higher bytes would favour the low faces.
+const MOST_WORDS = 24;
 const HEADINGS = /** @type {const} */ ({ good: "proof_good", bad: "proof_bad", unchecked: "unchecked" });
 
 /** @param {string} text */
@@ -46,11 +47,12 @@ async function check(code, shown) {
     const seeds = [...(proof.earlier ?? []), proof];
     const restored = seeds.length > 1 && words("restored");
     const fault = (await faultInSeeds(seeds)) ?? faultInWhatWasShown(seeds, seen, shown);
-    const shaken = await shakenWords(proof);
     if (fault) return { outcome: "bad", notes: [fault, restored] };
+    const shaken = await shakenWords(proof);
+    const hasSeal = seeds.some(({ commitment }) => commitment === seen?.seal);
     const notes = [
-      words(seen ? "seal_matches" : "seal_unseen", { n: seeds.flatMap(({ rolls }) => rolls).length }),
-      seen ? null : el("code.hash", {}, seeds[0].commitment),
+      words(hasSeal ? "seal_matches" : "seal_unseen", { n: seeds.flatMap(({ rolls }) => rolls).length }),
+      hasSeal ? null : el("code.hash", {}, seeds[0].commitment),
       shaken.length > 0 && [words("shaken_with"), " ", el("code", {}, shaken.join(" "))],
       restored,
       words("proof_limit"),
@@ -93,11 +95,30 @@ async function sha256(text) {
  * Resolves to the words as they were typed. It rejects if they are not those whose digests are in the dice.
  * @param {Server.Proof} proof
  */
-async function shakenWords({ words: mixed, shaken = [] }) {
+async function shakenWords({ words: mixed, shaken = [], salts = [], spare = "", earlier = [], seed }) {
   const asTyped = mixed.length - shaken.length;
-  for (const [n, word] of shaken.entries())
-    if (word !== "?" && (await sha256(word)).slice(0, 32) !== mixed[asTyped + n]) throw new Error(word);
+  const used = [];
+  for (const [n, word] of shaken.entries()) {
+    const salt = salts[n] ?? "";
+    used.push(word === "?" ? salt : await sha256(salt));
+    if (word !== "?" && (await sha256(salt + word)).slice(0, 32) !== mixed[asTyped + n])
+      throw new Error(word);
+  }
+  if (salts.length > 0 && (await seedOf(spare, used)) !== (earlier[0]?.seed ?? seed))
+    throw new Error("salts");
   return [...mixed.slice(0, asTyped), ...shaken];
+}
+
+/**
+ * Resolves to the seed that fixes the salts with these hashes, and those still to come from `spare`.
+ * @param {string} spare @param {string[]} used
+ */
+async function seedOf(spare, used) {
+  if (used.some((hash) => hash.length !== 64)) return null;
+  const hashes = [...used];
+  for (let next = spare; hashes.length < MOST_WORDS; next = await sha256(`next${next}`))
+    hashes.push(await sha256(await sha256(`salt${next}`)));
+  return sha256(hashes.join(""));
 }
 
 /** @param {CryptoKey} key @param {string} message @param {number} count */
@@ -118,7 +139,8 @@ async function roll(key, message, count) {
  * @param {Server.SeedProof[]} seeds @param {ReturnType<typeof witnessed>} seen @param {number[][]} shown
  */
 function faultInWhatWasShown(seeds, seen, shown) {
-  if (seen && !seeds.some(({ commitment }) => commitment === seen.seal)) return words("other_seal");
+  // A second restore loses the seed that the first brought in, which may be the one that this browser saw.
+  if (seen && seeds.length === 1 && seeds[0].commitment !== seen.seal) return words("other_seal");
   const rolled = new Set(seeds.flatMap(({ rolls }) => rolls).map(spelt));
   const agrees = [...(seen?.dice ?? []), ...shown.map(spelt)].every((dice) => rolled.has(dice));
   return agrees ? null : words("other_dice");

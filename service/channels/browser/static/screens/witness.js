@@ -2,14 +2,15 @@
 
 import { rememberedByTable } from "../core/storage.js";
 
-/** @type {ByTable<{seal: string, dice: string[]}>} */
+/** @type {ByTable<{seal: string, latest?: string, dice: string[]}>} */
 const stored = rememberedByTable("witnessed");
 
 /** Dice in a form that does not depend on their order. @param {number[]} dice */
 export const spelt = (dice) => [...dice].sort().join("");
 
 /**
- * The first seal of that table, and the dice since. Nothing, if the game was over when this browser came.
+ * The first seal of that table, and the dice under its latest: a restore brings a new seal, and takes back
+ * the rolls since the backup. Nothing, if the game was over when this browser came.
  * @param {string} code
  */
 export const witnessed = (code) => stored.get()[code];
@@ -23,6 +24,7 @@ export function witness(boards) {
   /** @type {typeof before} */
   const now = {};
   for (const [code, board] of boards) {
+    /** @type {ReturnType<typeof witnessed> | false | "" | null | undefined} */
     const seen =
       before[code] ??
       (board.commitment && board.status !== "finished" && { seal: board.commitment, dice: [] });
@@ -30,7 +32,10 @@ export function witness(boards) {
     const shown = [board, ...(board.cups ?? []), ...(board.reveal?.cups ?? [])].map(({ dice }) =>
       spelt(dice),
     );
-    now[code] = { seal: seen.seal, dice: [...new Set([...seen.dice, ...shown.filter(Boolean)])] };
+    const last = seen.latest ?? seen.seal;
+    const latest = board.commitment ?? last;
+    const kept = latest === last ? seen.dice : [];
+    now[code] = { seal: seen.seal, latest, dice: [...new Set([...kept, ...shown.filter(Boolean)])] };
   }
   stored.set(now);
 }
