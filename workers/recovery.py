@@ -5,7 +5,8 @@ fires, no message is sent, and input that arrived after that moment waits. The `
 below, each once all that came before it has been worked on:
 
 1. The input that was waiting in the restored store is applied, as it was the first time.
-2. The withdrawals that the store had known and lost are applied again (service/app/withdrawals.py).
+2. The withdrawals that the store had known and lost are applied again (service/app/withdrawals.py),
+   and each feature's `on_restore` runs.
 3. Every open table gets `Signal.RESTORED`, and deals its rounds again.
 """
 
@@ -38,13 +39,14 @@ def take_next_step(store: Store, deployment: Deployment) -> None:
     owed: Sequence[Withdrawal] = ()
     inputs: Sequence[tuple[str, Input]] = ()
     next_step = next_after = ""
+    signal = TableSignal(signal=Signal.RESTORED, at=at)
     if step == "":
         listed = withdrawals.owed(store.redis)
         owed = list(_with_addresses(store, deployment, listed))
-        inputs, next_step = [(keys.WITHDRAWALS_INBOX, each) for each in reversed(owed)], "tables"
+        last_first: list[Input] = [signal, *reversed(owed)]
+        inputs, next_step = [(keys.WITHDRAWALS_INBOX, each) for each in last_first], "tables"
     elif step == "tables":
         tables = list(islice(store.directory.tables(after), _TABLES_AT_ONCE))
-        signal = TableSignal(signal=Signal.RESTORED, at=at)
         inputs = [(table.code, signal) for table in tables if not table.ending]
         next_step, next_after = ("tables", tables[-1].code) if len(tables) == _TABLES_AT_ONCE else ("end", "")
     store.scripts.run(

@@ -2,10 +2,10 @@
 
 from service.app import confirming, consent, interpreting, questions, reachability, routing
 from service.app.context import Context
-from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange, Withdrawal
+from service.app.inputs import GroupChange, Input, PlayerInput, ReachChange, TableSignal, Withdrawal
 from service.app.requester import Requester, requester_of
 from service.chat.commands import Answer, Forget, Ignore, Unclear
-from service.table.commands import Join
+from service.table.commands import Join, Signal
 
 
 def handle(context: Context, what: Input) -> None:
@@ -14,6 +14,9 @@ def handle(context: Context, what: Input) -> None:
             reachability.note_player(context, what)
         case Withdrawal():
             consent.reapply(context, what)
+        case TableSignal(signal=Signal.RESTORED):
+            for hook in filter(None, (feature.on_restore for feature in context.features)):
+                hook(context)
         case GroupChange():
             reachability.note_group(context, what)
         case PlayerInput(target=None):

@@ -113,6 +113,8 @@ class Feature:
     on_unlink: Callable[[Context, Player], None] | None = None
     """The player is about to lose a device."""
     on_forgotten: Callable[[Context, Player], None] | None = None
+    on_restore: Callable[[Context], None] | None = None
+    """The store has gone back in time, and no input since has been worked on yet."""
     reapply: Mapping[Withdrawn, Callable[[Context, Player, Withdrawal], None]] = field(default_factory=dict)
     """By kind: does again, without a word, what a player had withdrawn and a restore has undone."""
 

@@ -91,7 +91,7 @@ class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
     """For `RESTORED`, the moment that the store went back to."""
 
 
-Withdrawn = Literal["opted_out", "forgotten", "unlinked", "muted", "left"]
+Withdrawn = Literal["opted_out", "forgotten", "unlinked", "muted", "left", "unreminded"]
 
 
 class Withdrawal(_Input, tag="Withdrawal", frozen=True, kw_only=True):

@@ -22,14 +22,22 @@ def note(context: Context, address: str, what: Withdrawn, subject: str = "", sta
     context.effects.withdrawals.append((withdrawal, stands))
 
 
+def note_for(
+    context: Context, player: Player, what: Withdrawn, subject: str = "", stands: bool = True
+) -> None:
+    """`note`, under each of the player's devices."""
+    for device in player.devices:
+        note(context, device.address, what, subject, stands)
+
+
 def note_forgotten(context: Context, player: Player) -> None:
     """Their mutes and the games that they had left are of no more use."""
     for table in filter(None, map(context.records.table, player.past_tables)):
         note_leaving(context, player, table, stands=False)
-    for device in player.devices:
-        note(context, device.address, "forgotten")
-        for subject in sorted(mutes_of(player)):
-            note(context, device.address, "muted", subject, stands=False)
+    note_for(context, player, "forgotten")
+    note_for(context, player, "unreminded", stands=False)
+    for subject in sorted(mutes_of(player)):
+        note_for(context, player, "muted", subject, stands=False)
 
 
 def note_leaving(context: Context, player: Player, table: Table, stands: bool = True) -> None:
@@ -56,8 +64,7 @@ def mutes_of(player: Player) -> set[str]:
 def note_mutes(context: Context, player: Player, before: set[str]) -> None:
     """Note how a player's mutes differ from those `before`."""
     for subject in sorted(mutes_of(player) ^ before):
-        for device in player.devices:
-            note(context, device.address, "muted", subject, stands=subject not in before)
+        note_for(context, player, "muted", subject, stands=subject not in before)
 
 
 def standing(players: Iterable[Player]) -> Iterator[Withdrawal]:

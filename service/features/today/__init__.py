@@ -8,7 +8,7 @@ from service.app.feature import CommandSpec, Feature
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
 from service.features.today import commands, loose, people, reminders, screen, visits
-from service.features.today.records import BluffCircle, Bluffer
+from service.features.today.records import BluffCircle, Bluffer, LastRestore
 
 _WORD = Word(
     later("/today"),
@@ -28,10 +28,12 @@ FEATURE = Feature(
         CommandSpec(commands.AddLine, run=visits.add_line),
         CommandSpec(commands.Remind, run=visits.remind_or_claim, is_request=True),
     ],
-    records=[BluffCircle, Bluffer],
+    records=[BluffCircle, Bluffer, LastRestore],
     screens={"today": screen.drawn_bluff},
     overhear=loose.overhear,
     on_timer={Bluffer: reminders.remind},
     on_merge=people.merge,
     on_forgotten=people.erase,
+    on_restore=people.note_restore,
+    reapply={"unreminded": lambda context, player, _: reminders.stop(context, player)},
 )

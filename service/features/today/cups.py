@@ -32,6 +32,8 @@ class Cup(Struct, omit_defaults=True):
     """Random. A hand is shown in this order."""
     is_taken: bool = False
     """It has been in someone's hand. Until then it waits for another day."""
+    won: int = 0
+    """The points that it has brought its claimant."""
 
     @property
     def is_true(self) -> bool:

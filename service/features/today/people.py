@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,12 +11,13 @@ from service.app.context import Context
 from service.app.records import Group, Player
 from service.features.standings import circles
 from service.features.today import rules
-from service.features.today.records import BluffCircle, Bluffer, Visit
+from service.features.today.records import BluffCircle, Bluffer, LastRestore, Visit
 from service.table.marks import ERASED, unmarked
 from service.table.names import distinct_name
 from service.table.quiet import zone_info
 
 _MOST_CIRCLES = 12
+_LAST = "last"
 
 
 class Place(NamedTuple):
@@ -63,10 +65,21 @@ def place_in(context: Context, player: Player, circle_id: str) -> Place:
     zone = (
         own_zone if circle_id == _own_circle(player) else known.zone or (circle.zone if circle else own_zone)
     )
-    today = datetime.fromtimestamp(context.now, zone_info(zone) if zone else UTC).toordinal()
-    circle = circle or BluffCircle(circle_id, today, zone)
+    today, restore = _day_of(context.now, zone), context.records.get(LastRestore, _LAST)
+    circle = circle or BluffCircle(circle_id, today, zone, restore=restore.at if restore else 0.0)
+    if restore and circle.restore != restore.at:
+        circle.restore = restore.at
+        rules.deal_again(circle, _day_of(restore.at, zone), Random(f"{restore.seed} {circle_id}"))
     # A change of zone must not bring back a day that is over.
     return Place(player, circle, known.key, known.group, max(today, circle.day))
+
+
+def _day_of(moment: float, zone: str | None) -> int:
+    return datetime.fromtimestamp(moment, zone_info(zone) if zone else UTC).toordinal()
+
+
+def note_restore(context: Context) -> None:
+    context.records.put(LastRestore(_LAST, context.now, context.chance.getrandbits(63)))
 
 
 def _shared_circles(context: Context, player: Player) -> list[str]:

@@ -29,6 +29,8 @@ class Visit(Struct, omit_defaults=True):
     """Who had misjudged their earlier claims when the visit began, and who had not."""
     opens_week: bool = False
     streak: int = 0
+    is_redealt: bool = False
+    """A restore has changed the cup to judge since it was shown."""
 
     @property
     def is_over(self) -> bool:
@@ -72,6 +74,8 @@ class BluffCircle(Record):
     lies: dict[str, list[Lie]] = {}
     """By player or regular, the latest last."""
     members: dict[str, Member] = {}
+    restore: float = 0.0
+    """The `at` of the last restore that it has been dealt again for."""
 
     @property
     def is_own(self) -> bool:
@@ -80,6 +84,22 @@ class BluffCircle(Record):
     @property
     def kept_for(self) -> int:
         return DAYS_KEPT * DAY
+
+
+class LastRestore(Record):
+    """The one record of its kind. Each circle catches up with it when it is next read."""
+
+    kind = "bluffs-restore"
+
+    id: str
+    at: float
+    seed: int
+    """For the new cups, which must be the same at each look until the circle is saved."""
+
+    @property
+    def kept_for(self) -> int:
+        """Longer than any circle that has yet to catch up."""
+        return 2 * DAYS_KEPT * DAY
 
 
 class Reminder(Struct, omit_defaults=True):

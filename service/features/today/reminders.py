@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from service.app import notices
+from service.app import notices, withdrawals
 from service.app.context import Context
 from service.app.records import Player
 from service.app.requester import Requester
@@ -28,9 +28,8 @@ def change(requester: Requester, minute: int | None) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
     zone = _zone_of(context, player)
     if minute is None:
-        if bluffer := context.records.get(Bluffer, player.id):
-            note_answer(context, player)
-            bluffer.reminder = None
+        stop(context, player)
+        withdrawals.note_for(context, player, "unreminded")
         requester.reply(tr.say("I won't remind you of the daily bluff."), may_post=False)
     elif not player.reachable:
         requester.reply(requester.open_private_chat(), may_post=False)
@@ -42,6 +41,7 @@ def change(requester: Requester, minute: int | None) -> None:
     else:
         next_at = next_time(minute, zone, context.now)
         people.bluffer_of(context, player).reminder = Reminder(minute, next_at)
+        withdrawals.note_for(context, player, "unreminded", stands=False)
         is_quiet = player.quiet_hours and Quiet(zone, *player.quiet_hours).covers(next_at)
         text = sentences(
             tr.say(
@@ -53,6 +53,12 @@ def change(requester: Requester, minute: int | None) -> None:
             None if tr.can.buttons else tr.say("/today off stops that."),
         )
         requester.reply(text, [[loose_button(tr.words("Stop the reminder"), "today off")]])
+
+
+def stop(context: Context, player: Player) -> None:
+    if bluffer := context.records.get(Bluffer, player.id):
+        note_answer(context, player)
+        bluffer.reminder = None
 
 
 def note_answer(context: Context, player: Player) -> None:

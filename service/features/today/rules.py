@@ -9,6 +9,8 @@ from service.features.today.records import DAYS_KEPT, BluffCircle, Bluffer, Memb
 
 HAND = 5
 LIES_SHOWN = 3
+MOST_FOR_A_CLAIM = 3
+"""Points. In a large circle, few claims are dealt, and one would else decide the week."""
 _WAITING_EACH = 3
 
 
@@ -56,8 +58,22 @@ def judge(circle: BluffCircle, who: str, believes: bool, day: int) -> None:
         heard = claimant.read_by if is_right else claimant.fooled
         if who not in heard:
             heard.append(who)
-        if not is_right:
+        if not is_right and cup.won < MOST_FOR_A_CLAIM:
+            cup.won += 1
             _add_point(claimant, day)
+
+
+def deal_again(circle: BluffCircle, day: int, chance: Random) -> None:
+    """After a restore on that day, regulars' cups replace all that may have been lifted since the backup."""
+    for number, cup in circle.cups.items():
+        cup.is_taken |= number in circle.deal if circle.day >= day else cup.left_on < day
+    names = chance.sample(list(regulars.REGULARS), HAND)
+    fresh = [_add_cup(circle, regulars.cup_of(name, chance)) for name in names]
+    for place, cup in enumerate(circle.cups[number] for number in fresh):
+        cup.past_lies, cup.place = circle.lies.get(cup.by, []), place
+    circle.deal = fresh
+    for visit in (member.visit for member in circle.members.values() if member.visit.to_judge):
+        visit.hand[len(visit.verdicts) :], visit.is_redealt = fresh[len(visit.verdicts) :], True
 
 
 def leave_claim(circle: BluffCircle, who: str, claim: int, day: int, chance: Random) -> None:

@@ -78,7 +78,9 @@ def judge(requester: Requester, command: Judge) -> None:
         return
     place, visit = found
     wanted = 1 if tr.can.buttons else len(visit.to_judge)
-    if not visit.to_judge or (command.aim and command.aim.verdicts != len(visit.verdicts)):
+    if visit.is_redealt:
+        _refuse(requester, place, tr.say("My host restored a backup, so the claims are new."))
+    elif not visit.to_judge or (command.aim and command.aim.verdicts != len(visit.verdicts)):
         _refuse(requester, place, tr.say("You have judged that already."))
     elif given != wanted and tr.can.buttons:
         _refuse(requester, place, tr.say("One claim at a time, please."))
@@ -191,7 +193,7 @@ def _send(
     """Show the visit as it stands, in private. `is_in_place` edits the panel whose button was tapped."""
     context, player, tr = requester.context, requester.player, requester.tr
     w, bluffer = Wording(context, place, tr), people.bluffer_of(context, player)
-    player.question = None
+    player.question, w.visit.is_redealt = None, False
     if w.visit.is_over:
         # A phone may answer a text by itself, and a page has a box for the line.
         may_type = offers_line and tr.can.edits and w.visit.left is not None

@@ -37,7 +37,7 @@ def test_a_month(size, turnout):
     points, played, left = defaultdict(Counter), defaultdict(set), defaultdict(set)
     judged, editions, sizes, crowned = set(), [], [], 0
     for day in (FIRST_DAY + timedelta(n) for n in range(30)):
-        week, seen = points[day.isocalendar().week], {}
+        week, seen, won = points[day.isocalendar().week], {}, Counter()
         visitors = [each for each in friends if chance.random() < turnout]
         chance.shuffle(visitors)
         for n, friend in enumerate(visitors):
@@ -49,7 +49,9 @@ def test_a_month(size, turnout):
                 roll = int(re.search(r"had (\d\d)", friend.text)[1])
                 is_right, is_friend = believes == (roll == claim[2]), who in left
                 week[friend.name] += is_right
-                week[who] += is_friend and not is_right
+                if is_friend and not is_right:
+                    won[claim, roll] += 1
+                    week[who] += won[claim, roll] <= 3
                 seen[friend.name].append(claim)
                 if is_friend:
                     assert who != friend.name

@@ -2,11 +2,14 @@
 
 import pytest
 
-from service.app.inputs import GroupChange
+from service.app.dispatch import handle_input
+from service.app.inputs import Envelope, GroupChange, TableSignal
 from service.chat.gsm import TWO_SEGMENTS, septets
 from service.chat.messages import Panel
 from service.chat.text import Span, plain
 from service.features.today.records import BluffCircle
+from service.store.keys import WITHDRAWALS_INBOX
+from service.table.commands import Signal
 from tests.support.bluffers import Friend
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.rig import DAY, HOUR, at
@@ -277,3 +280,37 @@ def test_the_result_and_the_groups_post_are_the_same_whatever_the_player_rolled(
     twin = app.fork()
     twin.get(BluffCircle, GROUP).members[anna.id].visit.roll = 31 if anna.roll == 66 else 66
     assert twin.say(anna.id, "66") == app.say(anna.id, "66")
+
+
+def restore(app):
+    signal = Envelope("restore", app.now, TableSignal(signal=Signal.RESTORED, at=app.now))
+    app._work(lambda context: handle_input(context, WITHDRAWALS_INBOX, signal))
+
+
+@pytest.mark.parametrize("backup", ["the day before", "before her visit", "during her visit"])
+def test_no_cup_that_was_lifted_since_a_backup_comes_again(app, anna, ben, backup):
+    def lifted():
+        circle = app.get(BluffCircle, GROUP)
+        return [circle.cups[number] for number in circle.members[anna.id].visit.hand]
+
+    ben.play()
+    app.wait(DAY)
+    if backup != "the day before":
+        Friend(app, 3, "Cleo").begin()
+    if backup == "during her visit":
+        anna.begin()
+    saved = app.fork().stored
+    assert "Ben" in [name for name, *_ in anna.play()]
+    seen, app.stored = lifted(), saved
+    restore(app)
+    if backup == "during her visit":
+        assert "the claims are new" in anna.say("true")
+    assert len(anna.play()) == 5
+    assert not [cup for cup in lifted() if cup in seen or cup.by == ben.id]
+
+
+def test_a_restore_keeps_the_claims_that_nobody_can_have_seen(app, anna, ben):
+    ben.play()
+    restore(app)
+    app.wait(DAY)
+    assert "Ben" in [name for name, *_ in anna.play()]
