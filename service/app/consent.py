@@ -63,15 +63,16 @@ def reapply(context: Context, withdrawal: Withdrawal) -> None:
         # The restored store has never met them, so it keeps this under their hash until they come.
         if what == "opted_out":
             context.player(withdrawal.who).opted_out = True
-        elif what == "muted":
+        elif what in ("muted", "known_as"):
             context.features.reapply[what](context, context.player(withdrawal.who), withdrawal)
         elif what == "forgotten" and (trace := context.records.player(withdrawal.who)):
-            trace.mutes_all, trace.muted = False, []
+            trace.mutes_all, trace.muted, trace.former_handles = False, [], []
     elif what == "opted_out":
         reachability.note_player(context, ReachChange(address=address, state="opted_out"))
-    elif what == "left":
-        left = [t for t in context.tables_of(player) if withdrawals.subject_of(t) == withdrawal.subject]
-        context.signal_seats([table.code for table in left], player, Signal.LEFT_GROUP)
+    elif what in ("left", "away"):
+        codes = [t.code for t in context.tables_of(player) if withdrawals.subject_of(t) == withdrawal.subject]
+        player.away |= what == "away" and bool(codes)
+        context.signal_seats(codes, player, Signal.AWAY if what == "away" else Signal.LEFT_GROUP)
     else:
         # If the devices that stayed were linked since the backup, no device is left that may be this player.
         is_last = what == "unlinked" and all(

@@ -64,7 +64,9 @@ class Context:
         if trace := self.trace_at(address):
             self.records.drop(trace)
             player = replace(trace.trace(player.id, self.now), linked=player.linked)
-            player.mutes_all, player.muted = trace.mutes_all, trace.muted  # Only a restore leaves any.
+            # Only a restore leaves any of these.
+            player.mutes_all, player.muted = trace.mutes_all, trace.muted
+            player.former_handles = trace.former_handles
         self.records.put(player)
         return player
 

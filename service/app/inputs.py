@@ -91,7 +91,7 @@ class TableSignal(_Input, tag="ForTable", frozen=True, kw_only=True):
     """For `RESTORED`, the moment that the store went back to."""
 
 
-Withdrawn = Literal["opted_out", "forgotten", "unlinked", "muted", "left", "unreminded"]
+Withdrawn = Literal["opted_out", "forgotten", "unlinked", "muted", "left", "away", "unreminded", "known_as"]
 
 
 class Withdrawal(_Input, tag="Withdrawal", frozen=True, kw_only=True):
@@ -101,7 +101,8 @@ class Withdrawal(_Input, tag="Withdrawal", frozen=True, kw_only=True):
     """The keyed hash of a device's address."""
     what: Withdrawn
     subject: str = ""
-    """muted: whom. unlinked: the hash of a device that stayed. left: the table's code and stamp."""
+    """muted: whom. unlinked: the hash of a device that stayed. left, away: the table's code and stamp.
+    known_as: the handle under which someone has muted them, which a backup may be too old to hold."""
     address: str = ""
     """What `who` stands for, if the restored store knows."""
 

@@ -85,13 +85,12 @@ def delete_table(context: Context, table: Table) -> None:
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
-            if seat.left:
-                withdrawals.note_leaving(context, player, table, stands=False)
             note_visit(context, player, table.code)
     if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
         del group.tables[table.topic or 0]
     if context.deployment.is_inline(table.group) and not (group and group.tables):
         _delete_inline_group(context, table)
+    withdrawals.note_deleted(context, table)
     context.records.drop(table)
 
 

@@ -36,10 +36,7 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
     has_new_company = _company(before) != _company(table)
     if before.game is None or isinstance(order.command, Join) or has_new_company:
         people.update_table_lists(context, table, [*before.players(), order.player])
-    if has_new_company and before.game and order.command is not Signal.LINKED:
-        leaver = context.records.player(order.player or "") if order.player in before.players() else None
-        if leaver and leaver.id not in table.players():
-            withdrawals.note_leaving(context, leaver, table)
+    withdrawals.note_presence(context, before, table, order)
     _run_hooks(context, Step(before, table, order, events))
     _log(context, table, events)
     return table, [*events, *changes(before, table, order, events)]

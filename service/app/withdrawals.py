@@ -1,17 +1,20 @@
 """What a person has withdrawn stays withdrawn, even if the store goes back to before they did.
 
-So each opt-out, forgetting, unlinking, mute and leaving of a game is also put on a list that no restore takes
-back, under a keyed hash of the device's address. Those that a restore has undone come back as inputs to
+So each opt-out, forgetting, unlinking, mute, leaving and going away is also put on a list that no restore
+takes back, under a keyed hash of the device's address. Those that a restore has undone come back as inputs to
 `consent.reapply`.
 """
 
 from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import Literal, cast
 
 from service.app.context import Context
 from service.app.inputs import Withdrawal, Withdrawn
 from service.app.records import Player
+from service.table.commands import Away, Signal
 from service.table.model import Table
+from service.table.ruling import Order
 
 ALL_TALK = "*"
 
@@ -33,17 +36,55 @@ def note_for(
 def note_forgotten(context: Context, player: Player) -> None:
     """Their mutes and the games that they had left are of no more use."""
     for table in filter(None, map(context.records.table, player.past_tables)):
-        note_leaving(context, player, table, stands=False)
+        note_for(context, player, "left", subject_of(table), stands=False)
+    for handle in player.handles:
+        note_for(context, player, "known_as", handle, stands=False)
     note_for(context, player, "forgotten")
     note_for(context, player, "unreminded", stands=False)
     for subject in sorted(mutes_of(player)):
         note_for(context, player, "muted", subject, stands=False)
 
 
-def note_leaving(context: Context, player: Player, table: Table, stands: bool = True) -> None:
-    """For a game that has begun, as only that is left for good. The note goes when the table does."""
-    for device in player.devices:
-        note(context, device.address, "left", subject_of(table), stands)
+def note_presence(context: Context, before: Table, table: Table, order: Order) -> None:
+    """Note that the order's player has left the table or gone away from it, or has taken that back."""
+    was, now = _presence(before, order.player), _presence(table, order.player)
+    if was == now or order.command is Signal.LINKED:
+        return
+    if now == "left":
+        _note_at(context, table, order, "left", stands=True)
+    elif now == "away" and (isinstance(order.command, Away) or order.command is Signal.AWAY):
+        _note_at(context, table, order, "away", stands=True)
+    elif now == "here" and was != "here" and not (was == "left" and before.game):
+        _note_at(context, table, order, was, stands=False)
+
+
+def _presence(table: Table, player: str | None) -> Literal["here", "away", "left"]:
+    seat = next(
+        (seat for seat in (*table.staying(), *table.booked) if player and seat.player == player), None
+    )
+    return "left" if seat is None else "away" if seat.away else "here"
+
+
+def _note_at(context: Context, table: Table, order: Order, what: Withdrawn, stands: bool) -> None:
+    """The table keeps its own list of these, so that they can go when it does."""
+    if (player := context.records.player(order.player or "")) is None:
+        return
+    noted = context.records.read_state(table.code).withdrawn
+    for address in (device.address for device in player.devices):
+        who = context.deployment.hashed(address)
+        kinds = set(noted.pop(who, ()))
+        if stands or what in kinds:
+            note(context, address, what, subject_of(table), stands)
+        if kinds := kinds | {what} if stands else kinds - {what}:
+            noted[who] = sorted(kinds)
+
+
+def note_deleted(context: Context, table: Table) -> None:
+    for who, kinds in context.records.read_state(table.code).withdrawn.items():
+        for what in cast(list[Withdrawn], kinds):
+            context.effects.withdrawals.append(
+                (Withdrawal(who=who, what=what, subject=subject_of(table)), False)
+            )
 
 
 def subject_of(table: Table) -> str:

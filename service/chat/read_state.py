@@ -97,6 +97,8 @@ class ReadState(Struct, omit_defaults=True):
     """The preset that goes with the name by which the table was opened."""
     last_winners: list[str] = []
     """For a rematch that takes an inline result's place: each winner's `uid`, or a computer's name."""
+    withdrawn: dict[str, list[str]] = {}
+    """By a device's keyed hash: what the list of withdrawals holds for it about this table."""
     rules_posted: bool = False
     seal_shown: bool = False
     """Unused. Format 2 stored it, and what a release stored is kept whole."""

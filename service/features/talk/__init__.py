@@ -9,7 +9,7 @@ from service.chat.parser import words
 from service.chat.parser.spelling import fold
 from service.chat.parser.vocabulary import Word, numbers_only, with_table_code
 from service.chat.translator import later
-from service.features.talk.commands import Mute, React, SendDraft, mute_again, mute_all, run
+from service.features.talk.commands import Mute, React, SendDraft, know_again, mute_again, mute_all, run
 from service.table.commands import Signal
 from service.table.model import Table
 from service.table.names import names_starting
@@ -79,5 +79,5 @@ FEATURE = Feature(
         ),
     ],
     after_step=_drop_forgotten_talk,
-    reapply={"muted": mute_again},
+    reapply={"muted": mute_again, "known_as": know_again},
 )

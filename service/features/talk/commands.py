@@ -124,6 +124,11 @@ def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None
         player.muted.append(withdrawal.subject)
 
 
+def know_again(context: Context, player: Player, withdrawal: Withdrawal) -> None:
+    if withdrawal.subject not in player.handles:
+        player.former_handles = [*player.former_handles, withdrawal.subject]
+
+
 def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
     context, player, tr = requester.context, requester.player, requester.tr
     others = [seat for seat in table.staying() if seat.player != player.id]
@@ -143,6 +148,8 @@ def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
         )
     elif command.is_on:
         player.muted.append(voice[0])
+        if seat.player:
+            withdrawals.note_for(context, context.player(seat.player), "known_as", voice[0])
         _reply_alone(
             requester,
             tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.marked_name),

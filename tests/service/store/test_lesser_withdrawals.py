@@ -4,7 +4,7 @@ from service.features.today.records import Bluffer, LastRestore
 from service.store import keys
 from service.store.export import take_export
 from service.store.importing import restore
-from tests.support.rig import MINUTE
+from tests.support.rig import DAY, MINUTE
 
 
 def go_back_to(rig, export):
@@ -26,3 +26,39 @@ def test_a_reminder_stays_off_and_the_daily_bluff_learns_of_the_restore(rig):
     records = rig.store.directory.records()
     assert [bool(records.get(Bluffer, f"tg:{user.id}").reminder) for user in (anna, ben)] == [False, True]
     assert records.get(LastRestore, "last")
+
+
+def test_whoever_left_a_lobby_stays_out_unless_they_came_back(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    for user, text in ((anna, "/mia"), (ben, "/join"), (cleo, "/join")):
+        user.say(text, group)
+    export = take_export(rig.store)
+    for user, text in ((ben, "/leave"), (cleo, "/leave"), (cleo, "/join")):
+        user.say(text, group)
+    go_back_to(rig, export)
+    assert [seat.name for seat in rig.table().seats] == ["Anna", "Cleo"]
+    rig.wait(2 * DAY)
+    assert not rig.tables() and not rig.store.redis.exists(keys.WITHDRAWALS)
+
+
+def test_whoever_went_away_stays_so_unless_they_came_back(rig):
+    group, anna, ben, cleo = rig.friends("Anna", "Ben", "Cleo")
+    rig.deal(group, [anna, ben, cleo])
+    export = take_export(rig.store)
+    for user, text in ((ben, "/away"), (cleo, "/away"), (cleo, "/back")):
+        user.say(text)
+    go_back_to(rig, export)
+    assert [seat.away for seat in rig.table().seats] == [False, True, False]
+
+
+def test_a_mute_holds_for_someone_whom_the_backup_does_not_know(rig):
+    group, anna = rig.friends("Anna")
+    anna.say("/mia", group)
+    code, export, ben = rig.table().code, take_export(rig.store), rig.telegram.user("Ben")
+    ben.start(code)
+    anna.say("/mute Ben")
+    go_back_to(rig, export)
+    ben.start(code)
+    ben.say("/chat hello")
+    records = rig.store.directory.records()
+    assert not records.player(f"tg:{anna.id}").hears(",".join(records.player(f"tg:{ben.id}").handles))

@@ -181,9 +181,9 @@ def test_the_list_keeps_nothing_of_a_deleted_table_or_a_forgotten_players_mutes(
     def kinds():
         return sorted(json.loads(each)[1] for each in rig.store.redis.zrange(keys.WITHDRAWALS, 0, -1))
 
-    assert kinds() == ["forgotten", "left"]
+    assert kinds() == ["forgotten", "known_as", "left"]
     rig.wait(15 * DAY)
-    assert kinds() == ["forgotten"]
+    assert kinds() == ["forgotten", "known_as"]
 
 
 def test_what_was_taken_back_or_is_in_the_backup_is_not_done_again(rig):
