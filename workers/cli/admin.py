@@ -29,7 +29,7 @@ _TAKES_ANY_WORDS = {"ignore_unknown_options": True}
 
 
 @click.command()
-@click.option("--ids", is_flag=True, help="Show Telegram players' ids, for `dicecup block`.")
+@click.option("--ids", is_flag=True, help="Show Telegram and browser ids, for `dicecup block`.")
 def tables(ids: bool) -> None:
     """List open tables and those finished in the last day. Never shows dice."""
     settings, total = load_settings(), 0
@@ -47,7 +47,10 @@ def _ids(records: Records, table: Table, listed: set[str]) -> list[list[str]]:
     """By seat, its player's addresses on the channels whose prefixes are `listed`."""
     players = (records.player(seat.player) if seat.player and listed else None for seat in table.seats)
     devices = (player.devices if player else [] for player in players)
-    return [[each.address for each in own if channel_of(each.address) in listed] for own in devices]
+    return [
+        [each.address for each in own if channel_of(each.address) in listed and not each.part_of]
+        for own in devices
+    ]
 
 
 def _row(table: Table, ids: list[list[str]]) -> str:
@@ -96,7 +99,7 @@ def close(code: tuple[str, ...]) -> None:
 @click.command(context_settings=_TAKES_ANY_WORDS)
 @click.argument("sender", nargs=-1, required=True, metavar="SENDER")
 def block(sender: tuple[str, ...]) -> None:
-    """Ignore the player with that Telegram id or phone number, on all their devices."""
+    """Ignore the player with that Telegram id, browser id or phone number, on all their devices."""
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
         who = _identify(_plain(sender), settings)

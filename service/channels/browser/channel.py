@@ -1,6 +1,7 @@
 """The browser as a channel."""
 
 import asyncio
+import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,9 +14,10 @@ from service.channels.browser.sender import BrowserSender
 from service.channels.browser.settings import BrowserSettings
 from service.channels.browser.sharing import local_only_warning, qr_in_text
 from service.channels.channel import Senders
-from service.channels.host_tools import Finding, HostTools
+from service.channels.host_tools import Finding, HostTools, Identity, IdForm
 from service.channels.mini_app import OffersMiniApp
 from service.channels.receiving import Receiver
+from service.chat.addresses import address
 from service.chat.text import Span, Text, lines
 from service.chat.translator import Translator, later
 from service.config.values import is_local_url
@@ -27,6 +29,7 @@ from service.table.model import Table
 class Browser(HostTools, OffersMiniApp):
     prefix = BROWSER
     capabilities = CAPABILITIES
+    id_form = IdForm("a browser's id", "from `dicecup tables --ids`", "web|browser", is_listed=True)
     settings: BrowserSettings
 
     @cached_property
@@ -70,6 +73,13 @@ class Browser(HostTools, OffersMiniApp):
 
     def local_url(self) -> str:
         return self.settings.url(self.host)
+
+    def identify(self, text: str) -> Identity | None:
+        """The id is a hash of the browser's cookie, so it signs nobody in."""
+        if not re.fullmatch(r"[0-9a-f]{32}", text.lower()):
+            return None
+        browser = address(BROWSER, text.lower())
+        return Identity(browser, browser, f"Browser {text.lower()}")
 
     def check_address(self, public_url: str) -> Iterator[Finding]:
         from service.channels.browser.doctor import stream_finding  # aiohttp is slow to load.

@@ -99,6 +99,16 @@ def test_a_blocked_sender_is_ignored_until_unblocked(rig, run):
     assert rig.service.intake.hear("again", PlayerInput(sender=f"tg:{anna.id}", text="/mia")) == "stored"
 
 
+def test_a_browser_is_blocked_by_its_id_in_the_list(rig, run):
+    browser = "web:" + "0123456789abcdef" * 2
+    rig.service.intake.hear("first", PlayerInput(sender=browser, text="/mia", name="Troll"))
+    rig.settle()
+    assert f"Troll (6, {browser})" in run("tables", "--ids").stdout
+    assert "is now blocked" in run("block", browser, **SMS).stdout
+    assert rig.service.intake.hear("second", PlayerInput(sender=browser, text="/mia")) == "blocked"
+    assert "no longer" in run("unblock", browser[4:].upper(), **SMS).stdout
+
+
 def test_senders_are_read_as_people_write_them(rig, run):
     forms = {
         "tg:123456789": [
