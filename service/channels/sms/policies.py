@@ -7,8 +7,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from service.app.records import STRANGER_KEPT
+from service.app.records import CIRCLE_KEPT, STRANGER_KEPT
 from service.channels.sms.settings import SmsSettings
+from service.features.forfeits.records import OWED_FOR
+from service.features.today.records import BLUFFER_KEPT
 from service.table.clocks import FINISHED_KEPT, IDLE_TABLE
 from service.table.options import DAY
 
@@ -33,14 +35,18 @@ body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 36rem; margin: auto; pa
 """
 _PRIVACY = {
     "What is stored": "Your phone number, the name that you give, your settings such as language and time "
-    "zone, your moves and results, and what you say at a table. They are used only to run the game.",
-    "Who sees it": "Other players, and any chat that your table is in, see your name, moves, results and "
-    "talk, but never your number. Whoever runs this service can read all of it. Texts pass through Twilio "
-    "and your carrier, which keep their own records. Your number and your consent to texts are not sold, "
-    "or shared with anyone for marketing.",
+    "zone, your moves, guesses and results, also in the daily bluff, what you say at a table, forfeits that "
+    "you set, owe or win, and counts of how often you bluff. They are used only to run the game.",
+    "Who sees it": "Other players, and any chat that you play in, see your name, moves, guesses, results, "
+    "talk, forfeits and bluffing counts, but never your number. Whoever runs this service can read all of "
+    "it. Texts pass through Twilio and your carrier, which keep their own records. Your number and your "
+    "consent to texts are not sold, or shared with anyone for marketing.",
     "For how long": f"A game is deleted {max(FINISHED_KEPT, IDLE_TABLE) / DAY:.0f} days after it ends or "
-    f"goes idle. If you have no games or settings, you are deleted after {STRANGER_KEPT / DAY:.0f} days. "
-    "Otherwise your number, name, settings and results stay until you erase them.",
+    f"goes idle, with its guesses. An unsettled forfeit lapses after {OWED_FOR / DAY:.0f} days, and bluffing "
+    f"counts {CIRCLE_KEPT / DAY:.0f} days after your last game. The daily bluff keeps your number and streak "
+    f"for {BLUFFER_KEPT / DAY:.0f} days after you last play it or are reminded. Apart from that, if you have "
+    f"no games or settings, you are deleted after {STRANGER_KEPT / DAY:.0f} days. Otherwise your number, "
+    "name, settings and results stay until you erase them.",
     "Erasing it": "Text FORGET. Messages that were already sent stay, and so do earlier backups. A coded "
     "form of your number is kept so that an opt-out or an erasure is never undone, and the number itself "
     "if it has been blocked.",

@@ -112,7 +112,7 @@ class SmsSender(Sender):
     def _over(self, budget: Budget, message: Message) -> Outcome:
         if note_spent(self._store, budget.name):
             cap = self._settings.sms_daily_cap
-            log(_logger, "no more texts until midnight UTC", logging.WARNING, reached=budget.name, cap=cap)
+            log(_logger, "texts wait until midnight UTC", logging.WARNING, reached=budget.name, cap=cap)
         if budget.key != NO_SEAT:
             return Outcome("retry", min(_LOOK_AT_CAP_EVERY, DAY - self._store.clock() % DAY), is_capped=True)
         # Kept, these would spend tomorrow's share too. Only the carriers' notice must not be lost.

@@ -7,6 +7,7 @@ from service.features.today.cups import Cup, Lie
 from service.table.options import DAY
 
 DAYS_KEPT = 30
+BLUFFER_KEPT = 3 * DAYS_KEPT * DAY
 
 
 class Visit(Struct, omit_defaults=True):
@@ -133,4 +134,4 @@ class Bluffer(Record):
     @property
     def kept_for(self) -> int:
         """Longer than any circle keeps them, as erasing them starts here."""
-        return 3 * DAYS_KEPT * DAY
+        return BLUFFER_KEPT

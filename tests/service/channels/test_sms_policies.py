@@ -13,6 +13,7 @@ def test_the_pages_say_what_carriers_ask_for_and_name_the_operator(new_rig):
         for page in (privacy, terms):
             assert rig.twilio.number in page and "run by Anna &lt;anna@example.org&gt;." in page
         assert all(words in privacy for words in ("not sold", "deleted 14 days after", "FORGET", "STOP"))
+        assert all(words in privacy for words in ("guesses", "after 100 days", "400 days", "for 90 days"))
         assert all(words in terms for words in ("rates may apply", "frequency varies", "STOP", "HELP"))
 
         phone = rig.twilio.phone("+12025550123")
