@@ -109,6 +109,15 @@ def test_the_card_is_the_same_whether_or_not_a_plan_waits(rig):
     assert "Ben doubts" in group.last.text and rig.table().seats[1].plan is None
 
 
+def test_a_planner_with_no_private_chat_is_mentioned_like_anyone(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    ben.block()
+    rig.deal(group, [anna, ben], dice=[3, 1])
+    ben.tap_data(card_in(group), ":::plan call 65")
+    anna.say("/say 66", group)
+    assert rig.table().turn.auto_at and ben.id in card_in(group).mentions and not card_in(group).silent
+
+
 def test_a_group_admin_needs_no_vote_and_no_seat(rig):
     group, anna, ben, cleo, admin = rig.friends("Anna", "Ben", "Cleo", "Admin")
     group.admins.append(admin)
