@@ -22,6 +22,8 @@ KEPT = 30 * 24 * 3600
 """Longer than a table may lie idle."""
 WATCHED_FOR = 35
 """A page that is in view says so every 15 seconds."""
+RECEIPT_WITHIN = 4
+"""It also says so for each message that rings. This is just short of when a turn's clock starts."""
 _MOST_WATCHING = 8
 
 _read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
@@ -84,8 +86,19 @@ class Feeds:
     def unwatch(self, player: str, stream: str) -> None:
         self._redis.zrem(keys.WATCHING + player, stream)
 
+    def ask_for_receipt(self, player: str) -> None:
+        """A page that has lost its network cannot say so. Its note now lapses unless it answers at once."""
+        key = keys.WATCHING + player
+        if streams := cast(list[bytes], self._redis.zrange(key, 0, -1)):
+            self._redis.zadd(key, dict.fromkeys(streams, self._clock() + RECEIPT_WITHIN), xx=True, lt=True)
+
+    def watched_for(self, player: str) -> float:
+        """The seconds until the last of the player's pages stops counting as in view, or 0."""
+        last = self._redis.zrange(keys.WATCHING + player, -1, -1, withscores=True)
+        return max([0.0, *(until - self._clock() for _, until in cast(list[tuple[bytes, float]], last))])
+
     def is_watched(self, player: str) -> bool:
-        return bool(self._redis.zcount(keys.WATCHING + player, self._clock(), "+inf"))
+        return self.watched_for(player) > 0
 
     def exists(self, player: str) -> bool:
         return bool(self._redis.exists(keys.FEED + player))

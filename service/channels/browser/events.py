@@ -61,9 +61,12 @@ class Update(Struct):
     profile: Profile | None = None
     taken_back: list[tuple[str | None, str]] = []
     """The table and the subject of each earlier line that the page must drop."""
+    wants_receipt: bool = False
+    """A page in view must say so at once, or its player is rung in another way."""
 
     def add(self, entry: Entry) -> None:
         number, message = entry
+        self.wants_receipt |= message.ring is not None
         if message.subject:
             self.taken_back.append(gone := (message.table, message.subject))
             self.lines = [line for line in self.lines if (line.table, line.subject) != gone]

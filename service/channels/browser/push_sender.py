@@ -17,6 +17,7 @@ from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.chat.addresses import address, local_id
 from service.chat.messages import Message
 from service.chat.text import plain
+from service.store.feeds import RECEIPT_WITHIN
 from service.store.pushes import Pushes, Subscription
 from service.store.store import Store
 from service.table.clocks import RESEND_NOTICE_AFTER
@@ -45,8 +46,11 @@ class PushSender(Sender):
 
     async def send(self, message: Message) -> Outcome:
         browser, tries = address(BROWSER, local_id(message.to)), self._failures.pop(message.to, 0)
-        if not message.text or await asyncio.to_thread(self._feeds.is_watched, browser):
+        watched_for = await asyncio.to_thread(self._feeds.watched_for, browser)
+        if not message.text or watched_for > RECEIPT_WITHIN:
             return NEEDLESS
+        if watched_for:  # The page may yet confirm it.
+            return Outcome("retry", watched_for)
         outcome = await self._push(browser, message, tries)
         if outcome.kind == "sent":
             return outcome

@@ -36,15 +36,17 @@ class BrowserSender(Sender):
         self._pushes.unsubscribe(browser)
 
     def _deliver(self, message: Message) -> ReachChange | None:
-        """Push what a page that is not in view would miss. A `TakeBack` stops a push that still waits."""
-        self._store.feeds.append(message)
-        is_missed = message.ring is not None and not self._store.feeds.is_watched(message.to)
-        if not (is_missed or isinstance(message, TakeBack)):
+        """Push what rings, unless a page in view confirms it. A `TakeBack` stops a push that still waits."""
+        feeds, browser = self._store.feeds, message.to
+        if message.ring is not None:
+            feeds.ask_for_receipt(browser)
+        feeds.append(message)
+        if message.ring is None and not isinstance(message, TakeBack):
             return None
-        if not self._pushes.subscription(message.to):
-            return unattended(message.to, message)
-        self._pushes.queue(_as_push(message))
-        return None
+        if self._pushes.subscription(browser) or (message.has_fallback and feeds.is_watched(browser)):
+            self._pushes.queue(_as_push(message))
+            return None
+        return unattended(browser, message)
 
 
 def unattended(browser: str, message: Message) -> ReachChange | None:

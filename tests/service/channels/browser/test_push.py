@@ -18,6 +18,7 @@ from service.store import keys
 from service.store.export import take_export
 from service.store.feeds import WATCHED_FOR
 from service.store.importing import restore
+from service.store.outages import OUTAGE_GAP
 from tests.support.browser import Visitor
 from tests.support.push_service import FakePushService
 from tests.support.rig import DAY, HOUR, MINUTE, at
@@ -85,7 +86,7 @@ def test_a_result_waits_for_the_morning(site, pushes):
     assert pushes.bodies == [f"The game at table {code} is over."]
 
 
-@pytest.mark.parametrize("how", ["in view", "hidden", "silent", "closed"])
+@pytest.mark.parametrize("how", ["in view", "hidden", "silent", "closed", "cut off"])
 def test_only_a_page_that_is_not_in_view_gets_a_push(site, pushes, how):
     anna, ben, _ = seated(site, pushes)
     if how == "closed":
@@ -104,6 +105,10 @@ def test_only_a_page_that_is_not_in_view_gets_a_push(site, pushes, how):
         ask(ben, "DELETE", "/browser/watching/tab")
     site.wait(WATCHED_FOR + 1 if how == "silent" else 1)
     anna.say("31")
+    assert len(pushes.pushes) == (how not in ("in view", "cut off")) and ben.update.wants_receipt
+    if how == "in view":
+        ask(ben, "PUT", "/browser/watching/tab")
+    site.wait(OUTAGE_GAP)  # The turn's clock starts now.
     assert len(pushes.pushes) == (how != "in view")
 
 
@@ -266,3 +271,18 @@ def test_the_contact_is_our_address_only_if_that_is_public():
     private = ["pi.local", "localhost", "a.localhost", "pi", "pi.home.arpa", "10.0.0.2", "[::1]", "pi.LAN."]
     for url in (None, *(f"https://{name}" for name in private)):
         assert push_client.contact_for(url) == "mailto:dicecup@example.org"
+
+
+@pytest.mark.parametrize("confirms", [True, False])
+def test_a_turn_that_a_page_with_no_push_does_not_confirm_goes_to_the_other_device(site, pushes, confirms):
+    anna, ben, _ = seated(site, pushes)
+    ask(ben, "DELETE")
+    (phone := site.telegram.user("Ben")).start()
+    link(ben, phone)
+    ben.say("/notify here")
+    ask(ben, "PUT", "/browser/watching/tab")
+    anna.say("31")
+    if confirms:
+        ask(ben, "PUT", "/browser/watching/tab")
+    site.wait(OUTAGE_GAP)
+    assert any("Anna says 31" in each.text for each in phone.chat.bot_messages) != confirms

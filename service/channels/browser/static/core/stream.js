@@ -49,7 +49,10 @@ export function listen(onUpdate, onState) {
     pause = SHORTEST_PAUSE;
     timer = setTimeout(lose, SILENCE_LIMIT);
     try {
-      onUpdate(JSON.parse(data));
+      /** @type {Server.Update} */
+      const update = JSON.parse(data);
+      if (update.wants_receipt && isInView()) sayWatching("PUT");
+      onUpdate(update);
     } catch (error) {
       // A fault in drawing is no lost connection.
       reportError(error);
