@@ -20,7 +20,7 @@ _LEAST_CHANCE = 0.001
 
 class Judgement(NamedTuple):
     better: Move
-    """What the stand-in would have done: the best of its moves there."""
+    """What the stand-in would have done."""
     cost: float
     """How many more lives the move loses than that one, on average. 0 for a move that is as good."""
     basis: Basis
@@ -51,7 +51,7 @@ def _bidding(view: LiarsView, move: Move) -> Judgement:
     sound = standin.chances(view)
     if move in sound:
         return Judgement(move, 0, basis, sound[move])
-    moves = [*sound, move]
+    better = max(sound, key=sound.__getitem__)
+    moves = (better, move)
     wins = outcomes.chances_to_win(view, moves) or {each: odds.worth(view, each) for each in moves}
-    better = max(sound, key=wins.__getitem__)
     return Judgement(better, max(0, wins[better] - wins[move]), basis)

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import repeat
+from random import Random
 
 from engine.bots.liars import solved
 from engine.bots.liars.heads_up import HeadsUp, cups_of, heads_up
@@ -12,8 +14,8 @@ from engine.moves import Bid, Call, Move
 
 _WHIM = 0.02
 """Added to the chance that a cup makes a bid, as people do not follow the tables."""
-_LEAST_CHANCE = 0.002
-"""A line of play that is rarer than this ends in a call."""
+_GRAIN = 0.002
+"""A deal that is rarer than this on a line of play follows one drawn move, which bounds the work."""
 
 Cups = dict[Dice, float]
 """For each cup of the rival's, the chance that they hold it and that play has come this way."""
@@ -31,28 +33,34 @@ def chances_to_win(view: LiarsView, moves: Iterable[Move]) -> dict[Move, float]:
             cups = {cup: cups[cup] * (chances.get(placed.bid, 0) + _WHIM) for cup, chances in made}
     total = sum(cups.values())
     cups = {cup: chance / total for cup, chance in cups.items()}
-    return {move: _wins(round_, view.dice, view.bids, move, cups) for move in moves}
+    return {move: _wins(round_, view.dice, view.bids, move, cups, Random(1)) for move in moves}
 
 
-def _wins(round_: HeadsUp, own: Dice, bids: tuple[Bid, ...], move: Move, cups: Cups) -> float:
+def _wins(
+    round_: HeadsUp,
+    own: Dice,
+    bids: tuple[Bid, ...],
+    move: Move,
+    cups: Cups,
+    draw: Random,
+    is_mine: bool = True,
+) -> float:
+    """The chance that play comes to that move, mine or the rival's, and that I then win."""
     if not isinstance(move, Bid):
-        return sum(cups.values()) - _true(round_, own, bids[-1], cups)
-    replies: dict[Move, Cups] = defaultdict(dict)
-    for cup, chances in zip(cups, solved.chances_by_cup(round_.turned, (*bids, move), cups), strict=True):
-        for reply, chance in (chances or {Call(): 1}).items():
-            replies[reply][cup] = cups[cup] * chance
-    wins = 0.0
-    for reply, holding in replies.items():
-        if not isinstance(reply, Bid):
-            wins += _true(round_, own, move, holding)
-            continue
-        line = (*bids, move, reply)
-        answers = next(solved.chances_by_cup(round_, line, [own]))
-        if not answers or sum(holding.values()) < _LEAST_CHANCE:
-            answers = {Call(): 1}
-        for answer, chance in answers.items():
-            wins += _wins(round_, own, line, answer, {cup: each * chance for cup, each in holding.items()})
-    return wins
+        true = _true(round_, own, bids[-1], cups)
+        return sum(cups.values()) - true if is_mine else true
+    bids = (*bids, move)
+    if is_mine:
+        by_cup = solved.chances_by_cup(round_.turned, bids, cups)
+    else:
+        by_cup = repeat(next(solved.chances_by_cup(round_, bids, [own])))
+    answers: dict[Move, Cups] = defaultdict(dict)
+    for (cup, weight), chances in zip(cups.items(), by_cup, strict=False):
+        if chances and weight < _GRAIN:
+            chances = {draw.choices(list(chances), list(chances.values()))[0]: 1}
+        for answer, chance in (chances or {Call(): 1}).items():
+            answers[answer][cup] = weight * chance
+    return sum(_wins(round_, own, bids, answer, held, draw, not is_mine) for answer, held in answers.items())
 
 
 def _true(round_: HeadsUp, own: Dice, bid: Bid, cups: Cups) -> float:
