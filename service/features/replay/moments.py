@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from engine.dice import Dice
 from engine.events import AnyClaim, AnyDoubt, OpenRoll
 from service.chat.text import Text, bold, lines
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.features.replay.rounds import Round
 from service.games import game_of
-from service.table.history import is_disclosed
 
 SHOWN = 3
 _GOT_THROUGH = later("🎭 Round {n}: {name} got away with {claim}.")
@@ -38,17 +36,12 @@ def best_moments(ctx: ViewContext, rounds: Sequence[Round]) -> Text:
     return lines(ctx.tr.say("🎞 The best moments"), *(_told(ctx, each) for each in best)) if best else []
 
 
-def _dice_behind(ctx: ViewContext, played: Round, place: int) -> tuple[Dice, ...]:
-    """Empty at a table whose uncalled dice stay secret."""
-    return played.behind.get(place, ()) if is_disclosed(ctx.table) else ()
-
-
 def _moments(ctx: ViewContext, played: Round) -> Iterator[_Moment]:
     game = game_of(ctx.table)
     for place, (claim, answer) in enumerate(zip(played.events, played.events[1:], strict=False)):
         if not isinstance(claim, AnyClaim) or game.is_blind(claim):
             continue
-        dice = _dice_behind(ctx, played, place)
+        dice = played.behind.get(place)
         size = game.overstated_by(ctx, claim, dice) if dice else 0
         if isinstance(answer, AnyDoubt) and answer.loser != claim.seat:
             yield _Moment(_WAS_TRUE, played, place)
@@ -73,7 +66,7 @@ def _told(ctx: ViewContext, moment: _Moment) -> Text:
     claim, answer = played.events[place : place + 2]
     assert isinstance(claim, AnyClaim)
     said: Text = [bold(game.claim_label(ctx.tr, claim))]
-    if template != _WAS_TRUE and (dice := _dice_behind(ctx, played, place)):
+    if template != _WAS_TRUE and (dice := played.behind.get(place)):
         said += [" (", *game.truth(ctx, claim, dice)[0], ")"]
     other: Text = [ctx.mover(answer.caller, answer)] if isinstance(answer, AnyDoubt) else []
     return ctx.tr.say(template, n=played.number, name=ctx.mover(claim.seat, claim), other=other, claim=said)

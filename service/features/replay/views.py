@@ -36,15 +36,15 @@ class DrawnReplay(Struct):
 
 def drawn_replay(ctx: ViewContext, entries: Sequence[history.Entry]) -> DrawnReplay:
     table, ctx = ctx.table, ctx.briefly()
-    rounds, is_disclosed = rounds_of(entries, with_open=table.ending is not None), history.is_disclosed(table)
-    behind = (cups for each in rounds for cups in each.behind.values() if is_disclosed)
+    rounds = rounds_of(table, entries)
+    behind = (cups for each in rounds for cups in each.behind.values())
     return DrawnReplay(
         paragraphs(best_moments(ctx, rounds) if table.ending else None, _note(ctx)) or None,
         [_round_text(ctx, each) for each in rounds],
         list(ctx.names),
         history.lives_by_round(table, entries),
         sorted({dice for cups in behind for dice in cups if dice}),
-        is_disclosed,
+        history.is_disclosed(table),
     )
 
 
@@ -60,7 +60,7 @@ def _note(ctx: ViewContext) -> Text | None:
 def replay(ctx: ViewContext, entries: Sequence[history.Entry], page: int | None) -> tuple[Text, Keyboard]:
     """Page 1 holds the latest rounds. With no page, a game that is over opens with its best moments."""
     tr, table, ctx = ctx.tr, ctx.table, ctx.briefly()
-    rounds = rounds_of(entries, with_open=table.ending is not None)
+    rounds = rounds_of(table, entries)
     if not rounds:
         return tr.say("No round has been finished yet."), []
     has_proof = history.is_disclosed(table) and word_for("verify")
@@ -87,7 +87,7 @@ def _round_text(ctx: ViewContext, played: Round) -> Text:
             told.append(bare_story_line(ctx, event))
             continue
         line: Text = [ctx.mover(event.seat, event), ": ", bold(game.claim_label(tr, event))]
-        if history.is_disclosed(ctx.table) and place in played.behind:
+        if place in played.behind:
             truth, is_true = game.truth(ctx, event, played.behind[place])
             mark = tr.words("Not true!") if tr.can.metered else "🎭"
             line += [" (", *truth, ")" if is_true else f") {mark}"]
