@@ -29,7 +29,7 @@ def claim_before(ctx: ViewContext, event: News) -> AnyClaim | None:
 
 
 def quip_for(ctx: ViewContext, call: News, quips: Sequence[str], every: int) -> str | None:
-    """One of the quips at every so-manyth call, until they run out. So none comes twice in a game."""
+    """A quip for one call in `every`, and None for the others. No quip comes twice in a game."""
     since, lives = _news_since(ctx, call), lives_after(ctx, call)
     if since is None or lives is None:
         return None

@@ -204,7 +204,7 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
     if table.ending:
         return []
     served = _served(ctx) if table.status == "playing" else []
-    # The moves name the latest turn that the card spells out, so that they fit nobody's who is not named.
+    # The buttons carry the number of the latest turn that the card spells out, so a later turn refuses them.
     latest = ctx.for_seat(max(served, key=lambda turn: turn.number).seat) if served else ctx
     keyboards = [game_of(table).keyboard(latest.for_cup(turn.cup), whole_turn=True) for turn in served]
     moves = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)), default=[])

@@ -50,7 +50,7 @@ def more_waiting(ctx: ViewContext, seat: int) -> Text:
     more = len(ctx.table.cups_waiting_for(seat)) - 1
     if more < 1:
         return []
-    if _is_spelt_out(ctx):  # Then it stands far from the cup's name.
+    if _is_spelt_out(ctx):  # There it does not follow the cup's name, so it must say what waits.
         return ctx.tr.count("Then {n} more cup", "Then {n} more cups", more)
     return ctx.tr.count("{n} more waits", "{n} more wait", more)
 

@@ -18,7 +18,7 @@ class OpenClaim(NamedTuple):
     on_turn: int
     """The seat that must answer it."""
     reference: str
-    """For a button. It has what the button says, as after a restore another claim may get that number."""
+    """For a button: the number, the seat and the claim. After a restore, another claim may get the number."""
 
 
 def open_claims(ctx: ViewContext) -> Iterator[OpenClaim]:

@@ -25,10 +25,10 @@ def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     """For the newest claim, unless the seat has guessed at it."""
     if ctx.table.status != "playing" or not (newest := newest_for(ctx, seat)):
         return []
-    guesses = None if seat is None else Guesses.at(ctx.read_state)
-    own = guesses.of([handle_of(ctx.table.seats[seat].uid)]) if guesses and seat is not None else None
-    if own and own.guess_at(newest.number) is not None:
-        return []
+    if seat is not None and (guesses := Guesses.at(ctx.read_state)):
+        own = guesses.of([handle_of(ctx.table.seats[seat].uid)])
+        if own and own.guess_at(newest.number) is not None:
+            return []
     tr, claim = ctx.tr, flat(claim_name(ctx, newest))
     if tr.can.draws_board and not (ctx.table.has_several_cups or ctx.hides_claims):
         claim = game_of(ctx.table).claim_label(tr, newest.claim)  # Its maker is named just above.

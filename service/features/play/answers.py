@@ -36,7 +36,7 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
         bluff = None if player.reachable else alerts.got_through(ctx, seat)
         _answer_move(requester, ctx, seat, sentences(account, bluff), events)
         return []
-    footnote = None if refused else _reach(requester, table, command)
+    footnote = None if refused else _which_tables(requester, table, command)
     if refused:
         text = sentences(account, refusals.refusal(ctx, refused.why))
         if refused.why is Illegal.NOT_YOUR_TURN and command == Play(Call()) and seat is not None:
@@ -65,7 +65,8 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     return []
 
 
-def _reach(requester: Requester, table: Table, command: TableCommand) -> Text:
+def _which_tables(requester: Requester, table: Table, command: TableCommand) -> Text:
+    """Says whether `/away` or `/back` holds for one of the player's tables or for all."""
     tr, tables = requester.tr, len(requester.player.tables)
     if isinstance(command, Away | Back) and tables > 1:
         if requester.parsed.code:
@@ -85,7 +86,9 @@ def _answer_move(
         outcome = cups.signed(ctx, claim.cup, ctx.tr.say("You say {claim}.", claim=label))
     has_rolled = isinstance(news[-1], Rolled)
     if turn is None or requester.in_private:
-        outcome = private.next_step(ctx, seat, False, False) if has_rolled else outcome
+        outcome = (
+            private.next_step(ctx, seat, with_situation=False, with_choices=False) if has_rolled else outcome
+        )
         is_done = ctx.table.has_several_cups and not (requester.in_private or ctx.table.ending)
         done = ctx.tr.say("That was your last cup for now.") if is_done else None
         requester.pop_up(lines(account, outcome, done), alert=bool(account))
