@@ -38,7 +38,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     script = Script(((2, 5, 5), (1, 3, 4), (2, 4, 6), (3, 3, 6)), ("call", Bid(1, 6), Bid(4, 3)))
     title = later("Liar's Dice")
     pitch = later("Bid on everyone's hidden dice, or call the bluff.")
-    lessons_on_stakes = frozenset({"call", "calza"})
+    lessons_on_stakes = frozenset({"call"})
     sample: ClassVar[Dice] = (4, 4, 4)
     play_label = later("Play Liar's Dice")
     menu_line = later("Open a table of Liar's Dice")

@@ -131,7 +131,7 @@ def texted_lobbies(ctx: ViewContext, names_table: bool = True, knows_game: bool 
     end = lines(
         ctx.additions.to_lobby(ctx),
         _local_rules_offer(ctx),
-        invite if len(table.seats) < 2 else None,
+        invite if len(table.seats) < 2 and not table.asked else None,
         next_step(ctx),
     )
     facts, hint = lines(sentences(start, estimate(ctx)), end), tr.say("/rules explains the game.")

@@ -12,7 +12,7 @@ def test_the_daily_bluff_is_played_from_home_on_the_smallest_phone_and_its_line_
     step, keys = tab.page.locator("#today .felt"), tab.page.locator("#today .keys button")
     expect(tab.page.locator("#to-today")).to_be_in_viewport(ratio=1)
     tab.click("#to-today")
-    expect(step).to_contain_text("had to lie")
+    expect(step).to_contain_text("too low lies")
     for judged in range(1, 6):
         expect(keys.last).to_be_in_viewport(ratio=1)
         keys.first.dispatch_event("click")
