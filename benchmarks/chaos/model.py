@@ -284,7 +284,7 @@ class Model:
         self._lift_all(cup, claim, hands, count)
         _, bidder, (quantity, _) = cup.claim
         require(loser == (caller if count >= quantity else bidder), "a misjudged call")
-        self.announcements.append(wording.count(self.seats[caller] or "", count))
+        self.announcements.append(wording.count(self.seats[caller] or "", count, is_true=count >= quantity))
         self._caller, self._called_at[caller] = caller, self.now
         self._lose(cup, loser, 1)
 

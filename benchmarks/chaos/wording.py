@@ -26,8 +26,9 @@ def failed_roll_for_mia(shown: int) -> list[str]:
     return ["21", f" {shown}"]
 
 
-def count(caller: str, found: int, is_calza: bool = False) -> list[str]:
-    return ["says calza" if is_calza else "🔔", caller, f"table has {found} "]
+def count(caller: str, found: int, is_calza: bool = False, is_true: bool = False) -> list[str]:
+    verdict = "Found" if is_calza or not found else "True:" if is_true else "Only"
+    return ["says calza" if is_calza else "🔔", caller, f"{verdict} {found} "]
 
 
 def penalty(player: str) -> list[str]:

@@ -265,7 +265,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def _reveal_lines(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> Text:
         """The call and the count, then the dice as fully as there is room for, and who pays."""
         call, cost = self.call_and_cost(ctx, event)
-        cups, found = self._counted(ctx, event.claim, event.cups)
+        cups, found = self._counted(ctx, event)
         if ctx.is_brief:
             return sentences(call, found, cost)
         if ctx.tr.can.draws_board:
@@ -341,13 +341,12 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         if not isinstance(event, CupsLifted | CalzaCalled):
             return None
         call, cost = self.call_and_cost(ctx, event)
-        cups, found = self._counted(ctx, event.claim, event.cups)
+        cups, found = self._counted(ctx, event)
         return BoardReveal(call, cups, lines(found, cost))
 
-    def _counted(
-        self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]
-    ) -> tuple[list[BoardCup], Text]:
-        """The lifted cups, and what they come to."""
+    def _counted(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> tuple[list[BoardCup], Text]:
+        """The lifted cups, and what they come to, in words that say whether the bid was true."""
+        claim, dice = event.claim, event.cups
         rules, face = self.public(ctx).rules.for_claim(claim), claim.bid.face
         cups = [
             BoardCup(seat, cup, tuple(bool(rules.count((die,), face)) for die in cup))
@@ -356,24 +355,26 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         ]
         total = rules.count_for(claim, dice)
         tr, shown = ctx.tr, sum(cup.count(face) for cup in dice)
-        found = bold(self.bid_label(tr, Bid(total, face)))
-        if total == shown:
-            return cups, tr.say("The table has {dice}.", dice=found)
-        return cups, tr.say("The table has {dice}, {wild} wild.", dice=found, wild=total - shown)
+        found: Text = [bold(self.bid_label(tr, Bid(total, face)))]
+        if total != shown:
+            found = tr.say("{dice} ({n} wild)", dice=found, n=total - shown)
+        if isinstance(event, CalzaCalled) or not total:
+            return cups, tr.say("Found {dice}.", dice=found)
+        verdict = later("Only {dice}.") if total < claim.bid.quantity else later("True: {dice}.")
+        return cups, tr.say(verdict, dice=found)
 
     def _bid_line(self, ctx: ViewContext, placed: BidPlaced) -> Text:
         bid = bold(self.claim_label(ctx.tr, placed))
         return ctx.tr.say("{name} bids {bid}.", name=ctx.mover(placed.seat, placed), bid=bid)
 
     def call_and_cost(self, ctx: ViewContext, event: CupsLifted | CalzaCalled) -> tuple[Text, Text]:
-        """Who called on which bid, and who pays for what."""
+        """Who called on which bid, and who pays. The count says why."""
         assert isinstance(event, CupsLifted), "a game with calza words it itself"
         tr, loser = ctx.tr, ctx.name(event.loser)
-        why = tr.say("Wrong call:") if event.loser == event.caller else tr.say("Too few:")
         loss = tr.count("{name} loses a life.", "{name} loses {n} lives.", 1, name=loser)
         if self.public(ctx).rules.classic:
             loss = tr.say("{name} loses a die.", name=loser)
-        cost = sentences(["💔"], why, loss, self.lives_left(ctx, event, event.loser))
+        cost = sentences(["💔"], loss, self.lives_left(ctx, event, event.loser))
         return doubt_line(ctx, event, self.claim_label(tr, event.claim)), cost
 
 

@@ -84,7 +84,7 @@ def test_a_palifico_round_is_counted_without_aces():
     game = palifico(BEN)
     game.say(ANNA, "5 4")
     game.say(BEN, "liar")
-    assert "5 fours. The table has 5 fours." in game.posts()[-1]
+    assert "5 fours. True: 5 fours." in game.posts()[-1]
 
 
 def test_cups_are_refused_with_the_reason_and_not_offered():

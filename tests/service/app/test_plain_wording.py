@@ -48,7 +48,7 @@ def test_a_count_with_wild_dice_is_broken_down():
     game = MemoryTable("perudo", (ANNA, BEN)).begin([5, 1, *[2] * 8])
     game.say(ANNA, "2 5")
     game.say(BEN, "liar")
-    assert "The table has 2 fives, 1 wild.\nAnna 1️⃣·2·2·2·5️⃣\nBen 2·2·2·2·2" in game.posts()[-1]
+    assert "2 fives (1 wild).\nAnna 1️⃣·2·2·2·5️⃣\nBen 2·2·2·2·2" in game.posts()[-1]
 
 
 def test_the_rules_define_palifico_before_they_use_it():

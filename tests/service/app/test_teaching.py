@@ -132,8 +132,9 @@ def test_an_old_hand_reads_the_ranking_only_by_sms_and_once_they_have_rolled(opt
         ("mia", [5, 4], "54", "Wrong call: Dave loses a life"),
         ("mia", [5, 4], "21", "A false Mia costs double: Anna loses 2 lives"),
         ("mia", [2, 1], "21", "Doubting a real Mia costs double: Dave loses 2 lives"),
-        ("liars", [1] * 10, "1 2", "Too few: Anna loses a life"),
-        ("liars classic", [1] * 10, "1 2", "Wrong call: Dave loses a die"),
+        ("liars", [1] * 10, "1 2", "Found 0 twos."),
+        ("liars", [2] + [1] * 9, "3 2", "Only 1 two."),
+        ("liars classic", [1] * 10, "1 2", "True: 10 twos (10 wild)."),
     ],
 )
 def test_a_loss_is_told_with_its_reason(options, dice, claim, why):

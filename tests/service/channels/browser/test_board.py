@@ -74,7 +74,7 @@ def test_the_picks_are_exactly_the_raises_and_the_reveal_marks_what_counted(rig)
     ben.post(button=ben.board.buttons[0][0].data)
     reveal = ben.board.reveal
     assert reveal.cups == [BoardCup(0, (1, 5), (True, True)), BoardCup(1, (2, 5), (False, True))]
-    assert "doubts Anna's 3 fives" in plain(reveal.heading) and "has 3 fives, 1 wild" in plain(reveal.outcome)
+    assert "doubts Anna's 3 fives" in plain(reveal.heading) and "3 fives (1 wild)" in plain(reveal.outcome)
     ben.say("1 2")
     assert (ben.board.reveal, anna.board.reveal.cups) == (None, reveal.cups)
 
