@@ -163,8 +163,6 @@ class Seed(Struct, array_like=True):
     secret: str
     commitment: str
     rolls: int = 0
-    from_move: int = 0
-    """How many moves had been made when a restore brought in this seed."""
 
 
 class Shaken(Struct, frozen=True, array_like=True):

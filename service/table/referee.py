@@ -153,7 +153,6 @@ def _restore(ruling: Ruling) -> None:
         # they hold its seal, and it fixes their words' salts.
         kept = [table.seeds[0], *(seed for seed in table.seeds[1:] if seed.rolls)]
         table.seeds = [*kept, new_seed(ruling.world.dice.new_seed())]
-        table.seeds[-1].from_move = table.moves
     if table.game:
         ruling.report(Restored(ruling.order.sent or ruling.now))
     if table.game and table.script is None:
