@@ -41,7 +41,7 @@ def tables_that_know(context: Context, player: Player) -> list[str]:
 def take_over(context: Context, player: Player, other: Player) -> None:
     """All that is stored under the id of `other` becomes `player`'s, and the record of `other` goes."""
     for table in filter(None, map(context.records.table, tables_that_know(context, other))):
-        if any(seat.player == player.id for seat in (*table.seats, *table.booked)):
+        if any(seat.player == player.id for seat in table.all_seats()):
             context.signal_seats([table.code], other, Signal.LINKED, player.id)
         else:
             # At once and not by a signal: input ahead of that would send dice to the old id.

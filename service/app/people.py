@@ -66,7 +66,7 @@ def note_presence(requester: Requester, table: Table) -> None:
 def update_table_lists(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
     """Make each player's lists of tables true of this one."""
     concerned = table.players()
-    named = {seat.player for seat in (*table.seats, *table.booked)}
+    named = {seat.player for seat in table.all_seats()}
     if table.duel and table.duel.player:
         note_visit(context, context.player(table.duel.player), table.code)
     for player_id in {*named, *others}:
@@ -81,7 +81,7 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
 
 
 def delete_table(context: Context, table: Table) -> None:
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
@@ -98,7 +98,7 @@ def _delete_inline_group(context: Context, table: Table) -> None:
     """An inline message is a group only for as long as it has a table."""
     if group := context.known_group(table.group):
         context.records.drop(group)
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.groups, table.group or "", False)
 

@@ -71,7 +71,7 @@ def _run_hooks(context: Context, step: Step) -> None:
 
 def _company(table: Table) -> object:
     """All that the players' records take from a game in progress. A move seldom changes it."""
-    return table.ending, [(seat.player, seat.name, seat.left) for seat in (*table.seats, *table.booked)]
+    return table.ending, [(seat.player, seat.name, seat.left) for seat in table.all_seats()]
 
 
 def _record(context: Context, table: Table, events: list[TableEvent]) -> list[TableEvent]:

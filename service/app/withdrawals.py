@@ -59,9 +59,7 @@ def note_presence(context: Context, before: Table, table: Table, order: Order) -
 
 
 def _presence(table: Table, player: str | None) -> Literal["here", "away", "left"]:
-    seat = next(
-        (seat for seat in (*table.staying(), *table.booked) if player and seat.player == player), None
-    )
+    seat = next((seat for seat in table.staying() if player and seat.player == player), None)
     return "left" if seat is None else "away" if seat.away else "here"
 
 

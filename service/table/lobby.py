@@ -82,7 +82,7 @@ def _check_pace(options: Options, by_sms: bool) -> None:
 
 
 def name_at(table: Table, wanted: str, but_for: Seat | None = None) -> str:
-    taken = [seat.name for seat in (*table.seats, *table.booked) if seat is not but_for]
+    taken = [seat.name for seat in table.all_seats() if seat is not but_for]
     return distinct_name(clean_name(wanted) or f"Player {len(taken) + 1}", taken)
 
 

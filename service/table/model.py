@@ -324,9 +324,13 @@ class Table(Struct, omit_defaults=True):
         """The seat that may begin a rematch without those asked: the person who has sat here longest."""
         return next((n for n, seat in enumerate(self.seats) if seat.player), 0)
 
+    def all_seats(self) -> list[Seat]:
+        """The seats and those that are kept, given up or not."""
+        return self.seats + self.booked
+
     def staying(self) -> list[Seat]:
         """Everyone whom the table concerns, latecomers included."""
-        return [seat for seat in (*self.seats, *self.booked) if not seat.left]
+        return [seat for seat in self.all_seats() if not seat.left]
 
     def players(self) -> list[str]:
         return [seat.player for seat in self.staying() if seat.player]

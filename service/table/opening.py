@@ -46,7 +46,7 @@ def dealing_when_all_in(table: Table) -> Table:
 
 def identify_players(table: Table, uid_of: Callable[[str], str], is_texted: Callable[[str], bool]) -> None:
     """Note on each seat, and on a duel, what only its player's own record knows."""
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player and not seat.uid:
             seat.uid = uid_of(seat.player)
         seat.by_sms = seat.player is not None and is_texted(seat.player)

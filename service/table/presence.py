@@ -75,7 +75,7 @@ def notice_again(ruling: Ruling) -> None:
 def hand_over(ruling: Ruling) -> None:
     """Two players have turned out to be one. If both sit here, the seat of the one that goes is given up."""
     table, old, new = ruling.table, ruling.order.player, ruling.order.name
-    has_seat = any(seat.player == new for seat in (*table.seats, *table.booked))
+    has_seat = any(seat.player == new for seat in table.all_seats())
     if has_seat and old in table.players():
         leave(ruling)
     change_id(table, old, None if has_seat else new)
@@ -84,7 +84,7 @@ def hand_over(ruling: Ruling) -> None:
 
 def change_id(table: Table, old: str | None, new: str | None) -> None:
     """Nothing changes in the game, so the app may do this without asking the referee."""
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player == old:
             seat.player = new
     if table.duel and table.duel.player == old:
@@ -135,7 +135,7 @@ def leave(ruling: Ruling) -> None:
 
 def rename(ruling: Ruling) -> None:
     table = ruling.table
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player == ruling.order.player:
             seat.name = name_at(table, ruling.order.name, but_for=seat)
             ruling.report(Redraw())
@@ -144,7 +144,7 @@ def rename(ruling: Ruling) -> None:
 def forget(ruling: Ruling) -> None:
     """The order's `name` lists the player's handles, which also find what they left under an earlier id."""
     table, player, handles = ruling.table, ruling.order.player, ruling.order.name.split(",")
-    for seat in (*table.seats, *table.booked):
+    for seat in table.all_seats():
         if seat.player == player or handle_of(seat.uid) in handles:
             seat.name, seat.uid = name_at(table, ERASED, but_for=seat), ""
             ruling.report(Redraw())

@@ -41,5 +41,5 @@ def _company(reader: Player, message: Message, records: Records) -> int:
     """
     past = [code for code in reader.past_tables if code == message.table] or reader.past_tables[-1:]
     tables = filter(None, map(records.table, [*reader.tables, *(past if message.table else ())]))
-    people = ({seat.player for seat in (*table.seats, *table.booked) if seat.player} for table in tables)
+    people = ({seat.player for seat in table.all_seats() if seat.player} for table in tables)
     return max((len(each) for each in people if reader.id in each), default=0)

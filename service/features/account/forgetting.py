@@ -119,7 +119,7 @@ def _names_at(context: Context, player: Player, codes: list[str]) -> Iterator[tu
     """The player's name at each of the tables, of which format 1 kept no list."""
     for code in codes:
         table = context.records.table(code)
-        seats = (*table.seats, *table.booked) if table else ()
+        seats = table.all_seats() if table else ()
         own = player.chosen_name or player.name
         if name := next((seat.name for seat in seats if seat.player == player.id), own):
             yield code, name
