@@ -19,7 +19,8 @@ from service.logs import set_up_logging
 from service.queues import Queues
 from service.table.model import Table
 from service.web.listing import public_facts, recent_tables
-from workers.cli.open_store import counted, open_store, printable, read_store
+from workers.cli.open_store import open_store, read_store
+from workers.cli.printing import counted, printable
 
 CLOSE_WITHIN = 10.0
 

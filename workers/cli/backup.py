@@ -27,7 +27,8 @@ from service.store.export import exporting
 from service.store.export_file import BadExport, Contents, lines_of, read_store_id, reading
 from service.store.importing import restore
 from service.store.store import Store
-from workers.cli.open_store import counted, open_store, printable, read_store
+from workers.cli.open_store import open_store, read_store
+from workers.cli.printing import counted, printable
 
 _PIPE = "-"
 

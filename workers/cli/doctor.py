@@ -16,7 +16,8 @@ from service.store.heartbeat import Role
 from service.store.store import Store
 from service.web.health import provider_troubles
 from workers.cli.doctor_address import address_findings
-from workers.cli.open_store import counted, printable, read_store
+from workers.cli.open_store import read_store
+from workers.cli.printing import counted, printable
 
 _NEARLY_FULL = 0.8
 

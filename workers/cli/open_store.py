@@ -1,9 +1,7 @@
-"""What the host's commands share: opening a store that a running service may be using, and printing."""
+"""Opening a store for a host's command. A running service may be using it."""
 
 import os
-import sys
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,8 +11,7 @@ from service.channels.registry import Settings
 from service.store.backend import Backend, StoreError
 from service.store.connection import open_backend
 from service.store.store import Store
-
-_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+from workers.cli.printing import printable
 
 
 @contextmanager
@@ -51,20 +48,3 @@ def _checked(backend: Backend) -> Iterator[Store]:
             yield store
         except msgspec.DecodeError as error:
             raise StoreError(f"A record in the store is damaged: {printable(str(error))}.") from None
-
-
-def printable(text: str) -> str:
-    """With whatever would steer a terminal, or is beyond its encoding, written as an escape."""
-    shown = "".join(ascii(char)[1:-1] if _steers(char) else char for char in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def _steers(char: str) -> bool:
-    return (
-        unicodedata.category(char) in ("Cc", "Zl", "Zp") or unicodedata.bidirectional(char) in _BIDI_CONTROLS
-    )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

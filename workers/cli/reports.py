@@ -8,7 +8,8 @@ from service.channels.registry import load_settings
 from service.logs import redact
 from service.store.set_aside import failures
 from service.store.usage import COLUMNS, usage_by_day
-from workers.cli.open_store import counted, printable, read_store
+from workers.cli.open_store import read_store
+from workers.cli.printing import counted, printable
 
 _USAGE = "{:<12}{:>7}{:>9}{:>10}{:>14}"
 _FAILED = "{:<20} {:<10} {:<7} {:<6} {:<38} {}"

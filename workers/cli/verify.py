@@ -10,7 +10,7 @@ from engine import fair_dice
 from engine.dice import Dice
 from engine.fair_dice import MOST_WORDS
 from service.table.history import Proof, SeedProof, has_true_words
-from workers.cli.open_store import counted, printable
+from workers.cli.printing import counted, printable
 
 LARGEST_FILE = 4_000_000
 _SHA_256 = re.compile(r"[0-9a-f]{64}")
