@@ -68,13 +68,6 @@ def exporting(store: Store) -> Iterator[Export]:
                     client.unlink(keys.EXPORTING)
 
 
-def take_export(store: Store) -> Export:
-    """The whole store in memory, in the order of its keys."""
-    with exporting(store) as export:
-        items = sorted(export.items, key=lambda item: item.key)
-    return Export(export.taken_ms, export.up_until_ms, items, export.store_id)
-
-
 def _begin(scripts: Scripts) -> str | None:
     """The export's id, or None if Redis takes no writes. Then it serves no game, and is read in one step."""
     export_id = secrets.token_hex(8)

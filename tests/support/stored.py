@@ -1,6 +1,14 @@
 """Searching what a rig has stored, and comparing it with an older format."""
 
-from service.store.export import take_export
+from dataclasses import replace
+
+from service.store.export import exporting
+
+
+def take_export(store):
+    """The whole store in memory, in the order of its keys."""
+    with exporting(store) as export:
+        return replace(export, items=sorted(export.items, key=lambda item: item.key))
 
 
 def keys_holding(rig, *words):

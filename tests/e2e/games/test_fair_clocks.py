@@ -4,12 +4,12 @@ import pytest
 
 from service.chat.messages import Board
 from service.store import keys
-from service.store.export import take_export
 from service.store.importing import restore
 from service.store.outages import OUTAGE_GAP
 from service.table import clocks
 from tests.fixtures.make_export import open_table, say
 from tests.support.rig import DAY, HOUR, MINUTE, card_in, is_prompt, posts_in
+from tests.support.stored import take_export
 
 
 def time_left(rig):

@@ -20,10 +20,10 @@ from service.store.backend import StoreError, new_client
 from service.store.connection import open_backend
 from service.store.embedded import read_folder
 from service.store.embedded.memory import WatchedMemory
-from service.store.export import take_export
 from service.store.store import Store
 from service.wiring import Service
 from tests.support.cli import FIXTURE
+from tests.support.stored import take_export
 from workers.advancer import Advancer
 
 OLD_STORE = FIXTURE.with_name("format-1-store.json")

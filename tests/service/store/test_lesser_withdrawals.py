@@ -2,9 +2,9 @@
 
 from service.features.today.records import Bluffer, LastRestore
 from service.store import keys
-from service.store.export import take_export
 from service.store.importing import restore
 from tests.support.rig import DAY, MINUTE
+from tests.support.stored import take_export
 
 
 def go_back_to(rig, export):

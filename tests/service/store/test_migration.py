@@ -9,14 +9,13 @@ from engine import bots
 from service.app.inputs import PlayerInput
 from service.features.standings.records import standing_of
 from service.store import codec, keys
-from service.store.export import take_export
 from service.store.importing import restore
 from service.store.scripts import Scripts
 from tests.fixtures.make_export import cast, say
 from tests.support.cli import FIXTURE, read
 from tests.support.memory_app import MemoryApp, typed
 from tests.support.rig import card_in
-from tests.support.stored import assert_holds
+from tests.support.stored import assert_holds, take_export
 
 EXPORT = read(FIXTURE.read_bytes())
 GROUP, GROUPS_TABLE = "tg:-5000004", "A8Q3"

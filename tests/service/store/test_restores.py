@@ -13,7 +13,6 @@ from service.app.records import person_at
 from service.channels.registry import Settings
 from service.store import keys
 from service.store.connection import open_backend
-from service.store.export import take_export
 from service.store.export_file import lines_of
 from service.store.importing import restore
 from service.wiring import Service
@@ -21,7 +20,7 @@ from tests.support.cli import dicecup
 from tests.support.played_games import announce_restore, play, seeded_lobby
 from tests.support.redis_server import RedisServer, append_only
 from tests.support.rig import DAY, MINUTE, Rig, card_in
-from tests.support.stored import keys_holding
+from tests.support.stored import keys_holding, take_export
 
 NUMBER = "+12025550123"
 PHONE = f"sms:{NUMBER}"

@@ -19,7 +19,7 @@ from service.store import keys
 from service.store.backend import StoreError
 from service.store.codec import read_envelope, read_message
 from service.store.connection import open_backend, throwaway_backend
-from service.store.export import exporting, take_export
+from service.store.export import exporting
 from service.store.export_file import BadExport, Export, Item, lines_of
 from service.store.importing import restore
 from service.store.store import Store
@@ -28,6 +28,7 @@ from tests.fixtures.make_export import BLOCKED, cast
 from tests.support.cli import FIXTURE, dicecup, read
 from tests.support.forked import Forked, dicecup_script, run_forked
 from tests.support.rig import DAY, HOUR, Rig
+from tests.support.stored import take_export
 from tests.support.waiting import until
 
 SAMPLE = FIXTURE.read_bytes()

@@ -9,7 +9,6 @@ import pytest
 from service.channels.registry import Settings
 from service.store import keys
 from service.store.connection import open_backend
-from service.store.export import take_export
 from service.store.export_file import Export, Item, lines_of
 from service.store.importing import restore
 from service.table.events import Restored
@@ -17,6 +16,7 @@ from tests.support.cli import FIXTURE, dicecup, read, records
 from tests.support.forked import dicecup_script, run_forked
 from tests.support.machine import find_program
 from tests.support.rig import Rig
+from tests.support.stored import take_export
 
 SAMPLE = FIXTURE.read_bytes()
 # As `unshare -rm` does, which could only run a process that imports everything anew.

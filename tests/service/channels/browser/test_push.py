@@ -15,13 +15,13 @@ from service.channels.browser.push_sender import TRIES
 from service.channels.browser.streams import Streams
 from service.channels.registry import Settings
 from service.store import keys
-from service.store.export import take_export
 from service.store.feeds import WATCHED_FOR
 from service.store.importing import restore
 from service.store.outages import OUTAGE_GAP
 from tests.support.browser import Visitor
 from tests.support.push_service import FakePushService
 from tests.support.rig import DAY, HOUR, MINUTE, at
+from tests.support.stored import take_export
 from tests.support.waiting import PATIENCE, until
 
 

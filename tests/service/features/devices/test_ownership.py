@@ -12,11 +12,10 @@ from service.app.records import person_at
 from service.chat.messages import Board, Secret
 from service.chat.text import plain
 from service.store import keys
-from service.store.export import take_export
 from service.store.importing import restore
 from tests.support.browser import Visitor
 from tests.support.rig import MINUTE
-from tests.support.stored import lasting_keys_holding
+from tests.support.stored import lasting_keys_holding, take_export
 
 
 class Town:

@@ -1,10 +1,9 @@
 """The daily bluff through the store and the real clients: edits, erasure, and an export."""
 
-from service.store.export import take_export
 from tests.service.store.test_restores import replace_with
 from tests.support.browser import Visitor
 from tests.support.rig import DAY, MINUTE, Rig
-from tests.support.stored import keys_holding, lasting_keys_holding
+from tests.support.stored import keys_holding, lasting_keys_holding, take_export
 
 
 def finish(user):
