@@ -5,6 +5,7 @@ import ipaddress
 
 from starlette.requests import Request
 
+from service.config import Settings
 from service.store.store import Store
 from service.table.options import HOUR
 
@@ -29,17 +30,17 @@ def may_guess(store: Store, network: str, is_right: bool) -> bool:
     return True
 
 
-def network_of(request: Request, has_proxy: bool, on_lan: bool) -> str:
+def network_of(request: Request, settings: Settings) -> str:
     """What the limits count by: a hash of the client's IPv4 address or IPv6 /64."""
-    client = visitor_ip(request, has_proxy, on_lan)
+    client = visitor_ip(request, settings)
     network = int(client) >> 64 if isinstance(client, ipaddress.IPv6Address) else client
     return hashlib.sha256(str(network).encode()).hexdigest()[:32]
 
 
-def visitor_ip(request: Request, has_proxy: bool, on_lan: bool) -> _Ip | None:
+def visitor_ip(request: Request, settings: Settings) -> _Ip | None:
     client = read_ip(request.client.host if request.client else "")
-    is_guest = client and (client.is_global or (on_lan and not client.is_loopback))
-    if has_proxy and not is_guest:
+    is_guest = client and (client.is_global or (settings.lan_urls and not client.is_loopback))
+    if settings.public_url and not is_guest:
         # The peer is the host's proxy. It appends the address that it saw; the rest is the client's word.
         forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
         client = read_ip(forwarded.rpartition(",")[2].strip()) or client

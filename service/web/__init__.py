@@ -102,7 +102,7 @@ class Web:
 
     def _proof(self, request: Request) -> Response:
         store, settings = self._service.store, self._service.settings
-        network = network_of(request, bool(settings.public_url), bool(settings.lan_urls))
+        network = network_of(request, settings)
         return proof_response(store, request.path_params["code"], network if settings.rate_limits else None)
 
     def _metrics(self, request: Request) -> Response:

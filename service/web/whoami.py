@@ -20,7 +20,6 @@ class Seen(msgspec.Struct):
 
 
 def whoami_response(service: Service, request: Request) -> Response:
-    settings = service.settings
-    visitor = visitor_ip(request, bool(settings.public_url), bool(settings.lan_urls))
+    visitor = visitor_ip(request, service.settings)
     seen = Seen(service.store.heartbeat.name_store(), request.headers.get("host", ""), str(visitor or ""))
     return Response(msgspec.json.encode(seen), 200, {"Cache-Control": "no-store"}, "application/json")

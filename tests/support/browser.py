@@ -10,6 +10,7 @@ from starlette.requests import Request
 from service.channels.browser import assets
 from service.channels.browser.events import Update
 from service.channels.browser.visitors import COOKIE, Visitors
+from service.config import Settings
 from tests.support.waiting import PATIENCE, until
 
 ZONE = "Asia/Tokyo"
@@ -88,7 +89,7 @@ _ids = itertools.count()
 
 def player_with(token):
     request = Request({"type": "http", "headers": [(b"cookie", f"{COOKIE}={token}".encode())]})
-    return Visitors("127.0.0.1", None).player(request)
+    return Visitors(Settings.model_construct(), "127.0.0.1").player(request)
 
 
 class Visitor:

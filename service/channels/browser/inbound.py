@@ -65,7 +65,7 @@ class BrowserReceiver(Receiver):
         channels: Sequence[Channel],
     ) -> None:
         self._settings, self._store, self._intake = settings, store, intake
-        self._visitors = Visitors(host, settings.public_url, on_lan=bool(settings.lan_urls))
+        self._visitors = Visitors(settings, host)
         shown_in = having(ShowsMiniApp, channels)
         self._sign_in = SignIn(self._visitors, shown_in, store)
         self._limits = Limits(store, settings.rate_limits)

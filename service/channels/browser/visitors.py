@@ -13,6 +13,7 @@ from service.channels.browser import BROWSER, CAPABILITIES
 from service.channels.guessing import network_of, read_ip
 from service.chat.addresses import address
 from service.chat.translator import ENGLISH, Translator, supported_language
+from service.config import Settings
 from service.config.values import is_loopback
 
 COOKIE = "dicecup"
@@ -67,9 +68,9 @@ def own_host(request: Request) -> str:
 
 
 class Visitors:
-    def __init__(self, listening_on: str, public_url: str | None, on_lan: bool = False) -> None:
-        self._on_lan = on_lan
-        self._is_local, self._public = is_loopback(listening_on), urlsplit(public_url or "")
+    def __init__(self, settings: Settings, listening_on: str) -> None:
+        self._settings = settings
+        self._is_local, self._public = is_loopback(listening_on), urlsplit(settings.public_url or "")
 
     def check_headers(self, request: Request) -> None:
         # Stricter than the web server's own limit, as several headers are parsed here.
@@ -82,7 +83,7 @@ class Visitors:
         if self._is_local:
             raise HTTPException(421, "Open this page as localhost, or set PUBLIC_URL to this address.")
         # Any IP address will do: it cannot be rebound, and the machine may be given another.
-        if self._on_lan and not read_ip(name):
+        if self._settings.lan_urls and not read_ip(name):
             raise HTTPException(421, "Open this page at the address that dicecup printed when it started.")
 
     def check_origin(self, request: Request) -> None:
@@ -114,7 +115,7 @@ class Visitors:
         )
 
     def network(self, request: Request) -> str:
-        return network_of(request, bool(self._public.netloc), self._on_lan)
+        return network_of(request, self._settings)
 
     def _token(self, request: Request) -> str | None:
         token = request.cookies.get(COOKIE, "")
