@@ -4,9 +4,9 @@ Telegram gives us the message's id, and never the chat's. So the message itself 
 `chat_instance`, which comes with each tap, names the circle.
 
 1. A query is answered with a lobby for each game (`offers.py`). Nothing is stored: the Join button holds
-   the sender, the game and the options, signed (`signing.py`).
-2. Telegram's feedback or the first tap, whichever comes first, becomes the sender's `/new` in that group
-   (`updates.py`). One result may be sent twice, and each message is then a table of its own.
+   `/new` with the game and the options.
+2. Telegram's feedback counts as the sender's tap on it (`updates.py`). The first tap opens the table, and
+   later ones join it. One result may be sent twice, and each message is then a table of its own.
 3. From there on it is an ordinary table, whose cards are edits (`editing.py`). No upload is possible, so
    the result's picture is a link's preview (`results.py`).
 """
