@@ -161,7 +161,7 @@ class Telegram(HostTools, ShowsMiniApp):
 
     def identify(self, text: str) -> Identity | None:
         if text.startswith("@"):
-            raise ValueError("dicecup keeps no user names. `dicecup tables --ids` shows players' ids.")
+            raise ValueError("Give an id, not a user name. `dicecup tables --ids` shows players' ids.")
         if re.fullmatch(r"-[0-9]+", text):
             raise ValueError("That is a group's id. To keep groups out, set DICECUP_ALLOWED_CHATS.")
         user = address(TELEGRAM, text)

@@ -131,7 +131,7 @@ def test_senders_are_read_as_people_write_them(rig, run):
             assert rig.store.redis.spop(keys.BLOCKED, 9) == [sender.encode()], form
     refusals = {
         "2025550142": "tg:2025550142 or +12025550142",
-        "@anna": "no user names",
+        "@anna": "Give an id",
         "-1001234567890": "DICECUP_ALLOWED_CHATS",
         "Anna": "SENDER must be",
         "+1202": "SENDER must be",
