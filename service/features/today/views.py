@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from engine.mia import MIA
 from service.app.context import Context
 from service.chat.buttons import Button, Keyboard, in_rows
 from service.chat.sms import room_left
@@ -138,7 +137,7 @@ def _dice(rank: int, label: str = "") -> Span:
 
 def _roll(tr: Translator, rank: int) -> Span:
     """The best roll looks like the worst, so it has its name."""
-    return _dice(rank, f"{rank} ({rank_label(tr, rank)})" if rank == MIA else "")
+    return _dice(rank, f"{rank} ({rank_label(tr, rank)})" if rank == RULES.ranks[-1] else "")
 
 
 def _lesson(tr: Translator) -> Text:
