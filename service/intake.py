@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from redis import RedisError
 
-from service.app.inputs import Envelope, GroupChange, PlayerInput, ReachChange, TableSignal
+from service.app.inputs import Envelope, GroupChange, PlayerInput, ReachChange, TableSignal, Withdrawal
 from service.chat.parser import MAX_TEXT
 from service.queues import Queues
+from service.store import keys
 from service.store.backend import StoreError
 from service.store.inboxes import Acceptance, Arrival
 from service.store.store import Store
+from service.store.withdrawals import noting
 from service.table.commands import Signal
 from service.table.marks import SIGNS
 
@@ -37,6 +39,13 @@ class Intake:
     def close_table(self, code: str) -> None:
         signal = TableSignal(signal=Signal.CLOSED_BY_HOST)
         self.store([Arrival(Envelope(_own_id(), self._store.clock(), signal), code)])
+
+    def apply_withdrawal(self, withdrawal: Withdrawal) -> None:
+        """List it, so that no restore undoes it, and have a worker apply it."""
+        now = self._store.clock()
+        for command in noting([(withdrawal, True)], now):
+            self._store.redis.execute_command(*command)  # type: ignore[no-untyped-call]
+        self.store([Arrival(Envelope(_own_id(), now, withdrawal), keys.WITHDRAWALS_INBOX)])
 
     def of_player(self, input_id: str, said: PlayerInput) -> Arrival:
         """`input_id` is the provider's, so that a repeated delivery is recognised."""

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from service.app.withdrawals import muted_in_format_2
 from service.channels.channel import deployment_of
 from service.channels.eraser import Eraser
 from service.channels.receiving import Receiver
@@ -12,6 +13,7 @@ from service.chat.deployment import Deployment
 from service.chat.messages import ERASURES
 from service.intake import Intake
 from service.queues import Queues
+from service.store import keys
 from service.store.backend import Backend
 from service.store.store import Store
 
@@ -41,6 +43,13 @@ class Service:
         }
         memo_names = [name for channel in self.channels.values() for name in channel.memo_names]
         self.senders[ERASURES] = lambda: Eraser(self.store, memo_names)
+
+    def upgrade_store(self) -> None:
+        """Bring the store to this release's format. Raises `NewerFormat` if it is past that."""
+        if self.store.redis.get(keys.FORMAT) == b"2":
+            for known_as in muted_in_format_2(self.store.directory.players(), self.deployment):
+                self.intake.apply_withdrawal(known_as)
+        self.store.directory.mark_format()
 
     def receivers(self) -> list[Receiver]:
         made = (

@@ -144,8 +144,9 @@ class Advancer:
     def _fetch_traces(self, batch: Batch) -> None:
         """Fetch unknown senders' records under their hashed addresses, which Lua cannot work out."""
         strangers = batch.rows.missing(keys.PLAYER)
+        hashes = (self._service.deployment.hashed, self._service.deployment.format_2_hash)
         with suppress(KeyError):  # An address of no known channel is the fault of its own input.
-            batch.rows.fetch(keys.PLAYER + self._service.deployment.hashed(each) for each in strangers)
+            batch.rows.fetch({keys.PLAYER + hashed(each) for each in strangers for hashed in hashes})
 
     def _follow_forwards(self, prepared: Sequence[_Prepared], batch: Batch) -> Iterator[_Prepared]:
         """The tables' work on what has just been forwarded to them, where no other input is ahead of it.

@@ -35,7 +35,7 @@ def _run_plain_job(queue: QueueName) -> None:
     with open_backend(settings) as backend:
         service = Service(settings, backend, EVERYWHERE)
         with service.store.redis:
-            service.store.directory.mark_format()
+            service.upgrade_store()
             # RQ always prefers its first queue, so an `advance` job that leaves a backlog must send too.
             if queue == "deliver" or not _advance(service):
                 _deliver(service)

@@ -17,6 +17,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from service.app.inputs import Envelope, Input, TableSignal, Withdrawal
+from service.app.withdrawals import muted_in_format_2
 from service.chat.deployment import Deployment, is_hashed
 from service.store import keys, withdrawals
 from service.store.codec import short_id, write_envelope
@@ -43,7 +44,8 @@ def take_next_step(store: Store, deployment: Deployment) -> None:
     if step == "":
         listed = withdrawals.owed(store.redis)
         owed = list(_with_addresses(store, deployment, listed))
-        last_first: list[Input] = [signal, *reversed(owed)]
+        known_as = muted_in_format_2(store.directory.players(), deployment)
+        last_first: list[Input] = [signal, *reversed(owed), *known_as]
         inputs, next_step = [(keys.WITHDRAWALS_INBOX, each) for each in last_first], "tables"
     elif step == "tables":
         tables = list(islice(store.directory.tables(after), _TABLES_AT_ONCE))

@@ -72,7 +72,12 @@ class Context:
 
     def trace_at(self, address: str) -> Player | None:
         """What is left of a player who was forgotten, or of a stranger who opted out."""
-        return self.records.player(self.deployment.hashed(address))
+        hashed = self.deployment.hashed(address)
+        trace = self.records.player(hashed)
+        if trace is None and (old := self.records.player(self.deployment.format_2_hash(address))):
+            self.records.drop(old)
+            self.records.put(trace := replace(old, id=hashed))
+        return trace
 
     def has_opted_out(self, address: str) -> bool:
         if player := self.known_player_at(address):
@@ -88,7 +93,7 @@ class Context:
 
     def voice_of(self, player: Player) -> str:
         """All that the player may be muted under, joined by commas: their handles, and format 2's hash."""
-        return ",".join([*player.handles, self.deployment.hashed(player.id)])
+        return ",".join([*player.handles, self.deployment.format_2_hash(player.id)])
 
     def known_group(self, address: str | None) -> Group | None:
         group = self.records.group(address) if address else None

@@ -58,7 +58,7 @@ def take_over(context: Context, player: Player, other: Player) -> None:
         context.records.drop(theirs)
         context.records.put(career)
     # Format 2 muted a player by the hash of their id.
-    player.former_handles = [*player.former_handles, context.deployment.hashed(other.id)]
+    player.former_handles = [*player.former_handles, context.deployment.format_2_hash(other.id)]
     drop_record(context, other)
 
 

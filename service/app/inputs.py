@@ -98,7 +98,7 @@ class Withdrawal(_Input, tag="Withdrawal", frozen=True, kw_only=True):
     """Something that a person has withdrawn. As an input, a restore has undone it: see withdrawals.py."""
 
     who: str
-    """The keyed hash of a device's address."""
+    """The hash of a device's address."""
     what: Withdrawn
     subject: str = ""
     """muted: whom. unlinked: the hash of a device that stayed. left, away: the table's code and stamp.

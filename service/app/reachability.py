@@ -57,7 +57,8 @@ def _note_device(player: Player, change: ReachChange) -> None:
 def _note_stranger(context: Context, change: ReachChange) -> None:
     """They may have been forgotten, so their address is not stored."""
     if change.state == "opted_out":
-        context.player(context.deployment.hashed(change.address)).opted_out = True
+        trace = context.trace_at(change.address) or context.player(context.deployment.hashed(change.address))
+        trace.opted_out = True
     elif change.state == "opted_in" and (trace := context.trace_at(change.address)):
         trace.opted_out = False
 

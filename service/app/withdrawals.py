@@ -1,7 +1,7 @@
 """What a person has withdrawn stays withdrawn, even if the store goes back to before they did.
 
 So each opt-out, forgetting, unlinking, mute, leaving and going away is also put on a list that no restore
-takes back, under a keyed hash of the device's address. Those that a restore has undone come back as inputs to
+takes back, under a hash of the device's address. Those that a restore has undone come back as inputs to
 `consent.reapply`.
 """
 
@@ -12,6 +12,7 @@ from typing import Literal, cast
 from service.app.context import Context
 from service.app.inputs import Withdrawal, Withdrawn
 from service.app.records import Player
+from service.chat.deployment import Deployment, is_hashed
 from service.table.commands import Away, Signal
 from service.table.model import Table
 from service.table.ruling import Order
@@ -117,3 +118,17 @@ def standing(players: Iterable[Player]) -> Iterator[Withdrawal]:
                 yield Withdrawal(who=device.address, what="opted_out")
             for subject in mutes_of(player):
                 yield Withdrawal(who=device.address, what="muted", subject=subject)
+
+
+def muted_in_format_2(players: Iterable[Player], deployment: Deployment) -> list[Withdrawal]:
+    """A `known_as` for each player whom format 2 muted, by a hash that the next change of a secret loses."""
+    muted, addresses = set[str](), dict[str, str]()
+    for player in players:
+        muted.update(player.muted)
+        if not (is_hashed(player.id) or player.is_only_an_address):
+            addresses[deployment.format_2_hash(player.id)] = player.address
+    return [
+        Withdrawal(who=deployment.hashed(address), what="known_as", subject=old, address=address)
+        for old, address in addresses.items()
+        if old in muted
+    ]

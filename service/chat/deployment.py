@@ -13,9 +13,12 @@ from service.chat.translator import Translator
 from service.table.history import DiceSource
 from service.table.model import Table
 
+_LASTING_KEY = "dicecup address"
+"""No secret, as any secret may be changed or lost. Changing this would undo every stored withdrawal."""
+
 
 def hashed_address(address: str, key: str) -> str:
-    """Stands for an address where the store must not hold it. The key is a setting, so it is in no export."""
+    """Stands for an address where the store must not hold it. Whoever has the key can test a guess."""
     return f"hash:{hmac.digest(key.encode(), address.encode(), 'sha256')[:16].hex()}"
 
 
@@ -82,7 +85,7 @@ class ChannelTraits:
         return True
 
     def hash_key(self) -> str | None:
-        """For a channel whose hashed addresses must outlast a change of passwords."""
+        """For a channel that has a private key which never changes, such as its account's id."""
         return None
 
 
@@ -94,6 +97,7 @@ class Deployment:
     thinking_time: float = 1.0
     invite_only: bool = False
     hash_key: str = field(default="", repr=False)
+    """All of the host's secrets. It changes with any of them, so no withdrawal may depend on it."""
     public_url: str | None = None
     dice: DiceSource = field(default_factory=DiceSource)
 
@@ -112,4 +116,9 @@ class Deployment:
         return channel.allows_tables_in(addresses) and not channel.allows_tables_in(())
 
     def hashed(self, address: str) -> str:
+        """What stands for the address in the store, whatever becomes of the host's tokens and passwords."""
+        return hashed_address(address, self.channel(address).hash_key() or _LASTING_KEY)
+
+    def format_2_hash(self, address: str) -> str:
+        """What stood for it in format 2's mutes and traces, if no secret has changed since."""
         return hashed_address(address, self.channel(address).hash_key() or self.hash_key)

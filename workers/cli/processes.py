@@ -48,7 +48,7 @@ def _service(
                 with service.store.redis:
                     if danger := eviction_danger(service.store.redis):
                         raise StoreError(danger)
-                    service.store.directory.mark_format()
+                    service.upgrade_store()
             except (StoreAway, RedisError) as error:
                 if not (waits and settings.redis_url) or isinstance(error, NoPermissionError):
                     raise
