@@ -91,6 +91,8 @@ class Feature:
 
     commands: Sequence[CommandSpec[Any]] = ()
     records: Sequence[type[Record]] = ()
+    retention: str = ""
+    """A sentence in English for `/privacy`, on how long its records keep a player's data."""
     screens: Mapping[str, Callable[[Viewer], object]] = field(default_factory=dict)
     """What the page may fetch as JSON, by its path after `/browser/`."""
     overhear: Callable[[Requester], bool] | None = None

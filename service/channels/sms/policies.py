@@ -9,8 +9,7 @@ from starlette.routing import Route
 
 from service.app.records import CIRCLE_KEPT, STRANGER_KEPT
 from service.channels.sms.settings import SmsSettings
-from service.features.forfeits.records import OWED_FOR
-from service.features.today.records import BLUFFER_KEPT
+from service.features import FEATURES
 from service.table.clocks import FINISHED_KEPT, IDLE_TABLE
 from service.table.options import DAY
 
@@ -42,9 +41,8 @@ _PRIVACY = {
     "it. Texts pass through Twilio and your carrier, which keep their own records. Your number and your "
     "consent to texts are not sold, or shared with anyone for marketing.",
     "For how long": f"A game is deleted {max(FINISHED_KEPT, IDLE_TABLE) / DAY:.0f} days after it ends or "
-    f"goes idle, with its guesses. An unsettled forfeit lapses after {OWED_FOR / DAY:.0f} days, and bluffing "
-    f"counts {CIRCLE_KEPT / DAY:.0f} days after your last game. The daily bluff keeps your number and streak "
-    f"for {BLUFFER_KEPT / DAY:.0f} days after you last play it or are reminded. Apart from that, if you have "
+    f"goes idle, with its guesses, and bluffing counts {CIRCLE_KEPT / DAY:.0f} days after your last game. "
+    f"{' '.join(each.retention for each in FEATURES if each.retention)} Apart from that, if you have "
     f"no games or settings, you are deleted after {STRANGER_KEPT / DAY:.0f} days. Otherwise your number, "
     "name, settings and results stay until you erase them.",
     "Erasing it": "Text FORGET. Messages that were already sent stay, and so do earlier backups. A coded "

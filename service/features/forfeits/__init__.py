@@ -22,11 +22,12 @@ from service.chat.translator import later
 from service.chat.view_context import Additions
 from service.chat.views import refusals
 from service.features.forfeits import debts, views
-from service.features.forfeits.records import Debt, Ledger, Stake
+from service.features.forfeits.records import OWED_FOR, Debt, Ledger, Stake
 from service.table.commands import Signal
 from service.table.events import Redraw, Why
 from service.table.model import Table
 from service.table.names import clean_name
+from service.table.options import DAY
 
 LONGEST = 60
 _DEBT = re.compile("#[0-9a-f]{12}")
@@ -172,6 +173,7 @@ FEATURE = Feature(
         CommandSpec(Settle, [_SETTLED], _settle),
     ],
     records=[Debt, Ledger],
+    retention=f"An unsettled forfeit lapses after {OWED_FOR / DAY:.0f} days.",
     additions=Additions(to_lobby=views.lobby_line, to_options=views.offers, to_result=views.result_line),
     below_standings=views.still_owed,
     on_open=_on_open,

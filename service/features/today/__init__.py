@@ -8,7 +8,8 @@ from service.app.feature import CommandSpec, Feature
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
 from service.features.today import commands, loose, people, reminders, screen, visits
-from service.features.today.records import BluffCircle, Bluffer, LastRestore
+from service.features.today.records import BLUFFER_KEPT, BluffCircle, Bluffer, LastRestore
+from service.table.options import DAY
 
 _WORD = Word(
     later("/today"),
@@ -29,6 +30,8 @@ FEATURE = Feature(
         CommandSpec(commands.Remind, run=visits.remind_or_claim, is_request=True),
     ],
     records=[BluffCircle, Bluffer, LastRestore],
+    retention=f"The daily bluff keeps your number and streak for {BLUFFER_KEPT / DAY:.0f} days after you "
+    "last play it or are reminded.",
     screens={"today": screen.drawn_bluff},
     overhear=loose.overhear,
     on_timer={Bluffer: reminders.remind},
