@@ -80,9 +80,6 @@ def refusal(ctx: ViewContext, why: Why | Illegal | BadOption) -> Text:
     tr = ctx.tr
     if isinstance(why, BadOption):
         return bad_option(tr, why, game_of(ctx.table))
-    if why is Why.FINISHED and ctx.table.rematch:
-        followed = tr.say("Table {code} followed it.", code=ctx.table.rematch)  # That may be over too.
-        return sentences(tr.say(_REASONS[why], code=ctx.table.code), followed)
     if tr.can.buttons and why is Why.NOT_SEATED and ctx.table.game is None:
         return tr.say("You have no seat yet. Tap Join.")
     # A lobby has no buttons for removing someone.

@@ -283,3 +283,5 @@ def test_an_old_invitation_does_not_lead_to_strangers_who_have_got_the_rematchs_
         game.app.say(DAVE, "/mia", name="Dave")
     assert "That table is gone" in answer(game, CLEO, f"/join {old}")
     assert game.table.players() == [DAVE] and not game.app.player(CLEO).tables
+    refused = answer(game, CLEO, f"/pause {old}")
+    assert "is over" in refused and game.code not in refused
