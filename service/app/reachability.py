@@ -56,11 +56,10 @@ def _note_device(player: Player, change: ReachChange) -> None:
 
 def _note_stranger(context: Context, change: ReachChange) -> None:
     """They may have been forgotten, so their address is not stored."""
-    if change.state == "opted_out":
-        trace = context.trace_at(change.address) or context.player(context.deployment.hashed(change.address))
-        trace.opted_out = True
-    elif change.state == "opted_in" and (trace := context.trace_at(change.address)):
-        trace.opted_out = False
+    if change.state in ("opted_in", "opted_out") and (trace := context.trace_at(change.address)):
+        trace.opted_out = change.state == "opted_out"
+    elif change.state == "opted_out":
+        context.player(context.deployment.hashed(change.address)).opted_out = True
 
 
 def _move_to_private_chats(context: Context, table: Table, group: Group) -> None:
