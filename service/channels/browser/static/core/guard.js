@@ -2,7 +2,8 @@
 //
 // A button ignores an input that repeats the last one within a second, and one at a place or on a key that
 // belonged to another control within the last second. That holds for every button, so a new one is safe
-// without knowing of this file. A link with no `onclick` is exempt, as Back undoes it. Two attributes matter:
+// without knowing of this file. A link with no `onclick` ignores only the second half of a double tap, as
+// Back undoes it. The first input on Home or an invitation always counts. Two attributes matter:
 //
 // - `data-repeats` marks a button that sends nothing and may be pressed quickly, such as a stepper's.
 // - `data-about` on an ancestor makes a button another one when its subject changes, such as the turn.
@@ -10,6 +11,8 @@
 const MOMENT = 1050; // A little over the second, as browsers round their clocks.
 const SAME_SPOT = 16;
 const CONTROLS = "button, a[href], input";
+/** The screens on which a visit begins. Nothing on them is a move, or is hard to undo. */
+const ENTRANCES = "#home, #invitation";
 
 /**
  * A `Layout` is where the controls stood until some time. An `Aim` is a point on the screen, or a shortcut.
@@ -83,10 +86,11 @@ function admit(control, aim, at, isByKey) {
   const [name, before, present] = [nameOf(control), last, nameAt(current, aim)];
   last = { at, name, aim };
   const acts = control.matches("button") || (control instanceof HTMLAnchorElement && control.onclick);
-  if (!acts) return true;
   const isSoon = at - before.at < MOMENT;
-  const isRepeat =
-    (isSoon && name === before.name) || (isByKey ? isKeyRepeated : isSoon && isSameSpot(aim, before.aim));
+  const isDoubleTap = !isByKey && isSoon && isSameSpot(aim, before.aim);
+  if (!acts) return !(isDoubleTap && control.matches("a"));
+  if (!before.aim && control.closest(ENTRANCES)) return true;
+  const isRepeat = (isSoon && name === before.name) || (isByKey ? isKeyRepeated : isDoubleTap);
   // Time begins when the page is asked for, which the first half of a double tap may have done.
   const hasTakenOver =
     at < MOMENT ||
