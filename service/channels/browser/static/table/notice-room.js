@@ -4,8 +4,8 @@ import { byId } from "../core/dom.js";
 
 const CLAIMS_HEIGHT = 76; // The least that table.css gives it, with the felt's padding.
 const READABLE_HEIGHT = 120; // A longer notice may scroll, if that keeps the seats in view.
-const [felt, notices, seats] = [byId("felt"), byId("notices"), byId("seats")];
-const ABOVE_NOTICES = [seats, byId("house-rules"), byId("cups"), byId("last-talk")];
+const [felt, notices, seats, reveal] = [byId("felt"), byId("notices"), byId("seats"), byId("reveal")];
+const ABOVE_NOTICES = [seats, byId("house-rules"), byId("cups"), byId("last-talk"), reveal];
 
 /**
  * How far down the felt the notices begin: under as many parts as leave them room, or else over the seats.
@@ -19,10 +19,9 @@ function offsetWithin(room) {
   /** @param {HTMLElement} part */
   const needed = (part) =>
     part === seats ? Math.min(notices.scrollHeight, READABLE_HEIGHT) : notices.scrollHeight;
-  return Math.max(
-    0,
-    ...ABOVE_NOTICES.filter((part) => lowerEdge(part) + needed(part) <= room).map(lowerEdge),
-  );
+  // Only beside a lesson is the previous round a single line, whose height does not depend on the notices.
+  const parts = ABOVE_NOTICES.filter((part) => part !== reveal || notices.querySelector(".lesson"));
+  return Math.max(0, ...parts.filter((part) => lowerEdge(part) + needed(part) <= room).map(lowerEdge));
 }
 
 function divideFelt() {

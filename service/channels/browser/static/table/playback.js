@@ -2,7 +2,7 @@
 
 import { byId, draw } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { boardOf, state } from "../core/state.js";
+import { boardOf, serverTime, state } from "../core/state.js";
 import { rememberedByTable } from "../core/storage.js";
 import { plain, words } from "../core/text.js";
 import { isInView } from "../core/visibility.js";
@@ -15,6 +15,9 @@ import { drawReactions, drawReveal } from "./reveal.js";
 
 const LIFT_TIME = 1500;
 const TIME_PER_CHARACTER = 30;
+const TIME_PER_DIE = 600;
+/** With less than this left of a turn, a reveal never waits for Continue. */
+const UNHURRIED = 5 * 60_000;
 const overlay = byId("playback");
 /** The number of the last reveal that this browser has shown. @type {ByTable<number>} */
 const seen = rememberedByTable("seen-reveals");
@@ -87,11 +90,19 @@ function show(playback) {
   byId("played").replaceChildren(drawReveal(board, reveal));
   drawCounts(playback);
   clearTimeout(timer);
-  if (advances)
-    timer = setTimeout(
-      () => isInView() && nextRound(),
-      LIFT_TIME + TIME_PER_CHARACTER * plain([...reveal.heading, ...reveal.outcome]).length,
-    );
+  if (advances) timer = setTimeout(() => isInView() && !waitsForReader(code) && nextRound(), stayOf(reveal));
+}
+
+/** How long it takes to read a reveal and count its dice, in milliseconds. @param {Server.BoardReveal} reveal */
+function stayOf({ heading, outcome, cups }) {
+  const reading = TIME_PER_CHARACTER * plain([...heading, ...outcome]).length;
+  return LIFT_TIME + reading + TIME_PER_DIE * cups.flatMap((cup) => cup.dice).length;
+}
+
+/** Whether a reveal stays until Continue: for someone who still gets tips, and has time. @param {string} code */
+function waitsForReader(code) {
+  const deadline = boardOf(code)?.deadline ?? Infinity;
+  return Boolean(byId("alerts").querySelector(".lesson")) && deadline * 1000 - serverTime() > UNHURRIED;
 }
 
 /**
