@@ -1,7 +1,7 @@
 // Drawing the screen on show, and the bar above it.
 
 import { drawAlerts } from "../core/alerts.js";
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, speak } from "../core/dom.js";
 import { forgetLoaded } from "../core/loading.js";
 import { saveName } from "../core/name-box.js";
 import { back, here } from "../core/navigation.js";
@@ -72,6 +72,7 @@ export function render() {
   if (name !== shown) {
     forgetLoaded();
     closePlayback();
+    speak("");
     if (myTables().length) saveName();
   }
   drawBar(place);

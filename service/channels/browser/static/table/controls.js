@@ -113,7 +113,8 @@ function rematchOf({ table: code, status }) {
 function announceTurn(board) {
   const before = announcedTurn;
   announcedTurn = board.is_my_turn ? `${board.table} ${board.turn}` : "";
-  if (!announcedTurn || announcedTurn === before) return;
+  if (announcedTurn === before) return;
+  if (!announcedTurn) return speak("");
   // An Enter that was meant for the last cup must not press the same button for this one.
   if (byId("controls").contains(document.activeElement)) byId("controls").focus({ preventScroll: true });
   speak([words("your_turn"), byId("prompt").textContent, cupsWaiting(board)].filter(Boolean).join(" "));
