@@ -122,6 +122,7 @@ IN_SCRIPTS = {
     "held": later("your dice"),
     "more": later("Higher quantity"),
     "fewer": later("Lower quantity"),
+    "fewer_aces": later("Aces (ones) are wild, so half as many of them are a raise."),
     "choices": later("What to claim"),
     "mute": later("Mute talk"),
     "unmute": later("Unmute"),
@@ -131,14 +132,14 @@ IN_SCRIPTS = {
     "proof_bad": later("The dice do not match their proof"),
     "unchecked": later("The dice were not checked"),
     "seal_matches": later(
-        "Every roll follows from the seal that this browser saw before the end. Rolls: {n}."
+        "The dice were sealed in advance, and every roll fits the seal that this browser saw. Rolls: {n}."
     ),
     "seal_unseen": later(
-        "Every roll follows from the seal below. This browser did not see it before the end, so "
-        "compare it with the lobby's yourself. Rolls: {n}."
+        "The dice were sealed in advance, and every roll fits the code below. This browser did not see it "
+        "during the game, so compare it with the one that you saw then. Rolls: {n}."
     ),
     "shaken_with": later("Shaken with:"),
-    "proof_limit": later("That does not show that the host never looked."),
+    "proof_limit": later("Whoever runs this site could still have looked at them."),
     "restored": later("The game was restored from a backup. That brings a new seal, and can undo rolls."),
     "wrong_seed": later("The seed does not fit the seal."),
     "wrong_roll": later("Roll {n} is not what the seed gives."),
@@ -189,7 +190,7 @@ IN_SCRIPTS = {
     "head_to_head": later("You against them: {n}"),
     "lives_chart": later("Lives"),
     "dice_chart": later("Dice"),
-    "chart_explained": later("From the first deal on the left to the last round on the right."),
+    "chart_explained": later("Round by round, from left to right. A darker block marks a loss or a gain."),
     "no_rounds": later("No round has been finished yet."),
     "cover_explained": later("Hides them from someone beside you. A tap shows them for a moment."),
     "cover": later("Cover"),
@@ -228,6 +229,8 @@ IN_SCRIPTS = {
     "waits_for": later("Waits for {name}"),
     "qr_code": later("QR code"),
     "share_link": later("Share"),
+    "picture_saved": later("The picture is in your downloads."),
+    "next_tip": later("Next tip"),
     "share_text": later("Play {name} with me, at table {code}."),
     "latecomers": later("Watching, and in the rematch: {name}"),
     "previous_round": later("Previous round:"),

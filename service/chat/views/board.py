@@ -30,6 +30,8 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     turn, present = ctx.turn, table.present_humans()
     mover = seat if table.status == "playing" and table.waits_for(player) and seat in present else None
     picks = [] if mover is None else private.picks(ctx, mover)
+    asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
+    is_timed = turn is not None and turn.seat in present and (mover is not None or not asleep[turn.seat])
     if table.ending:
         text, buttons = under_the_trophy(ctx), recap_keyboard(ctx)
     elif table.game is None:
@@ -38,14 +40,12 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     elif mover is not None:
         situation = game.situation(ctx, not ctx.hides_claims)
         demand = cups.in_cup(ctx, ctx.cup, sentences(situation, game.choices(ctx)))
-        text = lines(demand, joined(" · ", game.conditions(ctx)), *_notes(ctx))
+        text = lines(demand, joined(" · ", game.conditions(ctx)), *_notes(ctx, is_timed))
         buttons = private.prompt_keyboard(ctx, mover, with_claims=False)
     else:
-        text = lines(*_notes(ctx), _waiting(ctx))
+        text = lines(*_notes(ctx, is_timed), _waiting(ctx))
         buttons = [*ctx.additions.to_card(ctx, seat), *_onlookers_buttons(ctx, player, seat)]
     claims = ctx.public.claims if turn and not ctx.hides_claims else ()
-    asleep = {t.seat: clocks.asleep_until(table, t, ctx.now) for t in table.turns if t.seat in present}
-    is_timed = turn and turn.seat in present and (mover is not None or not asleep[turn.seat])
     votes = [_vote(ctx, vote, seat) for vote in table.votes]
     is_lobby = table.status == "lobby"
     return Board(
@@ -96,13 +96,25 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
     )
 
 
-def _notes(ctx: ViewContext) -> list[Text | None]:
+def _notes(ctx: ViewContext, is_timed: bool) -> list[Text | None]:
     """What a player must know that the felt does not show."""
     latest = ctx.read_state.story[-1] if ctx.read_state.story else None
     return [
         story_line(ctx, LastRound()) if ctx.table.last_round else None,
         story_line(ctx, latest) if isinstance(latest, AskedAgain | Repeated | OutOfReach) else None,
+        _why_so_long(ctx) if is_timed else None,
     ]
+
+
+def _why_so_long(ctx: ViewContext) -> Text | None:
+    """For a countdown that reads more than a turn's length, as it runs through the player's quiet hours."""
+    table, turn = ctx.table, ctx.turn
+    if not (turn and turn.quiet and (deadline := clocks.deadline(table, turn))):
+        return None
+    length = clocks.length_of(table, turn)
+    if deadline - max(ctx.now, turn.counting_from) <= length + 1:
+        return None
+    return ctx.tr.say("{duration} a turn, plus quiet hours", duration=ctx.tr.duration(length))
 
 
 def _vote(ctx: ViewContext, vote: Vote, seat: int | None) -> BoardVote:

@@ -10,7 +10,7 @@ from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
 from service.chat.views import board_lobby, lobby, private
 from service.chat.views.doubts import price_of_ending
-from service.chat.views.game_length import estimate, pace_note
+from service.chat.views.game_length import pace_note, whole_game
 from service.chat.views.menus import QUIET_HOURS
 from service.chat.views.options import TIMEOUT_LABELS
 from service.games import game_of
@@ -78,7 +78,7 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
         choice(tr.words(label), name, game.presets[name]) for name, label in game.local_rules.items()
     ]
     groups = [
-        ChoiceGroup(tr.words("Time for a turn"), sentences(estimate(ctx), pace_note(ctx)), paces),
+        ChoiceGroup(tr.words("Time for a turn"), sentences(whole_game(ctx), pace_note(ctx)), paces),
         *counts,
         ChoiceGroup(tr.words("Local rules"), [], local_rules),
         ChoiceGroup(

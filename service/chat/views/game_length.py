@@ -37,6 +37,14 @@ def estimate(ctx: ViewContext) -> Text:
     return ctx.tr.say(template, each=each, one=one)
 
 
+def whole_game(ctx: ViewContext) -> Text:
+    """The estimate beside the time for a turn, which it must not be taken for."""
+    if offers_cups(ctx):
+        template = later("The whole game takes about {each} with a cup each, or {one} with one cup.")
+        return ctx.tr.say(template, each=length(ctx, "each"), one=length(ctx, 1))
+    return ctx.tr.say("The whole game takes about {duration}.", duration=length(ctx, ctx.table.options.cups))
+
+
 def _in_all(ctx: ViewContext) -> Text:
     # A chat's lobby has it at the end of its line of rules.
     template = later("⏱ about {duration}") if ctx.tr.can.edits else later("⏱ Expect about {duration}.")

@@ -1,4 +1,5 @@
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
 from tests.support.page_games import Game
@@ -18,3 +19,7 @@ def test_share_on_the_result_saves_its_picture_where_files_cannot_be_shared(site
         tab.click("[data-key=share-result]")
     assert saving.value.suggested_filename == f"dicecup-{game.code}.jpg"
     assert Image.open(saving.value.path()).width == 1080
+    expect(tab.page.locator("#note")).to_contain_text("in your downloads")
+    expect(tab.page.locator("#spoken")).to_have_text("")
+    tab.click("[data-key=review]")
+    expect(tab.page.locator("#replay:visible > :first-child")).to_contain_text("I judge by")

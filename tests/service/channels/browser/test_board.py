@@ -11,7 +11,7 @@ from service.chat.text import Span, plain
 from service.chat.translator import Translator
 from service.chat.views.board import board
 from tests.support.browser import Visitor
-from tests.support.memory_table import ANNA, BEN, palifico
+from tests.support.memory_table import ANNA, BEN, MemoryTable, palifico
 
 
 @pytest.fixture
@@ -154,3 +154,14 @@ def test_perudos_lives_are_dice_and_every_seat_sees_a_palifico_round():
     for player in (ANNA, BEN):
         drawn = board(ctx, player, player)
         assert drawn.lives_are_dice and "palifico" in plain(drawn.text).lower()
+
+
+@pytest.mark.parametrize(("now", "is_explained"), [("12:00", False), ("21:00", True)])
+def test_a_countdown_that_runs_through_quiet_hours_says_so(now, is_explained):
+    game = MemoryTable("mia", now=f"2027-01-12 {now}")
+    game.say(ANNA, "/timezone Berlin")
+    game.begin()
+    ctx = game.app.view_context(game.table, Translator("en", CAPABILITIES))
+    for player in (ANNA, BEN):
+        text = plain(board(ctx, player, player).text)
+        assert ("4 hours a turn, plus quiet hours" in text) == is_explained

@@ -1,4 +1,4 @@
-// Which screen is on show. The address's fragment names it: `K7QM`, `K7QM/replay`, `settings`, `rules/mia`.
+// Which screen is on show. The address's fragment names it: `K7QM`, `K7QM/replay/review`, `rules/mia`.
 
 import { launchTable } from "./mini-app.js";
 import { hasSeenResult, isMine, myTables, state } from "./state.js";
@@ -30,7 +30,7 @@ export function codeIn(text) {
 
 /** The place on show. A table that is not mine is shown as an invitation. @returns {Place} */
 export function here() {
-  const [first, second] = location.hash.slice(1).split("/");
+  const [first, second, third] = location.hash.slice(1).split("/");
   const elsewhere = ELSEWHERE.find((screen) => screen === first);
   if (elsewhere) return { screen: elsewhere, subject: second };
   if (!CODE.test(first)) return { screen: "home" };
@@ -38,7 +38,7 @@ export function here() {
   if (!board || !isMine(board)) return { screen: "invitation", code: first };
   const isOutdated = second === "options" && board.status !== "lobby";
   const named = AT_A_TABLE.find((screen) => screen === second);
-  return { screen: named && !isOutdated ? named : "table", code: first, board };
+  return { screen: named && !isOutdated ? named : "table", code: first, board, subject: third };
 }
 
 export const currentBoard = () => here().board;

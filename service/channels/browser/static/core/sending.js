@@ -16,6 +16,7 @@ const SCREEN_OF_COMMAND = new Map(
     options: "/options",
     rules: "/rules",
     replay: "/replay",
+    review: "/replay/review",
     stats: "/standings",
     plan: "/menu",
     status: "",

@@ -2,6 +2,7 @@
 
 import { byId, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
+import { here } from "../core/navigation.js";
 import { rich, words } from "../core/text.js";
 import { proofCheck } from "./proof.js";
 
@@ -11,6 +12,7 @@ const review = el("section.card");
 /** @param {Board} board */
 export function drawReplay(board) {
   const [code, isOver] = [board.table, board.status === "finished"];
+  const isReviewFirst = here().subject === "review";
   review.hidden = !isOver;
   if (isOver)
     load(review, "/browser/tables/{code}/review", { code }, null, (text) => el("p", {}, rich(text)));
@@ -20,6 +22,7 @@ export function drawReplay(board) {
     { code },
     [board.last_reveal, board.status],
     (replay) => [
+      isReviewFirst && review,
       replay.lives.length > 1 &&
         el(
           "section.card",
@@ -29,7 +32,7 @@ export function drawReplay(board) {
           el("p.hint", {}, words("chart_explained")),
         ),
       replay.note && el("p.card.moments", {}, rich(replay.note)),
-      review,
+      !isReviewFirst && review,
       replay.rounds.length
         ? el(
             "ol.rounds",

@@ -35,4 +35,5 @@ function save(file) {
   const href = URL.createObjectURL(file);
   el("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), SAVED_WITHIN);
+  showNote(words("picture_saved"));
 }
