@@ -141,3 +141,34 @@ def test_a_player_who_looks_away_is_told_of_their_turn(site, new_tab):
     page.click("#notify")
     expect(page.locator("#sheet")).to_contain_text("cannot notify you")
     expect(page.get_by_role("link", name="Open Telegram")).to_have_attribute("href", re.compile("t.me/"))
+
+
+def test_perudo_offers_a_plain_raise_first_and_explains_aces(site, new_tab):
+    tab = new_tab(**PHONE)
+    game, page = game_of_two(site, tab, "/perudo"), tab.page
+    turn, _ = game.play_until(lambda turn, _: turn.seat == 1, tab)
+    game.move(turn, "bid 6 6")
+    expect(page.locator("[data-key=place]")).to_contain_text("Bid 7 twos")
+    tab.click(".faces [data-key='1']")
+    expect(page.locator("[data-key=place]")).to_contain_text("Bid 3 aces")
+    expect(page.locator("#note")).to_contain_text("half as many")
+    tab.click(".faces [data-key='4']")
+    expect(page.locator("[data-key=place]")).to_contain_text("Bid 7 fours")
+
+
+def test_a_learner_gets_one_tip_at_a_time_and_keeps_the_reveal(new_tab):
+    tab = new_tab(reused=False, **PHONE | {"viewport": {"width": 320, "height": 568}})
+    tab.stop_clock()
+    page = tab.open()
+    tab.say("/learn mia")
+    expect(page.locator(".lesson p")).to_have_text(re.compile("^💡 Make your 3 lives[^💡]*claim 43"))
+    tab.click("[data-key=next-tip]")
+    expect(page.locator(".lesson p")).to_have_text(re.compile("^💡 63 is[^💡]*claim 43"))
+    tab.click("[data-key=place]")
+    expect(page.locator("#playback")).to_be_visible()
+    expect(page.locator(".lesson")).to_contain_text("try Roll")
+    page.clock.run_for(10_000)
+    expect(page.locator("#playback")).to_be_visible()
+    tab.click("#next")
+    page.clock.run_for(500)
+    page.click("[data-key=previous-round]", trial=True)

@@ -7,10 +7,12 @@ import { notice } from "./notes.js";
 import { buttonRows } from "./sending.js";
 import { boardOf, isMine, serverTime, state } from "./state.js";
 import { covered, rememberedList } from "./storage.js";
-import { rich, words } from "./text.js";
+import { linesOf, rich, words } from "./text.js";
 
 const WORTH_TELLING_FOR = 7 * 24 * 3600 * 1000;
 const dismissed = rememberedList("dismissed-alerts");
+/** Which of a lesson's tips is on show, by the lesson's number. @type {Map<number, number>} */
+const tipOnShow = new Map();
 
 const allAlerts = () =>
   state.lines.filter((line) => line.is_alert && serverTime() - line.number < WORTH_TELLING_FOR);
@@ -71,7 +73,7 @@ export function drawAlerts({ screen, code }) {
   const open = alerts
     .filter((line) => !dismissed.has(line.number) && fitsHere(line) && !isListed(line) && !isDrawn(line))
     .reverse();
-  draw(byId("alerts"), [open, code], () => open.map((line) => drawAlert(line, code)));
+  draw(byId("alerts"), [open, code, [...tipOnShow]], () => open.map((line) => drawAlert(line, code)));
 }
 
 /** @param {Line} line @param {string | undefined} code The table on show. */
@@ -85,11 +87,29 @@ function drawAlert(line, code) {
     dismiss((each) => each.number === line.number);
     redraw();
   };
-  return notice(
-    [source, el("p", {}, rich(line.text)), buttonRows(line.buttons)],
-    close,
-    line.is_secret ? "lesson" : "",
-  );
+  const { text, next } = line.is_secret ? pageOf(line) : { text: line.text, next: null };
+  const content = [source, el("p", {}, rich(text)), buttonRows(line.buttons)];
+  const box = notice(content, close, line.is_secret ? "lesson" : "");
+  if (next) box.lastElementChild?.replaceWith(next);
+  return box;
+}
+
+/**
+ * A lesson shows one tip at a time, above its last line, which says what to try. Returns that text, and the
+ * button to the next tip if there is one.
+ * @param {Line} line
+ */
+function pageOf({ number, text }) {
+  const [tips, shown] = [linesOf(text), tipOnShow.get(number) ?? 0];
+  const advice = tips.pop() ?? [];
+  if (tips.length < 2) return { text, next: null };
+  const onclick = () => {
+    tipOnShow.set(number, shown + 1);
+    redraw();
+  };
+  const attributes = { type: "button", "data-key": "next-tip", "aria-label": words("next_tip"), onclick };
+  const next = shown + 1 < tips.length ? el("button.icon", attributes, "→") : null;
+  return { text: [...tips[shown], "\n", ...advice], next };
 }
 
 addEventListener("pressed", ({ detail: button }) => {

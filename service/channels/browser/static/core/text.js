@@ -49,6 +49,18 @@ export function plain(text) {
   return text.map((piece) => (typeof piece === "string" ? piece : piece[0])).join("");
 }
 
+/** The text, parted at its line breaks. @param {RichText} text */
+export function linesOf(text) {
+  /** @type {Array<RichText[number][]>} */
+  const found = [[]];
+  for (const piece of text) {
+    const [first, ...rest] = typeof piece === "string" ? piece.split("\n") : [piece];
+    found.at(-1)?.push(first);
+    found.push(...rest.map((each) => [each]));
+  }
+  return found;
+}
+
 /** What is drawn in a bold span's place: see `Span.ref`. @param {Server.Span} span */
 const pictureOf = ([, style, ref]) => (style === "bold" ? ref.split(":") : []);
 

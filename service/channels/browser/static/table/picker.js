@@ -3,11 +3,13 @@
 
 import { partsOf } from "../core/buttons.js";
 import { byId, draw, el, speak } from "../core/dom.js";
+import { showNote } from "../core/notes.js";
 import { buttonFor } from "../core/sending.js";
 import { covered } from "../core/storage.js";
 import { die, words } from "../core/text.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
+const ACE = 1;
 
 /** @type {Server.PickRow[]} */
 let rows = [];
@@ -15,6 +17,9 @@ let rows = [];
 let ladder = { ranks: [], standing: -1 };
 let offered = "";
 let row = 0;
+/** The row that is chosen at first. Any rows below it hold only aces. */
+let firstRow = 0;
+let hasExplainedAces = false;
 /** @type {Server.Pick | undefined} */
 let chosen;
 
@@ -25,10 +30,25 @@ export function drawPicker(board) {
   // Covering the dice also takes back a choice that would give them away.
   if (offered !== JSON.stringify([rows, covered.isOn])) {
     offered = JSON.stringify([rows, covered.isOn]);
-    row = 0;
-    chosen = rows[0]?.picks.find((pick) => pick.is_held && !covered.isOn) ?? rows[0]?.picks[0];
+    [firstRow, chosen] = preset(board);
+    row = firstRow;
   }
   drawChoices();
+}
+
+/**
+ * The row and the pick to begin with: my own roll, or else the lowest. Aces that need no more dice than the
+ * standing bid are passed over, as such a bid does not look like a raise.
+ * @param {Board} board @returns {[number, Server.Pick | undefined]}
+ */
+function preset({ claims }) {
+  const { label, picks = [] } = rows[0] ?? {};
+  /** @param {Server.Pick} pick */
+  const isPlain = (pick) => pick.face !== ACE;
+  const plainRow = rows.findIndex((each) => each.picks.some(isPlain));
+  if (label && Number(label) <= (claims.at(-1)?.times ?? 0) && plainRow >= 0)
+    return [plainRow, rows[plainRow].picks.find(isPlain)];
+  return [0, picks.find((pick) => pick.is_held && !covered.isOn) ?? picks[0]];
 }
 
 /**
@@ -56,6 +76,9 @@ function choose(number, pick) {
   [row, chosen] = [number, pick];
   drawChoices();
   speak(partsOf(pick.button).label);
+  if (row >= firstRow || hasExplainedAces) return;
+  hasExplainedAces = true;
+  showNote(words("fewer_aces"));
 }
 
 /** @param {number} by */
@@ -154,14 +177,14 @@ function rankButton(label) {
   );
 }
 
-/** A face that this row does not offer leads to the next row that does. @param {number} face */
+/**
+ * A face that this row does not offer leads to the next row that does. From the first row, aces lead down to
+ * their lowest bid.
+ * @param {number} face
+ */
 function faceButton(face) {
   const label = `${face}`;
-  const number = rows.findIndex((_, n) => n >= row && withLabel(n, label));
+  const number = rows.findIndex((_, n) => (n >= row || row === firstRow) && withLabel(n, label));
   const onclick = () => choose(number, withLabel(number, label));
-  return pickButton(
-    label,
-    { class: number !== row && "in-later-row", "aria-label": label, disabled: number < 0, onclick },
-    die(face),
-  );
+  return pickButton(label, { "aria-label": label, disabled: number < 0, onclick }, die(face));
 }

@@ -114,7 +114,7 @@ function drawClaims(board) {
       el(
         "ol.earlier",
         { "aria-label": words("earlier") },
-        earlier.map(({ seat, label }) => el("li", {}, shortName(board, seat), el("b", {}, label))),
+        earlier.map(({ seat, label }) => el("li", {}, shortName(board, seat), "·", el("b", {}, label))),
       ),
   ];
 }
