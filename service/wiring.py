@@ -9,7 +9,6 @@ from service.channels.channel import deployment_of
 from service.channels.eraser import Eraser
 from service.channels.receiving import Receiver
 from service.channels.registry import Settings, channels_for
-from service.chat.deployment import Deployment
 from service.chat.messages import ERASURES
 from service.intake import Intake
 from service.queues import Queues
@@ -57,7 +56,7 @@ class Service:
         )
         return list(filter(None, made))
 
-    def current_deployment(self) -> Deployment:
+    def refresh_channels(self) -> None:
+        """Have each channel read what other processes have learnt, such as the bot's name."""
         for channel in self.channels.values():
             channel.refresh(self.store)
-        return self.deployment

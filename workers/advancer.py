@@ -120,12 +120,14 @@ class Advancer:
             while batch and batch.leased:
                 goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
                 upcoming = in_turn.submit(self._store.inboxes.lease) if goes_on else None
-                commits.append(in_turn.submit(self._commit, self._work_on(batch), batch.is_held))
+                for part in batch.input_first():
+                    commits.append(in_turn.submit(self._commit, self._work_on(part), batch.is_held))
                 batch = upcoming.result() if upcoming else None
         for commit in commits:
             commit.result()
 
     def _work_on(self, batch: Batch) -> list[_Prepared]:
+        self._service.refresh_channels()
         self._fetch_traces(batch)
         prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
         return prepared if batch.is_held else [*prepared, *self._follow_forwards(prepared, batch)]
@@ -192,9 +194,7 @@ class Advancer:
 
     def _new_context(self, batch: Batch, now: float) -> tuple[UnitOfWork, Context]:
         unit = UnitOfWork(batch.rows)
-        return unit, Context(
-            unit, self._service.current_deployment(), FEATURES, self._chance, now, batch.outages
-        )
+        return unit, Context(unit, self._service.deployment, FEATURES, self._chance, now, batch.outages)
 
     def _tick(self, code: str, batch: Batch) -> _Prepared:
         unit, context = self._new_context(batch, batch.horizon)

@@ -1,7 +1,7 @@
 """Input on its way in: accepted once, leased in batches, and consumed together with all its effects."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -87,6 +87,21 @@ class Batch:
     @property
     def is_full(self) -> bool:
         return len(self.leased) >= min(INBOXES_AT_ONCE, TIMERS_AT_ONCE)
+
+    def input_first(self) -> list["Batch"]:
+        """The batch's input and then its timers, to be committed apart, so that no answer waits for those.
+
+        What is forwarded to a table whose timer is here waits in its inbox, and so comes after that timer.
+        """
+        inputs = [(inbox, entries) for inbox, entries in self.leased if entries]
+        timers = {inbox: entries for inbox, entries in self.leased if not entries}
+        if not (inputs and timers):
+            return [self]
+        waiting = {code: length for code, length in self.waiting.items() if code not in timers}
+        return [
+            replace(self, leased=inputs, waiting=waiting),
+            replace(self, leased=list(timers.items()), waiting={}),
+        ]
 
 
 class Committed(NamedTuple):

@@ -12,7 +12,7 @@ from service.chat.buttons import Target
 from service.chat.text import plain
 from service.queues import queue_named
 from service.store import keys, outboxes
-from service.store.inboxes import INBOXES_AT_ONCE, LEASE
+from service.store.inboxes import INBOXES_AT_ONCE, LEASE, TIMERS_AT_ONCE
 from service.store.scripts import Scripts
 from tests.support.rig import POLLING, card_in
 from tests.support.waiting import until
@@ -147,6 +147,39 @@ def test_a_backlog_whose_batches_share_a_player_is_worked_off_whole(service):
     records = service.store.directory.records()
     assert sorted(table.group for table in service.store.directory.tables()) == sorted(groups)
     assert sum(len(records.player(f"tg:P{n}").tables) for n in range(INBOXES_AT_ONCE)) == len(groups)
+
+
+def commits_among_due_timers(service, monkeypatch, *due):
+    """The inboxes of each commit in one step, while those timers are due and others fill the batch."""
+    timers = [*due, *(f"GONE{n:02}" for n in range(TIMERS_AT_ONCE - len(due)))]
+    service.store.redis.zadd(keys.TIMERS, dict.fromkeys(timers, service.store.clock() - 1))
+    commits, commit = [], service.store.inboxes.commit
+
+    def noted(works, *arguments):
+        commits.append([work.inbox for work in works])
+        return commit(works, *arguments)
+
+    monkeypatch.setattr(service.store.inboxes, "commit", noted)
+    Advancer(service).step()
+    return commits
+
+
+def test_a_move_is_committed_ahead_of_the_timers_in_its_batch(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    work_off(service)
+    say(service, "Ben", "/join")
+    moves, timers = commits_among_due_timers(service, monkeypatch)
+    assert moves == ["tg:-1", the_table(service).code] and len(timers) == TIMERS_AT_ONCE
+
+
+def test_a_typed_move_does_not_overtake_the_timer_of_its_own_table(service, monkeypatch):
+    say(service, "Anna", "/mia")
+    work_off(service)
+    say(service, "Ben", "/join")
+    moves, timers = commits_among_due_timers(service, monkeypatch, code := the_table(service).code)
+    assert moves == ["tg:-1"] and code in timers
+    work_off(service)
+    assert the_table(service).players() == ["tg:Anna", "tg:Ben"]
 
 
 class PopUps(Sender):
