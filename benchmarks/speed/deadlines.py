@@ -36,7 +36,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
 
 
 def _run(folder: Path, scale: float, tree: Path) -> tuple[float, list[Figure]]:
-    with live_service(folder, scale, tree) as live:
+    with live_service(folder, 1, tree) as live:
         places = list(islice(known_places(live.telegram, live.codes), round(DEADLINES * scale)))
         live.start()
         began, client = time.time(), live.redis.client

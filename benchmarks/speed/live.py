@@ -31,6 +31,7 @@ TAPS_A_SECOND = 10
 LIVE_TABLES = 50
 _SECRET = "webhook-secret-for-benchmarks"
 _TAPS_IN_A_ROW = 50
+_IDLE_AT_MOST = 4
 _SEED = """
 import json, sys, redis
 from benchmarks.speed import tables
@@ -67,6 +68,8 @@ class Webhook:
     def __call__(self, update: dict) -> None:
         body = json.dumps(update).encode()
         headers = {"Content-Type": "application/json", "X-Telegram-Bot-Api-Secret-Token": _SECRET}
+        if time.time() - self.posted_at > _IDLE_AT_MOST:
+            self._connection.close()  # The server may have done so. The request opens another.
         self.posted_at = time.time()
         self._connection.request("POST", "/telegram", body, headers)
         response = self._connection.getresponse()
@@ -93,6 +96,7 @@ class Live:
         """Those of `made_up_places` are shorter."""
         self._places = list(islice(known_places(self.telegram, self.codes), live_tables))
         self._turns, self._chance = cycle(self._places), Random(1)
+        self._last_taps: dict[str, Tap] = {}
 
     def start(self) -> None:
         """Returns once each live table has its card, and the first, slower taps are done with."""
@@ -125,13 +129,24 @@ class Live:
         return [tap.answer.time - posted_at for tap, posted_at in taps]
 
     def _next_tap(self) -> Callable[[], Tap]:
-        stored = (self.directory.records().table(place.code) for place in islice(self._turns, LIVE_TABLES))
-        table = next(table for table in stored if not table.ending)
+        codes = (place.code for place in islice(self._turns, LIVE_TABLES))
+        table = next(table for table in map(self._after_its_last_tap, codes) if not table.ending)
         user = user_on_turn(self.telegram, table)
         card = next(each for each in self.telegram.chats[_id_of(table.group)].bot_messages if each.buttons)
         target = Target(table.code, table.stamp, table.turn_number)
         data = button_data(target, tables.next_command(table, self._chance))
-        return lambda: user.tap_data(card, data)
+
+        def tap() -> Tap:
+            self._last_taps[table.code] = user.tap_data(card, data)
+            return self._last_taps[table.code]
+
+        return tap
+
+    def _after_its_last_tap(self, code: str) -> Table:
+        """The table, once that is answered. Until then a tap would be for the same turn, and be refused."""
+        if last := self._last_taps.get(code):
+            until(lambda: last.answer, patience=30)
+        return self.directory.records().table(code)
 
     def wait_until_told(self, timeout: float) -> None:
         """Until no message about a live table is left to send."""
