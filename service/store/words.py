@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import NamedTuple
 
 import redis
@@ -42,23 +43,26 @@ class Referring:
 
     def _reference(self, mark: re.Match[str]) -> str:
         words, uid = mark.groups()
-        name, field = f"{handle_of(uid)}:{self._month}", _field(uid, words)
-        self._taken.setdefault(keys.WORDS + name, {})[field] = words
-        return f"{START}{OWNER}{name}/{field}{END}"
+        key, field, reference = _place(uid, words, self._month)
+        self._taken.setdefault(key, {})[field] = words
+        return reference
 
     def saving(self) -> list[tuple[str, ...]]:
         """The Redis commands that store what has been taken out."""
         commands: list[tuple[str, ...]] = []
         for key, taken in self._taken.items():
-            commands += [("HSET", key, *(part for pair in taken.items() for part in pair))]
-            commands += [("EXPIRE", key, self._kept)]
+            commands += [("HSET", key, *chain(*taken.items())), ("EXPIRE", key, self._kept)]
         return commands
 
 
 @lru_cache(maxsize=4096)
-def _field(uid: str, words: str) -> str:
-    """Salted with the `uid`, so that nobody can guess the words from a reference once that is erased."""
-    return sha256(f"{uid} {words}".encode()).hexdigest()[:12]
+def _place(uid: str, words: str, month: int) -> tuple[str, str, str]:
+    """The key and the field that hold the words, and the reference to them.
+
+    The field is salted with the `uid`, so that nobody can guess the words from it once that is erased.
+    """
+    name, field = f"{handle_of(uid)}:{month}", sha256(f"{uid} {words}".encode()).hexdigest()[:12]
+    return keys.WORDS + name, field, f"{START}{OWNER}{name}/{field}{END}"
 
 
 def resolved(json: bytes, words: Words, keeps_marks: bool = False) -> Resolved:

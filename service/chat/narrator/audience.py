@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.events import Dealt
+from engine.events import Dealt, Rolled
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState
 from service.chat.text import Text
@@ -122,6 +122,11 @@ class Audience:
         """By seat. A turn that a plan will take is not told in private."""
         found = pings_in(self.events).items()
         return {seat: ping for seat, ping in found if not (isinstance(ping, TurnNotice) and ping.is_planned)}
+
+    @cached_property
+    def rollers(self) -> list[int]:
+        """The seats that have rolled in this step."""
+        return [event.seat for event in self.events if isinstance(event, Rolled)]
 
     @cached_property
     def has_closed_lobby(self) -> bool:

@@ -79,6 +79,8 @@ def vote_subject(target: int | None) -> str:
 
 def new_votes(to: Share) -> list[Voted]:
     """The votes that have just been opened, and that want the seat's answer or would remove it."""
+    if not to.table.votes:
+        return []
     votes = (event for event in to.events if isinstance(event, Voted))
     return [vote for vote in votes if urgency(vote, to.table, to.seat) is Urgency.RING]
 

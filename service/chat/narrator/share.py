@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from engine.events import Dealt, Rolled
+from engine.events import Dealt
 from service.chat.narrator.audience import VISIT_WAIT, Audience, Reader
 from service.chat.narrator.who import Urgency, urgency
 from service.chat.text import Text, sentences
@@ -24,8 +24,12 @@ class Share:
         self.wants_table = self.reply is not None and self.reply.wants_table
         self.held_until = self.read_state.owed.get(seat)
         self.unheard = self.read_state.unheard(seat)
-        self.own_news = [event for event in self.unheard if self.urgency_of(event) > Urgency.STORY]
-        self.urgency = max(map(self.urgency_of, self.own_news), default=Urgency.STORY)
+        self.own_news: list[News] = []
+        self.urgency = Urgency.STORY
+        for event in self.unheard:
+            if (found := self.urgency_of(event)) > Urgency.STORY:
+                self.own_news.append(event)
+                self.urgency = max(self.urgency, found)
 
     def urgency_of(self, event: News) -> Urgency:
         """Within the seat's message. A vote has a notice of its own, and a member has the group's post."""
@@ -88,7 +92,7 @@ class Share:
 
     @property
     def _has_rolled(self) -> bool:
-        return any(isinstance(event, Rolled) and event.seat == self.seat for event in self.events)
+        return self.seat in self.audience.rollers
 
     @property
     def sleeps(self) -> bool:
