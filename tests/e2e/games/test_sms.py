@@ -178,7 +178,7 @@ def test_at_the_daily_cap_texts_wait_and_one_number_gets_a_fifth(new_rig, caplog
                 phone.text(text)
         spent = [sum(text.segments for text in phone.inbox) for phone in phones]
         assert max(spent) == 3 and sum(spent) == 15
-        assert "no more texts until midnight" in caplog.text
+        assert "texts wait until midnight UTC" in caplog.text
         assert not phones[-1].inbox
         rig.wait(DAY - rig.clock.now % DAY + 1)
         assert 15 < sum(text.segments for text in rig.twilio.texts) <= 30

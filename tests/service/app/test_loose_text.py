@@ -323,7 +323,8 @@ def test_a_question_from_a_group_is_answered_when_the_private_chat_opens(command
     app = MemoryApp(1)
     app.say(ANNA, "/liars", name="Anna", group=GROUP)
     [pop_up] = app.say(CHAT, command, group=GROUP, tap="tap", is_button=True)
-    assert isinstance(pop_up, Popup) and "private chat" in plain(pop_up.text)
+    at_once = {"rules": "Whoever was wrong loses a life", "settings": "private chat"}[command]
+    assert isinstance(pop_up, Popup) and at_once in plain(pop_up.text)
     cleo, expected = Seated(app, CHAT), {"rules": "all cups are lifted", "settings": "Quiet hours"}[command]
     assert expected in cleo.say("/start") and expected not in cleo.say("/start")
 

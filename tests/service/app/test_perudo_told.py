@@ -108,5 +108,6 @@ def test_a_whole_game_on_every_channel_ends_with_a_recap():
     game = seeded_lobby("perudo", (ANNA, BEN, DAVE, WEBB), on_card=[BEN])
     assert "⏱ about" in game.card_text
     play(game.begin(()))
-    for address in (GROUP, DAVE, WEBB):
+    for address in (GROUP, DAVE):
         assert "wins!" in plain(game.to(address)[-1].text)
+    assert game.to(WEBB)[-1].winners == game.table.winners != ()
