@@ -121,7 +121,8 @@ class Advancer:
                 goes_on = batch.is_full and len(commits) < _BATCHES_IN_A_STEP
                 upcoming = in_turn.submit(self._store.inboxes.lease) if goes_on else None
                 for part in batch.input_first():
-                    commits.append(in_turn.submit(self._commit, self._work_on(part), batch.is_held))
+                    work, is_awaited = self._work_on(part), any(entries for _, entries in part.leased)
+                    commits.append(in_turn.submit(self._commit, work, batch.is_held, is_awaited))
                 batch = upcoming.result() if upcoming else None
         for commit in commits:
             commit.result()
@@ -132,9 +133,12 @@ class Advancer:
         prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
         return prepared if batch.is_held else [*prepared, *self._follow_forwards(prepared, batch)]
 
-    def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool) -> bool:
-        """Returns whether all of it counted, and no input is left in its inboxes."""
-        lanes = {lane for each in prepared for lane in each.lanes}
+    def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool, takes: bool = True) -> bool:
+        """Returns whether all of it counted, and no input is left in its inboxes.
+
+        One that `takes` its messages must wait for any settling, so a timers' backlog leaves them to the job.
+        """
+        lanes = {lane for each in prepared for lane in each.lanes} if takes else set()
         with self._send_loop.taking(lanes) if self._send_loop and lanes else nullcontext() as take:
             committed = self._store.inboxes.commit([each.work for each in prepared], is_recovering, take)
         if committed.needs_job:

@@ -235,6 +235,21 @@ class Paced(PopUps):
         return SENT
 
 
+def test_a_backlog_of_timers_leaves_its_messages_to_the_job(service, scripts_run):
+    for n in range(TIMERS_AT_ONCE):
+        say(service, f"P{n}", "/mia", f"tg:-{n + 1}")
+    work_off(service)
+    redis = service.store.redis
+    redis.delete(*redis.keys(f"{keys.OUTBOX}*"), keys.WAKE_UP + "deliver")
+    [(_, service.store.clock.now)] = redis.zrange(keys.TIMERS, -1, -1, withscores=True)
+    service.senders = {"tg": lambda: Paced(0)}
+    send_loop = SendLoop(service)
+    Advancer(service, send_loop=send_loop).step()
+    send_loop.close(30)
+    assert "commit+take" not in scripts_run
+    assert redis.keys(f"{keys.OUTBOX}*") and redis.exists(keys.WAKE_UP + "deliver")
+
+
 @pytest.mark.parametrize(("gap", "sent", "is_woken"), [(0, 2, False), (0.5, 1, True), (2, 1, False)])
 def test_the_job_is_woken_only_for_what_is_due_before_its_next_look(
     service, scripts_run, gap, sent, is_woken
