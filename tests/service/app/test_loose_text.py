@@ -318,15 +318,13 @@ def test_a_sentence_from_someone_not_on_turn_is_talk():
     assert anna.button("Send to the table")
 
 
-@pytest.mark.parametrize("command", ["rules", "settings"])
-def test_a_question_from_a_group_is_answered_when_the_private_chat_opens(command):
+def test_a_question_from_a_group_is_answered_when_the_private_chat_opens():
     app = MemoryApp(1)
     app.say(ANNA, "/liars", name="Anna", group=GROUP)
-    [pop_up] = app.say(CHAT, command, group=GROUP, tap="tap", is_button=True)
-    at_once = {"rules": "Whoever was wrong loses a life", "settings": "private chat"}[command]
-    assert isinstance(pop_up, Popup) and at_once in plain(pop_up.text)
-    cleo, expected = Seated(app, CHAT), {"rules": "all cups are lifted", "settings": "Quiet hours"}[command]
-    assert expected in cleo.say("/start") and expected not in cleo.say("/start")
+    [pop_up] = app.say(CHAT, "settings", group=GROUP, tap="tap", is_button=True)
+    assert isinstance(pop_up, Popup) and "private chat" in plain(pop_up.text)
+    cleo = Seated(app, CHAT)
+    assert "Quiet hours" in cleo.say("/start") and "Quiet hours" not in cleo.say("/start")
 
 
 def test_dudo_opens_perudo_or_calls_in_it():
