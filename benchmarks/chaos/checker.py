@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from benchmarks.chaos import wording
-from benchmarks.chaos.evidence import Entry, Evidence, Loss, Sent, StoredTable, Strike
+from benchmarks.chaos.evidence import Entry, Evidence, Loss, Sent, Sighting, StoredTable, Strike
 from benchmarks.chaos.model import DICE_EACH, TURNS_SKIPPED, BrokenRule, Model, require
 from benchmarks.chaos.perudo_model import PerudoModel
 from benchmarks.chaos.timeouts import Timeout, first_notice, outages_in, time_given
@@ -215,10 +217,29 @@ class _Checker:
     def _histories(self, code: str) -> list[Model]:
         return [self._models[code], *self._undone[code]] if code in self._models else []
 
+    def _at_its_table(self, seen: Sighting) -> Sighting:
+        """A new game's first dice can come before any message names its table, and so seem to be the last
+        game's. They are taken for the next game's only if its call showed them in that cup and round."""
+        if seen.turn is not None or seen.table not in self._openings:
+            return seen
+        tables, party = self._evidence.tables, self._openings[seen.table].party
+        later = [
+            code
+            for code in self._models
+            if self._openings[code].party == party
+            and _opened_at(tables[code]) > _opened_at(tables[seen.table])
+        ]
+        following = min(later, key=lambda code: _opened_at(tables[code]), default="")
+        for model in self._histories(following):
+            seat = model.seats.index(seen.player) if seen.player in model.seats else None
+            if (seen.cup, seen.round, seat, seen.dice) in model.revealed:
+                return replace(seen, table=following)
+        return seen
+
     def _same_dice(self) -> Iterator[Violation]:
         """In a round, a seat is shown no more different hands than it rolled, the reveal included."""
         shown, written_to = defaultdict(list), set()
-        for each in self._evidence.sightings:
+        for each in map(self._at_its_table, self._evidence.sightings):
             rounds = (model.rounds_of_turns.get(each.turn) for model in self._histories(each.table))
             cup, number = next(filter(None, rounds), (each.cup, each.round))
             shown[each.table, cup, number, each.player].append(each.dice)

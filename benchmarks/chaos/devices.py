@@ -145,8 +145,10 @@ class TelegramApp(Device):
         for change in self._unread():
             self.read(change.text, change.time, button_data(change.message))
             prompt = prompt_on(change)
-            self.table = prompt.table if prompt else self.table
-            self._see_dice(change.text, self.table, prompt, by_message=True)
+            # A prompt that has been edited over asks for no move, but it did show its dice.
+            as_sent = prompt_from(button_data(change), change.message)
+            self.table = as_sent.table if as_sent else self.table
+            self._see_dice(change.text, self.table, as_sent, by_message=True)
             if prompt:
                 yield self._told(prompt, change.time)
             else:
@@ -198,7 +200,7 @@ class TelegramApp(Device):
 
 
 def prompt_on(change) -> Prompt | None:
-    """A change keeps no buttons' data, so one that has been edited over since yields nothing."""
+    """None for a change that has been edited over since."""
     message = change.message
     if change.text != message.text:
         return None

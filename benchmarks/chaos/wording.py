@@ -13,7 +13,7 @@ TEXTED_PROMPT = re.compile(r"(?:Reply|You open: reply) (?!STOP|/?LINK)(.*)")
 LINK_CODE = re.compile(r"LINK ([A-Z0-9]{6,12})\b")
 LINKED = "Linked"
 
-ANNOUNCEMENT = re.compile("[🔔🏆]|for Mia,|time and loses|says calza")
+ANNOUNCEMENT = re.compile("[🔔🏆]|needs 21|needs Mia|time and loses|says calza")
 """A group's post about the end of a round or a game. It must hold the phrases below."""
 RESULT = ["🏆"]
 

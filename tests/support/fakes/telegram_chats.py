@@ -75,13 +75,14 @@ class Message:
 
 @dataclass(frozen=True)
 class Change:
-    """One line of a chat's history, with the text and labels as they were then."""
+    """One line of a chat's history, with the text and buttons as they were then."""
 
     time: float
     kind: str  # "send", "edit" or "delete"
     message: Message = field(repr=False)
     text: str
     labels: list
+    buttons: list = field(default_factory=list, repr=False)
 
 
 class Chat:
@@ -137,7 +138,9 @@ class Chat:
         self._record("delete", message, name, f"deletes #{message.id}")
 
     def _record(self, kind, message, name, verb):
-        self.history.append(Change(self.fake.clock(), kind, message, message.text, message.labels))
+        self.history.append(
+            Change(self.fake.clock(), kind, message, message.text, message.labels, message.buttons)
+        )
         rows = (" ".join(f"[{button.label}]" for button in row) for row in message.buttons)
         file = ["(picture)" if message.photo else f"(file {message.file[0]})"] if message.file else []
         shown = "" if kind == "delete" else "\n".join([*file, message.text, *rows])
