@@ -98,7 +98,7 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
         case Dealt(number, opener) if not tr.can.metered:
             return tr.say("Round {n}: {name} opens.", n=number, name=ctx.name(opener))
         case Voided(voided):
-            return tr.count("{n} other cup is dealt again.", "{n} other cups are dealt again.", len(voided))
+            return tr.count("{n} other cup restarts.", "{n} other cups restart.", len(voided))
         case NoticeHeld(seat, True):
             template = later(
                 "📵 Today's texts are used up, so {name} has not been told. Their clock is stopped."
