@@ -47,6 +47,8 @@ class Decision(NamedTuple):
 
 
 class _Made(NamedTuple):
+    """A move, with the lives and the claims that stood before it."""
+
     move: Move
     lives: Lives
     claims: tuple[Any, ...]
@@ -54,33 +56,36 @@ class _Made(NamedTuple):
 
 @dataclass
 class _Round:
+    cup: int
     number: int
     is_palifico: bool
     claims: tuple[AnyClaim, ...] = ()
     made: list[_Made] = field(default_factory=list)
     """The seat's own moves."""
-    held: dict[int, Dice] = field(default_factory=dict)
-    """In Mia, the seat's dice by the number of claims before its turn. In the other games its cup, at 0."""
+    rolls: dict[int, Dice] = field(default_factory=dict)
+    """In Mia: the seat's dice at each of its turns, by the number of claims before that turn."""
+    own_dice: Dice = ()
+    """In the bidding games: what is under the seat's cup."""
     is_forced: bool = False
     """A Mia was rolled in the open, so there is nothing to decide."""
 
 
 def decisions(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) -> Iterator[Decision]:
-    """Not those of its stand-in, nor those whose dice a sealed table has kept to itself."""
-    for cup, played in _rounds(rules, seats, history, seat):
+    """The seat's own decisions, but for those whose dice a sealed table has kept secret."""
+    for played in _rounds(rules, seats, history, seat):
         for made in played.made:
             if view := _view(rules, seats, played, made, seat):
-                yield Decision(cup, view, made.move)
+                yield Decision(played.cup, view, made.move)
 
 
-def _rounds(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) -> list[tuple[int, _Round]]:
+def _rounds(rules: Rules, seats: int, history: Iterable[Recorded], seat: int) -> list[_Round]:
     lives, rounds, in_play = (rules.starting_lives,) * seats, [], dict[int, _Round]()
     before = None
     for recorded in history:
         event = recorded.event
         if isinstance(event, Dealt):
-            in_play[event.cup] = _Round(event.round, isinstance(before, Palifico))
-            rounds.append((event.cup, in_play[event.cup]))
+            in_play[event.cup] = _Round(event.cup, event.round, isinstance(before, Palifico))
+            rounds.append(in_play[event.cup])
         elif played := in_play.get(event.cup):
             mover, move = _move_in(event)
             if move and mover == seat and not (event.by_stand_in or played.is_forced):
@@ -112,15 +117,15 @@ def _note_dice(played: _Round, seat: int, recorded: Recorded) -> None:
     turn, (event, drawn, behind) = len(played.claims), recorded
     match event:
         case Rolled() if event.seat == seat and drawn:
-            played.held[turn] = drawn
+            played.rolls[turn] = drawn
         case Claimed(blind=False) if event.seat == seat and behind:
-            played.held[turn] = behind[0]
+            played.rolls[turn] = behind[0]
         case CupLifted(claim=claim) if claim.seat == seat and not claim.blind:
-            played.held[turn - 1] = divmod(event.shown, 10)
+            played.rolls[turn - 1] = divmod(event.shown, 10)
         case BidPlaced() if behind:
-            played.held[0] = behind[seat]
+            played.own_dice = behind[seat]
         case CupsLifted() | CalzaCalled():
-            played.held[0] = event.cups[seat]
+            played.own_dice = event.cups[seat]
 
 
 def _view(rules: Rules, seats: int, played: _Round, made: _Made, seat: int) -> View | None:
@@ -129,11 +134,11 @@ def _view(rules: Rules, seats: int, played: _Round, made: _Made, seat: int) -> V
     if isinstance(rules, MiaRules):
         if isinstance(made.move, Roll | Call):
             return Mia(rules=rules, **known).view(seat)
-        dice = played.held.get(len(made.claims))
+        dice = played.rolls.get(len(made.claims))
         return Mia(rules=rules, cup=dice, seen_by=seat, rolled=True, **known).view(seat) if dice else None
-    if not (dice := played.held.get(0)):
+    if not played.own_dice:
         return None
-    known["cups"] = tuple(dice if each == seat else () for each in range(seats))
+    known["cups"] = tuple(played.own_dice if each == seat else () for each in range(seats))
     if isinstance(rules, PerudoRules):
         return Perudo(rules=rules, palifico=played.is_palifico, **known).view(seat)
     return Liars(rules=rules, **known).view(seat)
