@@ -1,5 +1,6 @@
 """What a move cost, judged from the mover's own view and so never by hidden dice."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from engine.bots.liars import odds, outcomes, standin
@@ -20,12 +21,10 @@ _LEAST_CHANCE = 0.001
 
 class Judgement(NamedTuple):
     better: Move
-    """What the stand-in would have done."""
+    """The move itself if the stand-in makes it too, or else the one that the stand-in makes most often."""
     cost: float
     """How many more lives the move loses than that one, on average. 0 for a move that is as good."""
     basis: Basis
-    chance: float = 0
-    """How often the stand-in makes the same move there."""
 
 
 def judge(view: View, move: Move) -> Judgement:
@@ -33,25 +32,25 @@ def judge(view: View, move: Move) -> Judgement:
     return _mia(view, move) if isinstance(view, MiaView) else _bidding(view, move)
 
 
+def _stand_ins_choice(chances: Mapping[Move, float], move: Move) -> Move:
+    return move if chances.get(move, 0) > _LEAST_CHANCE else max(chances, key=chances.__getitem__)
+
+
 def _mia(view: MiaView, move: Move) -> Judgement:
     basis: Basis = "solved" if len(live_seats(view.lives)) == 2 else "solved_for_two"
     options = mia_worths.options(view)
-    sound = {each: option.worth for each, option in options.items() if option.chance > _LEAST_CHANCE}
-    if move in sound:
-        return Judgement(move, 0, basis, options[move].chance)
-    better = max(sound, key=sound.__getitem__)
+    better = _stand_ins_choice({each: option.chance for each, option in options.items()}, move)
     # A claim that is not among the options was too low, under `norepeat`, and lost a life.
     worth = options[move].worth if move in options else -1
     # A worth is the rival's loss less one's own, so a life that changes sides is 2.
-    return Judgement(better, max(0, sound[better] - worth) / 2, basis)
+    return Judgement(better, max(0, options[better].worth - worth) / 2, basis)
 
 
 def _bidding(view: LiarsView, move: Move) -> Judgement:
     basis: Basis = "solved" if heads_up(view) else "odds"
-    sound = standin.chances(view)
-    if move in sound:
-        return Judgement(move, 0, basis, sound[move])
-    better = max(sound, key=sound.__getitem__)
+    better = _stand_ins_choice(standin.chances(view), move)
+    if better == move:
+        return Judgement(move, 0, basis)
     moves = (better, move)
     wins = outcomes.chances_to_win(view, moves) or {each: odds.worth(view, each) for each in moves}
     return Judgement(better, max(0, wins[better] - wins[move]), basis)

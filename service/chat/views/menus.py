@@ -12,6 +12,12 @@ from service.table.votes import removable
 
 QUIET_HOURS = [(start * 60, end * 60) for start, end in ((21, 7), (22, 8), (23, 7), (0, 9))]
 """Those on offer, in minutes after midnight."""
+EVERY_ZONE = "#all"
+_LIKELY_ZONES = {
+    *("America/Los_Angeles", "America/Chicago", "America/New_York"),
+    *("Europe/London", "Europe/Berlin", "Asia/Kolkata", "Australia/Sydney"),
+}
+"""Their clocks are those of most people who speak one of our languages."""
 
 
 def on_offer(rows: Keyboard) -> Keyboard:
@@ -79,7 +85,13 @@ def kick_keyboard(ctx: ViewContext, own_seat: int | None, is_admin: bool) -> Key
     return [*votes, [ctx.button(ctx.tr.words("Leave the game myself"), "leave", "danger")]]
 
 
-def zone_keyboard(now: float) -> Keyboard:
+def zone_keyboard(tr: Translator, now: float) -> Keyboard:
+    """The time now in the likeliest zones, and a button to all the others."""
+    likely = [loose_button(at, f"timezone {zone}") for at, zone in zone_choices(now) if zone in _LIKELY_ZONES]
+    return in_rows([*likely, loose_button(tr.words("Other…"), f"timezone {EVERY_ZONE}")], 4)
+
+
+def every_zone_keyboard(now: float) -> Keyboard:
     return in_rows([loose_button(label, f"timezone {zone}") for label, zone in zone_choices(now)], 5)
 
 

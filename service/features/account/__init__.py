@@ -9,36 +9,17 @@ from service.chat.translator import later
 from service.features.account import forgetting, preferences, unknown_zone
 from service.features.account.preferences import SetPreference, ShowSettings, read
 
+_setting = partial(Word, manner="setting", topic="settings")
 _SETTING_WORDS = [
-    Word(
+    _setting(
         later("/timezone"),
         text=partial(read, "timezone"),
         deep_link=lambda payload: SetPreference("timezone") if payload.lower() == "tz" else None,
-        manner="setting",
         help=later("Set my time zone"),
-        topic="settings",
     ),
-    Word(
-        later("/language"),
-        text=partial(read, "language"),
-        manner="setting",
-        help=later("Change the language"),
-        topic="settings",
-    ),
-    Word(
-        later("/quiet"),
-        text=partial(read, "quiet"),
-        manner="setting",
-        help=later("Set my quiet hours"),
-        topic="settings",
-    ),
-    Word(
-        later("/name"),
-        text=partial(read, "name"),
-        manner="setting",
-        help=later("Change my name"),
-        topic="settings",
-    ),
+    _setting(later("/language"), text=partial(read, "language"), help=later("Change the language")),
+    _setting(later("/quiet"), text=partial(read, "quiet"), help=later("Set my quiet hours")),
+    _setting(later("/name"), text=partial(read, "name"), help=later("Change my name")),
 ]
 _SETTINGS = Word(
     later("/settings"),

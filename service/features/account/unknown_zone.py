@@ -35,5 +35,5 @@ def after_step(context: Context, step: Step) -> None:
 def _question(now: float, tr: Translator) -> Notice:
     why = tr.say("🌙 What time is it for you? Then your clock stops at night.")
     if tr.can.buttons:
-        return Notice(why, menus.zone_keyboard(now))
+        return Notice(why, menus.zone_keyboard(tr, now))
     return Notice(sentences(why, tr.say("Set it like this: /timezone Berlin.")))

@@ -72,7 +72,7 @@ def _change(requester: Requester, command: SetDaily) -> None:
     elif zone is None:
         text = tr.say("I need a clock to go by. Tap what time it is for you now, then choose the hour again.")
         requester.pop_up([])
-        requester.post(text, menus.zone_keyboard(context.now), fleeting=True)
+        requester.post(text, menus.zone_keyboard(tr, context.now), fleeting=True)
     elif access.may_open_tables(requester) and (group := opening.group_of(requester)):
         latest = requester.group_table
         game = command.game or (latest.options.rules.name if latest else DEFAULT_GAME)

@@ -101,8 +101,8 @@ def _own_guess(ctx: ViewContext, meant: OpenClaim, is_true: bool) -> Text:
 
 
 def _ask(requester: Requester, ctx: ViewContext, meant: OpenClaim) -> None:
-    tr, buttons = ctx.tr, views.buttons(ctx, ctx.table.seat_of(requester.player.id))
-    how = None if tr.can.buttons and buttons else tr.say("Send /guess lie or /guess true.")
+    tr, buttons = ctx.tr, views.buttons(ctx, meant)
+    how = None if tr.can.buttons else tr.say("Send /guess lie or /guess true.")
     question = tr.say("{claim}: a lie, or true?", claim=views.claim_name(ctx, meant))
     requester.reply(sentences(question, how), buttons, may_post=False)
 
@@ -170,7 +170,7 @@ _WORD = Word(
 FEATURE = Feature(
     commands=[CommandSpec(Guess, [_WORD], at_table=_guess, fits=_has_claim, seeks="shown")],
     additions=Additions(
-        to_card=views.buttons,
+        to_card=views.offered,
         to_reveal=views.reveal_line,
         to_result=views.result_line,
         to_early_call=views.how_to_guess,

@@ -21,20 +21,28 @@ def claim_name(ctx: ViewContext, open_claim: OpenClaim) -> Text:
     return name if ctx.tr.can.draws_board or ctx.tr.can.metered else cups.signed(ctx, claim.cup, name)
 
 
-def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
-    """For the newest claim, unless the seat has guessed at it."""
-    if ctx.table.status != "playing" or not (newest := newest_for(ctx, seat)):
+def offered(ctx: ViewContext, seat: int | None) -> Keyboard:
+    """The buttons for the newest claim that the seat may still guess at, if there is one.
+
+    A shared card has them only if someone at the table could use them, so a game for two has none.
+    """
+    table = ctx.table
+    if table.status != "playing" or not (newest := newest_for(ctx, seat)):
         return []
-    if seat is not None and (guesses := Guesses.at(ctx.read_state)):
-        own = guesses.of([handle_of(ctx.table.seats[seat].uid)])
-        if own and own.guess_at(newest.number) is not None:
-            return []
-    tr, claim = ctx.tr, flat(claim_name(ctx, newest))
+    if seat is None:
+        involved = {table.seats[each].player for each in (newest.claim.seat, newest.on_turn)}
+        return [] if involved.issuperset(table.players()) else buttons(ctx, newest)
+    own = (Guesses.at(ctx.read_state) or Guesses()).of([handle_of(table.seats[seat].uid)])
+    return [] if own and own.guess_at(newest.number) is not None else buttons(ctx, newest)
+
+
+def buttons(ctx: ViewContext, about: OpenClaim) -> Keyboard:
+    tr, claim = ctx.tr, flat(claim_name(ctx, about))
     if tr.can.draws_board and not (ctx.table.has_several_cups or ctx.hides_claims):
-        claim = game_of(ctx.table).claim_label(tr, newest.claim)  # Its maker is named just above.
+        claim = game_of(ctx.table).claim_label(tr, about.claim)  # Its maker is named just above.
     lie, true = tr.words("🔮 Lie: {claim}", claim=claim), tr.words("🔮 True: {claim}", claim=claim)
     return [
-        [ctx.button(lie, f"guess lie {newest.reference}"), ctx.button(true, f"guess true {newest.reference}")]
+        [ctx.button(lie, f"guess lie {about.reference}"), ctx.button(true, f"guess true {about.reference}")]
     ]
 
 
@@ -63,7 +71,7 @@ def reveal_line(ctx: ViewContext, number: int) -> Text:
 def how_to_guess(ctx: ViewContext, seat: int) -> Text:
     """For a seat that called out of turn. That is not taken as a guess, as it may have been meant for a
     claim that has since been raised."""
-    return ctx.tr.say("To guess in secret, just for fun: /guess lie.") if buttons(ctx, seat) else []
+    return ctx.tr.say("To guess in secret, just for fun: /guess lie.") if offered(ctx, seat) else []
 
 
 def result_line(ctx: ViewContext) -> Text:

@@ -14,7 +14,6 @@ from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views import cups
 from service.games import game_of
-from service.games.game import percent
 from service.table.events import Behind, Drawn
 from service.table.history import Entry
 
@@ -73,11 +72,10 @@ def _fault(ctx: ViewContext, decision: Decision, judgement: Judgement) -> Text:
 
 
 def _example(ctx: ViewContext, judged: Sequence[tuple[Decision, Judgement]]) -> Text:
-    """The last move that the computer makes too, which is often the one that a loser doubts."""
+    """The last of their moves that the computer makes too. It is often the one that lost the game."""
     for decision, judgement in reversed(judged):
-        if judgement.chance:
-            move, share = bold(_label(ctx, decision.move)), percent(ctx.tr, judgement.chance)
-            verdict = ctx.tr.say("You chose {move}, as I would {share} of the time.", move=move, share=share)
+        if judgement.better == decision.move:
+            verdict = ctx.tr.say("You chose {move}: a good move.", move=bold(_label(ctx, decision.move)))
             return lines(_known(ctx, decision), verdict)
     return []
 

@@ -1,7 +1,7 @@
 """`/today`, the daily bluff: judge five of your friends' claims, and leave one for them.
 
 `rules` plays it on a circle's record, with the `regulars` filling the gaps. `commands` and `loose` read what
-is typed, `visits` obeys it, and `views` words it. `people` knows who plays in which circle.
+is typed, `visits` obeys it, and `views` and `texts` word it. `people` knows who plays in which circle.
 """
 
 from service.app.feature import CommandSpec, Feature

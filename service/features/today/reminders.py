@@ -35,7 +35,7 @@ def change(requester: Requester, minute: int | None) -> None:
         requester.reply(requester.open_private_chat(), may_post=False)
     elif zone is None and tr.can.buttons:
         text = tr.say("I need a clock to go by. Tap what time it is for you now, then choose the hour again.")
-        requester.reply(text, menus.zone_keyboard(context.now))
+        requester.reply(text, menus.zone_keyboard(tr, context.now))
     elif zone is None:
         requester.reply(tr.say("I need your time zone first, as in /timezone Berlin."))
     else:

@@ -1,28 +1,33 @@
-"""The daily bluff in words. A cup's roll is worded only by `_lifted`, for a reader who has judged it."""
+"""The daily bluff in words. A cup's roll is worded only by `lifted`, for a reader who has judged it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 from service.app.context import Context
 from service.chat.buttons import Button, Keyboard, in_rows
-from service.chat.sms import room_left
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
 from service.chat.translator import Translator, later
-from service.chat.views.guides import sms_notice
 from service.features.today import people, rules
 from service.features.today.commands import Aim, claim_button, play_button, verdict_button
 from service.features.today.cups import NOBODY, RULES, Cup
 from service.features.today.people import Place
 from service.features.today.records import Visit
 from service.features.today.regulars import REGULARS
-from service.games.mia_help import bare_ranking, rank_label, short_ranking
+from service.games.mia_help import rank_label, short_ranking
 from service.table.marks import MARK, marked, unmarked
 from service.table.names import MAX_NAME, clean_name
 
 LONGEST_LINE = 40
 _NAMED = 3
 _IN_A_GROUPS_POST = 10
+_OUTCOMES = {
+    (True, True): later("🟩 Right: {name} had {dice}."),
+    (True, False): later("🟩 Caught! {name} had {dice}."),
+    (False, True): later("🟥 Wrong: {name} really had {dice}."),
+    (False, False): later("🟥 Fooled! {name} had {dice}."),
+}
+"""By whether the verdict was right, and whether the claim was true."""
 
 
 @dataclass
@@ -44,8 +49,14 @@ class Wording:
     def names(self, ids: Iterable[str]) -> dict[str, str]:
         return people.names_of(self.context, self.place.circle, ids)
 
+    def claimant(self, cup: Cup, length: int = MAX_NAME) -> str:
+        """The name of whoever left the cup. A player's is cut to that length, and stays marked as theirs."""
+        name = self._claimants[cup.by]
+        found = MARK.fullmatch(name)
+        return marked(clean_name(unmarked(name), length), found[2]) if found else name
+
     @cached_property
-    def claimants(self) -> dict[str, str]:
+    def _claimants(self) -> dict[str, str]:
         """The names of all who left a cup of the hand."""
         others = {name: _regular(name) for name in REGULARS} | {NOBODY: self.tr.words("Someone")}
         return others | self.names(cup.by for cup in self.cups(self.visit.hand) if cup.by not in others)
@@ -54,17 +65,15 @@ class Wording:
 def step(w: Wording, just_lifted: int = 0, is_new_player: bool = False) -> tuple[Text, Keyboard]:
     """What an open visit asks for now, after the cups that have just been lifted."""
     tr, visit = w.tr, w.visit
-    judged = list(zip(w.cups(visit.hand), rules.marks(w.place.circle, visit), strict=False))
-    lifted = judged[len(judged) - just_lifted :]
-    aim = Aim(w.place.key, visit.day, len(judged))
-    if not tr.can.buttons:
-        return (_all_claims(w, is_new_player) if visit.to_judge else _own_roll_in_a_text(w, lifted)), []
-    head = lines(*(_lifted(w, *each) for each in lifted)) or _title(w, visit.day)
-    head = lines(head, [progress(w)] if judged else _news(w, visit.fooled, visit.read_by))
+    aim = Aim(w.place.key, visit.day, len(visit.verdicts))
+    head = lines(
+        lifted(w, just_lifted) or title(w, visit.day),
+        [progress(w)] if visit.verdicts else _news(w, visit.fooled, visit.read_by),
+    )
     if not visit.to_judge:
-        return paragraphs(head, _own_roll(w)), _claim_keys(w, aim)
+        return paragraphs(head, own_roll(w)), _claim_keys(w, aim)
     cup = w.cups(visit.to_judge)[0]
-    lesson = _lesson(tr) if is_new_player and not judged else None
+    lesson = _lesson(tr) if is_new_player and not visit.verdicts else None
     keys = [verdict_button(tr.words("True"), aim, True), verdict_button(tr.words("Liar!"), aim, False)]
     return paragraphs(head, lesson, lines(_claim(w, cup), _past_lies(tr, cup))), [keys]
 
@@ -77,18 +86,19 @@ def result(w: Wording, may_type_line: bool = False) -> Text:
     """It can be forwarded to friends who have yet to play: it holds no roll and no verdict."""
     member, week = w.place.circle.members[w.place.player.id], rules.week_of(w.place.today)
     is_brief = w.tr.can.metered
+    flame = w.tr.say("🔥 counts your days in a row.") if w.visit.streak == 1 and not is_brief else None
     return (lines if is_brief else paragraphs)(
-        lines(share_line(w), _news(w, member.fooled, member.read_by)),
+        lines(share_line(w), flame, _news(w, member.fooled, member.read_by)),
         _fate_of_claim(w, may_type_line),
         lines(_last_week(w, week) if w.visit.opens_week else None, _week(w, week, w.place.player.id)),
     )
 
 
 def share_line(w: Wording) -> Text:
-    marks, title = rules.marks(w.place.circle, w.visit), _title(w, w.visit.day)
+    marks, name = rules.marks(w.place.circle, w.visit), title(w, w.visit.day)
     if w.tr.can.metered:
-        return w.tr.say("{title}: {n}/5, streak {days}.", title=title, n=sum(marks), days=w.visit.streak)
-    return sentences(title, [f"{_squares(marks)} 🔥{w.visit.streak}"])
+        return w.tr.say("{title}: {n}/5, streak {days}.", title=name, n=sum(marks), days=w.visit.streak)
+    return sentences(name, [f"{_squares(marks)} 🔥{w.visit.streak}"])
 
 
 def group_post(w: Wording) -> tuple[Text, Keyboard]:
@@ -101,7 +111,7 @@ def group_post(w: Wording) -> tuple[Text, Keyboard]:
     rows: list[Text] = [[f"{_squares(played[who])} {names[who]} 🔥{visits[who].streak}"] for who in best]
     rows = rows or [tr.say("Five claims, one minute. Who is lying? Play in our private chat.")]
     text = paragraphs(
-        lines(_title(w, today), *rows, tr.say("and {n} more", n=more) if more else None),
+        lines(title(w, today), *rows, tr.say("and {n} more", n=more) if more else None),
         lines(_last_week(w, week) if circle.opens_week else None, _week(w, week)),
     )
     link = w.context.deployment.channel(circle.id).private_chat_link()
@@ -113,16 +123,11 @@ def allowed_claims(tr: Translator, visit: Visit) -> Text:
     return tr.say("Claim one of {ranks}.", ranks=" ".join(map(str, RULES.claims_after(visit.to_match))))
 
 
-def how_to_judge(tr: Translator, count: int) -> Text:
-    example = " ".join(tr.words("T L L T L").split()[:count])
-    return tr.say("T=true, L=liar. Reply like {example}", example=example)
-
-
 def _regular(name: str) -> str:
     return f"🤖 {name}"
 
 
-def _title(w: Wording, day: int) -> Text:
+def title(w: Wording, day: int) -> Text:
     return [bold(w.tr.words("Daily bluff #{n}", n=max(1, day - w.place.circle.first_day + 1)))]
 
 
@@ -145,49 +150,44 @@ def _lesson(tr: Translator) -> Text:
     return lines(lesson, short_ranking(tr, RULES))
 
 
-def _line_of(w: Wording, cup: Cup, length: int = LONGEST_LINE) -> Text:
+def talk_with(w: Wording, cup: Cup, length: int = LONGEST_LINE) -> Text:
     """The claimant's talk in quotes, unless the reader has muted them. A regular's is part of its tell."""
     reader, line = w.place.player, ""
     if cup.by in REGULARS:
         line = cup.line and w.tr.words(cup.line)
     elif cup.line and (speaker := w.context.records.player(cup.by)):
-        is_muted = reader.mutes_all or not set(w.context.voice_of(speaker).split(",")).isdisjoint(
-            reader.muted
-        )
-        line = "" if is_muted and speaker is not reader else speaker.marked(clean_name(cup.line, length))
+        is_heard = speaker is reader or reader.hears(w.context.voice_of(speaker))
+        line = speaker.marked(clean_name(cup.line, length)) if is_heard else ""
     return w.tr.say("“{words}”", words=Span(line, "talk")) if line and length else []
 
 
 def _claim(w: Wording, cup: Cup) -> Text:
     claim = w.tr.say(
         "{name} needed {rank} or higher, says {claim}.",
-        name=bold(w.claimants[cup.by]),
+        name=bold(w.claimant(cup)),
         rank=cup.to_match,
         claim=_dice(cup.claim, rank_label(w.tr, cup.claim)),
     )
-    return sentences(claim, _line_of(w, cup))
+    return sentences(claim, talk_with(w, cup))
 
 
 def _past_lies(tr: Translator, cup: Cup) -> Text:
     """What there is to read a claimant by. Their true claims were the dice's choice, and tell nothing."""
-    ranks = [f"{rank}💬" if talked and not tr.can.metered else str(rank) for rank, talked in cup.past_lies]
-    words = later("lied {ranks}") if tr.can.metered else later("Past lies: {ranks}")
-    return tr.say(words, ranks=" ".join(ranks)) if ranks else []
+    ranks = [f"{rank}💬" if talked else str(rank) for rank, talked in cup.past_lies]
+    return tr.say("Past lies: {ranks}", ranks=" ".join(ranks)) if ranks else []
 
 
-def _lifted(w: Wording, cup: Cup, is_right: bool, name_length: int = MAX_NAME) -> Text:
-    if is_right:
-        words = (
-            later("🟩 Right: {name} had {dice}.") if cup.is_true else later("🟩 Caught! {name} had {dice}.")
-        )
-    else:
-        words = (
-            later("🟥 Ouch: {name} had {dice}.") if cup.is_true else later("🟥 Fooled! {name} had {dice}.")
-        )
-    return w.tr.say(words, name=_shortened(w.claimants[cup.by], name_length), dice=_roll(w.tr, cup.roll))
+def lifted(w: Wording, count: int, name_length: int = MAX_NAME) -> Text:
+    """What was under each of the last `count` cups that the reader has judged."""
+    judged = list(zip(w.cups(w.visit.hand), rules.marks(w.place.circle, w.visit), strict=False))
+    found = []
+    for cup, is_right in judged[len(judged) - count :]:
+        name, dice = w.claimant(cup, name_length), _roll(w.tr, cup.roll)
+        found.append(w.tr.say(_OUTCOMES[is_right, cup.is_true], name=name, dice=dice))
+    return lines(*found)
 
 
-def _own_roll(w: Wording) -> Text:
+def own_roll(w: Wording) -> Text:
     tr, visit = w.tr, w.visit
     dice = _roll(tr, visit.roll)
     roll = tr.say("You rolled {dice}. Claim {rank} or higher.", rank=visit.to_match, dice=dice)
@@ -204,76 +204,6 @@ def _claim_keys(w: Wording, aim: Aim) -> Keyboard:
         for rank in RULES.claims_after(w.visit.to_match)
     ]
     return in_rows(keys, 7)
-
-
-def _all_claims(w: Wording, is_new_player: bool) -> Text:
-    """Every claim that is left to judge, in one text. What is least needed goes first if it is too long."""
-    tr, visit = w.tr, w.visit
-
-    def row(cup: Cup, detail: int, name_length: int) -> Text:
-        name = _shortened(w.claimants[cup.by], name_length)
-        lies = _past_lies(tr, cup) if detail > LONGEST_LINE else None
-        return sentences(
-            tr.say("{name} needs {rank}+, says {claim}", name=name, rank=cup.to_match, claim=cup.claim),
-            _line_of(w, cup, min(detail, LONGEST_LINE)),
-            ["(", *lies, ")"] if lies else None,
-        )
-
-    def text(head: Text, detail: int, name_length: int) -> Text:
-        rows = (row(cup, detail, name_length) for cup in w.cups(visit.to_judge))
-        return lines(head, *rows, how_to_judge(tr, len(visit.to_judge)))
-
-    # A newcomer needs the rules more than the title or the talk.
-    heads = [_title(w, visit.day)]
-    if is_new_player:
-        rules_line = tr.say("2 dice: {order}. Who lies?", order=bare_ranking(tr, RULES))
-        heads = [lines(heads[0], _lesson(tr)), rules_line, *heads]
-    texts = [_in_one_text(w, partial(text, head)) for head in heads]
-    return next((each for each in texts if _fits(w, each)), texts[-1])
-
-
-def _own_roll_in_a_text(w: Wording, lifted: Sequence[tuple[Cup, bool]]) -> Text:
-    tr = w.tr
-
-    def text(detail: int, name_length: int) -> Text:
-        may_talk = detail > LONGEST_LINE and not w.place.circle.is_own
-        taunt = tr.say("Add a taunt: {rank} trust me", rank=RULES.claims_after(w.visit.to_match)[0])
-        return lines(
-            *(_lifted(w, *each, name_length) for each in lifted),
-            _own_roll(w),
-            sentences(allowed_claims(tr, w.visit), taunt if may_talk else None),
-        )
-
-    return _in_one_text(w, text)
-
-
-def _in_one_text(w: Wording, text: Callable[[int, int], Text]) -> Text:
-    """The fullest form that fits. `text` takes the room for talk, or more for all extras, and for a name."""
-    forms = [
-        (LONGEST_LINE + 1, MAX_NAME),
-        (LONGEST_LINE + 1, 10),
-        (LONGEST_LINE, 10),
-        (20, 10),
-        (10, 8),
-        (0, 8),
-    ]
-    for form in forms:
-        if _fits(w, text(*form)):
-            return text(*form)
-    return text(0, 4)
-
-
-def _fits(w: Wording, text: Text) -> bool:
-    """Whether it is one text, with the notice that a number's first has."""
-    player = w.place.player
-    notice = None if player.device(player.address).welcomed else sms_notice(w.tr)
-    return not w.tr.can.metered or room_left(lines(notice, text)) >= 0
-
-
-def _shortened(name: str, length: int) -> str:
-    """A player's name cut to that length, and still marked as theirs."""
-    found = MARK.fullmatch(name)
-    return marked(clean_name(unmarked(name), length), found[2]) if found else name
 
 
 def _listed(w: Wording, ids: Sequence[str]) -> Text:
@@ -305,7 +235,7 @@ def _fate_of_claim(w: Wording, may_type_line: bool) -> Text:
     if cup:
         waits = tr.say("Friends judge your {claim} from tomorrow.", claim=claim)
         offer = tr.say("Type a line to go with it.") if may_type_line else None
-        parts.append(sentences(waits, _line_of(w, cup) or offer))
+        parts.append(sentences(waits, talk_with(w, cup) or offer))
     return lines(*parts)
 
 

@@ -8,7 +8,7 @@ from service.chat.buttons import Button, Keyboard, loose_button
 from service.chat.messages import Panel, Post
 from service.chat.question import Question
 from service.chat.text import Text, lines, sentences
-from service.features.today import people, reminders, rules, views
+from service.features.today import people, reminders, rules, texts, views
 from service.features.today.commands import AddLine, Aim, Judge, LeaveClaim, Remind, Today, play_button
 from service.features.today.cups import RULES
 from service.features.today.people import Place
@@ -34,7 +34,7 @@ def show(requester: Requester, command: Today) -> None:
         text = tr.say("This daily bluff is full: it has room for {n} players.", n=MOST_MEMBERS)
         requester.reply(text, may_post=False)
         return
-    people.enter(context, place)
+    bluffer = people.enter(context, place)
     if not player.reachable:
         link = context.deployment.channel(player.address).private_chat_link()
         chat = [[Button(tr.words("Private chat"), url=link)]] if link and not requester.tap else None
@@ -43,6 +43,8 @@ def show(requester: Requester, command: Today) -> None:
     if place.may_begin:
         context.records.put(place.circle)
         rules.begin(place.circle, player.id, place.today, context.chance)
+        if not (tr.can.buttons or bluffer.last_day):
+            context.send(Post(to=player.address, text=texts.lesson(tr)))
     reminders.note_answer(context, player)
     _send(requester, place)
     if not (requester.in_private or requester.tap) and place.visit:
@@ -86,7 +88,7 @@ def judge(requester: Requester, command: Judge) -> None:
         _refuse(requester, place, tr.say("One claim at a time, please."))
     elif given != wanted:
         count = tr.say("I need {wanted} answers, and got {given}.", wanted=wanted, given=given)
-        _reply_and_wait(requester, sentences(count, views.how_to_judge(tr, wanted)))
+        _reply_and_wait(requester, sentences(count, texts.how_to_judge(tr, wanted)))
     else:
         for believes in command.verdicts:
             rules.judge(place.circle, place.player.id, believes, place.today)
@@ -202,7 +204,10 @@ def _send(
         if may_type:
             _await(requester, AWAITS_LINE)
     else:
-        text, buttons = views.step(w, just_lifted, is_new_player=not bluffer.last_day)
+        is_new = not bluffer.last_day
+        text, buttons = (
+            views.step(w, just_lifted, is_new) if tr.can.buttons else (texts.step(w, just_lifted), [])
+        )
         _await(requester, AWAITS_MOVE)
     elsewhere = [] if requester.in_private else tr.say("I have answered in our private chat.")
     requester.pop_up(pop_up or elsewhere)

@@ -60,6 +60,23 @@ def test_a_group_is_asked_only_when_a_player_taps_the_cards_button():
     assert hours_given(game) == 4 and "🌙 Time zone" not in labels(game.card)
 
 
+@pytest.mark.parametrize("day", ["01-12", "03-20", "07-12", "10-12", "11-02"])
+def test_the_question_offers_seven_likely_times_all_year(day):
+    game = MemoryTable("mia", (ANNA, BEN), now=f"2027-{day} 12:00").begin()
+    [west, east] = ([button.label for button in row] for row in questions(game, BEN)[0].buttons)
+    assert len({*west, *east}) == 8 and east[0] == "12:00" and east[-1] == "Other…"
+
+
+@pytest.mark.parametrize(("asking", "on_card"), [("/timezone", ()), ("/daily 09:00", (ANNA,))])
+def test_any_other_time_is_one_tap_further(asking, on_card):
+    game = MemoryTable(None, (ANNA,), on_card=on_card)
+    game.say(ANNA, asking, group=GROUP)
+    chat = GROUP if on_card else ANNA
+    game.tap(ANNA, game.to(chat)[-1], "Other…")
+    game.tap(ANNA, game.to(chat)[-1], "20:00")
+    assert game.app.player(ANNA).chosen_zone == "Asia/Tokyo"
+
+
 def test_a_deadline_does_not_speak_of_time_zones():
     game = MemoryTable("mia", (ANNA, BEN)).begin()
     assert "time zone" not in plain(game.prompt(ANNA).text) + game.card_text

@@ -41,6 +41,17 @@ def test_a_guess_costs_one_pop_up_and_the_reveal_names_only_who_was_right():
     assert not any("🔮" in label for label in labels(game.card))
 
 
+def test_a_card_has_no_guess_buttons_unless_someone_at_the_table_could_use_them():
+    game = claimed(players=(ANNA, BEN))
+    assert "🔮" not in "".join(labels(game.card))
+    game.say(ZED, "/start")
+    game.say(ZED, "/guess", group=GROUP)
+    assert labels(game.to(ZED)[-1]) == [LIE, TRUE]
+    game.say(CLEO, "/join", group=GROUP)
+    game.say(BEN, "roll", "say 63")
+    assert "🔮 Lie: Ben 63" in labels(game.card)
+
+
 def test_own_repeated_late_and_strangers_guesses_are_refused_with_the_reason():
     game = claimed()
     card = game.card

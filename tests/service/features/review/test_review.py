@@ -55,7 +55,7 @@ def test_it_finds_no_fault_with_the_solved_strategy(options):
     game, _ = played(options, (ANNA, BEN), stand_in(Random(1)))
     review = answer(game, ANNA, "/review")
     assert review.startswith("👏 Well played") and review.endswith("the best play there is.")
-    assert "as I would" in review
+    assert ": a good move." in review and "%" not in review
 
 
 @pytest.mark.parametrize(

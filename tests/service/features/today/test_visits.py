@@ -33,7 +33,11 @@ def ben(app):
 
 
 def text(app, words, **details):
-    [reply] = [message for message in app.say(PHONE, words, **details) if message.to == PHONE]
+    """The one text that answers, after a newcomer's lesson."""
+    *lesson, reply = [message for message in app.say(PHONE, words, **details) if message.to == PHONE]
+    assert len(lesson) <= (words.lower() == "today") and all(
+        "11 beats 65" in plain(each.text) for each in lesson
+    )
     assert septets(plain(reply.text)) <= TWO_SEGMENTS
     return plain(reply.text)
 
@@ -49,6 +53,25 @@ def test_the_first_visit_alone_teaches_and_a_regular_judges_the_claim(anna):
     assert "fool" in anna.tap("66") and "Friends" not in anna.text
     result = anna.text
     assert anna.say("/today") == result
+
+
+def test_the_flame_is_explained_on_a_streaks_first_day(app, anna):
+    anna.play()
+    assert "🔥1\n🔥 counts your days in a row." in anna.text
+    app.wait(DAY)
+    anna.play()
+    assert "🔥2" in anna.text and "in a row" not in anna.text
+
+
+@pytest.mark.parametrize("language", ["en", "de", "da"])
+def test_a_phone_is_taught_the_ranks_once_in_a_text_before_the_claims(app, language):
+    lesson, claims = (plain(each.text) for each in app.say(PHONE, "today", language=language))
+    assert "STOP" in lesson and "65" in lesson and claims.count("+,") == 5
+    assert max(septets(lesson), septets(claims)) <= TWO_SEGMENTS
+    assert len(app.say(PHONE, "today")) == 1
+    text(app, "t t t t t"), text(app, "66")
+    app.wait(DAY)
+    assert len(app.say(PHONE, "today")) == 1
 
 
 def test_a_friend_gets_the_claim_on_a_later_day_and_its_maker_hears_of_it(app, anna, ben):
