@@ -15,8 +15,8 @@ from service.channels.receiving import Receiver
 from service.channels.skew import Skew
 from service.channels.telegram.client import BAD_TOKEN, new_bot
 from service.channels.telegram.handlers import Handlers
+from service.channels.telegram.inline.mode import InlineMode
 from service.channels.telegram.inline.results import Results
-from service.channels.telegram.inline.updates import InlineMode
 from service.channels.telegram.outages import NOT_JSON, SECRET_HEADER, TelegramWatch, trouble_from
 from service.channels.telegram.registration import WebhookRefused, register
 from service.channels.telegram.settings import TelegramSettings
@@ -71,14 +71,13 @@ class TelegramReceiver(Receiver):
                 await self._handlers.bot.get_me()
 
     async def close(self) -> None:
-        await self._handlers.application.shutdown()
         await self._handlers.bot.shutdown()
 
     async def _connect(self) -> None:
         if self._is_connected:
             return
         bot = self._handlers.bot
-        await self._handlers.application.initialize()
+        await self._handlers.bot.initialize()
         await register(bot, self._settings, self._store.channel_state)
         self._is_connected = True
         log(
@@ -100,7 +99,7 @@ class TelegramReceiver(Receiver):
                 log(_logger, "unusable update", logging.WARNING, error="over 1 MB")
                 return PlainTextResponse("Ignored: too large.")
         try:
-            await self._handlers.application.initialize()
+            await self._handlers.bot.initialize()
         except TelegramError:
             return PlainTextResponse("Not ready.", 503)
         try:

@@ -1,7 +1,8 @@
 """Fetching updates. Telegram forgets one only when the next request confirms it, after it is stored."""
 
 from service.channels.telegram.client import SHORT_TIMEOUT, call
-from service.channels.telegram.handlers import UPDATES_WANTED, Handlers
+from service.channels.telegram.handlers import Handlers
+from service.channels.telegram.updates import UPDATES_WANTED
 
 LONG_POLL = 5
 """Short, as a dead link looks like a quiet one until the answer is overdue."""

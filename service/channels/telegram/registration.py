@@ -8,9 +8,9 @@ from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from service.channels.telegram import HAS_INLINE_KEY, USERNAME_KEY
 from service.channels.telegram.client import BAD_TOKEN, call, new_bot, seconds_asked
-from service.channels.telegram.handlers import UPDATES_WANTED
 from service.channels.telegram.mini_app import HAS_APP_KEY
 from service.channels.telegram.settings import TelegramSettings
+from service.channels.telegram.updates import UPDATES_WANTED
 from service.chat.translator import ENGLISH, LANGUAGES, Translator
 from service.config import SettingsError
 from service.features.guide.help import command_menu

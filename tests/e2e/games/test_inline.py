@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from engine import bots
+from service.channels.telegram.inline.mode import QUERIES_A_MINUTE
 from service.channels.telegram.inline.results import FETCHES_A_MINUTE
-from service.channels.telegram.inline.updates import QUERIES_A_MINUTE
 from tests.support.browser import Visitor
 from tests.support.friends import tap_move
 from tests.support.memory_app import typed

@@ -193,8 +193,8 @@ def test_a_polled_update_that_cannot_be_parsed_is_skipped_and_not_logged(new_rig
     caplog.set_level(logging.WARNING)
     with new_rig(**POLLING) as rig:
         rig.telegram.sink, anna, ben = None, rig.telegram.user("Anna"), rig.telegram.user("Ben")
-        anna.say("my own words").update["message"]["poll"] = {"question": "of an unknown shape"}
-        ben.say("/mia")
+        anna.say("my own words").update["message"]["chat"] = "of an unknown shape"
+        ben.say("/mia").update["message"]["link_preview_options"] = "of an unknown shape, and not read"
         rig.check_telegram()
         rig.check_telegram()
         assert [seat.name for seat in rig.table().seats] == ["Ben"] and rig.telegram.pending == 0

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from telegram import Bot, CallbackQuery, ChosenInlineResult, InlineQuery, Message, Update, User
+from telegram import Bot
 
 from service.app import access
 from service.app.context import Context
@@ -18,6 +18,14 @@ from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.channels.telegram.inline import circle_id, inline_address
 from service.channels.telegram.inline.limit import MinuteLimit
 from service.channels.telegram.inline.offers import Offer, article, content, offers
+from service.channels.telegram.updates import (
+    CallbackQuery,
+    ChosenInlineResult,
+    InlineQuery,
+    Message,
+    Update,
+    User,
+)
 from service.chat.addresses import address
 from service.chat.buttons import read_button
 from service.chat.deployment import Deployment
@@ -47,32 +55,32 @@ class InlineMode:
         self._deployment = deployment
         self._limit = MinuteLimit(QUERIES_A_MINUTE, store.clock)
 
-    async def read(self, update: Update) -> list[Arrival]:
+    async def read(self, update: Update) -> Arrival | None:
         if update.inline_query:
             await self._answer_query(update.inline_query)
         elif update.chosen_inline_result:
             return self._read_feedback(update.chosen_inline_result)
         elif update.guest_message:
             return await self._answer_guest(update.guest_message)
-        return []
+        return None
 
-    def read_tap(self, tap: CallbackQuery, said: PlayerInput) -> list[Arrival]:
+    def read_tap(self, tap: CallbackQuery, said: PlayerInput) -> Arrival | None:
         """`said` is the tap as any other would be read."""
         message_id = tap.inline_message_id
         if not message_id or max(len(message_id), len(tap.chat_instance)) > _LONGEST_ID:
-            return []
+            return None
         said = replace(said, group=inline_address(message_id), circle=circle_id(tap.chat_instance))
-        return [self._intake.of_player(f"tg:tap:{tap.id}", said)]
+        return self._intake.of_player(f"tg:tap:{tap.id}", said)
 
-    def _read_feedback(self, chosen: ChosenInlineResult) -> list[Arrival]:
+    def _read_feedback(self, chosen: ChosenInlineResult) -> Arrival | None:
         if not chosen.inline_message_id or len(chosen.inline_message_id) > _LONGEST_ID:
-            return []
+            return None
         return self._join_as_sender(chosen.from_user, chosen.inline_message_id, chosen.result_id)
 
-    def _join_as_sender(self, user: User, message_id: str, data: str) -> list[Arrival]:
+    def _join_as_sender(self, user: User, message_id: str, data: str) -> Arrival | None:
         """What their own tap on Join would say. Its id is the message's, so it counts once."""
         if not (button := read_button(data)):
-            return []
+            return None
         group = inline_address(message_id)
         said = PlayerInput(
             sender=address(TELEGRAM, user.id),
@@ -83,7 +91,7 @@ class InlineMode:
             group=group,
             is_button=True,
         )
-        return [self._intake.of_player(group, said)]
+        return self._intake.of_player(group, said)
 
     async def _answer_query(self, query: InlineQuery) -> None:
         if not self._limit.allows(query.from_user.id):
@@ -101,12 +109,12 @@ class InlineMode:
             cache_time=0,
         )
 
-    async def _answer_guest(self, message: Message) -> list[Arrival]:
+    async def _answer_guest(self, message: Message) -> Arrival | None:
         """A mention has no list to choose from, so it opens the first offer, or says why not."""
-        user, text = message.from_user, message.text or ""
+        user, text = message.from_user, message.text
         mention = re.match(rf"\s*@{re.escape(self._bot.username)}\b[,:]?", text, re.IGNORECASE)
         if not (user and mention) or user.is_bot or message.forward_origin or not self._limit.allows(user.id):
-            return []
+            return None
         tr, found, refusal = await asyncio.to_thread(self._answer, user, text[mention.end() :])
         if problem := refusal or found[0].problem:
             words = content([Span(plain(problem), "talk")])  # It quotes what they typed.
@@ -116,7 +124,7 @@ class InlineMode:
         sent = await call(
             self._bot, "answerGuestQuery", SHORT_TIMEOUT, guest_query_id=message.guest_query_id, result=result
         )
-        return [] if problem else self._join_as_sender(user, sent["inline_message_id"], found[0].join.data)
+        return None if problem else self._join_as_sender(user, sent["inline_message_id"], found[0].join.data)
 
     def _answer(self, user: User, query: str) -> _Answer:
         """It reads the store, and changes nothing there."""
