@@ -25,7 +25,7 @@ def read_all(rest: Tokens) -> Forget | None:
 
 
 def doubt(requester: Requester, table: Table | None, command: Forget) -> doubts.Doubt | None:
-    """Loose text is asked about, unless no question can be sent or there is nothing to lose."""
+    """The question for a `forget` that may be talk. None if it cannot be sent, or nothing would be lost."""
     player = requester.player
     is_sure = command.confirmed or is_deliberate(requester)
     if is_sure or player.opted_out or player.is_stranger or _needs_second_device(requester):
@@ -59,7 +59,7 @@ def _button(tr: Translator) -> Keyboard:
 
 
 def _needs_second_device(requester: Requester) -> bool:
-    """One device cannot erase the others, unless it speaks for all and none of them can be asked."""
+    """Whether another device must confirm: if one can be reached, or if this one may not act for them all."""
     asked, others = requester.player.forget_asked, unlinking.other_devices(requester)
     own = unlinking.device_in_hand(requester).number
     if asked and asked[0] != own and requester.context.now - asked[1] < DAY:
@@ -68,11 +68,11 @@ def _needs_second_device(requester: Requester) -> bool:
 
 
 def _ask_elsewhere(requester: Requester) -> None:
-    """A phone number may be a stranger's by now, so it is forgotten at once. Any other device stays."""
+    """Ask their other devices to confirm. A phone number may be a stranger's by now, so it goes at once."""
     context, player, tr = requester.context, requester.player, requester.tr
     device, others = unlinking.device_in_hand(requester), unlinking.other_devices(requester)
     if tr.can.metered:
-        player.forget_asked = -1, context.now
+        player.forget_asked = -1, context.now  # No device has that number, so any may confirm.
         goodbye = tr.say("I have forgotten this number. To erase the rest, confirm on your other device.")
         unlinking.unlink_in_hand(requester, goodbye, _question)
         return
@@ -116,7 +116,7 @@ def erase(context: Context, player: Player) -> None:
 
 
 def _names_at(context: Context, player: Player, codes: list[str]) -> Iterator[tuple[str, str]]:
-    """The player's name at each of the tables, of which format 1 kept no list."""
+    """Each table's code with the player's name there, which older formats wrote into stored messages."""
     for code in codes:
         table = context.records.table(code)
         seats = table.all_seats() if table else ()

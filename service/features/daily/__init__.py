@@ -86,11 +86,8 @@ def _offer_times(requester: Requester) -> None:
     tr, daily = requester.tr, requester.group.daily if requester.group else None
     times = [loose_button(clock, f"daily {clock}") for clock in ("08:00", "09:00", "12:00", "18:00")]
     off = [[loose_button(tr.words("No daily table"), "daily off")]] if daily else []
-    text = (
-        _schedule(tr, daily)
-        if daily
-        else tr.say("I can open a table here every day. When? /daily 09:30 works too.")
-    )
+    offer = tr.say("I can open a table here every day. When? /daily 09:30 works too.")
+    text = _schedule(tr, daily) if daily else offer
     # The buttons must be in the group, as a tap in private would not say which group is meant.
     requester.pop_up([])
     requester.post(text, [times, *off], fleeting=True)

@@ -8,32 +8,17 @@ from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
 from service.features.devices import linking, managing
 
-_LINK = Word(
+_word = partial(Word, topic="settings")
+_LINK = _word(
     later("/link"),
     text=linking.read,
     deep_link=linking.read_deep_link,
     help=later("Play as me on another device"),
-    topic="settings",
 )
 _DEVICE_WORDS = [
-    Word(
-        later("/devices"),
-        text=partial(managing.read, "list"),
-        help=later("List my devices"),
-        topic="settings",
-    ),
-    Word(
-        later("/unlink"),
-        text=partial(managing.read, "unlink"),
-        help=later("Remove one of my devices"),
-        topic="settings",
-    ),
-    Word(
-        later("/notify"),
-        text=partial(managing.read, "notify"),
-        help=later("Choose where my turns go"),
-        topic="settings",
-    ),
+    _word(later("/devices"), text=partial(managing.read, "list"), help=later("List my devices")),
+    _word(later("/unlink"), text=partial(managing.read, "unlink"), help=later("Remove one of my devices")),
+    _word(later("/notify"), text=partial(managing.read, "notify"), help=later("Choose where my turns go")),
 ]
 
 FEATURE = Feature(

@@ -1,7 +1,6 @@
 """`/link`: one device offers a code, another enters it, and nothing is linked until the first says yes."""
 
 import re
-from collections.abc import Callable, Iterable
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -100,7 +99,7 @@ def _open_link(context: Context, code: str | None) -> PendingLink | None:
 
 
 def drop_link(context: Context, player: Player) -> None:
-    """End the link that the player has offered or asked for. It holds both addresses."""
+    """End the link that the player has offered or asked for, so that its record keeps no address."""
     if player.link_code and (link := context.records.get(PendingLink, player.link_code)):
         context.records.drop(link)
 
@@ -136,12 +135,7 @@ def _enter(requester: Requester, code: str) -> None:
         return
     link = _open_link(context, code)
     owner = context.known_player_at(link.offered_at) if link else None
-    if (
-        link is None
-        or owner is None
-        or owner.link_code != code
-        or link.entered_at not in (None, player.address)
-    ):
+    if not (link and owner and owner.link_code == code and link.entered_at in (None, player.address)):
         player.wrong_codes.append(context.now)
         requester.reply(sentences(tr.say("That code is wrong, used or over 10 minutes old."), _try_again(tr)))
     elif owner is player:
@@ -169,7 +163,7 @@ def _why_not(tr: Translator, owner: Player, other: Player) -> Text | None:
 
 
 def _ask(requester: Requester, link: PendingLink, owner: Player) -> None:
-    """Whoever would get into a seat needs the yes of that seat's owner, so one with seats is asked too."""
+    """Ask the code's owner to confirm. Whoever entered it is asked too, if they have seats or devices."""
     context, player, tr = requester.context, requester.player, requester.tr
     has_own = not player.is_stranger or len(player.devices) > 1
     drop_link(context, player)
@@ -224,7 +218,7 @@ def _answer(requester: Requester, command: Link) -> None:
     elif link is None or len(both) < 2 or not any(each is player for each in both):
         requester.reply(tr.say("No device is waiting to be linked. /link makes a new code."))
     elif not command.answer:
-        _close(requester, link, both, ends, _declined)
+        _close(requester, link, both, is_linked=False)
     elif refusal := _why_not(tr, *both):
         requester.reply(refusal)
     elif awaits := [each for each in link.awaits if each != player.id]:
@@ -232,29 +226,22 @@ def _answer(requester: Requester, command: Link) -> None:
         requester.reply(_waiting(tr))
     else:
         merging.merge(context, *both)
-        _close(requester, link, both, ends, _linked)
+        _close(requester, link, both, is_linked=True)
 
 
-def _close(
-    requester: Requester,
-    link: PendingLink,
-    both: list[Player],
-    ends: Iterable[str],
-    worded: Callable[[Translator, Player], Text],
-) -> None:
-    """Both devices are told how it ended."""
+def _close(requester: Requester, link: PendingLink, both: list[Player], is_linked: bool) -> None:
+    """Drop the link, and tell both devices how it ended."""
     context = requester.context
     context.records.drop(link)
     for each in both:
         each.link_code = each.question = None
     requester.pop_up([])
-    for address in ends:
+    for address in filter(None, (link.offered_at, link.entered_at)):
         reader = context.player_at(address)
-        context.send(Post(to=address, text=worded(context.translator(reader, address=address), reader)))
-
-
-def _declined(tr: Translator, player: Player) -> Text:
-    return tr.say("Nothing was linked.")
+        tr = context.translator(reader, address=address)
+        context.send(
+            Post(to=address, text=_linked(tr, reader) if is_linked else tr.say("Nothing was linked."))
+        )
 
 
 def _linked(tr: Translator, player: Player) -> Text:

@@ -80,16 +80,12 @@ def run(requester: Requester, command: Devices) -> None:
         requester.reply(tr.say("Your notices go to the device that you used last."))
     elif command.action == "list" or len(named) != 1:
         _show(requester, is_unclear=command.action != "list" and bool(command.which))
-    elif (
-        not unlinking.speaks_for_all(requester)
-        and command.action == "unlink"
-        and named[0].address != player.address
-    ):
-        requester.reply(tr.say("Do that on your other device. A phone number can only unlink itself."))
     elif command.action == "notify":
         _notify(requester, named[0])
-    else:
+    elif named[0].address == player.address or unlinking.speaks_for_all(requester):
         _unlink(requester, named[0])
+    else:
+        requester.reply(tr.say("Do that on your other device. A phone number can only unlink itself."))
 
 
 def _named(requester: Requester, which: str) -> list[Device]:

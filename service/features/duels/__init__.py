@@ -65,6 +65,7 @@ def _challenge(requester: Requester, command: Challenge) -> None:
     if duel is None:
         return
     base = GAMES[command.game or DEFAULT_GAME].defaults
+    by_sms = context.is_texted(requester.player.id)
     waiting = [
         table
         for table in context.tables_of(requester.player)
@@ -78,9 +79,7 @@ def _challenge(requester: Requester, command: Challenge) -> None:
         )
         requester.reply(text, may_post=False)
     elif opening.may_open(requester) and (
-        options := opening.read_options(
-            requester, base, command.options, context.is_texted(requester.player.id)
-        )
+        options := opening.read_options(requester, base, command.options, by_sms)
     ):
         group = opening.group_of(requester)
         table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
@@ -108,7 +107,7 @@ def _end_invitation(context: Context, step: Step) -> None:
 
 
 def _rival(requester: Requester, command: Challenge) -> Duel | None:
-    """None if the requester has been asked whom they mean. In private, whoever gets the code may accept."""
+    """Whom the duel is for: in private, anyone with its code. None if they were asked whom they mean."""
     if requester.in_private:
         return Duel()
     typed, rival = command.name, naming.pointed_at(requester, command.name)

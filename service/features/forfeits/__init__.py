@@ -1,19 +1,14 @@
 """`/mia for a coffee`: what the last place owes, until a winner says that it is settled."""
 
-import re
-
 from msgspec import Struct
 
-from service.app import naming, notices, talking
+from service.app import talking
 from service.app.context import Context
 from service.app.feature import CommandSpec, Feature, Step
 from service.app.requester import Requester
 from service.app.step import tell
 from service.chat.commands import Command, Unclear
-from service.chat.narrator.notices import Notice
-from service.chat.narrator.who import Urgency
 from service.chat.parser import words
-from service.chat.parser.names import is_name
 from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import Tokens, all_words
 from service.chat.parser.vocabulary import Typed, Word
@@ -21,7 +16,7 @@ from service.chat.text import Text, plain
 from service.chat.translator import later
 from service.chat.view_context import Additions
 from service.chat.views import refusals
-from service.features.forfeits import debts, views
+from service.features.forfeits import debts, settling, views
 from service.features.forfeits.records import OWED_FOR, Debt, Ledger, Stake
 from service.table.commands import Signal
 from service.table.events import Redraw, Why
@@ -30,17 +25,11 @@ from service.table.names import clean_name
 from service.table.options import DAY
 
 LONGEST = 60
-_DEBT = re.compile("#[0-9a-f]{12}")
 
 
 class PlayFor(Struct, frozen=True):
     words: str
     """Empty for no forfeit."""
-
-
-class Settle(Struct, frozen=True):
-    debtor: str = ""
-    """A name or, on a button, `#` and the debt's id."""
 
 
 def _read_forfeit(typed: Typed) -> Command | None:
@@ -70,7 +59,7 @@ def _on_open(requester: Requester, table: Table) -> None:
 
 
 def _play_for(requester: Requester, table: Table, command: PlayFor) -> None:
-    """The change is said to the table as talk, for those who have no lobby that changes."""
+    """Set the forfeit. That is also said as talk, as a phone has no lobby that would show it."""
     context, tr = requester.context, requester.tr
     if refusal := _refusal(requester, table):
         requester.reply(refusal, may_post=False)
@@ -105,54 +94,6 @@ def _drop_with_author(context: Context, step: Step) -> None:
             stake.drop(state)
 
 
-def _read_settled(typed: Typed) -> Settle | None:
-    is_meant = typed.slash or is_name(typed.value) or _DEBT.fullmatch(typed.value)
-    return Settle(typed.value) if is_meant else None
-
-
-def _settle(requester: Requester, command: Settle) -> None:
-    context, player, tr = requester.context, requester.player, requester.tr
-    if not _DEBT.fullmatch(command.debtor):
-        debt = _owed_by(requester, command.debtor)
-    elif (debt := context.records.get(Debt, command.debtor[1:])) is None:
-        requester.reply(tr.say("That is settled already."), may_post=False)
-    if debt and player.id not in debt.winners:
-        requester.reply(views.who_may_settle(context, tr, debt), may_post=False)
-    elif debt:
-        is_for_group = not requester.tap and requester.group is not None and debt.group == requester.group.id
-        line = views.paid_line(context, tr, debt, bool if is_for_group else player.hears)
-        debts.strike(context, debt)
-        _tell_debtor(context, debt)
-        if is_for_group or requester.tap or player.reachable:
-            answer = requester.reply_in_place if is_for_group else requester.reply
-            answer(line, may_post=False)
-        else:
-            requester.reply(tr.say("✅ Settled."))
-
-
-def _tell_debtor(context: Context, debt: Debt) -> None:
-    hears = context.player(debt.debtor).hears
-    notices.notify(
-        context, debt.debtor, lambda tr: Notice(views.paid_line(context, tr, debt, hears)), Urgency.QUIET
-    )
-
-
-def _owed_by(requester: Requester, name: str) -> Debt | None:
-    """That person's oldest debt to the requester. If there is no such one, the requester is told why."""
-    context, player, tr = requester.context, requester.player, requester.tr
-    oldest = {each.debtor: each for each in debts.debts_of(context, player.id) if player.id in each.winners}
-    people = [naming.Person(who, views.name_in(context, debt, who)) for who, debt in oldest.items()]
-    named = naming.meant(requester, name, people) if name else 0 if len(people) == 1 else None
-    if named is not None:
-        return [*oldest.values()][named]
-    if not people:
-        requester.reply(tr.say("Nobody owes you a forfeit."))
-    elif not naming.asks_which(requester, name, people, "settled {}".format):
-        names = ", ".join(each.name for each in people)
-        requester.reply(tr.say("Who has paid? Send /settled and one of these: {names}", names=names))
-    return None
-
-
 _FORFEIT = Word(
     later("/forfeit"),
     text=_read_forfeit,
@@ -164,13 +105,13 @@ _FORFEIT = Word(
     help=later("Name what the loser owes"),
     topic="lobby",
 )
-_SETTLED = Word(later("/settled"), text=_read_settled, help=later("Tick off a forfeit"), topic="friends")
+_SETTLED = Word(later("/settled"), text=settling.read, help=later("Tick off a forfeit"), topic="friends")
 FEATURE = Feature(
     commands=[
         CommandSpec(
             PlayFor, [_FORFEIT], at_table=_play_for, fits=lambda table, player, command: table.game is None
         ),
-        CommandSpec(Settle, [_SETTLED], _settle),
+        CommandSpec(settling.Settle, [_SETTLED], settling.settle),
     ],
     records=[Debt, Ledger],
     retention=f"An unsettled forfeit lapses after {OWED_FOR / DAY:.0f} days.",

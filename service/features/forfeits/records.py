@@ -34,7 +34,7 @@ class Debt(Record):
     debtor: str
     winners: list[str]
     names: dict[str, str]
-    """As they were at the table, for those who have no other."""
+    """By player, their names at the table. Shown only for someone whose record has no name."""
     group: str | None = None
     """Where it was played for. A private table's forfeit is shown in no group."""
 
@@ -64,5 +64,5 @@ class Ledger(Record):
 
     @property
     def kept_for(self) -> int:
-        """It outlasts its debts, even one whose expiry was renewed by a change just before it lapsed."""
+        """Twice as long as a debt, as a change to one just before it lapses stores it for as long again."""
         return 2 * OWED_FOR

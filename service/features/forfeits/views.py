@@ -1,6 +1,6 @@
 """A forfeit in the lobby, the result and `/stats`. Its words are talk, which a reader may have muted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import filterfalse, islice
 
 from service.app.context import Context
@@ -8,7 +8,7 @@ from service.app.feature import StatsQuery
 from service.app.records import Player
 from service.chat.buttons import loose_button
 from service.chat.narrator.notices import Notice
-from service.chat.text import Span, Text, bold, flat, lines
+from service.chat.text import Span, Text, bold, flat, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import Offer, ViewContext
 from service.features.forfeits.debts import debts_of
@@ -54,8 +54,8 @@ def offers(ctx: ViewContext) -> list[Offer]:
     labels["off"] = tr.words("For fun")
     in_force = (stake.words if stake.words in PRESETS else None) if stake else "off"
     buttons = [ctx.button(label, f"/set forfeit {key}") for key, label in labels.items()]
-    how = tr.say("The last place owes it. You can name your own, as in /forfeit a song.")
-    how = tr.say("The last place owes it.") if tr.can.draws_board else how
+    or_type = None if tr.can.draws_board else tr.say("You can name your own, as in /forfeit a song.")
+    how = sentences(tr.say("The last place owes it."), or_type)
     return [Offer(tr.words("Forfeit"), how, buttons, [*labels].index(in_force) if in_force else None)]
 
 
@@ -87,17 +87,17 @@ def name_in(context: Context, debt: Debt, player_id: str) -> str:
     return marked(player.chosen_name or player.name or debt.names[player_id], player.uid)
 
 
-def debt_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+def _debt_line(context: Context, tr: Translator, debt: Debt, reader: Player | None) -> Text:
     debtor, *winners = (bold(name_in(context, debt, each)) for each in (debt.debtor, *debt.winners))
-    return _owes(tr, [debtor], winners, _forfeit_of(context, tr, debt, hears))
+    return _owes(tr, [debtor], winners, _forfeit_of(context, tr, debt, reader))
 
 
-def paid_line(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+def paid_line(context: Context, tr: Translator, debt: Debt, reader: Player | None) -> Text:
     return tr.say(
         "✅ {who} has paid {whom}: {forfeit}",
         who=bold(name_in(context, debt, debt.debtor)),
         whom=tr.listed([[bold(name_in(context, debt, each))] for each in debt.winners]),
-        forfeit=_forfeit_of(context, tr, debt, hears),
+        forfeit=_forfeit_of(context, tr, debt, reader),
     )
 
 
@@ -106,9 +106,11 @@ def who_may_settle(context: Context, tr: Translator, debt: Debt) -> Text:
     return tr.say("Only {names} can mark it as paid.", names=names)
 
 
-def _forfeit_of(context: Context, tr: Translator, debt: Debt, hears: Callable[[str], bool]) -> Text:
+def _forfeit_of(context: Context, tr: Translator, debt: Debt, reader: Player | None) -> Text:
+    """The debt's words, unless the reader has muted their author. A group is no reader, and mutes nobody."""
     author = context.records.player(debt.author) or Player(debt.author)
-    return _quoted(tr, named(tr, debt.words, author.uid, hears(context.voice_of(author))))
+    is_heard = reader is None or reader.hears(context.voice_of(author))
+    return _quoted(tr, named(tr, debt.words, author.uid, is_heard))
 
 
 def _debts_shown(query: StatsQuery) -> Iterator[Debt]:
@@ -126,7 +128,7 @@ def _debts_shown(query: StatsQuery) -> Iterator[Debt]:
 def still_owed(query: StatsQuery) -> Notice:
     context, player, tr = query.context, query.player, query.tr
     debts = list(islice(_debts_shown(query), _LISTED_IN_A_TEXT if tr.can.metered else _LISTED))
-    listed = [debt_line(context, tr, each, bool if query.in_group else player.hears) for each in debts]
+    listed = [_debt_line(context, tr, each, None if query.in_group else player) for each in debts]
     # With several, a number ties each button to its line.
     numbers = [f"{n}. " * (len(debts) > 1 and tr.can.buttons) for n in range(1, len(debts) + 1)]
     buttons = [

@@ -108,7 +108,7 @@ def _ask(requester: Requester, ctx: ViewContext, meant: OpenClaim) -> None:
 
 
 def _confirm(requester: Requester, ctx: ViewContext, text: Text) -> None:
-    """To the guesser alone, whose screens lose the two buttons."""
+    """Tell the guesser alone, and redraw their screens without the two buttons."""
     context, player = requester.context, requester.player
     if requester.tap or player.reachable:
         requester.acknowledge(text)

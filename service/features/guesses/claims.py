@@ -13,7 +13,7 @@ class OpenClaim(NamedTuple):
     """A claim that stands, and has yet to be called or raised."""
 
     number: int
-    """In the table's news."""
+    """Its place in the table's news, counted from the start."""
     claim: AnyClaim
     on_turn: int
     """The seat that must answer it."""
@@ -22,7 +22,7 @@ class OpenClaim(NamedTuple):
 
 
 def open_claims(ctx: ViewContext) -> Iterator[OpenClaim]:
-    """One for each cup at most, the newest first."""
+    """The claims that stand, one for each cup at most, the newest first."""
     table, state, closed = ctx.table, ctx.read_state, set[int]()
     for age, event in enumerate(reversed(state.story) if table.cups and not table.ending else ()):
         if isinstance(event, AnyClaim) and event.cup in table.waiting and event.cup not in closed:

@@ -6,7 +6,7 @@ from service.chat.read_state import TableState
 from service.table.marks import handle_of
 
 MOST_GUESSERS = 40
-"""At one table, which is read whole at every move."""
+"""At one table. Every move there reads all their guesses."""
 
 
 class Guesser(Struct, omit_defaults=True):

@@ -69,8 +69,7 @@ def reveal_line(ctx: ViewContext, number: int) -> Text:
 
 
 def how_to_guess(ctx: ViewContext, seat: int) -> Text:
-    """For a seat that called out of turn. That is not taken as a guess, as it may have been meant for a
-    claim that has since been raised."""
+    """A hint for a seat that called out of turn. The call is no guess: it may be for an earlier claim."""
     return ctx.tr.say("To guess in secret, just for fun: /guess lie.") if offered(ctx, seat) else []
 
 

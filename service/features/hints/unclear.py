@@ -45,7 +45,7 @@ def answer_unclear(requester: Requester, command: Unclear) -> None:
 
 
 def answer_without_command(requester: Requester, answer: Answer) -> None:
-    """A no that only drops our question, or a yes or no that has none to answer."""
+    """Answer a no that leaves all as it is, or a yes or no to a question that is not open."""
     tr, question = requester.tr, questions.open_question(requester, answer)
     if question and question.awaits == "yes":
         requester.player.question = None
@@ -108,7 +108,7 @@ def _guess(requester: Requester, unclear: Unclear) -> None:
 
 
 def _doubt(requester: Requester, guess: Command, table: Table | None) -> doubts.Doubt | None:
-    """A yes will do it at once, so the question says what it costs."""
+    """For a guess that cannot be undone: a question that says what a yes would cost."""
     ctx = requester.context.view_context(table, requester.player) if table else None
     match guess:
         case Leave() if ctx:
@@ -147,7 +147,7 @@ def _may_be_talk(requester: Requester) -> bool:
 
 
 def _offer_as_talk(requester: Requester) -> None:
-    """It is never passed on unasked, as it may name their dice."""
+    """Offer to send the text to the table. It never goes unasked, as it may name their dice."""
     tr, player = requester.tr, requester.player
     unclear = tr.say("That is no command, so only I have seen it.")
     choices, buttons = _choices(requester)
@@ -161,7 +161,7 @@ def _offer_as_talk(requester: Requester) -> None:
 
 
 def _may_mean_stop(requester: Requester) -> bool:
-    """As `/quit` or `end?` may. The carrier acts only on a bare keyword."""
+    """Whether a text such as `/quit` or `end?` may be an opt-out. A carrier acts only on the bare word."""
     words = re.findall(r"\w+", requester.input.text.lower())
     is_keyword = not OPT_OUT_KEYWORDS.isdisjoint([*words, "".join(words)])
     return requester.tr.can.metered and len(words) <= _FEW_WORDS and is_keyword

@@ -8,7 +8,7 @@ from service.chat.commands import Command, Numbers, Open, SetOptions, Show
 from service.chat.parser.opening import read_new
 from service.chat.parser.vocabulary import Word
 from service.chat.translator import later
-from service.features.play import lobbies, orders, reading, removing
+from service.features.play import lobbies, orders, reading
 from service.features.play.doubts import doubt_at
 from service.table import commands
 from service.table.model import Table
@@ -193,7 +193,7 @@ _PRESENCE = [
     CommandSpec(
         commands.Kick,
         [Word(later("/kick"), text=reading.read_kick, help=later("Vote to remove someone"))],
-        at_table=removing.kick,
+        at_table=orders.kick,
         doubt=doubt_at,
         may_be_anonymous=True,
     ),

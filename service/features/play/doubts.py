@@ -24,7 +24,7 @@ def doubt_at(requester: Requester, table: Table | None, command: Command) -> dou
 
 
 def _doubt(requester: Requester, table: Table, command: Command) -> doubts.Doubt | None:
-    """A command that will be refused anyway needs no question."""
+    """The question for that command. None if it will be refused anyway, or is a vote that decides nothing."""
     ctx, seat = requester.context.view_context(table, requester.player), table.seat_of(requester.player.id)
     is_admin = requester.is_admin_at(table)
     if table.ending or (seat is None and not is_admin):

@@ -62,9 +62,8 @@ def _open_lobby(requester: Requester, options: Options, country: str, deals_at_o
             context, latecomer, partial(_invitation, table), table=table, subject=notices.INVITATION
         )
     table, latecomers = seat_latecomers(context, previous, table)
-    table, dealt = (
-        begin_against(requester, table, AddBot("easy"), AddBot("hard")) if deals_at_once else (table, [])
-    )
+    bots = AddBot("easy"), AddBot("hard")
+    table, dealt = begin_against(requester, table, *bots) if deals_at_once else (table, [])
     reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
     tell(context, table, [*events, *latecomers, *dealt, Redraw(fresh=True)], reply)
 
@@ -106,23 +105,18 @@ def _one_at_a_time(requester: Requester, table: Table) -> Text:
         here = None
     elif is_seated:
         here = tr.say("/abandon asks to end it.")
+    elif table.game:
+        here = tr.say("/join books you a seat in the next game.")
     else:
-        here = (
-            tr.say("/join books you a seat in the next game.")
-            if table.game
-            else tr.say("/join gets you a seat.")
-        )
-    return sentences(
-        tr.say(
-            "{game} is on here, and a group has one table at a time.", game=tr.words(game_of(table).title)
-        ),
-        here,
-        tr.say("You can open another in a private chat with me."),
+        here = tr.say("/join gets you a seat.")
+    why = tr.say(
+        "{game} is on here, and a group has one table at a time.", game=tr.words(game_of(table).title)
     )
+    return sentences(why, here, tr.say("You can open another in a private chat with me."))
 
 
 def _join_on_message(requester: Requester, table: Table) -> None:
-    """An inline message's first Join holds the command that opens its table, and another came sooner."""
+    """Seat someone whose Join on an inline message was to open its table, which another has just opened."""
     if requester.tap or (table.status == "lobby" and requester.player.id not in table.players()):
         run_table_command(requester, table, Join())
 

@@ -1,6 +1,6 @@
 """A player's command at a table: it goes to the referee, and they get their answer."""
 
-from service.app import people, questions
+from service.app import naming, people, questions
 from service.app.context import Context
 from service.app.feature import Step
 from service.app.requester import Requester
@@ -12,6 +12,7 @@ from service.table.commands import (
     Back,
     Begin,
     Join,
+    Kick,
     MoveCommand,
     Resume,
     Signal,
@@ -23,15 +24,13 @@ from service.table.model import Table
 from service.table.names import clean_name
 from service.table.opening import moved_to_topic
 from service.table.ruling import Order
+from service.table.votes import removable
 
 
 def run_table_command(requester: Requester, table: Table, command: TableCommand) -> None:
     context, received, player = requester.context, requester.input, requester.player
-    if (
-        isinstance(command, Join)
-        and player.id not in table.players()
-        and not people.has_room(requester, table.code)
-    ):
+    is_newcomer = isinstance(command, Join) and player.id not in table.players()
+    if is_newcomer and not people.has_room(requester, table.code):
         people.update_table_lists(context, table, [player.id])
         return
     order = Order(
@@ -57,22 +56,31 @@ def run_table_command(requester: Requester, table: Table, command: TableCommand)
     holds_here = refused is None or refused.why in (Why.ALREADY_AWAY, Why.NOT_AWAY)
     if isinstance(command, MoveCommand) or (holds_here and requester.parsed.code is None):
         _tell_other_tables(requester, table, command)
-    tapped_prompt = (
-        requester.in_private and isinstance(command, MoveCommand) and bool(requester.tap and not refused)
-    )
+    is_tapped_move = isinstance(command, MoveCommand) and bool(requester.tap) and not refused
     reply = Reply(
         player.id,
         answer(requester, table, command, events),
         requester.in_private,
-        tapped_prompt=tapped_prompt,
+        tapped_prompt=is_tapped_move and requester.in_private,
         question=people.name_hint(requester) if isinstance(command, Join) and not refused else [],
     )
     tell(context, table, [*events, Redraw(fresh=True)] if moves_here else events, reply)
     questions.await_name(requester, command)
 
 
+def kick(requester: Requester, table: Table, command: Kick) -> None:
+    """Turn the name that was typed into a seat for the referee, or ask whom they mean."""
+    seat = naming.seat_meant(requester, command.target, table.seats)
+    own, is_admin = table.seat_of(requester.player.id), requester.is_admin_at(table)
+    if seat is None and not table.ending and (own is not None or is_admin):
+        offered = naming.seated([table.seats[n] for n in removable(table, own, is_admin or not table.game)])
+        if naming.asks_which(requester, command.target, offered, "kick {}".format, table):
+            return
+    run_table_command(requester, table, Kick("" if seat is None else f"#{seat + 1}"))
+
+
 def _may_move_here(requester: Requester, table: Table) -> bool:
-    """Its own topic may have been deleted, so `/resume` in a free one brings the table along."""
+    """Whether `/resume` moves a table that has lost its topic to the free one where it was sent."""
     here = requester.group_table
     is_seated = table.seat_of(requester.player.id) is not None
     return (
@@ -91,7 +99,7 @@ def _moved_here(requester: Requester, table: Table) -> Table:
 
 
 def _tell_other_tables(requester: Requester, table: Table, command: TableCommand) -> None:
-    """Being away is the player's state, not one seat's."""
+    """Pass `/away` and `/back` on to the player's other tables. Any move counts as `/back`."""
     player = requester.player
     if isinstance(command, Away | Back) or (player.away and isinstance(command, MoveCommand)):
         player.away = isinstance(command, Away)
@@ -104,12 +112,8 @@ def after_step(context: Context, step: Step) -> None:
     before, table, order, events = step
     sets_options = isinstance(order.command, UseOptions | Begin) or not before.seats
     is_ordinary = not (table.is_side_table or table.begins_at)
-    if (
-        sets_options
-        and is_ordinary
-        and not refusal_in(events)
-        and (group := context.known_group(table.group))
-    ):
+    is_remembered = sets_options and is_ordinary and not refusal_in(events)
+    if is_remembered and (group := context.known_group(table.group)):
         group.options[table.options.rules.name] = table.options
     for late in (table.seats[event.seat].player for event in events if isinstance(event, TimedOut)):
         if late and (player := context.records.player(late)):

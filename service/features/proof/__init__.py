@@ -20,23 +20,25 @@ class Verify(Struct, frozen=True):
 
 
 def _show_proof(requester: Requester, table: Table, command: Verify) -> None:
-    context, tr = requester.context, requester.tr
-    text = _verification(context.view_context(table, requester.player), not requester.is_button)
-    url = context.deployment.public_url or context.deployment.channel(requester.player.address).local_url()
-    may_post = requester.player.id in table.players() and not requester.is_inline
-    proof = history.proof_of(table, context.history(table.code)) if history.is_disclosed(table) else None
-    text = lines(_verdict(tr, proof), text) if proof else text
-    if proof is None:
+    """Answer with the seal. After the game add our own check, and the proof as a link or else a file."""
+    context, player, tr = requester.context, requester.player, requester.tr
+    text = _verification(context.view_context(table, player), not requester.is_button)
+    may_post = player.id in table.players() and not requester.is_inline
+    if not (history.is_disclosed(table) and (proof := history.proof_of(table, context.history(table.code)))):
         requester.reply_in_place(text, may_post=may_post)
-    elif url:
-        link = Span(f"{url}/proof/{table.code}", "link", f"{url}/proof/{table.code}")
+        return
+    text = lines(_verdict(tr, proof), text)
+    if site := context.deployment.public_url or context.deployment.channel(player.address).local_url():
+        url = f"{site}/proof/{table.code}"
+        link = Span(url, "link", url)
         how = tr.say("To check without trusting me, save {link} and run dicecup verify on it.", link=link)
         requester.reply_in_place(lines(text, how), may_post=may_post)
-    elif tr.can.sends_files and (requester.player.reachable or may_post or not requester.tap):
+    elif tr.can.sends_files and (player.reachable or may_post or not requester.tap):
+        is_private = requester.in_private or (requester.tap and player.reachable)
+        to, topic = (
+            (player.address, None) if is_private else (requester.input.group or "", requester.input.topic)
+        )
         file = f"{table.code}.json", msgspec.json.encode(proof).decode()
-        is_private = requester.in_private or (requester.tap and requester.player.reachable)
-        to = requester.player.address if is_private else requester.input.group or ""
-        topic = None if is_private else requester.input.topic
         text = lines(text, tr.say("Run dicecup verify on this file."))
         requester.pop_up([])
         context.send(Post(to=to, topic=topic, text=text, file=file, silent=True))

@@ -103,7 +103,7 @@ def _successor(context: Context, old: Table) -> Table | None:
 
 
 def _answer_open_table(requester: Requester, table: Table, command: Rematch) -> None:
-    """From someone who has been asked, a plain `/rematch` is a yes. With options of their own it is none."""
+    """Answer `/rematch` when the next table is open. Without options it is a yes from whoever was asked."""
     context, player = requester.context, requester.player
     if table.is_asked(player.id) and _is_plain(requester, command):
         _pass_on(requester, table, "/join")
@@ -134,7 +134,7 @@ def _ask_the_others(requester: Requester, draft: Table) -> None:
 
 
 def _who_was_asked(requester: Requester, table: Table) -> Text:
-    """For a phone, which has no lobby that would show it."""
+    """The names of those who were asked, for a phone only: it has no lobby that would show them."""
     tr, names = requester.tr, requester.tr.listed([[seat.marked_name] for seat in table.asked])
     return tr.say("I have asked {names}.", names=names) if names and tr.can.metered else []
 

@@ -21,9 +21,9 @@ class _Moment(NamedTuple):
     template: str
     played: Round
     place: int
-    """Of its claim in the round's events. The claim's answer is the next."""
+    """The index of its claim in the round's events. The next event is the answer to it."""
     size: int = 0
-    """Of a bluff: how far it was above the dice."""
+    """How far a bluff was above the dice."""
 
 
 def best_moments(ctx: ViewContext, rounds: Sequence[Round]) -> Text:

@@ -29,7 +29,7 @@ _MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with tw
 
 
 def review(ctx: ViewContext, history: Sequence[Entry], seat: int) -> Text:
-    """Of a game that is over."""
+    """The seat's costliest moves in a game that is over, or praise if none cost anything."""
     tr, table = ctx.tr, ctx.table
     made = decisions(table.options.rules, len(table.seats), with_dice(history), seat)
     judged = [(decision, judge(decision.known, decision.move)) for decision in made]

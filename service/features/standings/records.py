@@ -59,7 +59,7 @@ def rivals_of(records: Records, standing: Standing) -> list[Standing]:
 
 
 def top_standings(records: Records, ranking: str, count: int) -> list[Standing]:
-    """The best first."""
-    records.group(ranking)
+    """The `count` best of that list, the best first."""
+    records.group(ranking)  # As in `standing_of`.
     found = records.ranked(Standing, ranking, count)
     return sorted(found, key=lambda each: (-each.score.rating, -each.score.wins, each.player))[:count]

@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
-
-from service.chat.buttons import Keyboard
+from service.app.records import Player
 from service.chat.pictures import Ranked, StandingsPicture
 from service.chat.text import Text, bold, flat, joined, lines, paragraphs
 from service.chat.translator import Translator
@@ -38,67 +36,26 @@ class Lists(NamedTuple):
         return list((self.season if self.season_differs else self.all_time).values())
 
 
-class StandingRow(Struct):
-    rank: int
-    """Level players share one."""
-    name: str
-    rating: int
-    record: Text
-    is_me: bool
-    head_to_head: tuple[int, int] | None
-    """How often the reader has placed above this player, and how often below."""
-
-
-class DrawnStandings(Struct):
-    """A circle's standings and the reader's own record, for a screen."""
-
-    own: Text
-    month: str = ""
-    season: list[StandingRow] = []
-    champion: Text = []
-    all_time: list[StandingRow] = []
-    added: Text = []
-    buttons: Keyboard = []
-    """These two are from other features."""
-
-
-class DrawnCircle(Struct):
-    """One of the reader's circles, for the page's Home."""
-
-    key: str
-    """`circles/{key}/standings` has its standings."""
-    title: str
-    """Its other members' names."""
-    group: str
-    """Its group's name, or empty."""
-
-
 def ranks(scores: Sequence[Score]) -> list[int]:
-    """As in 1, 1, 3."""
+    """The rank of each score. Level ones share theirs, as in 1, 1, 3."""
     ratings = [score.rating for score in scores]
     return [1 + sum(other > rating for other in ratings) for rating in ratings]
 
 
 def circle_title(tr: Translator, names: Sequence[str]) -> str:
-    """A few of the members, who come best rated first."""
+    """A name for a circle: the first few of those members."""
     if len(names) > NAMED_IN_A_TITLE:
         return ", ".join(names[:NAMED_IN_A_TITLE]) + "…"
     return flat(tr.listed([[name] for name in names]))
 
 
 def other_circles(tr: Translator, titles: Mapping[int, str]) -> Text:
-    """For a reader with no buttons. `titles` is by number."""
+    """A line for each circle, for a reader with no buttons. `titles` is by the circle's number."""
     return lines(*(tr.say("/stats {n}: with {names}", n=n, names=title) for n, title in titles.items()))
 
 
-def standing_row(
-    tr: Translator, rank: int, score: Score, is_me: bool, head_to_head: tuple[int, int] | None
-) -> StandingRow:
-    return StandingRow(rank, score.name, score.rating, _games(tr, score, in_full=True), is_me, head_to_head)
-
-
 def champion_line(tr: Translator, lists: Lists) -> Text:
-    """Last month's. All who are level at the top share the title."""
+    """Who won last month. All who are level at the top share the title."""
     best = list(lists.last_season.values())
     names: list[Text] = [[bold(score.name)] for score in best if score.rating == best[0].rating]
     if not names:
@@ -127,14 +84,14 @@ def standings(tr: Translator, lists: Lists) -> Text:
 
 
 def _title(tr: Translator, lists: Lists) -> Text:
-    """Of the first list. A result speaks of the month, so this does too if the month has a game."""
+    """The first list's heading. It names the month if that has a game, as a game's result does."""
     if lists.season:
         return tr.say("📅 {month}'s season", month=tr.month(lists.month))
     return tr.say("🏆 Standings of all time")
 
 
 def _rating_explained(tr: Translator, lists: Lists) -> Text:
-    """Only while someone in the list is new."""
+    """How ratings work, for as long as someone in the list is new."""
     if all(score.games > _GAMES_WHILE_NEW for score in lists.all_time.values()):
         return []
     return tr.say("A rating starts at 1000, and rises when you place above others.")
@@ -155,10 +112,10 @@ def caption(tr: Translator, lists: Lists) -> Text:
 
 
 def standings_picture(tr: Translator, lists: Lists) -> StandingsPicture | None:
-    """Of the list that `standings` opens with."""
+    """The picture of the list that `standings` opens with. None if that is empty."""
     scores = lists.first[:_SHOWN_IN_A_PICTURE]
     rows = [
-        Ranked(score.name, rank, score.rating, flat(_games(tr, score, in_full=False)))
+        Ranked(score.name, rank, score.rating, flat(games_record(tr, score, in_full=False)))
         for rank, score in zip(ranks(scores), scores, strict=True)
     ]
     period = tr.month(lists.month) if lists.season else tr.words("All time")
@@ -170,9 +127,10 @@ def _ranked(tr: Translator, scores: Sequence[Score], in_full: bool) -> Text:
     return lines(*([f"{n}. ", bold(score.name), ": ", *_record(tr, score, in_full)] for n, score in shown))
 
 
-def own_record(tr: Translator, score: Score, solo: Score | None) -> Text:
+def own_record(tr: Translator, player: Player) -> Text:
+    score, solo = player.score, player.solo_score
     return lines(
-        tr.say("Your record: {record}.", record=_record(tr, score)) if score.games else None,
+        tr.say("Your record: {record}.", record=_record(tr, score)) if score and score.games else None,
         tr.say("Against the computer alone: {record}.", record=_record(tr, solo)) if solo else None,
     ) or tr.say("You have not finished a game yet.")
 
@@ -187,10 +145,10 @@ def head_to_head(tr: Translator, own: Score, rival: Score, above: int, below: in
 
 
 def _record(tr: Translator, score: Score, in_full: bool = True) -> Text:
-    return joined(", ", [tr.say("rating {n}", n=score.rating), _games(tr, score, in_full)])
+    return joined(", ", [tr.say("rating {n}", n=score.rating), games_record(tr, score, in_full)])
 
 
-def _games(tr: Translator, score: Score, in_full: bool) -> Text:
+def games_record(tr: Translator, score: Score, in_full: bool) -> Text:
     tally, parts = score.tally, [tr.say("won {wins} of {games}", wins=score.wins, games=score.games)]
     if tally.claims and in_full:
         parts.append(tr.say("bluffs in {share} of claims", share=tr.percent(tally.bluffs / tally.claims)))

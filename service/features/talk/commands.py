@@ -1,7 +1,5 @@
 """Table talk: saying something, reacting to a reveal, and muting."""
 
-from typing import assert_never
-
 from msgspec import Struct
 
 from service.app import naming, talking, withdrawals
@@ -17,7 +15,7 @@ from service.chat.text import Text, sentences
 from service.chat.views import refusals
 from service.chat.views.talk import REACTIONS
 from service.table.events import Why
-from service.table.model import Table
+from service.table.model import Seat, Table
 from service.table.names import clean_name
 
 LONGEST_TALK = 200
@@ -41,32 +39,13 @@ class Mute(Struct, frozen=True):
     """Empty for all talk."""
 
 
-def run(requester: Requester, table: Table, command: Talk | SendDraft | React | Mute) -> None:
-    player = requester.player
-    if player.id not in table.players() and not requester.is_in_group_of(table):
-        _reply_alone(
-            requester, refusals.refusal(requester.context.view_context(table, player), Why.NOT_SEATED)
-        )
-        return
-    match command:
-        case Talk(text):
-            _say(requester, table, text)
-        case SendDraft(number) if player.draft and player.draft[0] == number and player.draft[1]:
-            text, player.draft = player.draft[1], (number, "")
-            _say(requester, table, text)
-        case SendDraft():
-            _reply_alone(
-                requester,
-                requester.tr.say("That is sent already, or too old. /chat and your words says something."),
-            )
-        case React():
-            _react(requester, table, command)
-        case Mute():
-            before = withdrawals.mutes_of(player)
-            _mute_one(requester, table, command)
-            withdrawals.note_mutes(requester.context, player, before)
-        case _:
-            assert_never(command)
+def _is_let_in(requester: Requester, table: Table) -> bool:
+    """Whether they are at the table or in its group. If not, they are told so."""
+    if requester.player.id in table.players() or requester.is_in_group_of(table):
+        return True
+    ctx = requester.context.view_context(table, requester.player)
+    _reply_alone(requester, refusals.refusal(ctx, Why.NOT_SEATED))
+    return False
 
 
 def _reply_alone(requester: Requester, text: Text) -> None:
@@ -75,8 +54,10 @@ def _reply_alone(requester: Requester, text: Text) -> None:
         requester.reply(text, may_post=False)
 
 
-def _say(requester: Requester, table: Table, typed: str) -> None:
-    tr, text = requester.tr, clean_name(typed, len(typed))
+def say(requester: Requester, table: Table, command: Talk) -> None:
+    tr, text = requester.tr, clean_name(command.text, len(command.text))
+    if not _is_let_in(requester, table):
+        return
     if len(text) > LONGEST_TALK:
         _reply_alone(
             requester, tr.say("That is too long for the table: {n} characters at most.", n=LONGEST_TALK)
@@ -92,11 +73,22 @@ def _say(requester: Requester, table: Table, typed: str) -> None:
             requester.acknowledge(tr.say("Sent to the table."))
 
 
-def _react(requester: Requester, table: Table, command: React) -> None:
+def send_draft(requester: Requester, table: Table, command: SendDraft) -> None:
+    number, text = requester.player.draft or (0, "")
+    if number != command.number or not text:
+        too_late = requester.tr.say("That is sent already, or too old. /chat and your words says something.")
+        _reply_alone(requester, too_late)
+    elif _is_let_in(requester, table):
+        requester.player.draft = number, ""
+        say(requester, table, Talk(text))
+
+
+def react(requester: Requester, table: Table, command: React) -> None:
+    if not _is_let_in(requester, table):
+        return
     context, read_state = requester.context, requester.context.records.read_state(table.code)
-    who = requester.player.handle
     is_known = command.reaction < len(REACTIONS) and 0 < command.reveal <= read_state.total
-    if is_known and read_state.react(command.reveal, who, command.reaction):
+    if is_known and read_state.react(command.reveal, requester.player.handle, command.reaction):
         requester.pop_up([])
         context.send(*reaction_messages(audience_of(context, table), command.reveal))
     else:
@@ -118,6 +110,7 @@ def mute_all(requester: Requester, command: Mute) -> None:
 
 
 def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None:
+    """Bring back a mute that a restore has undone."""
     if withdrawal.subject == withdrawals.ALL_TALK:
         player.mutes_all = True
     elif withdrawal.subject not in player.muted:
@@ -125,34 +118,36 @@ def mute_again(context: Context, player: Player, withdrawal: Withdrawal) -> None
 
 
 def know_again(context: Context, player: Player, withdrawal: Withdrawal) -> None:
+    """After a restore, give the player back a handle that someone has muted them under."""
     if withdrawal.subject not in player.handles:
         player.former_handles = [*player.former_handles, withdrawal.subject]
 
 
-def _mute_one(requester: Requester, table: Table, command: Mute) -> None:
-    context, player, tr = requester.context, requester.player, requester.tr
-    others = [seat for seat in table.staying() if seat.player != player.id]
-    named = naming.seat_meant(requester, command.name, others)
-    if named is None:
-        again, people = "mute {}" if command.is_on else "unmute {}", naming.seated(others)
-        can_be_asked = requester.tap or player.reachable
-        if can_be_asked and not naming.asks_which(requester, command.name, people, again.format, table):
-            _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
+def mute_one(requester: Requester, table: Table, command: Mute) -> None:
+    if not _is_let_in(requester, table):
         return
-    seat = others[named]
+    player, tr = requester.player, requester.tr
+    others = [seat for seat in table.staying() if seat.player != player.id]
+    if (named := naming.seat_meant(requester, command.name, others)) is not None:
+        before = withdrawals.mutes_of(player)
+        _reply_alone(requester, _change_mute(requester, others[named], command.is_on))
+        withdrawals.note_mutes(requester.context, player, before)
+    elif requester.tap or player.reachable:
+        again = "mute {}" if command.is_on else "unmute {}"
+        if not naming.asks_which(requester, command.name, naming.seated(others), again.format, table):
+            _reply_alone(requester, tr.say("Whom? Name someone at the table, as in /mute Ben."))
+
+
+def _change_mute(requester: Requester, seat: Seat, is_on: bool) -> Text:
+    """Mute or unmute whoever has that seat. Returns the answer."""
+    context, player, tr = requester.context, requester.player, requester.tr
     voice = (context.voice_of(context.player(seat.player)) if seat.player else seat.name).split(",")
     player.muted = [each for each in player.muted if each not in voice]
-    if command.is_on and len(player.muted) >= _MOST_MUTED:
-        _reply_alone(
-            requester, tr.say("You have muted {n} players. /mute alone turns all talk off.", n=_MOST_MUTED)
-        )
-    elif command.is_on:
-        player.muted.append(voice[0])
-        if seat.player:
-            withdrawals.note_for(context, context.player(seat.player), "known_as", voice[0])
-        _reply_alone(
-            requester,
-            tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.marked_name),
-        )
-    else:
-        _reply_alone(requester, tr.say("You get what {name} says again.", name=seat.marked_name))
+    if not is_on:
+        return tr.say("You get what {name} says again.", name=seat.marked_name)
+    if len(player.muted) >= _MOST_MUTED:
+        return tr.say("You have muted {n} players. /mute alone turns all talk off.", n=_MOST_MUTED)
+    player.muted.append(voice[0])
+    if seat.player:
+        withdrawals.note_for(context, context.player(seat.player), "known_as", voice[0])
+    return tr.say("I will pass on nothing that {name} says. /unmute undoes this.", name=seat.marked_name)

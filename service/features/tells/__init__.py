@@ -52,7 +52,7 @@ def _plainest(query: StatsQuery) -> list[Text]:
 
 
 def _button(query: StatsQuery) -> Notice:
-    """The page has each member's tells in the standings themselves."""
+    """The Tells button under `/stats`, if there are any. The page needs none: its standings show them."""
     if not (query.tr.can.edits and query.circle and _plainest(query)):
         return Notice([])
     key = circles.circle_at(query.context, query.circle).key

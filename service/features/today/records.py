@@ -44,7 +44,7 @@ class Visit(Struct, omit_defaults=True):
 
 class Member(Struct, omit_defaults=True):
     visit: Visit
-    """Their latest."""
+    """Their latest, open or over."""
     points: dict[int, int] = {}
     """By the day on which they were won, for this week and the last."""
     fooled: list[str] = []
@@ -63,7 +63,7 @@ class BluffCircle(Record):
     """A circle's id, or `own-` and the handle of a player who has none."""
     first_day: int
     zone: str | None = None
-    """That of its first member, for a circle that has none."""
+    """Its first member's. The day turns by it if neither its group nor the host has a zone."""
     topic: int | None = None
     day: int = 0
     """The latest that has been dealt."""
@@ -117,14 +117,14 @@ class Bluffer(Record):
 
     id: str
     circles: list[str] = []
-    """Every one that may hold something of theirs, the latest first."""
+    """The ids of all that may hold something of theirs, the one played last first."""
     seen_in: list[str] = []
     """The groups among those of which they have been a member. Leaving one closes its circle to them."""
     last_day: int = 0
     streak: int = 0
     """The days in a row up to `last_day`."""
     edition: int = 0
-    """Of the panel in their private chat."""
+    """Counts the panels in their private chat. A message with the same number edits the last."""
     reminder: Reminder | None = None
 
     @property

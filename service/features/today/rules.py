@@ -10,7 +10,7 @@ from service.features.today.records import DAYS_KEPT, BluffCircle, Bluffer, Memb
 HAND = 5
 LIES_SHOWN = 3
 MOST_FOR_A_CLAIM = 3
-"""Points. In a large circle, few claims are dealt, and one would else decide the week."""
+"""The points that one claim can win. In a large circle, one that was dealt would else decide the week."""
 _WAITING_EACH = 3
 
 

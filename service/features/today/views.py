@@ -172,7 +172,7 @@ def _claim(w: Wording, cup: Cup) -> Text:
 
 
 def _past_lies(tr: Translator, cup: Cup) -> Text:
-    """What there is to read a claimant by. Their true claims were the dice's choice, and tell nothing."""
+    """The claimant's latest lies, with 💬 where they talked. True claims show no habit, so are left out."""
     ranks = [f"{rank}💬" if talked else str(rank) for rank, talked in cup.past_lies]
     return tr.say("Past lies: {ranks}", ranks=" ".join(ranks)) if ranks else []
 

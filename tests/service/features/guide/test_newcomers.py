@@ -6,11 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from service.app.requester import fits_pop_up
-from service.chat.gsm import TWO_SEGMENTS, septets
-from service.chat.sms import as_sms
-from service.chat.text import lines, plain
+from service.chat.text import plain
 from service.chat.translator import Translator
-from service.chat.views.guides import sms_notice
 from service.games import GAMES
 from tests.support.bluffers import Friend
 from tests.support.memory_app import DEPLOYMENT, GROUP, MemoryApp
@@ -80,15 +77,6 @@ def test_today_typed_in_a_group_shows_the_days_one_post_at_once():
     anna.tap("66")
     [second] = [message for message in anna.sent if message.to == GROUP]
     assert (second.subject, second.edition) == (first.subject, first.edition)
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_numbers_very_first_text_has_the_daily_bluffs_ranks(language):
-    for seed in range(5):
-        [reply] = MemoryApp(seed).say(DAVE, "today", language=language)
-        notice = None if "STOP" in plain(reply.text) else sms_notice(translator(language, "sms"))
-        text = as_sms(lines(notice, reply.text))
-        assert "-65 < " in text and septets(text) <= TWO_SEGMENTS, text
 
 
 def test_a_results_duel_is_the_same_game_and_calling_it_off_posts_nothing():

@@ -2,10 +2,15 @@
 
 import pytest
 
+from service.app.context import Context
+from service.app.feature import Viewer
 from service.chat.text import plain
+from service.chat.translator import Translator
+from service.features import FEATURES
 from service.features.tells.records import Habits
+from service.table.options import DAY
 from tests.support.devices import link
-from tests.support.memory_app import GROUP
+from tests.support.memory_app import DEPLOYMENT, GROUP
 from tests.support.memory_table import ANNA, BEN, DORA, WEBB, MemoryTable, labels
 
 
@@ -48,6 +53,20 @@ def test_a_bid_is_a_bluff_if_no_die_of_its_makers_counts_for_it(options, dice, b
         game.say(ANNA, "bid 3 5")
         game.say(BEN, "liar")
     assert f"Anna had no matching die in {bluffs} of 5 opening bids." in answer(game, BEN, "/stats Anna")
+
+
+def test_tells_do_not_give_the_page_a_second_list_in_a_circles_first_month():
+    game = bluffed(MemoryTable("mia lives=5", (ANNA, WEBB)), 5)
+
+    def screen():
+        context = Context(game.app, DEPLOYMENT, FEATURES, game.app.chance, game.app.now)
+        return FEATURES.screens["standings"](Viewer(context, WEBB, game.app.player(WEBB), Translator(), None))
+
+    assert screen().is_one_list and "lied in 5 of 5" in plain(screen().all_time[1].record)
+    game.wait(31 * DAY)
+    assert not screen().is_one_list
+    bluffed(game.open("mia lives=1"), 1)
+    assert not screen().is_one_list
 
 
 def test_blind_forced_and_stand_ins_claims_are_nobodys_tell():
