@@ -2,7 +2,7 @@
 // act at its table.
 
 import { beginsWith, commandOf, partsOf } from "./buttons.js";
-import { byId, draw, el, redraw } from "./dom.js";
+import { byId, draw, el, iconButton, redraw } from "./dom.js";
 import { notice } from "./notes.js";
 import { buttonRows } from "./sending.js";
 import { boardOf, isMine, serverTime, state } from "./state.js";
@@ -107,8 +107,7 @@ function pageOf({ number, text }) {
     tipOnShow.set(number, shown + 1);
     redraw();
   };
-  const attributes = { type: "button", "data-key": "next-tip", "aria-label": words("next_tip"), onclick };
-  const next = shown + 1 < tips.length ? el("button.icon", attributes, "→") : null;
+  const next = shown + 1 < tips.length && iconButton("next-tip", onclick, "→", words("next_tip"));
   return { text: [...tips[shown], "\n", ...advice], next };
 }
 

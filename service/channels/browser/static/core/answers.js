@@ -1,7 +1,7 @@
 // Showing the server's answers and questions, wherever the player is looking.
 
 import { beginsWith, partsOf } from "./buttons.js";
-import { el } from "./dom.js";
+import { el, keyedButton } from "./dom.js";
 import { currentBoard } from "./navigation.js";
 import { clearNote, showNote, showSheet } from "./notes.js";
 import { qrCode } from "./qr-code.js";
@@ -57,9 +57,7 @@ function showAnswer(line) {
   // A claim that is heard once is no secret from a neighbour, and must not be missed.
   if (line.is_secret && covered.isOn && lastPressed() !== "listen") {
     const onclick = () => showAnswer({ ...line, is_secret: false });
-    return showNote(
-      el("button.plain", { type: "button", "data-key": "uncover", onclick }, words("covered_answer")),
-    );
+    return showNote(keyedButton("uncover", onclick, words("covered_answer"), { class: "plain" }));
   }
   const content = [el("p", {}, rich(text)), qr && qrCode(qr), buttonRows(buttons)];
   clearNote();

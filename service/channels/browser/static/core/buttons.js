@@ -15,8 +15,3 @@ export const commandOf = (button) => partsOf(button).command.join(" ");
 
 /** Whether the button's command begins with those words. @param {Button} button @param {string[]} start */
 export const beginsWith = (button, ...start) => start.every((word, n) => partsOf(button).command[n] === word);
-
-/** @param {Board} board @param {string} command */
-export function findButton(board, command) {
-  return board.buttons?.flat().find((button) => commandOf(button) === command);
-}

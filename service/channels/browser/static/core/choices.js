@@ -1,7 +1,7 @@
 // Groups of explained choices, as the server lists them for options, menus and settings.
 
 import { commandOf, partsOf } from "./buttons.js";
-import { el } from "./dom.js";
+import { card, el, keyedButton } from "./dom.js";
 import { askFirst } from "./notes.js";
 import { press } from "./sending.js";
 import { rich } from "./text.js";
@@ -10,17 +10,9 @@ import { rich } from "./text.js";
 export function drawGroups(groups) {
   return groups.map(({ heading, explanation, choices }) => {
     const isList = choices.some((choice) => choice.explanation || choice.question);
-    return el(
-      "section.card",
-      {},
-      el("h2", {}, heading),
-      explanation.length > 0 && el("p.hint", {}, rich(explanation)),
-      el(
-        "div",
-        { class: isList ? "choices" : "row", role: "group", "aria-label": heading },
-        choices.map(drawChoice),
-      ),
-    );
+    const group = { class: isList ? "choices" : "row", role: "group", "aria-label": heading };
+    const hint = explanation.length > 0 && el("p.hint", {}, rich(explanation));
+    return card(heading, hint, el("div", group, choices.map(drawChoice)));
   });
 }
 
@@ -39,13 +31,10 @@ function drawChoice({ button, is_chosen: isChosen, explanation, question, is_dis
  *   isRisky?: boolean, isDisabled?: boolean}} options
  */
 export function choice({ label, explanation, isChosen, key, onclick, isRisky, isDisabled }) {
-  const attributes = {
-    type: "button",
-    class: isRisky && "risky",
-    "data-key": key,
+  const content = [el("span", {}, label), explanation && el("small", {}, explanation)];
+  return keyedButton(key, onclick, content, {
+    class: isRisky ? "choice risky" : "choice",
     disabled: isDisabled,
     "aria-pressed": isChosen == null ? null : `${isChosen}`,
-    onclick,
-  };
-  return el("button.choice", attributes, el("span", {}, label), explanation && el("small", {}, explanation));
+  });
 }

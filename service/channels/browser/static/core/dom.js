@@ -32,6 +32,28 @@ export function el(selector, attributes = {}, ...children) {
   return /** @type {ElementOf<Selector>} */ (node);
 }
 
+/** @param {string} heading @param {Content[]} content */
+export const card = (heading, ...content) => el("section.card", {}, el("h2", {}, heading), content);
+
+/**
+ * A button that submits no form. Its `key` says which it is, to the focus and the guard, when it is redrawn.
+ * @param {string} key @param {() => void} onclick @param {Content} content @param {Attributes} attributes
+ */
+export const keyedButton = (key, onclick, content, attributes = {}) =>
+  el("button", { type: "button", "data-key": key, onclick, ...attributes }, content);
+
+/** @param {string} key @param {() => void} onclick @param {string} sign @param {string} label */
+export const iconButton = (key, onclick, sign, label) =>
+  keyedButton(key, onclick, sign, { class: "icon", "aria-label": label });
+
+/** @param {HTMLFormElement} form @param {() => void} act */
+export function whenSubmitted(form, act) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act();
+  };
+}
+
 /**
  * Rebuilds a region only if its facts have changed, so that animations play once and no click is lost.
  * The focus moves to the new element with the same `data-key`.

@@ -1,6 +1,6 @@
 // Filling a region with what a read-only route answers.
 
-import { draw, el } from "./dom.js";
+import { draw, el, keyedButton } from "./dom.js";
 import { get, Refusal } from "./server.js";
 import { fillIn, words } from "./text.js";
 
@@ -37,7 +37,7 @@ export async function load(region, route, blanks, version, build) {
   };
   const refusal = outcome.reason instanceof Refusal ? outcome.reason : null;
   const reason = refusal?.message ?? words("not_loaded");
-  const again = refusal?.status !== 404 && el("button", { type: "button", onclick }, words("retry"));
+  const again = refusal?.status !== 404 && keyedButton("retry", onclick, words("retry"));
   draw(region, [path, reason], () =>
     el("div.card", { role: "alert", class: refusal && "gone" }, el("p", {}, reason), again),
   );

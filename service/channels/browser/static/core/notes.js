@@ -1,6 +1,6 @@
 // Saying something over the screen: in a short note that goes by itself, or a sheet that has to be closed.
 
-import { byId, el, flatten } from "./dom.js";
+import { byId, el, flatten, iconButton, keyedButton } from "./dom.js";
 import { words } from "./text.js";
 
 const SHORTEST_STAY = 6000;
@@ -14,12 +14,7 @@ let timer = 0;
  * @param {Content} content @param {() => void} dismiss
  */
 export function notice(content, dismiss, kind = "") {
-  const close = el(
-    "button.icon",
-    { type: "button", "data-key": "dismiss", "aria-label": words("dismiss") },
-    "×",
-  );
-  close.onclick = dismiss;
+  const close = iconButton("dismiss", dismiss, "×", words("dismiss"));
   return el("div.notice", { class: kind }, el("div", {}, content), close);
 }
 
@@ -64,10 +59,7 @@ export function askFirst(question, label, act) {
     sheet.close();
     act();
   };
-  showSheet([
-    el("p", {}, question),
-    el("button.danger", { type: "button", "data-key": "confirm", onclick }, label),
-  ]);
+  showSheet([el("p", {}, question), keyedButton("confirm", onclick, label, { class: "danger" })]);
 }
 
 byId("sheet-close").onclick = () => sheet.close();

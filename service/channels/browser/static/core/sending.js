@@ -1,7 +1,7 @@
 // Sending what the player does, and drawing the buttons that do it.
 
 import { beginsWith, commandOf, partsOf } from "./buttons.js";
-import { byId, el } from "./dom.js";
+import { byId, el, keyedButton } from "./dom.js";
 import { currentBoard, go } from "./navigation.js";
 import { clearNote, clearTrouble, showNote, showTrouble } from "./notes.js";
 import { post } from "./server.js";
@@ -105,22 +105,11 @@ function stopWaiting() {
 export function buttonFor(button, key) {
   const { label, style, url } = partsOf(button);
   if (url) return el("a.button", { href: url, rel: "noreferrer", target: "_blank" }, label);
-  const attributes = {
-    type: "button",
-    class: style,
-    "data-key": commandOf(button),
-    "aria-keyshortcuts": key,
-  };
-  const hint = key && el("kbd", { "aria-hidden": "true" }, key);
-  return el("button", { ...attributes, onclick: () => press(button) }, label, hint);
+  const content = [label, key && el("kbd", { "aria-hidden": "true" }, key)];
+  const attributes = { class: style, "aria-keyshortcuts": key };
+  return keyedButton(commandOf(button), () => press(button), content, attributes);
 }
 
 /** @param {Button[][]} rows */
 export const buttonRows = (rows) =>
-  rows.map((row) =>
-    el(
-      "div.row",
-      {},
-      row.map((button) => buttonFor(button)),
-    ),
-  );
+  rows.map((row) => el("div.row", {}, ...row.map((each) => buttonFor(each))));

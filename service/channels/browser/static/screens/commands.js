@@ -1,6 +1,6 @@
 // The box for typed commands, with the latest answers above it.
 
-import { byId } from "../core/dom.js";
+import { byId, whenSubmitted } from "../core/dom.js";
 import { fillLog } from "../core/logs.js";
 import { sendWithName } from "../core/name-box.js";
 import { currentBoard } from "../core/navigation.js";
@@ -21,11 +21,10 @@ export function drawCommands(board) {
   fillLog(byId("private"), answers.slice(-ANSWERS_SHOWN), board);
 }
 
-byId("command").onsubmit = async (event) => {
-  event.preventDefault();
+whenSubmitted(byId("command"), async () => {
   const box = byId("text");
   const text = box.value;
   if (!text.trim()) return;
   box.value = "";
   if (!(await sendWithName({ text, table: currentBoard()?.table }))) box.value ||= text;
-};
+});

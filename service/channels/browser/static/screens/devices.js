@@ -2,7 +2,7 @@
 
 import { openLinkQuestion } from "../core/answers.js";
 import { choice } from "../core/choices.js";
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, keyedButton, whenSubmitted } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { codeIn, go, HOME, here, replacePlace } from "../core/navigation.js";
 import { askFirst } from "../core/notes.js";
@@ -45,17 +45,16 @@ function drawDevice({ number, label, kind, used_at: usedAt, is_this: isThis, get
     el("h2", {}, name),
     el("p.hint", {}, isThis ? words("this_device") : day && words("last_used", { time: day })),
     notifyChoice(number, words("notify_here"), getsNotices),
-    el("button.risky", { type: "button", "data-key": `unlink ${number}`, onclick }, words("unlink")),
+    keyedButton(`unlink ${number}`, onclick, words("unlink"), { class: "risky" }),
   );
 }
 
 byId("get-link").onclick = () => send({ text: "/link" });
 
-byId("enter-link").onsubmit = (event) => {
-  event.preventDefault();
+whenSubmitted(byId("enter-link"), () => {
   send({ text: `/link ${codeIn(byId("link-code").value.replace(/^\s*\/?link\s+/i, ""))}` });
   byId("link-code").value = "";
-};
+});
 
 // Opening a link only shows this button: a chat's preview of the link must not spend its code.
 byId("use-link").onclick = () => {

@@ -1,6 +1,6 @@
 // The seal of a table's dice, and in a lobby the box for a word to shake them with.
 
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, whenSubmitted } from "../core/dom.js";
 import { here } from "../core/navigation.js";
 import { send } from "../core/sending.js";
 import { words } from "../core/text.js";
@@ -14,9 +14,8 @@ export function drawFairDice({ commitment, shaken_with: shaken = [], status, me 
   byId("shake").hidden = status !== "lobby" || me === null;
 }
 
-byId("shake").onsubmit = async (event) => {
-  event.preventDefault();
+whenSubmitted(byId("shake"), async () => {
   const box = byId("word");
   const word = box.value.trim();
   if (word && (await send({ text: `/shake ${word}`, table: here().code }))) box.value = "";
-};
+});

@@ -2,7 +2,7 @@
 
 import { invitations } from "../core/alerts.js";
 import { openLinkQuestion } from "../core/answers.js";
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, keyedButton, whenSubmitted } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { askForName, saveName, sendWithName } from "../core/name-box.js";
 import { codeIn, go } from "../core/navigation.js";
@@ -96,45 +96,33 @@ function drawRow({ table, title, company, need, isNew, progress }) {
 
 /** @param {Server.GameOffer} game */
 function drawGame({ name, title, pitch, sample }) {
-  /** @param {"button" | `button.${string}`} selector @param {Server.Word} label @param {string} text */
-  const opens = (selector, label, text) => {
-    const onclick = () => sendWithName({ text });
-    return el(selector, { type: "button", "data-key": text, onclick }, words(label));
-  };
+  /** @param {Server.Word} label @param {string} text */
+  const opens = (label, text, style = "") =>
+    keyedButton(text, () => sendWithName({ text }), words(label), { class: style });
+  const plays = [
+    opens("play_computer", `/new ${name} solo`, "success"),
+    opens("play_friends", `/new ${name}`),
+  ];
+  const links = [
+    opens("learn", `/learn ${name}`, "plain"),
+    el("a", { href: `#rules/${name}` }, words("screen_rules")),
+    opens("duel", `/duel ${name}`, "plain"),
+  ];
   return el(
     "section.card.game",
     { "data-game": name, "aria-label": title },
     el("h3", {}, title),
-    el(
-      "div.sample",
-      { "aria-hidden": "true" },
-      sample.map((face) => die(face)),
-    ),
+    el("div.sample", { "aria-hidden": "true" }, ...sample.map((face) => die(face))),
     el("p.hint", {}, pitch),
-    el(
-      "div.row",
-      {},
-      opens("button.success", "play_computer", `/new ${name} solo`),
-      opens("button", "play_friends", `/new ${name}`),
-    ),
-    el(
-      "div.links",
-      {},
-      opens("button.plain", "learn", `/learn ${name}`),
-      el("a", { href: `#rules/${name}` }, words("screen_rules")),
-      opens("button.plain", "duel", `/duel ${name}`),
-    ),
+    el("div.row", {}, plays),
+    el("div.links", {}, links),
   );
 }
 
-byId("home-name").onsubmit = (event) => {
-  event.preventDefault();
-  saveName();
-};
+whenSubmitted(byId("home-name"), saveName);
 
-byId("join").onsubmit = (event) => {
-  event.preventDefault();
+whenSubmitted(byId("join"), () => {
   const code = codeIn(byId("code").value).slice(0, 8);
   if (code) go(code);
   else showNote(words("needs_code"));
-};
+});

@@ -1,6 +1,6 @@
 // A table that I am not at: what is played there, by whom, and a button to sit down.
 
-import { byId, el, redraw } from "../core/dom.js";
+import { byId, el, redraw, whenSubmitted } from "../core/dom.js";
 import { isLoading, load } from "../core/loading.js";
 import { askForName, sendWithName } from "../core/name-box.js";
 import { here, replacePlace } from "../core/navigation.js";
@@ -37,20 +37,13 @@ function drawPreview({ title, pitch, names, rules, progress, offer }) {
     { class: offer && "offers" },
     el("h2", {}, title),
     el("p.hint", {}, pitch),
-    el(
-      "ul",
-      {},
-      names.map((name) => el("li", {}, el("bdi", {}, name))),
-    ),
+    el("ul", {}, ...names.map((name) => el("li", {}, el("bdi", {}, name)))),
     el("p", {}, el("strong", {}, rich(progress))),
     el("p.hint", {}, rich(rules)),
   );
 }
 
-byId("entry").onsubmit = (event) => {
-  event.preventDefault();
-  sendWithName({ text: `/join ${here().code}` });
-};
+whenSubmitted(byId("entry"), () => sendWithName({ text: `/join ${here().code}` }));
 
 setInterval(() => {
   const region = byId("invited");

@@ -1,7 +1,7 @@
 // The bell, and the setting behind it: being told of my turn while the page is closed.
 
 import { choice } from "../core/choices.js";
-import { byId, draw, el, redraw } from "../core/dom.js";
+import { byId, draw, el, keyedButton, redraw } from "../core/dom.js";
 import { isMiniApp } from "../core/mini-app.js";
 import { showNote, showSheet } from "../core/notes.js";
 import { canInstall, disablePush, enablePush, hasPushStopped, install, pushState } from "../core/push.js";
@@ -23,24 +23,16 @@ export function drawBell(isWanted) {
 }
 
 export function drawPushSetting() {
-  const toggle = {
-    label: words("push"),
-    explanation: words("push_explained"),
-    isChosen: isPushOn(),
-    key: "push",
-  };
   draw(byId("push"), [push, canInstall(), chatLink()], () => [
-    push &&
-      (canPush()
-        ? el(
-            "div.choices",
-            {},
-            choice({ ...toggle, onclick: () => change(isPushOn() ? disablePush : enablePush) }),
-          )
-        : whyNot()),
-    canInstall() &&
-      el("button", { type: "button", "data-key": "install", onclick: install }, words("install")),
+    push && (canPush() ? el("div.choices", {}, pushSwitch()) : whyNot()),
+    canInstall() && keyedButton("install", install, words("install")),
   ]);
+}
+
+function pushSwitch() {
+  const [label, explanation] = [words("push"), words("push_explained")];
+  const onclick = () => change(isPushOn() ? disablePush : enablePush);
+  return choice({ label, explanation, isChosen: isPushOn(), key: "push", onclick });
 }
 
 const chatLink = () => [...state.boards.values()].find((board) => board.chat_link)?.chat_link;

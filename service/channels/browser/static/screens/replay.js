@@ -1,55 +1,41 @@
 // A game told again: everyone's lives over time, my review, each round, and the check of the dice.
 
-import { byId, el } from "../core/dom.js";
+import { byId, card, draw, el } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { here } from "../core/navigation.js";
 import { rich, words } from "../core/text.js";
 import { proofCheck } from "./proof.js";
 
-/** It loads by itself, as judging the moves takes longer than telling them. */
-const review = el("section.card");
+// The review is another feature's, and takes longer, so each part loads by itself.
+const [review, story] = [el("section.card"), el("div.groups")];
 
 /** @param {Board} board */
 export function drawReplay(board) {
   const [code, isOver] = [board.table, board.status === "finished"];
   const isReviewFirst = here().subject === "review";
+  draw(byId("replay"), isReviewFirst, () => [isReviewFirst && review, story]);
   review.hidden = !isOver;
   if (isOver)
     load(review, "/browser/tables/{code}/review", { code }, null, (text) => el("p", {}, rich(text)));
-  load(
-    byId("replay"),
-    "/browser/tables/{code}/replay",
-    { code },
-    [board.last_reveal, board.status],
-    (replay) => [
-      isReviewFirst && review,
-      replay.lives.length > 1 &&
-        el(
-          "section.card",
-          {},
-          el("h2", {}, words(board.lives_are_dice ? "dice_chart" : "lives_chart")),
-          chart(replay, board),
-          el("p.hint", {}, words("chart_explained")),
-        ),
-      replay.note && el("p.card.moments", {}, rich(replay.note)),
-      !isReviewFirst && review,
-      replay.rounds.length
-        ? el(
-            "ol.rounds",
-            {},
-            replay.rounds.map((text) => el("li.card", {}, el("p", {}, rich(text)))),
-          )
-        : el("p", {}, words("no_rounds")),
-      replay.has_proof && proofCheck(code, replay.rolls),
-    ],
-  );
+  load(story, "/browser/tables/{code}/replay", { code }, [board.last_reveal, board.status], (replay) => [
+    replay.lives.length > 1 && chartCard(replay, board),
+    replay.note && el("p.card.moments", {}, rich(replay.note)),
+    !isReviewFirst && review,
+    replay.rounds.length
+      ? el("ol.rounds", {}, replay.rounds.map(drawRound))
+      : el("p", {}, words("no_rounds")),
+    replay.has_proof && proofCheck(code, replay.rolls),
+  ]);
 }
+
+/** @param {RichText} text */
+const drawRound = (text) => el("li.card", {}, el("p", {}, rich(text)));
 
 /**
  * Everyone's lives, with a row for each seat: a dozen lines in one chart would lie on top of each other.
  * @param {Server.DrawnReplay} replay @param {Board} board
  */
-function chart({ names, lives }, { lives_are_dice: areDice }) {
+function chartCard({ names, lives }, { lives_are_dice: areDice }) {
   const most = Math.max(...lives.flat());
   const rows = names.map((name, seat) => {
     const own = lives.map((step) => step[seat]);
@@ -72,5 +58,6 @@ function chart({ names, lives }, { lives_are_dice: areDice }) {
       drawn,
     );
   });
-  return el("ol.chart", {}, rows);
+  const heading = words(areDice ? "dice_chart" : "lives_chart");
+  return card(heading, el("ol.chart", {}, rows), el("p.hint", {}, words("chart_explained")));
 }

@@ -1,6 +1,6 @@
 // The rules of a game, or those of a table.
 
-import { byId, el } from "../core/dom.js";
+import { byId, card, el, keyedButton } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { sendWithName } from "../core/name-box.js";
 import { rich, words } from "../core/text.js";
@@ -10,15 +10,9 @@ export function drawRules({ code, subject, board }) {
   const route = code ? "/browser/tables/{code}/rules" : "/browser/rules/{game}";
   const learn = () => sendWithName({ text: `/learn ${subject}` });
   load(byId("rules"), route, { code, game: subject }, board?.rules ?? null, ({ title, text, points }) => [
-    code &&
-      el(
-        "section.card",
-        {},
-        el("h2", {}, words("at_this_table")),
-        el("ul.points", {}, points.map(drawPoint)),
-      ),
-    el("section.card", {}, el("h2", {}, title), el("p", {}, rich(text))),
-    !code && el("button.success", { type: "button", onclick: learn }, words("learn")),
+    code && card(words("at_this_table"), el("ul.points", {}, points.map(drawPoint))),
+    card(title, el("p", {}, rich(text))),
+    !code && keyedButton("learn", learn, words("learn"), { class: "success" }),
   ]);
 }
 

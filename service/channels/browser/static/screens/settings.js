@@ -1,7 +1,7 @@
 // My own settings.
 
 import { choice, drawGroups } from "../core/choices.js";
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, whenSubmitted } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { askFirst } from "../core/notes.js";
 import { send } from "../core/sending.js";
@@ -38,15 +38,7 @@ function follow(box, value) {
   known.set(box, value);
 }
 
-/** @param {HTMLFormElement} form @param {HTMLInputElement} box @param {string} command */
-function sendOnSubmit(form, box, command) {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    send({ text: `${command} ${box.value}` });
-  };
-}
-
-sendOnSubmit(byId("rename"), byId("new-name"), "/name");
-sendOnSubmit(byId("rezone"), byId("zone"), "/timezone");
+whenSubmitted(byId("rename"), () => send({ text: `/name ${byId("new-name").value}` }));
+whenSubmitted(byId("rezone"), () => send({ text: `/timezone ${byId("zone").value}` }));
 byId("forget").onclick = () =>
   askFirst(words("forget_question"), byId("forget").textContent, () => send({ text: "/forget all" }));

@@ -1,6 +1,6 @@
 // The Mini App follows Telegram: its Back button, its theme and its safe areas.
 
-import { byId, el } from "../core/dom.js";
+import { byId, keyedButton } from "../core/dom.js";
 import { isMiniApp, launchData, launchTheme, onTelegram, parsed, tellTelegram } from "../core/mini-app.js";
 import { back } from "../core/navigation.js";
 import { words } from "../core/text.js";
@@ -47,7 +47,7 @@ export function drawTelegram({ screen, board }) {
 /** For a launch that is refused. Opening the app again may bring the same one, but the chat always works. */
 export function wayToChat() {
   const onclick = () => tellTelegram("web_app_close");
-  return isMiniApp && el("button", { type: "button", onclick }, words("to_chat"));
+  return isMiniApp && keyedButton("to-chat", onclick, words("to_chat"));
 }
 
 export function followTelegram() {

@@ -1,6 +1,6 @@
 // The daily bluff: its line on Home, and its screen. The server words each step.
 
-import { byId, el } from "../core/dom.js";
+import { byId, el, keyedButton, whenSubmitted } from "../core/dom.js";
 import { load } from "../core/loading.js";
 import { go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
@@ -22,11 +22,7 @@ export function drawToday() {
     el("section.felt", { "aria-live": "polite" }, el("p", {}, rich(bluff.text).map(withMarks))),
     bluff.longest_line > 0 && lineBox(bluff.longest_line),
     bluff.is_done &&
-      el(
-        "button.primary",
-        { type: "button", "data-key": "share-line", onclick: () => share(bluff.summary) },
-        words("share_link"),
-      ),
+      keyedButton("share-line", () => share(bluff.summary), words("share_link"), { class: "primary" }),
     el("div.keys", { class: bluff.is_done && "done" }, buttonRows(bluff.buttons)),
   ]);
 }
@@ -50,10 +46,9 @@ function lineBox(longest) {
   const label = words("today_line");
   const box = el("input", { maxlength: longest, "aria-label": label, placeholder: label, dir: "auto" });
   const form = el("form.field", {}, box, el("button", { "data-key": "add-line" }, words("today_add")));
-  form.onsubmit = (event) => {
-    event.preventDefault();
+  whenSubmitted(form, () => {
     if (box.value.trim()) send({ text: `/today chat ${box.value}` });
-  };
+  });
   return form;
 }
 

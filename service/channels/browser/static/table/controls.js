@@ -1,7 +1,7 @@
 // What is asked of me, how long I have, and the board's buttons.
 
 import { beginsWith, commandOf } from "../core/buttons.js";
-import { byId, draw, el, redraw, speak } from "../core/dom.js";
+import { byId, draw, el, keyedButton, redraw, speak } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { buttonFor, send } from "../core/sending.js";
 import { get } from "../core/server.js";
@@ -68,16 +68,12 @@ function drawWayTo({ code, label }) {
 /** @param {Board} board @param {Server.Word} heading */
 function drawHeading(board, heading) {
   const onclick = () => send({ text: "/odds", table: board.table });
+  const more = cupsWaiting(board);
+  const sign = { id: "cups-waiting", title: more, role: "img", "aria-label": more };
   return [
     el("h2", {}, words(heading)),
-    cupsWaiting(board) &&
-      el(
-        "span",
-        { id: "cups-waiting", title: cupsWaiting(board), role: "img", "aria-label": cupsWaiting(board) },
-        `+${board.cups_waiting}`,
-        el("i.cup"),
-      ),
-    board.is_my_turn && el("button.plain", { type: "button", "data-key": "odds", onclick }, words("odds")),
+    more && el("span", sign, `+${board.cups_waiting}`, el("i.cup")),
+    board.is_my_turn && keyedButton("odds", onclick, words("odds"), { class: "plain" }),
   ];
 }
 

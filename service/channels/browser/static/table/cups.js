@@ -29,21 +29,14 @@ export function drawCups(board) {
 /** @param {Board} board @param {Server.BoardCupState} cup */
 function drawSummary(board, cup) {
   const isMine = cup.on_turn === board.me;
+  const holder = isMine ? words("you") : shortName(board, cup.on_turn);
+  const noClaim = el("span", { role: "img", "aria-label": words("no_claim") }, "–");
   return el(
     "li",
     { "data-colour": cup.colour, class: isMine && "mine", "aria-current": cup.is_shown && "true" },
     el("span.colour", {}, cup.name),
-    el(
-      "span.holder",
-      {},
-      el("span.visually-hidden", {}, `${words("on_turn")}: `),
-      isMine ? words("you") : shortName(board, cup.on_turn),
-    ),
-    el(
-      "b",
-      {},
-      cup.claim ? shortClaim(cup.claim) : el("span", { role: "img", "aria-label": words("no_claim") }, "–"),
-    ),
+    el("span.holder", {}, el("span.visually-hidden", {}, `${words("on_turn")}: `), holder),
+    el("b", {}, cup.claim ? shortClaim(cup.claim) : noClaim),
   );
 }
 

@@ -1,6 +1,6 @@
 // My own dice. They lie open, unless the player has someone looking over their shoulder.
 
-import { byId, draw, el, redraw, speak } from "../core/dom.js";
+import { byId, draw, el, keyedButton, redraw, speak } from "../core/dom.js";
 import { clearNote } from "../core/notes.js";
 import { covered } from "../core/storage.js";
 import { dice, words } from "../core/text.js";
@@ -22,15 +22,14 @@ export function drawHand(board) {
   byId("hand").dataset.count = `${held.length}`;
   draw(byId("hand"), [board.table, heldIn?.colour, board.round, held], () => {
     if (!held.length) return null;
-    const shown = el(
-      "button.own-dice",
-      { type: "button", "data-key": "look", "data-repeats": true, title: words("look"), onclick: look },
-      dice(held),
-    );
     return [
       el("span", {}, words("your_dice")),
-      el("button.plain", { type: "button", "data-key": "cover", "data-repeats": true, onclick: toggleCover }),
-      shown,
+      keyedButton("cover", toggleCover, null, { class: "plain", "data-repeats": true }),
+      keyedButton("look", look, dice(held), {
+        class: "own-dice",
+        "data-repeats": true,
+        title: words("look"),
+      }),
     ];
   });
   const cover = byId("hand").querySelector("[data-key=cover]");

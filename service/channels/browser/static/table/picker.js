@@ -2,7 +2,7 @@
 // until the choice is placed.
 
 import { partsOf } from "../core/buttons.js";
-import { byId, draw, el, speak } from "../core/dom.js";
+import { byId, draw, el, keyedButton, speak } from "../core/dom.js";
 import { showNote } from "../core/notes.js";
 import { buttonFor } from "../core/sending.js";
 import { covered } from "../core/storage.js";
@@ -68,7 +68,7 @@ function ladderOf({ is_my_turn: isMyTurn, ranks = [], claims }) {
  * The pick with that label in the row with that number.
  * @param {number} number @param {string} label
  */
-const withLabel = (number, label) => rows[number].picks.find((pick) => pick.label === label);
+const withLabel = (number, label) => rows[number]?.picks.find((pick) => pick.label === label);
 
 /** @param {number} number @param {Server.Pick | undefined} pick */
 function choose(number, pick) {
@@ -125,56 +125,30 @@ function drawLadder() {
 function stepper() {
   /** @param {number} by @param {string} sign @param {Server.Word} label */
   const step = (by, sign, label) =>
-    el(
-      "button",
-      {
-        type: "button",
-        "data-key": label,
-        "data-repeats": true,
-        "aria-label": words(label),
-        "aria-disabled": `${!rows[row + by]}`,
-        onclick: () => stepRow(by),
-      },
-      sign,
-    );
-  return el(
-    "div.stepper",
-    {},
-    step(-1, "−", "fewer"),
-    el("span", {}, `${rows[row].label}×`),
-    step(1, "+", "more"),
-  );
+    keyedButton(label, () => stepRow(by), sign, {
+      "data-repeats": true,
+      "aria-label": words(label),
+      "aria-disabled": `${!rows[row + by]}`,
+    });
+  const quantity = el("span", {}, `${rows[row].label}×`);
+  return el("div.stepper", {}, step(-1, "−", "fewer"), quantity, step(1, "+", "more"));
 }
 
-/** @param {string} label @param {Attributes} attributes @param {Content} content */
-function pickButton(label, attributes, content) {
-  return el(
-    "button",
-    {
-      type: "button",
-      "data-key": label,
-      "data-repeats": true,
-      "aria-pressed": `${label === chosen?.label}`,
-      ...attributes,
-    },
-    content,
-  );
+/**
+ * The button for the pick with that label in the row with that number. It is disabled if there is none.
+ * @param {number} number @param {string} label @param {Content} content @param {Attributes} attributes
+ */
+function pickButton(number, label, content, attributes) {
+  const pick = withLabel(number, label);
+  const state = { "data-repeats": true, "aria-pressed": `${label === chosen?.label}`, disabled: !pick };
+  return keyedButton(label, () => choose(number, pick), content, { ...state, ...attributes });
 }
 
 /** A rank that is too low keeps its place, so that the whole ranking is in view. @param {string} label */
 function rankButton(label) {
-  const pick = withLabel(row, label);
-  const name = pick?.is_held && !covered.isOn && `${label}, ${words("held")}`;
-  return pickButton(
-    label,
-    {
-      class: pick?.is_held && "is-held",
-      "aria-label": name,
-      disabled: !pick,
-      onclick: () => choose(row, pick),
-    },
-    label,
-  );
+  const isHeld = withLabel(row, label)?.is_held;
+  const name = isHeld && !covered.isOn && `${label}, ${words("held")}`;
+  return pickButton(row, label, label, { class: isHeld && "is-held", "aria-label": name });
 }
 
 /**
@@ -185,6 +159,5 @@ function rankButton(label) {
 function faceButton(face) {
   const label = `${face}`;
   const number = rows.findIndex((_, n) => (n >= row || row === firstRow) && withLabel(n, label));
-  const onclick = () => choose(number, withLabel(number, label));
-  return pickButton(label, { "aria-label": label, disabled: number < 0, onclick }, die(face));
+  return pickButton(number, label, die(face), { "aria-label": label });
 }

@@ -1,6 +1,6 @@
 // Passing on the picture of a finished game.
 
-import { el } from "../core/dom.js";
+import { el, keyedButton } from "../core/dom.js";
 import { isMiniApp } from "../core/mini-app.js";
 import { showNote } from "../core/notes.js";
 import { request } from "../core/server.js";
@@ -27,7 +27,7 @@ export function shareResultButton({ table: code }) {
       if (error instanceof Error && error.name !== "AbortError") showNote(error.message);
     }
   };
-  return el("button", { type: "button", "data-key": "share-result", onclick }, words("share_link"));
+  return keyedButton("share-result", onclick, words("share_link"));
 }
 
 /** @param {File} file */

@@ -1,7 +1,7 @@
 // How a round ended: the call, the dice under the cups, and what came of it.
 
 import { commandOf, partsOf } from "../core/buttons.js";
-import { el } from "../core/dom.js";
+import { el, keyedButton } from "../core/dom.js";
 import { send } from "../core/sending.js";
 import { cupLabel, dice, rich, words } from "../core/text.js";
 import { shortName } from "./names.js";
@@ -35,16 +35,8 @@ export function drawReveal(board, { heading, cups, outcome, colour }) {
 export function drawReactions({ reactions, chosen_reactions: chosen }) {
   const buttons = reactions.map((button, n) => {
     const { label, data } = partsOf(button);
-    return el(
-      "button",
-      {
-        type: "button",
-        class: chosen.includes(n) && "has-count",
-        "data-key": commandOf(button),
-        onclick: () => send({ button: data }),
-      },
-      label,
-    );
+    const attributes = { class: chosen.includes(n) && "has-count" };
+    return keyedButton(commandOf(button), () => send({ button: data }), label, attributes);
   });
   return (
     reactions.length > 0 && el("div.reactions", { role: "group", "aria-label": words("reactions") }, buttons)

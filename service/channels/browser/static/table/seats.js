@@ -1,6 +1,6 @@
 // The seats: who, with how many lives, and whether they are there.
 
-import { draw, el } from "../core/dom.js";
+import { draw, el, keyedButton } from "../core/dom.js";
 import { askFirst } from "../core/notes.js";
 import { send } from "../core/sending.js";
 import { boardOf } from "../core/state.js";
@@ -12,28 +12,25 @@ const HEARTS_DRAWN = 6;
 
 /** @param {HTMLElement} region @param {Board} board */
 export function drawSeats(region, board) {
-  const { seats, status, asked = [] } = board;
+  const { table, seats, status, me, host, winners, asked = [] } = board;
   const onTurn = status === "playing" ? [board.on_turn, ...(board.cups ?? []).map((cup) => cup.on_turn)] : [];
-  draw(
-    region,
-    [
-      board.table,
-      seats,
-      seats.map(asleepUntil),
-      onTurn,
-      board.me,
-      board.winners,
-      board.full_lives,
-      status,
-      board.host,
-      asked,
-    ],
-    () => [
-      seats.map((seat, number) => drawSeat(board, seat, number, onTurn.includes(number))),
-      asked.map((name) => emptySeat(name, words("asked"))),
-      board.has_room && seats.length + asked.length < 2 && emptySeat(words("free_seat"), ""),
-    ],
-  );
+  const facts = [
+    table,
+    status,
+    seats,
+    seats.map(asleepUntil),
+    onTurn,
+    asked,
+    me,
+    host,
+    winners,
+    board.full_lives,
+  ];
+  draw(region, facts, () => [
+    seats.map((seat, number) => drawSeat(board, seat, number, onTurn.includes(number))),
+    asked.map((name) => emptySeat(name, words("asked"))),
+    board.has_room && seats.length + asked.length < 2 && emptySeat(words("free_seat"), ""),
+  ]);
 }
 
 /** @param {Board} board @param {Server.BoardSeat} seat @param {number} number @param {boolean} isOnTurn */
@@ -91,11 +88,7 @@ function removeButton({ table }, { name, computer }) {
     if (number >= 0) send({ text: `/kick #${number + 1}`, table });
   };
   const onclick = computer ? remove : () => askFirst(words("remove_question", { name }), label, remove);
-  return el(
-    "button.icon.remove",
-    { type: "button", "data-key": `remove ${name}`, "aria-label": label, onclick },
-    "×",
-  );
+  return keyedButton(`remove ${name}`, onclick, "×", { class: "icon remove", "aria-label": label });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Inviting others: the code, the link, the share button and the QR code.
 
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, keyedButton } from "../core/dom.js";
 import { isMiniApp, tellTelegram } from "../core/mini-app.js";
 import { go } from "../core/navigation.js";
 import { showNote } from "../core/notes.js";
@@ -46,22 +46,15 @@ export function sharePanel(board, { inFull }) {
     if (own.warning && board.me === 0) warning.textContent = inFull ? own.warning : words("local_link");
   });
   const onclick = () => share(board, link, inFull);
+  const label = words(isMiniApp || "share" in navigator ? "share_link" : "copy");
+  const toQrCode = !inFull && el("a.button", { href: `#${code}/share`, "data-key": "qr" }, words("qr_code"));
   return el(
     "div.share-panel",
     {},
     inFull && el("p.hint", {}, words("share")),
     el("strong.code", {}, code),
     inFull && [qrCode(path), link],
-    el(
-      "div.row",
-      {},
-      el(
-        "button.primary",
-        { type: "button", "data-key": "share", onclick },
-        words(isMiniApp || "share" in navigator ? "share_link" : "copy"),
-      ),
-      !inFull && el("a.button", { href: `#${code}/share`, "data-key": "qr" }, words("qr_code")),
-    ),
+    el("div.row", {}, keyedButton("share", onclick, label, { class: "primary" }), toQrCode),
     warning,
   );
 }

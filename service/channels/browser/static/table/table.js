@@ -1,6 +1,6 @@
 // A table: the felt, and the controls under it.
 
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, keyedButton } from "../core/dom.js";
 import { markResultSeen } from "../core/state.js";
 import { dice, rich, words } from "../core/text.js";
 import { isInView } from "../core/visibility.js";
@@ -38,24 +38,12 @@ export function drawTable(board) {
   );
   drawCups(board);
   draw(byId("reveal"), [code, board.reveal], () => board.reveal && drawPreviousRound(board, board.reveal));
-  draw(
-    byId("centre"),
-    [
-      code,
-      status,
-      shownCup(board)?.colour,
-      board.claims,
-      board.winners,
-      board.has_room,
-      board.me,
-      isInPlay && seats.map(({ name }) => name),
-    ],
-    () => {
-      if (status === "lobby")
-        return board.has_room && board.me !== null && sharePanel(board, { inFull: false });
-      return isInPlay ? drawClaims(board) : drawWinners(board);
-    },
-  );
+  const names = isInPlay && seats.map(({ name }) => name);
+  const { claims, winners, has_room: hasRoom, me } = board;
+  draw(byId("centre"), [code, status, shownCup(board)?.colour, claims, winners, hasRoom, me, names], () => {
+    if (status === "lobby") return hasRoom && me !== null && sharePanel(board, { inFull: false });
+    return isInPlay ? drawClaims(board) : drawWinners(board);
+  });
   const isOver = status === "finished";
   draw(byId("summary"), isOver && board.text, () => isOver && el("p", {}, rich(board.text)));
   drawHand(board);
@@ -80,15 +68,10 @@ function drawHouseRules({ table: code, status, rules, house_rules: houseRules = 
 function drawPreviousRound(board, reveal) {
   const { heading, outcome } = reveal;
   const onclick = () => playAgain(board.table, reveal);
+  const brief = [el("b", {}, words("previous_round")), " ", rich(outcome.length ? outcome : heading)];
   return [
     el("div.full", {}, drawReveal(board, reveal), drawReactions(reveal)),
-    el(
-      "button.brief",
-      { type: "button", "data-key": "previous-round", onclick },
-      el("b", {}, words("previous_round")),
-      " ",
-      rich(outcome.length ? outcome : heading),
-    ),
+    keyedButton("previous-round", onclick, brief, { class: "brief" }),
   ];
 }
 

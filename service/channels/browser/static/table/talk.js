@@ -1,6 +1,6 @@
 // The table's news and talk.
 
-import { byId, draw, el } from "../core/dom.js";
+import { byId, draw, el, whenSubmitted } from "../core/dom.js";
 import { bubbleContent, fillLog, isOwnTalk } from "../core/logs.js";
 import { send } from "../core/sending.js";
 import { state } from "../core/state.js";
@@ -57,13 +57,12 @@ export function followUpTalk(line) {
   if (isRefusal || (board && isOwnTalk(line, board))) unconfirmed = "";
 }
 
-byId("talk-form").onsubmit = async (event) => {
-  event.preventDefault();
+whenSubmitted(byId("talk-form"), async () => {
   const text = talkBox.value;
   if (!text.trim()) return;
   talkBox.value = "";
   unconfirmed = text;
   if (!(await send({ text, table: board?.table, is_talk: true }))) talkBox.value ||= text;
-};
+});
 
 byId("mute").onclick = () => send({ text: state.profile.is_muted ? "/unmute" : "/mute" });
