@@ -1,7 +1,7 @@
 """Several rounds at once. Each cup is an ordinary game, and all of them share the lives."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ class Cups(Struct, frozen=True, omit_defaults=True):
     def start(cls, rules: Rules, seats: int, count: int, opener: int, roll: Roller) -> tuple[Self, Events]:
         """The openers are spread evenly round the table, from `opener` on."""
         started = [rules.start(seats, (opener + cup * seats // count) % seats, roll) for cup in range(count)]
-        events = (event for cup, (_, dealt) in enumerate(started) for event in _marked(dealt, cup=cup))
+        events = (event for cup, (_, dealt) in enumerate(started) for event in _marked(dealt, cup))
         return cls(tuple(game for game, _ in started)), tuple(events)
 
     @property
@@ -43,11 +43,12 @@ class Cups(Struct, frozen=True, omit_defaults=True):
     def play(
         self, cup: int, seat: int, move: Move, roll: Roller, by_stand_in: bool = False
     ) -> tuple[Self, Events] | Illegal:
-        outcome = self.games[cup].play(seat, move, roll) if cup in self.in_play else Illegal.GAME_OVER
+        is_in_play = 0 <= cup < len(self.games) and cup not in self.put_away
+        outcome = self.games[cup].play(seat, move, roll) if is_in_play else Illegal.GAME_OVER
         if isinstance(outcome, Illegal):
             return outcome
         game, (made, *results) = outcome
-        [made] = _marked([made], cup=cup, by_stand_in=by_stand_in)
+        made = replace(made, cup=cup, by_stand_in=by_stand_in)
         if isinstance(made, AnyClaim):
             game = replace(game, claims=(*game.claims[:-1], made))
         return self._after(cup, game, (made, *results), roll)
@@ -82,6 +83,8 @@ class Cups(Struct, frozen=True, omit_defaults=True):
         return replace(self._with(cup, replace(game, round=game.round - 1)), put_away=(*self.put_away, cup))
 
     def _with(self, cup: int, game: Game) -> Self:
+        if len(self.games) == 1:
+            return replace(self, games=(game,))
         games = [
             game if n == cup else replace(other, lives=game.lives, winners=game.winners)
             for n, other in enumerate(self.games)
@@ -89,8 +92,8 @@ class Cups(Struct, frozen=True, omit_defaults=True):
         return replace(self, games=tuple(games))
 
     def _after(self, cup: int, game: Game, events: Events, roll: Roller) -> tuple[Self, Events]:
-        cups, events = self._with(cup, game), _marked(events, cup=cup)
-        if game.winners is None and any(isinstance(event, KnockedOut | Left) for event in events):
+        cups, events = self._with(cup, game), _marked(events, cup)
+        if game.winners is None and not {KnockedOut, Left}.isdisjoint(map(type, events)):
             # The other rounds may hold that seat's dice, or a claim made by or to it.
             cups, voided = cups._void([other for other in self.in_play if other != cup], roll)
             events += voided
@@ -101,9 +104,10 @@ class Cups(Struct, frozen=True, omit_defaults=True):
         events: Events = (Voided(tuple(which)),) if which else ()
         for cup in which:
             game, dealt = cups.games[cup].deal(cups.games[cup].turn + seats_on, roll)
-            cups, events = cups._with(cup, game), events + _marked(dealt, cup=cup)
+            cups, events = cups._with(cup, game), events + _marked(dealt, cup)
         return cups, events
 
 
-def _marked(events: Iterable[Any], **marks: int) -> Events:
-    return tuple([replace(event, **marks) for event in events])
+def _marked(events: Events, cup: int) -> Events:
+    """A game makes its events for the first cup."""
+    return tuple([replace(event, cup=cup) for event in events]) if cup else events

@@ -135,12 +135,13 @@ AnyCall = AnyDoubt | CalzaCalled
 OpenRoll = RolledForMia
 ShowsDice = AnyCall | OpenRoll
 MayCostLife = ShowsDice | ClaimedTooLow
+_ENDS_ROUND = AnyCall | ClaimedTooLow | Penalised | Left
 
 
 def ends_round(event: object) -> bool:
     if isinstance(event, RolledForMia):
         return event.shown != 21
-    return isinstance(event, AnyCall | ClaimedTooLow | Penalised | Left)
+    return isinstance(event, _ENDS_ROUND)
 
 
 def lives_after(lives: Lives, event: object) -> Lives:

@@ -9,8 +9,10 @@ def live_seats(lives: Lives) -> list[int]:
 
 def first_live_from(lives: Lives, seat: int) -> int:
     """`seat` itself if it is still in, else the next one round the table that is."""
-    around = (step % len(lives) for step in range(seat, seat + len(lives)))
-    return next(candidate for candidate in around if lives[candidate])
+    for step in range(seat, seat + len(lives)):
+        if lives[step % len(lives)]:
+            return step % len(lives)
+    raise ValueError("no seat is still in the game")
 
 
 def next_live(lives: Lives, seat: int) -> int:

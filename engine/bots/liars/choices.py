@@ -29,6 +29,8 @@ def _first_in_doubt(dice: int, each: float) -> int:
 
 def nearest_bids(view: LiarsView) -> list[Bid]:
     """For each face, the lowest raise that is worth a turn."""
+    if not isinstance(view, PerudoView):
+        return view.lowest_raises()
     return [Bid(max(bid.quantity, least_quantity(view, bid.face)), bid.face) for bid in view.lowest_raises()]
 
 

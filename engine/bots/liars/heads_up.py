@@ -74,9 +74,8 @@ class HeadsUp(NamedTuple):
 
 def heads_up(view: LiarsView) -> HeadsUp | None:
     """The round in that view, or None if it has no table: with more than two players, or larger cups."""
-    rivals = [seat for seat in live_seats(view.lives) if seat != view.turn]
-    rules, sizes = view.rules, view.rules.cup_sizes(view.lives)
-    if len(rivals) != 1 or max(sizes) > _MOST_DICE:
+    rules, rivals = view.rules, [seat for seat in live_seats(view.lives) if seat != view.turn]
+    if len(rivals) != 1 or max(sizes := rules.cup_sizes(view.lives)) > _MOST_DICE:
         return None
     kind = "perudo" if isinstance(rules, PerudoRules) else "wild" if rules.ones_are_wild else "plain"
     return HeadsUp(KINDS[kind], sizes[view.turn], sizes[rivals[0]])

@@ -28,8 +28,7 @@ def likelihood(view: LiarsView, bid: Bid) -> float:
 def worth(view: LiarsView, move: Move) -> float:
     """Roughly the chance of not losing the round by that move."""
     if isinstance(move, Bid):
-        true = likelihood(view, move)
-        return min(1, true + _BID_BONUS) if true > 0 else 0
+        return _worth_of_bid(likelihood(view, move))
     standing = view.claims[-1].bid
     true = likelihood(view, standing)
     if isinstance(move, Call):
@@ -37,17 +36,22 @@ def worth(view: LiarsView, move: Move) -> float:
     return (true - likelihood(view, Bid(standing.quantity + 1, standing.face))) * worth_of_calza(view)
 
 
+def _worth_of_bid(true: float) -> float:
+    return min(1, true + _BID_BONUS) if true > 0 else 0
+
+
 def chances(view: LiarsView) -> dict[Move, float]:
     """How often each move is made here."""
     odds = {bid: true for bid in nearest_bids(view) if (true := likelihood(view, bid)) > 0}
-    if view.standing:
-        raising, calling = max((worth(view, bid) for bid in odds), default=0), worth(view, Call())
-        if worth(view, Calza()) > max(raising, calling):
+    best = max(odds.values(), default=0)
+    if view.claims:
+        raising, calling = _worth_of_bid(best), worth(view, Call())
+        if worth_of_calza(view) and worth(view, Calza()) > max(raising, calling):
             return {Calza(): 1}
         if calling >= raising:
             return {Call(): 1}
-    fair = [bid for bid, true in odds.items() if true >= _FAIR_CHANCE]
-    odds = {bid: true for bid, true in odds.items() if bid in fair or true > max(odds.values()) - _BID_BONUS}
+    fair = {bid for bid, true in odds.items() if true >= _FAIR_CHANCE}
+    odds = {bid: true for bid, true in odds.items() if bid in fair or true > best - _BID_BONUS}
     safest = preferences(list(odds.values()), _TEMPERATURE)
     disguised = _DISGUISED if fair else 0
     return {

@@ -68,6 +68,7 @@ class Ladder:
 _ladder_named = cache(Ladder)
 
 
+@cache
 def ladder_for(rules: MiaRules) -> Ladder:
     return _ladder_named(" ".join(word for word in _OPTIONS_THAT_MATTER if getattr(rules, word)) or "default")
 
