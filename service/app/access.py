@@ -51,11 +51,6 @@ def not_allowed(tr: Translator) -> Text:
     return tr.say("My host has not allowed you to open tables.")
 
 
-def note_seated(context: Context, player: Player, table: Table) -> None:
-    """Noted with invitations off too, as the table will be gone by the time that a host turns them on."""
-    player.invited = player.invited or _belongs_to_allowed_chat(context, table)
-
-
 def _is_invited(context: Context, player: Player) -> bool:
     # A seat taken before its chat was allowed, or in format 1, shows only in these lists.
     tables = filter(None, map(context.records.table, [*player.tables, *player.past_tables]))
@@ -63,14 +58,14 @@ def _is_invited(context: Context, player: Player) -> bool:
         player.invited
         or any(_is_allowed_group(context, group) for group in (*player.groups, *player.ranked_in))
         or any(
-            _belongs_to_allowed_chat(context, table) and any(seat.player == player.id for seat in table.seats)
+            belongs_to_allowed_chat(context, table) and any(seat.player == player.id for seat in table.seats)
             for table in tables
         )
     )
     return player.invited
 
 
-def _belongs_to_allowed_chat(context: Context, table: Table) -> bool:
+def belongs_to_allowed_chat(context: Context, table: Table) -> bool:
     if table.group and not context.deployment.is_inline(table.group):
         return _is_allowed_group(context, table.group)
     # With no group that a host could list, it belongs to the private chat of whoever opened it.

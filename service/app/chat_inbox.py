@@ -47,7 +47,7 @@ def _handle_input(requester: Requester) -> None:
 
 
 def _is_overheard(requester: Requester) -> bool:
-    hooks = (feature.overhear for feature in requester.context.features if feature.overhear)
+    hooks = requester.context.features.overhearing
     return requester.in_private and not requester.is_button and any(hook(requester) for hook in hooks)
 
 

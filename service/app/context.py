@@ -1,10 +1,10 @@
 """What the work on one inbox may consult, and where its effects are collected."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from service.app.effects import Effects
@@ -16,7 +16,7 @@ from service.chat.messages import Card, Message, Popup, TakeBack, Unlinked
 from service.chat.narrator.audience import DeviceState, Reader, Recipient
 from service.chat.narrator.where import reader_at
 from service.chat.sms import as_sms, split_into_texts
-from service.chat.text import Span, bold, lines
+from service.chat.text import Span, bold, has_mention, lines
 from service.chat.translator import ENGLISH, Translator
 from service.chat.view_context import ViewContext
 from service.chat.views.guides import sms_notice
@@ -32,19 +32,18 @@ if TYPE_CHECKING:
     from service.app.feature import Features
 
 
-@dataclass(slots=True)
-class Context:
+class Context(Struct):
     records: Records
     deployment: Deployment
     features: "Features"
     chance: Random
     now: float
-    outages: Mapping[str, Outages] = field(default_factory=dict)
+    outages: Mapping[str, Outages] = {}
     """By channel prefix. Those of the whole service are under the empty one."""
     envelope: Envelope | None = None
     """The input in hand; None when a timer has fired."""
     effects: Effects = field(default_factory=Effects)
-    proven_until: Mapping[str, float] = field(default_factory=dict)
+    proven_until: Mapping[str, float] = {}
     """For a timer: up to when each watched channel is known to have brought us all of its input."""
 
     @property
@@ -81,7 +80,7 @@ class Context:
 
     def has_opted_out(self, address: str) -> bool:
         if player := self.known_player_at(address):
-            return player.device(address).opted_out
+            return player.opted_out if address == player.address else player.device(address).opted_out
         trace = self.trace_at(address)
         return trace is not None and trace.opted_out
 
@@ -117,11 +116,14 @@ class Context:
 
     def translator(self, player: Player, group: Group | None = None, address: str = "") -> Translator:
         """For their device at that address, or else the one used last."""
-        language = player.chosen_language or player.language or (group and group.language) or ENGLISH
-        zone = player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
-        is_own_zone = bool(player.chosen_zone or player.zone)
-        can = self.deployment.channel(address or player.address).capabilities
-        return Translator(language, can, zone, is_own_zone, len(player.tables))
+        own_zone = player.chosen_zone or player.zone
+        return Translator(
+            player.chosen_language or player.language or (group and group.language) or ENGLISH,
+            self.deployment.channel(address or player.address).capabilities,
+            own_zone or (group and group.zone) or self.deployment.zone,
+            bool(own_zone),
+            len(player.tables),
+        )
 
     def lacks_zone(self, player_id: str, group: Group | None) -> bool:
         """Whether the player wants quiet hours, and has none because no time zone is known."""
@@ -135,10 +137,10 @@ class Context:
         )
 
     def identify_seats(self, table: Table) -> None:
-        """Give each seat its player's `uid`, with which views mark the name, and say how they are told."""
+        """Give each seat its player's `uid`, with which views mark the name."""
         if table.duel and table.duel.player and not table.duel.uid:
             self.player(table.duel.player)  # Whoever is challenged may have no record yet.
-        identify_players(table, self._uid_of, self.is_texted)
+        identify_players(table, self._uid_of)
 
     def _uid_of(self, player_id: str) -> str:
         player = self.records.player(player_id)
@@ -171,27 +173,31 @@ class Context:
             return self.deployment.channel(player_id).capabilities.draws_board
         return any(self.deployment.channel(each.address).capabilities.draws_board for each in player.linked)
 
-    def reader(self, player_id: str, group: Group | None, is_acting: bool = False, **facts: Any) -> Reader:
-        """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand.
-
-        `facts` are fields of `Recipient` that hold for all of them.
-        """
+    def reader(
+        self,
+        player_id: str,
+        group: Group | None,
+        is_acting: bool = False,
+        is_awake: bool = False,
+        keeps_quiet_hours: bool = True,
+    ) -> Reader:
+        """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand."""
         player = self.records.player(player_id) or Player(player_id)
-        if player.is_only_an_address:  # It has just been linked, and this seat has yet to be given up.
+        if player.plays_as and not player.linked:  # It has just been linked, and has yet to give up its seat.
             player = self.known_player_at(player_id) or player
+        hours = player.quiet_hours if keeps_quiet_hours else None
         if not player.linked:
             return reader_at(
-                [replace(self._recipient_at(player, player.id, player.reachable, group), **facts)]
+                [self._recipient_at(player, player.id, player.reachable, group, hours, is_awake)]
             )
         devices = [
             replace(
-                self._recipient_at(player, each.address, each.reachable, group),
+                self._recipient_at(player, each.address, each.reachable, group, hours, is_awake),
                 state="attended" if is_acting else self._state(each),
-                **facts,
             )
             for each in (player.devices if is_acting else _by_preference(player))
         ]
-        return Reader(devices, devices[0], devices[0]) if is_acting else reader_at(devices)
+        return reader_at(devices, in_hand=is_acting)
 
     def recipient(self, player_id: str, group: Group | None, is_acting: bool = False) -> Recipient:
         """The device that the player's turns are told at."""
@@ -204,18 +210,28 @@ class Context:
         return self.records.screen_state(device.address, self.now) if is_screen else "attended"
 
     def _recipient_at(
-        self, player: Player, address: str, reachable: bool | None, group: Group | None
+        self,
+        player: Player,
+        address: str,
+        reachable: bool | None,
+        group: Group | None,
+        hours: tuple[int, int] | None,
+        is_awake: bool,
     ) -> Recipient:
-        tr, hours = self.translator(player, group, address), player.quiet_hours
-        is_member = group is not None and group.id in player.groups
-        if reachable and group and self.deployment.is_inline(group.id):
-            is_member = False  # That message rings nobody and scrolls away, so their own chat tells them all.
+        tr, in_group = self.translator(player, group, address), False
+        if group and group.id in player.groups:
+            channel = self.deployment.channel(group.id)
+            # An inline message rings nobody and scrolls away, so their own chat tells them all.
+            in_group = channel_of(address) == channel.prefix and not (
+                reachable and channel.is_inline(group.id)
+            )
         return Recipient(
             address,
             tr,
             reachable=bool(reachable),
-            in_group=is_member and group is not None and channel_of(address) == channel_of(group.id),
+            in_group=in_group,
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
+            is_awake=is_awake,
             mutes_all=player.mutes_all,
             muted=player.muted,
             taught=player.taught,
@@ -243,30 +259,29 @@ class Context:
 
     def send(self, *messages: Message) -> None:
         for message in messages:
-            if not isinstance(message, Card) and self.deployment.is_inline(message.to):
+            channel = self.deployment.channel(message.to)
+            if not channel.is_group(message.to):
+                message = self._for_its_reader(message)
+            elif channel.is_inline(message.to) and not isinstance(message, Card):
                 continue  # Nothing can be posted there.
-            message = self._addressed(message)
-            is_metered = self.deployment.channel(message.to).capabilities.metered
-            is_text = is_metered and not isinstance(message, TakeBack)
-            self.effects.messages += self._as_texts(message) if is_text else [message]
+            elif has_mention(message.text):
+                message = replace(message, text=[self._mentioning(each, message.to) for each in message.text])
+            if channel.capabilities.metered and not isinstance(message, TakeBack):
+                self.effects.messages += self._as_texts(message)
+            else:
+                self.effects.messages.append(message)
 
-    def _addressed(self, message: Message) -> Message:
-        """A private message is tied to the person whose address it is now. A group's may mention people."""
-        if self.deployment.channel(message.to).is_group(message.to):
-            text = [
-                self._mentioning(piece, message.to)
-                if type(piece) is Span and piece.style == "mention"
-                else piece
-                for piece in message.text
-            ]
-            return replace(message, text=text)
-        if isinstance(message, Popup | Unlinked) or not (reader := self.known_player_at(message.to)):
+    def _for_its_reader(self, message: Message) -> Message:
+        """A private message, tied to the person whose address it is now."""
+        if type(message) in (Popup, Unlinked) or not (reader := self.known_player_at(message.to)):
             return message
         has_fallback = (message.is_notice or message.is_nudge) and len(reader.linked) > 1
         return replace(message, reader=reader.handle, has_fallback=has_fallback)
 
-    def _mentioning(self, piece: Span, group: str) -> Span:
-        """A mention of the person's device in that group. Its name and its address can both be erased."""
+    def _mentioning(self, piece: str | Span, group: str) -> str | Span:
+        """A mention is made to name the person's device in that group. Name and address can be erased."""
+        if isinstance(piece, str) or piece.style != "mention":
+            return piece
         person = self.known_player_at(piece.ref) or Player(piece.ref)
         name = person.marked(unmarked(piece.text))
         for address in (each.address for each in person.devices):

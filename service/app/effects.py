@@ -1,7 +1,5 @@
 """What has come of the work on one inbox, besides changed records. The store commits it all at once."""
 
-from dataclasses import dataclass, field
-
 from msgspec import Struct
 
 from service.app.inputs import Envelope, Withdrawal
@@ -20,14 +18,13 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     refused: str | None = None
 
 
-@dataclass(slots=True)
-class Effects:
-    messages: list[Message] = field(default_factory=list)
-    forwards: list[tuple[str, Envelope]] = field(default_factory=list)
+class Effects(Struct):
+    messages: list[Message] = []
+    forwards: list[tuple[str, Envelope]] = []
     """Inputs for tables' inboxes, by code."""
-    log: list[tuple[str, LogEntry]] = field(default_factory=list)
-    history: list[tuple[str, Entry]] = field(default_factory=list)
-    withdrawals: list[tuple[Withdrawal, bool]] = field(default_factory=list)
+    log: list[tuple[str, LogEntry]] = []
+    history: list[tuple[str, Entry]] = []
+    withdrawals: list[tuple[Withdrawal, bool]] = []
     """Each with whether it stands, or was taken back."""
     next_timer: float | None = None
     """After a timer has fired: when it is due again, if ever."""

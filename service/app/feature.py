@@ -126,6 +126,8 @@ class Features(tuple[Feature, ...]):
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self.specs = {spec.struct: spec for feature in features for spec in feature.commands}
+        self.at_steps = [each for each in features if each.after_step or each.on_game_end]
+        self.overhearing = [each.overhear for each in features if each.overhear]
         self.words = [word for spec in self.specs.values() for word in spec.words]
         self.records = [kind for feature in features for kind in feature.records]
         self.screens = {path: screen for feature in features for path, screen in feature.screens.items()}

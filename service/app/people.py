@@ -65,7 +65,7 @@ def note_presence(requester: Requester, table: Table) -> None:
 
 def update_table_lists(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
     """Make each player's lists of tables true of this one."""
-    concerned = table.players()
+    concerned, invites = table.players(), access.belongs_to_allowed_chat(context, table)
     named = {seat.player for seat in table.all_seats()}
     if table.duel and table.duel.player:
         note_visit(context, context.player(table.duel.player), table.code)
@@ -76,8 +76,8 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
         _keep(player.tables, table.code, is_current)
         _keep(player.past_tables, table.code, player_id in named and not is_current)
         note_visit(context, player, table.code)
-        if table.seat_of(player_id) is not None:
-            access.note_seated(context, player, table)
+        # Noted with invitations off too, as the table will be gone by the time that a host turns them on.
+        player.invited |= invites and table.seat_of(player_id) is not None
 
 
 def delete_table(context: Context, table: Table) -> None:

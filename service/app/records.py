@@ -186,9 +186,14 @@ class Player(Record):
     @property
     def devices(self) -> list[Device]:
         """The one used last comes first."""
-        last = self.linked[0] if self.linked else Device(self.id)
-        last = replace(last, reachable=self.reachable, opted_out=self.opted_out, welcomed=self.welcomed)
-        return [replace(last, kind=self.device_kind), *self.linked[1:]]
+        last = replace(
+            self.linked[0] if self.linked else Device(self.id),
+            reachable=self.reachable,
+            opted_out=self.opted_out,
+            welcomed=self.welcomed,
+            kind=self.device_kind,
+        )
+        return [last, *self.linked[1:]]
 
     def set_devices(self, devices: list[Device]) -> None:
         last = devices[0]

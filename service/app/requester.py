@@ -1,7 +1,6 @@
 """Whoever is talking to us, and the least intrusive way to answer them."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from msgspec import Struct
 
 from service.app.context import Context
 from service.app.inputs import PlayerInput
@@ -22,16 +21,21 @@ HINTS_IN_A_ROW = 3
 WRONG_CODES_AN_HOUR = 5
 
 
-@dataclass
-class Requester:
+class Requester(Struct):
     context: Context
     input: PlayerInput
     player: Player
     group: Group | None
     """The group that they spoke in, if we have a record of it."""
+    _parsed: Parsed | None = None
 
-    @cached_property
+    @property
     def parsed(self) -> Parsed:
+        if self._parsed is None:
+            self._parsed = self._parse()
+        return self._parsed
+
+    def _parse(self) -> Parsed:
         text = self.input.text
         if self.input.is_talk:
             return Parsed(Talk(text))
@@ -103,7 +107,8 @@ class Requester:
     @property
     def tap(self) -> str | None:
         """The id of the pop-up that their channel expects."""
-        return self.input.tap if self.tr.can.pop_ups else None
+        tap, channel = self.input.tap, self.context.deployment.channel
+        return tap if tap is not None and channel(self.player.address).capabilities.pop_ups else None
 
     def is_in_group_of(self, table: Table) -> bool:
         return self.group is not None and self.group.id == table.group

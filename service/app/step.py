@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import cast
+from operator import attrgetter
 
 from engine.dice import roller_from
 from engine.events import Event
@@ -11,6 +11,7 @@ from service.app import people, withdrawals
 from service.app.context import Context
 from service.app.effects import LogEntry
 from service.app.feature import Step
+from service.app.records import Group
 from service.app.requester import Requester
 from service.chat.addresses import channel_of
 from service.chat.narrator import narrate
@@ -18,23 +19,28 @@ from service.chat.narrator.audience import Audience, Recipient, Reply
 from service.table.changes import changes
 from service.table.commands import Join, Signal
 from service.table.events import Behind, Drawn, Finished, Gone, Redraw, TableEvent, news_in, refusal_in
-from service.table.history import Entry, is_recorded
+from service.table.history import is_recorded
 from service.table.model import Table
+from service.table.opening import note_texted
 from service.table.options import BadOption
 from service.table.referee import referee
-from service.table.ruling import Order, World
+from service.table.ruling import Order, Outages, World
+
+_OCCUPANT = attrgetter("player", "name", "left")
+_HIDDEN = Behind | Drawn
 
 
 def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, list[TableEvent]]:
     """Returns the table after the order, which is saved, and the events that `tell` may pass on."""
     context.identify_seats(before)
+    note_texted(before, context.is_texted)
     table, events = referee(before, order, world_of(context, before))
-    context.identify_seats(table)
     _list_in_group(context, table, is_new=context.records.table(table.code) is None)
     context.records.put(table)
     events = _record(context, table, events)
-    has_new_company = _company(before) != _company(table)
-    if before.game is None or isinstance(order.command, Join) or has_new_company:
+    if before.cups is None or isinstance(order.command, Join) or _company(before) != _company(table):
+        context.identify_seats(table)
+        note_texted(table, context.is_texted)
         people.update_table_lists(context, table, [*before.players(), order.player])
     withdrawals.note_presence(context, before, table, order)
     _run_hooks(context, Step(before, table, order, events))
@@ -62,7 +68,7 @@ def repost_card(requester: Requester, table: Table) -> None:
 
 def _run_hooks(context: Context, step: Step) -> None:
     has_ended = Finished() in step.events
-    for feature in context.features:
+    for feature in context.features.at_steps:
         if feature.after_step:
             feature.after_step(context, step)
         if feature.on_game_end and has_ended:
@@ -71,14 +77,18 @@ def _run_hooks(context: Context, step: Step) -> None:
 
 def _company(table: Table) -> object:
     """All that the players' records take from a game in progress. A move seldom changes it."""
-    return table.ending, [(seat.player, seat.name, seat.left) for seat in table.all_seats()]
+    return table.ending, *map(_OCCUPANT, table.all_seats())
 
 
 def _record(context: Context, table: Table, events: list[TableEvent]) -> list[TableEvent]:
     """Add to the table's history, and return the events without the hidden dice."""
-    kept = Event | Behind | Drawn if is_recorded(table) else Event
-    context.effects.history += [(table.code, cast(Entry, each)) for each in events if isinstance(each, kept)]
-    return [event for event in events if not isinstance(event, Behind | Drawn)]
+    shown: list[TableEvent] = []
+    for event in events:
+        if isinstance(event, Event) or (isinstance(event, _HIDDEN) and is_recorded(table)):
+            context.effects.history.append((table.code, event))
+        if not isinstance(event, _HIDDEN):
+            shown.append(event)
+    return shown
 
 
 def _list_in_group(context: Context, table: Table, is_new: bool) -> None:
@@ -103,12 +113,19 @@ def world_of(context: Context, table: Table) -> World:
         context.outages.get("", ()),
         context.records.notices(table.code),
         context.deployment.thinking_time,
-        lambda player: context.outages.get(channel_of(context.recipient(player, group).address), ()),
+        lambda player: _outages_of(context, player, group),
         context.deployment.dice,
         lambda player: _proven_until(context, player),
         lacks_zone=lambda player: context.lacks_zone(player, group),
         cannot_ring=lambda player: is_inline and context.recipient(player, group).uses_card,
     )
+
+
+def _outages_of(context: Context, player_id: str, group: Group | None) -> Outages:
+    """Those of the channel on which the player is told."""
+    if not any(context.outages.values()):
+        return ()
+    return context.outages.get(channel_of(context.recipient(player_id, group).address), ())
 
 
 def _proven_until(context: Context, player_id: str) -> float:
@@ -123,12 +140,17 @@ def audience_of(
 ) -> Audience:
     context.identify_seats(table)
     group, acting, now = context.known_group(table.group), reply.player if reply else None, context.now
-    hours: dict[str, None] = {} if table.options.keeps_quiet_hours else {"quiet": None}
-    awake = {seat.player for seat in table.staying() if seat.is_awake(now)}
+    is_quiet = table.options.keeps_quiet_hours
     readers = {
-        player: context.reader(player, group, player == acting, is_awake=player in awake, **hours)
-        for player in (*table.players(), *(event.player for event in events if isinstance(event, Gone)))
+        seat.player: context.reader(seat.player, group, seat.player == acting, seat.is_awake(now), is_quiet)
+        for seat in table.all_seats()
+        if seat.player and not seat.left
     }
+    for event in events:
+        if type(event) is Gone:
+            readers[event.player] = context.reader(
+                event.player, group, event.player == acting, False, is_quiet
+            )
     to_group = (
         Recipient(group.address, context.group_translator(group)) if group and not group.is_lost else None
     )

@@ -48,6 +48,8 @@ def note_forgotten(context: Context, player: Player) -> None:
 
 def note_presence(context: Context, before: Table, table: Table, order: Order) -> None:
     """Note that the order's player has left the table or gone away from it, or has taken that back."""
+    if order.player is None:
+        return
     was, now = _presence(before, order.player), _presence(table, order.player)
     if was == now or order.command is Signal.LINKED:
         return
@@ -59,16 +61,18 @@ def note_presence(context: Context, before: Table, table: Table, order: Order) -
         _note_at(context, table, order, was, stands=False)
 
 
-def _presence(table: Table, player: str | None) -> Literal["here", "away", "left"]:
-    seat = next((seat for seat in table.staying() if player and seat.player == player), None)
-    return "left" if seat is None else "away" if seat.away else "here"
+def _presence(table: Table, player: str) -> Literal["here", "away", "left"]:
+    for seat in table.all_seats():
+        if seat.player == player and not seat.left:
+            return "away" if seat.absence else "here"
+    return "left"
 
 
 def _note_at(context: Context, table: Table, order: Order, what: Withdrawn, stands: bool) -> None:
     """The table keeps its own list of these, so that they can go when it does."""
-    if (player := context.records.player(order.player or "")) is None:
-        return
     noted = context.records.read_state(table.code).withdrawn
+    if not (stands or noted) or (player := context.records.player(order.player or "")) is None:
+        return
     for address in (device.address for device in player.devices):
         who = context.deployment.hashed(address)
         kinds = set(noted.pop(who, ()))

@@ -109,10 +109,10 @@ class ReadState(Struct, omit_defaults=True):
         return [*self.owed.values(), *filter(None, [self.post_at, self.edits_due_at])]
 
     def add(self, news: Sequence[News], cups: int) -> None:
-        worth_telling = [event for event in news if not isinstance(event, Rolled)]
+        worth_telling = [event for event in news if type(event) is not Rolled]
         self.story = [*self.story, *worth_telling][-STORY_LENGTH * cups :]
         self.total += len(worth_telling)
-        if any(isinstance(event, AnyClaim | OpenRoll | Dealt | Repeated) for event in news):
+        if self.listened and any(isinstance(event, AnyClaim | OpenRoll | Dealt | Repeated) for event in news):
             self.listened = []
 
     def unheard(self, seat: int) -> list[News]:

@@ -1,6 +1,7 @@
 """Rich text as a list of pieces. Users' words are never parsed, so they can never become markup."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Literal
 
 from msgspec import Struct
@@ -27,10 +28,12 @@ def bold(text: str) -> Span:
 def joined(separator: str, parts: Iterable[Text | None]) -> Text:
     """Join the parts that are not empty."""
     text: Text = []
-    for part in filter(None, parts):
-        text += part
-        text.append(separator)
-    return text[:-1]
+    for part in parts:
+        if part:
+            if text:
+                text.append(separator)
+            text += part
+    return text
 
 
 def sentences(*parts: Text | None) -> Text:
@@ -43,6 +46,10 @@ def lines(*parts: Text | None) -> Text:
 
 def paragraphs(*parts: Text | None) -> Text:
     return joined("\n\n", parts)
+
+
+def has_mention(text: Text) -> bool:
+    return "mention" in map(getattr, text, repeat("style"), repeat(None))
 
 
 def flat(text: Text) -> str:

@@ -4,6 +4,7 @@ Every sentence goes through `say`, `words`, `count` or `later`, which is how Bab
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
@@ -21,7 +22,7 @@ from babel.numbers import format_percent
 from msgspec import Struct
 
 from service.chat.capabilities import Capabilities
-from service.chat.text import Span, Text, flat, joined, plain
+from service.chat.text import Span, Text, flat, joined, plain, sentences
 from service.table.quiet import zone_info
 
 ENGLISH = "en"
@@ -33,6 +34,7 @@ _Pieces = tuple[Text, list[tuple[int, str]]]
 """A template's runs of text, and its placeholders, each with its place among them. The last comes first."""
 _Wording = TypeVar("_Wording", bound=Callable[..., object])
 
+_UNITS = (1, 60, 3600, 24 * 3600)
 _COMMAND = re.compile(r"(?<![\w/])/([^\W\d_]+)")
 # The parser knows these spellings too.
 _TAPPABLE = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"})
@@ -101,6 +103,11 @@ def _translated(template: str, language: str, can: Capabilities) -> _Pieces:
     return _pieces(_catalogue(language).gettext(template), language, can)
 
 
+@lru_cache(maxsize=4096)
+def _counted(one: str, many: str, n: int, language: str, can: Capabilities) -> _Pieces:
+    return _pieces(_catalogue(language).ngettext(one, many, n), language, can)
+
+
 @cache
 def _label(template: str, language: str, can: Capabilities) -> str:
     return plain(_translated(template, language, can)[0])
@@ -123,9 +130,13 @@ def _weekday(language: str, day: int) -> str:
     return str(get_day_names("abbreviated", locale=language)[day]).rstrip(".")
 
 
-def _zone_label(name: str) -> str:
-    """Zones with no letters of their own go by their offset, as in `+03`."""
-    return f"UTC{name}" if name.startswith(("+", "-")) else name
+@lru_cache(maxsize=256)
+def _local_time(minute: int, zone: str | None) -> tuple[datetime, str, str]:
+    """That minute since 1970 in the zone, with its time of day and its zone's label."""
+    local = datetime.fromtimestamp(minute * 60, zone_info(zone) if zone else UTC)
+    name = local.tzname() or ""
+    # Zones with no letters of their own go by their offset, as in `+03`.
+    return local, f"{local.hour:02}:{local.minute:02}", f"UTC{name}" if name.startswith(("+", "-")) else name
 
 
 class Translator(Struct, frozen=True, cache_hash=True):
@@ -145,8 +156,7 @@ class Translator(Struct, frozen=True, cache_hash=True):
         return flat(self.say(template, **values)) if values else _label(template, self.language, self.can)
 
     def count(self, one: str, many: str, n: int, /, **values: Value) -> Text:
-        template = _catalogue(self.language).ngettext(one, many, n)
-        return _fill(_pieces(template, self.language, self.can), {"n": n, **values})
+        return _fill(_counted(one, many, n, self.language, self.can), {"n": n, **values})
 
     def command(self, word: str) -> str:
         """What this reader would type for an English command word."""
@@ -171,27 +181,29 @@ class Translator(Struct, frozen=True, cache_hash=True):
         return self.words("{several} or {last}", several=", ".join(items[:-1]), last=items[-1])
 
     def moment(self, at: float, now: float, with_day: bool = True, with_zone: bool = False) -> Span:
-        local = datetime.fromtimestamp(at, zone_info(self.zone) if self.zone else UTC)
-        day = _weekday(self.language, local.weekday())
-        if at - now > 6 * 24 * 3600:
-            day = format_date(local.date(), self.words(_DATE), locale=self.language)
-        label = f"{day} " * with_day + f"{local.hour:02}:{local.minute:02}"
+        local, label, zone = _local_time(int(at) // 60, self.zone)
+        if with_day and at - now > 6 * 24 * 3600:
+            label = f"{format_date(local.date(), self.words(_DATE), locale=self.language)} {label}"
+        elif with_day:
+            label = f"{_weekday(self.language, local.weekday())} {label}"
         if with_zone or not (self.zone and self.is_own_zone):
-            label += f" {_zone_label(local.tzname() or '')}"
+            label += f" {zone}"
         return Span(label, "time", str(int(at)))
 
     def duration(self, seconds: float, units: int = 2) -> Text:
         """Such as `1 hour 30 minutes`, rounded to at most that many units."""
-        sizes = (24 * 3600, 3600, 60, 1)
-        largest = next((n for n, size in enumerate(sizes) if seconds >= size), len(sizes) - 1)
-        grain = sizes[min(largest + units - 1, len(sizes) - 1)]
-        minutes, secs = divmod(max(1, round(seconds / grain)) * grain, 60)
+        largest = bisect_right(_UNITS, seconds) - 1
+        grain = _UNITS[max(0, largest - units + 1)]
+        return self._exactly(max(1, round(seconds / grain)) * grain).copy()
+
+    @worded_once
+    def _exactly(self, seconds: int) -> Text:
+        minutes, secs = divmod(seconds, 60)
         hours, minutes = divmod(minutes, 60)
         days, hours = divmod(hours, 24)
-        parts = (
-            days and self.count("{n} day", "{n} days", days),
-            hours and self.count("{n} hour", "{n} hours", hours),
-            minutes and self.count("{n} minute", "{n} minutes", minutes),
-            secs and self.count("{n} second", "{n} seconds", secs),
+        return sentences(
+            self.count("{n} day", "{n} days", days) if days else None,
+            self.count("{n} hour", "{n} hours", hours) if hours else None,
+            self.count("{n} minute", "{n} minutes", minutes) if minutes else None,
+            self.count("{n} second", "{n} seconds", secs) if secs else None,
         )
-        return joined(" ", (part or None for part in parts))

@@ -13,7 +13,7 @@ from service.chat.buttons import Button, Key, Keyboard, Style, Target, button_da
 from service.chat.deployment import Deployment
 from service.chat.gsm import short_names
 from service.chat.read_state import ReadState
-from service.chat.text import Span, Text, bold, lines
+from service.chat.text import Span, Text, lines
 from service.chat.translator import Translator
 from service.table import clocks
 from service.table.marks import marked
@@ -99,10 +99,12 @@ class ViewContext(Struct):
     _button_start: str = ""
 
     def __post_init__(self) -> None:
-        table, names = self.table, tuple([seat.name for seat in self.table.seats])
-        shown = _names_for_texts(names) if self.tr.can.metered else names
-        self.names = [marked(name, seat.uid) for name, seat in zip(shown, table.seats, strict=True)]
-        self.is_brief |= self.tr.can.metered
+        table = self.table
+        if self.tr.can.metered:
+            short = _names_for_texts(tuple(seat.name for seat in table.seats))
+            self.names, self.is_brief = list(map(marked, short, (seat.uid for seat in table.seats))), True
+        else:
+            self.names = [marked(seat.name, seat.uid) for seat in table.seats]
         self._look_at(table.waiting[0] if table.waiting else 0, table.turn_number)
 
     def _look_at(self, cup: int, turn_number: int) -> None:
@@ -151,10 +153,10 @@ class ViewContext(Struct):
     @property
     def public(self) -> View:
         """The cup's game as a spectator sees it. Only `views/private.py` looks at a seat's dice."""
-        assert self.table.cups, "a lobby has no game to look at"
-        if self.cup not in self._public:
-            self._public[self.cup] = self.table.cups.games[self.cup].view(None)
-        return self._public[self.cup]
+        if (view := self._public.get(self.cup)) is None:
+            assert self.table.cups, "a lobby has no game to look at"
+            view = self._public[self.cup] = self.table.cups.games[self.cup].view(None)
+        return view
 
     def holds_dice(self, seat: int) -> bool:
         """Whether the seat has dice to look at in this cup, which the whole table knows."""
@@ -180,7 +182,7 @@ class ViewContext(Struct):
         return self.tr.open_tables > (0 if self.table.ending else 1)
 
     def name(self, seat: int) -> Span:
-        return bold(self.names[seat])
+        return Span(self.names[seat], "bold")
 
     def company(self, seat: int | None) -> Text:
         """What tells this table from a player's others better than a code: its group, or who else plays."""
@@ -191,7 +193,7 @@ class ViewContext(Struct):
         return self.tr.say("with {names}", names=shown) if others else []
 
     def mover(self, seat: int, move: Event) -> Span:
-        return bold(self.mover_name(seat, move))
+        return Span(self.mover_name(seat, move), "bold")
 
     def mover_name(self, seat: int, move: Event) -> str:
         name = self.names[seat]

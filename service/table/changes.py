@@ -25,8 +25,8 @@ def changes(before: Table, table: Table, order: Order, events: Sequence[TableEve
 
 
 def _ended_plans(before: Table, table: Table, actor: int | None) -> Iterator[PlanEnded]:
-    for seat, (then, now) in enumerate(zip(before.seats, table.seats, strict=True)):
-        if then.plan and not now.plan:
+    for seat, then in enumerate(before.seats):
+        if then.plan and not (now := table.seats[seat]).plan:
             yield PlanEnded(seat, has_moved=now.own_turns > then.own_turns and seat != actor)
 
 

@@ -40,7 +40,7 @@ def run_clocks(ruling: Ruling) -> None:
             turn.notice_queued, turn.hold_reported = None, False
         else:
             # While a plan waits to move, the clock must look to others like anyone's.
-            is_planned = turn.auto_at is not None and turn.seat in table.present_humans()
+            is_planned = turn.auto_at is not None and table.is_present(turn.seat)
             told_at, was_held = -math.inf if is_told(turn) or is_planned else now, False
         for start, end in sorted([(-math.inf, told_at), *outages]):
             if min(end, now) > turn.counting_from:
@@ -179,8 +179,9 @@ def move_by(table: Table, turn: Turn | None) -> float | None:
     """The deadline that players are told: the turn's, or the game's if that comes first."""
     if turn is None or table.stopped_at is not None:
         return None
-    void_at = None if table.ends_at is None else table.ends_at + table.options.turn
-    return min(filter(None, (deadline(table, turn), void_at)), default=None)
+    if table.ends_at is None:
+        return deadline(table, turn)
+    return min(deadline(table, turn) or math.inf, table.ends_at + table.options.turn)
 
 
 def nudge_marks(table: Table, turn: Turn) -> tuple[float, ...]:
@@ -224,7 +225,7 @@ def time_up_at(table: Table) -> float | None:
 def next_look(table: Table) -> float:
     """The earliest moment at which time alone can change something."""
     moments = [expires_at(table), table.resume_at if table.paused else None]
-    moments.append(table.begins_at if table.status == "lobby" else None)
+    moments.append(None if table.cups or table.ending else table.begins_at)
     moments += [vote.expires for vote in table.votes]
     for turn in table.turns if table.stopped_at is None else ():
         if time_up := time_up_at(table):

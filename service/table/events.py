@@ -8,7 +8,7 @@ from msgspec import Struct
 
 import engine.events
 from engine.dice import Dice
-from engine.events import AnyClaim, Event, GameEvent
+from engine.events import AnyClaim, Dealt, Event, GameEvent, OpenRoll
 from engine.moves import Illegal
 from service.table.options import BadOption
 
@@ -268,6 +268,7 @@ TableEvent = (
 )
 
 Ping = TurnNotice | Nudge
+PASSES_CUP_ON = AnyClaim | OpenRoll | Dealt
 
 
 def ends_round(event: object) -> bool:
@@ -284,4 +285,7 @@ def pings_in(events: Sequence[TableEvent]) -> dict[int, Ping]:
 
 
 def refusal_in(events: Sequence[TableEvent]) -> Refused | None:
-    return next((event for event in events if isinstance(event, Refused)), None)
+    for event in events:
+        if type(event) is Refused:
+            return event
+    return None

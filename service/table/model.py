@@ -1,8 +1,10 @@
 """A table as it is stored."""
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from engine.bots import Level, Notes
 from engine.cups import Cups
@@ -18,6 +20,7 @@ from service.table.script import Script
 
 Status = Literal["lobby", "playing", "paused", "asleep", "finished"]
 AWAKE_FOR = 15 * 60
+_NUMBER = attrgetter("number")
 
 
 class Tally(Struct, array_like=True):
@@ -99,7 +102,7 @@ class Seat(Struct, omit_defaults=True):
     @property
     def is_automatic(self) -> bool:
         """A computer player or the stand-in moves for it."""
-        return self.player is None or self.away
+        return self.player is None or self.absence is not None
 
     @property
     def mostly_stood_in_for(self) -> bool:
@@ -237,6 +240,21 @@ class Table(Struct, omit_defaults=True):
     script: Script | None = None
     """Set on a practice table, which has no seed and counts in no record."""
 
+    def copy(self) -> "Table":
+        """A table that shares nothing with this one that can be changed in place."""
+        return replace(
+            self,
+            seats=_copies(self.seats),
+            booked=_copies(self.booked),
+            waiting=self.waiting.copy(),
+            turns=[*map(replace, self.turns)],
+            votes=[replace(v, voters=[*v.voters], against=[*v.against]) for v in self.votes],
+            open_bluffs=self.open_bluffs.copy(),
+            seeds=[*map(replace, self.seeds)],
+            words=self.words.copy(),
+            shaken=self.shaken.copy(),
+        )
+
     @property
     def circle(self) -> str:
         """Its group's circle, or else the one that it and its rematches begin if their players have none."""
@@ -279,15 +297,15 @@ class Table(Struct, omit_defaults=True):
             return "lobby"
         if self.paused:
             return "paused"
-        for seat, lives in zip(self.seats, self.cups.games[0].lives, strict=True):
-            if lives and seat.player and not seat.absence:
+        for n, seat in enumerate(self.seats):
+            if seat.player and not seat.absence and self.cups.games[0].lives[n]:
                 return "playing"
         return "asleep"
 
     @property
     def turn_number(self) -> int:
         """The latest open turn's."""
-        return max([turn.number for turn in self.turns]) if self.turns else 0
+        return max(map(_NUMBER, self.turns)) if self.turns else 0
 
     @property
     def lives(self) -> tuple[int, ...]:
@@ -330,17 +348,22 @@ class Table(Struct, omit_defaults=True):
 
     def staying(self) -> list[Seat]:
         """Everyone whom the table concerns, latecomers included."""
-        return [seat for seat in self.all_seats() if not seat.left]
+        return [seat for seat in self.seats + self.booked if not seat.left]
 
     def players(self) -> list[str]:
-        return [seat.player for seat in self.staying() if seat.player]
+        return [seat.player for seat in self.seats + self.booked if seat.player and not seat.left]
 
     def live_humans(self) -> list[int]:
         lives = self.lives
         return [n for n, seat in enumerate(self.seats) if seat.player and lives[n]]
 
     def present_humans(self) -> list[int]:
-        return [n for n in self.live_humans() if not self.seats[n].away]
+        return list(filter(self.is_present, range(len(self.seats))))
+
+    def is_present(self, seat: int) -> bool:
+        """Whether a person sits there who is still in the game, and not away."""
+        each = self.seats[seat]
+        return each.player is not None and each.absence is None and self.lives[seat] > 0
 
     def turn_of(self, seat: int | None) -> Turn | None:
         for turn in self.turns:  # Asked some twenty times a move, and a generator takes thrice as long.
@@ -353,3 +376,7 @@ class Table(Struct, omit_defaults=True):
 
     def waits_for(self, player: str) -> bool:
         return not self.paused and player in [self.seats[turn.seat].player for turn in self.turns]
+
+
+def _copies(seats: list[Seat]) -> list[Seat]:
+    return [replace(s, tally=replace(s.tally), absence=s.absence and replace(s.absence)) for s in seats]

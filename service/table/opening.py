@@ -44,14 +44,18 @@ def dealing_when_all_in(table: Table) -> Table:
     return replace(table, deals_when_all_in=True)
 
 
-def identify_players(table: Table, uid_of: Callable[[str], str], is_texted: Callable[[str], bool]) -> None:
-    """Note on each seat, and on a duel, what only its player's own record knows."""
+def identify_players(table: Table, uid_of: Callable[[str], str]) -> None:
+    """Give each seat, and a duel, the `uid` that only its player's own record knows."""
     for seat in table.all_seats():
-        if seat.player and not seat.uid:
+        if not seat.uid and seat.player:
             seat.uid = uid_of(seat.player)
-        seat.by_sms = seat.player is not None and is_texted(seat.player)
     if (duel := table.duel) and duel.player and not duel.uid:
         table.duel = replace(duel, uid=uid_of(duel.player))
+
+
+def note_texted(table: Table, is_texted: Callable[[str], bool]) -> None:
+    for seat in table.all_seats():
+        seat.by_sms = seat.player is not None and is_texted(seat.player)
 
 
 def as_practice(table: Table, script: Script) -> Table:

@@ -121,12 +121,14 @@ def play(ruling: Ruling, cup: int, move: Move, mover: Mover) -> None:
 
 def play_forced_moves(ruling: Ruling) -> None:
     while ruling.table.status == "playing":
-        choices = ((cup, ruling.cups.games[cup].view(None).legal_moves()) for cup in ruling.table.waiting)
-        cup, moves = next(((cup, moves) for cup, moves in choices if len(moves) == 1), (0, []))
-        if not moves:
+        for cup in ruling.table.waiting:
+            game = ruling.cups.games[cup]
+            if len(moves := game.view(None).legal_moves()) == 1:
+                ruling.report(Forced(game.turn, type(moves[0]).__name__.lower(), cup=cup))
+                play(ruling, cup, moves[0], "forced")
+                break
+        else:
             return
-        ruling.report(Forced(ruling.cups.games[cup].turn, type(moves[0]).__name__.lower(), cup=cup))
-        play(ruling, cup, moves[0], "forced")
 
 
 def play_automatically(ruling: Ruling, turn: Turn) -> None:

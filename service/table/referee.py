@@ -1,6 +1,6 @@
 """The one way to change a table: a command goes in, and the next table and its events come out."""
 
-import msgspec
+from msgspec.structs import replace
 
 from service.table import clocks, presence, votes
 from service.table.commands import (
@@ -40,7 +40,6 @@ from service.table.ruling import Order, Refusal, Ruling, World
 from service.table.timeouts import look_at_the_time, poke
 from service.table.turns import take_step
 
-_read_table = msgspec.msgpack.Decoder(Table).decode
 _TURNS_SKIPPED = 1000
 _AS_COMMAND: dict[Signal, TableCommand] = {
     Signal.AWAY: Away(),
@@ -53,8 +52,8 @@ _AS_COMMAND: dict[Signal, TableCommand] = {
 def referee(table: Table, order: Order, world: World) -> tuple[Table, list[TableEvent]]:
     """A refusal is one of the events. `table` itself is never changed."""
     if isinstance(order.command, Signal) and order.command in _AS_COMMAND:
-        order = msgspec.structs.replace(order, command=_AS_COMMAND[order.command])
-    ruling = Ruling(_read_table(msgspec.msgpack.encode(table)), order, world)
+        order = replace(order, command=_AS_COMMAND[order.command])
+    ruling = Ruling(table.copy(), order, world, world.now)
     clocks.run_clocks(ruling)
     was_asleep = table.status == "asleep"
     try:
@@ -166,16 +165,17 @@ def _restore(ruling: Ruling) -> None:
 def _note_activity(ruling: Ruling) -> None:
     order = ruling.order
     # Others can see who is awake, and must not learn of a plan that way.
-    if order.arrived is not None and not isinstance(order.command, PlanCommand):
-        for seat in ruling.table.staying():
-            if seat.player and seat.player == order.player:
+    if order.player and order.arrived is not None and not isinstance(order.command, PlanCommand):
+        for seat in ruling.table.all_seats():
+            if seat.player == order.player and not seat.left:
                 seat.acted_at = ruling.now
 
 
 def _settle(ruling: Ruling) -> None:
     """Bring the clocks, the automatic moves and the notices in line with the table as it now is."""
     table, now = ruling.table, ruling.now
-    votes.carry_votes(ruling)
+    if table.votes:
+        votes.carry_votes(ruling)
     play_forced_moves(ruling)
     if table.status != "playing":
         if table.turns and table.stopped_at is None:

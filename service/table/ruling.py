@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from random import Random
 
 from msgspec import Struct
@@ -86,16 +85,12 @@ class Refusal(Exception):
         self.why = why
 
 
-@dataclass(slots=True)
-class Ruling:
+class Ruling(Struct):
     table: Table
     order: Order
     world: World
-    events: list[TableEvent] = field(default_factory=list)
-
-    @property
-    def now(self) -> float:
-        return self.world.now
+    now: float
+    events: list[TableEvent] = []
 
     @property
     def cups(self) -> Cups:

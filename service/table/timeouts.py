@@ -92,7 +92,7 @@ def poke(ruling: Ruling) -> None:
     table, seat = ruling.table, ruling.own_seat()
     if table.status != "playing":
         raise Refusal(Why.PAUSED if table.paused else Why.NOBODY_TO_POKE)
-    turns = [turn for turn in table.turns if turn.seat != seat and turn.seat in table.present_humans()]
+    turns = [turn for turn in table.turns if turn.seat != seat and table.is_present(turn.seat)]
     obstacles = [_why_not_poke(ruling, turn) for turn in turns]
     if all(obstacles):
         raise Refusal(next(filter(None, obstacles), Why.NOBODY_TO_POKE))

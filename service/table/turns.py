@@ -2,19 +2,21 @@
 
 from engine import bots
 from engine.cups import Cups
-from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Left, OpenRoll, Palifico, Penalised, Voided
+from engine.events import AnyCall, AnyClaim, Dealt, KnockedOut, Left, Palifico, Penalised, Voided
 from engine.rules import Events
-from service.table.events import Behind, Kicked
+from service.table.events import PASSES_CUP_ON, Behind, Kicked
 from service.table.model import Turn
 from service.table.places import places
 from service.table.plans import age_plans
 from service.table.ruling import Ruling
 
+_GOES_OUT = KnockedOut | Left
+
 
 def take_step(ruling: Ruling, cups: Cups, events: Events) -> None:
     table, before = ruling.table, ruling.table.cups
     table.cups = cups
-    moved = [event.cup for event in events if isinstance(event, AnyClaim | OpenRoll | Dealt)]
+    moved = [event.cup for event in events if isinstance(event, PASSES_CUP_ON)]
     dealt = [event.cup for event in events if isinstance(event, Dealt)]
     if dealt and (table.last_round or not table.live_humans()):
         events = _put_away(ruling, dealt, events)
@@ -22,10 +24,10 @@ def take_step(ruling: Ruling, cups: Cups, events: Events) -> None:
         table.open_bluffs.pop(cup, None)
         age_plans(table, cup)
     for event in events:
-        if isinstance(event, KnockedOut | Left):
+        if isinstance(event, _GOES_OUT):
             seat = table.seats[event.seat]
             seat.out_as, seat.gave_up = table.lives.count(0), isinstance(event, Left)
-    if before and events and any(seat.level == "hard" for seat in table.seats):
+    if before and events and "hard" in [seat.level for seat in table.seats]:
         table.notes = bots.observe(table.notes, before.games[events[0].cup].view(None), events)
     ruling.report(*events)
     if events and isinstance(events[0], AnyClaim) and table.seeds:
@@ -53,7 +55,7 @@ def _pass_on(ruling: Ruling, moved: list[int], events: Events) -> None:
     table, cups = ruling.table, ruling.cups
     old = {turn.seat: turn for turn in table.turns}
     table.waiting = [cup for cup in table.waiting if cup not in moved]
-    table.waiting += [cup for cup in moved if cup in cups.in_play]
+    table.waiting += [cup for cup in moved if cup not in cups.put_away]
     table.turns = []
     for cup in table.waiting:
         seat = cups.games[cup].turn

@@ -23,7 +23,7 @@ A notice (`notices.py`) is a message of its own about one thing, such as a vote.
 it is taken back once it is no longer true. Features send theirs through `app/notices.py`.
 
 Every device gets a game's result from `parts.result` and `parts.picture`. All that a group is sent besides
-its card comes from `_posts` in `group.py`.
+its card and the result comes from `_posts` in `group.py`.
 
 `lobby.py` speaks before the deal, `talk.py` passes on table talk, and `lessons.py` picks what to teach.
 """
@@ -46,17 +46,18 @@ def narrate(audience: Audience) -> list[Message]:
     table, events, state = audience.table, audience.events, audience.read_state
     _note(audience, events)
     messages = group_messages(audience, audience.group) if audience.group else []
-    for player in table.players():
+    for player in audience.players:
         messages += _to_player(audience, player)
-    for gone in (event for event in events if isinstance(event, Gone)):
-        messages += _to_leaver(audience, gone)
+    for event in events:
+        if type(event) is Gone:
+            messages += _to_leaver(audience, event)
     for number, seat in enumerate(table.seats):
         if seat.left or not seat.player:
             state.forget_seat(number)
     has_stale = state.is_card_stale or state.stale_prompts
     state.edits_due_at = (state.edits_due_at or audience.now + VISIT_WAIT) if has_stale else None
     forget_past_lessons(table, state)
-    if Finished() in events:
+    if Finished in audience.kinds:
         finish_teaching(audience)
     return messages
 
@@ -65,16 +66,13 @@ def _note(audience: Audience, events: Sequence[TableEvent]) -> None:
     """Add the step to the read state."""
     table, state = audience.table, audience.read_state
     state.add(news_in(events), len(table.cups.games) if table.cups else 1)
+    state.has_new_options |= OptionsChanged in audience.kinds
     for event in events:
-        if isinstance(event, GotThrough):
+        if type(event) is GotThrough:
             state.believed[event.seat] = event.claim
-        elif isinstance(event, OptionsChanged):
-            state.has_new_options = True
-    # If an earlier notice did not arrive, neither did the claim in it.
-    told_again = [
-        turn.seat for turn in table.turns if turn.notice_repeated and TurnNotice(turn.seat) in events
-    ]
-    state.listened = [seat for seat in state.listened if seat not in told_again]
+    for turn in table.turns:
+        if turn.notice_repeated and turn.seat in state.listened and TurnNotice(turn.seat) in events:
+            state.listened.remove(turn.seat)  # An earlier notice did not arrive, and nor did its claim.
 
 
 def _to_player(audience: Audience, player: str) -> list[Message]:
@@ -82,15 +80,21 @@ def _to_player(audience: Audience, player: str) -> list[Message]:
     if (seat := table.seat_of(player)) is None:
         return board.follow(audience, player, None)
     to = Share(audience, reader, seat)
-    can, messages = to.tr.can, list[Message]()
+    can, state = to.tr.can, audience.read_state
+    messages: list[Message] = []
     if not to.device.reachable:
         to.mark_heard()
-    elif table.status == "lobby":
+    elif not (table.cups or table.ending):
         messages += lobby_messages(to)
     elif not can.draws_board:
         messages += text_messages(to) if can.metered else chat.chat_messages(to)
-    messages += board.follow(audience, player, to)
-    return [*messages, *chat.close_prompt(to), *notices.about_votes(to), *notices.outdated(to)]
+    if reader.screens:
+        messages += board.follow(audience, player, to)
+    if seat in state.prompted_after:
+        messages += chat.close_prompt(to)
+    if table.votes or seat in state.notices:
+        messages += [*notices.about_votes(to), *notices.outdated(to)]
+    return messages
 
 
 def _to_leaver(audience: Audience, gone: Gone) -> list[Message]:

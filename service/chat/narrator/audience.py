@@ -1,8 +1,6 @@
 """Who listens to a table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +11,7 @@ from service.chat.read_state import ReadState
 from service.chat.text import Text
 from service.chat.translator import Translator
 from service.chat.view_context import Additions, ViewContext
-from service.table.events import Finished, Ping, TableEvent, TurnNotice, pings_in
+from service.table.events import Finished, Ping, TableEvent, TurnNotice
 from service.table.history import Entry
 from service.table.model import Table
 from service.table.quiet import Quiet
@@ -50,7 +48,7 @@ class Recipient(Struct, frozen=True):
         return self.quiet is not None and self.quiet.covers(now)
 
     def sleeps(self, now: float) -> bool:
-        return self.is_at_night(now) and not self.is_awake
+        return self.quiet is not None and not self.is_awake and self.quiet.covers(now)
 
     def quiet_from(self, now: float) -> Quiet | None:
         """The quiet hours that a message sent now must keep. None for someone who is up in the night."""
@@ -58,7 +56,7 @@ class Recipient(Struct, frozen=True):
 
     @property
     def uses_card(self) -> bool:
-        return self.in_group and not self.reachable
+        return not self.reachable and self.in_group
 
 
 class Reader(Struct, frozen=True):
@@ -67,11 +65,8 @@ class Reader(Struct, frozen=True):
     devices: Sequence[Recipient]
     told_at: Recipient
     rung_at: Recipient
-
-    @property
-    def screens(self) -> list[Recipient]:
-        """The devices that draw the table. Each follows it, whichever rings."""
-        return [each for each in self.devices if each.tr.can.draws_board]
+    screens: Sequence[Recipient]
+    """The devices that draw the table. Each follows it, whichever rings."""
 
 
 class Reply(Struct, frozen=True):
@@ -88,8 +83,7 @@ class Reply(Struct, frozen=True):
     """It follows `text`, and in a lobby comes last of all, where it will be seen."""
 
 
-@dataclass
-class Audience:
+class Audience(Struct):
     """One step at a table, and everyone who listens."""
 
     table: Table
@@ -104,37 +98,42 @@ class Audience:
     group_name: str = ""
     story: Callable[[], Sequence[Entry]] = tuple
     """Reads the whole game from the store. Only a result's picture needs it."""
-    additions: Additions = field(default_factory=Additions)
-    _views: dict[Translator, ViewContext] = field(default_factory=dict)
+    additions: Additions = Additions()
+    # The rest follow from those.
+    players: dict[str, Recipient] = {}
+    """The device at which each of those at the table is told."""
+    card_users: list[str] = []
+    """The players who are rung in the group, as they have no private chat."""
+    pings: dict[int, Ping] = {}
+    """By seat. A turn that a plan will take is not told in private."""
+    rollers: list[int] = []
+    """The seats that have rolled in this step."""
+    kinds: set[type] = set()
+    """Those of the step's events."""
+    _views: dict[Translator, ViewContext] = {}
 
-    @cached_property
-    def players(self) -> dict[str, Recipient]:
-        """The device at which each of those at the table is told."""
-        return {player: self.readers[player].told_at for player in self.table.players()}
+    def __post_init__(self) -> None:
+        for player in self.table.players():
+            reader = self.readers[player]
+            self.players[player] = reader.told_at
+            if reader.rung_at.uses_card:
+                self.card_users.append(player)
+        self.kinds.update(map(type, self.events))
+        for event in self.events:
+            if type(event) is Rolled:
+                self.rollers.append(event.seat)
+            elif type(event) is TurnNotice and event.is_planned:
+                self.pings.pop(event.seat, None)
+            elif isinstance(event, Ping):
+                self.pings[event.seat] = event
 
-    @cached_property
-    def card_users(self) -> list[str]:
-        """The players who are rung in the group, as they have no private chat."""
-        return [player for player in self.players if self.readers[player].rung_at.uses_card]
-
-    @cached_property
-    def pings(self) -> dict[int, Ping]:
-        """By seat. A turn that a plan will take is not told in private."""
-        found = pings_in(self.events).items()
-        return {seat: ping for seat, ping in found if not (isinstance(ping, TurnNotice) and ping.is_planned)}
-
-    @cached_property
-    def rollers(self) -> list[int]:
-        """The seats that have rolled in this step."""
-        return [event.seat for event in self.events if isinstance(event, Rolled)]
-
-    @cached_property
+    @property
     def has_closed_lobby(self) -> bool:
         if self.table.game is None:
-            return Finished() in self.events
+            return Finished in self.kinds
         return any(isinstance(event, Dealt) and event.round == 1 for event in self.events)
 
-    @cached_property
+    @property
     def is_mid_visit(self) -> bool:
         """Whether the player who has just moved in private has another cup to answer, and others can wait."""
         table, reply, due_at = self.table, self.reply, self.read_state.edits_due_at
@@ -151,9 +150,9 @@ class Audience:
 
     def view_context(self, tr: Translator) -> ViewContext:
         """The table as views see it for that reader. It is worked out once a step for all who read alike."""
-        if tr not in self._views:
-            quiet = {player: each.quiet for player, each in self.players.items()}
-            self._views[tr] = ViewContext(
+        if (ctx := self._views.get(tr)) is None:
+            quiet = {} if self.table.cups else {player: each.quiet for player, each in self.players.items()}
+            ctx = self._views[tr] = ViewContext(
                 self.table,
                 tr,
                 self.now,
@@ -164,4 +163,4 @@ class Audience:
                 self.card_users,
                 additions=self.additions,
             )
-        return self._views[tr]
+        return ctx

@@ -52,27 +52,42 @@ def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     if ctx.is_inline:
         return inline_messages(audience, ctx, group, shown)
     is_night = any(each.told_at.is_at_night(audience.now) for each in audience.readers.values())
-    last_card = partial(
-        Card, to=group.address, topic=table.topic, table=table.code, is_last=True, silent=True
-    )
-    if Finished() in shown and table.ending == "unattended":
-        return [last_card(text=[], vanishes=True)]
-    if Finished() in shown and recap.is_called_off(table):
-        return [last_card(text=recap.recap(ctx))]
+    if Finished in audience.kinds:
+        return _ending(ctx, shown, audience, group, is_night)
     posts = _posts(ctx, shown, audience, group, is_night)
-    if Finished() in shown:
-        return [last_card(text=card.card_text(ctx)), *posts]
     if table.ending or not is_stale:
         return posts
     state.is_card_stale = audience.is_mid_visit and not ctx.card_users and Redraw(fresh=True) not in shown
     return posts if state.is_card_stale else posts + _cards(ctx, shown, audience, group, is_night)
 
 
+def _ending(
+    ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, is_night: bool
+) -> list[Message]:
+    """The card's last edit, the last posts and the result."""
+    table = ctx.table
+    last_card = partial(
+        Card, to=group.address, topic=table.topic, table=table.code, is_last=True, silent=True
+    )
+    if table.ending == "unattended":
+        return [last_card(text=[], vanishes=True)]
+    if recap.is_called_off(table):
+        return [last_card(text=recap.recap(ctx))]
+    posts, ending = _posts(ctx, events, audience, group, is_night), parts.result(ctx, None)
+    result = Post(
+        to=group.address, topic=table.topic, table=table.code, text=ending.text, buttons=ending.buttons
+    )
+    result.silent = is_night or table.game is None or table.ending == "expired"
+    result.picture = parts.picture(audience, ctx)
+    return [last_card(text=card.card_text(ctx)), *posts, result]
+
+
 def _posts(
     ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, is_night: bool
 ) -> list[Message]:
-    """All that the group is sent besides its card."""
-    table, posts = ctx.table, list[Message]()
+    """All that the group is sent besides its card and the result."""
+    table = ctx.table
+    posts: list[Message] = []
     post = partial(Post, to=group.address, topic=table.topic, table=table.code, silent=True)
     if rounds := _rounds_to_post(ctx, events):
         # Elsewhere the card may be reposted, which would leave the reply pointing at nothing.
@@ -84,15 +99,11 @@ def _posts(
         if isinstance(event, POSTED_IN_THE_GROUP) and event != Paused(None):
             is_passing = isinstance(event, Paused | FellAsleep)
             posts.append(post(text=story_line(ctx, event) or [], fleeting=is_passing))
-    if mentions := lines(*(_mention(ctx, event, audience) for event in audience.events)):
+    has_card_users = audience.card_users or Gone in audience.kinds
+    if has_card_users and (mentions := lines(*(_mention(ctx, event, audience) for event in audience.events))):
         posts.append(
             post(text=mentions, silent=is_night or _card_rings_all(mentions, audience), fleeting=True)
         )
-    if Finished() in events:
-        ending, is_result = parts.result(ctx, None), table.game is not None and table.ending != "expired"
-        result = post(text=ending.text, buttons=ending.buttons, silent=is_night or not is_result)
-        result.picture = parts.picture(audience, ctx)
-        posts.append(result)
     return posts
 
 
@@ -132,11 +143,11 @@ def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:
 
 
 def _changes_card(table: Table, event: TableEvent, audience: Audience) -> bool:
-    if isinstance(event, Rolled):
+    if type(event) is Rolled:
         # An edit counts against the group's flood limit, so it is made only for someone who reads the card.
         reply = audience.reply
         return reply is not None and not reply.in_private and reply.player == table.seats[event.seat].player
-    return not isinstance(event, Refused | StandInReport | PlanEnded | GotThrough)
+    return type(event) not in (Refused, StandInReport, PlanEnded, GotThrough)
 
 
 def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> list[News]:
@@ -148,6 +159,8 @@ def _rounds_to_post(ctx: ViewContext, events: Sequence[TableEvent]) -> list[News
         if state.visitor is None:
             state.visitor = next((turn.seat for turn in table.turns if turn.follows_call), None)
             state.post_at = state.edits_due_at or ctx.now + VISIT_WAIT
+    elif not state.unposted:
+        return []
     visit = table.turn_of(state.visitor)
     if visit and visit.follows and ctx.now < (state.post_at or 0):
         return []
@@ -160,12 +173,14 @@ def _cards(
     ctx: ViewContext, events: Sequence[TableEvent], audience: Audience, group: Recipient, silent: bool
 ) -> list[Message]:
     table, fresh = ctx.table, Redraw(fresh=True) in events
-    make = partial(Card, to=group.address, topic=table.topic, table=table.code, turn=table.turn_number)
+    make = partial(Card, to=group.address, topic=table.topic, table=table.code, turn=ctx.turn_number)
     if table.game is None:
         text = lobby.lobby_text(ctx)
         silent = silent or bool(table.asked)  # Each of those asked is rung on their own.
         silent, ctx.read_state.has_rung_lobby = silent or ctx.read_state.has_rung_lobby, True
         return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
+    if not ctx.card_users:
+        return [make(text=card.card_text(ctx), buttons=card.card_keyboard(ctx), fresh=fresh, silent=True)]
 
     # The group is where a player with no private chat is told of their turn.
     users = {turn.seat: turn for turn in table.turns if table.seats[turn.seat].player in ctx.card_users}

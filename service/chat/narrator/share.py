@@ -1,10 +1,10 @@
 """What one seat has coming after a step, and whether that must wait."""
 
-from functools import cached_property
+from copy import copy
 
 from engine.events import Dealt
 from service.chat.narrator.audience import VISIT_WAIT, Audience, Reader
-from service.chat.narrator.who import Urgency, urgency
+from service.chat.narrator.who import Urgency, rows_for, urgency
 from service.chat.text import Text, sentences
 from service.chat.view_context import ViewContext
 from service.table.events import CameBack, Finished, News, NoticeHeld, Repeated, TurnNotice, Voted
@@ -14,52 +14,57 @@ class Share:
     """One seat's share of a step, for the device at which its player is told."""
 
     def __init__(self, audience: Audience, reader: Reader, seat: int) -> None:
+        table, state, device, reply = audience.table, audience.read_state, reader.told_at, audience.reply
         self.audience, self.reader, self.seat = audience, reader, seat
-        self.table, self.events, self.read_state = audience.table, audience.events, audience.read_state
-        self.device, self.tr = reader.told_at, reader.told_at.tr
-        self.turn, self.ping = self.table.turn_of(seat), audience.pings.get(seat)
-        is_mine = audience.reply and audience.reply.player == self.table.seats[seat].player
-        self.reply = audience.reply if is_mine else None
-        self.answer: Text = sentences(self.reply.text, self.reply.question) if self.reply else []
-        self.wants_table = self.reply is not None and self.reply.wants_table
-        self.held_until = self.read_state.owed.get(seat)
-        self.unheard = self.read_state.unheard(seat)
+        self.table, self.events, self.read_state = table, audience.events, state
+        self.device, self.tr = device, device.tr
+        self.reply = reply = reply if reply and reply.player == table.seats[seat].player else None
+        self.answer: Text = sentences(reply.text, reply.question) if reply else []
+        self.wants_table = reply is not None and reply.wants_table
+        self.is_away = table.seats[seat].absence is not None
+        self.sleeps = reply is None and device.sleeps(audience.now)
+        self.held_until = state.owed.get(seat)
+        self.unheard = state.unheard(seat)
         self.own_news: list[News] = []
         self.urgency = Urgency.STORY
         for event in self.unheard:
-            if (found := self.urgency_of(event)) > Urgency.STORY:
+            if rows_for(type(event)) and (found := self.urgency_of(event)):
                 self.own_news.append(event)
                 self.urgency = max(self.urgency, found)
+        self.turn, self.ping = table.turn_of(seat), audience.pings.get(seat)
+        self.may_move = self.turn is not None and not (self.is_away or table.paused)
+        self.gets_prompt = self.may_move and (self.ping is not None or self._needs_new_prompt())
+        self.gets_result = table.ending is not None and self._needs_result()
+        self.ping_rings = self.ping is not None and urgency(self.ping, table, seat) is Urgency.RING
+        self.rings = (
+            self.ping_rings or self.urgency is Urgency.RING or (self.gets_result and self.result_rings)
+        )
+        self._ctx: ViewContext | None = None
 
     def urgency_of(self, event: News) -> Urgency:
         """Within the seat's message. A vote has a notice of its own, and a member has the group's post."""
-        if isinstance(event, Voted) or (isinstance(event, NoticeHeld) and self.device.in_group):
+        if type(event) is Voted or (type(event) is NoticeHeld and self.device.in_group):
             return Urgency.STORY
         return urgency(event, self.table, self.seat)
 
-    @cached_property
+    def _needs_new_prompt(self) -> bool:
+        has_new_choice = self.seat in self.audience.rollers or CameBack(self.seat) in self.events
+        return self.wants_table or has_new_choice or Repeated in self.audience.kinds
+
+    def _needs_result(self) -> bool:
+        return Finished in self.audience.kinds or self.held_until is not None or self.wants_table
+
+    @property
     def ctx(self) -> ViewContext:
-        return self.audience.view_for(self.device).for_seat(self.seat)
+        if self._ctx is None:
+            self._ctx = self.audience.view_for(self.device).for_seat(self.seat)
+        return self._ctx
 
-    @property
-    def is_away(self) -> bool:
-        return self.table.seats[self.seat].away
-
-    @property
-    def may_move(self) -> bool:
-        return self.turn is not None and not (self.is_away or self.table.paused)
-
-    @cached_property
-    def gets_prompt(self) -> bool:
-        if not self.may_move:
-            return False
-        has_new_choice = self._has_rolled or CameBack(self.seat) in self.events
-        return bool(self.ping or self.wants_table or has_new_choice or Repeated in map(type, self.events))
-
-    @property
-    def gets_result(self) -> bool:
-        is_news = Finished() in self.events or self.held_until is not None
-        return self.table.ending is not None and (is_news or self.wants_table)
+    def tersely(self) -> "Share":
+        """The same share, to be worded in the fewest words."""
+        terse = copy(self)
+        terse._ctx = self.ctx.tersely()
+        return terse
 
     @property
     def result_rings(self) -> bool:
@@ -68,35 +73,18 @@ class Share:
         return self.gets_result and not (is_in_group or self.wants_table or self.table.ending == "expired")
 
     @property
-    def ping_rings(self) -> bool:
-        return self.ping is not None and urgency(self.ping, self.table, self.seat) is Urgency.RING
-
-    @property
-    def rings(self) -> bool:
-        return self.ping_rings or self.urgency is Urgency.RING or self.result_rings
-
-    @property
     def is_due(self) -> bool:
         """Whether any device would get a message for this. A chat gets one for less."""
-        is_overdue = self.held_until is not None and self.held_until <= self.audience.now
-        is_asked_for = self.answer or self.wants_table
-        return bool(
-            is_asked_for or self.gets_prompt or is_overdue or self.rings or self.urgency >= Urgency.NOW
-        )
+        if self.answer or self.wants_table or self.gets_prompt or self.rings or self.urgency >= Urgency.NOW:
+            return True
+        return self.held_until is not None and self.held_until <= self.audience.now
 
     @property
     def has_new_dice(self) -> bool:
-        if self.table.ending or self.table.has_several_cups or self.is_away:
+        if not (self.seat in self.audience.rollers or Dealt in map(type, self.unheard)):
             return False
-        return (self._has_rolled or Dealt in map(type, self.unheard)) and self.ctx.holds_dice(self.seat)
-
-    @property
-    def _has_rolled(self) -> bool:
-        return self.seat in self.audience.rollers
-
-    @property
-    def sleeps(self) -> bool:
-        return self.reply is None and self.device.sleeps(self.audience.now)
+        table = self.table
+        return not (table.ending or table.has_several_cups or self.is_away) and self.ctx.holds_dice(self.seat)
 
     def hold_back(self) -> bool:
         """Put the seat's message off, if it should wait. Returns whether it was."""
@@ -117,7 +105,7 @@ class Share:
             later = self.held_until or now + VISIT_WAIT
             return later if later > now else None
         # A run of automatic moves is told as one. A plan causes no such pause, which would betray it.
-        automatic = (turn.auto_at for turn in table.turns if turn.seat not in table.present_humans())
+        automatic = (turn.auto_at for turn in table.turns if not table.is_present(turn.seat))
         return None if self.reply and table.has_several_cups else min(filter(None, automatic), default=None)
 
     def mark_heard(self) -> None:

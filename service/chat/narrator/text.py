@@ -101,9 +101,7 @@ def _tersely(to: Share) -> Share | None:
     """The same share in the fewest words. None in a player's first game, which spells everything out."""
     if to.read_state.practice is not None or not has_learnt(to.table, to.device):
         return None
-    terse = copy(to)
-    terse.ctx = to.ctx.tersely()
-    return terse
+    return to.tersely()
 
 
 def _cheapest(lead: Text, wordings: list[Wording]) -> Text:

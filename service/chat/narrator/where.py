@@ -23,8 +23,12 @@ def _obstacles(device: Recipient) -> tuple[bool, ...]:
     return not (device.reachable or device.in_group), device.state == "unattended", not device.reachable
 
 
-def reader_at(devices: Sequence[Recipient]) -> Reader:
-    """The person with these devices."""
+def reader_at(devices: Sequence[Recipient], in_hand: bool = False) -> Reader:
+    """The person with these devices. If they have the first `in_hand`, they are told and rung there."""
+    first = devices[0]
     if len(devices) == 1:
-        return Reader(devices, devices[0], devices[0])
-    return Reader(devices, where(devices, Urgency.QUIET), where(devices, Urgency.RING))
+        return Reader(devices, first, first, devices if first.tr.can.draws_board else ())
+    screens = [each for each in devices if each.tr.can.draws_board]
+    if in_hand:
+        return Reader(devices, first, first, screens)
+    return Reader(devices, where(devices, Urgency.QUIET), where(devices, Urgency.RING), screens)

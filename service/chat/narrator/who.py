@@ -57,7 +57,7 @@ def _its_seat_once_a_visit(event: TurnNotice, table: Table, seat: int) -> bool:
 
 def _those_a_new_vote_concerns(event: Voted, table: Table, seat: int) -> bool:
     is_new = any(vote.target == event.target and vote.voters == [event.seat] for vote in table.votes)
-    return is_new and seat != event.seat and (seat == event.target or seat in table.present_humans())
+    return is_new and seat != event.seat and (seat == event.target or table.is_present(seat))
 
 
 def _whoever_is_asked(event: AskedAgain, table: Table, seat: int) -> bool:
@@ -117,7 +117,7 @@ POSTED_IN_THE_GROUP = Paused | VoteFailed | FellAsleep | NoticeHeld | Restored
 
 def urgency(event: TableEvent, table: Table, seat: int) -> Urgency:
     """How urgent the event is for that seat. `table` is as it stands now."""
-    for concerns, found in _rows_for(type(event)):
+    for concerns, found in rows_for(type(event)):
         if concerns(event, table, seat):
             # The end of a game rings once, and that is for its result.
             return min(found, Urgency.NOW) if table.ending and not isinstance(event, Finished) else found
@@ -125,5 +125,5 @@ def urgency(event: TableEvent, table: Table, seat: int) -> Urgency:
 
 
 @cache
-def _rows_for(kind: type) -> list[tuple[Concerns, Urgency]]:
+def rows_for(kind: type) -> list[tuple[Concerns, Urgency]]:
     return [(concerns, found) for kinds, concerns, found in WHO_IS_TOLD if issubclass(kind, kinds)]

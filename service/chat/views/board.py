@@ -157,9 +157,7 @@ def _hearing_buttons(ctx: ViewContext, seat: int) -> Keyboard:
 
 def _poke_button(ctx: ViewContext) -> Keyboard:
     table = ctx.table
-    is_awaited = table.status == "playing" and any(
-        turn.seat in table.present_humans() for turn in table.turns
-    )
+    is_awaited = table.status == "playing" and any(table.is_present(turn.seat) for turn in table.turns)
     return [[ctx.button(ctx.tr.words("Poke"), "poke")]] if is_awaited else []
 
 
@@ -170,7 +168,7 @@ def _waiting(ctx: ViewContext) -> Text:
         return _why_stopped(ctx)
     if ctx.table.has_several_cups:
         return private.waiting_line(ctx)
-    if on_turn not in ctx.table.present_humans():
+    if not ctx.table.is_present(on_turn):
         return card.summary(ctx)
     situation = game_of(ctx.table).situation(ctx, not ctx.hides_claims)
     conditions = joined(" · ", game_of(ctx.table).conditions(ctx))

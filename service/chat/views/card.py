@@ -142,7 +142,7 @@ def summary(ctx: ViewContext) -> Text:
     situation, name = game_of(table).situation(ctx, not ctx.hides_claims), ctx.name(ctx.public.turn)
     if table.status != "playing":
         return lines(situation, _stop_line(ctx))
-    if ctx.public.turn not in table.present_humans():
+    if not table.is_present(ctx.public.turn):
         return lines(situation, tr.say("{name} is thinking…", name=name))
     time = _time(ctx, with_time=True)
     return lines(situation, sentences(tr.say("{name} is on turn.", name=name), time and ["(", *time, ")"]))
@@ -159,7 +159,7 @@ def _cup_line(ctx: ViewContext) -> Text:
 def state_of_play(ctx: ViewContext, ping: CardPing, with_time: bool = True) -> Text:
     """A turn that the card has buttons for: whose it is, and then the claim that they must answer."""
     tr, table, game, seat = ctx.tr, ctx.table, game_of(ctx.table), ctx.public.turn
-    is_awaited = table.status == "playing" and seat in table.present_humans()
+    is_awaited = table.status == "playing" and table.is_present(seat)
     name = Span(table.seats[seat].marked_name, "mention", ping.mention) if ping.mention else None
     who = [["👉 ", *_standing(ctx, seat, name)], cups.in_hand(ctx, seat), *game.conditions(ctx)]
     plays_here = is_awaited and table.seats[seat].player in ctx.card_users

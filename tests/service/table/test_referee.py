@@ -3,6 +3,8 @@
 import copy
 
 import pytest
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from engine.events import Claimed, CupLifted, Dealt, GameOver, KnockedOut, Left, Penalised, Rolled
 from engine.moves import Bid, Call, Claim, Illegal, Roll
@@ -20,6 +22,7 @@ from service.table.commands import (
     PlanCall,
     Resume,
     SayMyDice,
+    Shake,
     Signal,
     UseOptions,
 )
@@ -35,6 +38,7 @@ from service.table.events import (
     Voted,
     Why,
 )
+from service.table.opening import with_seed
 from service.table.options import HOUR, BadOption
 from service.table.quiet import DEFAULT_HOURS, Quiet
 from service.table.ruling import Order
@@ -153,3 +157,28 @@ def test_a_vote_needs_most_of_those_who_are_there():
     game.send(0, Abandon())
     assert Finished() in game.send(1, Away())
     assert game.table.ending == "abandoned"
+
+
+def changeable_parts(value):
+    """Every list, dict and struct in it that can be changed in place."""
+    is_struct = isinstance(value, Struct)
+    if isinstance(value, list | dict) or (is_struct and not value.__struct_config__.frozen):
+        yield value
+    parts = astuple(value) if is_struct else list(value.values()) if isinstance(value, dict) else value
+    for part in parts if isinstance(parts, list | tuple) else ():
+        yield from changeable_parts(part)
+
+
+def test_the_referees_copy_of_a_table_shares_nothing_that_can_be_changed():
+    game = Refereed(players=("tg:1", "tg:2", "tg:3", "tg:4"))
+    game.table = with_seed(game.table, "seed", "spare")
+    game.send(0, Shake("banana"))
+    game.begin()
+    game.play(0, Claim(21))
+    game.send(3, Away())
+    game.send(0, Abandon())
+    game.order(Order(Join(), "tg:5", "Emil"))
+    table, copy = game.table, game.table.copy()
+    assert table.votes and table.booked and table.seats[3].absence and table.open_bluffs
+    assert copy == table
+    assert {*map(id, changeable_parts(copy))}.isdisjoint(map(id, changeable_parts(table)))
