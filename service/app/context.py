@@ -116,19 +116,32 @@ class Context(Struct):
 
     def translator(self, player: Player, group: Group | None = None, address: str = "") -> Translator:
         """For their device at that address, or else the one used last."""
-        own_zone = player.chosen_zone or player.zone
         return Translator(
             player.chosen_language or player.language or (group and group.language) or ENGLISH,
             self.deployment.channel(address or player.address).capabilities,
-            own_zone or (group and group.zone) or self.deployment.zone,
-            bool(own_zone),
+            self._zone_of(player, group),
+            bool(player.chosen_zone or player.zone),
             len(player.tables),
         )
 
     def lacks_zone(self, player_id: str, group: Group | None) -> bool:
         """Whether the player wants quiet hours, and has none because no time zone is known."""
         player = self.records.player(player_id)
-        return bool(player and player.quiet_hours and self.translator(player, group).zone is None)
+        return bool(player and player.quiet_hours and self._zone_of(player, group) is None)
+
+    def quiet_of(self, player_id: str, group: Group | None) -> Quiet | None:
+        player = self._person(player_id)
+        zone, hours = self._zone_of(player, group), player.quiet_hours
+        return Quiet(zone, *hours) if zone and hours else None
+
+    def _zone_of(self, player: Player, group: Group | None) -> str | None:
+        return player.chosen_zone or player.zone or (group and group.zone) or self.deployment.zone
+
+    def _person(self, player_id: str) -> Player:
+        player = self.records.player(player_id) or Player(player_id)
+        if player.plays_as and not player.linked:  # It has just been linked, and has yet to give up its seat.
+            return self.known_player_at(player_id) or player
+        return player
 
     def group_translator(self, group: Group) -> Translator:
         can = self.deployment.channel(group.address).capabilities
@@ -182,9 +195,7 @@ class Context(Struct):
         keeps_quiet_hours: bool = True,
     ) -> Reader:
         """The player's devices, as the narrator sees them. Whoever `is_acting` is told at the one in hand."""
-        player = self.records.player(player_id) or Player(player_id)
-        if player.plays_as and not player.linked:  # It has just been linked, and has yet to give up its seat.
-            player = self.known_player_at(player_id) or player
+        player = self._person(player_id)
         hours = player.quiet_hours if keeps_quiet_hours else None
         if not player.linked:
             return reader_at(

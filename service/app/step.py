@@ -49,7 +49,12 @@ def ask_referee(context: Context, before: Table, order: Order) -> tuple[Table, l
 
 
 def tell(context: Context, table: Table, events: Sequence[TableEvent], reply: Reply | None = None) -> None:
-    context.send(*narrate(audience_of(context, table, events, reply)))
+    """Most steps with no event, such as a timer's idle look or the first tap of a bid, need no narrator."""
+    is_owed_reply = reply and (
+        reply.text or reply.question or reply.wants_table or context.has_screen(reply.player)
+    )
+    if events or is_owed_reply or context.records.read_state(table.code).has_untold(table):
+        context.send(*narrate(audience_of(context, table, events, reply)))
 
 
 def repost_card(requester: Requester, table: Table) -> None:
@@ -109,7 +114,7 @@ def world_of(context: Context, table: Table) -> World:
         context.now,
         roller_from(context.chance),
         context.chance,
-        lambda player: context.recipient(player, group).quiet,
+        lambda player: context.quiet_of(player, group),
         context.outages.get("", ()),
         context.records.notices(table.code),
         context.deployment.thinking_time,

@@ -1,7 +1,7 @@
 """Buttons. A button holds a command, read like typed text, and names the table and turn it was made for."""
 
 import re
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -20,6 +20,8 @@ class Button(Struct, frozen=True, array_like=True):
 Keyboard = list[list[Button]]
 Key = tuple[str, str, Style]
 """A button's label, command and style, before it is tied to a table and a turn."""
+
+_B = TypeVar("_B", Button, Key)
 
 ROW_LENGTH = 8
 MAX_DATA = 64
@@ -54,10 +56,10 @@ def loose_button(label: str, command: str, style: Style = "") -> Button:
     return Button(label, button_data(None, command), style)
 
 
-def in_rows(buttons: list[Button], longest: int = ROW_LENGTH) -> Keyboard:
+def in_rows(buttons: list[_B], longest: int = ROW_LENGTH) -> list[list[_B]]:
     """As few rows as will do, of about equal length."""
-    if not buttons:
-        return []
+    if len(buttons) <= longest:
+        return [buttons] if buttons else []
     rows = -(-len(buttons) // longest)
     length = -(-len(buttons) // rows)
     return [buttons[start : start + length] for start in range(0, len(buttons), length)]

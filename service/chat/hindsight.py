@@ -7,7 +7,7 @@ from service.chat.view_context import ViewContext
 from service.table.events import News
 
 
-def lives_after(ctx: ViewContext, event: News) -> list[int] | None:
+def lives_then(ctx: ViewContext, event: News) -> list[int] | None:
     """Every seat's lives. None if they can no longer be worked out, as when the event is old."""
     since = _news_since(ctx, event)
     if since is None or Left in map(type, since):
@@ -30,7 +30,7 @@ def claim_before(ctx: ViewContext, event: News) -> AnyClaim | None:
 
 def quip_for(ctx: ViewContext, call: News, quips: Sequence[str], every: int) -> str | None:
     """A quip for one call in `every`, and None for the others. No quip comes twice in a game."""
-    since, lives = _news_since(ctx, call), lives_after(ctx, call)
+    since, lives = _news_since(ctx, call), lives_then(ctx, call)
     if since is None or lives is None:
         return None
     # Either count grows with each call. Lives come back only in Perudo, which has one cup.
@@ -45,4 +45,7 @@ def quip_for(ctx: ViewContext, call: News, quips: Sequence[str], every: int) -> 
 
 def _news_since(ctx: ViewContext, event: News) -> list[News] | None:
     story = ctx.read_state.story
-    return next((story[n + 1 :] for n, each in enumerate(story) if each is event), None)
+    for n in reversed(range(len(story))):  # It is nearly always among the last few.
+        if story[n] is event:
+            return story[n + 1 :]
+    return None

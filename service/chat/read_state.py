@@ -7,6 +7,7 @@ from msgspec import Struct, convert, to_builtins
 
 from engine.events import AnyClaim, Dealt, OpenRoll, Rolled
 from service.table.events import News, Repeated
+from service.table.model import Table
 
 STORY_LENGTH = 24
 """For each cup."""
@@ -107,6 +108,11 @@ class ReadState(Struct, omit_defaults=True):
 
     def due_moments(self) -> list[float]:
         return [*self.owed.values(), *filter(None, [self.post_at, self.edits_due_at])]
+
+    def has_untold(self, table: Table) -> bool:
+        """Whether news, a post or an edit waits for anyone at the table."""
+        heard = (self.heard.get(n, 0) for n, seat in enumerate(table.seats) if seat.player and not seat.left)
+        return bool(self.due_moments()) or min(heard, default=self.total) < self.total
 
     def add(self, news: Sequence[News], cups: int) -> None:
         worth_telling = [event for event in news if type(event) is not Rolled]

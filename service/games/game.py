@@ -10,7 +10,7 @@ from engine.games import Rules, View
 from engine.moves import Bid, Claim, Illegal
 from service.chat.buttons import Button, Keyboard
 from service.chat.commands import Numbers, Unclear
-from service.chat.hindsight import lives_after
+from service.chat.hindsight import lives_then
 from service.chat.messages import BoardClaim, BoardReveal, PickRow
 from service.chat.text import Span, Text, bold
 from service.chat.translator import Translator, later
@@ -99,7 +99,7 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     def lives_left(self, ctx: ViewContext, event: News, seat: int) -> Text:
         """The lives that the event left the seat with, where no board draws them and there is room."""
-        lives = None if ctx.is_brief or ctx.tr.can.draws_board else lives_after(ctx, event)
+        lives = None if ctx.is_brief or ctx.tr.can.draws_board else lives_then(ctx, event)
         rules = cast(RulesT, ctx.table.options.rules)
         return [self.lives_mark(rules, lives[seat])] if lives and lives[seat] else []
 
@@ -259,7 +259,7 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
 def large_dice(dice: Dice) -> str:
     """Keycap emoji, which a chat draws large. Fonts draw the glyphs of dice too small to read."""
-    return "".join(f"{die}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for die in dice)
+    return "".join(map("{}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}".format, dice))
 
 
 def doubt_line(ctx: ViewContext, call: CupLifted | CupsLifted, label: str) -> Text:

@@ -303,9 +303,8 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     ) -> Keyboard:
         view = self.public(ctx)
         rows = [self.calls(ctx)] if view.claims else []
-        if with_claims and (lowest := view.lowest_raises()):
-            rows += in_rows(ctx.buttons(_quantity_keys(min(lowest).quantity, view.dice_in_play)))
-            rows.append(ctx.buttons(_face_keys(tuple(sorted(bid.face for bid in lowest)))))
+        if with_claims:
+            rows += map(ctx.buttons, _bid_keys(view.rules, view.standing, view.dice_in_play))
         return rows
 
     def calls(self, ctx: ViewContext) -> list[Button]:
@@ -379,13 +378,14 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
 
 
 @worded_once
-def _quantity_keys(least: int, most: int) -> list[Key]:
-    return [(f"{quantity}×", f"qty {quantity}", "") for quantity in range(least, most + 1)]
-
-
-@worded_once
-def _face_keys(faces: tuple[int, ...]) -> list[Key]:
-    return [(f"{_GLYPHS[face]} {face}", f"face {face}", "primary") for face in faces]
+def _bid_keys(rules: LiarsRules, standing: Bid | None, dice: int) -> list[list[Key]]:
+    """The quantities and the faces of the raises that are left."""
+    lowest = [bid for bid in rules.lowest_after(standing) if bid.quantity <= dice]
+    if not lowest:
+        return []
+    quantities: list[Key] = [(f"{n}×", f"qty {n}", "") for n in range(min(lowest).quantity, dice + 1)]
+    faces = sorted(bid.face for bid in lowest)
+    return [*in_rows(quantities), [(f"{_GLYPHS[face]} {face}", f"face {face}", "primary") for face in faces]]
 
 
 def _raise_rule(tr: Translator) -> Text:

@@ -17,7 +17,7 @@ def rank_label(tr: Translator, rank: int) -> str:
 @worded_once
 def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     to, mia = ("-", str(MIA)) if tr.can.metered else ("…", f"{MIA} ({rank_label(tr, MIA)})")
-    pairs = tr.words("pairs {ranks}", ranks=f"11{to}66")
+    pairs = tr.words("pairs {ranks}", ranks=to.join(["11", "66"]))
     # Spelt out up to the first gap, as 31…65 would suggest that there is a 36.
     lowest = ("," if tr.can.metered else ", ").join(str(rank) for rank in rules.ranks[:3] if rank <= 41)
     steps = [f"{lowest}{to}65", pairs, *["31"] * rules.lille, mia]

@@ -1,5 +1,7 @@
 """Words for a private chat: the answer, the news and the prompt in one message, which may be an edit."""
 
+from itertools import pairwise
+
 from engine.events import AnyCall, AnyClaim, Dealt, OpenRoll
 from service.chat.messages import Card, Message, Secret
 from service.chat.narrator import parts
@@ -60,17 +62,18 @@ def _has_news(to: Share) -> bool:
 
 def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Message]:
     """An edit wipes out what the message said, so one that `retells` has the seat's own part again."""
-    state, news = to.read_state, _news(to)
-    told = parts.story(to, _visit(to, news) if retells else news, prompts, is_edit)
-    story = list(filter(None, [alerts.got_through(to.ctx, to.seat), *told]))
+    ctx, state, news = to.ctx, to.read_state, _news(to)
+    story = parts.story(to, _visit(to, news) if retells else news, prompts, is_edit)
+    if bluff := alerts.got_through(ctx, to.seat):
+        story.insert(0, bluff)
     if prompts:
-        is_new = teach(to.ctx, to.seat, to.device)
-        lessons = teaching.lessons_in_view(to.ctx, to.seat) if is_new or retells else None
-        end = parts.prompt(to, to.ctx, to.device, lessons)
+        is_new = teach(ctx, to.seat, to.device)
+        lessons = teaching.lessons_in_view(ctx, to.seat) if is_new or retells else None
+        end = parts.prompt(to, ctx, to.device, lessons)
     else:
         # In a group the card says who is next, and stays true.
         end = parts.closing(to, says_who_is_next=bool(story) and not to.device.in_group)
-        story += _where_it_goes_on(to, news, is_edit)
+        story += _where_it_goes_on(to, news, is_edit) if to.reply else []
     picture = parts.picture(to.audience, to.ctx) if to.gets_result and not to.device.in_group else None
     if picture and story:
         return _news_and_result(
@@ -80,10 +83,11 @@ def _message(to: Share, prompts: bool, is_edit: bool, retells: bool) -> list[Mes
     if not text:
         return []
     rings = to.rings or bool(to.answer)
-    message = parts.secret(to, to.device, paragraphs(owed_talk(to), text), end.buttons, prompts, rings)
+    text = paragraphs(owed_talk(to), text) if state.talk else text
+    message = parts.secret(to, to.device, text, end.buttons, prompts, rings)
     message.replaces_prompt, message.picture = is_edit, picture
-    is_news = prompts or to.answer or to.own_news or to.has_new_dice or to.read_state.talk
-    message.only_closes = is_edit and to.device.in_group and not (is_news or to.table.ending)
+    if is_edit and to.device.in_group and not to.table.ending:
+        message.only_closes = not (prompts or to.answer or to.own_news or to.has_new_dice or state.talk)
     message.perishable = prompts and not (story or to.reply or to.has_new_dice)
     if story and not (end.buttons or to.device.in_group):
         message.key, message.buttons = reactions_to(to.ctx, to.unheard)
@@ -177,17 +181,16 @@ def close_prompt(to: Share) -> list[Message]:
 
 def _closed_lobby(to: Share) -> list[Message]:
     """Take the buttons off a private lobby card."""
-    was_lobby = to.table.game is None or any(isinstance(e, Dealt) and e.round == 1 for e in to.unheard)
-    if to.device.in_group or not was_lobby or to.read_state.practice is not None:
+    if to.device.in_group or to.read_state.practice is not None:
+        return []
+    if to.table.cups and not any(isinstance(event, Dealt) and event.round == 1 for event in to.unheard):
         return []
     return [Card(to=to.device.address, table=to.table.code, text=card.heading(to.ctx), is_last=True)]
 
 
 def _spaced(story: list[Text]) -> Text:
     """One line an event, with air around those that take several."""
-    text: Text = []
-    for before, line in zip([None, *story], story, strict=False):
-        if before is not None:
-            text.append("\n\n" if "\n" in before or "\n" in line else "\n")
-        text += line
+    text = [*story[0]] if story else []
+    for before, line in pairwise(story):
+        text += ["\n\n" if "\n" in before or "\n" in line else "\n", *line]
     return text

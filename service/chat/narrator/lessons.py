@@ -17,9 +17,7 @@ _AT_ONCE_IN_PRACTICE = 2
 """A practice game is too short for one lesson a choice."""
 
 
-def teach(
-    ctx: ViewContext, seat: int, to: Recipient, fits: Callable[[Text], bool] = lambda text: True
-) -> bool:
+def teach(ctx: ViewContext, seat: int, to: Recipient, fits: Callable[[Text], bool] | None = None) -> bool:
     """Pick the lessons for the choice that the seat faces. False if they have been picked before."""
     game, state = game_of(ctx.table), ctx.read_state
     if state.practice is None and game.name in _known(to):
@@ -38,7 +36,7 @@ def teach(
             continue
         if (lesson := f"{game.name}:{name}") not in had:
             picked.names.append(name)
-            if fits(teaching.lessons_in_view(ctx, seat)):
+            if fits is None or fits(teaching.lessons_in_view(ctx, seat)):
                 had.append(lesson)
             else:
                 picked.names.pop()

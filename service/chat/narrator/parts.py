@@ -29,16 +29,17 @@ from service.table.events import (
 )
 
 STORY_TOLD = 12
+_IN_A_PROMPT = AnyClaim | Dealt
 
 
 def story(to: Share, news: Sequence[News], prompts: bool, is_edit: bool = False) -> list[Text]:
     """The lines for this news, in a message that `prompts` or not."""
     if to.table.has_several_cups:
         news = [event for event in news if _matters_among_cups(to, event, prompts, is_edit)]
-    elif prompts and news and isinstance(news[-1], AnyClaim | Dealt):
+    elif prompts and news and isinstance(news[-1], _IN_A_PROMPT):
         news = news[:-1]  # The prompt itself names the round and the standing claim.
-    told = (line(to, event, is_edit) for event in news if not _is_outdated(to, event))
-    return [each for each in told if each][-STORY_TOLD:]
+    told = [text for event in news if not _is_outdated(to, event) and (text := line(to, event, is_edit))]
+    return told[-STORY_TOLD:]
 
 
 def _matters_among_cups(to: Share, event: News, prompts: bool, is_edit: bool) -> bool:
@@ -65,7 +66,7 @@ def _is_outdated(to: Share, event: News) -> bool:
 
 def line(to: Share, event: News, is_edit: bool = False) -> Text:
     ctx = to.ctx
-    if isinstance(event, TimedOut | Voted) and (own := alerts.own_news(ctx, to.seat, event)):
+    if type(event) in (TimedOut, Voted) and (own := alerts.own_news(ctx, to.seat, event)):
         return own
     if isinstance(event, AnyClaim) and is_just_said(to, event, is_edit):
         claim = bold(game_of(to.table).claim_label(to.tr, event))
@@ -89,7 +90,8 @@ def prompt(to: Share, ctx: ViewContext, device: Recipient, lessons: Text | None 
     nudge = to.ping if isinstance(to.ping, Nudge) else None
     text = private.prompt(ctx, to.seat, _tells_claim(to, device), nudge, lessons)
     link = card.table_link(ctx, device.address, in_group=False)
-    return Notice(lines(text, private.advice(ctx, to.seat)), [*private.prompt_keyboard(ctx, to.seat), *link])
+    advice = private.advice(ctx, to.seat)
+    return Notice(lines(text, advice) if advice else text, [*private.prompt_keyboard(ctx, to.seat), *link])
 
 
 def _tells_claim(to: Share, device: Recipient) -> bool:

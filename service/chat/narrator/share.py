@@ -105,8 +105,8 @@ class Share:
             later = self.held_until or now + VISIT_WAIT
             return later if later > now else None
         # A run of automatic moves is told as one. A plan causes no such pause, which would betray it.
-        automatic = (turn.auto_at for turn in table.turns if not table.is_present(turn.seat))
-        return None if self.reply and table.has_several_cups else min(filter(None, automatic), default=None)
+        automatic = [t.auto_at for t in table.turns if t.auto_at and not table.is_present(t.seat)]
+        return min(automatic) if automatic and not (self.reply and table.has_several_cups) else None
 
     def mark_heard(self) -> None:
         self.read_state.mark_heard(self.seat)

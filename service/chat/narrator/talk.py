@@ -44,8 +44,6 @@ def talk_messages(audience: Audience, player: str, remark: Remark, in_group: boo
 
 def owed_talk(to: Share, room: int | None = None) -> Text:
     """What was said since the seat's last message, to go with its next. A text has only so much `room`."""
-    if not to.read_state.talk:
-        return []
     said, heard = list[Text](), []
     for remark in (each for each in to.read_state.talk if to.seat in each.owed_to):
         line = _line(remark) if to.device.hears(remark.speaker) else []

@@ -27,6 +27,9 @@ class CardPing(Struct, frozen=True):
     nudge: Nudge | None = None
 
 
+_NO_PING = CardPing()
+
+
 def heading(ctx: ViewContext, seat: int | None = None) -> Text:
     """The game's name. Its table and company follow for a reader with several, and in a group for a duel."""
     tr, table = ctx.tr, ctx.table
@@ -42,17 +45,30 @@ def card_text(ctx: ViewContext, pings: Mapping[int, CardPing] | None = None) -> 
     table, pings = ctx.table, pings or {}
     if table.ending:
         return sentences(heading(ctx), ["·"], ctx.tr.say("finished"))
-    served, timed = _served(ctx), _timed_turn(ctx, pings)
-    on_turn = [
-        state_of_play(ctx.for_cup(turn.cup), pings.get(turn.seat, CardPing()), turn is timed)
-        for turn in served
+    if table.has_several_cups:
+        on_turn = _turns_among_cups(ctx, pings)
+    else:
+        on_turn = [state_of_play(ctx, pings.get(turn.seat, _NO_PING)) for turn in table.turns]
+    waiting = [turn.seat for turn in table.turns]
+    others = [_standing(ctx, seat) for seat in range(len(table.seats)) if seat not in waiting]
+    text = lines(heading(ctx), _stop_line(ctx), *on_turn, joined(" · ", others))
+    below = notes(ctx) if table.moves else [*notes(ctx), cups.explanation(ctx), _typing_hint(ctx)]
+    return paragraphs(text, lines(*below)) if below else text
+
+
+def _turns_among_cups(ctx: ViewContext, pings: Mapping[int, CardPing]) -> list[Text]:
+    """Only one has its deadline given: that of whoever the card calls on, or else the earliest."""
+    table, served = ctx.table, _served(ctx)
+
+    def lateness(turn: Turn) -> tuple[bool, bool, float]:
+        return turn.seat not in pings, turn not in served, clocks.move_by(table, turn) or math.inf
+
+    present = table.present_humans() if table.status == "playing" else []
+    timed = min((turn for turn in table.turns if turn.seat in present), key=lateness, default=None)
+    return [
+        *(state_of_play(ctx.for_cup(t.cup), pings.get(t.seat, _NO_PING), t is timed) for t in served),
+        *(_turn_line(ctx.for_cup(t.cup), t.seat, t is timed) for t in table.turns if t not in served),
     ]
-    on_turn += [_turn_line(ctx.for_cup(t.cup), t.seat, t is timed) for t in table.turns if t not in served]
-    others = [_standing(ctx, seat) for seat in range(len(table.seats)) if table.turn_of(seat) is None]
-    welcome = None if table.moves else lines(cups.explanation(ctx), _typing_hint(ctx))
-    return paragraphs(
-        lines(heading(ctx), _stop_line(ctx), *on_turn, joined(" · ", others)), lines(*notes(ctx), welcome)
-    )
 
 
 def _typing_hint(ctx: ViewContext) -> Text:
@@ -60,7 +76,8 @@ def _typing_hint(ctx: ViewContext) -> Text:
     if ctx.is_inline or not (ctx.table.group and ctx.tr.can.edits):
         return []
     word, numbers = game_of(ctx.table).example_move
-    return ctx.tr.say("To type a move here: {move}", move=f"{ctx.tr.command(word)} {numbers}")
+    move = f"{ctx.tr.command(word)} {numbers}"
+    return ctx.tr.say("To type a move here: {move}", move=move)
 
 
 def _served(ctx: ViewContext) -> list[Turn]:
@@ -72,30 +89,22 @@ def _served(ctx: ViewContext) -> list[Turn]:
     return [t for t in table.turns if t.seat in present and table.seats[t.seat].player in ctx.card_users]
 
 
-def _timed_turn(ctx: ViewContext, pings: Mapping[int, CardPing]) -> Turn | None:
-    """The one turn whose deadline the card gives: that of whoever it calls on, or else the earliest."""
-    table, served = ctx.table, _served(ctx)
-
-    def lateness(turn: Turn) -> tuple[bool, bool, float]:
-        return turn.seat not in pings, turn not in served, clocks.move_by(table, turn) or math.inf
-
-    present = table.present_humans() if table.status == "playing" else []
-    return min((turn for turn in table.turns if turn.seat in present), key=lateness, default=None)
-
-
 def earlier_claims(ctx: ViewContext) -> Text:
     """The last few that led up to the standing claim."""
-    claims = () if ctx.hides_claims else ctx.public.claims[:-1][-EARLIER_CLAIMS_SHOWN:]
+    view = ctx.public
+    claims = () if view.hides_claims else view.claims[-EARLIER_CLAIMS_SHOWN - 1 : -1]
     return ctx.tr.say("Before: {claims}", claims=claim_chain(ctx, claims)) if claims else []
 
 
 def _standing(ctx: ViewContext, seat: int, name: Span | None = None) -> Text:
     """A seat's name and lives: `Anna ♥6`."""
-    each = ctx.table.seats[seat]
-    who: Text = [name or ctx.name(seat), " 🤖" * bool(each.level)]
-    if not ctx.table.lives[seat]:
+    each, lives = ctx.table.seats[seat], ctx.table.lives[seat]
+    who: Text = [name or ctx.name(seat)]
+    if each.level:
+        who.append(" 🤖")
+    if not lives:
         return [*who, " 🚪" if each.left else " 💀"]
-    return [*(ctx.tr.say("{name} (away)", name=who) if each.away else who), " ", lives_of(ctx, seat)]
+    return [*(ctx.tr.say("{name} (away)", name=who) if each.absence else who), f" {lives_of(ctx, seat)}"]
 
 
 def _turn_line(ctx: ViewContext, seat: int, with_time: bool) -> Text:
@@ -117,9 +126,9 @@ def _turn_line(ctx: ViewContext, seat: int, with_time: bool) -> Text:
 
 def _time(ctx: ViewContext, with_time: bool) -> Text:
     """For the others at the table, to whom a deadline in the middle of tomorrow would say little."""
-    if not (with_time and ctx.turn):
+    if not (with_time and (turn := ctx.turn)):
         return []
-    if wakes_at := clocks.asleep_until(ctx.table, ctx.turn, ctx.now):
+    if turn.quiet and (wakes_at := clocks.asleep_until(ctx.table, turn, ctx.now)):
         return ctx.tr.say("asleep until {time}", time=ctx.tr.moment(wakes_at, ctx.now, with_day=False))
     return ctx.deadline()
 
@@ -158,22 +167,30 @@ def _cup_line(ctx: ViewContext) -> Text:
 
 def state_of_play(ctx: ViewContext, ping: CardPing, with_time: bool = True) -> Text:
     """A turn that the card has buttons for: whose it is, and then the claim that they must answer."""
-    tr, table, game, seat = ctx.tr, ctx.table, game_of(ctx.table), ctx.public.turn
-    is_awaited = table.status == "playing" and table.is_present(seat)
+    table, game, view = ctx.table, game_of(ctx.table), ctx.public
+    seat = view.turn
+    is_awaited = not table.paused and table.is_present(seat)
     name = Span(table.seats[seat].marked_name, "mention", ping.mention) if ping.mention else None
     who = [["👉 ", *_standing(ctx, seat, name)], cups.in_hand(ctx, seat), *game.conditions(ctx)]
-    plays_here = is_awaited and table.seats[seat].player in ctx.card_users
-    needs_dice = plays_here and (not ctx.public.claims or ctx.public.takes_bids)
-    demand = sentences(game.situation(ctx, not ctx.hides_claims), game.choices(ctx) if plays_here else None)
-    is_learning = plays_here and teaching.is_learning(ctx, seat)
+    demand, helps = game.situation(ctx, not view.hides_claims), None
+    if is_awaited and table.seats[seat].player in ctx.card_users:
+        demand, helps = sentences(demand, game.choices(ctx)), _help_on_card(ctx, seat)
     return lines(
         urging(ctx, ping.nudge),
         joined(" · ", [*who, _time(ctx, with_time and is_awaited)]),
         cups.signed(ctx, ctx.cup, demand),
         None if table.has_several_cups else earlier_claims(ctx),
-        tr.say("Tap My dice to look.") if needs_dice and is_learning else None,
-        lines(game.reminder(ctx), teaching.lessons_in_view(ctx, seat)) if is_learning else None,
+        helps,
     )
+
+
+def _help_on_card(ctx: ViewContext, seat: int) -> Text:
+    """For a newcomer who has no private chat to be taught in."""
+    if not teaching.is_learning(ctx, seat):
+        return []
+    needs_dice = not ctx.public.claims or ctx.public.takes_bids
+    look = ctx.tr.say("Tap My dice to look.") if needs_dice else None
+    return lines(look, game_of(ctx.table).reminder(ctx), teaching.lessons_in_view(ctx, seat))
 
 
 def urging(ctx: ViewContext, nudge: Nudge | None) -> Text:
@@ -194,7 +211,7 @@ def notes(ctx: ViewContext) -> list[Text | None]:
         found.append(
             tr.say("In the rematch: {names}.", names=", ".join(seat.marked_name for seat in table.booked))
         )
-    if ctx.read_state.story and isinstance(latest := ctx.read_state.story[-1], AskedAgain | OutOfReach):
+    if ctx.read_state.story and type(latest := ctx.read_state.story[-1]) in (AskedAgain, OutOfReach):
         found.append(story_line(ctx, latest))
     return found
 
@@ -204,19 +221,23 @@ def card_keyboard(ctx: ViewContext) -> Keyboard:
     if table.ending:
         return []
     served = _served(ctx) if table.status == "playing" else []
-    # The buttons carry the number of the latest turn that the card spells out, so a later turn refuses them.
-    latest = ctx.for_seat(max(served, key=lambda turn: turn.number).seat) if served else ctx
-    keyboards = [game_of(table).keyboard(latest.for_cup(turn.cup), whole_turn=True) for turn in served]
-    moves = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)), default=[])
+    rows = [*_moves(ctx, served), *ctx.additions.to_card(ctx, None), *table_buttons(ctx, None)]
+    if ctx.card_users and any(t.lacks_zone and table.seats[t.seat].player in ctx.card_users for t in served):
+        rows.append([ctx.button(ctx.tr.words("🌙 Time zone"), "timezone")])
+    return rows + table_link(ctx, table.group, in_group=True)
+
+
+def _moves(ctx: ViewContext, served: list[Turn]) -> Keyboard:
+    """Their buttons carry the number of the latest of these turns, so that a later turn refuses them."""
+    game = game_of(ctx.table)
+    if len(served) < 2:
+        return game.keyboard(ctx.for_seat(served[0].seat), whole_turn=True) if served else []
+    latest = ctx.for_seat(max(served, key=lambda turn: turn.number).seat)
+    keyboards = [game.keyboard(latest.for_cup(turn.cup), whole_turn=True) for turn in served]
+    fullest = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)))
     # Two players on the card share its buttons, and each tap is for the tapper's own cup.
-    others = dict.fromkeys(
-        button for each in keyboards if each is not moves for row in each for button in row
-    )
-    missing = in_rows([button for button in others if not any(button in row for row in moves)])
-    asks_zone = any(turn.lacks_zone and table.seats[turn.seat].player in ctx.card_users for turn in served)
-    zone = [[ctx.button(ctx.tr.words("🌙 Time zone"), "timezone")]] if asks_zone else []
-    added, link = ctx.additions.to_card(ctx, None), table_link(ctx, table.group, in_group=True)
-    return [*missing, *moves, *added, *table_buttons(ctx, None), *zone, *link]
+    offered = dict.fromkeys(button for each in keyboards for row in each for button in row)
+    return [*in_rows([each for each in offered if not any(each in row for row in fullest)]), *fullest]
 
 
 def table_link(ctx: ViewContext, reader: str | None, in_group: bool) -> Keyboard:
@@ -232,7 +253,7 @@ def table_buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
         row.append(ctx.button(tr.words("Odds"), "odds"))
     if table.paused:
         row.append(ctx.button(tr.words("Resume"), "resume", "success"))
-    if any(each.away for n, each in enumerate(table.seats) if seat in (None, n)):
+    if any(each.absence for each in table.seats) if seat is None else table.seats[seat].away:
         row.append(ctx.button(tr.words("I'm back"), "back"))
     row.append(ctx.button(tr.words("More…"), "plan"))
-    return [row, *vote_buttons(ctx, seat)]
+    return [row, *vote_buttons(ctx, seat)] if table.votes else [row]

@@ -37,9 +37,9 @@ def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:
 
 def signed(ctx: ViewContext, cup: int, text: Text) -> Text:
     """The text behind the cup's sign alone. A text and a board have its name instead."""
-    if _is_spelt_out(ctx):
-        return in_cup(ctx, cup, text)
-    return [f"{_SIGNS[cup]} ", *text] if text and ctx.table.has_several_cups else text
+    if not (text and ctx.table.has_several_cups):
+        return text
+    return in_cup(ctx, cup, text) if _is_spelt_out(ctx) else [f"{_SIGNS[cup]} ", *text]
 
 
 def _is_spelt_out(ctx: ViewContext) -> bool:
@@ -57,8 +57,9 @@ def more_waiting(ctx: ViewContext, seat: int) -> Text:
 
 def in_hand(ctx: ViewContext, seat: int) -> Text:
     """The cup that the seat must answer, and how many wait behind it: `Green cup, 1 more waits`."""
-    is_named = ctx.table.has_several_cups and not _is_spelt_out(ctx)
-    return joined(", ", [[name(ctx, ctx.cup)] if is_named else None, more_waiting(ctx, seat)])
+    if not ctx.table.has_several_cups:
+        return []
+    return joined(", ", [None if _is_spelt_out(ctx) else [name(ctx, ctx.cup)], more_waiting(ctx, seat)])
 
 
 def explanation(ctx: ViewContext) -> Text:

@@ -3,15 +3,15 @@
 import math
 from functools import lru_cache
 from itertools import cycle, islice
-from typing import NamedTuple
+from typing import Literal
 
 from msgspec.structs import replace
 
 from service.chat.text import Text
 from service.chat.translator import later
 from service.chat.view_context import ViewContext
-from service.games import game_of
-from service.table.options import DAY, HOUR, CupCount
+from service.games import GAMES
+from service.table.options import DAY, HOUR, CupCount, Options
 from service.table.quiet import Quiet
 
 _QUICKEST_ANSWER, _SLOWEST_ANSWER = 8.0, 3600.0
@@ -20,9 +20,7 @@ _GAIN_FROM_CUPS = 0.6
 """Cups bunch up behind a slow seat, so five are not five times as fast. Fitted to five friends' games."""
 
 
-class _Pace(NamedTuple):
-    answer: float
-    night: Quiet | None
+_Night = Quiet | Literal["computer"] | None
 
 
 def estimate(ctx: ViewContext) -> Text:
@@ -71,31 +69,30 @@ def length(ctx: ViewContext, cups: CupCount) -> Text:
 
 def _expected_seconds(ctx: ViewContext, cups: CupCount) -> float:
     table = ctx.table
-    options, people = replace(table.options, cups=cups), len(table.players())
-    is_solo = people == 1 < len(table.seats)
+    nights: tuple[_Night, ...] = tuple(
+        [ctx.quiet.get(seat.player) if seat.player else "computer" for seat in table.seats]
+    )
+    has_nights = Quiet in map(type, nights)
+    return _walk(table.options, cups, len(table.players()), nights, ctx.now if has_nights else 0)
+
+
+@lru_cache(maxsize=256)  # A lobby's text and its buttons ask several times.
+def _walk(options: Options, cups: CupCount, people: int, nights: tuple[_Night, ...], now: float) -> float:
+    """The seconds of a game that goes round the table from now on. Each seat's night holds up the rest."""
+    options, is_solo = replace(options, cups=cups), people == 1 < len(nights)
     # People take about an eighth of the time that they are given, and one of them is late once.
     answer = min(_SLOWEST_ANSWER, max(min(_QUICKEST_ANSWER, options.turn / 2), options.turn / 8))
     if is_solo:  # Nobody else is waited for, so they play it in one sitting.
         answer = min(answer, _QUICKEST_ANSWER)
     late = options.turn / 2 if people > 2 else 0.0
-    seats = [
-        _Pace(answer, None if is_solo else ctx.quiet.get(seat.player)) if seat.player else None
-        for seat in table.seats
-    ]
-    seats += [_Pace(answer, None)] * (2 - len(seats))
+    seats = [*nights, *[None] * (2 - len(nights))]
     at_once = min(options.cups_for(len(seats)), len(seats)) ** _GAIN_FROM_CUPS
-    turns = round(game_of(table).expected_turns(options.rules, len(seats)) / at_once)
-    return min(_seconds_for(turns, tuple(seats), late, ctx.now), options.ends or math.inf)
-
-
-@lru_cache(maxsize=8)  # A lobby's text and its buttons ask several times.
-def _seconds_for(turns: int, seats: tuple[_Pace | None, ...], late: float, now: float) -> float:
-    """Walks round the table from now on, as each seat's night holds up the rest. None is a computer."""
+    turns = round(GAMES[options.rules.name].expected_turns(options.rules, len(seats)) / at_once)
     moment = now
-    for seat in islice(cycle(seats), turns):
-        if seat is None:
+    for night in islice(cycle(seats), turns):
+        if night == "computer":
             moment += _COMPUTER_ANSWER
             continue
-        taken, late = seat.answer + late, 0.0
-        moment = seat.night.after_awake(moment, taken) if seat.night else moment + taken
-    return moment - now
+        taken, late = answer + late, 0.0
+        moment = night.after_awake(moment, taken) if night and not is_solo else moment + taken
+    return min(moment - now, options.ends or math.inf)

@@ -3,7 +3,7 @@
 from service.chat.buttons import Button, Keyboard
 from service.chat.parser.vocabulary import word_for
 from service.chat.text import Span, Text, bold, joined, lines, paragraphs, sentences
-from service.chat.translator import Translator, later
+from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import ViewContext
 from service.chat.views.game_length import estimate, length, offers_cups
 from service.chat.views.options import TIMEOUTS, option_meanings, option_rows, options_explained, preset_rows
@@ -20,6 +20,7 @@ def house_rules(options: Options) -> list[HouseRule]:
     return [rule for flag, rule in offered.items() if getattr(options.rules, flag)]
 
 
+@worded_once
 def rules_in_force(tr: Translator, options: Options) -> Text:
     named = [tr.say(rule.name) for rule in house_rules(options)]
     return joined("; " if tr.can.metered else " · ", [*table_rules(tr, options), *named])

@@ -104,15 +104,14 @@ def prompt(
     if ctx.tr.can.metered:
         return _prompt_by_sms(ctx, seat, with_claim, nudge)
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
-    demand = sentences(_situation(ctx, seat, with_claim), game.choices(ctx))
     dice, has_rolled = _dice(ctx, seat, is_large=tr.can.edits), game.has_rolled(ctx, seat)
-    news = lines(dice, demand) if has_rolled else lines(demand, dice)
+    demand = sentences(_situation(ctx, has_rolled, with_claim), game.choices(ctx))
+    news = cups.signed(ctx, ctx.cup, lines(dice, demand) if has_rolled else lines(demand, dice))
     is_first = not (table.seats[seat].own_turns or has_rolled or nudge or tr.can.draws_board)
     lives: Text = [lives_of(ctx, seat)]
     small_print = [cups.in_hand(ctx, seat), *game.conditions(ctx), lives, ctx.deadline()]
     return lines(
-        sentences(card.urging(ctx, nudge), cups.signed(ctx, ctx.cup, news)),
-        _warning(ctx, nudge),
+        lines(sentences(card.urging(ctx, nudge), news), _warning(ctx, nudge)) if nudge else news,
         *card.notes(ctx),
         cups.explanation(ctx) if is_first else None,
         game.reminder(ctx) if teaching.is_learning(ctx, seat) else None,
@@ -127,7 +126,7 @@ def _prompt_by_sms(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge |
     tr, table, game = ctx.tr, ctx.table, game_of(ctx.table)
     has_rolled = game.has_rolled(ctx, seat) and nudge is None
     conditions = _stopped(joined(", ", game.conditions(ctx)))
-    demand = sentences(_situation(ctx, seat, with_claim), conditions, game.choices(ctx))
+    demand = sentences(_situation(ctx, game.has_rolled(ctx, seat), with_claim), conditions, game.choices(ctx))
     start = sentences(_code(ctx), card.urging(ctx, nudge), cups.in_cup(ctx, ctx.cup, demand))
     left = [game.short_lives(tr, table.options.rules, table.lives[seat]), _stopped(ctx.deadline())]
     if has_rolled:
@@ -145,10 +144,9 @@ def _prompt_by_sms(ctx: ViewContext, seat: int, with_claim: bool, nudge: Nudge |
     return _prompt_by_sms(ctx.tersely(), seat, with_claim, nudge)
 
 
-def _situation(ctx: ViewContext, seat: int, with_claim: bool) -> Text:
+def _situation(ctx: ViewContext, has_rolled: bool, with_claim: bool) -> Text:
     """The claim that the seat faces. Once it has rolled, its choices name the least that it may say."""
-    game = game_of(ctx.table)
-    return [] if game.has_rolled(ctx, seat) and not ctx.hides_claims else game.situation(ctx, with_claim)
+    return [] if has_rolled and not ctx.hides_claims else game_of(ctx.table).situation(ctx, with_claim)
 
 
 def _stopped(words: Text) -> Text:

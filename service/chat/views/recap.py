@@ -93,7 +93,7 @@ def _result(ctx: ViewContext, seat: int) -> list[Text]:
     result = ctx.read_state.results and ctx.read_state.results.seats.get(seat)
     if not result:
         return []
-    rating = ctx.tr.say("rating {n} ({change})", n=result.rating, change=f"{result.change:+}")
+    rating = ctx.tr.say("rating {n} ({change})", n=result.rating, change=format(result.change, "+"))
     return [rating, ctx.tr.say("🔥 {n} wins in a row", n=result.streak)] if result.streak > 1 else [rating]
 
 

@@ -64,11 +64,10 @@ def story_line(ctx: ViewContext, event: News) -> Text | None:
     if isinstance(event, Dealt) and event.round == 1 and ctx.table.has_several_cups:
         return None if event.cup else sentences(ctx.tr.say("🎲 The game begins."), cups.explanation(ctx))
     line = bare_story_line(ctx, event)
-    names_cup = isinstance(event, _IN_A_CUP) and (ctx.tr.can.draws_board or not isinstance(event, AnyCall))
-    if line and names_cup:
-        return cups.in_cup(ctx, event.cup, line)
-    if line and isinstance(event, AnyCall) and not ctx.tr.can.metered:
-        return cups.signed(ctx, event.cup, line)
+    if line and isinstance(event, _IN_A_CUP):
+        if not isinstance(event, AnyCall):
+            return cups.in_cup(ctx, event.cup, line)
+        return line if ctx.tr.can.metered else cups.signed(ctx, event.cup, line)
     has_buttons = ctx.is_pop_up or ctx.tr.can.draws_board
     return sentences(line, None if has_buttons else _how_to_answer(ctx, event)) or None
 
@@ -84,13 +83,15 @@ def _how_to_answer(ctx: ViewContext, event: News) -> Text | None:
         case Voted(_, None):
             return tr.say("/abandon agrees, /vote no refuses.")
         case Voted(_, int(target)):
-            return tr.say("/kick {seat} agrees, /vote no refuses.", seat=f"#{target + 1}")
+            return tr.say("/kick {seat} agrees, /vote no refuses.", seat="#" + str(target + 1))
         case AskedAgain():
             return tr.say("/again does so.")
     return None
 
 
 def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
+    if line := game_of(ctx.table).story_line(ctx, event):
+        return lines(line, _added_to_reveal(ctx, event)) if isinstance(event, AnyCall) else line
     tr = ctx.tr
     match event:
         case Dealt(1, opener):
@@ -137,13 +138,13 @@ def bare_story_line(ctx: ViewContext, event: News) -> Text | None:
             return tr.say(template, name=ctx.name(seat), claimant=ctx.name(claimant))
     if (sentence := _ABOUT_A_SEAT.get(type(event))) and (about := getattr(event, "seat", None)) is not None:
         return tr.say(sentence, name=ctx.name(about))
-    return lines(game_of(ctx.table).story_line(ctx, event), _added_to_reveal(ctx, event)) or None
+    return None
 
 
 def _added_to_reveal(ctx: ViewContext, event: News) -> Text:
     """What the features say of a call that is still in the news. A pop-up has no room for it."""
     state = ctx.read_state
-    is_told = isinstance(event, AnyCall) and not ctx.is_pop_up and any(each is event for each in state.story)
+    is_told = not ctx.is_pop_up and any(each is event for each in reversed(state.story))
     return ctx.additions.to_reveal(ctx, state.number_of(event)) if is_told else []
 
 
@@ -165,7 +166,7 @@ def lives_of(ctx: ViewContext, seat: int) -> str:
 
 def claim_chain(ctx: ViewContext, claims: Sequence[AnyClaim]) -> Text:
     game = game_of(ctx.table)
-    return joined(" → ", ([ctx.mover(c.seat, c), f" {game.claim_label(ctx.tr, c)}"] for c in claims))
+    return joined(" → ", [[ctx.mover(c.seat, c), f" {game.claim_label(ctx.tr, c)}"] for c in claims])
 
 
 def round_report(ctx: ViewContext, news: Sequence[News]) -> Text:

@@ -19,15 +19,14 @@ def after_step(context: Context, step: Step) -> None:
     A group is never asked: its card has a button for a player with no private chat.
     """
     before, table, _, events = step
-    if table.status != "playing" or not table.options.keeps_quiet_hours:
-        return
-    on_turn = [table.seats[event.seat] for event in events if isinstance(event, TurnNotice)]
-    group = context.known_group(table.group)
-    for seat in on_turn if before.game else table.seats:
-        if not (seat.player and context.lacks_zone(seat.player, group) and len(table.players()) > 1):
+    seats = [table.seats[e.seat] for e in events if type(e) is TurnNotice] if before.cups else table.seats
+    for seat in seats if table.cups and table.options.keeps_quiet_hours else ():
+        player = context.records.player(seat.player) if seat.player else None
+        if player is None or player.was_asked_for_zone:
             continue
-        player = context.player(seat.player)
-        if not (player.was_asked_for_zone or context.recipient(player.id, group).uses_card):
+        group = context.known_group(table.group)
+        is_needed = context.lacks_zone(player.id, group) and table.status == "playing" and table.players()[1:]
+        if is_needed and not context.recipient(player.id, group).uses_card:
             player.was_asked_for_zone = True
             notices.notify(context, player.id, partial(_question, context.now), Urgency.NOW)
 

@@ -20,14 +20,16 @@ from service.table.commands import (
     Poke,
     TableCommand,
 )
-from service.table.events import TableEvent, Why, news_in, refusal_in
+from service.table.events import Seated, TableEvent, Why, news_in, refusal_in
 from service.table.model import Table
 
 
 def answer(requester: Requester, table: Table, command: TableCommand, events: Sequence[TableEvent]) -> Text:
     """Answer the requester, or return the answer if it should lead their direct message."""
-    player, ctx = requester.player, requester.context.view_context(table, requester.player)
-    seat, refused = table.seat_of(player.id), refusal_in(events)
+    player, refused = requester.player, refusal_in(events)
+    if Seated in map(type, events) and not (requester.in_private or requester.tap or table.ending):
+        return []  # The group's card shows who has sat down.
+    seat, ctx = table.seat_of(player.id), requester.context.view_context(table, player)
     ctx = ctx.briefly() if requester.tap else ctx
     account = confirmations.stand_in_account(ctx, events)
     has_moved = isinstance(command, MoveCommand) and not (refused or isinstance(command, HoldQuantity))
@@ -49,8 +51,7 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
             text, menus.kick_keyboard(ctx, seat, requester.is_admin_at(table)), may_post=seat is not None
         )
     elif requester.tap:
-        first_news = next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
-        requester.pop_up(text or first_news, alert=bool(refused or account))
+        requester.pop_up(text or _first_news(ctx, events), alert=bool(refused or account))
     elif seat is not None and player.reachable and (requester.in_private or refused or account):
         return text
     elif isinstance(command, Poke) and player.reachable:
@@ -65,10 +66,14 @@ def answer(requester: Requester, table: Table, command: TableCommand, events: Se
     return []
 
 
+def _first_news(ctx: ViewContext, events: Sequence[TableEvent]) -> Text:
+    return next((line for event in news_in(events) if (line := story_line(ctx, event))), [])
+
+
 def _which_tables(requester: Requester, table: Table, command: TableCommand) -> Text:
     """Says whether `/away` or `/back` holds for one of the player's tables or for all."""
-    tr, tables = requester.tr, len(requester.player.tables)
-    if isinstance(command, Away | Back) and tables > 1:
+    if (tables := len(requester.player.tables)) > 1 and isinstance(command, Away | Back):
+        tr = requester.tr
         if requester.parsed.code:
             return tr.say("This goes for table {code} only.", code=table.code)
         return tr.say("This goes for all {n} of your tables.", n=tables)
@@ -80,10 +85,11 @@ def _answer_move(
 ) -> None:
     """In private the prompt itself changes. On a group's card, the pop-up must say what comes next."""
     news, turn = news_in(events), ctx.table.turn_of(seat)
-    outcome = next((line for event in news if (line := story_line(ctx, event))), [])
     if isinstance(claim := news[0], AnyClaim):
         label = game_of(ctx.table).claim_label(ctx.tr, claim)
         outcome = cups.signed(ctx, claim.cup, ctx.tr.say("You say {claim}.", claim=label))
+    else:
+        outcome = _first_news(ctx, events)
     has_rolled = isinstance(news[-1], Rolled)
     if turn is None or requester.in_private:
         outcome = (
