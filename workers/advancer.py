@@ -16,7 +16,7 @@ from engine.events import Dealt
 from service.app.context import Context
 from service.app.dispatch import apologise, handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, is_table_inbox
-from service.app.records import next_look
+from service.app.storage import next_look
 from service.features import FEATURES
 from service.logs import log
 from service.metrics import Counts

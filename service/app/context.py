@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from service.app.effects import Effects
 from service.app.inputs import Envelope, Input, SeatSignal, TableSignal
-from service.app.records import Device, Group, Player, Records, person_at
+from service.app.records import Device, Group, Player
+from service.app.storage import Records, person_at
 from service.chat.addresses import channel_of
 from service.chat.deployment import Deployment
 from service.chat.messages import Card, Message, Popup, TakeBack, Unlinked
@@ -243,8 +244,7 @@ class Context(Struct):
             in_group=in_group,
             quiet=Quiet(tr.zone, *hours) if tr.zone and hours else None,
             is_awake=is_awake,
-            mutes_all=player.mutes_all,
-            muted=player.muted,
+            hears=player.hears if player.mutes_all or player.muted else bool,
             taught=player.taught,
             has_played=player.has_played,
         )

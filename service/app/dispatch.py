@@ -3,9 +3,10 @@
 from service.app import chat_inbox, consent, identity, people, table_inbox
 from service.app.context import Context
 from service.app.inputs import Envelope, Input, PlayerInput, is_table_inbox
-from service.app.records import Player, next_look
+from service.app.records import Player
 from service.app.requester import Requester, requester_of
 from service.app.step import ask_referee, tell
+from service.app.storage import next_look
 from service.chat.commands import Answer, Forget, Ignore, OptOut, Unclear
 from service.chat.parser import parse
 from service.table import clocks

@@ -12,7 +12,6 @@ from service.chat.narrator.notices import Notice, Words, mention, notice_message
 from service.chat.narrator.who import Urgency
 from service.chat.text import lines
 from service.chat.translator import Translator
-from service.table.marks import marked
 from service.table.model import Table
 
 INVITATION = "invitation"
@@ -37,7 +36,7 @@ def notify(
     context.send(*notice_messages(reader, words, urgency, context.now, code, subject))
     if table and group and urgency is Urgency.RING and (to := reader.rung_at).uses_card:
         player = context.player(player_id)
-        member = (marked(player.chosen_name or player.name, player.own_uid()), to.address)
+        member = (player.marked(player.shown_name), to.address)
         text = mention([member], words(context.group_translator(group)).text)
         post = partial(Post, to=group.address, topic=table.topic, table=table.code, fleeting=True)
         context.send(post(text=text, silent=to.is_at_night(context.now)))

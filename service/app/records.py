@@ -1,23 +1,15 @@
-"""What a record is, the kinds that every feature shares, and how the app gets at them and at tables."""
+"""What a record is, and the kinds that every feature shares."""
 
 import secrets
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from service.chat.narrator.audience import DeviceState
 from service.chat.question import Question
-from service.chat.read_state import ReadState
-from service.table import clocks
-from service.table.history import Entry
 from service.table.marks import handle_of, marked
-from service.table.model import Table
 from service.table.options import DAY, HOUR, Options
 from service.table.quiet import DEFAULT_HOURS
-from service.table.ruling import NoticeState
 from service.table.score import Score
 
 STRANGER_KEPT = 30 * DAY
@@ -64,9 +56,6 @@ class Record(Struct, omit_defaults=True):
     def timer(self) -> str:
         """The inbox under whose lease its timer fires."""
         return f"{self.kind}:{self.id}"
-
-
-R = TypeVar("R", bound=Record)
 
 
 class Device(Struct, frozen=True, omit_defaults=True):
@@ -155,6 +144,11 @@ class Player(Record):
     mutes_all: bool = False
     muted: list[str] = []
     """People by their handle, and computer players by name."""
+
+    @property
+    def shown_name(self) -> str:
+        """The name that they have chosen, or else their channel's. Empty if they have neither."""
+        return self.chosen_name or self.name
 
     def own_uid(self) -> str:
         """Their `uid`, which is made when it is first needed."""
@@ -340,54 +334,3 @@ class Career(Record):
     @property
     def kept_for(self) -> int:
         return CIRCLE_KEPT if self.rankings or self.shown_as else STRANGER_KEPT
-
-
-class Records(ABC):
-    """One unit of work. Asking twice gives the same object, and changes to it are saved."""
-
-    @abstractmethod
-    def table(self, code: str) -> Table | None: ...
-
-    @abstractmethod
-    def get(self, kind: type[R], record_id: str) -> R | None: ...
-
-    @abstractmethod
-    def ranked(self, kind: type[R], ranking: str, count: int) -> list[R]:
-        """The `count` best of that ranking as stored, and any others that have been met, in no order."""
-
-    @abstractmethod
-    def put(self, record: Table | Record) -> None: ...
-
-    @abstractmethod
-    def drop(self, record: Table | Record) -> None: ...
-
-    @abstractmethod
-    def read_state(self, code: str) -> ReadState: ...
-
-    @abstractmethod
-    def history(self, code: str) -> list[Entry]: ...
-
-    @abstractmethod
-    def notices(self, code: str) -> Mapping[int, NoticeState]:
-        """How far each open turn's notice has got, by the turn's number."""
-
-    @abstractmethod
-    def screen_state(self, address: str, now: float) -> DeviceState:
-        """Whether that browser has a page in view or, failing that, push. No commit depends on it."""
-
-    def player(self, player_id: str) -> Player | None:
-        return self.get(Player, player_id)
-
-    def group(self, group_id: str) -> Group | None:
-        return self.get(Group, group_id)
-
-
-def person_at(records: Records, address: str) -> Player | None:
-    """The one way from an address to a person."""
-    first = records.player(address)
-    return records.player(first.plays_as) if first and first.plays_as else first
-
-
-def next_look(table: Table, read_state: ReadState) -> float:
-    """When a table's timer is due: for the referee, or for news that the narrator has held back."""
-    return min([clocks.next_look(table), *read_state.due_moments()])

@@ -195,9 +195,15 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
     def situation(self, ctx: ViewContext, with_claim: bool) -> Text:
         """What the seat on turn faces."""
 
-    @abstractmethod
     def choices(self, ctx: ViewContext) -> Text:
         """What the seat on turn can do."""
+        return self.choices_by_sms(ctx) if ctx.tr.can.metered else self.choices_on_screen(ctx)
+
+    @abstractmethod
+    def choices_on_screen(self, ctx: ViewContext) -> Text: ...
+
+    @abstractmethod
+    def choices_by_sms(self, ctx: ViewContext) -> Text: ...
 
     @abstractmethod
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:

@@ -1,34 +1,33 @@
-"""Liar's Dice, as it is offered and told."""
+"""Liar's Dice, as it is offered and told. Its buttons are in `liars_keys`, and its rules in `liars_help`."""
 
 from collections.abc import Mapping
-from itertools import groupby
 from typing import ClassVar
 
-from engine.dice import FACES, Dice
+from engine.dice import Dice
 from engine.events import BidPlaced, CalzaCalled, CupsLifted
 from engine.liars import LiarsRules, LiarsView
 from engine.moves import Bid, Claim, Illegal
-from service.chat.buttons import Button, Key, Keyboard, in_rows
+from service.chat.buttons import Button, Keyboard
 from service.chat.commands import Numbers, Unclear
-from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
+from service.chat.messages import BoardClaim, BoardCup, BoardReveal, PickRow
 from service.chat.text import Text, bold, lines, sentences
-from service.chat.translator import Translator, later, worded_once
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
+from service.games import liars_help, liars_keys
 from service.games.game import (
     Game,
     HouseRule,
     call_name,
     doubt_line,
     percent,
-    plan_button_label,
     rounds_to_last_player,
 )
+from service.games.liars_help import example_bid, raise_rule
+from service.games.liars_keys import lowest_of
 from service.games.liars_words import cup_line, lifted_cups, spelled, typed
 from service.table.events import Forced, News
 from service.table.options import Options, OptionValues
 from service.table.script import Script
-
-_GLYPHS = " ⚀⚁⚂⚃⚄⚅"
 
 
 class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
@@ -77,34 +76,15 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
     def counts(self, rules: LiarsRules) -> dict[str, str]:
         return ({} if rules.classic else super().counts(rules)) | {"dice": "🎲"}
 
-    def example_bid(self, tr: Translator) -> str:
-        """Three fives, as the reader would bid them."""
-        return self.bid_label(tr, Bid(3, 5)) if tr.can.buttons else typed(Bid(3, 5))
-
     def teach(self, tr: Translator, rules: LiarsRules) -> list[Text]:
-        return [
-            tr.say(
-                "Liar's Dice: everyone has a cup of secret dice. A bid such as {bid} says that at least 3 "
-                "dice on the whole table show a five.",
-                bid=self.example_bid(tr),
-            ),
-            tr.say(
-                "On your turn, raise: the same quantity with a higher face, or a higher quantity with any "
-                "face. Or call {liar} and all cups are lifted.",
-                liar=call_name(tr),
-            ),
-            tr.say(
-                "Whoever was wrong gives up a die, and opens the next round. The last player with dice wins."
-            )
-            if rules.classic
-            else tr.say(
-                "Whoever was wrong loses a life, and opens the next round. The last player left wins."
-            ),
-        ]
+        return liars_help.teach(tr, rules)
+
+    def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
+        return liars_help.terms(tr, rules)
 
     def rules_in_brief(self, tr: Translator, rules: LiarsRules) -> Text:
         return sentences(
-            tr.say("A bid counts everyone's dice: {bid} means at least 3.", bid=self.example_bid(tr)),
+            tr.say("A bid counts everyone's dice: {bid} means at least 3.", bid=example_bid(tr)),
             self.wild_rule(tr) if rules.ones_are_wild else None,
             tr.say("Bid more dice or a higher face, or call Liar!"),
             tr.say("Whoever was wrong loses a die.")
@@ -116,7 +96,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return tr.say("Ones count as any face.")
 
     def ranking(self, tr: Translator, rules: LiarsRules) -> Text:
-        return _raise_rule(tr)
+        return raise_rule(tr)
 
     def expected_turns(self, rules: LiarsRules, seats: int) -> float:
         return rounds_to_last_player(rules.starting_lives, seats) * (2.5 + seats * rules.dice / 10)
@@ -148,23 +128,6 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         if lowest := [self.bid_label(tr, bid) for bid in self.lowest_raises(self.public(ctx))]:
             return tr.say("The lowest raise is {bid}.", bid=tr.either(lowest))
         return tr.say("No bid is higher.")
-
-    @worded_once
-    def terms(self, tr: Translator, rules: LiarsRules) -> dict[str, Text]:
-        example = self.example_bid(tr)
-        return {
-            "bid": tr.say(
-                "A bid counts everyone's dice: {bid} means three or more fives in all.", bid=example
-            ),
-            "liar": tr.say(
-                "{liar} lifts all cups: if there are too few, the bidder loses, and otherwise you do.",
-                liar=call_name(tr),
-            ),
-            "wild": tr.say("A one counts as whatever face is bid.")
-            if rules.ones_are_wild
-            else tr.say("A wild die counts as any face. This table has none."),
-            "raise": _raise_rule(tr),
-        }
 
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
         view = self.public(ctx)
@@ -225,7 +188,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return self.bid_label(tr, move)
 
     def plan_label(self, ctx: ViewContext, threshold: Claim | Bid) -> str:
-        if isinstance(threshold, Bid) and threshold == _lowest_of(self.public(ctx).rules, threshold.quantity):
+        if isinstance(threshold, Bid) and threshold == lowest_of(self.public(ctx).rules, threshold.quantity):
             return ctx.tr.words("{n} of any face", n=threshold.quantity)
         return super().plan_label(ctx, threshold)
 
@@ -236,21 +199,23 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         claims = self.public(ctx).claims
         return self._bid_line(ctx, claims[-1]) if claims else []
 
-    def choices(self, ctx: ViewContext) -> Text:
+    def choices_on_screen(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
+        if not view.claims and tr.can.draws_board:
+            return tr.say("Open with any bid.")
         if not view.claims:
-            if tr.can.metered:
-                return tr.say("You open. Reply 1 5 to bid one five.")
-            if tr.can.draws_board:
-                return tr.say("Open with any bid.")
             return tr.say("You open: tap how many, then the face.")
-        if not (raises := view.raises()):
+        if not view.raises():
             return []
-        if tr.can.metered:
-            return tr.say("Reply {bid} or higher, or /liar.", bid=typed(raises[0]))
         if tr.can.draws_board:
             return tr.say("Raise, or call Liar!")
         return [] if ctx.turn and ctx.turn.follows else tr.say("Believe it?")  # It is asked once a visit.
+
+    def choices_by_sms(self, ctx: ViewContext) -> Text:
+        if not self.public(ctx).claims:
+            return ctx.tr.say("You open. Reply 1 5 to bid one five.")
+        raises = self.public(ctx).raises()
+        return ctx.tr.say("Reply {bid} or higher, or /liar.", bid=typed(raises[0])) if raises else []
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         match event:
@@ -304,7 +269,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         view = self.public(ctx)
         rows = [self.calls(ctx)] if view.claims else []
         if with_claims:
-            rows += map(ctx.buttons, _bid_keys(view.rules, view.standing, view.dice_in_play))
+            rows += map(ctx.buttons, liars_keys.bid_keys(view.rules, view.standing, view.dice_in_play))
         return rows
 
     def calls(self, ctx: ViewContext) -> list[Button]:
@@ -312,23 +277,10 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return [ctx.button(ctx.tr.words("Liar!"), "liar", "danger")]
 
     def plan_buttons(self, ctx: ViewContext) -> list[Button]:
-        tr, view = ctx.tr, self.public(ctx)
-        likely = max(1, round(view.dice_in_play * view.rules.chance_per_die(2)))
-        lowest = _lowest_of(view.rules, likely).face
-        return [
-            ctx.button(plan_button_label(tr, str(quantity), "×"), f"plan call {quantity} {lowest}")
-            for quantity in range(likely, min(view.dice_in_play, likely + 5) + 1)
-        ]
+        return liars_keys.plan_buttons(ctx)
 
     def picks(self, ctx: ViewContext, view: LiarsView) -> list[PickRow]:
-        def pick(bid: Bid) -> Pick:
-            label = ctx.tr.words("Bid {bid}", bid=self.bid_label(ctx.tr, bid))
-            return Pick(
-                str(bid.face), ctx.button(label, f"bid {bid.quantity} {bid.face}", "primary"), bid.face
-            )
-
-        by_quantity = groupby(sorted(view.raises()), key=lambda bid: bid.quantity)
-        return [PickRow(str(quantity), list(map(pick, bids))) for quantity, bids in by_quantity]
+        return liars_keys.picks(ctx, view, self.bid_label)
 
     def behind(self, ctx: ViewContext, claim: BidPlaced, dice: tuple[Dice, ...]) -> tuple[Dice, int]:
         return dice[claim.seat], self.public(ctx).rules.count_for(claim, dice)
@@ -375,25 +327,6 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
             loss = tr.say("{name} loses a die.", name=loser)
         cost = sentences(["💔"], loss, self.lives_left(ctx, event, event.loser))
         return doubt_line(ctx, event, self.claim_label(tr, event.claim)), cost
-
-
-@worded_once
-def _bid_keys(rules: LiarsRules, standing: Bid | None, dice: int) -> list[list[Key]]:
-    """The quantities and the faces of the raises that are left."""
-    lowest = [bid for bid in rules.lowest_after(standing) if bid.quantity <= dice]
-    if not lowest:
-        return []
-    quantities: list[Key] = [(f"{n}×", f"qty {n}", "") for n in range(min(lowest).quantity, dice + 1)]
-    faces = sorted(bid.face for bid in lowest)
-    return [*in_rows(quantities), [(f"{_GLYPHS[face]} {face}", f"face {face}", "primary") for face in faces]]
-
-
-def _raise_rule(tr: Translator) -> Text:
-    return tr.say("To raise, bid more dice, or as many of a higher face.")
-
-
-def _lowest_of(rules: LiarsRules, quantity: int) -> Bid:
-    return min((Bid(quantity, face) for face in FACES), key=rules.height)
 
 
 def _safest_raise(view: LiarsView) -> Bid | None:

@@ -1,4 +1,4 @@
-"""Mia, as it is offered and told."""
+"""Mia, as it is offered and told. Its buttons are in `mia_keys`, and what teaches it in `mia_help`."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -7,25 +7,22 @@ from engine.dice import Dice
 from engine.events import Claimed, ClaimedTooLow, CupLifted, RolledForMia
 from engine.mia import MIA, MiaRules, MiaView, rank_of
 from engine.moves import Bid, Claim, Illegal
-from service.chat.buttons import Button, Key, Keyboard, in_rows
 from service.chat.commands import Numbers, Unclear
 from service.chat.hindsight import claim_before
-from service.chat.messages import BoardClaim, BoardCup, BoardReveal, Pick, PickRow
+from service.chat.messages import BoardClaim, BoardCup, BoardReveal
 from service.chat.text import Span, Text, bold, lines, sentences
-from service.chat.translator import Translator, later, worded_once
+from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.games import mia_help
+from service.games import mia_help, mia_keys
 from service.games.game import (
     PACES,
     Game,
     HouseRule,
-    call_name,
     doubt_line,
-    move_name,
-    plan_button_label,
     rounds_to_last_player,
 )
 from service.games.mia_help import rank_label
+from service.games.mia_keys import offered
 from service.games.mia_verdicts import cost_of, quip_on
 from service.table.events import Forced, News
 from service.table.options import DAY, Options, OptionValues
@@ -77,57 +74,15 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         "leap": later("{name} lied in {k} of {n} claims above the minimum."),
     }
 
-    def teach(self, tr: Translator, rules: MiaRules) -> list[Text]:
-        order = " ".join(str(rank) for rank in rules.ranks)
-        if rules.atleast:
-            truth = tr.say("A claim is true if the dice are that or above.")
-        else:
-            truth = tr.say("A spoken claim is true only if the dice are exactly that.")
-        blind = tr.say(
-            "Or re-roll unseen, and hope to match the claim: {blind}.",
-            blind=move_name(tr, later("Blind re-roll"), "blind"),
-        )
-        return [
-            tr.say(
-                "Mia: two secret dice, the higher one first. From low to high: {order}. 21 is called Mia. "
-                "The opener looks at the dice and claims any roll, true or not.",
-                order=order,
-            ),
-            sentences(
-                tr.say(
-                    "The next player calls {liar} or believes it: {roll}.",
-                    liar=call_name(tr),
-                    roll=move_name(tr, later("Roll"), "roll"),
-                ),
-                tr.say("After rolling you must claim more.")
-                if rules.higher
-                else tr.say("After rolling you must claim the same or more."),
-                None if rules.noblind else blind,
-            ),
-            sentences(
-                tr.say("A call shows the dice, and whoever was wrong loses a life."),
-                truth,
-                tr.say("Facing Mia, call it with 2 lives at stake, or roll: anything but 21 costs you 1."),
-            ),
-            tr.say("The last player with a life wins.")
-            if rules.survivor
-            else tr.say("The game ends when someone has no lives left. Most lives wins."),
-        ]
-
-    def rules_in_brief(self, tr: Translator, rules: MiaRules) -> Text:
-        return sentences(
-            tr.say("Claim your two dice, or bluff: {order}.", order=mia_help.bare_ranking(tr, rules)),
-            tr.say("The next player rolls and claims more.")
-            if rules.higher
-            else tr.say("The next player rolls and claims as much or more."),
-            tr.say("Or calls Liar! Whoever was wrong loses a life, or 2 over a Mia."),
-        )
-
-    def ranking(self, tr: Translator, rules: MiaRules) -> Text:
-        return tr.say("From low to high: {order}. 21 is called Mia.", order=" ".join(map(str, rules.ranks)))
-
-    def terms(self, tr: Translator, rules: MiaRules) -> dict[str, Text]:
-        return mia_help.terms(tr, rules)
+    teach = staticmethod(mia_help.teach)
+    rules_in_brief = staticmethod(mia_help.rules_in_brief)
+    ranking = staticmethod(mia_help.ranking)
+    terms = staticmethod(mia_help.terms)
+    advises_call = staticmethod(mia_help.advises_call)
+    ranks = staticmethod(mia_keys.ranks)
+    keyboard = staticmethod(mia_keys.keyboard)
+    plan_buttons = staticmethod(mia_keys.plan_buttons)
+    picks = staticmethod(mia_keys.picks)
 
     def expected_turns(self, rules: MiaRules, seats: int) -> float:
         to_first_out = rules.lives + 0.58 * (seats - 1) * (rules.lives - 1)
@@ -135,9 +90,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def reminder(self, ctx: ViewContext) -> Text:
         return mia_help.short_ranking(ctx.tr, self.public(ctx).rules)
-
-    def ranks(self, tr: Translator, rules: MiaRules) -> list[str]:
-        return [_key_label(tr, rank) for rank in rules.ranks]
 
     def lessons(self, ctx: ViewContext) -> dict[str, Text]:
         tr, view = ctx.tr, self.public(ctx)
@@ -147,9 +99,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
 
     def advice(self, ctx: ViewContext, view: MiaView) -> Text:
         return mia_help.advice(ctx.tr, view)
-
-    def advises_call(self, view: MiaView) -> bool:
-        return mia_help.advises_call(view)
 
     def odds(self, ctx: ViewContext, view: MiaView) -> list[Text]:
         return mia_help.odds(ctx.tr, view)
@@ -182,10 +131,8 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         claims = self.public(ctx).claims
         return self._claim_line(ctx, claims[-1], with_claim) if claims else []
 
-    def choices(self, ctx: ViewContext) -> Text:
+    def choices_on_screen(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
-        if tr.can.metered:
-            return _choices_by_sms(ctx, view)
         if not view.claims:
             return tr.say("You open: any claim, true or not.")
         if not view.rolled:
@@ -198,10 +145,30 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         if view.hides_claims:
             claim = tr.say("Make your claim.")
         else:
-            claim = tr.say("Claim {rank} or higher.", rank=rank_label(tr, _offered(view)[0]))
+            claim = tr.say("Claim {rank} or higher.", rank=rank_label(tr, offered(view)[0]))
         if tr.can.edits or not view.may_go_blind:
             return claim
         return sentences(claim, tr.say("Or re-roll unseen and say “that or above”."))
+
+    def choices_by_sms(self, ctx: ViewContext) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        if not view.claims and ctx.is_terse:
+            return tr.say("You open: reply with a claim.")
+        if not view.claims:
+            return tr.say("You open. Reply with any claim, such as 43.")
+        if not view.rolled:
+            if view.standing == MIA and not view.hides_claims:
+                return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
+            if _leaves_only_mia(view):
+                return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
+            return tr.say("Reply /roll or /liar.")
+        if view.hides_claims:
+            claim = tr.say("Reply with your claim.")
+        else:
+            claim = tr.say("Reply {rank} or higher.", rank=rank_label(tr, offered(view)[0]))
+        is_new = "blind" in ctx.untaught and not ctx.is_terse
+        blind = tr.say("Or /blind re-rolls unseen.") if is_new else tr.say("Or /blind.")
+        return sentences(claim, blind if view.may_go_blind else None)
 
     def story_line(self, ctx: ViewContext, event: News) -> Text | None:
         tr = ctx.tr
@@ -261,49 +228,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         view = self.public(ctx)
         lowest = rank_label(ctx.tr, view.rules.claims_after(view.standing)[0])
         return ctx.tr.say("Too low. You must claim {rank} or higher, true or not.", rank=lowest)
-
-    def keyboard(
-        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
-    ) -> Keyboard:
-        tr, view = ctx.tr, self.public(ctx)
-        rows: Keyboard = []
-        if view.claims and not view.rolled:
-            roll = ctx.button(tr.words("Roll"), "roll", "primary")
-            rows.append([roll, ctx.button(tr.words("Liar!"), "liar", "danger")])
-        if (whole_turn or view.rolled) and (view.standing != MIA or view.hides_claims):
-            others = []
-            if with_claims:
-                held = rank_of(dice) if dice else None
-                rows += in_rows(ctx.buttons(_rank_keys(tr, _offered(view), held)), 7)
-            if whole_turn:  # A card is everyone's, so it cannot mark a roll.
-                others.append(ctx.button(tr.words("Say my dice"), "truth", "success"))
-            if view.claims and not view.rules.noblind:
-                others.append(ctx.button(tr.words("Blind re-roll"), "blind"))
-            rows += in_rows(others)
-        if view.claims and view.hides_claims:
-            is_prompt = with_claims and not whole_turn
-            hearing = []
-            if not (is_prompt and view.turn in ctx.read_state.listened):
-                hearing.append(ctx.button(tr.words("Listen"), "listen"))
-            if not (is_prompt and ctx.turn and ctx.turn.asked_again):
-                hearing.append(ctx.button(tr.words("Say it again"), "again"))
-            rows += in_rows(hearing)
-        return rows
-
-    def plan_buttons(self, ctx: ViewContext) -> list[Button]:
-        tr = ctx.tr
-        return [
-            ctx.button(plan_button_label(tr, _key_label(tr, rank)), f"plan call {rank}")
-            for rank in (61, 65, 11, 44, 66, MIA)
-        ]
-
-    def picks(self, ctx: ViewContext, view: MiaView) -> list[PickRow]:
-        def pick(rank: int) -> Pick:
-            label = ctx.tr.words("Claim {rank}", rank=rank_label(ctx.tr, rank))
-            button = ctx.button(label, f"say {rank}", "primary")
-            return Pick(_key_label(ctx.tr, rank), button, is_held=rank == rank_of(view.dice))
-
-        return [PickRow("", list(map(pick, _offered(view))))] if view.rolled else []
 
     def behind(self, ctx: ViewContext, claim: Claimed, dice: tuple[Dice, ...]) -> tuple[Dice, None]:
         return self.in_order(dice[0]), None
@@ -375,49 +299,6 @@ class Mia(Game[MiaRules, MiaView, Claimed]):
         )
 
 
-def _choices_by_sms(ctx: ViewContext, view: MiaView) -> Text:
-    tr = ctx.tr
-    if not view.claims and ctx.is_terse:
-        return tr.say("You open: reply with a claim.")
-    if not view.claims:
-        return tr.say("You open. Reply with any claim, such as 43.")
-    if not view.rolled:
-        if view.standing == MIA and not view.hides_claims:
-            return tr.say("Reply /liar (2 lives at stake) or /roll (21 or lose 1).")
-        if _leaves_only_mia(view):
-            return tr.say("Reply /liar, or /roll and claim Mia (2 lives at stake).")
-        return tr.say("Reply /roll or /liar.")
-    if view.hides_claims:
-        claim = tr.say("Reply with your claim.")
-    else:
-        claim = tr.say("Reply {rank} or higher.", rank=rank_label(tr, _offered(view)[0]))
-    is_new = "blind" in ctx.untaught and not ctx.is_terse
-    blind = tr.say("Or /blind re-rolls unseen.") if is_new else tr.say("Or /blind.")
-    return sentences(claim, blind if view.may_go_blind else None)
-
-
 def _leaves_only_mia(view: MiaView) -> bool:
     """Whether whoever rolls now can claim nothing but Mia."""
-    return view.rules.noblind and _offered(view) == (MIA,)
-
-
-@worded_once
-def _rank_keys(tr: Translator, ranks: tuple[int, ...], held: int | None) -> list[Key]:
-    """Low to high, so the buttons are the ranking. The reader's own roll is ticked."""
-    return [
-        (f"✓{_key_label(tr, rank)}", f"say {rank}", "success")
-        if rank == held
-        else (_key_label(tr, rank), f"say {rank}", "")
-        for rank in ranks
-    ]
-
-
-def _key_label(tr: Translator, rank: int) -> str:
-    """For a row of seven keys, where a name as long as Mäxchen would be cut off."""
-    label = rank_label(tr, rank)
-    return label if len(label) <= 3 else str(rank)
-
-
-def _offered(view: MiaView) -> tuple[int, ...]:
-    """With `norepeat`, offering only the legal ranks would repeat the claim."""
-    return view.rules.ranks if view.hides_claims else view.rules.claims_after(view.standing)
+    return view.rules.noblind and offered(view) == (MIA,)

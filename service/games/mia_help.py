@@ -1,4 +1,4 @@
-"""Help with a choice in Mia: the ranking, the lessons, advice and the odds."""
+"""What teaches Mia: the rules, the ranking, the lessons, advice and the odds."""
 
 from engine.mia import MIA, MiaRules, MiaView, chance_of, rank_of
 from service.chat.text import Text, bold, sentences
@@ -14,6 +14,58 @@ def rank_label(tr: Translator, rank: int) -> str:
     return tr.words("Mia") if rank == MIA else str(rank)
 
 
+def teach(tr: Translator, rules: MiaRules) -> list[Text]:
+    order = " ".join(str(rank) for rank in rules.ranks)
+    if rules.atleast:
+        truth = tr.say("A claim is true if the dice are that or above.")
+    else:
+        truth = tr.say("A spoken claim is true only if the dice are exactly that.")
+    blind = tr.say(
+        "Or re-roll unseen, and hope to match the claim: {blind}.",
+        blind=move_name(tr, later("Blind re-roll"), "blind"),
+    )
+    return [
+        tr.say(
+            "Mia: two secret dice, the higher one first. From low to high: {order}. 21 is called Mia. "
+            "The opener looks at the dice and claims any roll, true or not.",
+            order=order,
+        ),
+        sentences(
+            tr.say(
+                "The next player calls {liar} or believes it: {roll}.",
+                liar=call_name(tr),
+                roll=move_name(tr, later("Roll"), "roll"),
+            ),
+            tr.say("After rolling you must claim more.")
+            if rules.higher
+            else tr.say("After rolling you must claim the same or more."),
+            None if rules.noblind else blind,
+        ),
+        sentences(
+            tr.say("A call shows the dice, and whoever was wrong loses a life."),
+            truth,
+            tr.say("Facing Mia, call it with 2 lives at stake, or roll: anything but 21 costs you 1."),
+        ),
+        tr.say("The last player with a life wins.")
+        if rules.survivor
+        else tr.say("The game ends when someone has no lives left. Most lives wins."),
+    ]
+
+
+def rules_in_brief(tr: Translator, rules: MiaRules) -> Text:
+    return sentences(
+        tr.say("Claim your two dice, or bluff: {order}.", order=_bare_ranking(tr, rules)),
+        tr.say("The next player rolls and claims more.")
+        if rules.higher
+        else tr.say("The next player rolls and claims as much or more."),
+        tr.say("Or calls Liar! Whoever was wrong loses a life, or 2 over a Mia."),
+    )
+
+
+def ranking(tr: Translator, rules: MiaRules) -> Text:
+    return tr.say("From low to high: {order}. 21 is called Mia.", order=" ".join(map(str, rules.ranks)))
+
+
 @worded_once
 def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     to, mia = ("-", str(MIA)) if tr.can.metered else ("…", f"{MIA} ({rank_label(tr, MIA)})")
@@ -24,7 +76,7 @@ def short_ranking(tr: Translator, rules: MiaRules) -> Text:
     return tr.say("Ranks: {order}.", order=" < ".join(steps))
 
 
-def bare_ranking(tr: Translator, rules: MiaRules) -> str:
+def _bare_ranking(tr: Translator, rules: MiaRules) -> str:
     """For where `short_ranking` has no room."""
     pairs, mia = tr.words("pairs"), f"21 ({rank_label(tr, MIA)})"
     return " < ".join([f"{rules.ranks[0]}-65", pairs, *["31"] * rules.lille, mia])

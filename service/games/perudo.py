@@ -14,6 +14,7 @@ from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
 from service.games.game import HouseRule, call_name, move_name, percent
 from service.games.liars import LiarsDice
+from service.games.liars_help import example_bid
 from service.games.liars_words import typed
 from service.table.events import News
 from service.table.options import Options, OptionValues
@@ -49,7 +50,7 @@ class Perudo(LiarsDice):
             tr.say(
                 "Perudo: everyone has a cup of secret dice. A bid such as {bid} says that at least 3 dice "
                 "on the whole table show a five. Ones are aces, and count as any face.",
-                bid=self.example_bid(tr),
+                bid=example_bid(tr),
             ),
             sentences(raising, losing),
             sentences(tr.say("No round opens on aces."), _to_aces(tr), _from_aces(tr)),
@@ -120,25 +121,24 @@ class Perudo(LiarsDice):
         palifico = [ctx.tr.say("palifico: no wild aces")] if self.public(ctx).palifico else []
         return [*super().conditions(ctx), *palifico]
 
-    def choices(self, ctx: ViewContext) -> Text:
+    def choices_on_screen(self, ctx: ViewContext) -> Text:
         tr, view = ctx.tr, self.public(ctx)
+        if tr.can.draws_board and not view.claims and ACE not in view.open_faces():
+            return tr.say("Open with any bid but aces.")  # A chat's buttons offer none.
+        if view.check_calza():
+            return super().choices_on_screen(ctx)
+        stakes = tr.say("Say Calza if you think it is exact: win a die back, or lose one.")
+        choices = super().choices_on_screen(ctx) if view.raises() else _call_or_calza(tr)
+        return sentences(choices, stakes if tr.can.draws_board else None)
+
+    def choices_by_sms(self, ctx: ViewContext) -> Text:
+        tr, view = ctx.tr, self.public(ctx)
+        if not view.claims:
+            aces = None if ACE in view.open_faces() else tr.say("Not on aces.")
+            return sentences(super().choices_by_sms(ctx), aces)
         may_calza = view.check_calza() is None
-        if ACE not in view.open_faces() and not view.claims:
-            if tr.can.metered:
-                return sentences(super().choices(ctx), tr.say("Not on aces."))
-            if tr.can.draws_board:
-                return tr.say("Open with any bid but aces.")
-            return super().choices(ctx)  # Its buttons offer no aces.
-        stakes = None
-        if may_calza and tr.can.draws_board:
-            stakes = tr.say("Say Calza if you think it is exact: win a die back, or lose one.")
-        if may_calza and not view.raises():
-            either = tr.say(
-                "No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr)
-            )
-            return sentences(either, stakes)
-        if not (tr.can.metered and view.claims and view.raises()):
-            return sentences(super().choices(ctx), stakes)
+        if not view.raises():
+            return _call_or_calza(tr) if may_calza else []
         bid, *on_aces = (
             typed(each) if ctx.is_terse else f"{typed(each)} ({self.bid_label(tr, each)})"
             for each in self.lowest_raises(view)
@@ -195,6 +195,10 @@ def _calza_outcome(ctx: ViewContext, event: CalzaCalled) -> Text:
     if event.regained:
         return tr.say("Spot on: {name} gets a die back.", name=name)
     return tr.say("Spot on, but the cup of {name} is full already.", name=name)
+
+
+def _call_or_calza(tr: Translator) -> Text:
+    return tr.say("No bid is higher: say {liar} or {calza}.", liar=call_name(tr), calza=_calza_name(tr))
 
 
 def _calza_name(tr: Translator) -> Text:

@@ -12,7 +12,8 @@ import msgspec
 import redis
 
 from service.app.effects import LogEntry
-from service.app.records import Player, person_at
+from service.app.records import Player
+from service.app.storage import person_at
 from service.logs import log
 from service.store import keys, old_feeds
 from service.store.channel_state import KEPT

@@ -5,7 +5,7 @@ from itertools import product
 from typing import cast
 
 from service.app.inputs import SeatSignal
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.chat.addresses import digest
 from service.chat.messages import Erasure
 from service.store import keys, old_feeds, words

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from service.app.records import Group, Player, R, Record, Records, next_look
+from service.app.records import Group, Player, Record
+from service.app.storage import R, Records, next_look
 from service.chat.narrator.audience import DeviceState
 from service.chat.read_state import ReadState
 from service.store import keys, migration

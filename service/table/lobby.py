@@ -139,7 +139,7 @@ def _add_bot(ruling: Ruling, level: Level) -> None:
 
 
 def _check_room(table: Table) -> None:
-    if len(table.staying()) >= (2 if table.duel else table.options.rules.max_seats):
+    if not table.has_room:
         raise Refusal(Why.TABLE_FULL)
 
 

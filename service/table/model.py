@@ -342,6 +342,10 @@ class Table(Struct, omit_defaults=True):
         """The seat that may begin a rematch without those asked: the person who has sat here longest."""
         return next((n for n, seat in enumerate(self.seats) if seat.player), 0)
 
+    @property
+    def has_room(self) -> bool:
+        return len(self.staying()) < (2 if self.duel else self.options.rules.max_seats)
+
     def all_seats(self) -> list[Seat]:
         """The seats and those that are kept, given up or not."""
         return self.seats + self.booked

@@ -2,7 +2,7 @@
 
 import re
 
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.chat.messages import Board
 from service.chat.text import plain
 

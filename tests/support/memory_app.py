@@ -12,7 +12,7 @@ from engine.moves import Bid, Blind, Call, Calza, Claim, Roll
 from service.app.context import Context
 from service.app.dispatch import handle_input, handle_timer
 from service.app.inputs import Envelope, PlayerInput, ReachChange
-from service.app.records import Records, next_look
+from service.app.storage import Records, next_look
 from service.channels.registry import Settings, channels_for
 from service.chat.deployment import Deployment
 from service.chat.read_state import ReadState

@@ -8,7 +8,7 @@ import unicodedata
 
 import click
 
-from service.app.records import Records
+from service.app.storage import Records
 from service.channels.channel import having
 from service.channels.host_tools import HostTools, Identity, IdForm
 from service.channels.registry import Settings, channels_for, load_settings

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from service.app.inputs import PlayerInput
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.channels.browser import CAPABILITIES, MINI_APP, assets, page
 from service.channels.browser.bodies import read_json
 from service.channels.browser.headers import policy

@@ -2,7 +2,7 @@
 
 from starlette.exceptions import HTTPException
 
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.channels.guessing import may_guess, spend_this_hour
 from service.chat.translator import Translator
 from service.features.devices.linking import PendingLink

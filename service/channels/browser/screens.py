@@ -15,8 +15,9 @@ from starlette.routing import BaseRoute, Route
 from service import pictures
 from service.app.context import Context
 from service.app.feature import Viewer
-from service.app.records import Player, person_at
+from service.app.records import Player
 from service.app.step import world_of
+from service.app.storage import person_at
 from service.channels.browser import CAPABILITIES, wire
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.visitors import language_of, translator_for
@@ -26,8 +27,9 @@ from service.chat.pictures import Picture
 from service.chat.text import Text, lines, plain
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
-from service.chat.views import choices, guides, lobby, refusals
+from service.chat.views import choices, guides, refusals
 from service.chat.views.board import named_house_rules, reveals_after
+from service.chat.views.options import rules_in_force, table_rules
 from service.chat.views.result_picture import result_picture
 from service.features import FEATURES
 from service.games import GAMES, game_of
@@ -147,7 +149,7 @@ def _invitation(reader: _Reader) -> Invitation:
         table = rematch
     game, names = game_of(table), [seat.name for seat in table.staying()]
     status: Status | Literal["closed"] = "closed" if table.ending and not table.game else table.status
-    rules = lobby.rules_in_force(tr, table.options)
+    rules = rules_in_force(tr, table.options)
     progress, offer = _what_joining_does(reader, table)
     ctx = reader.context.view_in(tr, table, reader.player)
     progress = lines(progress, ctx.additions.to_lobby(ctx) if status == "lobby" else None)
@@ -198,9 +200,9 @@ def _games_rules(reader: _Reader) -> Rules:
 def _tables_rules(reader: _Reader) -> Rules:
     tr, table = reader.tr, reader.own_table()
     title, options = tr.words(game_of(table).title), table.options
-    points = [RulePoint(plain(rule)) for rule in lobby.table_rules(tr, options)]
+    points = [RulePoint(plain(rule)) for rule in table_rules(tr, options)]
     points += [RulePoint(meaning, name) for name, meaning in named_house_rules(tr, table)]
-    return Rules(title, guides.rules_at(tr, table), lobby.rules_in_force(tr, options), points)
+    return Rules(title, guides.rules_at(tr, table), rules_in_force(tr, options), points)
 
 
 def _choices(reader: _Reader) -> list[choices.ChoiceGroup]:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from service.app.records import Player, person_at
+from service.app.records import Player
+from service.app.storage import person_at
 from service.channels.browser.events import Profile, Update
 from service.channels.browser.headers import PRIVATE
 from service.chat.messages import Board, Message
@@ -97,7 +98,7 @@ class Streams:
         if is_whole or any(line.table is None for line in update.lines):
             known = person_at(records, player) or Player(player)
             update.profile = Profile(
-                known.chosen_name or known.name, known.chosen_language, known.chosen_zone, known.mutes_all
+                known.shown_name, known.chosen_language, known.chosen_zone, known.mutes_all
             )
         return update, entries[-1].number if entries else after
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from service.app.records import Player, Records
+from service.app.records import Player
+from service.app.storage import Records
 from service.chat.messages import Message
 
 

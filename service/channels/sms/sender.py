@@ -8,7 +8,7 @@ from typing import NamedTuple
 from aiohttp import ClientConnectorError
 from twilio.base.exceptions import TwilioRestException
 
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.channels.sending import NEEDLESS, SENT, Outcome, Sender
 from service.channels.skew import ROUNDING
 from service.channels.sms.api import FAILURES, TwilioApi, described

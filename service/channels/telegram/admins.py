@@ -5,7 +5,8 @@ import asyncio
 from telegram import Bot
 from telegram.error import ChatMigrated, TelegramError
 
-from service.app.records import Group, person_at
+from service.app.records import Group
+from service.app.storage import person_at
 from service.channels.telegram import INLINE, TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.chat.addresses import address, local_id

@@ -35,14 +35,11 @@ class Recipient(Struct, frozen=True):
     quiet: Quiet | None = None
     is_awake: bool = False
     """They have just acted at the table, whatever the hour."""
-    mutes_all: bool = False
-    muted: Sequence[str] = ()
+    hears: Callable[[str], bool] = bool
+    """Whether the player gets that speaker's talk. It is `bool` if they have muted nobody."""
     taught: list[str] = []
     """The player's own list, so what is added to it is saved."""
     has_played: bool = False
-
-    def hears(self, speaker: str) -> bool:
-        return not self.mutes_all and set(speaker.split(",")).isdisjoint(self.muted)
 
     def is_at_night(self, now: float) -> bool:
         return self.quiet is not None and self.quiet.covers(now)
@@ -146,7 +143,7 @@ class Audience(Struct):
     def view_for(self, reader: Recipient) -> ViewContext:
         """The table as views see it for that device, without the talk that its player has muted."""
         ctx = self.view_context(reader.tr)
-        return ctx.for_listener(reader.hears) if reader.mutes_all or reader.muted else ctx
+        return ctx if reader.hears is bool else ctx.for_listener(reader.hears)
 
     def view_context(self, tr: Translator) -> ViewContext:
         """The table as views see it for that reader. It is worked out once a step for all who read alike."""

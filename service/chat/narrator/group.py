@@ -17,6 +17,7 @@ from service.chat.narrator.who import POSTED_IN_THE_GROUP, Urgency, urgency
 from service.chat.text import Span, Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import alerts, card, lobby, recap
+from service.chat.views.lobby_keys import lobby_keyboard
 from service.chat.views.story import round_report, story_line
 from service.chat.views.talk import reactions_to
 from service.table.events import (
@@ -178,7 +179,7 @@ def _cards(
         text = lobby.lobby_text(ctx)
         silent = silent or bool(table.asked)  # Each of those asked is rung on their own.
         silent, ctx.read_state.has_rung_lobby = silent or ctx.read_state.has_rung_lobby, True
-        return [make(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
+        return [make(text=text, buttons=lobby_keyboard(ctx, in_group=True), fresh=fresh, silent=silent)]
     if not ctx.card_users:
         return [make(text=card.card_text(ctx), buttons=card.card_keyboard(ctx), fresh=fresh, silent=True)]
 

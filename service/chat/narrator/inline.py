@@ -15,6 +15,7 @@ from service.chat.narrator.lessons import teach
 from service.chat.text import Text, bold, lines, paragraphs
 from service.chat.view_context import ViewContext
 from service.chat.views import card, lobby
+from service.chat.views.lobby_keys import lobby_keyboard, private_chat_button
 from service.chat.views.story import round_report, story_line
 from service.table.events import Finished, News, Restored, TableEvent, VoteFailed, ends_round
 
@@ -30,7 +31,7 @@ def inline_messages(
         return [_result(ctx, group)] if Finished() in events else []
     if table.game is None:
         text = paragraphs(_last_result(ctx), lobby.lobby_text(ctx))
-        return [edit(text=text, buttons=lobby.lobby_keyboard(ctx, in_group=True))]
+        return [edit(text=text, buttons=lobby_keyboard(ctx, in_group=True))]
     state.is_card_stale = audience.is_mid_visit and not ctx.card_users
     if state.is_card_stale:
         return []
@@ -39,7 +40,7 @@ def inline_messages(
         if seat.player and seat.player in ctx.card_users and not seat.away:
             teach(ctx.for_cup(turn.cup), turn.seat, audience.players[seat.player])
     rules = ctx.button(ctx.tr.words("Rules"), "rules")
-    offer = [rules, *lobby.private_chat_button(ctx)] if ctx.card_users else []
+    offer = [rules, *private_chat_button(ctx)] if ctx.card_users else []
     buttons = [*card.card_keyboard(ctx), *filter(None, [offer])]
     return [edit(text=paragraphs(_news(ctx), card.card_text(ctx)), buttons=buttons)]
 

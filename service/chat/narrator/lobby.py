@@ -7,6 +7,7 @@ from service.chat.narrator.share import Share
 from service.chat.sms import as_sms, split_into_texts
 from service.chat.text import Text, lines, plain, sentences
 from service.chat.views import guides, lobby
+from service.chat.views.lobby_keys import lobby_keyboard
 from service.table.events import Refused, Seated
 
 
@@ -25,7 +26,7 @@ def lobby_messages(to: Share) -> list[Message]:
     has_changed = any(not isinstance(event, Refused) for event in to.events)
     if has_cards and (to.wants_table or (has_changed and not to.device.in_group)):
         text = lobby.lobby_text(to.ctx)
-        buttons = lobby.lobby_keyboard(to.ctx, in_group=False)
+        buttons = lobby_keyboard(to.ctx, in_group=False)
         messages.append(Card(to=address, table=code, text=text, buttons=buttons, fresh=is_new, silent=True))
     return messages
 

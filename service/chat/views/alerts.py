@@ -5,7 +5,7 @@ from service.chat.buttons import Keyboard
 from service.chat.text import Text
 from service.chat.translator import Translator, later
 from service.chat.view_context import ViewContext
-from service.chat.views.lobby import rules_in_force
+from service.chat.views.options import rules_in_force
 from service.games import game_of
 from service.table.events import (
     EndedBy,

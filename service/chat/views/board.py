@@ -13,6 +13,7 @@ from service.chat.text import Text, joined, lines, sentences
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import board_lobby, card, cups, lobby, private
+from service.chat.views.options import house_rules, rules_in_force
 from service.chat.views.recap import recap_keyboard, under_the_trophy
 from service.chat.views.story import story_line
 from service.chat.views.talk import reaction_buttons
@@ -74,7 +75,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         reveal=_last_reveal(ctx, seat),
         deadline=clocks.move_by(table, turn) if is_timed else None,
         dice=private.own_dice(ctx, seat) if turn else (),
-        rules=lobby.rules_in_force(tr, table.options),
+        rules=rules_in_force(tr, table.options),
         winners=table.winners,
         cups=[_cup_state(ctx, cup, seat) for cup in sorted(table.waiting) if table.has_several_cups],
         commitment=table.seeds[-1].commitment if history.is_recorded(table) else None,
@@ -89,7 +90,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         votes=votes,
         host=table.asker if is_lobby else None,
         asked=[each.marked_name for each in table.asked],
-        has_room=is_lobby and board_lobby.has_room(table),
+        has_room=is_lobby and table.has_room,
         ways_to_join=lobby.invitations(ctx, on_board=True) if is_lobby else [],
         shaken_with=list(table.marked_words),
         lives_are_dice="lives" not in game.counts(table.options.rules),
@@ -125,7 +126,7 @@ def _vote(ctx: ViewContext, vote: Vote, seat: int | None) -> BoardVote:
 
 def named_house_rules(tr: Translator, table: Table) -> list[tuple[str, str]]:
     """The house rules in force, each as its name and its meaning."""
-    return [(tr.words(rule.name), tr.words(rule.meaning)) for rule in lobby.house_rules(table.options)]
+    return [(tr.words(rule.name), tr.words(rule.meaning)) for rule in house_rules(table.options)]
 
 
 def reveals_after(ctx: ViewContext, entries: Sequence[history.Entry], seen: int) -> list[BoardReveal]:

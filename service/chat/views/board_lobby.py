@@ -4,11 +4,8 @@ from service.chat.buttons import Keyboard
 from service.chat.text import Text
 from service.chat.view_context import ViewContext
 from service.chat.views import lobby
+from service.chat.views.lobby_keys import begin_buttons, rematch_answers
 from service.table.model import Table
-
-
-def has_room(table: Table) -> bool:
-    return len(table.staying()) < (2 if table.duel else table.options.rules.max_seats)
 
 
 def is_to_begin(table: Table, seat: int | None) -> bool:
@@ -43,10 +40,10 @@ def buttons(ctx: ViewContext, seat: int | None) -> Keyboard:
     """With no seat, the reader is asked to a rematch."""
     tr, table = ctx.tr, ctx.table
     if seat is None:
-        return lobby.rematch_answers(ctx)
+        return rematch_answers(ctx)
     others = [ctx.button(tr.words("Options"), "options"), ctx.button(tr.words("Leave"), "askfirst leave")]
-    if seat == table.asker and has_room(table) and not table.duel:
+    if seat == table.asker and table.has_room and not table.duel:
         others.insert(0, ctx.button(tr.words("Add a bot"), "addbot easy"))
     if _is_draft(ctx):
         return [[ctx.button(tr.words("Ask the others"), "rematch", "success")], others]
-    return [*([each] for each in lobby.begin_buttons(ctx) if is_to_begin(table, seat)), others]
+    return [*([each] for each in begin_buttons(ctx) if is_to_begin(table, seat)), others]

@@ -8,9 +8,10 @@ from service.chat.parser.zones import clock_label
 from service.chat.text import Text, plain, sentences
 from service.chat.translator import LANGUAGES, Translator, language_name, later
 from service.chat.view_context import ViewContext
-from service.chat.views import board_lobby, lobby, private
+from service.chat.views import board_lobby, private
 from service.chat.views.doubts import price_of_ending
 from service.chat.views.game_length import pace_note, whole_game
+from service.chat.views.lobby_keys import begin_buttons
 from service.chat.views.menus import QUIET_HOURS
 from service.chat.views.options import TIMEOUT_LABELS
 from service.games import game_of
@@ -137,13 +138,13 @@ def option_groups(ctx: ViewContext) -> list[ChoiceGroup]:
 def lobby_groups(ctx: ViewContext, seat: int) -> list[ChoiceGroup]:
     """What a seat can do in a lobby, apart from its next step."""
     tr, table, groups = ctx.tr, ctx.table, []
-    if board_lobby.has_room(table) and not table.duel:
+    if table.has_room and not table.duel:
         bots = {"addbot easy": tr.words("Add easy bot"), "addbot hard": tr.words("Add hard bot")}
         offered = [Choice(ctx.button(label, command)) for command, label in bots.items()]
         groups.append(ChoiceGroup(tr.words("Computer players"), [], offered))
     if len(table.seats) > 1 and not (table.asked or board_lobby.is_to_begin(table, seat)):
         question = tr.words("Deal now? Whoever comes later must wait for the rematch.")
-        offered = [Choice(each, question=question) for each in lobby.begin_buttons(ctx)]
+        offered = [Choice(each, question=question) for each in begin_buttons(ctx)]
         groups.append(ChoiceGroup(tr.words("Tired of waiting?"), [], offered))
     return groups
 

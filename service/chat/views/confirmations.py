@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from service.chat.text import Text, lines, sentences
 from service.chat.view_context import ViewContext
 from service.chat.views import lobby, private
+from service.chat.views.options import rules_in_force
 from service.chat.views.votes import vote_line
 from service.games import game_of
 from service.table.commands import (
@@ -40,7 +41,7 @@ def confirmation(ctx: ViewContext, player: str, command: TableCommand, events: S
             seated = tr.say("{name} joins table {code}.", name=ctx.name(len(table.seats) - 1), code=code)
             return sentences(seated, lobby.next_step(ctx) if tr.can.metered else None)
         case UseOptions():
-            return [*lobby.rules_in_force(tr, table.options), "."]
+            return [*rules_in_force(tr, table.options), "."]
         case HoldQuantity(quantity):
             return tr.say("{n} of what? Now tap the face.", n=quantity)
         case Shake():

@@ -5,7 +5,7 @@ from service.chat.deployment import ChannelTraits
 from service.chat.text import Span, Text, joined, lines, paragraphs
 from service.chat.translator import Translator
 from service.chat.views.game_list import game_commands
-from service.chat.views.lobby import house_rules
+from service.chat.views.options import house_rules
 from service.games import GAMES
 from service.table.model import Table
 from service.table.options import Options

@@ -1,15 +1,16 @@
-"""A table's options: their buttons, and what each one does."""
+"""A table's options: those in force, their buttons, and what each one does."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
 from service.chat.buttons import Button, Keyboard, in_rows
-from service.chat.text import Text, bold, lines
-from service.chat.translator import later
+from service.chat.text import Text, bold, joined, lines
+from service.chat.translator import Translator, later, worded_once
 from service.chat.view_context import Offer, ViewContext
-from service.games import game_of
-from service.table.options import DAY, OptionValues
+from service.games import GAMES, game_of
+from service.games.game import HouseRule
+from service.table.options import DAY, Options, OptionValues
 
 TIMEOUTS = {
     "standin": later("a stand-in plays for anyone who is late"),
@@ -18,6 +19,36 @@ TIMEOUTS = {
 }
 TIMEOUT_LABELS = {"standin": later("Stand-in"), "penalty": later("Penalty"), "wait": later("Wait")}
 _PACE_LABELS = {"live": later("30 s"), "day": later("4 h"), "slow": later("24 h")}
+
+
+def house_rules(options: Options) -> list[HouseRule]:
+    """Those that are switched on."""
+    offered = GAMES[options.rules.name].house_rules
+    return [rule for flag, rule in offered.items() if getattr(options.rules, flag)]
+
+
+@worded_once
+def rules_in_force(tr: Translator, options: Options) -> Text:
+    named = [tr.say(rule.name) for rule in house_rules(options)]
+    return joined("; " if tr.can.metered else " · ", [*table_rules(tr, options), *named])
+
+
+def table_rules(tr: Translator, options: Options) -> list[Text]:
+    """The rules in force other than the house rules, each in a few words."""
+    parts = GAMES[options.rules.name].describe(tr, options.rules)
+    if options.cups != 1:
+        parts.append(tr.say("a cup each") if options.cups == "each" else tr.say("{n} cups", n=options.cups))
+    if options.timeout != "wait":
+        parts.append(tr.say("{duration} a turn", duration=tr.duration(options.turn)))
+    if options.timeout != "standin":
+        parts.append(tr.say(TIMEOUTS[options.timeout]))
+    if options.ends:
+        parts.append(tr.say("last round after {duration}", duration=tr.duration(options.ends)))
+    if options.sealed:
+        parts.append(tr.say("uncalled dice stay secret"))
+    if not options.keeps_quiet_hours:
+        parts.append(tr.say("no quiet hours"))
+    return parts
 
 
 def _choice(ctx: ViewContext, label: str, word: str, wanted: OptionValues, off: str | None = None) -> Button:
@@ -113,3 +144,13 @@ def options_explained(ctx: ViewContext) -> Text:
         meanings.append(("/".join(button.label for button in offer.buttons), offer.explanation))
     hint = ctx.tr.say("Tick an option to read what it does.")
     return lines(*([bold(label), ": ", *meaning] for label, meaning in meanings), hint)
+
+
+def options_help(ctx: ViewContext) -> Text:
+    tr = ctx.tr
+    return lines(
+        [*rules_in_force(tr, ctx.table.options), "."],
+        tr.say("In the lobby, /set changes these:"),
+        *([bold(word), ": ", *meaning] for _, word, meaning in option_meanings(ctx)),
+        [bold("ends=24h"), ": ", *tr.say("last round after {duration}", duration=tr.duration(DAY))],
+    )

@@ -120,6 +120,6 @@ def _names_at(context: Context, player: Player, codes: list[str]) -> Iterator[tu
     for code in codes:
         table = context.records.table(code)
         seats = table.all_seats() if table else ()
-        own = player.chosen_name or player.name
+        own = player.shown_name
         if name := next((seat.name for seat in seats if seat.player == player.id), own):
             yield code, name

@@ -189,7 +189,7 @@ def _ask(requester: Requester, link: PendingLink, owner: Player) -> None:
 
 def _described(context: Context, tr: Translator, player: Player, address: str) -> Text:
     address = player.device(address).part_of or address
-    label, name = context.deployment.device_label(tr, address), player.chosen_name or player.name
+    label, name = context.deployment.device_label(tr, address), player.shown_name
     return (
         tr.say("{name}, {device}", name=Span(player.marked(name), "talk"), device=label) if name else [label]
     )

@@ -34,7 +34,7 @@ def merge(context: Context, player: Player, other: Player) -> None:
     """`player` stays, and where both have chosen a setting, theirs holds."""
     context.signal_tables(context.tables_of(player) + context.tables_of(other), Signal.REDRAW)
     # Fixed from now on, or it would change with the device.
-    player.chosen_name = player.chosen_name or player.name or other.chosen_name or other.name
+    player.chosen_name = player.shown_name or other.shown_name
     player.former_handles = [*player.former_handles, *other.handles]
     for field in _JOINED_LISTS:
         setattr(player, field, list(dict.fromkeys([*getattr(other, field), *getattr(player, field)])))

@@ -84,7 +84,7 @@ def _owes(tr: Translator, debtors: list[Span], winners: list[Span], forfeit: Tex
 def name_in(context: Context, debt: Debt, player_id: str) -> str:
     """The present name of someone whom the debt names, marked as theirs."""
     player = context.records.player(player_id) or Player(player_id)
-    return marked(player.chosen_name or player.name or debt.names[player_id], player.uid)
+    return marked(player.shown_name or debt.names[player_id], player.uid)
 
 
 def _debt_line(context: Context, tr: Translator, debt: Debt, reader: Player | None) -> Text:

@@ -13,6 +13,7 @@ from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import guides, lobby, menus, private, refusals, table_list
 from service.chat.views.game_list import game_commands
+from service.chat.views.options import options_help
 from service.chat.views.recap import recap
 from service.features.guide import glossary
 from service.features.guide.help import help_page
@@ -113,7 +114,7 @@ def show_at_table(requester: Requester, table: Table, command: Show) -> None:
     elif command.what == "options" and table.status == "lobby" and requester.input.target:
         _redraw_options(requester, ctx, ctx.read_state.toggle_options)
     elif command.what == "options":
-        requester.reply(lobby.options_help(ctx), may_post=False)
+        requester.reply(options_help(ctx), may_post=False)
     elif (why := refusals.why_no_dice(table, seat)) or seat is None:
         requester.reply(refusals.refusal(ctx, why or Why.NOT_SEATED), may_post=False)
     elif command.what == "odds" and not table.lives[seat]:

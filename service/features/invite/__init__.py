@@ -10,6 +10,7 @@ from service.chat.text import Span, lines
 from service.chat.translator import later
 from service.chat.views import guides, lobby
 from service.chat.views.game_list import game_buttons, game_commands
+from service.chat.views.lobby_keys import share_button
 from service.table.model import Table
 
 ADDED = "added-to-group"
@@ -41,7 +42,7 @@ def _invite_to_table(requester: Requester, table: Table, command: Invite) -> Non
         tr.say("Whoever joins now plays in the rematch.") if table.game else None,
         lobby.invitations(ctx),
     )
-    share = lobby.share_button(ctx) if tr.can.edits else []
+    share = share_button(ctx) if tr.can.edits else []
     requester.reply_in_place(text, [share, *guides.add_me(tr, channel)] if share else None)
 
 

@@ -13,6 +13,8 @@ from service.chat.question import IN_LOBBY, Question
 from service.chat.text import bold, sentences
 from service.chat.translator import Translator
 from service.chat.views import lobby
+from service.chat.views.lobby_keys import rematch_answers
+from service.chat.views.options import rules_in_force
 from service.games import game_of
 from service.table.commands import Leave
 from service.table.model import Table
@@ -59,11 +61,11 @@ def _invitation(context: Context, table: Table, has_new_rules: bool, tr: Transla
     ctx, game = context.view_in(tr, table), tr.words(game_of(table).title)
     text = sentences(
         tr.say("{name} wants a rematch of {game}.", name=ctx.name(table.asker), game=game),
-        [*lobby.rules_in_force(tr, table.options), "."] if has_new_rules else None,
+        [*rules_in_force(tr, table.options), "."] if has_new_rules else None,
         None if tr.can.buttons else tr.say("/join {code} accepts.", code=table.code),
     )
     to_lobby = [[ctx.button(tr.words("Go to the rematch"), "status", "success")]]
-    buttons = to_lobby if tr.can.draws_lobby else lobby.rematch_answers(ctx)
+    buttons = to_lobby if tr.can.draws_lobby else rematch_answers(ctx)
     return Notice(text, buttons, tr.say("You are asked to a rematch."))
 
 

@@ -77,7 +77,7 @@ def present_names(context: Context, standings: Iterable[Standing]) -> dict[str, 
     """By player, distinct and marked as theirs. Of two with one name, whoever played under it keeps it."""
     last = {each.player: each.score.name for each in standings}
     players = {who: context.records.player(who) or Player(who) for who in last}
-    wanted = {who: player.chosen_name or player.name or last[who] for who, player in players.items()}
+    wanted = {who: player.shown_name or last[who] for who, player in players.items()}
     names: dict[str, str] = {}
     for who in sorted(players, key=lambda who: (wanted[who] != last[who], who)):
         names[who] = distinct_name(wanted[who], names.values())

@@ -2,7 +2,8 @@
 
 from msgspec import field
 
-from service.app.records import CIRCLE_KEPT, Rank, Record, Records
+from service.app.records import CIRCLE_KEPT, Rank, Record
+from service.app.storage import Records
 from service.table.options import DAY
 from service.table.score import Score
 

@@ -128,7 +128,7 @@ def names_of(context: Context, circle: BluffCircle, ids: Iterable[str]) -> dict[
     names: dict[str, str] = {}
     for who in sorted(set(ids)):
         player = context.records.player(who)
-        name = player and (player.chosen_name or player.name or circles.members(context, circle.id).get(who))
+        name = player and (player.shown_name or circles.members(context, circle.id).get(who))
         name = distinct_name(unmarked(name or ERASED), map(unmarked, names.values()))
         names[who] = player.marked(name) if player else name
     return names

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from service.app.people import TABLES_PER_PLAYER
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.channels.registry import Settings
 from service.store import keys
 from service.store.connection import open_backend

@@ -12,7 +12,8 @@ from service.chat.parser.spelling import fold
 from service.chat.parser.tokens import split_head
 from service.chat.text import Text, bold, lines, plain
 from service.chat.translator import Translator
-from service.chat.views import lobby, refusals
+from service.chat.views import refusals
+from service.chat.views.options import rules_in_force
 from service.games import GAMES
 from service.table.options import BadOption, Options
 
@@ -59,7 +60,7 @@ def _offer(tr: Translator, name: str, typed: Sequence[str]) -> Offer:
 
 def article(tr: Translator, offer: Offer) -> dict[str, Any]:
     """The offer as one of Telegram's results. Its id comes back with the feedback, so it is the data too."""
-    game, rules = GAMES[offer.options.rules.name], lobby.rules_in_force(tr, offer.options)
+    game, rules = GAMES[offer.options.rules.name], rules_in_force(tr, offer.options)
     text = lines(
         tr.say("🎲 {game}: who's in?", game=bold(tr.words(game.title))),
         tr.say(game.pitch),

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from service.app.inputs import PlayerInput, ReachChange
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.chat.messages import Unlinked
 from service.chat.text import plain
 from service.features.standings.records import top_standings

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.chat.messages import Board, Secret
 from service.chat.text import plain
 from service.store import keys

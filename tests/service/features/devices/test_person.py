@@ -5,7 +5,7 @@ import re
 import pytest
 
 from service.app.inputs import ReachChange
-from service.app.records import person_at
+from service.app.storage import person_at
 from service.chat.messages import Secret
 from service.table import clocks
 from service.table.options import SHORTEST_SMS_TURN
