@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
@@ -23,8 +22,6 @@ from service.table.quiet import Quiet
 _SHORT_TURN = 600
 _CLEAR_WITHOUT_DAY = 16 * 3600
 _NAMES_SHOWN = 3
-
-_names_for_texts = lru_cache(maxsize=1024)(short_names)
 
 
 def _nothing(*arguments: object) -> list[Any]:
@@ -101,7 +98,7 @@ class ViewContext(Struct):
     def __post_init__(self) -> None:
         table = self.table
         if self.tr.can.metered:
-            short = _names_for_texts(tuple(seat.name for seat in table.seats))
+            short = short_names([seat.name for seat in table.seats])
             self.names, self.is_brief = list(map(marked, short, (seat.uid for seat in table.seats))), True
         else:
             self.names = [marked(seat.name, seat.uid) for seat in table.seats]

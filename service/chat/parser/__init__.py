@@ -30,6 +30,7 @@ __all__ = ["MAX_TEXT", "command_form", "is_move", "parse"]
 
 MAX_TEXT = 500
 
+_COMMAND_AND_NUMBERS = re.compile(r"/?([a-z]{1,20})(?:@\w{1,30}bot)?[ 0-9]{0,8}")
 _BOT_NAME = re.compile(r"^(\W*[^\W\d]+)@\w+|^\s*@\w+bot\b", re.IGNORECASE)
 _BARE_WORDS = re.compile(r"[^\W\d]+(?: [\w#'’ -]+)?\.?")
 _SIGNATURE = re.compile(r"\s*(?:--|__|[-–—~]\s*[^\W\d])")
@@ -38,12 +39,17 @@ _QUOTE = '["“”„«»]'
 _MAY_BE_REACTION = re.compile(f"{_QUOTE}|{words.REACTION_THINGS}")
 
 
-@lru_cache(maxsize=1024)  # Nearly all input is one of the few hundred commands on buttons.
 def parse(text: str, languages: Languages = None) -> Parsed:
     """What a message asks for. Whether that is legal, and at which table, is for others to say.
 
     With `languages`, a move in any other language is only a guess, unless it has a slash.
     """
+    # Nearly all input is one of a few hundred commands. Any other may hold a name or talk, so is not kept.
+    plain = _COMMAND_AND_NUMBERS.fullmatch(text)
+    return (_parse_once if plain and plain[1] in words.COMMANDS else _parse)(text, languages)
+
+
+def _parse(text: str, languages: Languages) -> Parsed:
     is_too_long, text = len(text) > MAX_TEXT, unicodedata.normalize("NFC", text[:MAX_TEXT])
     if talk := _talk(text):
         return talk
@@ -57,6 +63,9 @@ def parse(text: str, languages: Languages = None) -> Parsed:
     first, *later = _lines(text)
     parsed = _parse_line(first, languages)
     return _with_later_lines(parsed, first, later) if later else parsed
+
+
+_parse_once = lru_cache(maxsize=1024)(_parse)
 
 
 def command_form(text: str) -> Literal["slash", "capitals", "loose"]:

@@ -243,3 +243,9 @@ def test_a_command_word_in_a_sentence_does_nothing(sentence):
     for word, name in words.COMMANDS.items():
         is_talk = name == "chat" and sentence.startswith("{}")
         assert isinstance(parse(sentence.format(word)).command, Talk if is_talk else Unclear), word
+
+
+def test_the_parser_keeps_commands_but_no_names_or_talk():
+    assert parse("/say 54") is parse("/say 54")
+    for text in ("/name Dave", "dave", "/chat hello", "/join K7QM Dave"):
+        assert parse(text) is not parse(text)
