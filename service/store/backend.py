@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty
 from typing import Any, Literal
 
 import redis
@@ -72,7 +74,7 @@ def new_client(options: dict[str, Any], max_connections: int = 1) -> redis.Redis
         "protocol": 2,
         "max_connections": max_connections,
     }
-    pool = _CheckedPool(**(defaults | options | fixed))  # type: ignore[no-untyped-call]
+    pool = _Pool(**(defaults | options | fixed))  # type: ignore[no-untyped-call]
     return redis.Redis.from_pool(pool)
 
 
@@ -89,13 +91,37 @@ def wait_until_loaded(client: redis.Redis, seconds: float) -> None:
             time.sleep(0.05)
 
 
-class _CheckedPool(redis.BlockingConnectionPool):
-    """Replaces a connection that died while idle. With retries off, redis-py would fail the command."""
+class _Pool(redis.BlockingConnectionPool):
+    """Lends an open connection without redis-py's tracing, which is a third of a round trip's cost."""
+
+    def get_connection(self, *_: Any, **__: Any) -> Any:
+        with suppress(Empty):
+            connection = self.pool.get_nowait()
+            if connection and _is_fit(connection):
+                return connection
+            self.pool.put_nowait(connection)
+        return super().get_connection()  # type: ignore[no-untyped-call]
+
+    def release(self, connection: Any) -> None:
+        self.pool.put_nowait(connection)
 
     def ensure_connection(self, connection: Any) -> None:
+        """Replace one that died while idle. With retries off, redis-py would fail the command."""
         super().ensure_connection(connection)
         try:
             connection.check_health()
         except (redis.ConnectionError, redis.TimeoutError):
             connection.disconnect()
             connection.connect()
+
+
+def _is_fit(connection: Any) -> bool:
+    """Whether it is open, was used lately, and has nothing unread."""
+    try:
+        return (
+            connection.is_connected
+            and time.monotonic() < connection.next_health_check
+            and not connection.can_read()
+        )
+    except (redis.RedisError, OSError):
+        return False
