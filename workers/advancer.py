@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from itertools import compress
@@ -22,7 +22,7 @@ from service.logs import log
 from service.metrics import Counts
 from service.store import keys
 from service.store.backend import StoreError
-from service.store.codec import NewerFormat, read_envelope, write_envelope
+from service.store.codec import NewerFormat, read_envelope
 from service.store.inboxes import ENTRIES_AT_ONCE, Batch, Work, work_of
 from service.store.outboxes import lane_of
 from service.store.records import UnitOfWork
@@ -45,12 +45,13 @@ class _Prepared(NamedTuple):
     """Work, and what to count if it is committed."""
 
     work: Work
-    due: Sequence[float] = ()
-    """When each of its inputs arrived, or its timer fell due."""
-    players: Sequence[str] = ()
+    inputs: int = 0
+    """One that is forwarded counts at its chat, and again at its table."""
+    at_tables: Sequence[Envelope] = ()
+    """Those that it worked on at a table."""
+    timer_due: float | None = None
     games: int = 0
     is_aside: bool = False
-    forwards: Sequence[tuple[str, Envelope]] = ()
     lanes: Sequence[str] = ()
     """Those of its messages."""
 
@@ -130,8 +131,7 @@ class Advancer:
     def _work_on(self, batch: Batch) -> list[_Prepared]:
         self._service.refresh_channels()
         self._fetch_traces(batch)
-        prepared = [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
-        return prepared if batch.is_held else [*prepared, *self._follow_forwards(prepared, batch)]
+        return [each for inbox, entries in batch.leased if (each := self._prepare(inbox, entries, batch))]
 
     def _commit(self, prepared: Sequence[_Prepared], is_recovering: bool, takes: bool = True) -> bool:
         """Returns whether all of it counted, and no input is left in its inboxes.
@@ -154,35 +154,13 @@ class Advancer:
         with suppress(KeyError):  # An address of no known channel is the fault of its own input.
             batch.rows.fetch({keys.PLAYER + hashed(each) for each in strangers for hashed in hashes})
 
-    def _follow_forwards(self, prepared: Sequence[_Prepared], batch: Batch) -> Iterator[_Prepared]:
-        """The tables' work on what has just been forwarded to them, where no other input is ahead of it.
-
-        Whatever is left out here, or refused by the commit, waits in its table's inbox as usual.
-        """
-        forwarded: dict[str, list[str]] = {}
-        consumed = {each.work.inbox: each.work.consumed for each in prepared}
-        for each in prepared:
-            for code, envelope in each.forwards:
-                forwarded.setdefault(code, []).append(write_envelope(envelope))
-        for code, entries in forwarded.items():
-            if batch.waiting.get(code) == consumed.get(code, 0):
-                try:
-                    following = self._consume(code, [each.encode() for each in entries], batch, are_all=True)
-                except RedisError:
-                    raise
-                except Exception:
-                    continue
-                following.work.forwarded = entries
-                yield following
-
     def _prepare(self, inbox: str, entries: Sequence[bytes], batch: Batch) -> _Prepared | None:
         try:
             if not entries:
                 return self._tick(inbox, batch)
             try:
-                are_all = len(entries) < ENTRIES_AT_ONCE and not batch.is_held
-                return self._consume(inbox, entries, batch, are_all)
-            except _STORE_ERRORS:
+                return self._consume(inbox, entries, batch, goes_on=not batch.is_held)
+            except RedisError:
                 raise
             except Exception:
                 # One of the inputs raised. Take them one at a time, so that only that one is set aside.
@@ -202,31 +180,37 @@ class Advancer:
 
     def _tick(self, code: str, batch: Batch) -> _Prepared:
         unit, context = self._new_context(batch, batch.horizon)
-        due = [next_look(table, unit.read_state(code))] if (table := unit.table(code)) else []
+        due = next_look(table, unit.read_state(code)) if (table := unit.table(code)) else None
         context.proven_until = batch.proven_until
         handle_timer(context, code)
         work = work_of(code, (), unit, context.effects, context.now)
         if (table := unit.table(code)) and awaits_proof(table, context.now):
             work.commands.append(("SET", keys.PROOF_WANTED, "1", "EX", "60"))
-        return _Prepared(work, due, games=_games_begun(context), lanes=_lanes(context))
+        return _Prepared(work, timer_due=due, games=_games_begun(context), lanes=_lanes(context))
 
     def _consume(
-        self, inbox: str, entries: Sequence[bytes], batch: Batch, are_all: bool = False
+        self, inbox: str, entries: Sequence[bytes], batch: Batch, goes_on: bool = False
     ) -> _Prepared:
+        """Work that `goes_on` also does what it forwards to idle tables, sparing a lease and a commit."""
         unit, context = self._new_context(batch, self._store.clock())
         envelopes = list(map(read_envelope, entries))
         for envelope in envelopes:
             handle_input(context, inbox, envelope)
-        work = work_of(inbox, entries, unit, context.effects, context.now)
         # Once a table has opened the next one, its group's input goes straight there. Whatever was still
         # waiting at the old table, to be passed on, would be overtaken.
-        work.must_empty = (
-            are_all and is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
+        has_opened_next = is_table_inbox(inbox) and any(code != inbox for code, _ in context.effects.log)
+        followed = _follow_forwards(context, batch.idle_tables) if goes_on else []
+        work = work_of(inbox, entries, unit, context.effects, context.now)
+        work.must_empty = has_opened_next and goes_on and len(entries) < ENTRIES_AT_ONCE
+        work.idle_tables = list({code for code, _ in followed})
+        at_tables = [*(envelopes if is_table_inbox(inbox) else ()), *(each for _, each in followed)]
+        return _Prepared(
+            work,
+            len(envelopes) + len(followed),
+            at_tables,
+            games=_games_begun(context),
+            lanes=_lanes(context),
         )
-        players = _senders(envelopes) if is_table_inbox(inbox) else []
-        due = [envelope.arrived for envelope in envelopes]
-        games, forwards = _games_begun(context), context.effects.forwards
-        return _Prepared(work, due, players, games, forwards=forwards, lanes=_lanes(context))
 
     def _consume_one(self, inbox: str, entry: bytes, batch: Batch) -> _Prepared:
         try:
@@ -243,22 +227,34 @@ class Advancer:
             unit, context = self._new_context(batch, self._store.clock())
         work = work_of(inbox, [entry], unit, context.effects, context.now, is_aside=True)
         work.commands += note
-        return _Prepared(work, is_aside=True, lanes=_lanes(context))
+        return _Prepared(work, inputs=1, is_aside=True, lanes=_lanes(context))
 
     def _count(self, committed: Iterable[_Prepared]) -> None:
         now, tallies = self._store.clock(), self._tallies
-        for work, moments, players, games, is_aside, *_ in committed:
+        for _, inputs, at_tables, timer_due, games, is_aside, _ in committed:
             tallies["games"] += games
             tallies["inputs_set_aside"] += is_aside
-            tallies["inputs"] += work.consumed
-            self._players.update(players)
-            if is_table_inbox(work.inbox):
-                for moment in moments:
-                    tallies.observe("move_latency" if work.consumed else "timer_lateness", now - moment)
+            tallies["inputs"] += inputs
+            for envelope in at_tables:
+                tallies.observe("move_latency", now - envelope.arrived)
+                if isinstance(envelope.input, PlayerInput):
+                    self._players.add(envelope.input.sender)
+            if timer_due is not None:
+                tallies.observe("timer_lateness", now - timer_due)
 
 
-def _senders(envelopes: Sequence[Envelope]) -> list[str]:
-    return [envelope.input.sender for envelope in envelopes if isinstance(envelope.input, PlayerInput)]
+def _follow_forwards(context: Context, idle_tables: set[str]) -> list[tuple[str, Envelope]]:
+    """Work on what has been forwarded to those tables, and return it. The rest will wait in its inboxes.
+
+    A table is idle for one work of a batch only, as a second would not see the history that the first adds.
+    """
+    forwards = context.effects.forwards
+    followed = [each for each in forwards if each[0] in idle_tables]
+    context.effects.forwards = [each for each in forwards if each[0] not in idle_tables]
+    idle_tables.difference_update(code for code, _ in forwards)
+    for code, envelope in followed:
+        handle_input(context, code, envelope)
+    return followed
 
 
 def _lanes(context: Context) -> list[str]:

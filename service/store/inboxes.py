@@ -56,8 +56,8 @@ class Work(Struct):
     has_messages: bool = False
     must_empty: bool = False
     """Whether to refuse the commit if more input has come to the inbox meanwhile."""
-    forwarded: list[str] = []
-    """For work done without a lease: its inputs, which earlier works of the same commit forward to it."""
+    idle_tables: list[str] = []
+    """Tables that it worked at without a lease. It is refused if input waits at any of them."""
 
     def timers(self) -> list[float]:
         """When those that it sets are due."""
@@ -77,8 +77,8 @@ class Batch:
     """By channel prefix: all that its players sent up to then has been worked on. Read only for timers."""
     rows: Rows
     """The prefetched records, which are most of what the batch will read."""
-    waiting: dict[str, int]
-    """How many inputs wait at each table to which the leased chats are likely to forward."""
+    idle_tables: set[str]
+    """Where the leased chats are likely to forward to, if no input waits there and it is not leased."""
     is_held: bool
     """Whether an import or a recovery holds back new input."""
     recovery_is_due: bool
@@ -89,19 +89,12 @@ class Batch:
         return len(self.leased) >= min(INBOXES_AT_ONCE, TIMERS_AT_ONCE)
 
     def input_first(self) -> list["Batch"]:
-        """The batch's input and then its timers, to be committed apart, so that no answer waits for those.
-
-        What is forwarded to a table whose timer is here waits in its inbox, and so comes after that timer.
-        """
-        inputs = [(inbox, entries) for inbox, entries in self.leased if entries]
-        timers = {inbox: entries for inbox, entries in self.leased if not entries}
-        if not (inputs and timers):
-            return [self]
-        waiting = {code: length for code, length in self.waiting.items() if code not in timers}
-        return [
-            replace(self, leased=inputs, waiting=waiting),
-            replace(self, leased=list(timers.items()), waiting={}),
-        ]
+        """The batch's input and then its timers, to be committed apart, so that no answer waits for those."""
+        inputs, timers = (
+            [each for each in self.leased if each[1]],
+            [each for each in self.leased if not each[1]],
+        )
+        return [replace(self, leased=part) for part in (inputs, timers) if part]
 
 
 class Committed(NamedTuple):
@@ -151,7 +144,7 @@ class Inboxes:
         """Lease a batch, after up to `wait` seconds without input. Timers count as of the wait's start."""
         now, known = self._clock(), self._outages
         run = partial(self._scripts.run_when_woken, "advance", wait) if wait else self._scripts.run
-        leased, horizon, next_timer, news, up_until, cut_off, proofs, records, waiting, recovery = run(
+        leased, horizon, next_timer, news, up_until, cut_off, proofs, records, idle, recovery = run(
             "lease",
             now=now,
             lease_until=now + LEASE,
@@ -174,7 +167,7 @@ class Inboxes:
             known.with_open_ones(self._clock(), up_until, cut_off) if leased else {"": []},
             {prefix.decode(): float(moment) for prefix, moment in proofs},
             rows,
-            {code.decode(errors="replace"): length for code, length in waiting},
+            {code.decode(errors="replace") for code in {*idle} - {name for name, _ in leased}},
             is_held=bool(recovery[0]),
             recovery_is_due=bool(recovery[1]),
         )

@@ -184,7 +184,8 @@ def test_a_postponed_inbox_is_left_alone_until_its_time_is_up(service):
 
 def test_input_on_its_way_through_a_finished_table_is_not_overtaken(service, monkeypatch):
     slow, other = Advancer(service), Advancer(service)
-    other._follow_forwards = lambda *_: []  # As when the table's inbox is busy.
+    consume = other._consume
+    other._consume = lambda *arguments, **_: consume(*arguments)  # It only forwards, as to a busy table.
 
     def say_in_group(player, text):
         said = PlayerInput(sender=player, name=player[3:], text=text, group="tg:-1")

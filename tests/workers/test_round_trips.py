@@ -10,6 +10,7 @@ from service.app.inputs import PlayerInput
 from service.channels.sending import SENT, Sender
 from service.chat.buttons import Target
 from service.chat.text import plain
+from service.features.tells.records import Habits
 from service.queues import queue_named
 from service.store import keys, outboxes
 from service.store.inboxes import INBOXES_AT_ONCE, LEASE, TIMERS_AT_ONCE
@@ -139,6 +140,17 @@ def test_commands_that_another_worker_has_forwarded_only_in_part_count_once(serv
     assert the_table(service).players() == ["tg:Anna", "tg:Cleo"]
 
 
+def test_a_game_that_a_typed_move_ends_has_the_tap_of_the_same_batch_in_its_history(rig):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben], "/mia lives=1")
+    with rig.workers_down():
+        anna.tap(card_in(group), "43")
+        ben.say("/liar", group)
+    assert rig.table().ending
+    [counts] = rig.store.directory.records().get(Habits, f"tg:{anna.id}").circles.values()
+    assert {claims for _, claims in counts.values()} == {1}
+
+
 def test_a_backlog_whose_batches_share_a_player_is_worked_off_whole(service):
     groups = [f"tg:-{n}" for n in range(1, 3 * INBOXES_AT_ONCE)]
     for n, group in enumerate(groups):
@@ -169,7 +181,7 @@ def test_a_move_is_committed_ahead_of_the_timers_in_its_batch(service, monkeypat
     work_off(service)
     say(service, "Ben", "/join")
     moves, timers = commits_among_due_timers(service, monkeypatch)
-    assert moves == ["tg:-1", the_table(service).code] and len(timers) == TIMERS_AT_ONCE
+    assert moves == ["tg:-1"] and len(the_table(service).seats) == 2 and len(timers) == TIMERS_AT_ONCE
 
 
 def test_a_typed_move_does_not_overtake_the_timer_of_its_own_table(service, monkeypatch):

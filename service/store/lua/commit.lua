@@ -8,8 +8,8 @@ local function is_current(work, entries)
   if work.consumed > 0 and entries[1] ~= work.first then
     return false
   end
-  for n, entry in ipairs(work.forwarded) do
-    if entries[n] ~= entry then
+  for _, code in ipairs(work.idle_tables) do
+    if call('EXISTS', K.INBOX .. code) == 1 then
       return false
     end
   end
@@ -62,9 +62,7 @@ local must_wait = rarely_exists(K.IMPORTING) or (not given.is_recovering and rar
 local committed, has_queued = {}, false
 for n, work in ipairs(given.works) do
   local inbox = K.INBOX .. work.inbox
-  if #work.forwarded == 0 then
-    call('ZREM', K.LEASES, work.inbox)
-  end
+  call('ZREM', K.LEASES, work.inbox)
   local entries = call('LRANGE', inbox, 0, work.consumed)
   committed[n] = not must_wait and is_current(work, entries) and 1 or 0
   if committed[n] == 1 then

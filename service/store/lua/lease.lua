@@ -88,6 +88,6 @@ return {
   #leased > 0 and rarely_exists(K.CUT_OFF) and call('HGETALL', K.CUT_OFF) or {},
   has_timers and usable_proofs() or {},
   records,
-  waiting,
+  idle_tables,
   {is_held() and 1 or 0, old_until and #ready == 0 and 1 or 0},
 }

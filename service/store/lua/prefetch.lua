@@ -1,7 +1,7 @@
 -- Reads the records that leased inboxes will most likely need, by following the names in their JSON.
 -- It only guesses: a worker fetches what it lacks. At a table of four, the guesses save a typed move 10 round
 -- trips, and a batch of 32 of them over 200.
-local records, waiting, json_at = {}, {}, {}
+local records, idle_tables, json_at = {}, {}, {}
 
 -- Adds a record to the answer and returns its JSON. Returns nothing if it has been read already.
 local function read(key)
@@ -45,10 +45,12 @@ local function read_table(code)
   each_named(json, 'player', read_player)
 end
 
--- Reads a table to which a chat's input may be forwarded, and notes how many inputs wait there.
+-- Reads a table to which a chat's input may be forwarded, and notes it if no input waits there.
 local function read_destination(code)
   read_table(code)
-  waiting[#waiting + 1] = {code, call('LLEN', K.INBOX .. code)}
+  if call('EXISTS', K.INBOX .. code) == 0 then
+    idle_tables[#idle_tables + 1] = code
+  end
 end
 
 -- Reads a chat's group or player, and their tables.
