@@ -53,8 +53,11 @@ class SendLoop:
         """Held while taking or settling, during which `_in_flight` lags behind the store."""
         self._next_look = 0.0
         """When a resident job will take messages without being woken."""
-        self._finished = SimpleQueue[_Finished | None]()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._gathered: list[_Finished] = []
+        """Finished sends that wait on the event loop for those that follow close behind."""
+        self._gathering: asyncio.TimerHandle | None = None
+        self._finished = SimpleQueue[list[_Finished]]()
+        self._sends: dict[str, asyncio.Task[None]] = {}
         self._is_closing = self._is_closed = False
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._run_loop, name="sending", daemon=True).start()
@@ -124,7 +127,7 @@ class SendLoop:
             asyncio.run_coroutine_threadsafe(self._close_senders(), self._loop).result(2)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._is_closed = True
-        self._finished.put(None)
+        self._finished.put([])
 
     def _run_loop(self) -> None:
         with closing(self._loop):
@@ -143,8 +146,7 @@ class SendLoop:
 
     def _deliver_all(self, batch: list[QueuedMessage]) -> None:
         for queued in sorted(batch, key=lambda queued: queued.lane != TAPS):
-            self._tasks.add(task := self._loop.create_task(self._deliver_one(queued)))
-            task.add_done_callback(self._tasks.discard)
+            self._sends[queued.chat] = self._loop.create_task(self._deliver_one(queued))
 
     async def _deliver_one(self, queued: QueuedMessage) -> None:
         message, memos = None, Memos(queued.memos)
@@ -162,7 +164,19 @@ class SendLoop:
         if outcome.failure:
             level = logging.INFO if outcome.news else logging.WARNING
             log(_logger, "send failed", level, chat=queued.chat, why=outcome.failure, then=outcome.kind)
-        self._finished.put((self._settlement(queued, message, outcome, memos), outcome.news))
+        del self._sends[queued.chat]
+        self._gathered.append((self._settlement(queued, message, outcome, memos), outcome.news))
+        if not self._sends:
+            self._hand_over()
+        elif self._gathering is None:
+            self._gathering = self._loop.call_later(_GATHER_FOR, self._hand_over)
+
+    def _hand_over(self) -> None:
+        """Pass the finished sends to the thread that settles them."""
+        if self._gathering:
+            self._gathering.cancel()
+        self._finished.put(self._gathered)
+        self._gathered, self._gathering = [], None
 
     async def _send(self, sender: Sender, message: Message, memos: Memos) -> Outcome:
         now = self._store.clock()
@@ -205,14 +219,13 @@ class SendLoop:
                 renewed_at, earlier = time.monotonic(), set(self._in_flight.copy())
 
     def _next_finished(self, seconds: float) -> list[_Finished]:
-        """The next send that finishes within that time, and those that follow close behind it."""
+        """The next sends that are handed over within that time, and any that wait already."""
         found = []
         with suppress(Empty):
-            found.append(self._finished.get(timeout=max(0.0, seconds)))
-            deadline = time.monotonic() + _GATHER_FOR
-            while len(found) < len(self._in_flight):
-                found.append(self._finished.get(timeout=max(0.0, deadline - time.monotonic())))
-        return [each for each in found if each]
+            found += self._finished.get(timeout=max(0.0, seconds))
+            while not self._finished.empty():
+                found += self._finished.get()
+        return found
 
     def _renew(self) -> None:
         with suppress(*STORE_ERRORS):
