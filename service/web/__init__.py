@@ -82,7 +82,11 @@ class Web:
                 await asyncio.to_thread(self._service.store.heartbeat.beat, "web")
             await asyncio.sleep(1)
 
-    def _health(self, _: Request) -> Response:
+    async def _health(self, _: Request) -> Response:
+        # Starlette's own threads take 35 ms to load, which a start need not wait for.
+        return await asyncio.to_thread(self._check_health)
+
+    def _check_health(self) -> Response:
         """A provider's trouble is no 503: a restart would not mend it, and the other channels still work."""
         store, settings = self._service.store, self._service.settings
         is_working = store.heartbeat.is_alive("worker")
