@@ -66,7 +66,8 @@ class TelegramWatch(Watch):
         super().__init__(store)
         self._url, self._secret = webhook_url(settings), settings.webhook_secret or ""
         self._bot, self._poller, self._skew, self._connect = handlers.bot, Poller(handlers), skew, connect
-        self._has_polled, self._noted_at = False, -math.inf
+        self._has_polled = False
+        self._looked_at = self._received_at = self._shared_at = -math.inf
 
     async def check(self) -> float:
         try:
@@ -76,9 +77,11 @@ class TelegramWatch(Watch):
             return await self.cut_off(trouble_from(error))
 
     async def note_update(self) -> None:
-        """Note that the webhook has got an update, for whichever process watches. At most once a second."""
-        if abs((now := self.store.clock()) - self._noted_at) >= 1:
-            self._noted_at = now
+        """Note that the webhook has got an update. If another process watches, tell it, once a second."""
+        self._received_at = now = self.store.clock()
+        is_watching = abs(now - self._looked_at) < 2 * LOOK_AT_WEBHOOK_EVERY
+        if not is_watching and abs(now - self._shared_at) >= 1:
+            self._shared_at = now
             with suppress(*STORE_ERRORS):
                 await asyncio.to_thread(self.store.channel_state.set, _RECEIVED_KEY, now)
 
@@ -94,7 +97,7 @@ class TelegramWatch(Watch):
         return 0.0
 
     async def _look_at_webhook(self) -> float:
-        asked_at = self.store.clock()
+        self._looked_at = asked_at = self.store.clock()
         info = await self._bot.get_webhook_info(read_timeout=SHORT_TIMEOUT)
         verdict = await self._judge(info, asked_at)
         if isinstance(verdict, Trouble):
@@ -108,7 +111,8 @@ class TelegramWatch(Watch):
         if info.url != self._url:
             return Trouble(_UNDELIVERED, "the webhook was removed or replaced", "run `dicecup release`")
         proven = await self.proven_until()
-        received = await asyncio.to_thread(self.store.channel_state.get, _RECEIVED_KEY, float) or 0.0
+        elsewhere = await asyncio.to_thread(self.store.channel_state.get, _RECEIVED_KEY, float)
+        received = max(self._received_at, elsewhere or 0.0)
         failed = self._skew.on_our_clock(info.last_error_date.timestamp()) if info.last_error_date else 0.0
         # Telegram goes on showing its last error for good.
         has_failed = failed + ROUNDING > proven

@@ -1,12 +1,15 @@
 """While Telegram cannot bring us moves, its players' clocks stand still."""
 
+import asyncio
 import json
 import logging
 
 import aiohttp
 import pytest
 
+from service.channels.telegram.outages import TelegramWatch
 from service.channels.telegram.polling import BATCH, LONG_POLL
+from service.wiring import Service
 from tests.support.rig import MINUTE, POLLING, card_in, posts_in
 
 TURN = 5 * MINUTE
@@ -196,14 +199,19 @@ def test_an_update_that_waits_with_no_error_yet_is_no_proof(rig):
     check_that_the_move_counts_and_clocks_run_again(rig, group)
 
 
-def test_a_queue_that_is_never_empty_delays_a_timeout_but_does_not_stop_it(rig):
+@pytest.mark.parametrize("is_watcher", [True, False], ids=["to the watcher", "to another web process"])
+def test_a_queue_that_is_never_empty_delays_a_timeout_but_does_not_stop_it(rig, is_watcher):
     sink = rig.telegram.sink
+    [other] = [each.watch for each in Service.receivers(rig.service) if isinstance(each.watch, TelegramWatch)]
     _, _, ben = begin(rig)
     rig.gives_proof = False
     ben.say("/status")
     for second in range(0, 150, 10):
         assert second > MINUTE + 70 or not has_timed_out(rig)
-        sink({"update_id": second})
+        if is_watcher:
+            sink({"update_id": second})
+        else:
+            asyncio.run(other.note_update())
         rig.check_telegram()
         rig.wait(10)
     assert has_timed_out(rig)
