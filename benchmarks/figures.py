@@ -17,7 +17,7 @@ class Figure(NamedTuple):
 
 
 def ratio_at_least(what: str, ratio: float, least: float) -> Figure:
-    return Figure(what, f"{ratio:.1f}x", f"at least {least}x", ratio >= least)
+    return Figure(what, f"{ratio:.2f}x", f"at least {least}x", ratio >= least)
 
 
 def ratio_at_most(what: str, ratio: float, most: float) -> Figure:

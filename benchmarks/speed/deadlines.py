@@ -30,7 +30,7 @@ def measure(folder: Path, scale: float) -> list[Figure]:
     )
     return [
         *ours,
-        *(figure._replace(what=f"Release: {figure.what}") for figure in release[:3]),
+        *(Figure(f"Release: {figure.what}", figure.value) for figure in release),
         ratio_at_least("As fast as the release", old_seconds / seconds, AS_FAST),
     ]
 
@@ -50,7 +50,10 @@ def _run(folder: Path, scale: float, tree: Path) -> tuple[float, list[Figure]]:
 
         def are_committed() -> bool:
             emptied_at.append(time.time())
-            return len(emptied_at) > 1 and not client.zcount(keys.TIMERS, "-inf", due + 0.001)
+            if client.zcount(keys.TIMERS, "-inf", due + 0.001):
+                return False
+            # A timeout that waited for its channel's proof has a later timer, and no log as yet.
+            return client.exists(*(keys.LOG + place.code for place in places)) == len(places)
 
         taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, stop_when=are_committed)
         used = [now - before for now, before in zip(live.usage.so_far(), cpu_before, strict=True)]
