@@ -76,7 +76,8 @@ local function wake(queue)
   return call('SET', K.JOB_ACTIVE .. queue, 1, 'NX', 'EX', 3) and 1 or 0
 end
 
--- Marks the queue's job as running and clears its wake-up call, as the job is about to look for work.
+-- Marks the queue's job as running and clears its wake-up call, as the job has seen all the work there is.
+-- While it is busy the mark may lapse. A spare job is then enqueued, which becomes the next one.
 local function clear_wake_up(queue)
   call('SET', K.JOB_ACTIVE .. queue, 1, 'EX', 3)
   call('DEL', K.WAKE_UP .. queue)

@@ -1,7 +1,6 @@
 -- Leases inboxes that hold input, then tables whose time has come, and reads their records.
 -- uses prefetch.lua
 -- uses proofs.lua
-clear_wake_up('advance')
 local leased, in_hand, others = {}, {}, 0
 local leases = call('ZRANGE', K.LEASES, 0, -1, 'WITHSCORES')
 for n = 1, #leases, 2 do
@@ -55,6 +54,9 @@ local has_timers = next_timer and next_timer <= tonumber(exact(fire_until))
 if has_timers then
   local most = given.timers + others + #leased
   lease(call('ZRANGEBYSCORE', K.TIMERS, '-inf', exact(fire_until), 'LIMIT', 0, most), given.timers)
+end
+if #leased == 0 then
+  clear_wake_up('advance')
 end
 
 -- How long each list of outages is, and its entries after the last that this worker has read.

@@ -1,7 +1,8 @@
--- The key of the record of the player whose address this is: `person_at` in app/storage.py.
-local function person_key(address)
-  local id = string.match(call('HGET', K.PLAYER .. address, 'd') or '', '"plays_as":"([^"]*)"')
-  return K.PLAYER .. (id or address)
+-- The JSON of the player whose address this is, or '': as `person_at` in app/storage.py.
+local function person_at(address)
+  local json = call('HGET', K.PLAYER .. address, 'd') or ''
+  local id = string.match(json, '"plays_as":"([^"]*)"')
+  return id and (call('HGET', K.PLAYER .. id, 'd') or '') or json
 end
 
 -- A player is blocked if any address of theirs is.
@@ -9,7 +10,7 @@ local function is_blocked(address)
   if call('EXISTS', K.BLOCKED) == 0 then
     return false
   end
-  for other in string.gmatch(call('HGET', person_key(address), 'd') or '', '"address":"([^"]*)"') do
+  for other in string.gmatch(person_at(address), '"address":"([^"]*)"') do
     if call('SISMEMBER', K.BLOCKED, other) == 1 then
       return true
     end

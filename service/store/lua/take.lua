@@ -112,11 +112,13 @@ local function read_memos(names, chat, code)
   return found
 end
 
--- The words that an entry refers to: see store/words.py.
+-- The words that an entry refers to: see store/words.py. A move's messages mostly name the same people.
+local known_words = {}
 local function read_words(entry)
   local found = {}
-  for name, field in string.gmatch(entry, '\239\191\186(%w+:%d+)/(%w+)') do
-    found[#found + 1] = {name .. '/' .. field, call('HGET', K.WORDS .. name, field) or ''}
+  for reference, name, field in string.gmatch(entry, '\239\191\186((%w+:%d+)/(%w+))') do
+    known_words[reference] = known_words[reference] or {reference, call('HGET', K.WORDS .. name, field) or ''}
+    found[#found + 1] = known_words[reference]
   end
   return found
 end
@@ -125,7 +127,7 @@ end
 local function read_owner(entry)
   local is_personal = string.find(entry, '"reader":"', 1, true) or string.find(entry, '^%[[12],')
   local address = is_personal and string.match(entry, '"to":"([^"]*)"')
-  return address and call('HGET', person_key(address), 'd') or ''
+  return address and person_at(address) or ''
 end
 
 local taken, soonest = {}, nil
