@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from benchmarks import texts
 from benchmarks.figures import Figure
-from service.features.guide.help import command_menu
+from service.chat.views.game_list import command_menu
 from tests.support.friends import Friends, start_of
 from tests.support.redis_server import running_redis
 from tests.support.rig import Rig

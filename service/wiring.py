@@ -48,7 +48,7 @@ class Service:
         if self.store.redis.get(keys.FORMAT) == b"2":
             for known_as in muted_in_format_2(self.store.directory.players(), self.deployment):
                 self.intake.apply_withdrawal(known_as)
-        self.store.directory.mark_format()
+        self.store.upgrades.mark_format()
 
     def receivers(self) -> list[Receiver]:
         made = (

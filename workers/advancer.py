@@ -84,7 +84,7 @@ class Advancer:
         tallies, players = +self._tallies, self._players
         self._tallies, self._players, self._counted_at = Counts(), set(), time.monotonic()
         if tallies:
-            self._store.directory.count(tallies, players, self._store.clock())
+            self._store.usage.add(tallies, players, self._store.clock())
 
     def _advance(self, wait: float) -> Progress:
         batch = self._store.inboxes.lease(wait)

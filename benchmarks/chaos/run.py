@@ -87,9 +87,9 @@ class _Run:
             self._wait(lambda: self._providers["Twilio"].listed_at > last_miss)
             time.sleep(2)
         self._wait(self._is_idle)
-        with self._site.stopped() as directory:
-            evidence = self._players.evidence(directory)
-            set_aside = int(directory.counters().get("inputs_set_aside", 0))
+        with self._site.stopped() as store:
+            evidence = self._players.evidence(store.directory)
+            set_aside = int(store.usage.counters().get("inputs_set_aside", 0))
         providers = self._providers.values()
         for party in self._players.parties:
             hangs = [each.hangs.get(address, ()) for each in providers for address in party.addresses]

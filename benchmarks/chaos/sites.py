@@ -18,6 +18,7 @@ from service.store.connection import open_backend
 from service.store.directory import Directory
 from service.store.export_file import reading
 from service.store.scripts import Scripts
+from service.store.store import Store
 from tests.support.cluster import Cluster
 from tests.support.machine import free_port
 from tests.support.redis_server import RedisServer, append_only
@@ -150,14 +151,17 @@ class Site:
             self._replica.kill()
 
     @contextmanager
-    def stopped(self) -> Iterator[Directory]:
+    def stopped(self) -> Iterator[Store]:
         """Kills the service, and opens what it has stored."""
         self.restart_fallen()
         self._cluster.kill()
         url, folder = self._redis and self._redis.url, self._cluster.env["DICECUP_DATA_DIR"]
-        with open_backend(Settings(redis_url=url, data_dir=folder)) as backend, backend.connect(1) as client:
+        with (
+            open_backend(Settings(redis_url=url, data_dir=folder)) as backend,
+            (store := Store(backend, time.time)).redis,
+        ):
             assert backend.kind == ("redis" if url else "inprocess"), backend.description
-            yield Directory(client, Scripts(client))
+            yield store
 
     def _spawn(self, name: str) -> None:
         log = self._log_of(name)

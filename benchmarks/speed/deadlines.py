@@ -58,7 +58,7 @@ def _run(folder: Path, scale: float, tree: Path) -> tuple[float, list[Figure]]:
         taps = live.time_taps(_GIVE_UP_AFTER * TAPS_A_SECOND, stop_when=are_committed)
         used = [now - before for now, before in zip(live.usage.so_far(), cpu_before, strict=True)]
         live.wait_until_told(timeout=_GIVE_UP_AFTER)
-        told_after, backlog = time.time() - emptied_at[-1], live.directory.backlog([TELEGRAM])[TELEGRAM]
+        told_after, backlog = time.time() - emptied_at[-1], client.zcard(keys.LANE + TELEGRAM)
         logs = (live.directory.log(place.code) for place in places)
         missed = sum(not (log and isinstance(log[0].news[0], TimedOut)) for log in logs)
         (web, worker), connections = live.peak_megabytes(), live.connections()

@@ -46,6 +46,10 @@ class CommandSpec(Generic[C]):
     """The player wants its answer, so no backlog drops that, and it waits for a private chat if it must."""
     may_be_anonymous: bool = False
     """It works for someone who posts in a group's name."""
+    heeds_admins: bool = False
+    """A group's admin may do more with it, so the channel finds out whether its sender is one."""
+    secret_code: Callable[[C], tuple[type[Record], str]] | None = None
+    """The kind and id of the record that it names by a code. The page limits guesses at those."""
 
 
 class Step(NamedTuple):

@@ -9,6 +9,7 @@ from service.chat.text import Text
 from service.table.model import Table
 from service.table.options import MINUTE
 
+LONGEST_TALK = 200
 LINES_A_MINUTE = 10
 
 

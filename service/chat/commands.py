@@ -11,6 +11,8 @@ from engine.moves import Bid, Claim
 
 Command = Struct
 """What a line of text or a button means: any struct that a feature declares with a `CommandSpec`."""
+ADDED_TO_GROUP = "added-to-group"
+"""The payload of the link that adds us to a group. Being added is greeted already, so it is ignored."""
 
 
 class Open(Struct, frozen=True, eq=False):

@@ -36,6 +36,11 @@ def as_text(value: Any) -> str:
     return encode(value).decode()
 
 
+def decoded(answer: object) -> str:
+    """A name or value that Redis has answered with, as text."""
+    return answer.decode(errors="replace") if isinstance(answer, bytes) else str(answer)
+
+
 def short_id() -> str:
     """Tells apart the versions of a record, or like messages. It is no secret, so it needs no system call."""
     return f"{random.getrandbits(32):08x}"

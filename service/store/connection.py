@@ -12,6 +12,7 @@ from redis.connection import parse_url
 from service.config import Settings
 from service.logs import redact
 from service.store.backend import OLDEST_REDIS, Backend, StoreAway, StoreError, new_client, wait_until_loaded
+from service.store.codec import decoded
 from service.store.failover import following_failover
 
 _LOADING_SECONDS = 60
@@ -120,6 +121,15 @@ def eviction_danger(client: redis.Redis) -> str | None:
     if policy == "noeviction" or not memory.get("maxmemory"):
         return None
     return f"Redis evicts keys when it is full ({policy}), which loses games. {EVICTION_ADVICE}"
+
+
+def server_facts(client: redis.Redis) -> dict[str, str]:
+    """Redis's INFO and its settings for saving, as far as the provider discloses them."""
+    facts: dict[Any, Any] = server_info(client, "default")
+    for name in ("save", "appendfsync"):
+        with suppress(redis.ResponseError):
+            facts |= client.config_get(name)
+    return {decoded(name): decoded(value) for name, value in facts.items()}
 
 
 def server_info(client: redis.Redis, section: str) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def restore(
                 now = store.clock()
                 count += _stage(client, stage, _outages(outages, export.up_until_ms / 1000, now))
                 move_in(count, now, min(export.taken_ms / 1000, now), list(map(member_of, standing)))
-                store.directory.prepare_old_data()
+                store.upgrades.prepare_old_data()
         except redis.ResponseError as error:
             # Inside a transaction or a script, the refusal comes wrapped in another.
             if not isinstance(error, redis.OutOfMemoryError) and "OOM" not in str(error):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from service.store.backend import Backend
+from service.store.blocks import Blocks
 from service.store.channel_state import ChannelState
 from service.store.directory import Directory
 from service.store.feeds import Feeds
@@ -11,6 +12,8 @@ from service.store.inboxes import Inboxes
 from service.store.outboxes import Outboxes
 from service.store.rollbacks import Rollbacks
 from service.store.scripts import Scripts
+from service.store.upgrades import Upgrades
+from service.store.usage import Usage
 
 CONNECTIONS = 4
 """Per process. With RQ's and the feeds', a web and a worker stay within the 20 of Heroku's smallest plan."""
@@ -29,6 +32,9 @@ class Store:
         self.channel_state = ChannelState(self.redis, scripts)
         self.feeds = Feeds(backend, self.redis, scripts, clock)
         self.directory = Directory(self.redis, scripts)
+        self.blocks = Blocks(self.redis, self.directory)
+        self.upgrades = Upgrades(self.redis, self.directory)
+        self.usage = Usage(self.redis, scripts)
 
     def _check_server(self) -> None:
         self.rollbacks.check_server()

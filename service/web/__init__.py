@@ -113,7 +113,7 @@ class Web:
         self._check_admin(request)
         from service.web.exposition import exposition  # Few hosts ever ask.
 
-        return exposition(self._service.store.directory, self._service.senders)
+        return exposition(self._service.store.usage, self._service.senders)
 
     def _tables(self, request: Request) -> Response:
         self._check_admin(request)

@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 from starlette.responses import Response
 
 from service.metrics import BOUNDS
-from service.store.directory import Directory
+from service.store.usage import Usage
 
 _COUNTERS = {
     "inputs": "Inputs taken from an inbox. A typed command counts in its chat's and in its table's.",
@@ -24,16 +24,16 @@ _HISTOGRAMS = {
 }
 
 
-def exposition(directory: Directory, lanes: Iterable[str]) -> Response:
-    return Response(generate_latest(_Stored(directory, list(lanes))), media_type=CONTENT_TYPE_LATEST)
+def exposition(usage: Usage, lanes: Iterable[str]) -> Response:
+    return Response(generate_latest(_Stored(usage, list(lanes))), media_type=CONTENT_TYPE_LATEST)
 
 
 class _Stored(Collector):
-    def __init__(self, directory: Directory, lanes: list[str]) -> None:
-        self._directory, self._lanes = directory, lanes
+    def __init__(self, usage: Usage, lanes: list[str]) -> None:
+        self._usage, self._lanes = usage, lanes
 
     def collect(self) -> Iterator[Metric]:
-        counted = self._directory.counters()
+        counted = self._usage.counters()
         for name, meaning in _COUNTERS.items():
             yield CounterMetricFamily(f"dicecup_{name}", meaning, counted.get(name, 0))
         for name, meaning in _BY_LANE.items():
@@ -52,6 +52,6 @@ class _Stored(Collector):
         backlog = GaugeMetricFamily(
             "dicecup_backlog", "Inboxes with input, or chats with messages.", labels=["queue"]
         )
-        for queue, size in self._directory.backlog(self._lanes).items():
+        for queue, size in self._usage.backlog(self._lanes).items():
             backlog.add_metric([queue], size)
         yield backlog

@@ -299,9 +299,9 @@ def test_counts_wait_for_their_time_and_none_is_lost(service):
     for player in ("Anna", "Ben"):
         say(service, player, "/help", None)
         advancer.step()
-    assert "inputs" not in service.store.directory.counters()
+    assert "inputs" not in service.store.usage.counters()
     advancer.save_counts()
-    assert service.store.directory.counters()["inputs"] == 2
+    assert service.store.usage.counters()["inputs"] == 2
 
 
 class Idle:

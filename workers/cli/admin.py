@@ -104,7 +104,7 @@ def block(sender: tuple[str, ...]) -> None:
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
         who = _identify(_plain(sender), settings)
-        is_new = store.directory.block(who.address)
+        is_new = store.blocks.block(who.address)
         store.backend.save()
         is_known = store.directory.records().player(who.address)
         note = "" if is_known else " Nobody by that id or number has been seen here."
@@ -118,7 +118,7 @@ def unblock(sender: tuple[str, ...]) -> None:
     settings = load_settings()
     with open_store(settings, to_change=True) as store:
         who = _identify(_plain(sender), settings)
-        was_blocked = store.directory.unblock(who.address)
+        was_blocked = store.blocks.unblock(who.address)
         store.backend.save()
     click.echo(f"{who.description} {'is no longer' if was_blocked else 'was not'} blocked.")
 

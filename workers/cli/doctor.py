@@ -11,7 +11,7 @@ from service.channels.registry import Settings, channels_for, load_settings
 from service.intake import STORE_ERRORS
 from service.logs import redact
 from service.store.backend import StoreAway
-from service.store.connection import EVICTION_ADVICE
+from service.store.connection import EVICTION_ADVICE, server_facts
 from service.store.heartbeat import Role
 from service.store.store import Store
 from service.web.health import provider_troubles
@@ -50,7 +50,7 @@ def _store(settings: Settings, channels: Iterable[Channel]) -> Iterator[Finding]
         with read_store(settings) as store:
             yield Finding("ok", "store", f"Using {store.backend.description}.")
             if store.backend.kind != "inprocess":
-                yield from _server(store.directory.server_facts())
+                yield from _server(server_facts(store.redis))
             yield from _processes(store)
             for trouble in provider_troubles(store, channels):
                 yield Finding("FAIL", "provider", trouble)

@@ -43,7 +43,7 @@ def read_store(settings: Settings) -> Iterator[Store]:
 def _checked(backend: Backend) -> Iterator[Store]:
     store = Store(backend, time.time)
     with store.redis:
-        store.directory.check_format()
+        store.upgrades.check_format()
         try:
             yield store
         except msgspec.DecodeError as error:

@@ -110,7 +110,7 @@ class _Session:
 
     def _is_settled(self) -> bool:
         # In this order: an input's messages are queued before it leaves its inbox.
-        if any(self.service.store.directory.backlog([TERMINAL]).values()):
+        if any(self.service.store.usage.backlog([TERMINAL]).values()):
             return False
         board = self._screen.board
         return board is None or board.status != "playing" or board.is_my_turn or board.me is None

@@ -7,7 +7,7 @@ import click
 from service.channels.registry import load_settings
 from service.logs import redact
 from service.store.set_aside import failures
-from service.store.usage import COLUMNS, usage_by_day
+from service.store.usage import COLUMNS
 from workers.cli.open_store import read_store
 from workers.cli.printing import counted, printable
 
@@ -20,7 +20,7 @@ _LONGEST_CELL = 80
 def usage() -> None:
     """Show games begun, players, messages and SMS segments for each of the last 30 days."""
     with read_store(load_settings()) as store:
-        days = usage_by_day(store.redis, store.clock())
+        days = store.usage.by_day(store.clock())
     click.echo(_USAGE.format("DAY (UTC)", "GAMES", "PLAYERS", "MESSAGES", "SMS SEGMENTS"))
     for day, counts in days.items():
         click.echo(_USAGE.format(day.isoformat(), *(f"{counts[name]:,}" for name in COLUMNS)))

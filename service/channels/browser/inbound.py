@@ -35,7 +35,7 @@ from service.chat.addresses import channel_of, digest
 from service.chat.buttons import Target, read_button
 from service.chat.parser import parse
 from service.chat.translator import Translator, supported_language
-from service.features.devices.linking import Link
+from service.features import FEATURES
 from service.intake import Intake
 from service.store.store import Store
 from service.table.quiet import zone_info
@@ -169,9 +169,10 @@ class BrowserReceiver(Receiver):
 
     def _may_guess(self, said: PlayerInput, network: str) -> bool:
         parsed = None if said.is_talk else parse(said.text)
-        link = parsed.command.code if parsed and isinstance(parsed.command, Link) else ""
-        if link and not self._limits.may_try_link(link, network):
-            return False
+        if parsed and (spec := FEATURES.specs.get(type(parsed.command))) and spec.secret_code:
+            kind, secret = spec.secret_code(parsed.command)
+            if secret and not self._limits.may_try_secret(kind, secret, network):
+                return False
         code = said.target.code if said.target else (parsed.code if parsed else None) or said.table
         return not code or self._limits.may_try(code, said.sender, network)
 

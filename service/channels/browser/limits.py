@@ -2,10 +2,10 @@
 
 from starlette.exceptions import HTTPException
 
+from service.app.records import Record
 from service.app.storage import person_at
 from service.channels.guessing import may_guess, spend_this_hour
 from service.chat.translator import Translator
-from service.features.devices.linking import PendingLink
 from service.store.store import Store
 
 NEW_VISITORS_A_NETWORK = 30
@@ -36,10 +36,10 @@ class Limits:
             return True
         return may_guess(self._store, network, is_right=records.table(code) is not None)
 
-    def may_try_link(self, code: str, network: str) -> bool:
-        """Whether a link code may be tried. Link codes and table codes share one budget."""
+    def may_try_secret(self, kind: type[Record], code: str, network: str) -> bool:
+        """Whether a record's code, such as a link code, may be tried. It shares the budget of table codes."""
         if not self._are_on:
             return True
         return may_guess(
-            self._store, network, is_right=self._store.directory.records().get(PendingLink, code) is not None
+            self._store, network, is_right=self._store.directory.records().get(kind, code) is not None
         )

@@ -10,12 +10,12 @@ from msgspec import Struct, to_builtins
 from starlette.responses import HTMLResponse, Response
 
 from engine.dice import Dice
+from service.app.talking import LONGEST_TALK
 from service.channels.browser import CAPABILITIES, assets
 from service.channels.browser.headers import PRIVATE
 from service.channels.browser.words import IN_PAGE, IN_SCRIPTS
 from service.chat.parser import MAX_TEXT
 from service.chat.translator import Translator
-from service.features.talk.commands import LONGEST_TALK
 from service.games import GAMES
 from service.table.names import MAX_NAME
 

@@ -52,7 +52,7 @@ class SignIn:
             raise HTTPException(401, tr.words("I cannot tell who you are. Open the table from its chat."))
         if not -_CLOCKS_MAY_DIFFER < self._store.clock() - launch.signed_at < LAUNCH_LASTS:
             raise HTTPException(401, tr.words("This was opened too long ago. Your games go on in the chat."))
-        if self._store.directory.is_blocked(launch.address):
+        if self._store.blocks.is_blocked(launch.address):
             raise HTTPException(403, tr.words("The host has blocked you."))
         return launch
 

@@ -125,7 +125,7 @@ class SmsSender(Sender):
     async def _note_sent(self, attempt: _Attempt, key: str, memos: MemoStore) -> Outcome:
         memos.delete(key)
         counts = {"sms_segments": attempt.cost}
-        await asyncio.to_thread(self._store.directory.count, counts, (), self._store.clock())
+        await asyncio.to_thread(self._store.usage.add, counts, (), self._store.clock())
         return SENT
 
 

@@ -11,7 +11,7 @@ from service.channels.telegram import INLINE, TELEGRAM
 from service.channels.telegram.client import SHORT_TIMEOUT, call
 from service.chat.addresses import address, local_id
 from service.chat.parser import parse
-from service.features.account.preferences import SetPreference
+from service.features import FEATURES
 from service.store.codec import NewerFormat
 from service.store.directory import Directory
 from service.table.commands import Abandon, Kick
@@ -23,8 +23,8 @@ class Admins:
 
     async def is_admin(self, user_id: int, text: str, group: str) -> bool:
         """Whether a command sent in that group has an admin's weight."""
-        matters = isinstance(parse(text).command, Kick | Abandon | SetPreference)
-        return matters and await self._is_listed(user_id, group)
+        spec = FEATURES.specs.get(type(parse(text).command))
+        return spec is not None and spec.heeds_admins and await self._is_listed(user_id, group)
 
     async def admin_of(self, user_id: int, text: str) -> tuple[str, ...]:
         """For a command sent in private: the ids of the sender's groups in which it has an admin's weight."""

@@ -26,10 +26,10 @@ from service.channels.telegram.settings import TelegramSettings
 from service.chat.addresses import address, local_id
 from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
+from service.chat.commands import ADDED_TO_GROUP
 from service.chat.text import Span, Text
 from service.chat.translator import Translator
 from service.config.values import is_local_url
-from service.features.invite import ADDED
 from service.games import game_of
 from service.intake import Intake
 from service.store.outboxes import TAPS
@@ -125,7 +125,7 @@ class Telegram(HostTools, ShowsMiniApp):
         return link and f"https://t.me/share/url?{urlencode({'url': link, 'text': text}, quote_via=quote)}"
 
     def add_to_group_link(self) -> str | None:
-        return self.bot_name and f"https://t.me/{self.bot_name}?startgroup={ADDED}"
+        return self.bot_name and f"https://t.me/{self.bot_name}?startgroup={ADDED_TO_GROUP}"
 
     def inline_name(self) -> str | None:
         return f"@{self.bot_name}" if self.bot_name and self._has_inline else None

@@ -12,8 +12,8 @@ from service.channels.telegram.mini_app import HAS_APP_KEY
 from service.channels.telegram.settings import TelegramSettings
 from service.channels.telegram.updates import UPDATES_WANTED
 from service.chat.translator import ENGLISH, LANGUAGES, Translator
+from service.chat.views.game_list import command_menu
 from service.config import SettingsError
-from service.features.guide.help import command_menu
 from service.logs import redact
 from service.store.channel_state import ChannelState
 

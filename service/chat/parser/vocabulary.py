@@ -78,6 +78,11 @@ def vocabulary() -> Mapping[str, Word]:
     return {word.name: word for word in FEATURES.words}
 
 
+def menu_words() -> list[Word]:
+    """Those that have a place in a channel's menu of commands, in that order."""
+    return sorted((word for word in vocabulary().values() if word.place), key=lambda word: word.place or 0)
+
+
 def word_for(spelling: str) -> Word | None:
     """The command that a folded word or phrase names, in any language."""
     return vocabulary().get(words.COMMANDS.get(spelling, ""))

@@ -40,7 +40,12 @@ _FORGET = Word(
 FEATURE = Feature(
     commands=[
         CommandSpec(
-            SetPreference, _SETTING_WORDS, preferences.change, doubt=preferences.doubt, is_request=True
+            SetPreference,
+            _SETTING_WORDS,
+            preferences.change,
+            doubt=preferences.doubt,
+            is_request=True,
+            heeds_admins=True,
         ),
         CommandSpec(ShowSettings, [_SETTINGS], preferences.show, is_request=True),
         CommandSpec(Forget, [_FORGET], forgetting.forget, doubt=forgetting.doubt, is_request=True),

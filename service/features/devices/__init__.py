@@ -23,7 +23,13 @@ _DEVICE_WORDS = [
 
 FEATURE = Feature(
     commands=[
-        CommandSpec(linking.Link, [_LINK], linking.run, is_request=True),
+        CommandSpec(
+            linking.Link,
+            [_LINK],
+            linking.run,
+            is_request=True,
+            secret_code=lambda link: (linking.PendingLink, link.code),
+        ),
         CommandSpec(managing.Devices, _DEVICE_WORDS, managing.run, is_request=True),
     ],
     records=[linking.PendingLink],

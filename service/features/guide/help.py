@@ -1,11 +1,10 @@
-"""`/help` and a channel's menu of commands, both made of what each feature's words declare."""
+"""`/help`, made of what each feature's words declare."""
 
 from service.chat.buttons import Keyboard, in_rows, loose_button
-from service.chat.parser.vocabulary import Topic, Word, vocabulary
+from service.chat.parser.vocabulary import Topic, Word, menu_words, vocabulary
 from service.chat.text import Text, bold, lines, paragraphs
 from service.chat.translator import Translator, later
 from service.chat.views.game_list import game_commands
-from service.games import GAMES
 
 TOPICS: dict[Topic, str] = {
     "lobby": later("Lobby"),
@@ -15,11 +14,6 @@ TOPICS: dict[Topic, str] = {
     "settings": later("Settings"),
 }
 """Each title is typed too, so the parser's files list it under `topics`."""
-
-
-def command_menu() -> dict[str, str]:
-    """The English word of each command in the menu, with the template of its line."""
-    return {name: game.menu_line for name, game in GAMES.items()} | {w.name: w.help for w in _menu_words()}
 
 
 def help_page(tr: Translator, topic: str) -> tuple[Text, Keyboard]:
@@ -34,16 +28,12 @@ def help_page(tr: Translator, topic: str) -> tuple[Text, Keyboard]:
         return lines([bold(titles[topic])], *page), buttons
     first_page = lines(
         tr.say("🎲 {games} opens a table.", games=game_commands(tr)),
-        *(_line(tr, word) for word in _menu_words() if word.name != "help"),
+        *(_line(tr, word) for word in menu_words() if word.name != "help"),
     )
     if tr.can.buttons:
         return paragraphs(first_page, tr.say("More commands, by topic:")), buttons
     topics = tr.either([title.lower() for title in titles.values()])
     return lines(first_page, tr.say("For more, send /help and a topic: {topics}.", topics=topics)), []
-
-
-def _menu_words() -> list[Word]:
-    return sorted((word for word in vocabulary().values() if word.place), key=lambda word: word.place or 0)
 
 
 def _line(tr: Translator, word: Word) -> Text:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from service.app.feature import CommandSpec, Feature
 from service.app.requester import Requester
-from service.chat.commands import Ignore
+from service.chat.commands import ADDED_TO_GROUP, Ignore
 from service.chat.parser.vocabulary import Word
 from service.chat.text import Span, lines
 from service.chat.translator import later
@@ -12,9 +12,6 @@ from service.chat.views import guides, lobby
 from service.chat.views.game_list import game_buttons, game_commands
 from service.chat.views.lobby_keys import share_button
 from service.table.model import Table
-
-ADDED = "added-to-group"
-"""The payload of the link that adds us to a group. Being added is greeted already, so it is ignored."""
 
 
 class Invite(Struct, frozen=True):
@@ -49,7 +46,7 @@ def _invite_to_table(requester: Requester, table: Table, command: Invite) -> Non
 _WORD = Word(
     later("/invite"),
     Invite(),
-    deep_link=lambda payload: Ignore() if payload == ADDED else None,
+    deep_link=lambda payload: Ignore() if payload == ADDED_TO_GROUP else None,
     manner="looks",
     help=later("Invite friends"),
     topic="lobby",

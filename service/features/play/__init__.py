@@ -196,12 +196,14 @@ _PRESENCE = [
         at_table=orders.kick,
         doubt=doubt_at,
         may_be_anonymous=True,
+        heeds_admins=True,
     ),
     _ruled(
         commands.Abandon,
         Word(later("/abandon"), commands.Abandon(), help=later("Vote to end the game")),
         doubt=doubt_at,
         may_be_anonymous=True,
+        heeds_admins=True,
     ),
     _ruled(
         commands.CastVote,

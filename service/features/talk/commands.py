@@ -18,7 +18,6 @@ from service.table.events import Why
 from service.table.model import Seat, Table
 from service.table.names import clean_name
 
-LONGEST_TALK = 200
 _MOST_MUTED = 50
 
 
@@ -58,9 +57,10 @@ def say(requester: Requester, table: Table, command: Talk) -> None:
     tr, text = requester.tr, clean_name(command.text, len(command.text))
     if not _is_let_in(requester, table):
         return
-    if len(text) > LONGEST_TALK:
+    if len(text) > talking.LONGEST_TALK:
         _reply_alone(
-            requester, tr.say("That is too long for the table: {n} characters at most.", n=LONGEST_TALK)
+            requester,
+            tr.say("That is too long for the table: {n} characters at most.", n=talking.LONGEST_TALK),
         )
     elif refusal := talking.too_fast(requester):
         _reply_alone(requester, refusal)

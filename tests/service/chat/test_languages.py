@@ -21,10 +21,10 @@ from service.chat.parser.spelling import fold
 from service.chat.sms import as_sms
 from service.chat.text import plain
 from service.chat.translator import ENGLISH, GAME_NAMES, LANGUAGES, Translator
+from service.chat.views.game_list import command_menu
 from service.chat.views.guides import sms_notice
 from service.chat.views.private import prompt
 from service.features import FEATURES
-from service.features.guide.help import command_menu
 from service.table.commands import AddBot, PlanAuto, PlanOff
 from service.table.events import Nudge
 from tests.support.memory_app import GROUP, MemoryApp

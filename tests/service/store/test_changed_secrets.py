@@ -37,14 +37,14 @@ def test_withdrawals_and_blocks_outlast_new_secrets_and_a_restore(rig):
     anna.say("/mute Ben")
     cleo.say("/leave", group)
     dora.say("/forget all")
-    rig.store.directory.block("tg:404")
+    rig.store.blocks.block("tg:404")
     rig.wait(MINUTE)
     change_secrets(rig)
     go_back_to(rig, export)
     assert player(rig, dora) is None and keys_holding(rig, f"tg:{dora.id}", "Dorothea") == []
     assert [seat.name for seat in rig.table().seats] == ["Anna", "Ben"]
     assert player(rig, anna).muted == [player(rig, ben).handle]
-    assert rig.store.directory.is_blocked("tg:404")
+    assert rig.store.blocks.is_blocked("tg:404")
 
 
 @pytest.mark.parametrize("way", ["upgrade", "import", "upgrade, and restore after the change"])

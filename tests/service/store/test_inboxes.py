@@ -100,7 +100,7 @@ def test_an_outbox_that_cannot_drain_keeps_only_its_latest_messages(game):
         for n in range(OUTBOX_LENGTH + 5):
             anna.say(f"/name Anna {n}")
     assert rig.store.redis.llen(f"{keys.OUTBOX}tg:{anna.id}") == OUTBOX_LENGTH
-    assert rig.store.directory.counters()["outbox_overflows"] == 6 + 5  # Hers, and edits of the card.
+    assert rig.store.usage.counters()["outbox_overflows"] == 6 + 5  # Hers, and edits of the card.
     assert rig.store.outboxes.latest(f"tg:{anna.id}").text[1] == f"Anna {OUTBOX_LENGTH + 4}"
 
 

@@ -199,10 +199,10 @@ def test_what_this_version_writes_is_format_3_which_an_older_worker_leaves_alone
 
 
 def test_a_player_who_had_only_chosen_a_name_no_longer_expires(upgraded):
-    redis, directory = upgraded[0].store.redis, upgraded[0].store.directory
+    redis, upgrades = upgraded[0].store.redis, upgraded[0].store.upgrades
     for player, more in (("tg:71", {"chosen_name": "Grete"}), ("tg:72", {})):
         redis.hset(keys.PLAYER + player, mapping={"f": 1, "v": "a", "d": json.dumps({"id": player} | more)})
         redis.expire(keys.PLAYER + player, 1000)
     redis.set(keys.FORMAT, 1)
-    directory.mark_format()
+    upgrades.mark_format()
     assert redis.ttl(keys.PLAYER + "tg:71") == -1 < redis.ttl(keys.PLAYER + "tg:72")

@@ -162,12 +162,12 @@ def test_blocks_mutes_and_leaving_stay(undone):
         anna.say("/mute Ben")
         ben.say("/mute")
         cleo.say("/mute")
-        rig.store.directory.block("tg:666")
+        rig.store.blocks.block("tg:666")
         muted = person(rig, f"tg:{anna.id}").muted
     cleo.say("/help")
     assert person(rig, f"tg:{anna.id}").muted == muted != []
     assert person(rig, f"tg:{ben.id}").mutes_all and person(rig, f"tg:{cleo.id}").mutes_all
-    assert rig.store.directory.is_blocked("tg:666")
+    assert rig.store.blocks.is_blocked("tg:666")
     assert [seat.left for seat in rig.table().seats] == [False, False, True]
 
 

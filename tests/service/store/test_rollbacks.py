@@ -14,7 +14,7 @@ from workers.advancer import Advancer
 def web(service):
     """A second process, beside the worker `service`."""
     web = Service(service.settings, service.store.backend, clock=service.store.clock)
-    web.store.directory.mark_format()
+    web.store.upgrades.mark_format()
     with web.store.redis:
         yield web
 

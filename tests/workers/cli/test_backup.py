@@ -275,9 +275,9 @@ def test_a_failed_export_leaves_the_earlier_one(tmp_path, redis_url, monkeypatch
 
 
 def test_a_service_that_has_only_been_started_and_greeted_counts_as_empty(rig):
-    rig.store.directory.mark_format()
+    rig.store.upgrades.mark_format()
     rig.store.heartbeat.beat("web")
-    rig.store.directory.block("tg:1")
+    rig.store.blocks.block("tg:1")
     rig.store.channel_state.set("telegram:username", "another_bot")
     rig.friends("Zoe")
     restore(rig.store, read(SAMPLE))

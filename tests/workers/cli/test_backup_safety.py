@@ -120,7 +120,7 @@ def test_a_read_only_disk_is_exported(tmp_path, monkeypatch, form, is_running):
 def test_replace_restores_over_a_store_in_use_and_saves_what_it_held(rig, run, backup, tmp_path):
     group, *users = rig.friends("Zoe", "Yves")
     code = rig.deal(group, users)
-    rig.store.directory.block("tg:1")
+    rig.store.blocks.block("tg:1")
     rig.store.channel_state.spend("7", 5, [("all", 5)])
     assert "--replace" in run("import", backup).stderr
 

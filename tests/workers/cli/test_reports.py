@@ -25,7 +25,7 @@ def run(tmp_path, redis_url):
 
 def test_usage_counts_by_day_and_keeps_no_ids(rig, run):
     def sent():
-        counters = rig.store.directory.counters()
+        counters = rig.store.usage.counters()
         return int(sum(amount for name, amount in counters.items() if name.startswith("messages:")))
 
     group, anna, ben = rig.friends("Anna", "Ben")
@@ -36,7 +36,7 @@ def test_usage_counts_by_day_and_keeps_no_ids(rig, run):
     rig.clock.now += DAY
     rig.twilio.phone(PHONE).text("NEW MIA")
     rig.twilio.phone(PHONE).text("STATUS")
-    segments = int(rig.store.directory.counters()["sms_segments"])
+    segments = int(rig.store.usage.counters()["sms_segments"])
 
     _, *days, total = (line.split() for line in run("usage"))
     assert len(days) == 30 and days[0][1:] == ["0"] * 4

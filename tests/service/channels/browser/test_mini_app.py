@@ -126,7 +126,7 @@ def test_launch_data_that_is_forged_or_stale_is_refused_and_changes_nothing(site
             assert answer.status_code == 401
             assert ("too long ago" if data in stale else "cannot tell who") in answer.text
     assert sorted(site.store.redis.keys(f"{keys.SEEN}*")) == before
-    site.store.directory.block(f"tg:{anna.id}")
+    site.store.blocks.block(f"tg:{anna.id}")
     assert MiniApp(site, anna).post(text="/mia").status_code == 403
     assert not site.tables()
 

@@ -210,7 +210,7 @@ def test_a_name_goes_from_a_released_formats_feeds_without_a_scan(new_rig, monke
         if arrival == "opened":
             redis.delete(*redis.keys(f"{keys.OLD_FEEDS}*"))
             redis.set(keys.FORMAT, fixture[7])
-            rig.store.directory.mark_format()
+            rig.store.upgrades.mark_format()
         redis.delete(keys.RESTORING, keys.HEARTBEAT, keys.READY, keys.LANE + "tg", keys.LANE + "taps")
         redis.delete(*redis.keys(f"{keys.SEEN}*"))
         before = keys_holding(rig, "Terry")
@@ -243,7 +243,7 @@ def test_a_first_address_that_format_2_unlinked_does_not_stay(rig, forgotten):
     for each in records:
         rig.store.redis.hset(keys.PLAYER + each["id"], mapping={"f": 2, "v": "1", "d": json.dumps(each)})
     rig.store.redis.set(keys.FORMAT, 2)
-    rig.store.directory.mark_format()
+    rig.store.upgrades.mark_format()
     if forgotten == "after it":
         anna.say("/forget")
         rig.wait(MINUTE)

@@ -141,11 +141,11 @@ class Town:
             self.say[address]("STOP" if address in self.stopped else "START")
 
     def block(self, name, address):
-        self.rig.store.directory.block(address)
+        self.rig.store.blocks.block(address)
         for each in self.devices(name):
             self.say[each]("/chat unwelcome")
         assert not any("unwelcome" in plain(line.text) for line in self.friend.update.lines)
-        assert self.rig.store.directory.unblock(self.pick(self.devices(name)))
+        assert self.rig.store.blocks.unblock(self.pick(self.devices(name)))
 
     def forget(self, name, address):
         """They ask on one device after another, until it is done."""

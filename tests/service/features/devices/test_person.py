@@ -213,11 +213,11 @@ def test_a_block_holds_on_all_of_a_persons_devices(new_rig, by):
         anna.say("/mia quiet=off")
         ben.say(f"/join {rig.table().code}")
         addresses = [f"tg:{anna.id}", PHONE][:: 1 if by == "telegram" else -1]
-        assert rig.store.directory.block(addresses[0])
+        assert rig.store.blocks.block(addresses[0])
         for say in (anna.say, phone.text, lambda text: laptop.post(text=text)):
             say("/chat blocked")
         assert not any("blocked" in each.text for each in ben.chat.bot_messages)
-        assert rig.store.directory.unblock(addresses[1])
+        assert rig.store.blocks.unblock(addresses[1])
         phone.text("/chat free")
         assert "free" in ben.chat.last.text
 

@@ -13,8 +13,9 @@ from service.chat.parser import parse
 from service.chat.parser.vocabulary import Word, vocabulary
 from service.chat.text import lines, plain
 from service.chat.translator import LANGUAGES, Translator
+from service.chat.views.game_list import command_menu
 from service.features.guide import help as help_pages
-from service.features.guide.help import TOPICS, command_menu
+from service.features.guide.help import TOPICS
 from service.games import GAMES
 from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.memory_table import ANNA, BEN, CLEO, DAVE, DORA, MemoryTable, labels
