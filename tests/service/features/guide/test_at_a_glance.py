@@ -85,6 +85,7 @@ def test_help_follows_the_words_that_features_declare(monkeypatch):
     words = {name: word for name, word in vocabulary().items() if name != "stats"}
     words["tea"] = Word("/tea", help="Brew some tea", topic="friends")
     monkeypatch.setattr(help_pages, "vocabulary", lambda: words)
+    monkeypatch.setattr("service.chat.parser.vocabulary.vocabulary", lambda: words)
     first, friends = (plain(answer(ANNA, text).text) for text in ("/help", "/help friends"))
     assert "/tea: Brew some tea" in friends and "/stats" not in first + friends
 
