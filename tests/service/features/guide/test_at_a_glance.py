@@ -84,8 +84,8 @@ def test_helps_buttons_and_words_lead_to_every_command_that_has_a_line(language)
 def test_help_follows_the_words_that_features_declare(monkeypatch):
     words = {name: word for name, word in vocabulary().items() if name != "stats"}
     words["tea"] = Word("/tea", help="Brew some tea", topic="friends")
-    monkeypatch.setattr(help_pages, "vocabulary", lambda: words)
-    monkeypatch.setattr("service.chat.parser.vocabulary.vocabulary", lambda: words)
+    for module in (help_pages, sys.modules[Word.__module__]):
+        monkeypatch.setattr(module, "vocabulary", lambda: words)
     first, friends = (plain(answer(ANNA, text).text) for text in ("/help", "/help friends"))
     assert "/tea: Brew some tea" in friends and "/stats" not in first + friends
 
