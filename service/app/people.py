@@ -63,7 +63,7 @@ def note_presence(requester: Requester, table: Table) -> None:
         player.groups.append(group.id)
 
 
-def update_table_lists(context: Context, table: Table, others: Iterable[str | None] = ()) -> None:
+def update_table_lists(context: Context, table: Table, others: Iterable[str | None]) -> None:
     """Make each player's lists of tables true of this one."""
     concerned, invites = table.players(), access.belongs_to_allowed_chat(context, table)
     named = {seat.player for seat in table.all_seats()}

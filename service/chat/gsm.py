@@ -14,6 +14,7 @@ _PART = 153
 """What each segment of a split text holds."""
 TWO_SEGMENTS = 2 * _PART - 1
 """One less than two parts, as an escape pair at the edge moves whole to the second."""
+_NAME_LENGTH = 8
 
 _BASIC = frozenset(
     "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./0123456789:;<=>?"
@@ -47,7 +48,7 @@ def segments(text: str) -> int:
     if _ALPHABET.issuperset(text):
         if _ESCAPED.isdisjoint(text):
             return 1 if len(text) <= ONE_SEGMENT else -(-len(text) // _PART)
-        costs, whole, part = [_cost(char) for char in text], ONE_SEGMENT, _PART
+        costs, whole, part = [1 + (char in _ESCAPED) for char in text], ONE_SEGMENT, _PART
     else:
         costs, whole, part = [1 + (char > "\uffff") for char in text], 70, 67
     if sum(costs) <= whole:
@@ -70,13 +71,12 @@ def cut(text: str, room: int) -> str:
     return text
 
 
-def short_names(names: Sequence[str], width: int = 8) -> list[str]:
-    """A distinct name for each seat, of at most `width` characters that each cost one septet."""
-    width = max(width, len(str(len(names))))  # Any less could not tell the seats apart.
-    split = [_name_words(name) or [f"P{seat}"[-width:]] for seat, name in enumerate(names, 1)]
-    firsts = [words[0][:width].lower() for words in split]
+def short_names(names: Sequence[str]) -> list[str]:
+    """A distinct name for each seat, of at most eight characters that each cost one septet."""
+    split = [_name_words(name) or [f"P{seat}"] for seat, name in enumerate(names, 1)]
+    firsts = [words[0][:_NAME_LENGTH].lower() for words in split]
     wanted = [
-        words[0][:width] if firsts.count(first) == 1 else _with_initial(words, width)
+        words[0][:_NAME_LENGTH] if firsts.count(first) == 1 else _with_initial(words)
         for words, first in zip(split, firsts, strict=True)
     ]
     reserved = {name.lower() for name in wanted}
@@ -85,13 +85,9 @@ def short_names(names: Sequence[str], width: int = 8) -> list[str]:
         short, number = name, 1
         while short.lower() in given or (short != name and short.lower() in reserved):
             number += 1
-            short = _with_ending(name, str(number), width)
+            short = _with_ending(name, str(number))
         given[short.lower()] = short
     return list(given.values())
-
-
-def _cost(char: str) -> int:
-    return 2 if char in _ESCAPED else 1
 
 
 @lru_cache(maxsize=4096)
@@ -116,11 +112,11 @@ def _name_words(name: str) -> list[str]:
     return [word for word in plain.split() if any(map(str.isalnum, word))]
 
 
-def _with_initial(words: list[str], width: int) -> str:
+def _with_initial(words: list[str]) -> str:
     """`AlexS` for Alex Smith, `Alex2` for Alex 2."""
     last = words[-1] if len(words) > 1 else ""
-    return _with_ending(words[0], last if last.isdecimal() else last[:1], width)[:width]
+    return _with_ending(words[0], last if last.isdecimal() else last[:1])[:_NAME_LENGTH]
 
 
-def _with_ending(name: str, ending: str, width: int) -> str:
-    return name[: max(0, width - len(ending))] + ending
+def _with_ending(name: str, ending: str) -> str:
+    return name[: max(0, _NAME_LENGTH - len(ending))] + ending

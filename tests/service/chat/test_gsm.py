@@ -63,9 +63,8 @@ def test_names_are_shortened(names, short):
         st.text(st.characters(exclude_categories=["Cs"]), max_size=12) | st.text("aA2 {", max_size=4),
         max_size=12,
     ),
-    st.integers(2, 8),
 )
-def test_short_names_are_distinct_and_fit(names, width):
-    short = short_names(names, width)
+def test_short_names_are_distinct_and_fit(names):
+    short = short_names(names)
     assert len({name.lower() for name in short}) == len(names)
-    assert all(0 < len(name) == septets(name) <= width and to_gsm(name) == name for name in short)
+    assert all(0 < len(name) == septets(name) <= 8 and to_gsm(name) == name for name in short)
