@@ -207,10 +207,9 @@ def notes(ctx: ViewContext) -> list[Text | None]:
     found: list[Text | None] = [vote_line(ctx, vote) for vote in table.votes]
     if table.last_round:
         found.append(story_line(ctx, LastRound()))
-    if table.booked and not tr.can.metered:
-        found.append(
-            tr.say("In the rematch: {names}.", names=", ".join(seat.marked_name for seat in table.booked))
-        )
+    if table.booked:
+        names = ", ".join(seat.marked_name for seat in table.booked)
+        found.append(tr.say("In the rematch: {names}.", names=names))
     if ctx.read_state.story and type(latest := ctx.read_state.story[-1]) in (AskedAgain, OutOfReach):
         found.append(story_line(ctx, latest))
     return found

@@ -15,7 +15,7 @@ from service.chat.text import Text, bold, joined, lines, paragraphs, plain, sent
 from service.chat.translator import Translator
 from service.chat.view_context import ViewContext
 from service.chat.views import card, cups, teaching
-from service.chat.views.story import all_lives, lives_of
+from service.chat.views.story import lives_of
 from service.games import game_of
 from service.games.game import large_dice
 from service.table.events import Nudge
@@ -180,12 +180,14 @@ def waiting_line(ctx: ViewContext, seat: int | None = None) -> Text:
 
 def status(ctx: ViewContext, seat: int | None) -> Text:
     """The table for someone who is not on turn."""
-    tr = ctx.tr
-    dice = None if seat is None else _all_dice(ctx, seat)
-    if tr.can.metered:
-        join = lines if ctx.table.has_several_cups else sentences
-        return join(sentences(_code(ctx), card.summary(ctx)), all_lives(ctx), dice)
-    return paragraphs(card.card_text(ctx), dice)
+    table, dice = ctx.table, None if seat is None else _all_dice(ctx, seat)
+    if not ctx.tr.can.metered:
+        return paragraphs(card.card_text(ctx), dice)
+    seats = (n for n, each in enumerate(table.seats) if not each.left)
+    listed = joined(", ", ([ctx.name(n), f" {table.lives[n]}"] for n in seats))
+    lives = game_of(table).short_lives(ctx.tr, table.options.rules, listed)
+    join = lines if table.has_several_cups else sentences
+    return join(sentences(_code(ctx), card.summary(ctx)), lives, dice)
 
 
 def plan_status(ctx: ViewContext, seat: int) -> Text:

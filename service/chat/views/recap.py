@@ -8,7 +8,7 @@ from service.chat.translator import later
 from service.chat.view_context import ViewContext
 from service.chat.views.game_list import game_commands
 from service.chat.views.menus import on_offer
-from service.chat.views.story import all_lives, lives_of
+from service.chat.views.story import lives_of
 from service.games import GAMES, game_of
 from service.table.history import is_disclosed
 from service.table.model import Bluff, Table
@@ -64,9 +64,11 @@ def recap(ctx: ViewContext) -> Text:
         full = lines(sentences(result, None if ctx.is_terse else _season(ctx), hint), added)
         return full if room_left(full) >= _ROOM_FOR_OWN_PLACE else lines(sentences(result, short_hint), added)
     if not tr.can.draws_board:
-        return lines(result, all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx), added)
+        return lines(
+            result, _all_lives(ctx), *_reasons(ctx), _boldest(ctx), _streak(ctx), _season(ctx), added
+        )
     return paragraphs(
-        lines(result, added, _places(ctx) or all_lives(ctx), *_reasons(ctx)),
+        lines(result, added, _places(ctx), *_reasons(ctx)),
         lines(_boldest(ctx), *_highlights(ctx)),
         _season(ctx),
     )
@@ -76,13 +78,20 @@ def under_the_trophy(ctx: ViewContext) -> Text:
     """For a board, which draws the winners itself. The whole recap is among its news."""
     if ctx.table.ending in _CUT_SHORT or ctx.read_state.practice is not None:
         return recap(ctx)
-    places = _places(ctx) or all_lives(ctx)
-    return lines(ctx.additions.to_result(ctx), places, *_reasons(ctx.briefly()))
+    return lines(ctx.additions.to_result(ctx), _places(ctx), *_reasons(ctx.briefly()))
+
+
+def _all_lives(ctx: ViewContext) -> Text:
+    """Everyone's lives by place or, in a game that was finished before there were places, by seat."""
+    table = ctx.table
+    seats = [n for n, seat in enumerate(table.seats) if not seat.left]
+    seats.sort(key=lambda seat: table.places[seat] if table.places else 0)
+    return joined(" · ", ([ctx.name(n), " ", lives_of(ctx, n)] for n in seats))
 
 
 def _places(ctx: ViewContext) -> Text:
     placed = sorted((place, seat) for seat, place in enumerate(ctx.table.places))
-    return lines(*(_place_line(ctx, place, seat) for place, seat in placed))
+    return lines(*(_place_line(ctx, place, seat) for place, seat in placed)) or _all_lives(ctx)
 
 
 def _place_line(ctx: ViewContext, place: int, seat: int) -> Text:

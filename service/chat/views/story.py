@@ -148,17 +148,6 @@ def _added_to_reveal(ctx: ViewContext, event: News) -> Text:
     return ctx.additions.to_reveal(ctx, state.number_of(event)) if is_told else []
 
 
-def all_lives(ctx: ViewContext) -> Text:
-    """Everyone's lives, by seat or, once the game is played out, by place."""
-    table, lives = ctx.table, ctx.table.lives
-    seats = [n for n, seat in enumerate(table.seats) if not seat.left]
-    seats.sort(key=lambda seat: table.places[seat] if table.places else 0)
-    if ctx.tr.can.metered:
-        each = joined(", ", ([ctx.name(n), f" {lives[n]}"] for n in seats))
-        return game_of(table).short_lives(ctx.tr, table.options.rules, each)
-    return joined(" · ", ([ctx.name(n), " ", lives_of(ctx, n)] for n in seats))
-
-
 def lives_of(ctx: ViewContext, seat: int) -> str:
     """`♥5`, or `🎲5` where dice are lives."""
     return game_of(ctx.table).lives_mark(ctx.table.options.rules, ctx.table.lives[seat])
