@@ -81,26 +81,21 @@ def update_table_lists(context: Context, table: Table, others: Iterable[str | No
 
 
 def delete_table(context: Context, table: Table) -> None:
+    if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
+        del group.tables[table.topic or 0]
+    # An inline message is a group only for as long as it has a table.
+    ends_group = context.deployment.is_inline(table.group) and not (group and group.tables)
+    if group and ends_group:
+        context.records.drop(group)
     for seat in table.all_seats():
         if seat.player and (player := context.records.player(seat.player)):
             _keep(player.tables, table.code, False)
             _keep(player.past_tables, table.code, False)
             note_visit(context, player, table.code)
-    if (group := context.known_group(table.group)) and group.tables.get(table.topic or 0) == table.code:
-        del group.tables[table.topic or 0]
-    if context.deployment.is_inline(table.group) and not (group and group.tables):
-        _delete_inline_group(context, table)
+            if ends_group and table.group in player.groups:
+                player.groups.remove(table.group)
     withdrawals.note_deleted(context, table)
     context.records.drop(table)
-
-
-def _delete_inline_group(context: Context, table: Table) -> None:
-    """An inline message is a group only for as long as it has a table."""
-    if group := context.known_group(table.group):
-        context.records.drop(group)
-    for seat in table.all_seats():
-        if seat.player and (player := context.records.player(seat.player)):
-            _keep(player.groups, table.group or "", False)
 
 
 def note_visit(context: Context, player: Player, code: str) -> None:

@@ -128,7 +128,7 @@ class Requester(Struct):
 
     @property
     def name(self) -> str:
-        return self.player.chosen_name or self.player.name
+        return self.player.shown_name
 
     def pop_up(self, text: Text, alert: bool = False, opens_chat: bool = False) -> None:
         """Every tap gets exactly one of these; without a tap there is nothing to answer.

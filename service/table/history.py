@@ -132,9 +132,8 @@ def has_true_words(proof: Proof) -> bool:
         return False
     shaken = list(zip(proof.shaken, salts, proof.words[as_typed:], strict=True))
     used = [salt if word == ERASED else fair_dice.commitment(salt) for word, salt, _ in shaken]
-    is_fixed = {*map(len, used)} == {64} and fair_dice.seed_of(proof.spare, used) == [*proof.earlier, proof][
-        0
-    ].seed
+    first = proof.earlier[0] if proof.earlier else proof
+    is_fixed = {*map(len, used)} == {64} and fair_dice.seed_of(proof.spare, used) == first.seed
     return (is_fixed or not proof.salts) and all(
         word == ERASED or fair_dice.digest(word, salt) == mixed for word, salt, mixed in shaken
     )

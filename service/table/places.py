@@ -25,13 +25,7 @@ def merits(table: Table) -> list[Merit]:
         return not (stayed and seat.mostly_stood_in_for)
 
     return [
-        Merit(
-            played_it(seat),
-            lives,
-            seat.out_as,
-            seat.tally.catches,
-            seat.tally.got_through,
-        )
+        Merit(played_it(seat), lives, seat.out_as, seat.tally.catches, seat.tally.got_through)
         for seat, lives in zip(table.seats, table.lives, strict=True)
     ]
 

@@ -5,11 +5,11 @@ from functools import partial
 from service.chat.gsm import TWO_SEGMENTS, cut, septets, short_names
 from service.chat.messages import Bubble, Message, NewButtons, Post
 from service.chat.narrator.audience import Audience
+from service.chat.narrator.board import drawn
 from service.chat.narrator.share import Share
 from service.chat.read_state import Remark
 from service.chat.sms import as_sms
 from service.chat.text import Text, lines, plain
-from service.chat.views.board import board
 from service.chat.views.talk import reaction_buttons, talk_line
 from service.table.marks import marked
 
@@ -80,5 +80,5 @@ def reaction_messages(audience: Audience, reveal: int) -> list[Message]:
             buttons = [reaction_buttons(audience.view_context(to.tr), reveal)]
             messages.append(NewButtons(to=to.address, table=code, key=reveal, text=[], buttons=buttons))
     for player, reader in audience.readers.items():
-        messages += [board(audience.view_for(to), player, to.address) for to in reader.screens]
+        messages += [drawn(audience, player, to) for to in reader.screens]
     return messages

@@ -13,11 +13,10 @@ from service.chat.parser.hours import parse_clock
 from service.chat.parser.places import BY_POPULATION, PLACES
 from service.chat.parser.spelling import fold, spellings
 from service.chat.parser.words import ALL_LANGUAGES
-from service.table.quiet import zone_info
+from service.table.quiet import DAY_MINUTES, zone_info
 
 _MOST_MATCHES = 3
 _LONGEST = 80
-_DAY_MINUTES = 24 * 60
 _INDIA = 5 * 60 + 30
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d\d?)(?:[:.,]?(00|30|45)|[.,](5))? ?h?")
@@ -68,7 +67,7 @@ def zone_choices(now: float) -> list[tuple[str, str]]:
     for offset, zone in sorted(zones.items()):
         label = f"{_utc(now) + timedelta(minutes=offset):%H:%M}"
         # Across the date line, two zones show the same time.
-        if offset - _DAY_MINUTES in zones or offset + _DAY_MINUTES in zones:
+        if offset - DAY_MINUTES in zones or offset + DAY_MINUTES in zones:
             label += f" {zone_label(zone)}"
         choices.append((label, zone))
     return choices
@@ -102,8 +101,8 @@ def _zone_showing(minutes: int, now: float) -> str:
     utc, zones = _utc(now), _zones_now(now)
 
     def error(offset: int) -> int:
-        ahead = (minutes - utc.hour * 60 - utc.minute - offset) % _DAY_MINUTES
-        return min(ahead, _DAY_MINUTES - ahead)
+        ahead = (minutes - utc.hour * 60 - utc.minute - offset) % DAY_MINUTES
+        return min(ahead, DAY_MINUTES - ahead)
 
     return zones[min(zones, key=error)]
 

@@ -93,7 +93,7 @@ def board(ctx: ViewContext, player: str, address: str) -> Board:
         has_room=is_lobby and table.has_room,
         ways_to_join=lobby.invitations(ctx, on_board=True) if is_lobby else [],
         shaken_with=list(table.marked_words),
-        lives_are_dice="lives" not in game.counts(table.options.rules),
+        lives_are_dice=game.lives_are_dice(table.options.rules),
     )
 
 

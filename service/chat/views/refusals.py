@@ -109,10 +109,6 @@ def why_no_dice(table: Table, seat: int | None) -> Why | None:
     return None if table.game else Why.NOT_BEGUN
 
 
-def next_game(tr: Translator, code: str) -> Text:
-    return tr.say("The next game is at table {code}.", code=code)
-
-
 def bad_option(tr: Translator, bad: BadOption, game: AnyGame) -> Text:
     match bad.why:
         case "unknown":

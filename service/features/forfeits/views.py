@@ -8,7 +8,7 @@ from service.app.feature import StatsQuery
 from service.app.records import Player
 from service.chat.buttons import loose_button
 from service.chat.narrator.notices import Notice
-from service.chat.text import Span, Text, bold, flat, lines, sentences
+from service.chat.text import Span, Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.chat.view_context import Offer, ViewContext
 from service.features.forfeits.debts import debts_of
@@ -131,14 +131,11 @@ def still_owed(query: StatsQuery) -> Notice:
     listed = [_debt_line(context, tr, each, None if query.in_group else player) for each in debts]
     # With several, a number ties each button to its line.
     numbers = [f"{n}. " * (len(debts) > 1 and tr.can.buttons) for n in range(1, len(debts) + 1)]
+    labels = (tr.words("Mark as paid: {name}", name=name_in(context, each, each.debtor)) for each in debts)
     buttons = [
-        [loose_button(n + _settled_label(context, tr, debt), f"settled #{debt.id}")]
-        for n, debt in zip(numbers, debts, strict=True)
+        [loose_button(n + label, f"settled #{debt.id}")]
+        for n, label, debt in zip(numbers, labels, debts, strict=True)
         if query.in_group or player.id in debt.winners
     ]
     how = tr.say("/settled and the name ticks one off.") if buttons and not tr.can.buttons else None
     return Notice(lines(*([n, *line] for n, line in zip(numbers, listed, strict=True)), how), buttons)
-
-
-def _settled_label(context: Context, tr: Translator, debt: Debt) -> str:
-    return flat(tr.say("Mark as paid: {name}", name=name_in(context, debt, debt.debtor)))

@@ -112,7 +112,8 @@ def _answer_open_table(requester: Requester, table: Table, command: Rematch) -> 
     elif table.asked and player.id in table.players():
         requester.reply(lobby.next_step(context.view_context(table, player)), may_post=False)
     else:
-        requester.reply(refusals.next_game(requester.tr, table.code), may_post=False)
+        text = requester.tr.say("The next game is at table {code}.", code=table.code)
+        requester.reply(text, may_post=False)
 
 
 def _is_draft_of(requester: Requester, table: Table) -> bool:
