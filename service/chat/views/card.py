@@ -217,8 +217,6 @@ def notes(ctx: ViewContext) -> list[Text | None]:
 
 def card_keyboard(ctx: ViewContext) -> Keyboard:
     table = ctx.table
-    if table.ending:
-        return []
     served = _served(ctx) if table.status == "playing" else []
     rows = [*_moves(ctx, served), *ctx.additions.to_card(ctx, None), *table_buttons(ctx, None)]
     if ctx.card_users and any(t.lacks_zone and table.seats[t.seat].player in ctx.card_users for t in served):

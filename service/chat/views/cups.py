@@ -24,15 +24,11 @@ def name(ctx: ViewContext, cup: int) -> str:
     return ctx.tr.words(_NAMES[cup])
 
 
-def label(ctx: ViewContext, cup: int) -> Text:
-    """The cup's sign and its name. The page draws its own label in place of both pieces."""
-    if not ctx.table.has_several_cups:
-        return []
-    return [f"{_SIGNS[cup]} ", Span(name(ctx, cup), "bold", f"cup:{COLOURS[cup]}")]
-
-
 def in_cup(ctx: ViewContext, cup: int, text: Text) -> Text:
-    return sentences([*label(ctx, cup), ":"], text) if text and ctx.table.has_several_cups else text
+    """The text behind the cup's sign and its name. The page draws its own label in place of both."""
+    if not (text and ctx.table.has_several_cups):
+        return text
+    return sentences([f"{_SIGNS[cup]} ", Span(name(ctx, cup), "bold", f"cup:{COLOURS[cup]}"), ":"], text)
 
 
 def signed(ctx: ViewContext, cup: int, text: Text) -> Text:

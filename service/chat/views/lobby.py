@@ -156,8 +156,6 @@ def _local_rules_offer(ctx: ViewContext) -> Text:
 def _seat_note(ctx: ViewContext, number: int) -> Text:
     """What stands after a seat's name, if its player is not simply there."""
     tr, seat = ctx.tr, ctx.table.seats[number]
-    if seat.left:
-        return [" ", *tr.say("(left)")]
     if seat.away:
         return [" ", *tr.say("(away)")]
     if seat.level and not tr.can.metered:

@@ -35,12 +35,11 @@ def lobby_keyboard(ctx: ViewContext, in_group: bool) -> Keyboard:
         rows += option_rows(ctx) if ctx.read_state.all_options_open else preset_rows(ctx)
     options = tr.words("Hide options") if ctx.read_state.options_open else tr.words("Options")
     rows.append([ctx.button(options, "options"), ctx.button(tr.words("Rules"), "rules")])
-    if tr.can.edits:
-        rows[-1] += [ctx.button(tr.words("Fair dice"), "verify")] if word_for("verify") else []
-        rows.append([ctx.button(tr.words("🌙 Time zone"), "timezone")])
-        rows[-1] += private_chat_button(ctx) if in_group else []
-        if not (ctx.table.group or ctx.table.asked) and (share := share_button(ctx)):
-            rows.insert(0, share)
+    rows[-1] += [ctx.button(tr.words("Fair dice"), "verify")] if word_for("verify") else []
+    rows.append([ctx.button(tr.words("🌙 Time zone"), "timezone")])
+    rows[-1] += private_chat_button(ctx) if in_group else []
+    if not (ctx.table.group or ctx.table.asked) and (share := share_button(ctx)):
+        rows.insert(0, share)
     return rows
 
 
