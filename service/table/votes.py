@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from service.table import clocks
 from service.table.commands import CastVote
 from service.table.events import Kicked, Redraw, Voted, VoteFailed, Why
@@ -82,6 +84,18 @@ def _can_pass(table: Table, vote: Vote) -> bool:
     people = {n for n, seat in enumerate(table.seats) if seat.player and not seat.left}
     in_favour = people - {vote.target, *vote.against} | people & set(vote.voters)
     return len(in_favour) > len(in_favour | _electorate(table, vote)) // 2
+
+
+def would_decide(table: Table, seat: int | None, target: int | None) -> bool:
+    """Whether that seat's yes would remove the target, or with None end the game, at once."""
+    if table.game is None or seat is None:
+        return table.game is None
+    vote = next((vote for vote in table.votes if vote.target == target), Vote(target, [], 0))
+    vote = replace(vote, voters=[*vote.voters, seat], against=[n for n in vote.against if n != seat])
+    # Voting brings an absent player back, so their vote counts.
+    seats = [replace(each, absence=None) if n == seat else each for n, each in enumerate(table.seats)]
+    table = replace(table, seats=seats)
+    return votes_for(table, vote) >= votes_needed(table, vote)
 
 
 def removable(table: Table, own_seat: int | None, is_admin: bool = False) -> list[int]:

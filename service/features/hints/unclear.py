@@ -19,6 +19,7 @@ from service.features.hints import open_choices
 from service.games import GAMES, game_of
 from service.table.commands import Abandon, Leave, Play
 from service.table.model import Table
+from service.table.votes import would_decide
 
 _FEW_WORDS = 3
 
@@ -114,7 +115,9 @@ def _doubt(requester: Requester, guess: Command, table: Table | None) -> doubts.
         case Leave() if ctx:
             return doubts.leaving(ctx)
         case Abandon() if ctx:
-            return doubts.ending(ctx, ctx.table.seat_of(requester.player.id), "abandon", is_final=True)
+            seat = ctx.table.seat_of(requester.player.id)
+            is_final = requester.is_admin_at(ctx.table) or would_decide(ctx.table, seat, None)
+            return doubts.ending(ctx, seat, "abandon", is_final)
         case Forget():
             return doubts.forgetting(requester.tr)
     return None

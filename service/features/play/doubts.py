@@ -1,15 +1,13 @@
 """Which of the referee's commands are asked about first."""
 
-from msgspec.structs import replace
-
 from service.app import naming
 from service.app.confirming import is_deliberate
 from service.app.requester import Requester
 from service.chat.commands import Command
 from service.chat.views import doubts
 from service.table.commands import Abandon, CastVote, Kick, Leave
-from service.table.model import Table, Vote
-from service.table.votes import vote_meant, votes_for, votes_needed
+from service.table.model import Table
+from service.table.votes import vote_meant, would_decide
 
 
 def doubt_at(requester: Requester, table: Table | None, command: Command) -> doubts.Doubt | None:
@@ -33,27 +31,16 @@ def _doubt(requester: Requester, table: Table, command: Command) -> doubts.Doubt
         case Leave() if seat is not None:
             return doubts.leaving(ctx)
         case Abandon():
-            is_final = is_admin or _would_decide(table, seat, None)
+            is_final = is_admin or would_decide(table, seat, None)
             return doubts.ending(ctx, seat, "abandon", is_final)
         case Kick(name) if (named := naming.seat_meant(requester, name, table.seats)) is not None:
-            if table.lives[named] and (is_admin or _would_decide(table, seat, named)):
+            if table.lives[named] and (is_admin or would_decide(table, seat, named)):
                 [person] = naming.seated([table.seats[named]])
                 return doubts.removing(ctx, seat, named, f"kick {naming.reference(requester, person)}")
         case CastVote("yes") if (vote := vote_meant(table, command)) and seat != vote.target:
-            if not _would_decide(table, seat, vote.target):
+            if not would_decide(table, seat, vote.target):
                 return None
             if vote.target is None:
                 return doubts.ending(ctx, seat, "vote yes 0", is_final=True)
             return doubts.removing(ctx, seat, vote.target, f"vote yes {vote.target + 1}")
     return None
-
-
-def _would_decide(table: Table, seat: int | None, target: int | None) -> bool:
-    if table.game is None or seat is None:
-        return table.game is None
-    vote = next((vote for vote in table.votes if vote.target == target), Vote(target, [], 0))
-    vote = replace(vote, voters=[*vote.voters, seat], against=[n for n in vote.against if n != seat])
-    # Voting brings an absent player back, so their vote counts.
-    seats = [replace(each, absence=None) if n == seat else each for n, each in enumerate(table.seats)]
-    table = replace(table, seats=seats)
-    return votes_for(table, vote) >= votes_needed(table, vote)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.chat.text import plain
 from service.table.options import DAY, MINUTE
 from tests.support.memory_app import GROUP
 from tests.support.memory_table import ANNA, BEN, CLEO, DORA, MemoryTable
@@ -64,3 +65,13 @@ def test_leaving_a_game_by_button_takes_a_second_tap():
     assert game.table.lives == (6, 6, 6)
     game.tap(CLEO, game.to(CLEO)[-1], "Leave the game myself")
     assert game.table.lives == (6, 6, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "question"), [("mia", "Vote to end the game"), ("mia solo", "End the game")]
+)
+def test_a_mistyped_abandon_says_whether_a_yes_ends_the_game_or_only_votes(options, question):
+    game = MemoryTable(options, (ANNA,) if "solo" in options else (ANNA, BEN, CLEO), group=None).begin()
+    assert plain(game.say(ANNA, "/abandn")[0].text).startswith(question)
+    game.say(ANNA, "yes")
+    assert bool(game.table.ending) == (question == "End the game")
