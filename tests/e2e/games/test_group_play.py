@@ -214,6 +214,17 @@ def test_only_allowed_chats_may_open_tables(new_rig):
         assert "Liar's Dice" in card_in(group).text
 
 
+@pytest.mark.parametrize("command", ["/today", "/daily 09:00", "/learn"])
+def test_nothing_else_is_played_in_a_chat_that_is_not_allowed(new_rig, command):
+    with new_rig(allowed_chats="-1", timezone="Europe/Berlin") as rig:
+        group, anna = rig.friends("Anna")
+        anna.say(command, group)
+        assert f"Its id is {group.id}" in anna.chat.last.text and not group.bot_messages[1:]
+        if "daily" not in command:
+            anna.say(command)
+            assert f"Its id is {anna.id}" in anna.chat.last.text
+
+
 def test_lobby_buttons_set_options_and_the_group_remembers_them(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     anna.say("/mia", group)

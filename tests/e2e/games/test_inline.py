@@ -330,3 +330,11 @@ def test_allowed_chats_and_invitations_go_by_the_person(new_rig, invite_only):
         lose_a_life(message := deal(rig, anna, ben), anna, ben)
         ben.tap(message, "Rematch")
         assert bool(ask(rig, ben).results) == ("wants a rematch" in message.text) == invite_only
+
+
+def test_a_lobby_that_its_last_player_leaves_loses_its_buttons(rig):
+    anna, _ = users(rig)
+    message = ask(rig, anna, "mia").send()
+    anna.tap(message, "Join")
+    anna.tap(message, "Leave")
+    assert "finished" in message.text and not message.labels

@@ -92,3 +92,11 @@ def test_a_typed_name_outranks_the_message_that_it_replies_to():
     game = MemoryTable()
     game.say(ANNA, "/duel Ben", group=GROUP, points_at=(CLEO, "Cleo"))
     assert duel(game).duel.player == BEN
+
+
+def test_a_name_in_a_reply_means_whoever_is_replied_to():
+    game = MemoryTable(None)
+    game.say(ANNA, "/name Ben")
+    game.open("mia").begin()
+    game.say(CLEO, "/kick Ben", group=game.group, points_at=(BEN, "Ben"))
+    assert [vote.target for vote in game.table.votes] == [1]

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from engine.events import Claimed, CupLifted, Dealt, GameOver, KnockedOut, Left, Penalised, Rolled
+from engine.fair_dice import MOST_WORDS
 from engine.moves import Bid, Call, Claim, Illegal, Roll
 from service.table import clocks
 from service.table.commands import (
@@ -182,3 +183,19 @@ def test_the_referees_copy_of_a_table_shares_nothing_that_can_be_changed():
     assert table.votes and table.booked and table.seats[3].absence and table.open_bluffs
     assert copy == table
     assert {*map(id, changeable_parts(copy))}.isdisjoint(map(id, changeable_parts(table)))
+
+
+def test_a_nudge_that_we_are_late_for_waits_for_the_morning():
+    game = begun(quiet={"tg:2": Quiet("Europe/Berlin", *DEFAULT_HOURS)})
+    game.now = at("2027-01-12 19:00")
+    game.play(0, Claim(31))
+    assert game.wait(4 * HOUR) == []
+    assert clocks.next_look(game.table) == at("2027-01-13 08:00")
+    assert game.wait(9 * HOUR) == [Nudge(1, last_call=False)]
+
+
+def test_no_more_words_are_shaken_in_than_the_seed_has_salts_for():
+    game = Refereed()
+    for number in range(MOST_WORDS):
+        game.send(0, Shake(str(number)))
+    assert game.send(0, Shake("more")) == [Refused(Why.ENOUGH_WORDS)]

@@ -11,7 +11,7 @@ from service.chat.text import plain
 from service.features.daily import SetDaily
 from service.table.options import DAY, HOUR, MINUTE
 from tests.support.memory_app import GROUP, MemoryApp
-from tests.support.memory_table import ANNA, BEN, NAMES, help_on
+from tests.support.memory_table import ANNA, BEN, NAMES, MemoryTable, help_on
 from tests.support.played_games import next_move
 from tests.support.rig import at, card_in, code_on, posts_in
 
@@ -192,3 +192,13 @@ def test_help_lists_the_daily_table():
 def test_the_time_and_the_game_come_in_either_order():
     for text in ("/daily 18:00 liars", "/daily liar's dice at 18:00"):
         assert parse(text).command == SetDaily(18 * 60, "liars")
+
+
+def test_the_command_alone_offers_hours_and_then_the_way_to_stop():
+    game = MemoryTable(None)
+    game.say(ANNA, "/timezone Berlin", "/daily", group=GROUP)
+    game.tap(ANNA, game.prompt(GROUP), "12:00")
+    [offer] = game.say(BEN, "/daily", group=GROUP)
+    assert "Every day at 12:00 (Berlin)" in plain(offer.text)
+    game.tap(BEN, offer, "No daily table")
+    assert game.app.group(GROUP).daily is None

@@ -21,7 +21,7 @@ from tests.support.devices import (
     play_out,
     told,
 )
-from tests.support.memory_app import MemoryApp
+from tests.support.memory_app import GROUP, MemoryApp
 from tests.support.rig import MINUTE, card_in
 from tests.support.stored import keys_holding
 
@@ -234,3 +234,27 @@ def test_a_name_is_only_text_in_a_group(rig, name):
         html = str(call.params.get("text", ""))
         if str(call.params.get("chat_id")) == str(group.id):
             assert name not in re.sub(r"<code>.*?</code>|<a .*?</a>", "", html)
+
+
+def test_a_code_that_its_owner_has_called_off_links_nothing(app):
+    code = offer(app, ANNA)
+    app.say(ANNA, "/link no")
+    assert "wrong, used or" in told(app.say(LAPTOP, f"/link {code}"), LAPTOP)
+
+
+def test_a_device_that_unlinks_itself_tells_the_others(app):
+    link(app, ANNA, LAPTOP)
+    assert "has unlinked itself" in told(app.say(LAPTOP, "/unlink here"), ANNA)
+    assert are_one(app, ANNA, PHONE) and not are_one(app, ANNA, LAPTOP)
+
+
+def test_devices_are_not_listed_in_a_group(app):
+    app.take(ReachChange(address=ANNA, state="closed"))
+    assert told(app.say(ANNA, "/devices", group=GROUP), GROUP) == "Anna: Send that in our private chat."
+
+
+def test_whoever_chose_a_groups_zone_may_change_it_after_linking(app):
+    app.say(BEN, "/timezone group Berlin", group=GROUP)
+    link(app, LAPTOP, BEN)
+    app.say(BEN, "/timezone group London", group=GROUP)
+    assert app.group(GROUP).zone == "Europe/London" and BEN not in repr(app.group(GROUP))

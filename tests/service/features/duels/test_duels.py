@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.memory_table import help_on
+from tests.support.devices import link
+from tests.support.memory_table import ANNA, BEN, WEBB, MemoryTable, help_on
 from tests.support.rig import card_in, code_on
 
 
@@ -79,3 +80,23 @@ def test_a_friend_who_plays_by_text_is_told_of_the_challenge(rig):
 
 def test_help_lists_duels():
     assert "/duel: " in help_on("friends")
+
+
+@pytest.mark.parametrize("answer", ["/leave {code}", "/forget"])
+def test_a_duel_is_off_once_its_rival_declines_or_is_forgotten(answer):
+    game = MemoryTable(None)
+    game.say(ANNA, "/duel", "/duel Cleo", group=game.group, points_at=(BEN, "Ben"))
+    [duel] = game.app.tables()
+    assert "still waiting" in game.last(ANNA)
+    game.say(BEN, answer.format(code=duel.code))
+    assert game.card_text == "⚔️ The duel is off."
+    assert ("Ben" in repr(game.app.tables())) == (answer != "/forget")
+
+
+def test_a_rival_who_has_linked_a_device_since_can_accept_on_it():
+    game = MemoryTable(None)
+    game.say(ANNA, "/duel", group=game.group, points_at=(BEN, "Ben"))
+    [duel] = game.app.tables()
+    link(game.app, WEBB, BEN)
+    game.say(WEBB, f"/join {duel.code}")
+    assert game.app.table(duel.code).status == "playing"

@@ -194,3 +194,15 @@ def test_markup_stays_text_and_forgetting_its_author_erases_it_from_the_store(ri
     cleo.say("/forget")
     rig.wait(MINUTE)
     assert keys_holding(rig, "Quince") == []
+
+
+def test_a_debt_outlives_one_of_its_winners_and_keeps_nothing_of_them():
+    game = MemoryTable("mia lives=1 for green tea", (ANNA, BEN, CLEO, DORA)).begin()
+    game.say(ANNA, "say 31")
+    game.say(BEN, "roll", "say 31")
+    game.say(CLEO, "roll", "say 31")
+    game.say(DORA, "liar")
+    game.say(BEN, "/forget")
+    assert "Ben" not in repr(kept(game)) and BEN not in repr(kept(game))
+    game.say(CLEO, "/settled", group=GROUP)
+    assert game.last(GROUP) == "✅ Dora has paid Anna and Cleo: “green tea”" and not kept(game)

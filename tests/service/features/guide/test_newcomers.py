@@ -99,3 +99,9 @@ def test_other_options_asks_nobody_yet_by_text_or_on_the_page(asker):
     assert "2 lives" in game.last(BEN)
     game.tap(BEN, game.prompt(BEN), "I'm in")
     assert game.app.table(game.table.rematch).game
+
+
+def test_a_group_is_not_shown_the_codes_of_a_members_other_tables():
+    game = MemoryTable(on_card=(ANNA,))
+    [answer] = game.say(ANNA, "/games", group="tg:-200")
+    assert "Open a private chat" in plain(answer.text) and not answer.buttons

@@ -70,3 +70,12 @@ def test_a_merged_streak_follows_the_order_of_the_games(one, other, streak):
         return Standing("c", "p", Score(games=len(results)), streak=wins, played_at=dates)
 
     assert _merged_streak(standing(one), standing(other)) == streak
+
+
+def test_a_results_button_shows_the_circle_that_its_game_counted_in():
+    game = finished(players=(ANNA, BEN, CLEO), group=None)
+    again(game, (ANNA, BEN))
+    result = game.prompt(ANNA)
+    again(game, (ANNA, BEN, DORA), GROUP)
+    game.tap(ANNA, result, "Standings")
+    assert "Cleo" in game.last(ANNA) and "Dora" not in game.last(ANNA)

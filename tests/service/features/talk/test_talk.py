@@ -4,9 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from service.chat.gsm import segments
 from service.chat.text import plain
 from tests.support.browser import Visitor
-from tests.support.memory_table import help_on
+from tests.support.memory_table import ANNA, DAVE, DORA, MemoryTable, help_on
 from tests.support.rig import HOUR, MINUTE, at, card_in, code_on, posts_in
 from tests.support.stored import keys_holding
 
@@ -330,3 +331,17 @@ def test_a_reply_that_is_overtaken_by_forget_brings_nobody_back(rig):
 
 def test_help_lists_talk():
     assert "/chat: " in help_on("friends")
+
+
+@pytest.mark.parametrize("command", ["/chat hello", "/mute B", "/react 1 1"])
+def test_a_code_alone_lets_nobody_talk_or_learn_a_name(command):
+    game = MemoryTable().begin()
+    [refusal] = game.say(DORA, f"{game.code} {command}")
+    assert refusal.to == DORA and plain(refusal.text).startswith("You have no seat")
+
+
+def test_a_long_line_is_cut_to_fit_the_text_that_it_rides_with():
+    game = MemoryTable("mia", (ANNA, DAVE)).begin()
+    game.say(ANNA, "/chat " + "ha " * 20, "/chat " + "blah " * 40)
+    game.say(DAVE, "status")
+    assert game.last(DAVE).endswith('..."') and segments(game.last(DAVE)) == 2

@@ -97,3 +97,10 @@ def test_tells_are_added_up_by_linking_and_erased_by_forgetting():
     assert "Dora lied in 5 of 5" in answer(game, WEBB, "/tells") and game.app.get(Habits, ANNA) is None
     game.say(DORA, "/forget all"), game.say(ANNA, "/forget all")
     assert not any(isinstance(each, Habits) for each in game.app.stored.values())
+
+
+def test_the_button_in_private_shows_a_circles_tells_to_its_members_alone():
+    game = bluffed(MemoryTable("mia lives=5", (ANNA, BEN)), 5)
+    [stats] = game.say(BEN, "/stats")
+    assert "Anna lied in 5 of 5" in game.tap(BEN, stats, "Tells")
+    assert "No tells yet" in game.tap(DORA, stats, "Tells")

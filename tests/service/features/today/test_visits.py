@@ -5,7 +5,7 @@ import pytest
 from service.app.dispatch import handle_input
 from service.app.inputs import Envelope, GroupChange, TableSignal
 from service.chat.gsm import TWO_SEGMENTS, septets
-from service.chat.messages import Panel
+from service.chat.messages import Panel, TakeBack
 from service.chat.text import Span, plain
 from service.features.today.records import BluffCircle
 from service.store.keys import WITHDRAWALS_INBOX
@@ -337,3 +337,39 @@ def test_a_restore_keeps_the_claims_that_nobody_can_have_seen(app, anna, ben):
     restore(app)
     app.wait(DAY)
     assert "Ben" in [name for name, *_ in anna.play()]
+
+
+def test_a_reminder_goes_on_for_as_long_as_it_is_answered(app, anna):
+    anna.say("/today 18:00")
+    for _ in range(9):
+        [(_, ring)] = app.wait(DAY - 1)
+        assert "last reminder" not in plain(ring.text)
+        anna.begin(in_group=False)
+        assert TakeBack in map(type, anna.sent)
+
+
+def test_two_digits_are_a_claim_while_one_is_owed_and_else_an_hour(anna):
+    anna.begin(in_group=False), anna.judge_all()
+    assert "Your 22" in anna.say("/today 22")
+    assert "22:00" in anna.say("/today 22")
+
+
+def test_a_move_that_is_typed_in_the_group_lifts_no_cup(app, anna):
+    anna.begin()
+    before = stored(app)
+    assert "played in our private chat" in anna.say("/today true", group=GROUP) and stored(app) == before
+
+
+def test_a_member_who_stays_away_for_a_month_is_taken_out(app, anna, ben):
+    ben.play()
+    for _ in range(3):  # The first visit may still win him a point.
+        app.wait(16 * DAY)
+        anna.play()
+    assert ben.id not in stored(app)
+    assert len(ben.play()) == 5
+
+
+def test_a_circle_goes_with_its_last_member(app, anna):
+    anna.play()
+    anna.say("/forget")
+    assert stored(app) == "[]"
