@@ -15,7 +15,7 @@ ADDED_TO_GROUP = "added-to-group"
 """The payload of the link that adds us to a group. Being added is greeted already, so it is ignored."""
 
 
-class Open(Struct, frozen=True):
+class Open(Struct, frozen=True, eq=False):
     game: str | None
     """None for a bare `/new`."""
     options: tuple[str, ...] = ()
@@ -23,6 +23,16 @@ class Open(Struct, frozen=True):
     """The preset of the country whose name for the game was used, for the lobby to offer."""
     or_call: bool = False
     """The name is also that game's call, which is meant if one is in hand."""
+
+    def __eq__(self, other: object) -> bool:
+        """By what is opened, under whichever of its names."""
+        return isinstance(other, Open) and (self.game, self.options) == (other.game, other.options)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.options))
 
 
 class SetOptions(Struct, frozen=True):

@@ -105,11 +105,7 @@ def test_commands_as_they_are_shown_mean_what_the_english_ones_do(language, chan
     for command in (*GAME_NAMES, *templates_in_source() & {word.slashed for word in FEATURES.words}):
         shown = tr.command(command[1:])
         assert shown == tr.words(command)
-        meant = parse(as_sms([shown]) if tr.can.metered else shown)
-        if command in GAME_NAMES:  # A country's name for a game also offers that country's rules.
-            assert meant.command.game == command[1:] and not meant.command.options
-        else:
-            assert meant == parse(command)
+        assert parse(as_sms([shown]) if tr.can.metered else shown) == parse(command)
         assert shown.isascii() or not tr.can.links_commands
 
 

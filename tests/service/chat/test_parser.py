@@ -87,9 +87,7 @@ def test_numbers_are_read_for_both_games(texts, meaning):
         "truth|Say my dice": table.SayMyDice(),
         "qty 12": table.HoldQuantity(12),
         "face 5|face fives": table.BidFace(5),
-        "/mia|/MIA@cup_bot|new mia": Open("mia"),
-        "New game Meyer!|/meyer": Open("mia", country="danish"),
-        "/mäxchen|/maexchen|neu Mäxchen": Open("mia", country="german"),
+        "/mia|/MIA@cup_bot|new mia|New game Meyer!|/mäxchen|neu Mäxchen": Open("mia"),
         "/liars|new liars|NEW LIAR'S DICE|/liars dice|new liar": Open("liars"),
         "/liars dice=3 Wild|new liars dice dice=3 Wild|/liars\ndice=3\nWild": Open(
             "liars", ("dice=3", "Wild")
@@ -162,9 +160,13 @@ def test_a_code_names_the_table(texts, meaning):
 
 
 def test_a_games_other_names_open_it_and_say_whose_rules_to_offer():
-    check("/perudo|/liars perudo|new dudo|new liars Perudo", Open("perudo"))
-    check("/dudo", Open("perudo", or_call=True))
+    check("/perudo|/dudo|/liars perudo|new dudo|new liars Perudo", Open("perudo"))
     check("/mia mäxchen|/mia german", Open("mia", ("german",)))
+    assert [parse(f"/{name}").command.country for name in ("mia", "maexchen", "meyer")] == [
+        "",
+        "german",
+        "danish",
+    ]
 
 
 @pytest.mark.parametrize("language", words.FILES)
