@@ -12,6 +12,7 @@ from service.table.commands import (
     Away,
     Back,
     Join,
+    Leave,
     MoveCommand,
     Poke,
     Resume,
@@ -30,7 +31,7 @@ def find_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
     if requester.in_private:
         return _among_own(requester, spec)
     table = requester.group_table
-    if side_table := _own_side_table(requester, spec):
+    if side_table := _challenge_answered(requester) or _own_side_table(requester, spec):
         return side_table
     if isinstance(parsed.command, Resume) and (table is None or table.ending):
         table = _stranded(requester) or table
@@ -45,6 +46,15 @@ def find_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:
         )
         requester.reply(text, may_post=False)
     return table
+
+
+def _challenge_answered(requester: Requester) -> Table | None:
+    """The duel that a bare `/join` or `/leave` answers: one that names the player, if no table is open."""
+    group, main = requester.group, requester.group_table
+    if not (group and isinstance(requester.parsed.command, Join | Leave)) or (main and not main.ending):
+        return None
+    sides = filter(None, map(requester.context.records.table, group.side_tables))
+    return next((each for each in sides if each.duel and each.duel.player == requester.player.id), None)
 
 
 def _own_side_table(requester: Requester, spec: CommandSpec[Any]) -> Table | None:

@@ -28,6 +28,15 @@ def test_only_the_one_who_is_challenged_can_accept(rig, how):
     assert rig.table(code_on(card)).game and seated(rig, code_on(card)) == ["Anna", "Ben"]
 
 
+@pytest.mark.parametrize(("typed", "status"), [("/join", "playing"), ("/leave", "finished")])
+def test_the_one_who_is_challenged_may_type_the_answer_without_the_code(rig, typed, status):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    anna.say("/duel", reply_to=ben.say("I never lose", group))
+    code = code_on(card_in(group))
+    ben.say(typed, group)
+    assert rig.table(code).status == status and "There is no table" not in rig.transcript()
+
+
 def test_a_duel_in_a_topic_challenges_nobody_by_accident(rig):
     group, anna, ben = rig.friends("Anna", "Ben", forum=True)
     anna.say("/duel", group, topic=7)
