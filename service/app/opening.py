@@ -17,7 +17,7 @@ from service.table.commands import AddBot, Begin, Join
 from service.table.events import TableEvent
 from service.table.model import Seat, Table
 from service.table.names import clean_name
-from service.table.opening import with_seed
+from service.table.opening import followed_by, new_table, with_seed
 from service.table.options import DAY, SHORTEST_SMS_TURN, BadOption, Options
 from service.table.ruling import Order
 
@@ -44,8 +44,9 @@ def may_open(requester: Requester, is_rematch: bool = False) -> bool:
 def table_in(context: Context, options: Options, group: Group | None, topic: int | None) -> Table:
     """A new table with a free code. It is stored once the referee has seen it."""
     code = next(code for code in candidate_codes(context.chance) if context.records.table(code) is None)
-    stamp, now = new_stamp(context.chance), context.now
-    table = Table(code, stamp, options, now, group.id if group else None, topic, outages_until=now)
+    table = new_table(
+        code, new_stamp(context.chance), options, context.now, group.id if group else None, topic
+    )
     return with_seed(table, *context.deployment.dice.first_seed())
 
 
@@ -99,7 +100,7 @@ def take_latecomers(context: Context, previous: Table | None, table: Table) -> l
     is_recent = previous and context.now - (previous.finished_at or 0) < _BOOKING_HOLDS
     if not (previous and previous.game and is_recent) or previous.rematch:
         return []
-    context.records.put(replace(previous, rematch=table.code))
+    context.records.put(followed_by(previous, table.code))
     return previous.booked
 
 

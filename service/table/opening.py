@@ -6,6 +6,14 @@ from msgspec.structs import replace
 
 from engine.fair_dice import commitment
 from service.table.model import Duel, Seat, Seed, Table
+from service.table.options import Options
+from service.table.script import Script
+
+
+def new_table(
+    code: str, stamp: str, options: Options, now: float, group: str | None = None, topic: int | None = None
+) -> Table:
+    return Table(code, stamp, options, now, group, topic, outages_until=now)
 
 
 def new_seed(secret: str) -> Seed:
@@ -32,6 +40,10 @@ def as_rematch(table: Table, old: Table, asker: str, waits_for_begin: bool) -> T
     )
 
 
+def dealing_when_all_in(table: Table) -> Table:
+    return replace(table, deals_when_all_in=True)
+
+
 def identify_players(table: Table, uid_of: Callable[[str], str]) -> None:
     """Give each seat, and a duel, the `uid` that only its player's own record knows."""
     for seat in table.all_seats():
@@ -44,3 +56,24 @@ def identify_players(table: Table, uid_of: Callable[[str], str]) -> None:
 def note_texted(table: Table, is_texted: Callable[[str], bool]) -> None:
     for seat in table.all_seats():
         seat.by_sms = seat.player is not None and is_texted(seat.player)
+
+
+def as_practice(table: Table, script: Script) -> Table:
+    """Arranged dice can have no proof, so it has no seed."""
+    return replace(table, script=script, seeds=[], spare="")
+
+
+def as_duel(table: Table, duel: Duel) -> Table:
+    return replace(table, duel=duel)
+
+
+def as_daily(table: Table, begins_at: float) -> Table:
+    return replace(table, begins_at=begins_at)
+
+
+def moved_to_topic(table: Table, topic: int | None) -> Table:
+    return replace(table, topic=topic)
+
+
+def followed_by(old: Table, code: str) -> Table:
+    return replace(old, rematch=code)

@@ -7,7 +7,7 @@ from service.chat.parser.options import apply_options
 from service.games import GAMES
 from service.table import clocks
 from service.table.commands import Begin, Join, Play, Signal
-from service.table.model import Table
+from service.table.opening import new_table
 from service.table.referee import referee
 from service.table.ruling import NoticeState, Order, World
 from tests.support.rig import at
@@ -24,8 +24,7 @@ class Refereed:
         self.now, self.dice, self.outages, self.quiet = at("2027-01-12 12:00"), [], [], quiet or {}
         self.notices, self.is_delivering = {}, True
         self.players, self.chance = players, FirstSeatOpens(1)
-        options = apply_options(GAMES[game].defaults, words)
-        self.table = Table("K7QM", "abcd", options, self.now, group, outages_until=self.now)
+        self.table = new_table("K7QM", "abcd", apply_options(GAMES[game].defaults, words), self.now, group)
         for player, name in zip(players, ("Anna", "Ben", "Cleo", "Dave", "Emil", "Fay"), strict=False):
             self.order(Order(Join(), player, name))
 

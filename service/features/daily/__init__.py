@@ -28,6 +28,7 @@ from service.games import DEFAULT_GAME, GAMES, game_of
 from service.table.commands import Signal
 from service.table.events import Redraw
 from service.table.model import Table
+from service.table.opening import as_daily
 from service.table.options import HOUR
 from service.table.quiet import next_time
 from service.table.ruling import Order
@@ -118,8 +119,7 @@ def _open_table(context: Context, group: Group) -> None:
         options = group.options.get(daily.game) or GAMES[daily.game].defaults
         if options.cups == 1 and not options.rules.one_cup_rule:
             options = replace(options, cups="each")  # So that it is over by tomorrow.
-        table = opening.table_in(context, options, group, daily.topic)
-        table.begins_at = context.now + GATHERING
+        table = as_daily(opening.table_in(context, options, group, daily.topic), context.now + GATHERING)
         table, events = ask_referee(context, table, Order(Signal.LOOK))
         table, latecomers = opening.seat_latecomers(context, previous, table)
         tell(context, table, [*events, *latecomers, Redraw(fresh=True)])

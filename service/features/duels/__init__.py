@@ -4,7 +4,6 @@ from functools import partial
 from itertools import takewhile
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from service.app import naming, notices, opening, people
 from service.app.context import Context
@@ -26,6 +25,7 @@ from service.table.events import Redraw
 from service.table.marks import unmarked
 from service.table.model import Duel, Table
 from service.table.names import MAX_NAME, clean_name
+from service.table.opening import as_duel
 
 
 class Challenge(Struct, frozen=True):
@@ -82,7 +82,7 @@ def _challenge(requester: Requester, command: Challenge) -> None:
         options := opening.read_options(requester, base, command.options, by_sms)
     ):
         group = opening.group_of(requester)
-        table = replace(opening.table_in(context, options, group, requester.input.topic), duel=duel)
+        table = as_duel(opening.table_in(context, options, group, requester.input.topic), duel)
         table, events = opening.seat_opener(requester, table)
         reply = Reply(requester.player.id, [], requester.in_private, question=people.name_hint(requester))
         tell(context, table, [*events, Redraw(fresh=True)], reply)

@@ -13,6 +13,7 @@ from service.chat.text import Text, bold, lines, sentences
 from service.chat.translator import Translator, later
 from service.games import DEFAULT_GAME, GAMES
 from service.table.commands import AddBot, Signal
+from service.table.opening import as_practice
 from service.table.options import HOUR, Options
 
 
@@ -38,8 +39,7 @@ def _start(requester: Requester, command: Learn) -> None:
         # Nobody is hurried, but a game that is left lying ends by itself, before the first reminder.
         options = Options(game.practice, turn=HOUR, timeout="wait", ends=HOUR)
         # It has no group even if it was asked for in one, which has no use for somebody's lesson.
-        table = opening.table_in(context, options, None, None)
-        table.script, table.seeds, table.spare = game.script, [], ""  # Arranged dice can have no proof.
+        table = as_practice(opening.table_in(context, options, None, None), game.script)
         table, events = opening.seat_opener(requester, table)
         context.records.read_state(table.code).practice = []
         table, dealt = opening.begin_against(requester, table, AddBot("easy"))

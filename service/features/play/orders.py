@@ -1,7 +1,5 @@
 """A player's command at a table: it goes to the referee, and they get their answer."""
 
-from msgspec.structs import replace
-
 from service.app import naming, people, questions
 from service.app.context import Context
 from service.app.feature import Step
@@ -24,6 +22,7 @@ from service.table.commands import (
 from service.table.events import Redraw, TimedOut, Why, refusal_in
 from service.table.model import Table
 from service.table.names import clean_name
+from service.table.opening import moved_to_topic
 from service.table.ruling import Order
 from service.table.votes import removable
 
@@ -96,7 +95,7 @@ def _moved_here(requester: Requester, table: Table) -> Table:
     assert requester.group
     requester.group.tables.pop(table.topic or 0, None)
     requester.group.tables[requester.input.topic or 0] = table.code
-    return replace(table, topic=requester.input.topic)
+    return moved_to_topic(table, requester.input.topic)
 
 
 def _tell_other_tables(requester: Requester, table: Table, command: TableCommand) -> None:

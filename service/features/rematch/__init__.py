@@ -21,7 +21,7 @@ from service.games import game_of
 from service.table.commands import Begin, Signal
 from service.table.events import Redraw, Why
 from service.table.model import Table
-from service.table.opening import as_rematch
+from service.table.opening import as_rematch, dealing_when_all_in, followed_by
 from service.table.options import Options
 from service.table.ruling import Order
 
@@ -128,7 +128,7 @@ def _ask_the_others(requester: Requester, draft: Table) -> None:
     state.is_draft = state.options_open = state.all_options_open = False
     requester.pop_up([])
     order = Order(Signal.LOOK, player.id, arrived=context.arrived)
-    table, events = ask_referee(context, replace(draft, deals_when_all_in=True), order)
+    table, events = ask_referee(context, dealing_when_all_in(draft), order)
     reply = Reply(player.id, _who_was_asked(requester, table), requester.in_private)
     tell(context, table, [*events, Redraw()], reply)
     invitations.invite(context, _game_before(requester, table) or table, table)
@@ -143,7 +143,7 @@ def _who_was_asked(requester: Requester, table: Table) -> Text:
 def _open(requester: Requester, old: Table, options: Options, in_lobby: bool) -> None:
     context, player, group = requester.context, requester.player, requester.context.known_group(old.group)
     table = as_rematch(opening.table_in(context, options, group, old.topic), old, player.id, in_lobby)
-    context.records.put(replace(old, rematch=table.code))
+    context.records.put(followed_by(old, table.code))
     state = context.records.read_state(table.code)
     if in_lobby and requester.tr.can.edits:
         state.open_all_options()
