@@ -91,6 +91,7 @@ IN_SCRIPTS = {
     "table": later("Table {code}"),
     "round": later("Round {n}"),
     "your_turn": later("Your turn!"),
+    "tap_once": later("Quick repeats are ignored, so that no move is an accident. Pause, then tap once."),
     "your_turn_at": later("It is your turn at table {code}."),
     "one_more_cup": later("1 more cup waits for you"),
     "more_cups": later("{n} more cups wait for you"),

@@ -45,6 +45,7 @@ def test_repeated_and_late_inputs_make_no_move(site, new_tab):
         tab.keys("e")
         page.clock.run_for(1000)
     assert tab.posts == posts
+    expect(page.locator("#note")).to_contain_text("Pause, then tap once")
 
     # Choosing and placing are different inputs, however quick.
     page.clock.run_for(100)

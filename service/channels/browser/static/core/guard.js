@@ -8,8 +8,12 @@
 // - `data-repeats` marks a button that sends nothing and may be pressed quickly, such as a stepper's.
 // - `data-about` on an ancestor makes a button another one when its subject changes, such as the turn.
 
+import { showNote } from "./notes.js";
+import { words } from "./text.js";
+
 const MOMENT = 1050; // A little over the second, as browsers round their clocks.
 const SAME_SPOT = 16;
+const IGNORED_UNTIL_EXPLAINED = 3; // Whoever goes on tapping keeps the button locked, and must hear why.
 const CONTROLS = "button, a[href], input";
 /** The screens on which a visit begins. Nothing on them is a move, or is hard to undo. */
 const ENTRANCES = "#home, #invitation";
@@ -30,6 +34,7 @@ let last = { at: -Infinity, name: "", aim: null };
 let [lastKey, lastKeyAt] = ["", -Infinity];
 /** Whether the key that is down repeats the one before it. */
 let isKeyRepeated = false;
+let ignoredInARow = 0;
 
 /** What tells a control from any other, and stays the same when it is drawn anew. @param {Element} control */
 function nameOf(control) {
@@ -97,7 +102,10 @@ function admit(control, aim, at, isByKey) {
     earlier.some(
       ({ controls, until }) => at - until < MOMENT && (nameAt(controls, aim) ?? present) !== present,
     );
-  if (!hasTakenOver && (!isRepeat || control.hasAttribute("data-repeats"))) return true;
+  const isTaken = !hasTakenOver && (!isRepeat || control.hasAttribute("data-repeats"));
+  ignoredInARow = isTaken ? 0 : ignoredInARow + 1;
+  if (isTaken) return true;
+  if (ignoredInARow === IGNORED_UNTIL_EXPLAINED) showNote(words("tap_once"));
   control.animate({ opacity: [0.4, 0.4, 1] }, MOMENT);
   return false;
 }
