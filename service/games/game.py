@@ -235,10 +235,9 @@ class Game(ABC, Generic[RulesT, ViewT, ClaimT]):
 
     @abstractmethod
     def keyboard(
-        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
+        self, ctx: ViewContext, on_card: bool = False, with_claims: bool = True, dice: Dice = ()
     ) -> Keyboard:
-        """The moves. `whole_turn` offers every step of the turn at once, for a card, and a board has `picks`
-        instead of claims. A private prompt gives its reader's `dice`."""
+        """The moves. A board has `picks` for its claims, and a private prompt gives its reader's `dice`."""
 
     @abstractmethod
     def plan_buttons(self, ctx: ViewContext) -> list[Button]: ...

@@ -264,7 +264,7 @@ class LiarsDice(Game[LiarsRules, LiarsView, BidPlaced]):
         return None
 
     def keyboard(
-        self, ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
+        self, ctx: ViewContext, on_card: bool = False, with_claims: bool = True, dice: Dice = ()
     ) -> Keyboard:
         view = self.public(ctx)
         rows = [self.calls(ctx)] if view.claims else []

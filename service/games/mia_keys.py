@@ -12,26 +12,24 @@ from service.games.game import plan_button_label
 from service.games.mia_help import rank_label
 
 
-def keyboard(
-    ctx: ViewContext, whole_turn: bool = False, with_claims: bool = True, dice: Dice = ()
-) -> Keyboard:
+def keyboard(ctx: ViewContext, on_card: bool = False, with_claims: bool = True, dice: Dice = ()) -> Keyboard:
     tr, view = ctx.tr, cast(MiaView, ctx.public)
     rows: Keyboard = []
     if view.claims and not view.rolled:
         roll = ctx.button(tr.words("Roll"), "roll", "primary")
         rows.append([roll, ctx.button(tr.words("Liar!"), "liar", "danger")])
-    if (whole_turn or view.rolled) and (view.standing != MIA or view.hides_claims):
+    if view.rolled and (view.standing != MIA or view.hides_claims):
         others = []
         if with_claims:
             held = rank_of(dice) if dice else None
             rows += in_rows(ctx.buttons(_rank_keys(tr, offered(view), held)), 7)
-        if whole_turn:  # A card is everyone's, so it cannot mark a roll.
+        if on_card:  # A card is everyone's, so it cannot mark a roll.
             others.append(ctx.button(tr.words("Say my dice"), "truth", "success"))
         if view.claims and not view.rules.noblind:
             others.append(ctx.button(tr.words("Blind re-roll"), "blind"))
         rows += in_rows(others)
     if view.claims and view.hides_claims:
-        is_prompt = with_claims and not whole_turn
+        is_prompt = with_claims and not on_card
         hearing = []
         if not (is_prompt and view.turn in ctx.read_state.listened):
             hearing.append(ctx.button(tr.words("Listen"), "listen"))

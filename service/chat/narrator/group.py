@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.events import Event, Rolled
+from engine.moves import Illegal
 from service.chat.messages import Card, Message, Post
 from service.chat.narrator import parts
 from service.chat.narrator.audience import VISIT_WAIT, Audience, Recipient
@@ -45,7 +46,7 @@ from service.table.model import Table
 
 def group_messages(audience: Audience, group: Recipient) -> list[Message]:
     table, state = audience.table, audience.read_state
-    shown = [event for event in audience.events if _changes_card(table, event, audience)]
+    shown = [event for event in audience.events if _changes_card(event, audience)]
     is_stale, state.is_card_stale = bool(shown) or state.is_card_stale, False
     if not is_stale and not state.unposted:
         return []
@@ -143,11 +144,10 @@ def _recipient(table: Table, seat: int, audience: Audience) -> Recipient:
     return audience.players[table.seats[seat].player or ""]
 
 
-def _changes_card(table: Table, event: TableEvent, audience: Audience) -> bool:
-    if type(event) is Rolled:
-        # An edit counts against the group's flood limit, so it is made only for someone who reads the card.
-        reply = audience.reply
-        return reply is not None and not reply.in_private and reply.player == table.seats[event.seat].player
+def _changes_card(event: TableEvent, audience: Audience) -> bool:
+    if type(event) is Rolled or (type(event) is Refused and event.why is Illegal.ALREADY_ROLLED):
+        # An edit counts against the group's flood limit, so only someone who plays there is given the claims.
+        return audience.reply is not None and not audience.reply.in_private
     return type(event) not in (Refused, StandInReport, PlanEnded, GotThrough)
 
 

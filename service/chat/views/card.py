@@ -228,9 +228,9 @@ def _moves(ctx: ViewContext, served: list[Turn]) -> Keyboard:
     """Their buttons carry the number of the latest of these turns, so that a later turn refuses them."""
     game = game_of(ctx.table)
     if len(served) < 2:
-        return game.keyboard(ctx.for_seat(served[0].seat), whole_turn=True) if served else []
+        return game.keyboard(ctx.for_seat(served[0].seat), on_card=True) if served else []
     latest = ctx.for_seat(max(served, key=lambda turn: turn.number).seat)
-    keyboards = [game.keyboard(latest.for_cup(turn.cup), whole_turn=True) for turn in served]
+    keyboards = [game.keyboard(latest.for_cup(turn.cup), on_card=True) for turn in served]
     fullest = max(keyboards, key=lambda keyboard: sum(map(len, keyboard)))
     # Two players on the card share its buttons, and each tap is for the tapper's own cup.
     offered = dict.fromkeys(button for each in keyboards for row in each for button in row)

@@ -93,9 +93,9 @@ def _refusal(
 
 
 def _own_guess(ctx: ViewContext, meant: OpenClaim, is_true: bool) -> Text:
-    template = later("🔮 Your secret guess at {claim}: a lie.")
+    template = later("🔮 {claim}: you secretly guess that it is a lie.")
     if is_true:
-        template = later("🔮 Your secret guess at {claim}: true.")
+        template = later("🔮 {claim}: you secretly guess that it is true.")
     note = None if is_recorded(ctx.table) else ctx.tr.say("It counts if the claim is called.")
     return sentences(ctx.tr.say(template, claim=views.claim_name(ctx, meant)), note)
 

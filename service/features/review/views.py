@@ -23,7 +23,7 @@ _LEAST_COST = 0.05
 _BASES = {
     "solved": later("I judge by what you knew then, against the best play there is."),
     "solved_for_two": later("I judge by what you knew then. Only Mia for two is solved, so I go by that."),
-    "odds": later("I judge by what you knew then, and by the odds: such a table is not solved."),
+    "odds": later("I judge by what you knew then, and by the odds."),
 }
 _MIXED_WITH_ODDS = later("I judge by what you knew then: by the odds, or with two left by the best play.")
 

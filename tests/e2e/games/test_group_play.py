@@ -151,10 +151,24 @@ def test_a_tap_does_not_overtake_a_typed_move(rig):
     group, anna, ben = rig.friends("Anna", "Ben")
     rig.deal(group, [anna, ben])
     anna.say("/say 43", group)
+    card = card_in(group)
+    claim = card.buttons[0][0].data.replace("roll", "say 65")
     with rig.workers_down():
         ben.say("/roll", group)
-        ben.tap(card_in(group), "65")
+        ben.tap_data(card, claim)
     assert "Ben says 65" in card_in(group).text
+
+
+@pytest.mark.parametrize("rolls_in_private", [False, True])
+def test_the_card_offers_claims_only_to_someone_who_has_rolled(rig, rolls_in_private):
+    group, anna, ben = rig.friends("Anna", "Ben")
+    rig.deal(group, [anna, ben])
+    anna.tap(card := card_in(group), "43")
+    assert card.labels[:3] == ["Roll", "Liar!", "My dice"]
+    if rolls_in_private:
+        ben.say("/roll")
+    ben.tap(card, "Roll")
+    assert {"65", "Say my dice", "Blind re-roll"} <= set(card.labels) and "Roll" not in card.labels
 
 
 @pytest.mark.parametrize("game", ["mia", "liars"])
@@ -246,7 +260,7 @@ def test_with_norepeat_a_claim_is_told_once_and_claiming_too_low_costs_a_life(ri
     rig.deal(group, [anna, ben, cleo], "/mia norepeat day", dice=[3, 1, 3, 2])
     anna.tap(card_in(group), "64")
     card = card_in(group)
-    assert "Anna says 64" in ben.chat.last.text and "64" not in card.text and "31" in card.labels
+    assert "Anna says 64" in ben.chat.last.text and "64" not in card.text
     assert "have heard" in ben.tap(card, "Listen").answer.text
     assert "Anna says 64" in cleo.tap(card, "Listen").answer.text
     rig.wait(2 * HOUR + 1)

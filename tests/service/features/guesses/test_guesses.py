@@ -32,7 +32,7 @@ def test_a_guess_costs_one_pop_up_and_the_reveal_names_only_who_was_right():
     game = claimed(players=(ANNA, BEN, CLEO, DORA))
     card, table, logged = game.card, game.table, len(game.app.log)
     game.forget_messages()
-    assert game.tap(CLEO, card, LIE) == "🔮 Your secret guess at Anna 62: a lie."
+    assert game.tap(CLEO, card, LIE) == "🔮 Anna 62: you secretly guess that it is a lie."
     game.tap(DORA, card, TRUE), game.tap(ZED, card, LIE)
     assert [type(message) for _, message in game.sent] == [Popup] * 3
     assert (game.table, len(game.app.log)) == (table, logged)
@@ -59,7 +59,7 @@ def test_own_repeated_late_and_strangers_guesses_are_refused_with_the_reason():
     assert "yours to answer" in game.tap(BEN, card, LIE)
     assert "🔮" not in answer(game, "tg:8", f"/guess lie {game.code}")
     game.tap(CLEO, card, LIE)
-    assert game.tap(CLEO, card, TRUE) == "One guess a claim. 🔮 Your secret guess at Anna 62: a lie."
+    assert game.tap(CLEO, card, TRUE) == "One guess a claim. 🔮 Anna 62: you secretly guess that it is a lie."
     typed_at = game.app.now
     game.say(BEN, "roll", "say 63")
     assert game.tap(ZED, card, LIE).startswith("Too late")
@@ -75,7 +75,7 @@ def test_a_button_is_for_the_claim_that_it_names_among_cups_and_after_a_restore(
     first, earlier = game.card, game.app.fork()
     game.say(CLEO, "say 54")
     assert "🔮 Lie: 🟢 Cleo 54" in labels(game.card)
-    assert "at 🔴 Anna 62: a lie" in game.tap(ZED, first, "🔮 Lie: 🔴 Anna 62")
+    assert "🔴 Anna 62: you secretly guess that it is a lie" in game.tap(ZED, first, "🔮 Lie: 🔴 Anna 62")
     second, game.app = game.card, earlier
     announce_restore(game)
     game.say(CLEO, "say 55")
@@ -95,7 +95,7 @@ def test_a_table_with_no_group_guesses_in_private_by_text_and_on_the_page():
     assert LIE not in labels(game.to(ANNA)[-1]) + labels(game.to(BEN)[-1])
     game.tap(CLEO, game.to(CLEO)[-1], LIE)
     assert answer(game, DAVE, "guess").startswith("Anna 62: a lie, or true?")
-    assert answer(game, DAVE, "Guess: LIE!") == "Your secret guess at Anna 62: a lie."
+    assert answer(game, DAVE, "Guess: LIE!") == "Anna 62: you secretly guess that it is a lie."
     [_, board] = game.say(WEBB, "/tipp Lüge")
     assert isinstance(board, Board) and "🔮 Lie: 62" not in labels(board)
     game.say(BEN, "liar")
