@@ -12,7 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import certifi
 
-IN_FLIGHT = 64
+IN_FLIGHT = 128
 NO_ANSWER = (aiohttp.ClientError, TimeoutError)
 """What a request may raise."""
 _CONNECT_TIMEOUT = 5.0
