@@ -1,6 +1,7 @@
 """The stored form of records, inputs and messages: JSON, each with its format version."""
 
 import random
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -27,9 +28,10 @@ class _BesideTable(msgspec.Struct):
 
 
 encode = msgspec.json.Encoder().encode
-_read_beside_table = msgspec.json.Decoder(_BesideTable).decode
-_read_envelope = msgspec.json.Decoder(tuple[int, float, str, Input]).decode
-_read_message = msgspec.json.Decoder(tuple[int, str, str, str, int, str, Message]).decode
+decoder = cache(msgspec.json.Decoder)
+"""For that type. Each takes milliseconds to make, which a start need not wait for."""
+_StoredEnvelope = tuple[int, float, str, Input]
+_StoredMessage = tuple[int, str, str, str, int, str, Message]
 
 
 def as_text(value: Any) -> str:
@@ -58,7 +60,7 @@ def write_record(record: Table | Record, read_state: ReadState | None = None) ->
 
 
 def read_read_state(table: bytes) -> ReadState:
-    return _read_beside_table(table).read_state
+    return msgspec.json.decode(table, type=_BesideTable).read_state
 
 
 def write_envelope(envelope: Envelope) -> str:
@@ -68,7 +70,7 @@ def write_envelope(envelope: Envelope) -> str:
 
 def read_envelope(raw: bytes) -> Envelope:
     check_format(format_of(raw))
-    _, arrived, input_id, what = _read_envelope(raw)
+    _, arrived, input_id, what = decoder(_StoredEnvelope).decode(raw)
     return Envelope(input_id, arrived, what)
 
 
@@ -88,7 +90,8 @@ def write_message(message: Message, message_id: str) -> str:
 
 def read_message(raw: bytes) -> Message:
     check_format(format_of(raw))
-    return _read_message(raw)[-1]
+    message: Message = decoder(_StoredMessage).decode(raw)[-1]
+    return message
 
 
 def format_of(entry: bytes) -> int:

@@ -10,7 +10,7 @@ from service.chat.addresses import digest
 from service.chat.messages import Board, Message, Post, is_talk
 from service.store import keys, words
 from service.store.backend import Backend
-from service.store.codec import as_text
+from service.store.codec import as_text, decoder
 from service.store.scripts import Scripts
 
 LENGTH = 200
@@ -26,7 +26,7 @@ RECEIPT_WITHIN = 4
 """It also says so for each message that rings. This is just short of when a turn's clock starts."""
 _MOST_WATCHING = 8
 
-_read_entry = msgspec.json.Decoder(tuple[int, str, bool, Message]).decode
+_StoredEntry = tuple[int, str, bool, Message]
 
 
 class Entry(NamedTuple):
@@ -136,7 +136,7 @@ def _readable(stored: list[bytes], said: words.Words) -> Iterator[Entry]:
     for raw in stored:
         json, has_erased = words.resolved(raw, said)
         try:
-            number, _, _, message = _read_entry(json)
+            number, _, _, message = decoder(_StoredEntry).decode(json)
         except msgspec.DecodeError:
             # `clear` left it, or another version wrote it. The table's next step draws its board afresh.
             continue

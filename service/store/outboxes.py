@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, cast
 
-import msgspec
 import redis
 
 from service.app.records import Player
@@ -12,7 +11,7 @@ from service.chat.addresses import channel_of
 from service.chat.messages import Message, NewButtons, Popup, TakeBack
 from service.store import keys
 from service.store.channel_state import KEPT
-from service.store.codec import read_message, short_id, write_message
+from service.store.codec import decoder, read_message, short_id, write_message
 from service.store.records import RedisCommand
 from service.store.scripts import FollowUp, Scripts
 from service.store.words import Referring, Words
@@ -33,8 +32,6 @@ FAILURES_TO_REPORT = 3
 FAILURES_REPORTED_FOR = 15 * 60
 _LONGEST_FAILURE = 200
 _TAP = "tap:"
-
-_read_player = msgspec.json.Decoder(Player).decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,7 +188,7 @@ def taken_by(answer: Any) -> Taken:
             entry,
             {name.decode(): raw or None for name, raw in memos},
             dict(words),
-            _read_player(owner) if owner else None,
+            decoder(Player).decode(owner) if owner else None,
         )
         for lane, chat, entry, memos, words, owner in taken
     ]

@@ -1,25 +1,20 @@
 """Tables and records: read in bulk, changed in memory, and written back only if they differ."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import Any, NamedTuple
-
-import msgspec
 
 from service.app.records import Group, Player, Record
 from service.app.storage import R, Records, next_look
 from service.chat.narrator.audience import DeviceState
 from service.chat.read_state import ReadState
 from service.store import keys, migration
-from service.store.codec import FORMAT, check_format, read_read_state, short_id, write_record
+from service.store.codec import FORMAT, check_format, decoder, read_read_state, short_id, write_record
 from service.store.scripts import Scripts
 from service.table.history import Entry
 from service.table.model import Table
 from service.table.ruling import NoticeState
 
 RedisCommand = tuple[str, ...]
-_decoder = cache(msgspec.json.Decoder)
-_read_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Row(NamedTuple):
@@ -73,7 +68,7 @@ class Rows:
         return [key for key in self._rows if key.startswith(prefix)]
 
     def history(self, code: str) -> list[Entry]:
-        return list(map(_read_entry, self._scripts.run("history", code=code)))
+        return list(map(decoder(Entry).decode, self._scripts.run("history", code=code)))
 
     def screen_state(self, address: str, now: float) -> DeviceState:
         if address not in self._screens:
@@ -151,7 +146,7 @@ class UnitOfWork(Records):
             row = self._rows[key]
             check_format(row.format)
             data = self._upgraded(kind, row.data) if row.data and row.format == 1 else row.data
-            self._held[key] = _decoder(kind).decode(data) if data else None
+            self._held[key] = decoder(kind).decode(data) if data else None
         return self._held[key]
 
     def _upgraded(self, kind: type, data: bytes) -> bytes:

@@ -63,8 +63,9 @@ def _open(folder: Path, visiting: bool, stack: ExitStack) -> Backend:
     form = _form(folder)
     if not is_owner:
         return _copy_of(folder, is_shared=True) if form == "inprocess" else _visit_server(folder, stack)
-    if form == "private" or (form is None and server.find_program()):
-        return _run_server(folder, stack)
+    program = None if form == "inprocess" else server.find_program()
+    if form == "private" or program:
+        return _run_server(folder, program, stack)
     store = InProcessStore(folder, read_only=False)
     stack.callback(store.close)
     description = (
@@ -92,7 +93,7 @@ def _read(folder: Path, stack: ExitStack) -> Backend:
         if form == "inprocess":
             return _copy_of(folder, is_shared=False)
         stack.push(held.pop_all())
-        return _run_server(folder, stack)
+        return _run_server(folder, server.find_program(), stack)
 
 
 def _lock(folder: Path, stack: ExitStack) -> bool:
@@ -118,8 +119,7 @@ def _copy_of(folder: Path, is_shared: bool) -> Backend:
     )
 
 
-def _run_server(folder: Path, stack: ExitStack) -> Backend:
-    program = server.find_program()
+def _run_server(folder: Path, program: str | None, stack: ExitStack) -> Backend:
     if program is None:
         raise StoreError(f"{folder} was made with Redis, and none is on the PATH: {_INSTALL}.")
     private = stack.enter_context(server.PrivateServer(folder / _SERVER))

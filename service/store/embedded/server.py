@@ -147,7 +147,7 @@ class PrivateServer(ExitStack):
     def _pause_before(self, deadline: float) -> None:
         if time.monotonic() > deadline:
             raise StoreError(f"The Redis in {self._folder} does not answer. See redis.log there.")
-        time.sleep(0.01)
+        time.sleep(0.003)
 
     def _complaint(self) -> str:
         lines = (self._folder / "redis.log").read_text(errors="replace").strip().splitlines() or [
