@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty
+from queue import Empty, Full
 from typing import Any, Literal
 
 import redis
@@ -103,7 +103,8 @@ class _Pool(redis.BlockingConnectionPool):
         return super().get_connection()  # type: ignore[no-untyped-call]
 
     def release(self, connection: Any) -> None:
-        self.pool.put_nowait(connection)
+        with suppress(Full):  # A subscriber that two threads close gives its connection back twice.
+            self.pool.put_nowait(connection)
 
     def ensure_connection(self, connection: Any) -> None:
         """Replace one that died while idle. With retries off, redis-py would fail the command."""

@@ -90,10 +90,8 @@ class Batch:
 
     def input_first(self) -> list["Batch"]:
         """The batch's input and then its timers, to be committed apart, so that no answer waits for those."""
-        inputs, timers = (
-            [each for each in self.leased if each[1]],
-            [each for each in self.leased if not each[1]],
-        )
+        inputs = [(inbox, entries) for inbox, entries in self.leased if entries]
+        timers = [(inbox, entries) for inbox, entries in self.leased if not entries]
         return [replace(self, leased=part) for part in (inputs, timers) if part]
 
 
