@@ -56,11 +56,15 @@ export async function playMissedRounds(board) {
   const missed = await get(route, { code, seen: knownUpTo(board) }).catch(() => null);
   isFetching = false;
   // After a failure they are asked for again with the next update.
-  if (!missed || byId("table").hidden || byId("table").dataset.code !== code) return;
-  if (!missed.length) markSeen(code, last);
-  else if (showing) showing.reveals.push(...missed);
-  else start({ code, reveals: missed, index: 0, advances: true });
-  const latest = boardOf(code);
+  if (!missed || byId("table").hidden) return;
+  // The player may have gone to another table meanwhile, whose rounds had to wait for this answer.
+  const { code: inView = "" } = byId("table").dataset;
+  if (inView === code) {
+    if (!missed.length) markSeen(code, last);
+    else if (showing) showing.reveals.push(...missed);
+    else start({ code, reveals: missed, index: 0, advances: true });
+  }
+  const latest = boardOf(inView);
   if (latest) playMissedRounds(latest);
 }
 
