@@ -219,7 +219,8 @@ class _Checker:
 
     def _at_its_table(self, seen: Sighting) -> Sighting:
         """A new game's first dice can come before any message names its table, and so seem to be the last
-        game's. They are taken for the next game's only if its call showed them in that cup and round."""
+        game's. They are taken for the next game's if its call showed them in that cup and round, or if its
+        first round was never called and the last game's call showed other dice."""
         if seen.turn is not None or seen.table not in self._openings:
             return seen
         tables, party = self._evidence.tables, self._openings[seen.table].party
@@ -230,11 +231,22 @@ class _Checker:
             and _opened_at(tables[code]) > _opened_at(tables[seen.table])
         ]
         following = min(later, key=lambda code: _opened_at(tables[code]), default="")
-        for model in self._histories(following):
-            seat = model.seats.index(seen.player) if seen.player in model.seats else None
-            if (seen.cup, seen.round, seat, seen.dice) in model.revealed:
-                return replace(seen, table=following)
+        called_here, called_next = (self._called_hands(code, seen) for code in (seen.table, following))
+        is_not_from_here = bool(called_here) and seen.dice not in called_here
+        if seen.dice in called_next or (
+            following and seen.round == 1 and is_not_from_here and not called_next
+        ):
+            return replace(seen, table=following)
         return seen
+
+    def _called_hands(self, code: str, seen: Sighting) -> set[tuple[int, ...]]:
+        """What calls at that table showed of the player's dice in the sighting's cup and round."""
+        return {
+            dice
+            for model in self._histories(code)
+            for cup, number, seat, dice in model.revealed
+            if (cup, number, model.seats[seat]) == (seen.cup, seen.round, seen.player)
+        }
 
     def _same_dice(self) -> Iterator[Violation]:
         """In a round, a seat is shown no more different hands than it rolled, the reveal included."""
