@@ -105,7 +105,7 @@ function admit(control, aim, at, isByKey) {
   const isTaken = !hasTakenOver && (!isRepeat || control.hasAttribute("data-repeats"));
   ignoredInARow = isTaken ? 0 : ignoredInARow + 1;
   if (isTaken) return true;
-  if (ignoredInARow === IGNORED_UNTIL_EXPLAINED) showNote(words("tap_once"));
+  if (ignoredInARow % IGNORED_UNTIL_EXPLAINED === 0) showNote(words("tap_once"));
   control.animate({ opacity: [0.4, 0.4, 1] }, MOMENT);
   return false;
 }
