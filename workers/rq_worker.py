@@ -40,12 +40,12 @@ class ThreadWorker(SimpleWorker):
         self._listener: PubSubWorkerThread | None = None
 
     def run(self, burst: bool = False) -> None:
-        self._runner.bind_to_thread()
         self._takes_commands = not burst and self._runner.service.store.backend.kind == "redis"
         try:
             if not burst:
                 self._runner.service.queues.wake(self._runner.queue)
-            self.work(burst=burst, logging_level="WARNING")
+            with self._runner.bound_to_thread():
+                self.work(burst=burst, logging_level="WARNING")
         finally:
             if self._listener:  # Not in `unsubscribe`, which RQ skips if Redis is away.
                 self._listener.stop(_LOOK_UP_EVERY)

@@ -6,6 +6,8 @@ Starting a job costs RQ some 30 Redis commands, and a waiting one is woken by on
 import math
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -42,8 +44,13 @@ class Runner:
     ends_when_idle: bool = False
     """For a worker in burst mode, which would otherwise never run out of jobs."""
 
-    def bind_to_thread(self) -> None:
+    @contextmanager
+    def bound_to_thread(self) -> Iterator[None]:
         _on_this_thread.runner = self
+        try:
+            yield
+        finally:
+            _on_this_thread.runner = None
 
     def work(self) -> None:
         heartbeat, began, wait = self.service.store.heartbeat, time.monotonic(), 0.0
