@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from service.chat.addresses import channel_of
 from service.chat.buttons import Button
 from service.chat.capabilities import Capabilities
 from service.chat.text import Text
@@ -101,7 +102,7 @@ class Deployment:
     dice: DiceSource = field(default_factory=DiceSource)
 
     def channel(self, address: str) -> ChannelTraits:
-        return self.channels[address.partition(":")[0]]
+        return self.channels[channel_of(address)]
 
     def is_inline(self, group: str | None) -> bool:
         return group is not None and self.channel(group).is_inline(group)

@@ -1,7 +1,6 @@
 """Rich text as a list of pieces. Users' words are never parsed, so they can never become markup."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import Literal
 
 from msgspec import Struct
@@ -49,7 +48,7 @@ def paragraphs(*parts: Text | None) -> Text:
 
 
 def has_mention(text: Text) -> bool:
-    return "mention" in map(getattr, text, repeat("style"), repeat(None))
+    return any(isinstance(piece, Span) and piece.style == "mention" for piece in text)
 
 
 def flat(text: Text) -> str:

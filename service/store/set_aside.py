@@ -11,7 +11,7 @@ import redis
 from service.app.inputs import is_table_inbox
 from service.chat.addresses import channel_of
 from service.store import keys
-from service.store.codec import as_text
+from service.store.codec import as_text, decoder
 from service.store.inboxes import SET_ASIDE_KEPT, SET_ASIDE_LENGTH
 from service.store.records import RedisCommand
 
@@ -47,7 +47,7 @@ class _Outline(msgspec.Struct):
 
 
 _Moment = Annotated[float, msgspec.Meta(ge=0, le=2**37)]
-_read_entry = msgspec.json.Decoder(tuple[int, _Moment, str, _Outline]).decode
+_OutlinedEntry = tuple[int, _Moment, str, _Outline]
 _UNREADABLE = (ValueError, RecursionError)
 
 
@@ -90,7 +90,7 @@ def failures(client: redis.Redis) -> list[Failure]:
 
 def _failure(entry: bytes) -> Failure:
     try:
-        _, arrived, input_id, what = _read_entry(entry)
+        _, arrived, input_id, what = decoder(_OutlinedEntry).decode(entry)
     except _UNREADABLE:
         return Failure()
     kind = _KINDS.get(what.type, "unknown")

@@ -136,7 +136,7 @@ class Update(Struct):
     guest_message: Message | None = None
 
 
-UPDATES_WANTED = Update.__struct_fields__[1:]
+UPDATES_WANTED = [name for name in Update.__struct_fields__ if name != "update_id"]
 
 
 def read_update(raw: Any) -> Update:

@@ -25,7 +25,8 @@ def after_step(context: Context, step: Step) -> None:
         if player is None or player.was_asked_for_zone:
             continue
         group = context.known_group(table.group)
-        is_needed = context.lacks_zone(player.id, group) and table.status == "playing" and table.players()[1:]
+        has_company = table.status == "playing" and len(table.players()) > 1
+        is_needed = has_company and context.lacks_zone(player.id, group)
         if is_needed and not context.recipient(player.id, group).uses_card:
             player.was_asked_for_zone = True
             notices.notify(context, player.id, partial(_question, context.now), Urgency.NOW)
